@@ -1,0 +1,1 @@
+"""Splits annotated C into an OP-TEE Trusted Application and a host library."""

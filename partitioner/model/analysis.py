@@ -1,0 +1,124 @@
+"""What the interpreter reports."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from partitioner.model.interface import ByteRange
+from partitioner.model.program import Location
+
+Rule = Literal[
+    "secret-leak", "forged-input", "secret-branch", "secret-index", "secret-division", "unsupported"
+]
+
+
+class Label(Struct, frozen=True):
+    secret: bool = False
+    integrity: Literal["trusted", "chosen", "forged"] = "trusted"
+    stage: Literal["const", "key", "call"] = "const"
+    handles: tuple[str, ...] = ()  # the entry's handle parameters that it depends on
+    pointer: bool = False  # holds an address
+
+
+class Step(Struct, frozen=True):
+    """One step of a flow, from its annotation onwards."""
+
+    file: str
+    line: int
+    column: int
+    function: str
+    note: str
+
+
+class Finding(Struct, kw_only=True):
+    rule: Rule
+    file: str
+    line: int
+    column: int = 0
+    function: str = ""
+    entry: str = ""
+    message: str
+    fix: str = ""
+    trace: list[Step] = []
+
+
+class Touch(Struct, kw_only=True):
+    """Bytes of one object that a statement reads or writes."""
+
+    # "parameter" is what an entry's parameter points to; a parameter itself is a "local".
+    storage: Literal["local", "parameter", "global", "heap", "temporary"]
+    name: str
+    frame: int = 0  # of a local
+    declared: Location | None = None
+    size: int  # of the whole object
+    ranges: list[ByteRange]
+    label: Label = Label()  # of a read: the join over its ranges
+
+
+class StatementFacts(Struct, kw_only=True):
+    """What a statement did, callees included and child statements left out."""
+
+    index: int  # Statement.index, or -1 for the function's prologue and epilogue
+    steps: int
+    repeats: bool  # it lies on a cycle made with goto
+    seen: Label  # the join of every value that it loads or draws
+    control: Label  # of the undecided branches under which it runs
+    reads: list[Touch]  # only values that were there before it began; no constants
+    writes: list[Touch]  # may-writes, to objects that outlive it
+    effects: list[Literal["random", "declassify", "stateful", "heap", "abort", "host", "ta"]]
+    calls: list[str]  # Function.id of the functions that it calls directly
+
+
+class Frame(Struct, kw_only=True):
+    """A call that happens at most once per call of the entry. Frame 0 is the entry."""
+
+    function: str
+    parent: int | None
+    statement: int  # in the parent
+    call: Location | None
+    statements: list[StatementFacts]  # those that ran, by index
+
+
+class Span(Struct, frozen=True):
+    start: int
+    end: int
+    label: Label
+
+
+class EntryFacts(Struct, kw_only=True):
+    name: str
+    reached: bool  # false if no entry makes one of its handles, or the analysis gave up
+    needs_ta: bool  # it touches a secret, a handle, a mutable global or what is pinned there
+    steps: int
+    parameters: dict[str, list[Span]]  # labels on return, before any release; "" is the result
+    written_handles: list[str]
+    read_globals: list[str]
+    written_globals: list[str]
+    heap: int  # bytes that it may allocate
+    functions: list[str]  # Function.id of all that it may execute
+    frames: list[Frame]
+
+
+class Note(Struct, frozen=True):
+    location: Location
+    function: str
+    text: str
+
+
+class LineLabel(Struct, frozen=True):
+    file: str
+    line: int
+    label: Label
+
+
+class Analysis(Struct, kw_only=True):
+    findings: list[Finding]
+    entries: list[EntryFacts]
+    kinds: dict[str, list[Span]]
+    globals: dict[str, list[Span]]  # the mutable ones
+    zeroed: list[Note]  # locals that may be read partly written: declaration and name
+    declassified: list[Note]  # with the "why"
+    waived: list[Note]  # timing findings under SPLIT_TIMING_OK
+    host_indices: list[Note]  # indices and lengths that the host can influence
+    lines: list[LineLabel]
+    steps: int

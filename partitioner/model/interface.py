@@ -1,0 +1,133 @@
+"""What a service declares: its annotations and its spec, merged and checked."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from partitioner.model.program import CType, Location
+
+Side = Literal["ta", "host"]
+ByteRange = tuple[int, int]  # start, end (exclusive)
+
+
+class Length(Struct, frozen=True):
+    """SPLIT_LEN: either a C expression over other parameters, or a `size_t *` the entry sets."""
+
+    maximum: int  # in elements
+    expression: str | None = None
+    set_through: str | None = None
+
+
+class Parameter(Struct, kw_only=True):
+    """A parameter of an entry, or its result. `flow` is as the host sees it."""
+
+    name: str
+    location: Location
+    type: CType
+    flow: Literal["in", "out", "inout", "new", "handle"]
+    size: int  # bytes of the value, or of what it points to at its longest
+    by_value: bool = False
+    chosen: str | None = None  # the "why"; scalars that lengths use are chosen too
+    release: str | None = None  # the "why"
+    export: bool = False  # the release may be a plain copy
+    secret: list[ByteRange] = []  # bytes that are secret whatever they hold
+    length: Length | None = None
+    kind: str | None = None  # of a handle
+    consumed: bool = False
+    on_failure: bool = False  # copied out, or made, even if the entry fails
+
+
+class Entry(Struct, kw_only=True):
+    name: str  # in the generated API
+    function: str  # Function.id
+    location: Location
+    parameters: list[Parameter]
+    result: Parameter | None = None
+    result_is_status: bool = False  # non-zero means failure
+    local: bool = False
+    batch: int = 0  # most operations in one batch call; 0 for no batch call
+    callers: list[str] = []  # names in Interface.callers; empty for anyone
+    pins: dict[str, Side] = {}  # by Function.id, for this entry alone
+
+
+class Kind(Struct, kw_only=True):
+    name: str
+    location: Location
+    type: CType
+    size: int
+    public: bool = False
+    secret: list[ByteRange] = []
+    quota: int = 16
+    cache_limit: int | None = None  # bytes
+    destructor: str | None = None  # Function.id of `void f(kind *)`
+    stored: list[ByteRange] = []  # empty if it cannot be stored
+    restore: str | None = None  # Function.id of `f(kind *)`, which rebuilds the other bytes
+
+
+class Access(Struct, kw_only=True):
+    """Memory that an external touches: `size` bytes, times the argument `count` if given."""
+
+    parameter: int
+    size: int | None = None  # None reaches to the end of the array
+    count: int | None = None
+    # On a read, "public" says that the host may learn the bytes. On a write, "flow" joins
+    # the labels of all that is read; "secret" adds secrecy; "public" takes it away.
+    label: Literal["flow", "secret", "public", "forged"] = "flow"
+    kind: str | None = None  # a write that fills in an object of this kind
+
+
+class External(Struct, kw_only=True):
+    """The contract of a function whose body the analysis does not see."""
+
+    name: str
+    location: Location
+    reads: list[Access] = []
+    writes: list[Access] = []
+    result: Literal["flow", "secret", "public", "forged"] = "flow"
+    stateful: bool = False  # keeps or consults state of the TA: never cached, never in the host
+    twin: str | None = None  # Function.id of C code that is analysed in its place
+    bodies: dict[Side, list[str]] = {}  # C or assembly files that define it on each side
+
+
+class Declassification(Struct, kw_only=True):
+    """A spec's SPLIT_DECLASSIFY: bytes of an argument, once a named call has returned."""
+
+    location: Location
+    caller: str  # Function.id
+    callee: str  # Function.id
+    parameter: int | None  # None for the result
+    bytes: ByteRange
+    why: str
+    export: bool = False
+
+
+class SecretObject(Struct, frozen=True):
+    """A global, field, local or parameter that is secret, named by where it is declared."""
+
+    name: str
+    location: Location
+
+
+class Caller(Struct, frozen=True):
+    login: Literal["public", "user", "group", "kernel"]
+    id: int | None = None  # a uid or gid; None for any
+
+
+class Interface(Struct, kw_only=True):
+    name: str
+    uuid: str
+    version: int = 1
+    host: Literal["active", "passive"] = "active"
+    entries: list[Entry]
+    kinds: list[Kind] = []
+    random: list[str] = []  # Function.id
+    externals: list[External] = []
+    secrets: list[SecretObject] = []
+    declassifications: list[Declassification] = []
+    timing_ok: dict[str, str] = {}  # Function.id to "why"
+    pins: dict[str, Side] = {}
+    callers: dict[str, Caller] = {}
+    persistent: list[str] = []  # ids of globals that are kept in secure storage
+    storage: Literal["ree", "rpmb"] = "ree"
+    accepts_rollback: str | None = None  # the "why"
+    flags: dict[Side, list[str]] = field(default_factory=dict)  # for each half's compiler
