@@ -1,0 +1,1 @@
+"""Constant-time checks and profiles of machine code, on an emulator."""
