@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from partitioner.model.layout import Unit
+
 
 class Location(Struct, frozen=True, order=True):
     """A place in a file, outside any macro's expansion. `file` is absolute."""
@@ -12,6 +14,17 @@ class Location(Struct, frozen=True, order=True):
     file: str
     line: int
     column: int = 0
+
+
+class Range(Struct, frozen=True, order=True, array_like=True):
+    """Bytes of a file as it is on disk, widened to whole macro expansions. `end` is exclusive."""
+
+    file: str
+    start: int
+    end: int
+
+    def holds(self, other: "Range") -> bool:
+        return self.file == other.file and self.start <= other.start and other.end <= self.end
 
 
 class Annotation(Struct, frozen=True):
@@ -33,7 +46,10 @@ class Field(Struct, kw_only=True):
 
 
 class CType(Struct, kw_only=True):
-    """A C type as the TA's target lays it out. An array parameter keeps its length."""
+    """A C type as the TA's target lays it out. An array parameter keeps its length.
+
+    A record behind a pointer that is itself a field lists no fields: see `Program.types`.
+    """
 
     category: Literal[
         "void", "bool", "integer", "enum", "float", "vector",
@@ -46,10 +62,21 @@ class CType(Struct, kw_only=True):
     align: int = 1
     const: bool = False
     signed: bool = False
-    element: "CType | None" = None  # of a pointer or an array
-    count: int | None = None
+    volatile: bool = False
+    element: "CType | None" = None  # of a pointer, an array or a vector
+    count: int | None = None  # None for `[]` and for a variable length
     fields: list[Field] = []
     annotations: list[Annotation] = []
+
+
+class Declaration(Struct, kw_only=True):
+    """How a local is declared."""
+
+    statement: Range  # with its semicolon; shared by the declarators of one declaration
+    declarator: Range | None = None  # `*p[4]`, with any initialiser; None if a macro makes it
+    initialiser: Range | None = None  # what follows the `=`
+    in_block: bool = True  # false in the head of a `for`
+    variable_length: bool = False
 
 
 class Variable(Struct, kw_only=True):
@@ -59,33 +86,105 @@ class Variable(Struct, kw_only=True):
     location: Location
     type: CType
     annotations: list[Annotation] = []
+    range: Range | None = None  # of a parameter's whole declaration, else of the name
+    declaration: Declaration | None = None  # of a local
+    # The text before and after the name in a declaration that is valid at file scope and can
+    # be assigned to: no outer `const`, macros expanded. None if the type has no such spelling.
+    around_name: tuple[str, str] | None = None
+    alignment: int = 0  # asked for by an attribute or _Alignas, else 0
+
+    def declare(self, name: str) -> str | None:
+        """A declaration of `name` with this variable's type, without a semicolon."""
+        return name.join(self.around_name) if self.around_name else None
+
+
+class Use(Struct, frozen=True, array_like=True):
+    """A token that names a parameter or a local."""
+
+    variable: int  # index in Function.variables
+    range: Range  # the token, even in a macro's argument; if `in_macro`, the whole expansion
+    in_macro: bool  # a macro's body spells it, so it cannot be replaced
+
+
+class Call(Struct, kw_only=True):
+    callee: str | None = None  # Function.id; None if through a pointer
+    location: Location  # as debug information has it, and so Frame.call
+    range: Range
+    name: Range | None = None  # the callee's token, or a macro that expands to just that
+    close: Range | None = None  # the closing parenthesis; None if a macro's body spells it
+    arguments: list[Range] = []  # empty if `close` is None
 
 
 class Statement(Struct, kw_only=True):
-    """A statement outside any loop. Blocks and `if`s have children; loops are kept whole."""
+    """A statement outside any loop. Blocks and `if`s have children; loops are kept whole.
+
+    Siblings never overlap, and none starts or ends inside a macro's expansion: statements
+    that share an expansion are merged into one of kind "macro", and a block or an `if` whose
+    own tokens come from a macro has no children. Those of an `if` are its one or two arms.
+    """
 
     index: int  # in the function, counted in pre-order
     begin: Location
-    end: Location
+    end: Location  # of its last character
     children: list["Statement"] = []
+    kind: Literal[
+        "block", "if", "loop", "switch", "declaration", "expression",
+        "return", "goto", "label", "empty", "asm", "macro",
+    ] = "expression"  # fmt: skip
+    range: Range | None = None  # with its semicolon
+    condition: Range | None = None  # of an `if` with children
+    jumps: list[Literal["return", "goto", "label"]] = []  # anywhere inside it
+    declares: list[int] = []  # indices in Function.variables, anywhere inside it
+    names: list[int] = []  # likewise
+    declares_other: bool = False  # it brings a type, a static or an extern into its block
 
 
 class Function(Struct, kw_only=True):
+    """Copies of a header's static function are one Function if they compile to the same code."""
+
     id: str  # the name of its symbol in the linked IR, unique even among statics
     name: str
     location: Location
     defined: bool
     result: CType
     parameters: list[Variable]
-    locals: list[Variable] = []
+    locals: list[Variable] = []  # static locals are in Program.globals
     annotations: list[Annotation] = []
-    statements: list[Statement] = []
+    statements: list[Statement] = []  # of its body
     references: list[str] = []  # ids of the functions and globals that it names
+    written_name: str = ""  # differs from `name` if a macro renames it
+    unit: int = 0  # index in Program.sources of the unit that defines, or else declares, it
+    linkage: Literal["external", "static", "weak", "inline"] = "external"
+    variadic: bool = False
+    system: bool = False  # only a system header declares it
+    range: Range | None = None  # the definition, or else the declaration
+    # These three are None unless it is defined and the tokens are outside any macro's body.
+    name_range: Range | None = None
+    parameter_list: Range | None = None  # with its parentheses
+    body: Range | None = None  # with its braces
+    uses: list[Use] = []
+    calls: list[Call] = []
+
+    @property
+    def variables(self) -> list[Variable]:
+        return self.parameters + self.locals
 
 
 class Global(Variable, kw_only=True):
     id: str
     references: list[str] = []
+    defined: bool = True
+    unit: int = 0
+    linkage: Literal["external", "static", "weak"] = "external"
+    function: str | None = None  # Function.id, for a static local
+
+
+class NamedType(Struct, kw_only=True):
+    """A typedef, or a tag such as "struct key", that the sources declare at file scope."""
+
+    name: str
+    location: Location
+    type: CType
 
 
 class Source(Struct, frozen=True):
@@ -98,6 +197,9 @@ class Program(Struct, kw_only=True):
     functions: list[Function]
     globals: list[Global]
     bitcode: str = ""
+    target: str = "aarch64-linux-gnu"
+    types: list[NamedType] = []
+    units: list[Unit] = []  # one for each source; only the rewriter needs them
 
     @property
     def bitcode_path(self) -> Path:

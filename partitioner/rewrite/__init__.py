@@ -1,0 +1,1 @@
+"""Turns the sources into the text of each half."""
