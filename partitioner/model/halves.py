@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from partitioner.model.analysis import Label
+from partitioner.model.analysis import Finding, Label
 from partitioner.model.interface import ByteRange, Side
 from partitioner.model.program import Location
 
@@ -29,6 +29,14 @@ class Crossing(Struct, kw_only=True):
     label: Label = Label()
 
 
+class Lines(Struct, frozen=True):
+    """Where a statement stands in the source."""
+
+    file: str
+    first: int
+    last: int
+
+
 class Part(Struct, kw_only=True):
     """A run of an entry's statements on one side.
 
@@ -44,13 +52,14 @@ class Part(Struct, kw_only=True):
     caches: list[str] = []  # handle parameters
     inputs: list[Crossing] = []  # of a TA part: from the host, before it runs
     outputs: list[Crossing] = []  # of a TA part: to the host, if it succeeds
+    statements: list[Lines] = []  # what it runs, if the entry is cut
 
 
 class Hoist(Struct, frozen=True):
-    function: str  # called by the statement
+    function: str  # called by the statement; empty if it calls none
     handle: str
     location: Location
-    size: int
+    size: int  # cached bytes; 0 where an earlier Hoist counts them
 
 
 class EntryPlan(Struct, kw_only=True):
@@ -58,7 +67,7 @@ class EntryPlan(Struct, kw_only=True):
     file: str  # the emitted file that defines its parts, the same on both sides
     parts: list[Part]  # one part, the entry's own function, if it is not cut or cached
     state: Storage | None = None  # each side has its own, for one call of the entry
-    caches: dict[str, Storage] = {}  # by handle parameter; lives and dies with that handle
+    caches: dict[str, Storage] = {}  # by handle parameter: the cache of its kind
     hoists: list[Hoist] = []
 
 
@@ -81,3 +90,7 @@ class Halves(Struct, kw_only=True):
     host: Half
     plans: list[EntryPlan]
     functions: list[Placed]
+    caches: dict[str, Storage] = {}  # by kind; one lives and dies with each object
+    clones: dict[str, str] = {}  # name of an emitted copy to the Function.id of its original
+    findings: list[Finding] = []  # pins that are unsafe or impossible to honour
+    buildable: bool = True  # false if a pin is not honoured
