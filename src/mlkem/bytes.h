@@ -1,0 +1,31 @@
+/* Byte strings, and the primitives that keep secrets out of branches. */
+#ifndef MLKEM_BYTES_H
+#define MLKEM_BYTES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if __STDC_HOSTED__
+#include <string.h>
+#else
+/* Compilers need this one even of a freestanding target. */
+void *memcpy(void *restrict to, const void *restrict from, size_t size);
+#endif
+
+/* Returns x, but hides its range so that no mask is turned into a branch. */
+static inline uint32_t value_barrier(uint32_t x)
+{
+#if defined(__GNUC__) && !defined(__FRAMAC__)
+	__asm__("" : "+r"(x));
+	return x;
+#else
+	volatile uint32_t hidden = x;
+
+	return hidden;
+#endif
+}
+
+/* 0xff if a and b differ, else 0. The size is a multiple of 32. */
+uint8_t bytes_differ(const uint8_t *a, const uint8_t *b, size_t size);
+
+#endif
