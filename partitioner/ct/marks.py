@@ -1,0 +1,72 @@
+"""Replays declassified bytes, so that runs with different secrets agree on what is public."""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from partitioner.ct.image import Symbol
+from partitioner.ct.listing import Listing
+from partitioner.ct.machine import Machine
+
+_PREFIX = "split.declassify."  # see split_mark.h
+
+
+class Marks:
+    def __init__(
+        self, machine: Machine, listing: Listing, jumped_from: Callable[[int], int | None]
+    ) -> None:
+        self._machine, self._listing, self._jumped_from = machine, listing, jumped_from
+        self._recorded: list[bytes] = []
+        self._replay: Iterator[bytes] | None = None
+        self.in_doubt = False  # a mark was left out, which can cause a false finding
+        for label in listing.image.labels:
+            if label.name.startswith(_PREFIX):
+                machine.on_reaching(label.address, functools.partial(self._reach, label))
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        self._recorded = []
+        yield
+
+    @contextmanager
+    def replaying(self) -> Iterator[None]:
+        self._replay = iter(self._recorded)
+        try:
+            yield
+        finally:
+            self._replay = None
+
+    def declassify(self, address: int, size: int) -> None:
+        if self._replay is None:
+            self._recorded.append(self._machine.read(address, size))
+        else:
+            self._machine.write(address, next(self._replay, b"")[:size])
+
+    def _reach(self, label: Symbol) -> None:
+        _, pointer, size, *padding = label.name.split()
+        if padding or self._was_passed(label.address):
+            self.declassify(self._value(pointer), self._value(size))
+        else:
+            self.in_doubt = True
+
+    def _was_passed(self, address: int) -> bool:
+        """A mark has no size, so a jump to its address may land just before it or just after.
+
+        Replaying in the second case could hide a leak, so a jump counts only where nothing
+        else leads to the mark.
+        """
+        origin = self._jumped_from(address)
+        if origin is None:
+            return True
+        image, before = self._listing.image, self._listing.at(address - 1)
+        if image.function_at(origin - 1) != image.function_at(address):
+            return True  # a call of this function, or a return to it
+        while before.mnemonic.startswith("nop") and before.end == address:
+            address, before = before.address, self._listing.at(before.address - 1)
+        return before.end != address or not before.falls_through
+
+    def _value(self, operand: str) -> int:
+        number = operand.lstrip("#$")
+        if number[0].isdigit():
+            return int(number, 0)
+        return 0 if operand == "xzr" else self._machine.register(operand)
