@@ -43,7 +43,7 @@
 #define MLKEM_CIPHERTEXT_BYTES (MLKEM_U_BYTES + 32 * MLKEM_DV)
 
 #if !defined(MLKEM_PORTABLE) && defined(__AARCH64EL__) && defined(__ARM_NEON)
-// NEON
+#define MLKEM_NEON
 #endif
 
 #endif

@@ -12,13 +12,18 @@
 #include "params.h"
 #include "sha3.h"
 
-typedef struct {
 #ifdef MLKEM_NEON
-	_Alignas(16) int16_t c[MLKEM_N];
-#else
+#include <arm_neon.h>
+
+typedef union {
 	int16_t c[MLKEM_N];
-#endif
+	int16x8_t v[MLKEM_N / 8];
 } poly;
+#else
+typedef struct {
+	int16_t c[MLKEM_N];
+} poly;
+#endif
 
 typedef struct {
 	poly p[MLKEM_K];
