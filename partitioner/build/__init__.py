@@ -1,0 +1,1 @@
+"""Compiles and signs what `generate` wrote."""

@@ -1,0 +1,93 @@
+"""Check that this machine has what partitioner needs, and say what to do if not."""
+
+import argparse
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from partitioner.errors import UsageError
+from partitioner.tools import CROSS_PREFIX, call
+
+_PROGRAMS = ("clang-19", "cmake", "make", f"{CROSS_PREFIX}gcc", "qemu-system-aarch64", "setpriv")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--prepare", choices=["analyzer", "board"], action="append", default=[],
+        help="build this part now, and not on first use",
+    )  # fmt: skip
+    parser.add_argument("--boot", action="store_true", help="also boot the board")
+    parser.add_argument("--quiet", action="store_true", help="print only what is wrong")
+
+
+def run(args: argparse.Namespace) -> int:
+    checks: dict[str, Callable[[], str]] = {name: _version_of(name) for name in _PROGRAMS}
+    if "analyzer" in args.prepare:
+        checks["analyzer"] = _analyzer
+    checks["board"] = lambda: _board(prepare=args.boot or "board" in args.prepare)
+    if os.environ.get("TA_DEV_KIT_DIR"):
+        checks["dev kit"] = _dev_kit
+    checks["signing key"] = _signing_key
+    if args.boot:
+        checks["boot"] = _boot
+    status = 0
+    for name, check in checks.items():
+        if args.quiet and args.prepare and name not in args.prepare:
+            continue
+        try:
+            found = check()
+        except UsageError as error:
+            print(f"FAULT {name:<22} {error}")
+            status = 2
+        else:
+            if not args.quiet:
+                print(f"ok    {name:<22} {found}", flush=True)
+    return status
+
+
+def _version_of(program: str) -> Callable[[], str]:
+    return lambda: call([program, "--version"], f"run {program}").stdout.partition("\n")[0]
+
+
+def _analyzer() -> str:
+    from partitioner import native
+
+    native.tool("frontend")
+    return str(native.tool("engine").parent)
+
+
+def _board(*, prepare: bool) -> str:
+    from partitioner.board import cache, debian, provision
+
+    if not prepare and not (cache.root() / provision.BOARD_FOLDER).is_dir():
+        debian.mirror()
+        return f"not made yet: its first use downloads it to {cache.root()}"
+    images = provision.images()
+    for file in (images.firmware, images.kernel, images.versions, images.dev_kit, images.root):
+        if not file.exists():
+            raise UsageError(f"{file} is missing: remove {images.folder} to have it made again")
+    versions = dict(line.split("\t") for line in images.versions.read_text().splitlines())
+    optee, firmware = versions["optee-os"], versions["arm-trusted-firmware"]
+    return f"OP-TEE {optee} and TF-A {firmware} in {images.folder}"
+
+
+def _dev_kit() -> str:
+    from partitioner.build import toolchain
+
+    tools = toolchain.from_environment()
+    return f"{tools.dev_kit} with {tools.ta_prefix}gcc"
+
+
+def _signing_key() -> str:
+    from partitioner.build import sign
+
+    if not (named := os.environ.get("TA_SIGN_KEY")):
+        return "the dev kit's own, for tests only: TA_SIGN_KEY is not set"
+    key = sign.load_key(Path(named))
+    return f"{named}, " + ("the public test key" if key.is_test_key else "RSA")
+
+
+def _boot() -> str:
+    from partitioner.board import run_script
+
+    return run_script("test -c /dev/tee0 && uname -srm").check().decode().strip() + " with OP-TEE"

@@ -1,0 +1,50 @@
+"""Generates and builds each service once per test run, however many workers ask for it."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from partitioner.board import cache
+from partitioner.build import for_board
+from partitioner.build.compile import digest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def partitioner(*arguments, **options) -> subprocess.CompletedProcess:
+    """Run the command line. `options` go to `subprocess.run`."""
+    options = {"capture_output": True, "text": True, "cwd": ROOT, "check": False, **options}
+    if "input" not in options:
+        options.setdefault("stdin", subprocess.DEVNULL)
+    program = Path(sys.executable).with_name("partitioner")
+    return subprocess.run([program, *map(str, arguments)], **options)
+
+
+class Services:
+    """A service is a shipped spec's name or a path, and then options of `generate`."""
+
+    def __init__(self, folder: Path):
+        self._folder = folder
+
+    def generate(self, service: str | Path, *options: str) -> Path:
+        def fill(folder: Path) -> None:
+            done = partitioner("generate", _path(service), *options, "-o", folder / "generated")
+            assert done.returncode == 0, done.stdout + done.stderr
+
+        return cache.once(self._folder / _key(service, options), fill) / "generated"
+
+    def build(self, service: str | Path, *options: str) -> for_board.Built:
+        return for_board.build(self.generate(service, *options), self._output(service, options))
+
+    def _output(self, service: str | Path, options: tuple[str, ...]) -> Path:
+        # Builds are named by their inputs, so those of the project's own services can be kept.
+        kept = _path(service).is_relative_to(ROOT)
+        return (ROOT / "build/tests" if kept else self._folder / "built") / _key(service, options)
+
+
+def _path(service: str | Path) -> Path:
+    return ROOT / "spec" / f"{service}.split" if isinstance(service, str) else ROOT / service
+
+
+def _key(service: str | Path, options: tuple[str, ...]) -> str:
+    return f"{_path(service).stem}-{digest([], str(_path(service)), *options)}"
