@@ -6,6 +6,13 @@
 
 void keccak_permute(uint64_t lanes[25]);
 
+#ifdef MLKEM_ASSEMBLY
+void keccak_permute_a64(uint64_t lanes[25]);
+#define KECCAK_PERMUTE keccak_permute_a64
+#else
+#define KECCAK_PERMUTE keccak_permute
+#endif
+
 /* These two see the state as 200 bytes, with little-endian lanes. */
 void keccak_xor(uint64_t lanes[25], size_t at, const uint8_t *in, size_t size);
 void keccak_read(uint8_t *out, const uint64_t lanes[25], size_t size);

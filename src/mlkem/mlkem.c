@@ -30,8 +30,7 @@ void mlkem_restore(mlkem_key *key)
 	pke_generate(&t, &s, &a, &rho_sigma[32]);
 	SPLIT_DECLASSIFY(&t, sizeof(t), "t is the public key (Module-LWE)");
 	encode_vector(key->s, &s, 12);
-	encode_vector(key->ek, &t, 12);
-	memcpy(&key->ek[MLKEM_VECTOR_BYTES], rho_sigma, 32);
+	pack_public_key(key->ek, &t, rho_sigma);
 	hash_public_key(key->ek_hash, key->ek);
 }
 
@@ -124,7 +123,6 @@ void mlkem_decaps(mlkem_secret *secret, const mlkem_key *key,
 	uint8_t secret_r[64];
 	uint8_t rejection[32];
 	uint8_t again[MLKEM_CIPHERTEXT_BYTES];
-	uint8_t reject = 0;
 	matrix a;
 	polyvec s;
 	polyvec t;
@@ -139,11 +137,9 @@ void mlkem_decaps(mlkem_secret *secret, const mlkem_key *key,
 	sha3(rejection, 32, &shake256, &key->seed[32], 32, c, sizeof(again));
 	pke_encrypt(&compressed, &a, &t, m, &secret_r[32]);
 	pack_ciphertext(again, &compressed);
-	reject = bytes_differ(c, again, sizeof(again));
-	for (size_t i = 0; i < sizeof(secret->bytes); i++)
-		secret->bytes[i] =
-			(uint8_t)(secret_r[i] ^
-				  (reject & (secret_r[i] ^ rejection[i])));
+	memcpy(secret->bytes, secret_r, 32);
+	bytes_move_if(secret->bytes, rejection,
+		      bytes_differ(c, again, sizeof(again)));
 }
 
 void mlkem_confirm(uint8_t tag[MLKEM_TAG_BYTES], const mlkem_secret *secret,

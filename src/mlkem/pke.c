@@ -49,6 +49,13 @@ void decode_vector(polyvec *v, const uint8_t *in, unsigned d)
 		poly_decode(&v->p[i], in + 32 * i * d, d);
 }
 
+void pack_public_key(uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], const polyvec *t,
+		     const uint8_t rho[32])
+{
+	encode_vector(ek, t, 12);
+	memcpy(&ek[MLKEM_VECTOR_BYTES], rho, 32);
+}
+
 void pack_ciphertext(uint8_t out[MLKEM_CIPHERTEXT_BYTES], const ciphertext *c)
 {
 	encode_vector(out, &c->u, MLKEM_DU);

@@ -9,6 +9,10 @@
 
 #include "poly.h"
 
+#ifdef MLKEM_JASMIN
+#include "../jasmin/backend.h"
+#endif
+
 typedef struct {
 	polyvec row[MLKEM_K];
 } matrix;
@@ -26,6 +30,8 @@ void expand_matrix(matrix *a, const uint8_t rho[32], bool transposed);
 void encode_vector(uint8_t *out, const polyvec *v, unsigned d);
 void decode_vector(polyvec *v, const uint8_t *in, unsigned d);
 
+void pack_public_key(uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], const polyvec *t,
+		     const uint8_t rho[32]);
 void pack_ciphertext(uint8_t out[MLKEM_CIPHERTEXT_BYTES], const ciphertext *c);
 void unpack_ciphertext(ciphertext *c, const uint8_t in[MLKEM_CIPHERTEXT_BYTES]);
 

@@ -13,7 +13,7 @@ static size_t absorb(uint64_t lanes[25], size_t rate, size_t used,
 {
 	while (size >= rate - used) {
 		keccak_xor(lanes, used, in, rate - used);
-		keccak_permute(lanes);
+		KECCAK_PERMUTE(lanes);
 		in += rate - used;
 		size -= rate - used;
 		used = 0;
@@ -41,7 +41,7 @@ void sha3_squeeze(uint8_t *out, size_t size, uint64_t lanes[25],
 	for (size_t at = 0; at < size; at += mode->rate) {
 		size_t left = size - at;
 
-		keccak_permute(lanes);
+		KECCAK_PERMUTE(lanes);
 		keccak_read(out + at, lanes,
 			    left < mode->rate ? left : mode->rate);
 	}
