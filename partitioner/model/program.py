@@ -163,7 +163,10 @@ class Function(Struct, kw_only=True):
     parameter_list: Range | None = None  # with its parentheses
     body: Range | None = None  # with its braces
     uses: list[Use] = []
-    calls: list[Call] = []
+    calls: list[Call] = []  # without builtins and intrinsics, which count as accesses
+    accesses: list[Range] = []  # expressions that store, or load other than a named local
+    failures: list[tuple[Range, bool]] = []  # each `return`, and whether it is surely not zero
+    attributes: list[str] = []  # such as `__attribute__((target("+sha3")))`
 
     @property
     def variables(self) -> list[Variable]:

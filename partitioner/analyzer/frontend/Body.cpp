@@ -1,0 +1,329 @@
+#include "Body.h"
+
+#include "clang/AST/TypeLoc.h"
+#include "llvm/ADT/MapVector.h"
+
+#include <set>
+
+using namespace clang;
+
+namespace frontend {
+namespace {
+
+const char *kindOf(const Stmt *Statement) {
+  if (const auto *Attributed = dyn_cast<AttributedStmt>(Statement))
+    return kindOf(Attributed->getSubStmt());
+  if (isa<CompoundStmt>(Statement))
+    return "block";
+  if (isa<IfStmt>(Statement))
+    return "if";
+  if (isa<ForStmt, WhileStmt, DoStmt>(Statement))
+    return "loop";
+  if (isa<SwitchStmt>(Statement))
+    return "switch";
+  if (isa<DeclStmt>(Statement))
+    return "declaration";
+  if (isa<ReturnStmt>(Statement))
+    return "return";
+  if (isa<GotoStmt, IndirectGotoStmt>(Statement))
+    return "goto";
+  if (isa<LabelStmt>(Statement))
+    return "label";
+  if (isa<NullStmt>(Statement))
+    return "empty";
+  return isa<AsmStmt>(Statement) ? "asm" : "expression";
+}
+
+bool declaresOther(const Stmt *Statement) {
+  const auto *Declaration = dyn_cast<DeclStmt>(Statement);
+  return Declaration && llvm::any_of(Declaration->decls(), [](const Decl *Declared) {
+           const auto *Variable = dyn_cast<VarDecl>(Declared);
+           return !Variable || !Variable->hasLocalStorage();
+         });
+}
+
+const ValueDecl *variableIn(const Expr *Value) {
+  Value = Value->IgnoreParenLValueCasts();
+  if (const auto *Store = dyn_cast<BinaryOperator>(Value); Store && Store->getOpcode() == BO_Assign)
+    Value = Store->getLHS()->IgnoreParens();
+  const auto *Name = dyn_cast<DeclRefExpr>(Value);
+  return Name && !Name->getType().isVolatileQualified() ? Name->getDecl() : nullptr;
+}
+
+/// Whether `Choice` has the form `if (x != 0) return x;`, with `Exit` as its return.
+bool guardsNonZero(const IfStmt *Choice, const ReturnStmt *Exit, const ASTContext &Context) {
+  const Stmt *Arm = Choice->getThen();
+  if (const auto *Block = dyn_cast<CompoundStmt>(Arm); Block && Block->size() == 1)
+    Arm = Block->body_front();
+  const auto *Returned = dyn_cast<DeclRefExpr>(Exit->getRetValue()->IgnoreParenLValueCasts());
+  if (Arm != Exit || !Returned)
+    return false;
+  const Expr *Tested = Choice->getCond()->IgnoreParens();
+  if (const auto *Test = dyn_cast<BinaryOperator>(Tested);
+      Test && llvm::is_contained({BO_NE, BO_LT, BO_GT}, Test->getOpcode())) {
+    const std::optional<llvm::APSInt> Bound = Test->getRHS()->getIntegerConstantExpr(Context);
+    if (!Bound || !Bound->isZero())
+      return false;
+    Tested = Test->getLHS();
+  }
+  return variableIn(Tested) == Returned->getDecl();
+}
+
+class BodyReader {
+public:
+  BodyReader(const FunctionDecl *Function, const Contents &Inside, const Sources &Files,
+             const Types &Describer)
+      : Inside(Inside), Files(Files), Describer(Describer) {
+    for (const ParmVarDecl *Parameter : Function->parameters())
+      Variables.insert({Parameter, Variables.size()});
+  }
+
+  json::Array locals() {
+    json::Array List;
+    for (const DeclStmt *Statement : Inside.DeclarationStatements)
+      for (const Decl *Declared : Statement->decls())
+        if (const auto *Local = dyn_cast<VarDecl>(Declared);
+            Local && Local->hasLocalStorage() && Variables.insert({Local, Variables.size()}).second)
+          List.push_back(local(Local, Statement));
+    return List;
+  }
+
+  json::Array uses() {
+    json::Array List;
+    std::set<std::tuple<unsigned, FileID, unsigned>> Seen;
+    for (const auto &[Place, Target] : Inside.References) {
+      const auto *Found = Variables.find(Target);
+      if (Found == Variables.end())
+        continue;
+      std::optional<Extent> Token = Files.exact(Place);
+      const bool InMacro = !Token || Files.text(*Token) != Target->getName();
+      const Extent Bytes = InMacro ? Files.extent(Place) : *Token;
+      if (!Seen.emplace(Found->second, Bytes.File, Bytes.Start).second)
+        continue;
+      Named.emplace_back(Place, Found->second);
+      List.push_back(json::Array{Found->second, Files.range(Bytes), InMacro});
+    }
+    return List;
+  }
+
+  json::Array calls() const {
+    json::Array List;
+    for (const CallExpr *Call : Inside.Calls) {
+      const FunctionDecl *Callee = Call->getDirectCallee();
+      const std::string Symbol = Callee ? symbolOf(Callee) : "";
+      if (Callee && Symbol.empty())
+        continue;
+      json::Object Entry{{"location", Files.location(Call->getExprLoc())},
+                         {"range", Files.range(widened(Call->getSourceRange()))}};
+      if (Callee) {
+        Entry["callee"] = Symbol;
+        Entry["name"] =
+            Files.range(Files.exact(Call->getCallee()->IgnoreParenImpCasts()->getSourceRange()));
+      }
+      addArguments(Entry, Call);
+      List.push_back(std::move(Entry));
+    }
+    return List;
+  }
+
+  json::Array accesses() const {
+    json::Array List;
+    for (const Stmt *Access : Inside.Accesses)
+      List.push_back(Files.range(Files.extent(Access->getSourceRange())));
+    return List;
+  }
+
+  json::Array failures(const ASTContext &Context) const {
+    json::Array List;
+    for (const Stmt *Jump : Inside.Jumps) {
+      const auto *Exit = dyn_cast<ReturnStmt>(Jump);
+      if (!Exit)
+        continue;
+      bool Fails = false;
+      if (const Expr *Value = Exit->getRetValue()) {
+        Expr::EvalResult Constant;
+        Fails = Value->EvaluateAsInt(Constant, Context)
+                    ? !Constant.Val.getInt().isZero()
+                    : llvm::any_of(Inside.Choices, [&](const IfStmt *Choice) {
+                        return guardsNonZero(Choice, Exit, Context);
+                      });
+      }
+      List.push_back(json::Array{Files.range(Files.withSemicolon(Exit->getSourceRange())), Fails});
+    }
+    return List;
+  }
+
+  json::Array statements(const CompoundStmt *Block) {
+    struct Run {
+      const Stmt *First;
+      Extent Bytes;
+      bool Merged, DeclaresOther;
+    };
+    const Extent Whole = Files.extent(Block->getSourceRange());
+    std::vector<Run> Runs;
+    for (const Stmt *Statement : Block->body()) {
+      const Extent Bytes = within(Whole, Statement);
+      if (Runs.empty() || Runs.back().Bytes.End <= Bytes.Start) {
+        Runs.push_back({Statement, Bytes, false, declaresOther(Statement)});
+        continue;
+      }
+      Run &Last = Runs.back();
+      Last.Bytes.End = std::max(Last.Bytes.End, Bytes.End);
+      Last.Merged |= !isa<NullStmt>(Statement);
+      Last.DeclaresOther |= declaresOther(Statement);
+    }
+    json::Array List;
+    for (const Run &Each : Runs) {
+      json::Object Entry = statement(Each.First, Each.Bytes, Each.Merged);
+      Entry["declares_other"] = Each.DeclaresOther;
+      List.push_back(std::move(Entry));
+    }
+    return List;
+  }
+
+private:
+  Extent widened(SourceRange Tokens) const {
+    return Files.exact(Tokens).value_or(Files.extent(Tokens));
+  }
+
+  /// The extent of a statement in the file of its parent, which an #include may stand for.
+  Extent within(const Extent &Parent, const Stmt *Statement) const {
+    Extent Bytes = Files.withSemicolon(Statement->getSourceRange());
+    while (Bytes.File != Parent.File && Files.Manager.getIncludeLoc(Bytes.File).isValid())
+      Bytes = Files.extent(Files.Manager.getIncludeLoc(Bytes.File));
+    return Bytes;
+  }
+
+  bool lies(SourceLocation Place, const Extent &Bytes) const {
+    while (Place.isValid()) {
+      const auto [File, Offset] = Files.Manager.getDecomposedExpansionLoc(Place);
+      if (File == Bytes.File)
+        return Bytes.Start <= Offset && Offset < Bytes.End;
+      Place = Files.Manager.getIncludeLoc(File);
+    }
+    return false;
+  }
+
+  json::Object local(const VarDecl *Local, const DeclStmt *Statement) const {
+    const std::optional<Extent> Declarator = declaratorOf(Local, Files);
+    const bool InBlock = !llvm::is_contained(Inside.LoopHeads, Statement);
+    const SourceRange Tokens = Statement->getSourceRange();
+    json::Object Declaration{
+        {"statement", Files.range(InBlock ? Files.withSemicolon(Tokens) : Files.extent(Tokens))},
+        {"declarator", Files.range(Declarator)},
+        {"in_block", InBlock},
+        {"variable_length", Local->getType()->isVariablyModifiedType()}};
+    if (const Expr *Value = Local->getInit())
+      Declaration["initialiser"] = Files.range(Files.extent(Value->getSourceRange()));
+    json::Object Result = Describer.variable(Local);
+    Result["range"] = Files.range(widened(Local->getLocation()));
+    Result["declaration"] = std::move(Declaration);
+    return Result;
+  }
+
+  void addArguments(json::Object &Entry, const CallExpr *Call) const {
+    const std::optional<Extent> Close = Files.exact(Call->getRParenLoc());
+    if (!Close || Files.text(*Close) != ")")
+      return;
+    json::Array Arguments;
+    for (const Expr *Argument : Call->arguments())
+      Arguments.push_back(Files.range(widened(Argument->getSourceRange())));
+    Entry["close"] = Files.range(Close);
+    Entry["arguments"] = std::move(Arguments);
+  }
+
+  void addContents(json::Object &Entry, const Extent &Bytes) const {
+    std::set<unsigned> Declares, Names;
+    std::set<StringRef> Jumps;
+    for (const auto &[Variable, Index] : Variables)
+      if (!isa<ParmVarDecl>(Variable) && lies(Variable->getLocation(), Bytes))
+        Declares.insert(Index);
+    for (const auto &[Place, Index] : Named)
+      if (lies(Place, Bytes))
+        Names.insert(Index);
+    for (const Stmt *Jump : Inside.Jumps)
+      if (lies(Jump->getBeginLoc(), Bytes))
+        Jumps.insert(isa<AsmStmt>(Jump) ? "goto" : kindOf(Jump));
+    Entry["declares"] = json::Array(Declares);
+    Entry["names"] = json::Array(Names);
+    Entry["jumps"] = json::Array(Jumps);
+  }
+
+  void addArms(json::Object &Entry, const IfStmt *Choice, const Extent &Bytes) {
+    if (Choice->getIfLoc().isMacroID() || Choice->getRParenLoc().isMacroID() ||
+        Choice->getElseLoc().isMacroID())
+      return;
+    json::Array Arms;
+    for (const Stmt *Arm : {Choice->getThen(), Choice->getElse()})
+      if (Arm)
+        Arms.push_back(statement(Arm, within(Bytes, Arm), /*Merged=*/false));
+    Entry["condition"] = Files.range(Files.extent(Choice->getCond()->getSourceRange()));
+    Entry["children"] = std::move(Arms);
+  }
+
+  json::Object statement(const Stmt *Statement, const Extent &Bytes, bool Merged) {
+    json::Object Entry{{"index", Count++},
+                       {"kind", Merged ? "macro" : kindOf(Statement)},
+                       {"begin", Files.location(Bytes.File, Bytes.Start)},
+                       {"end", Files.location(Bytes.File, Bytes.End - 1)},
+                       {"range", Files.range(Bytes)}};
+    addContents(Entry, Bytes);
+    if (Merged || Files.extent(Statement->getSourceRange()).File != Bytes.File)
+      return Entry;
+    if (const auto *Choice = dyn_cast<IfStmt>(Statement))
+      addArms(Entry, Choice, Bytes);
+    else if (const auto *Block = dyn_cast<CompoundStmt>(Statement);
+             Block && Block->getLBracLoc().isFileID() && Block->getRBracLoc().isFileID())
+      Entry["children"] = statements(Block);
+    return Entry;
+  }
+
+  const Contents &Inside;
+  const Sources &Files;
+  const Types &Describer;
+  llvm::MapVector<const NamedDecl *, unsigned> Variables;
+  std::vector<std::pair<SourceLocation, unsigned>> Named;
+  unsigned Count = 0;
+};
+
+const TypeSourceInfo *writtenType(const Decl *Declaration) {
+  if (const auto *Name = dyn_cast<TypedefNameDecl>(Declaration))
+    return Name->getTypeSourceInfo();
+  const auto *Declarator = dyn_cast<DeclaratorDecl>(Declaration);
+  return Declarator ? Declarator->getTypeSourceInfo() : nullptr;
+}
+
+} // namespace
+
+std::optional<Extent> declaratorOf(const Decl *Declaration, const Sources &Files) {
+  const TypeSourceInfo *Written = writtenType(Declaration);
+  if (!Written)
+    return std::nullopt;
+  SourceLocation First = Declaration->getLocation();
+  for (TypeLoc Part = Written->getTypeLoc(); Part; Part = Part.getNextTypeLoc())
+    if (Part.getAs<PointerTypeLoc>() || Part.getAs<ParenTypeLoc>())
+      First = Part.getLocalSourceRange().getBegin();
+  const SourceRange Tokens(First, Declaration->getEndLoc());
+  const std::optional<Extent> Bytes = Files.exact(Tokens);
+  return Bytes && Bytes->holds(Files.extent(Tokens)) ? Bytes : std::nullopt;
+}
+
+void describeBody(json::Object &Result, const FunctionDecl *Function, const Contents &Inside,
+                  const Sources &Files, const Types &Describer) {
+  BodyReader Reader(Function, Inside, Files, Describer);
+  Result["locals"] = Reader.locals();
+  Result["uses"] = Reader.uses();
+  Result["calls"] = Reader.calls();
+  Result["accesses"] = Reader.accesses();
+  Result["failures"] = Reader.failures(Function->getASTContext());
+  Result["name_range"] = Files.range(Files.exact(Function->getLocation()));
+  if (const FunctionTypeLoc Type = Function->getFunctionTypeLoc();
+      Type && Type.getLParenLoc().isFileID() && Type.getRParenLoc().isFileID())
+    Result["parameter_list"] = Files.range(Files.extent(Type.getParensRange()));
+  const auto *Block = cast<CompoundStmt>(Function->getBody());
+  if (Block->getLBracLoc().isFileID() && Block->getRBracLoc().isFileID())
+    Result["body"] = Files.range(Files.extent(Block->getSourceRange()));
+  Result["statements"] = Reader.statements(Block);
+}
+
+} // namespace frontend

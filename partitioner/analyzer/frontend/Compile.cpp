@@ -1,0 +1,203 @@
+#include "Compile.h"
+
+#include "Contents.h"
+#include "Declarations.h"
+#include "Types.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/CodeGen/CodeGenAction.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Tooling/Tooling.h"
+
+using namespace clang;
+
+namespace frontend {
+namespace {
+
+class ErrorLog : public DiagnosticConsumer {
+public:
+  void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Report) override {
+    if (Level < DiagnosticsEngine::Error)
+      return;
+    ++NumErrors;
+    SmallString<128> Message;
+    if (Report.hasSourceManager() && Report.getLocation().isValid()) {
+      const SourceManager &Manager = Report.getSourceManager();
+      const PresumedLoc Place = Manager.getPresumedLoc(Manager.getFileLoc(Report.getLocation()));
+      if (Place.isValid())
+        llvm::raw_svector_ostream(Message)
+            << Place.getFilename() << ':' << Place.getLine() << ':' << Place.getColumn() << ": ";
+      if (Manager.isInMainFile(Manager.getExpansionLoc(Report.getLocation())))
+        Lines.insert(Manager.getExpansionLineNumber(Report.getLocation()));
+    }
+    Report.FormatDiagnostic(Message);
+    if (First.empty())
+      First = Message.str();
+  }
+
+  std::string First;
+  std::set<unsigned> Lines; ///< Of the main file.
+};
+
+bool runClang(std::vector<std::string> Arguments, std::unique_ptr<FrontendAction> Action,
+              ErrorLog &Errors) {
+  Arguments.insert(Arguments.begin(), {CLANG_PATH, "-resource-dir=" RESOURCE_DIR, "-fsyntax-only",
+                                       "-fno-caret-diagnostics"});
+  const IntrusiveRefCntPtr<FileManager> Disk(new FileManager({}));
+  tooling::ToolInvocation Invocation(std::move(Arguments), std::move(Action), Disk.get());
+  Invocation.setDiagnosticConsumer(&Errors);
+  return Invocation.run() && Errors.First.empty();
+}
+
+/// Sees each declaration before code generation does.
+class Reader : public ASTConsumer {
+public:
+  Reader(CompilerInstance &Compiler, CompiledUnit &Result, bool KeepForcedInlining)
+      : Files(Compiler.getSourceManager(), Compiler.getLangOpts()), Text(new Layout(Files)),
+        Result(Result), KeepForcedInlining(KeepForcedInlining) {
+    Compiler.getPreprocessor().addPPCallbacks(std::unique_ptr<PPCallbacks>(Text));
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (Decl *Declaration : Group) {
+      if (!isa<FunctionDecl, VarDecl>(Declaration) || !Files.isUsers(Declaration->getLocation()))
+        continue;
+      // A spec may name what nothing in the source does.
+      Declaration->addAttr(UsedAttr::CreateImplicit(Declaration->getASTContext()));
+      if (auto *Function = dyn_cast<FunctionDecl>(Declaration);
+          Function && Function->doesThisDeclarationHaveABody())
+        prepare(Function);
+    }
+    return true;
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    if (Context.getDiagnostics().hasErrorOccurred())
+      return;
+    for (FunctionDecl *Function : Inlined) {
+      Function->setImplicitlyInline(true);
+      if (!Function->isInlineDefinitionExternallyVisible())
+        Result.Inline.insert(symbolOf(Function));
+      Function->setImplicitlyInline(false);
+    }
+    Result.Facts = describeUnit(Context, Files, *Text, Result.Inline);
+  }
+
+private:
+  void prepare(FunctionDecl *Function) {
+    if (!KeepForcedInlining)
+      Function->dropAttr<AlwaysInlineAttr>();
+    Function->dropAttr<NoDebugAttr>();
+    // Clang would emit no body for a C99 inline definition.
+    if (Function->isInlined() && Function->isExternallyVisible()) {
+      Function->setImplicitlyInline(false);
+      Inlined.push_back(Function);
+    }
+    nameStaticLocals(Function);
+  }
+
+  /// Clang's own names for them depend on the order of emission, and it does not tell them.
+  static void nameStaticLocals(FunctionDecl *Function) {
+    llvm::StringMap<unsigned> Counts;
+    for (Decl *Inner : Function->decls()) {
+      auto *Local = dyn_cast<VarDecl>(Inner);
+      if (!Local || !Local->isStaticLocal() || Local->hasAttr<AsmLabelAttr>())
+        continue;
+      std::string Name = symbolOf(Function) + "." + Local->getName().str();
+      if (const unsigned Count = ++Counts[Name]; Count > 1)
+        Name += "." + std::to_string(Count);
+      Local->addAttr(
+          AsmLabelAttr::CreateImplicit(Local->getASTContext(), Name, /*IsLiteralLabel=*/false));
+    }
+  }
+
+  Sources Files;
+  Layout *Text; ///< The preprocessor owns it.
+  CompiledUnit &Result;
+  bool KeepForcedInlining;
+  std::vector<FunctionDecl *> Inlined;
+};
+
+class CompileAction : public EmitLLVMOnlyAction {
+public:
+  CompileAction(llvm::LLVMContext &Context, CompiledUnit &Result, bool KeepForcedInlining)
+      : EmitLLVMOnlyAction(&Context), Result(Result), KeepForcedInlining(KeepForcedInlining) {}
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef File) override {
+    Compiler.getCodeGenOpts().DisableLLVMPasses = true;
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    Consumers.push_back(std::make_unique<Reader>(Compiler, Result, KeepForcedInlining));
+    Consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Compiler, File));
+    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
+  }
+
+  void EndSourceFileAction() override {
+    EmitLLVMOnlyAction::EndSourceFileAction();
+    Result.Code = takeModule();
+  }
+
+private:
+  CompiledUnit &Result;
+  bool KeepForcedInlining;
+};
+
+class ProbeAction : public ASTFrontendAction {
+public:
+  ProbeAction(json::Object &Answers, const ErrorLog &Errors) : Answers(Answers), Errors(Errors) {}
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
+    Files.emplace(Compiler.getSourceManager(), Compiler.getLangOpts());
+    Compiler.getPreprocessor().addPPCallbacks(std::make_unique<Layout>(*Files));
+    return std::make_unique<ASTConsumer>();
+  }
+
+  void EndSourceFileAction() override {
+    ASTContext &Context = getCompilerInstance().getASTContext();
+    for (const Decl *Declaration : Context.getTranslationUnitDecl()->decls()) {
+      const auto *Probe = dyn_cast<VarDecl>(Declaration);
+      if (!Files || !Probe || Probe->isInvalidDecl() ||
+          Errors.Lines.contains(Files->Manager.getExpansionLineNumber(Probe->getLocation())))
+        continue;
+      const std::string Name = Probe->getName().str();
+      Expr::EvalResult Value;
+      if (Name.starts_with("__split_type_"))
+        Answers[Name] = Types(Context, *Files).describe(Probe->getType()->getPointeeType());
+      else if (Name.starts_with("__split_text_") && Probe->hasInit())
+        Answers[Name] =
+            validText(cast<StringLiteral>(Probe->getInit()->IgnoreParenImpCasts())->getBytes());
+      else if (Name.starts_with("__split_value_") && Probe->hasInit() &&
+               Probe->getInit()->EvaluateAsInt(Value, Context))
+        Answers[Name] = llvm::toString(Value.Val.getInt(), /*Radix=*/10);
+    }
+  }
+
+private:
+  json::Object &Answers;
+  const ErrorLog &Errors;
+  std::optional<Sources> Files;
+};
+
+} // namespace
+
+llvm::Expected<CompiledUnit> compile(std::vector<std::string> Arguments, llvm::LLVMContext &Context,
+                                     bool KeepForcedInlining) {
+  CompiledUnit Result;
+  ErrorLog Errors;
+  auto Action = std::make_unique<CompileAction>(Context, Result, KeepForcedInlining);
+  if (!runClang(std::move(Arguments), std::move(Action), Errors) || !Result.Code)
+    return llvm::createStringError(Errors.First.empty() ? "Clang gave no code" : Errors.First);
+  return Result;
+}
+
+json::Object probe(std::vector<std::string> Arguments) {
+  json::Object Answers;
+  ErrorLog Errors;
+  runClang(std::move(Arguments), std::make_unique<ProbeAction>(Answers, Errors), Errors);
+  return Answers;
+}
+
+} // namespace frontend

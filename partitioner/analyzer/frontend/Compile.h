@@ -1,0 +1,29 @@
+// Runs Clang on one translation unit. This header includes none of Clang's.
+#pragma once
+
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace frontend {
+
+struct CompiledUnit {
+  std::unique_ptr<llvm::Module> Code; ///< Before any pass.
+  llvm::json::Object Facts;
+  std::set<std::string> Inline; ///< Functions with only a C99 inline definition.
+};
+
+/// Fails with Clang's first error.
+llvm::Expected<CompiledUnit> compile(std::vector<std::string> Arguments, llvm::LLVMContext &Context,
+                                     bool KeepForcedInlining);
+
+/// Answers for a file that has one declaration a line, each of an integer `__split_value_N`, a
+/// string `__split_text_N` or a pointer `__split_type_N`. Those with errors are left out.
+llvm::json::Object probe(std::vector<std::string> Arguments);
+
+} // namespace frontend

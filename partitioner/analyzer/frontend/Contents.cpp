@@ -1,0 +1,106 @@
+#include "Contents.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/RecursiveASTVisitor.h"
+
+using namespace clang;
+
+namespace frontend {
+namespace {
+
+bool accessesMemory(const Stmt *Statement) {
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Statement)) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Cast->getSubExpr()->IgnoreParens());
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    return Cast->getCastKind() == CK_LValueToRValue && !(Variable && Variable->hasLocalStorage());
+  }
+  if (const auto *Binary = dyn_cast<BinaryOperator>(Statement))
+    return Binary->isAssignmentOp();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Statement))
+    return Unary->isIncrementDecrementOp();
+  if (const auto *Call = dyn_cast<CallExpr>(Statement))
+    return Call->getDirectCallee() && symbolOf(Call->getDirectCallee()).empty();
+  return isa<AtomicExpr, VAArgExpr, AsmStmt>(Statement);
+}
+
+class Gatherer : public RecursiveASTVisitor<Gatherer> {
+public:
+  explicit Gatherer(Contents &Found) : Found(Found) {}
+
+  bool VisitDeclRefExpr(DeclRefExpr *Name) { return refer(Name->getLocation(), Name->getDecl()); }
+  bool VisitMemberExpr(MemberExpr *Member) {
+    return refer(Member->getMemberLoc(), Member->getMemberDecl());
+  }
+  bool VisitTypedefTypeLoc(TypedefTypeLoc Name) {
+    return refer(Name.getNameLoc(), Name.getTypedefNameDecl());
+  }
+  bool VisitTagTypeLoc(TagTypeLoc Name) {
+    for (const TagDecl *Tag : Name.getDecl()->redecls())
+      refer(Name.getNameLoc(), Tag);
+    return true;
+  }
+
+  bool VisitDecl(Decl *Declaration) {
+    Found.Declarations.push_back(Declaration);
+    if (const auto *Cleanup = Declaration->getAttr<CleanupAttr>())
+      refer(Declaration->getLocation(), Cleanup->getFunctionDecl());
+    if (const auto *Alias = Declaration->getAttr<AliasAttr>()) {
+      ASTContext &Context = Declaration->getASTContext();
+      for (const NamedDecl *Target :
+           Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Alias->getAliasee())))
+        refer(Declaration->getLocation(), Target);
+    }
+    return true;
+  }
+
+  bool VisitStmt(Stmt *Statement) {
+    if (accessesMemory(Statement))
+      Found.Accesses.push_back(Statement);
+    if (const auto *Call = dyn_cast<CallExpr>(Statement))
+      Found.Calls.push_back(Call);
+    else if (const auto *Declaration = dyn_cast<DeclStmt>(Statement))
+      Found.DeclarationStatements.push_back(Declaration);
+    else if (const auto *Choice = dyn_cast<IfStmt>(Statement))
+      Found.Choices.push_back(Choice);
+    else if (const auto *Loop = dyn_cast<ForStmt>(Statement))
+      Found.LoopHeads.push_back(Loop->getInit());
+    else if (isa<ReturnStmt, GotoStmt, IndirectGotoStmt, LabelStmt>(Statement))
+      Found.Jumps.push_back(Statement);
+    else if (const auto *Asm = dyn_cast<GCCAsmStmt>(Statement); Asm && Asm->isAsmGoto())
+      Found.Jumps.push_back(Statement);
+    return true;
+  }
+
+private:
+  bool refer(SourceLocation Place, const NamedDecl *Target) {
+    if (Place.isValid())
+      Found.References.push_back({Place, Target});
+    return true;
+  }
+
+  Contents &Found;
+};
+
+} // namespace
+
+Contents::Contents(Decl *Root) { Gatherer(*this).TraverseDecl(Root); }
+
+std::string symbolOf(const NamedDecl *Declaration) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(Declaration)) {
+    const SourceManager &Manager = Function->getASTContext().getSourceManager();
+    const bool Intrinsic =
+        Function->isStatic() &&
+        Manager.isInSystemHeader(Manager.getExpansionLoc(Function->getFirstDecl()->getLocation()));
+    if (Intrinsic || Function->getMostRecentDecl()->isImplicit() ||
+        Function->getName() == "__split_declassify")
+      return {};
+  } else if (const auto *Variable = dyn_cast<VarDecl>(Declaration);
+             !Variable || !Variable->hasGlobalStorage()) {
+    return {};
+  }
+  if (const auto *Label = Declaration->getMostRecentDecl()->getAttr<AsmLabelAttr>())
+    return Label->getLabel().str();
+  return Declaration->getName().str();
+}
+
+} // namespace frontend

@@ -1,0 +1,35 @@
+// One walk over a declaration at file scope, which gathers all that the other modules ask about.
+#pragma once
+
+#include "clang/AST/Decl.h"
+#include "clang/AST/Expr.h"
+#include "clang/AST/Stmt.h"
+
+#include <string>
+#include <vector>
+
+namespace frontend {
+
+struct Contents {
+  struct Reference {
+    clang::SourceLocation Place;
+    const clang::NamedDecl *Target;
+  };
+
+  explicit Contents(clang::Decl *Root);
+
+  std::vector<Reference> References;
+  std::vector<const clang::Decl *> Declarations;
+  std::vector<const clang::CallExpr *> Calls;
+  std::vector<const clang::DeclStmt *> DeclarationStatements;
+  std::vector<const clang::IfStmt *> Choices;
+  std::vector<const clang::Stmt *> Accesses;  ///< Stores, and loads other than of a named local.
+  std::vector<const clang::Stmt *> LoopHeads; ///< The first clause of each `for`.
+  std::vector<const clang::Stmt *> Jumps;     ///< Returns, gotos and labels.
+};
+
+/// The name of a function or global in its unit's IR. Empty for anything else, and for what
+/// the compiler itself provides.
+std::string symbolOf(const clang::NamedDecl *Declaration);
+
+} // namespace frontend

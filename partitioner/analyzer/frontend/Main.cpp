@@ -1,0 +1,104 @@
+// partitioner-frontend: reads a JSON request on standard input and prints a JSON answer.
+//
+//   {"probe": [argument...]}
+//   {"units": [{"arguments": [...], "keep": {name: id}}], "passes": "...", "bitcode": path}
+//
+// Bad input gives one line on standard error and exit status 2. partitioner/frontend.py is the
+// only caller.
+#include "Compile.h"
+#include "Link.h"
+
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace frontend {
+namespace json = llvm::json;
+
+struct UnitRequest {
+  std::vector<std::string> Arguments;
+  StaticIds Keep;
+};
+
+struct Request {
+  std::vector<std::string> Probe;
+  std::vector<UnitRequest> Units;
+  std::string Passes, Bitcode;
+};
+
+static bool fromJSON(const json::Value &Value, UnitRequest &Unit, json::Path Path) {
+  json::ObjectMapper Fields(Value, Path);
+  return Fields && Fields.map("arguments", Unit.Arguments) && Fields.mapOptional("keep", Unit.Keep);
+}
+
+static bool fromJSON(const json::Value &Value, Request &Job, json::Path Path) {
+  json::ObjectMapper Fields(Value, Path);
+  return Fields && Fields.mapOptional("probe", Job.Probe) &&
+         Fields.mapOptional("units", Job.Units) && Fields.mapOptional("passes", Job.Passes) &&
+         Fields.mapOptional("bitcode", Job.Bitcode);
+}
+
+static llvm::Expected<json::Value> readProgram(const Request &Job) {
+  if (Job.Units.empty())
+    return llvm::createStringError("there is no source to read");
+  llvm::LLVMContext Context;
+  std::vector<CompiledUnit> Units;
+  std::vector<StaticIds> Wanted;
+  const bool Optimised = Job.Passes.starts_with("default");
+  for (const UnitRequest &Each : Job.Units) {
+    llvm::Expected<CompiledUnit> Unit = compile(Each.Arguments, Context, Optimised);
+    if (!Unit)
+      return Unit.takeError();
+    if (llvm::Error Failure = runPasses(*Unit->Code, Job.Passes, Each.Keep))
+      return Failure;
+    Units.push_back(std::move(*Unit));
+    Wanted.push_back(Each.Keep);
+  }
+  llvm::Expected<LinkedProgram> Program = link(Units, Wanted);
+  if (!Program)
+    return Program.takeError();
+  if (llvm::Error Failure = llvm::writeToOutput(Job.Bitcode, [&](llvm::raw_ostream &Stream) {
+        llvm::WriteBitcodeToFile(*Program->Code, Stream);
+        return llvm::Error::success();
+      }))
+    return Failure;
+
+  json::Array Answer;
+  for (size_t Index = 0; Index < Units.size(); ++Index) {
+    json::Object Ids;
+    for (const auto &[Name, Id] : Program->Ids[Index])
+      Ids[Name] = Id;
+    (*Units[Index].Facts.getObject("layout"))["symbols"] = std::move(Ids);
+    Answer.push_back(std::move(Units[Index].Facts));
+  }
+  return Answer;
+}
+
+static llvm::Expected<json::Value> serve() {
+  const auto Input = llvm::MemoryBuffer::getSTDIN();
+  if (!Input)
+    return llvm::errorCodeToError(Input.getError());
+  llvm::Expected<Request> Job = json::parse<Request>((*Input)->getBuffer());
+  if (!Job)
+    return Job.takeError();
+  if (!Job->Probe.empty())
+    return probe(Job->Probe);
+  return readProgram(*Job);
+}
+
+} // namespace frontend
+
+int main() {
+  llvm::InitializeAllTargetInfos();
+  llvm::InitializeAllTargets();
+  llvm::InitializeAllTargetMCs();
+  llvm::Expected<llvm::json::Value> Answer = ::frontend::serve();
+  if (!Answer) {
+    llvm::errs() << llvm::toString(Answer.takeError()) << '\n';
+    return 2;
+  }
+  llvm::outs() << *Answer << '\n';
+  return 0;
+}

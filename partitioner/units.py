@@ -1,0 +1,117 @@
+"""Merges what the front end says of each translation unit into one Program."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+
+from partitioner.model.layout import Unit
+from partitioner.model.program import (
+    Annotation,
+    CType,
+    Function,
+    Global,
+    NamedType,
+    Program,
+    Source,
+)
+
+Symbol = TypeVar("Symbol", Function, Global)
+
+
+class UnitFacts(Struct):
+    """Its statics still have the names of the source."""
+
+    functions: list[Function]
+    globals: list[Global]
+    types: list[NamedType]
+    layout: Unit
+
+
+def merge(sources: Sequence[Source], units: Sequence[UnitFacts]) -> Program:
+    for index, facts in enumerate(units):
+        _rename(facts, index)
+    types = [named for facts in units for named in facts.types]
+    program = Program(
+        sources=list(sources),
+        functions=_unique([function for facts in units for function in facts.functions]),
+        globals=_unique([variable for facts in units for variable in facts.globals]),
+        types=list({(t.name, t.location, t.type.size): t for t in types}.values()),
+        units=[facts.layout for facts in units],
+    )
+    _share_type_annotations(program)
+    return program
+
+
+def _rename(facts: UnitFacts, index: int) -> None:
+    unit = facts.layout
+
+    def id_of(name: str) -> str:
+        return unit.symbols.get(name, name)
+
+    # A static local in dead code has no symbol.
+    absent = {g.id for g in facts.globals if g.function and g.id not in unit.symbols}
+    facts.globals = [variable for variable in facts.globals if variable.id not in absent]
+    symbols: list[Function | Global] = [*facts.functions, *facts.globals]
+    for symbol in symbols:
+        symbol.id = id_of(symbol.id)
+        symbol.unit = index
+        symbol.references = [id_of(name) for name in symbol.references if name not in absent]
+    for function in facts.functions:
+        for call in function.calls:
+            call.callee = call.callee and id_of(call.callee)
+    for variable in facts.globals:
+        variable.function = variable.function and id_of(variable.function)
+    for item in unit.items:
+        item.symbol = item.symbol and id_of(item.symbol)
+    unit.mentions = [(file, offset, id_of(name)) for file, offset, name in unit.mentions]
+
+
+def _unique(symbols: list[Symbol]) -> list[Symbol]:
+    """One for each id: the definition that a linker would pick, with everyone's annotations."""
+    copies: dict[str, list[Symbol]] = {}
+    for symbol in symbols:
+        copies.setdefault(symbol.id, []).append(symbol)
+    merged: list[Symbol] = []
+    for group in copies.values():
+        best = max(group, key=lambda s: (s.defined, s.linkage not in ("weak", "inline")))
+        for other in group:
+            _add(best.annotations, other.annotations)
+            if isinstance(best, Function):
+                _merge_parameters(best, other)
+        merged.append(best)
+    return merged
+
+
+def _merge_parameters(function: Function, other: Function) -> None:
+    for parameter, twin in zip(function.parameters, other.parameters, strict=False):
+        _add(parameter.annotations, twin.annotations)
+        if parameter.type.category == "pointer" and twin.type.count is not None:
+            parameter.type = twin.type
+
+
+def _add(annotations: list[Annotation], more: Sequence[Annotation]) -> None:
+    for new in more:
+        if all((a.name, a.text, a.number) != (new.name, new.text, new.number) for a in annotations):
+            annotations.append(new)
+
+
+def _share_type_annotations(program: Program) -> None:
+    """A unit that sees only a declaration of a type learns what its definition says."""
+    marks: dict[tuple[str | None, str], list[Annotation]] = {}
+    for named in program.types:
+        if named.type.annotations:
+            key = (named.type.name, named.type.canonical)
+            _add(marks.setdefault(key, []), named.type.annotations)
+    if not marks:
+        return
+    for function in program.functions:
+        for parameter in function.parameters:
+            for type in _with_elements(parameter.type):
+                _add(type.annotations, marks.get((type.name, type.canonical), []))
+
+
+def _with_elements(type: CType | None) -> Iterator[CType]:
+    while type is not None:
+        yield type
+        type = type.element
