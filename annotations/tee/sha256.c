@@ -1,0 +1,17 @@
+#include <tee_internal_api.h>
+
+#include "../split_tee.h"
+
+int split_sha256(uint8_t digest[32], const uint8_t *data, size_t size)
+{
+	TEE_OperationHandle operation = TEE_HANDLE_NULL;
+	TEE_Result result = TEE_SUCCESS;
+	size_t digest_size = 32;
+
+	if (TEE_AllocateOperation(&operation, TEE_ALG_SHA256, TEE_MODE_DIGEST,
+				  0))
+		return SPLIT_TEE_FAILED;
+	result = TEE_DigestDoFinal(operation, data, size, digest, &digest_size);
+	TEE_FreeOperation(operation);
+	return result ? SPLIT_TEE_FAILED : SPLIT_TEE_OK;
+}
