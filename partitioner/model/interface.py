@@ -61,6 +61,7 @@ class Kind(Struct, kw_only=True):
     cache_limit: int | None = None  # bytes
     destructor: str | None = None  # Function.id of `void f(kind *)`
     stored: list[ByteRange] = []  # empty if it cannot be stored
+    host_storage: bool = True  # false if only the service's C code stores and loads it
     restore: str | None = None  # Function.id of `f(kind *)`, which rebuilds the other bytes
 
 

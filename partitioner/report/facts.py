@@ -1,0 +1,229 @@
+"""Everything that report.json holds, and that report.html shows."""
+
+from collections.abc import Iterator, Mapping
+
+import msgspec
+
+from partitioner.glue import wire
+from partitioner.model.analysis import Note
+from partitioner.model.halves import EntryPlan, Halves
+from partitioner.model.interface import Access, Entry, External
+from partitioner.model.program import Function, Location
+from partitioner.report import labels, trusted
+from partitioner.report.summary import FileNamer, Json, summarise, where
+from partitioner.service import Service
+from partitioner.spec.parameters import LENGTH_REASON
+
+
+class Facts:
+    def __init__(
+        self, service: Service, halves: Halves, emitted: Mapping[str, str], name: FileNamer
+    ) -> None:
+        self.service, self.halves, self.emitted, self.name = service, halves, emitted, name
+        self.interface, self.analysis = service.interface, service.analysis
+        self.wire = msgspec.json.decode(emitted["service.json"], type=wire.Service)
+        self.functions = {function.id: function for function in service.program.functions}
+
+    def collect(self) -> Json:
+        interface = self.interface
+        plans = {plan.name: plan for plan in self.halves.plans}
+        return {
+            **summarise(self.service, self.name),
+            "uuid": interface.uuid,
+            "version": interface.version,
+            "host": interface.host,
+            "backend": self.service.spec.backend,
+            "whole": self.service.whole,
+            "unsound": bool(self.service.findings),
+            "entries": [self._entry(entry, plans[entry.name]) for entry in interface.entries],
+            "kinds": self._kinds(),
+            "globals": self._globals(),
+            "reasons": list(self._reasons()),
+            "entropy": [self._spoken(function) for function in interface.random],
+            "externals": [self._external(external) for external in interface.externals],
+            "host_indices": self._notes(self.analysis.host_indices),
+            "waived": self._notes(self.analysis.waived),
+            "zeroed": self._notes(self.analysis.zeroed),
+            "trusted": trusted.count(self.emitted, self.halves.ta.files),
+            "memory": {
+                "stack_estimate": self.wire.stack_size,
+                "heap": self.wire.heap_size,
+                "handles": sum(kind.capacity * kind.slot_size for kind in self.wire.kinds),
+                "shared": self.wire.block_size,
+            },
+            "binary": None,
+            "proofs": [],
+        }
+
+    def _spoken(self, function: str) -> str:
+        return self.functions[function].name if function in self.functions else function
+
+    def _entry(self, entry: Entry, plan: EntryPlan) -> Json:
+        operation = next(op for op in self.wire.entries if op.name == entry.name)
+        crossings = [
+            self._crossing(entry, plan, command, operation.value(t.value), t.size, direction, call)
+            for call, command in enumerate(operation.commands, 1)
+            for direction, transfers in (("in", command.inputs), ("out", command.outputs))
+            for t in transfers
+        ]
+        return {
+            "name": entry.name,
+            "function": self._spoken(entry.function),
+            "api": operation.function,
+            **where(entry.location, self.name),
+            "calls": len(operation.commands),
+            "parts": [part.side for part in plan.parts],
+            "local": entry.local,
+            "batch": entry.batch,
+            "callers": entry.callers,
+            "crossings": crossings,
+            "cached": [
+                {
+                    "function": hoist.function,
+                    "handle": hoist.handle,
+                    "bytes": hoist.size,
+                    **where(hoist.location, self.name),
+                }
+                for hoist in plan.hoists
+            ],
+        }
+
+    def _crossing(
+        self,
+        entry: Entry,
+        plan: EntryPlan,
+        command: wire.Command,
+        value: wire.Value,
+        size: int,
+        direction: str,
+        call: int,
+    ) -> Json:
+        name, why = value.name, value.chosen if direction == "in" else value.release
+        part = plan.parts[command.part]
+        cut = [
+            crossing
+            for crossing in (part.inputs if direction == "in" else part.outputs)
+            if crossing.member == value.member
+            and crossing.parameter in (None, value.handle or name)
+        ]
+        if value.form == "handle":
+            label = "handle"
+        elif value.form == "slice" and cut:
+            name = cut[0].name
+            secret = any(crossing.label.secret for crossing in cut)
+            label = "secret" if secret else "forged" if direction == "in" else "public"
+        elif direction == "in":
+            # What a host part has computed is no longer the caller's own choice.
+            computed = any(crossing.label.integrity == "forged" for crossing in cut)
+            label = "secret" if value.secret else "chosen" if why and not computed else "forged"
+        elif why:
+            exported = {p.name for p in entry.parameters if p.export}
+            is_export = name in exported or (
+                name == "return" and entry.result and entry.result.export
+            )
+            label = "exported" if is_export else "released"
+        else:
+            label = "secret" if any(crossing.label.secret for crossing in cut) else "public"
+        return {
+            "name": name,
+            "call": call,
+            "direction": direction,
+            "bytes": size,
+            "variable": value.variable,
+            "label": label,
+            "kind": value.kind,
+            "why": why,
+        }
+
+    def _kinds(self) -> list[Json]:
+        pools = {pool.name: pool for pool in self.wire.kinds}
+        return [
+            {
+                "name": kind.name,
+                "type": kind.type.spelling,
+                **where(kind.location, self.name),
+                "bytes": kind.size,
+                "cache_bytes": pools[kind.name].cache_size if kind.name in pools else 0,
+                "quota": kind.quota,
+                "stored": kind.stored,
+                "labels": labels.runs(self.analysis.kinds.get(kind.name, [])),
+            }
+            for kind in self.interface.kinds
+        ]
+
+    def _globals(self) -> list[Json]:
+        return [
+            {
+                "name": variable.name,
+                **where(variable.location, self.name),
+                "bytes": variable.type.size,
+                "persistent": variable.id in self.interface.persistent,
+                "labels": labels.runs(self.analysis.globals[variable.id]),
+            }
+            for variable in self.service.program.globals
+            if variable.id in self.analysis.globals
+        ]
+
+    def _reasons(self) -> Iterator[Json]:
+        def reason(what: str, subject: str, why: str, location: Location | None) -> Json:
+            return {"what": what, "subject": subject, "why": why, **where(location, self.name)}
+
+        interface = self.interface
+        for entry in interface.entries:
+            for p in [*entry.parameters, *filter(None, [entry.result])]:
+                subject = f"{entry.name}({p.name})" if p.name else f"the result of {entry.name}"
+                if p.chosen and p.chosen != LENGTH_REASON:
+                    yield reason("import" if p.secret else "chosen", subject, p.chosen, p.location)
+                if p.release:
+                    yield reason(
+                        "export" if p.export else "release", subject, p.release, p.location
+                    )
+        for said in interface.declassifications:
+            callee = self.functions[said.callee]
+            target = "return" if said.parameter is None else _parameter(callee, said.parameter)
+            subject = (
+                f"{callee.name}({target}[{said.bytes[0]} .. {said.bytes[1]}]) "
+                f"in {self._spoken(said.caller)}"
+            )
+            yield reason(
+                "export" if said.export else "declassify", subject, said.why, said.location
+            )
+        in_spec = {(self._spoken(d.caller), d.why) for d in interface.declassifications}
+        for note in dict.fromkeys(self.analysis.declassified):
+            if (self._spoken(note.function), note.text) not in in_spec:
+                subject = f"in {self._spoken(note.function)}"
+                yield reason("declassify", subject, note.text, note.location)
+        for function, why in interface.timing_ok.items():
+            yield reason(
+                "timing_ok", self._spoken(function), why, self.functions[function].location
+            )
+        if interface.accepts_rollback:
+            yield reason("rollback", "secure storage", interface.accepts_rollback, None)
+
+    def _external(self, external: External) -> Json:
+        function = self.functions.get(external.name)
+
+        def access(touched: Access) -> str:
+            count = "" if touched.count is None else f"{_parameter(function, touched.count)} * "
+            size = "all" if touched.size is None else f"{count}{touched.size}".removesuffix(" * 1")
+            label = "" if touched.label == "flow" else f", {touched.label}"
+            return f"{_parameter(function, touched.parameter)} ({size} bytes{label})"
+
+        return {
+            "name": external.name,
+            "twin": external.twin and self._spoken(external.twin),
+            "reads": [access(read) for read in external.reads],
+            "writes": [access(write) for write in external.writes],
+            "result": external.result,
+            "stateful": external.stateful,
+        }
+
+    def _notes(self, notes: list[Note]) -> list[Json]:
+        return [
+            {**where(n.location, self.name), "function": self._spoken(n.function), "text": n.text}
+            for n in sorted(set(notes), key=lambda note: (note.location, note.function, note.text))
+        ]
+
+
+def _parameter(function: Function | None, index: int) -> str:
+    return (function and function.parameters[index].name) or f"arg{index + 1}"

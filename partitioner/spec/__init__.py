@@ -1,0 +1,1 @@
+"""The spec language, and its merging with the annotations into an Interface. See docs/spec.md."""

@@ -1,0 +1,211 @@
+"""Reads a spec with all that it extends and imports, and chooses its back end."""
+
+import re
+import uuid
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from partitioner import native
+from partitioner.errors import UsageError
+from partitioner.excerpt import Caution, InputError, shown, suggestion
+from partitioner.model.program import Location
+from partitioner.spec.parser import MAX_NESTING, parse_file
+from partitioner.spec.syntax import Backend, Clause, Service, Statement, Text, Token
+
+SUFFIX = ".split"
+MAX_FILES = 256
+MAX_NAME_LENGTH = 64
+
+# Stored keys follow the UUID, so this must never change.
+_UUID_NAMESPACE = uuid.UUID("b7d1f0a4-52c9-4e63-8f2b-6a90c3d7e514")
+_UUID_FORM = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+_S = TypeVar("_S", bound=Statement)
+_Choice = TypeVar("_Choice", bound=str)
+
+
+@dataclass
+class Spec:
+    """The statements that hold for one service, in the order in which they apply."""
+
+    name: str
+    uuid: str
+    path: Path | None = None
+    backend: str | None = None
+    statements: list[Statement] = field(default_factory=list)
+    imported: set[str] = field(default_factory=set)  # files
+    warnings: list[Caution] = field(default_factory=list)
+
+    def all(self, kind: type[_S]) -> list[_S]:
+        return [statement for statement in self.statements if isinstance(statement, kind)]
+
+    def clauses(self, *keywords: str) -> list[Clause]:
+        return [clause for clause in self.all(Clause) if clause.keyword.text in keywords]
+
+    def setting(self, keyword: str, choices: tuple[_Choice, ...]) -> _Choice:
+        """The last word given for a setting. The first choice is the default."""
+        given = [one_of(clause.tokens[0], choices) for clause in self.clauses(keyword)]
+        return given[-1] if given else choices[0]
+
+
+def one_of(word: Token, choices: tuple[_Choice, ...]) -> _Choice:
+    for choice in choices:
+        if choice == word.text:
+            return choice
+    raise InputError(word.location, f"unknown word `{word.text}`", suggestion(word.text, choices))
+
+
+def number(token: Token, most: int) -> int:
+    if not re.fullmatch(r"0|[1-9][0-9]{0,19}", token.text) or int(token.text) > most:
+        raise InputError(token.location, f"expected a decimal number of at most {most:,}")
+    return int(token.text)
+
+
+def implied(path: Path, backend: str | None = None) -> Spec:
+    """The spec of a C file or folder that has none."""
+    if backend is not None:
+        raise UsageError("--backend needs a spec that declares back ends")
+    path = path.resolve()
+    name = re.sub(r"[^A-Za-z0-9_-]+", "_", path.name if path.is_dir() else path.stem).strip("_-")
+    name = (name if name[:1].isalpha() else f"service_{name}".rstrip("_"))[:MAX_NAME_LENGTH]
+    return Spec(name, _derived_uuid(name))
+
+
+def load(path: Path, backend: str | None = None) -> Spec:
+    reader = _Reader()
+    spec = reader.service(path.resolve(), ())
+    spec.imported = reader.imported
+    _choose_backend(spec, backend)
+    return spec
+
+
+def _derived_uuid(name: str) -> str:
+    return str(uuid.uuid5(_UUID_NAMESPACE, name))
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.imported: set[str] = set()
+        self.files_read = 0
+
+    def service(self, path: Path, chain: tuple[Path, ...]) -> Spec:
+        statements = parse_file(path)
+        header = statements[0] if statements else None
+        if not isinstance(header, Service):
+            raise InputError(
+                Location(str(path), 1), "a spec must begin with its name", "add `service NAME;`"
+            )
+        name = header.name
+        if len(name.text) > MAX_NAME_LENGTH:
+            raise InputError(name.location, f"a name has at most {MAX_NAME_LENGTH} characters")
+        spec = Spec(name.text, _derived_uuid(name.text), path)
+        own = []
+        for statement in statements[1:]:
+            if isinstance(statement, Clause) and statement.keyword.text == "uuid":
+                spec.uuid = _checked_uuid(statement.texts[0])
+            else:
+                own.append(statement)
+        chain = (*chain, path)
+        if header.base:
+            base = self.service(self._find(header.base, [header.base.folder], chain), chain)
+            spec.statements += base.statements
+            if base.uuid == spec.uuid:
+                message = f"`{spec.name}` has the UUID of its base, and so can read its stored keys"
+                spec.warnings.append(Caution(message, name.location, "give it a `uuid` of its own"))
+        spec.statements += self._expand(own, chain, in_backend=False)
+        return spec
+
+    def _expand(
+        self, statements: list[Statement], chain: tuple[Path, ...], *, in_backend: bool
+    ) -> list[Statement]:
+        expanded: list[Statement] = []
+        for statement in statements:
+            match statement:
+                case Service(name=name):
+                    raise InputError(
+                        name.location,
+                        "`service` must be the first statement, of a file that is not imported",
+                        'to build on another service, write `service NAME extends "FILE";`',
+                    )
+                case Clause(keyword=keyword) if keyword.text == "uuid":
+                    raise InputError(keyword.location, "`uuid` belongs beside `service`")
+                case Clause(keyword=keyword) if keyword.text == "use" and in_backend:
+                    raise InputError(keyword.location, "a back end cannot choose a back end")
+                case Clause(keyword=keyword) if keyword.text == "import":
+                    for text in statement.texts:
+                        path = self._find(text, [text.folder, native.annotations_dir()], chain)
+                        self.imported.add(str(path))
+                        inner = parse_file(path)
+                        expanded += self._expand(inner, (*chain, path), in_backend=in_backend)
+                case Backend(name=name):
+                    if in_backend:
+                        raise InputError(name.location, "back ends do not nest")
+                    inner = self._expand(list(statement.statements), chain, in_backend=True)
+                    expanded.append(Backend(name, tuple(inner)))
+                case _:
+                    expanded.append(statement)
+        return expanded
+
+    def _find(self, name: Text, folders: list[Path], chain: tuple[Path, ...]) -> Path:
+        self.files_read += 1
+        if len(chain) > MAX_NESTING or self.files_read > MAX_FILES:
+            raise InputError(
+                name.location, f"specs nest at most {MAX_NESTING} deep, in {MAX_FILES} files"
+            )
+        path = existing(name, folders)
+        if path in chain:
+            raise InputError(name.location, f"{shown(path)} is built on itself")
+        return path
+
+
+def existing(name: Text, folders: list[Path] | None = None, *, folder: bool = False) -> Path:
+    """The file, or folder, that a string of a spec names."""
+    relative = name.text.replace("\\", "/")
+    neighbours: list[str] = []
+    for base in folders or [name.folder]:
+        path = base / relative
+        try:
+            if path.is_dir() if folder else path.is_file():
+                return path.resolve()
+            neighbours += [str(Path(relative).parent / p.name) for p in path.parent.iterdir()]
+        except (OSError, ValueError):
+            continue
+    hint = suggestion(relative, set(neighbours) - {relative})
+    raise InputError(
+        name.location,
+        f"there is no {'folder' if folder else 'file'} `{name.text}`",
+        hint if hint.startswith("did") else "paths are relative to the spec",
+    )
+
+
+def _checked_uuid(text: Text) -> str:
+    value = text.text.lower()
+    if not _UUID_FORM.fullmatch(value) or not uuid.UUID(value).int:
+        raise InputError(
+            text.location, "this is not a UUID", "use 8-4-4-4-12 hex digits, as `uuidgen` prints"
+        )
+    return value
+
+
+def _choose_backend(spec: Spec, override: str | None) -> None:
+    names = [backend.name.text for backend in spec.all(Backend)]
+    spec.backend = names[0] if names else None
+    for word in (clause.tokens[0] for clause in spec.clauses("use")):
+        if word.text not in names:
+            raise InputError(
+                word.location, f"there is no back end `{word.text}`", suggestion(word.text, names)
+            )
+        spec.backend = word.text
+    if override is not None:
+        if override not in names:
+            hint = suggestion(override, names) or "it declares none"
+            raise UsageError(f"`{spec.name}` has no back end `{override}`: {hint}")
+        spec.backend = override
+    chosen: list[Statement] = []
+    for statement in spec.statements:
+        if not isinstance(statement, Backend):
+            chosen.append(statement)
+        elif statement.name.text == spec.backend:
+            chosen += statement.statements
+    spec.statements = chosen

@@ -1,0 +1,175 @@
+"""What is said about functions and objects, as opposed to entries: macros first, then the spec."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from partitioner.excerpt import Caution, InputError
+from partitioner.model.interface import SecretObject, Side
+from partitioner.model.program import Annotation, Field, Function, Location, Program, Variable
+from partitioner.spec import shapes
+from partitioner.spec.loader import Spec, one_of
+from partitioner.spec.names import Names, spoken, unknown
+from partitioner.spec.syntax import Clause, Name
+
+SIDES: tuple[Side, ...] = ("ta", "host")
+ENTRY_PARAMETER_MACROS = {"in", "chosen", "out", "release", "new", "handle", "len"}
+NO_REASON = "(no reason given)"
+
+_FUNCTION_MACROS = {"entry", "random", "host", "ta", "timing_ok", "release"}
+_PROPER_PLACE = {
+    **dict.fromkeys(_FUNCTION_MACROS, "a function"),
+    **dict.fromkeys(ENTRY_PARAMETER_MACROS, "a parameter of an entry"),
+    "release": "an entry or one of its parameters",
+    "secret": "a global, field, local or parameter",
+    "public": "the type of a handle",
+}
+
+
+@dataclass
+class Marks:
+    random: dict[str, Location] = field(default_factory=dict)
+    pins: dict[str, Side] = field(default_factory=dict)
+    timing_ok: dict[str, str] = field(default_factory=dict)
+    secrets: set[SecretObject] = field(default_factory=set)
+    warnings: list[Caution] = field(default_factory=list)
+
+    def reason(self, text: str | None, location: Location) -> str:
+        """A "why", which is never empty."""
+        if text and text.strip():
+            return text
+        fix = "say why it is safe: the report lists each reason for review"
+        self.warnings.append(Caution("this reason is empty", location, fix))
+        return NO_REASON
+
+
+def macro(annotation: Annotation) -> str:
+    return f"`SPLIT_{annotation.name.upper()}`"
+
+
+def read(spec: Spec, names: Names) -> Marks:
+    marks = Marks()
+    _read_objects(names.program, marks)
+    for function in names.program.functions:
+        _read_function(function, marks)
+    for clause in spec.clauses("random", "pin", "timing_ok", "secret", "ignore"):
+        for name in clause.names:
+            _apply(clause, name, names, marks)
+    for function in names.program.functions:
+        if function.id in marks.random:
+            _check_random(function, marks.random[function.id])
+    return marks
+
+
+def _allow(annotations: Iterable[Annotation], allowed: set[str], what: str) -> None:
+    for annotation in annotations:
+        if annotation.name not in allowed:
+            proper = _PROPER_PLACE.get(annotation.name)
+            raise InputError(
+                annotation.location,
+                f"{macro(annotation)} means nothing on {what}",
+                f"it goes on {proper}" if proper else "use the macros of this version's split.h",
+            )
+
+
+def _read_objects(program: Program, marks: Marks) -> None:
+    objects: list[tuple[Variable | Field, str]] = [(g, "a variable") for g in program.globals]
+    roots = [named.type for named in program.types]
+    for function in program.functions:
+        objects += [(local, "a local variable") for local in function.locals]
+        objects += [(parameter, "a parameter") for parameter in function.parameters]
+        roots.append(function.result)
+    for root in roots + [variable.type for variable, _ in objects]:
+        for c_type in shapes.nested(root):
+            _allow(c_type.annotations, {"public", "secret"}, "a type")
+            objects += [(member, "a field") for member in c_type.fields]
+    for variable, what in objects:
+        others = {*ENTRY_PARAMETER_MACROS, "public"} if what == "a parameter" else set()
+        _allow(variable.annotations, {"secret", *others}, what)
+        if shapes.find(variable.annotations, "secret") or shapes.has_secret_type(variable.type):
+            marks.secrets.add(SecretObject(variable.name, variable.location))
+
+
+def _read_function(function: Function, marks: Marks) -> None:
+    _allow(function.annotations, _FUNCTION_MACROS, "a function")
+    for annotation in function.annotations:
+        if annotation.name == "random":
+            marks.random[function.id] = annotation.location
+        elif annotation.name == "timing_ok":
+            marks.timing_ok[function.id] = marks.reason(annotation.text, annotation.location)
+        for side in SIDES:
+            if annotation.name == side and marks.pins.setdefault(function.id, side) != side:
+                raise InputError(
+                    annotation.location,
+                    f"`{spoken(function)}` is pinned to both sides",
+                    "keep one of `SPLIT_HOST` and `SPLIT_TA`; with neither, it goes where needed",
+                )
+
+
+def _apply(clause: Clause, name: Name, names: Names, marks: Marks) -> None:
+    match clause.keyword.text:
+        case "random":
+            marks.random[names.function(name).id] = name.location
+        case "pin":
+            marks.pins[names.function(name).id] = one_of(clause.modifiers[0], SIDES)
+        case "timing_ok":
+            why = clause.modifiers[0]
+            marks.timing_ok[names.function(name).id] = marks.reason(why.text, why.location)
+        case "secret":
+            marks.secrets.update(_objects(name, names))
+        case _:
+            what = one_of(clause.modifiers[0], ("pin", "random", "secret", "timing_ok"))
+            if not _cancel(what, name, names, marks):
+                raise InputError(name.location, f"`{name.text}` has no `{what}` to ignore")
+
+
+def _cancel(what: str, name: Name, names: Names, marks: Marks) -> bool:
+    if what == "secret":
+        objects = _objects(name, names) & marks.secrets
+        marks.secrets -= objects
+        return bool(objects)
+    function = names.function(name).id
+    if what == "pin":
+        return marks.pins.pop(function, None) is not None
+    return (marks.random if what == "random" else marks.timing_ok).pop(function, None) is not None
+
+
+def _objects(name: Name, names: Names) -> set[SecretObject]:
+    """A global, `type.field`, or every variable that is `function.name`."""
+    owner, _, rest = name.text.partition(".")
+    found: list[Variable | Field]
+    if not rest:
+        found = [names.variable(name)]
+    elif named := names.find_type(owner):
+        found = [shapes.member(named.type, Name(rest, name.location))[0]]
+    else:
+        try:
+            function = names.function(Name(owner, name.location, name.file))
+        except InputError as error:
+            if not error.message.startswith("there is no"):
+                raise
+            known = names.type_names() + [spoken(f) for f in names.program.functions]
+            raise unknown("type or function", Name(owner, name.location), known) from None
+        scope = function.variables + [g for g in names.program.globals if g.function == function.id]
+        found = [variable for variable in scope if variable.name == rest]
+        if not found:
+            raise unknown("variable", Name(rest, name.location), [v.name for v in scope])
+    return {SecretObject(variable.name, variable.location) for variable in found}
+
+
+def _check_random(function: Function, location: Location) -> None:
+    types = [parameter.type for parameter in function.parameters]
+    if not (
+        len(types) == 2
+        and types[0].category in shapes.POINTERS
+        and types[0].element
+        and types[0].element.size <= 1
+        and not types[0].element.const
+        and types[1].category == "integer"
+        and function.result.category in ("void", "integer", "enum")
+        and not function.variadic
+    ):
+        raise InputError(
+            location,
+            f"`{spoken(function)}` does not have the type of an entropy source",
+            f"declare it as `void {spoken(function)}(uint8_t *out, size_t size)`",
+        )

@@ -1,0 +1,68 @@
+"""Merges the annotations of a program and its spec into one checked Interface."""
+
+from partitioner.excerpt import Caution
+from partitioner.model.interface import Interface, SecretObject
+from partitioner.model.program import Program
+from partitioner.spec import contracts, entries, marks, policy, sources, syntax
+from partitioner.spec.kinds import Kinds
+from partitioner.spec.loader import Spec, number
+from partitioner.spec.names import Names
+from partitioner.spec.policy import MAX_UINT32, Callers
+
+
+def merge(program: Program, spec: Spec) -> tuple[Interface, list[Caution]]:
+    names = Names(program, syntax.expressions(spec.statements))
+    said = marks.read(spec, names)
+    kinds = Kinds(spec.all(syntax.Kind), names, said)
+    callers = Callers(spec)
+    offered = entries.read(spec, names, said, kinds, callers)
+    externals = contracts.externals(spec, names, kinds)
+    versions = [number(clause.tokens[0], MAX_UINT32) for clause in spec.clauses("version")]
+    # An entry's parameters say for themselves which of their bytes are secret.
+    described = {SecretObject(p.name, p.location) for entry in offered for p in entry.parameters}
+
+    interface = Interface(
+        name=spec.name,
+        uuid=spec.uuid,
+        version=versions[-1] if versions else 1,
+        host=spec.setting("host", ("active", "passive")),
+        entries=offered,
+        kinds=list(kinds.used.values()),
+        random=list(said.random),
+        externals=externals,
+        secrets=sorted(said.secrets - described, key=lambda secret: (secret.location, secret.name)),
+        declassifications=contracts.declassifications(spec, names, said),
+        timing_ok=said.timing_ok,
+        pins=said.pins,
+        callers=callers.declared,
+        storage=spec.setting("storage", ("ree", "rpmb")),
+        accepts_rollback=policy.accepted_rollback(spec, said),
+        flags={side: flags for side in marks.SIDES if (flags := sources.flags(spec, side))},
+    )
+    may_roll_back = interface.storage == "ree" and interface.accepts_rollback is None
+    interface.persistent = policy.persistent(spec, names, may_roll_back=may_roll_back)
+    warnings = spec.warnings + said.warnings + _warnings(interface, spec)
+    return interface, list(dict.fromkeys(warnings))
+
+
+def _warnings(interface: Interface, spec: Spec) -> list[Caution]:
+    warnings = []
+    if interface.host == "passive":
+        warnings.append(
+            Caution(
+                "the host is assumed to be passive: one that tampers may learn the secrets",
+                spec.clauses("host")[-1].tokens[0].location,
+            )
+        )
+    parameters = [parameter for entry in interface.entries for parameter in entry.parameters]
+    made = {parameter.kind for parameter in parameters if parameter.flow == "new"}
+    made |= {kind.name for kind in interface.kinds if kind.stored and kind.host_storage}
+    unmade = {p.kind: p for p in reversed(parameters) if p.kind and p.kind not in made}
+    return warnings + [
+        Caution(
+            f"no entry makes a `{kind}`, so the entries that take one can never run",
+            parameter.location,
+            "offer an entry with a `SPLIT_NEW` parameter of this kind",
+        )
+        for kind, parameter in unmade.items()
+    ]

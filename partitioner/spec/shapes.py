@@ -1,0 +1,129 @@
+"""Questions about the bytes of a C type."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from partitioner.excerpt import InputError, suggestion
+from partitioner.model.interface import ByteRange, SecretObject
+from partitioner.model.program import Annotation, CType, Field
+from partitioner.spec.syntax import Name
+
+MAX_OBJECT_BYTES = 16 << 20
+_MOST_RANGES = 1 << 16
+
+INTEGERS = ("integer", "enum", "bool")
+POINTERS = ("pointer", "array")  # as a parameter
+
+
+def find(annotations: Iterable[Annotation], name: str) -> Annotation | None:
+    return next((annotation for annotation in annotations if annotation.name == name), None)
+
+
+def has_secret_type(c_type: CType) -> bool:
+    """SPLIT_SECRET on a type covers every object of that type, and arrays of them."""
+    if find(c_type.annotations, "secret"):
+        return True
+    return c_type.category == "array" and bool(c_type.element and has_secret_type(c_type.element))
+
+
+def is_const(c_type: CType) -> bool:
+    return c_type.const or (
+        c_type.category == "array" and bool(c_type.element and is_const(c_type.element))
+    )
+
+
+def merged(ranges: Iterable[ByteRange]) -> list[ByteRange]:
+    result: list[ByteRange] = []
+    for start, end in sorted(ranges):
+        if result and start <= result[-1][1]:
+            result[-1] = (result[-1][0], max(end, result[-1][1]))
+        elif start < end:
+            result.append((start, end))
+    return result
+
+
+def field_bytes(field: Field) -> ByteRange:
+    if field.bits:
+        first, width = field.bits
+        return first // 8, (first + width + 7) // 8
+    return field.offset, field.offset + field.type.size
+
+
+def secret_bytes(
+    c_type: CType, secrets: Collection[SecretObject], count: int = 1
+) -> list[ByteRange]:
+    """The bytes of `count` objects of a type that lie in secret fields."""
+    whole = [(0, c_type.size)]
+    if has_secret_type(c_type):
+        one = whole
+    elif c_type.category == "array" and c_type.element:
+        one = secret_bytes(c_type.element, secrets, c_type.count or 0)
+    else:
+        one = merged(
+            bounds
+            for field in c_type.fields
+            for bounds in (
+                [field_bytes(field)]
+                if SecretObject(field.name, field.location) in secrets
+                else _shifted(secret_bytes(field.type, secrets), field.offset)
+            )
+        )
+    if not one:
+        return []
+    if one == whole or len(one) * count > _MOST_RANGES:
+        return merged([(0, c_type.size * count)])  # more than was asked for is safe
+    return merged(bounds for i in range(count) for bounds in _shifted(one, i * c_type.size))
+
+
+def _shifted(ranges: list[ByteRange], offset: int) -> list[ByteRange]:
+    return [(start + offset, end + offset) for start, end in ranges]
+
+
+def addresses(c_type: CType, path: str, offset: int = 0) -> Iterator[tuple[str, ByteRange]]:
+    """The members that hold an address, which means nothing to another world or a later boot."""
+    if c_type.category in ("pointer", "function"):
+        yield path, (offset, offset + c_type.size)
+    elif c_type.category == "array" and c_type.element:
+        for inner, _ in addresses(c_type.element, f"{path}[0]"):
+            yield inner, (offset, offset + c_type.size)
+    for field in c_type.fields:
+        member = f"{path}.{field.name}" if field.name else path
+        yield from addresses(field.type, member, offset + field.offset)
+
+
+def flexible_member(c_type: CType) -> Field | None:
+    last = c_type.fields[-1] if c_type.fields else None
+    return last if last and last.type.category == "array" and not last.type.count else None
+
+
+def member(c_type: CType, path: Name) -> tuple[Field, ByteRange]:
+    """The field that `a.b.c` names, and its bytes in the outermost type."""
+    base = 0
+    for name in path.text.split("."):
+        members = dict(_members(c_type, base))
+        if name not in members:
+            raise InputError(
+                path.location,
+                f"`{c_type.spelling}` has no field `{name}`",
+                suggestion(name, members),
+            )
+        field, record = members[name]
+        c_type, base = field.type, record + field.offset
+    return field, _shifted([field_bytes(field)], record)[0]
+
+
+def _members(c_type: CType, base: int) -> Iterator[tuple[str, tuple[Field, int]]]:
+    """Each field with the offset of its record, looking through anonymous ones."""
+    for field in c_type.fields:
+        if field.name:
+            yield field.name, (field, base)
+        else:
+            yield from _members(field.type, base + field.offset)
+
+
+def nested(c_type: CType) -> Iterator[CType]:
+    """A type and all that it is made of or points to."""
+    yield c_type
+    if c_type.element:
+        yield from nested(c_type.element)
+    for field in c_type.fields:
+        yield from nested(field.type)
