@@ -1,0 +1,212 @@
+"""Writes the text of the files that a selection keeps."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from partitioner.errors import UsageError
+from partitioner.model.program import Range
+from partitioner.rewrite import lexer, pruning
+from partitioner.rewrite.edits import Excerpt, Replace, Text, insert, parts
+from partitioner.rewrite.index import DECLASSIFY, UnitIndex
+from partitioner.rewrite.outline import Outline, Piece
+from partitioner.rewrite.selection import Selection, applicable
+
+# Stands where text was removed, until the lines that this emptied are gone. It is not Latin-1.
+_GAP = "\ue000"
+_RUNS = re.compile(rb"\x00+|\x01+|\x02+")
+_UNUSED_WARNINGS = ("unused-function", "unused-variable", "unused-const-variable")
+
+
+class Renderer:
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+        self._index = selection.index
+        self._kept = selection.kept
+        self._masks: dict[str, bytearray] = {}
+        self._macros = {
+            line.subject: outline.text[line.tokens[1][1]] == "("
+            for outline in (self._index.outlines[file] for file in self._index.split_h)
+            for line in outline.scan.directives
+            if line.name == "define" and line.subject.startswith("SPLIT_")
+            if line.subject != DECLASSIFY and line not in outline.conditionals.guard
+        }
+
+    def file(self, file: str, prologue: str = "") -> str:
+        outline = self._index.outlines[file]
+        mask = self._code_mask(file)
+        if file not in self._selection.whole_files:
+            mask = pruning.file_mask(outline, self._kept, mask)
+        edits = [
+            *self._prologue(outline, prologue),
+            *self._additions(outline),
+            *self._excuses(outline),
+            *self._directive_edits(outline),
+            *(edit for edit in self._selection.replacements[file] if self._is_live(outline, edit)),
+        ]
+        whole = Range(file, 0, len(outline.text))
+        return _tidy(self._copy(whole, applicable(edits, whole), mask))
+
+    def prologue(self, unit: UnitIndex, path: str) -> str:
+        """What the command line said, for the top of the file at `path`."""
+        needed = {define.text for define in self._selection.units[unit]}
+        lines = [f"#define {text}" for text in sorted(needed)]
+        forced = [each.file for each in unit.unit.inclusions[1:] if each.parent is None]
+        lines += [
+            self.include(file, path)
+            for file in forced
+            if self._index.outlines[file].whole in self._kept
+        ]
+        return "".join(line + "\n" for line in lines)
+
+    def include(self, file: str, path: str) -> str:
+        """The directive with which the emitted file at `path` reaches a source file."""
+        if file in self._index.split_h:
+            return '#include "split.h"'
+        relative = posixpath.relpath("/" + self._index.paths[file], "/" + posixpath.dirname(path))
+        return f'#include "{relative}"'
+
+    def _code_mask(self, file: str) -> bytearray:
+        if file not in self._masks:
+            outline = self._index.outlines[file]
+            self._masks[file] = pruning.code_mask(outline, self._kept, self._macros)
+        return self._masks[file]
+
+    def _is_live(self, outline: Outline, edit: Replace) -> bool:
+        start = edit.range.start
+        piece = outline.declaration_at(start) or outline.declaration_at(start - 1)
+        return piece in self._kept or outline.file in self._selection.whole_files
+
+    def _copy(self, source: Range, edits: Sequence[Replace], mask: bytearray) -> str:
+        outline = self._index.outlines[source.file]
+        output = []
+        at = source.start
+        for edit in edits:
+            output += [_masked(outline.text, mask, at, edit.range.start), self._text(edit.text)]
+            at = edit.range.end
+            # A macro outlives the statements among which it is defined.
+            for piece in outline.directives:
+                inside = edit.range.start < piece.start and piece.end < at
+                if inside and piece in self._kept and piece.kind in ("define", "undef"):
+                    output += ["\n", _masked(outline.text, mask, piece.start, piece.end), "\n"]
+            if not edit.text:
+                output.append(_GAP)
+        output.append(_masked(outline.text, mask, at, source.end))
+        return "".join(output)
+
+    def _text(self, text: Text) -> str:
+        return "".join(
+            self._excerpt(part) if isinstance(part, Excerpt) else lexer.to_latin(part)
+            for part in parts(text)
+        )
+
+    def _excerpt(self, excerpt: Excerpt) -> str:
+        file = excerpt.range.file
+        outline = self._index.outlines[file]
+        edits = [*self._selection.edits_in(excerpt), *self._directive_edits(outline)]
+        return self._copy(excerpt.range, applicable(edits, excerpt.range), self._code_mask(file))
+
+    def _directive_edits(self, outline: Outline) -> Iterator[Replace]:
+        for piece in outline.directives:
+            line = piece.directives[0]
+            if piece.kind == "include" and piece in self._kept:
+                wanted = self._include_line(piece)
+                if lexer.words(wanted)[1:] != line.words:
+                    yield Replace(Range(piece.file, line.start, line.tokens[-1][1]), wanted)
+            elif line.words[:2] == ["pragma", "clang"] and (piece in self._kept or piece.parent):
+                if self._is_live(outline, insert(piece.file, piece.start, "")) or not piece.parent:
+                    yield insert(piece.file, piece.start, "#ifdef __clang__\n")
+                    yield insert(piece.file, piece.end, "\n#endif")
+
+    def _include_line(self, piece: Piece) -> str:
+        """Sources are named by relative paths, so that a half needs no -I."""
+        units = [unit for unit in self._selection.units if piece in unit.includes]
+        path = self._index.paths[piece.file]
+        lines = {
+            self.include(each.file, path) if each.file else f"#include <{each.name}>"
+            for unit in units or self._index.units
+            for each in unit.includes.get(piece, [])
+        }
+        if len(lines) != 1:
+            line = self._index.outlines[piece.file].text.count("\n", 0, piece.start) + 1
+            raise UsageError(
+                f"{piece.file}:{line}: this #include finds different files at different times, "
+                "which is not supported: name each of them under an #if"
+            )
+        return lines.pop()
+
+    def _prologue(self, outline: Outline, prologue: str) -> Iterator[Replace]:
+        top = pruning.opening_comment_end(outline)
+        if prologue:
+            yield insert(outline.file, top, f"\n\n{prologue}\n")
+        for header, needed_at in sorted(self._selection.headers[outline.file].items()):
+            wanted = '#include "split.h"' if header == "split.h" else f"#include <{header}>"
+            earlier = [
+                piece
+                for piece in outline.directives
+                if piece.kind == "include" and piece in self._kept and not piece.parent
+                if piece.end < needed_at
+                if not any(each.start < piece.start < each.end for each in outline.varying)
+            ]
+            if any(self._include_line(piece) == wanted for piece in earlier):
+                continue
+            if earlier:
+                yield insert(outline.file, earlier[-1].end, f"\n{wanted}")
+            else:
+                yield insert(outline.file, top, f"\n\n{wanted}\n\n")
+
+    def _additions(self, outline: Outline) -> Iterator[Replace]:
+        for piece, addition in self._selection.additions.items():
+            if piece.file != outline.file or piece not in self._kept:
+                continue
+            text = parts(addition.text)
+            if addition.before:
+                start = pruning.comments_above(outline, piece.start)
+                start = max(start, pruning.opening_comment_end(outline))
+                yield insert(piece.file, start, ["\n", *text, "\n\n"])
+            else:
+                yield insert(piece.file, outline.end_of_line(piece.end), ["\n\n", *text, "\n"])
+
+    def _excuses(self, outline: Outline) -> Iterator[Replace]:
+        """A static may be kept for another unit's sake, or for one that shares its macro."""
+        unused = {
+            piece.parent or piece: item
+            for unit in self._selection.units
+            for piece, items in unit.items.items()
+            if piece.file == outline.file and piece in self._kept
+            for item in items
+            if item.defines and item.may_be_unused
+            if (unit, item.symbol) not in self._selection.used
+        }
+        for piece, item in unused.items():
+            if item.declarator:
+                yield insert(piece.file, piece.start, "__attribute__((unused)) ")
+                continue
+            ignored = "".join(f'#pragma GCC diagnostic ignored "-W{w}"\n' for w in _UNUSED_WARNINGS)
+            yield insert(piece.file, piece.start, f"\n#pragma GCC diagnostic push\n{ignored}")
+            yield insert(piece.file, piece.end, "\n#pragma GCC diagnostic pop\n")
+
+
+def _masked(text: str, mask: bytearray, start: int, end: int) -> str:
+    output = []
+    for run in _RUNS.finditer(mask, start, end):
+        part = text[run.start() : run.end()]
+        if mask[run.start()] == pruning.BLANK:
+            part = (_GAP + "\n") * part.count("\n") + _GAP
+        elif mask[run.start()] == pruning.CUT:
+            part = _GAP
+        output.append(part)
+    return "".join(output)
+
+
+def _tidy(text: str) -> str:
+    lines: list[str] = []
+    for line in text.replace("\r\n", "\n").split("\n"):
+        continues = bool(lines) and lines[-1].endswith("\\")
+        if _GAP in line:
+            line = line.replace(_GAP, "").rstrip(" \t\r")
+            if not line and not continues:
+                continue
+        if line.strip(" \t\f") or (lines and lines[-1]):
+            lines.append(line if line.strip(" \t\f") else "")
+    return lexer.from_latin("\n".join(lines).rstrip("\n") + "\n")

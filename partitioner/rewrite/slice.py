@@ -1,0 +1,69 @@
+"""Emits the part of the sources that some roots need, as C that still reads like the original."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from partitioner.model.halves import Half
+from partitioner.model.program import Program
+from partitioner.rewrite.edits import Edit
+from partitioner.rewrite.index import index_of
+from partitioner.rewrite.render import Renderer
+from partitioner.rewrite.selection import Selection
+
+
+def reachable(
+    program: Program,
+    roots: Iterable[str],
+    edits: Sequence[Edit] = (),
+    external: Collection[str] = (),
+) -> set[str]:
+    """The ids of the functions, globals and additions that `emit` would keep or call."""
+    return Selection(index_of(program), roots, edits, external).ids
+
+
+def emit(
+    program: Program,
+    roots: Iterable[str],
+    edits: Sequence[Edit] = (),
+    *,
+    external: Collection[str] = (),
+    names: Iterable[str] = (),
+) -> Half:
+    """The files that `roots` need, once `edits` are made. They build with no -D and no -I.
+
+    The functions in `external` are only declared. `names` are types and macros to keep for
+    code that includes an emitted unit. Bytes that are not UTF-8 come out as surrogate escapes.
+    """
+    index = index_of(program)
+    selection = Selection(index, roots, edits, external, names)
+    renderer = Renderer(selection)
+    files: dict[str, str] = {}
+    prologues: dict[str, str] = {}
+    units = []
+    for unit, path in zip(index.units, index.unit_paths, strict=True):
+        if unit not in selection.units:
+            continue
+        units.append(path)
+        prologue = renderer.prologue(unit, path)
+        if path == index.paths[unit.main]:
+            prologues[unit.main] = prologue
+        else:
+            files[path] = f"{prologue}{renderer.include(unit.main, path)}\n"
+    origins = {index.paths[file]: file for file in selection.files}
+    files |= {path: renderer.file(file, prologues.get(file, "")) for path, file in origins.items()}
+    return Half(
+        files=dict(sorted(files.items())),
+        units=sorted(units),
+        include_dirs=[],
+        origins=dict(sorted(origins.items())),
+    )
+
+
+def emitted_path(program: Program, file: str) -> str:
+    """The name that a source file has in either half."""
+    return index_of(program).paths[file]
+
+
+def emitted_unit(program: Program, id: str) -> str:
+    """The file in Half.units that defines a function or global, though a header may hold it."""
+    index = index_of(program)
+    return index.unit_paths[index.symbols[id].unit]
