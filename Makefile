@@ -41,7 +41,7 @@ test: setup packages-test ## run the tests, on the board too
 lint: setup packages-test packages-lint ## check the format, types and style of all code
 	$(PYTHON) scripts/lint.py
 
-clean: ## remove what was built; the board and the analyzer stay cached
+clean: ## remove what was built; the board stays cached
 	rm -rf build
 
 include $(wildcard mk/*.mk)

@@ -5,6 +5,7 @@ TA_DEV_KIT_DIR, CROSS_COMPILE, TEEC_EXPORT and TA_SIGN_KEY replace the board's o
 
 import argparse
 import os
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from partitioner.build.compile import Compiled
     from partitioner.build.sign import Key
     from partitioner.pipeline import Service
+
+_TEST_KEY_MARK = "signed-with-test-key"  # `make install` repeats the warning if it finds this
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -105,6 +108,9 @@ def run(args: argparse.Namespace) -> int:
     else:
         product = _write(ta, signer.stitch(args.stitch) if args.stitch else signer.sign(extra))
     _publish(compiled, folder)
+    (folder / _TEST_KEY_MARK).unlink(missing_ok=True)
+    if key.is_test_key:
+        (folder / _TEST_KEY_MARK).touch()
     _warn_of_key(key, named=bool(named))
     print(f"{'digest' if args.digest else 'TA':<8}{product}")
     print(f"{'library':<8}{folder / compiled.static_library.name}")
@@ -124,7 +130,7 @@ def _passes_trace_check(
 
 
 def _publish(compiled: "Compiled", folder: Path) -> None:
-    for file in (compiled.elf, compiled.stripped_elf, *compiled.host_folder.glob("lib*")):
+    for file in (compiled.elf, compiled.stripped_elf, *compiled.host_folder.iterdir()):
         if file.is_symlink():
             (folder / file.name).unlink(missing_ok=True)
             (folder / file.name).symlink_to(file.readlink())
@@ -133,6 +139,18 @@ def _publish(compiled: "Compiled", folder: Path) -> None:
     (folder / "include").mkdir(exist_ok=True)
     for header in compiled.include.glob("*.h"):
         _write(folder / "include" / header.name, header.read_bytes())
+    tools = compiled.toolchain
+    libraries = [f"-L{tools.teec}/lib", "-lteec"] if tools.teec else ["-lteec"]
+    lines = [
+        "# What the host library was built with, for the makefiles of programs that link it.",
+        f"HOST_CC ?= {_for_make([tools.host_compiler])}",
+        f"TEEC_LIBS ?= {_for_make(libraries)}\n",
+    ]
+    _write(folder / "toolchain.mk", os.fsencode("\n".join(lines)))
+
+
+def _for_make(words: list[str]) -> str:
+    return shlex.join(words).replace("$", "$$").replace("#", "\\#")
 
 
 def _write(path: Path, data: bytes) -> Path:

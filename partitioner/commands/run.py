@@ -7,6 +7,7 @@ import argparse
 import math
 import os
 import shlex
+import subprocess
 import sys
 import tempfile
 import threading
@@ -14,6 +15,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
+from partitioner.cli import SIGNALLED
 from partitioner.commands import build
 from partitioner.errors import UsageError
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from partitioner.board import Process
     from partitioner.board.channel import Sink
     from partitioner.build.for_board import Built
+    from partitioner.pipeline import Service
 
 TIMED_OUT = 124
 _AARCH64 = (183).to_bytes(2, "little")  # e_machine of an ELF file
@@ -70,19 +73,21 @@ def run(args: argparse.Namespace) -> int:
     sources = _c_sources(args.program)
     if args.count and args.cpus > 1:
         raise UsageError("--count needs one CPU")
+    for_board_only = args.count or args.disk or args.files or args.secure_console or args.cpus > 1
+    if args.simulator and (for_board_only or not sources):
+        raise UsageError("--simulator takes a C program, and none of the board's options")
     if not (made := build.generate(args)):
         return 1
-    folder = build.build_folder(args, made[0])
+    generated, service = made
     if args.simulator:
-        return _simulate(args, made[0], folder, sources)
-    built = for_board.build(made[0], folder)
+        return _simulate(args, generated, service, sources)
+    built = for_board.build(generated, build.build_folder(args, generated))
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
         program = built.link(sources, Path(scratch, "program")) if sources else args.program
         try:
             status, console = _on_board(args, built, program)
         except BoardTimeout as error:
-            print(f"error: {str(error).strip()}\n  = help: --timeout allows more", file=sys.stderr)
-            return TIMED_OUT
+            return _timed_out(str(error))
     _show_console(args, built, console)
     return status
 
@@ -161,5 +166,23 @@ def _show_console(args: argparse.Namespace, built: "Built", console: str) -> Non
         print(f"partitioner: a TA died; the secure console says:\n{explained}", file=sys.stderr)
 
 
-def _simulate(args: argparse.Namespace, generated: Path, folder: Path, sources: list[Path]) -> int:
-    raise UsageError("not yet")
+def _simulate(
+    args: argparse.Namespace, generated: Path, service: "Service | None", sources: list[Path]
+) -> int:
+    from partitioner.simulator import build as simulator
+    from partitioner.simulator import twins
+
+    folder = build.build_folder(args, generated)
+    simulated = simulator.build(generated, folder, twins=twins.of(service))
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
+        program = simulated.link(sources, Path(scratch, args.program.resolve().stem))
+        try:
+            done = subprocess.run([program, *args.arguments], timeout=args.timeout or None)
+        except subprocess.TimeoutExpired:
+            return _timed_out(f"{args.program} did not end within {args.timeout:g} s")
+    return done.returncode if done.returncode >= 0 else SIGNALLED - done.returncode
+
+
+def _timed_out(message: str) -> int:
+    print(f"error: {message.strip()}\n  = help: --timeout allows more", file=sys.stderr)
+    return TIMED_OUT

@@ -4,9 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from partitioner import pipeline
 from partitioner.board import cache
 from partitioner.build import for_board
 from partitioner.build.compile import digest
+from partitioner.simulator import build as simulator
+from partitioner.simulator import twins
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -35,6 +38,14 @@ class Services:
 
     def build(self, service: str | Path, *options: str) -> for_board.Built:
         return for_board.build(self.generate(service, *options), self._output(service, options))
+
+    def simulate(self, service: str | Path, *options: str, fuzzing=False) -> simulator.Simulated:
+        def write_twins(folder: Path) -> list[Path]:
+            declared = pipeline.declare(_path(service))
+            return twins.write(declared.program, declared.interface, folder)
+
+        generated, output = self.generate(service, *options), self._output(service, options)
+        return simulator.build(generated, output, twins=write_twins, fuzzing=fuzzing)
 
     def _output(self, service: str | Path, options: tuple[str, ...]) -> Path:
         # Builds are named by their inputs, so those of the project's own services can be kept.

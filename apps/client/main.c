@@ -1,0 +1,200 @@
+/* The command line of the key service's client. */
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../src/hpke/hpke.h"
+#include "commands.h"
+
+struct options options = {.info = "", .psk_id = "", .aead = HPKE_AES_256_GCM};
+
+/* clang-format off */
+static const char usage[] =
+	"usage: " PROGRAM " COMMAND [NAME] [OPTION...]\n"
+	"\n"
+	"  keygen NAME     make and store a key, and write its public key\n"
+	"  import NAME     store a private key (PKCS#8, with its seed)\n"
+	"  pubkey NAME     write a public key (SubjectPublicKeyInfo)\n"
+	"  list            name your keys\n"
+	"  delete NAME     destroy a key\n"
+	"  pin NAME        store a peer's public key, as root\n"
+	"  unpin NAME      remove it, as root\n"
+	"  lock            end pinning and importing for good, as root\n"
+	"  status          say whether the service is locked\n"
+	"  encrypt [NAME]  encrypt to a pinned peer, or to --to-key\n"
+	"  decrypt NAME    decrypt with a key\n"
+	"\n"
+	"  -i, --in FILE   default: standard input\n"
+	"  -o, --out FILE  default: standard output\n"
+	"  --der           write DER, not PEM; both are always read\n"
+	"  --pinned        have list and pubkey work on pinned peers\n"
+	"  --to-key FILE   a public key to encrypt to\n"
+	"  --info TEXT     HPKE's context, which both sides must give\n"
+	"  --aead NAME     aes-256-gcm (the default) or aes-128-gcm\n"
+	"  --psk FILE      a pre-shared key of 32 to 256 raw bytes\n"
+	"  --psk-id TEXT   its name\n"
+	"  --group GID     use this group's keys, not the user's\n"
+	"\n"
+	"Exit status: 0 done, 1 refused or failed, 2 bad input or usage.\n";
+
+static const struct option known[] = {
+	{"in", required_argument, NULL, 'i'},
+	{"out", required_argument, NULL, 'o'},
+	{"der", no_argument, NULL, 'd'},
+	{"pinned", no_argument, NULL, 'p'},
+	{"to-key", required_argument, NULL, 't'},
+	{"info", required_argument, NULL, 'n'},
+	{"aead", required_argument, NULL, 'a'},
+	{"psk", required_argument, NULL, 'k'},
+	{"psk-id", required_argument, NULL, 'K'},
+	{"group", required_argument, NULL, 'g'},
+	{"help", no_argument, NULL, 'h'},
+	{0},
+};
+
+static const struct command {
+	const char *name;
+	void (*run)(void);
+	int least_names;
+	int most_names;
+	const char *options; /* by their letters in `known` */
+} commands[] = {
+	{"keygen", run_keygen, 1, 1, "god"},
+	{"import", run_import, 1, 1, "gi"},
+	{"pubkey", run_pubkey, 1, 1, "godp"},
+	{"list", run_list, 0, 0, "gp"},
+	{"delete", run_delete, 1, 1, "g"},
+	{"pin", run_pin, 1, 1, "gi"},
+	{"unpin", run_unpin, 1, 1, "g"},
+	{"lock", run_lock, 0, 0, "g"},
+	{"status", run_status, 0, 0, "g"},
+	{"encrypt", run_encrypt, 0, 1, "giotnakK"},
+	{"decrypt", run_decrypt, 1, 1, "gionakK"},
+};
+/* clang-format on */
+
+static uint16_t parse_aead(const char *text)
+{
+	if (!strcmp(text, "aes-128-gcm"))
+		return HPKE_AES_128_GCM;
+	if (strcmp(text, "aes-256-gcm") != 0)
+		fail(BAD_INPUT, "--aead is aes-256-gcm or aes-128-gcm");
+	return HPKE_AES_256_GCM;
+}
+
+static uint32_t parse_group(const char *text)
+{
+	char *end = NULL;
+	unsigned long long group = strtoull(text, &end, 10);
+
+	if (text[0] < '0' || text[0] > '9' || *end || group >= UINT32_MAX)
+		fail(BAD_INPUT, "--group takes a group's number");
+	return group;
+}
+
+static void set_option(int letter, const char *value)
+{
+	switch (letter) {
+	case 'i':
+		options.in = value;
+		break;
+	case 'o':
+		options.out = value;
+		break;
+	case 'd':
+		options.der = true;
+		break;
+	case 'p':
+		options.pinned = true;
+		break;
+	case 't':
+		options.to_key = value;
+		break;
+	case 'n':
+		options.info = value;
+		break;
+	case 'a':
+		options.aead = parse_aead(value);
+		break;
+	case 'k':
+		options.psk = value;
+		break;
+	case 'K':
+		options.psk_id = value;
+		break;
+	case 'g':
+		options.by_group = true;
+		options.group = parse_group(value);
+		break;
+	case 'h':
+		fputs(usage, stdout);
+		exit(0);
+	default: /* getopt has said what is wrong */
+		exit(BAD_INPUT);
+	}
+}
+
+static const struct command *find_command(const char *name)
+{
+	for (size_t i = 0; i < sizeof(commands) / sizeof(*commands); i++)
+		if (!strcmp(commands[i].name, name))
+			return &commands[i];
+	fail(BAD_INPUT, "there is no command `%s`: see --help", name);
+}
+
+static void check_name(const char *name)
+{
+	size_t size = strlen(name);
+
+	if (!size || size > CONSTANT(NAME_MAX))
+		fail(BAD_INPUT, "a name has 1 to %d bytes", CONSTANT(NAME_MAX));
+	for (size_t i = 0; i < size; i++)
+		if ((uint8_t)name[i] < ' ' || name[i] == 0x7f)
+			fail(BAD_INPUT, "a name has no control characters");
+}
+
+static bool is_stdin(const char *path)
+{
+	return path && !strcmp(path, "-");
+}
+
+int main(int argc, char **argv)
+{
+	const struct command *command = NULL;
+	bool given[128] = {false};
+	int letter = 0;
+	int names = 0;
+
+	while ((letter = getopt_long(argc, argv, "i:o:h", known, NULL)) >= 0) {
+		set_option(letter, optarg);
+		given[letter] = true;
+	}
+	if (optind == argc) {
+		fputs(usage, stderr);
+		return BAD_INPUT;
+	}
+	command = find_command(argv[optind]);
+	for (const struct option *option = known; option->name; option++)
+		if (given[option->val] &&
+		    !strchr(command->options, option->val))
+			fail(BAD_INPUT, "%s takes no --%s", command->name,
+			     option->name);
+	names = argc - optind - 1;
+	if (names < command->least_names)
+		fail(BAD_INPUT, "%s needs a name", command->name);
+	if (names > command->most_names)
+		fail(BAD_INPUT, "%s takes %s name; files go after -i and -o",
+		     command->name, command->most_names ? "one" : "no");
+	if (names) {
+		options.name = argv[optind + 1];
+		check_name(options.name);
+	}
+	if ((!options.in || is_stdin(options.in)) + is_stdin(options.to_key) +
+		    is_stdin(options.psk) >
+	    1)
+		fail(BAD_INPUT, "only one input can be standard input");
+	command->run();
+	close_output();
+	return 0;
+}

@@ -1,0 +1,198 @@
+/* The session, and the commands that manage keys and pinned peers. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../src/hpke/hpke.h"
+#include "../../src/service/keys.h"
+#include "commands.h"
+
+static API(session) * opened;
+
+static void close_session(void)
+{
+	API(close_session)(opened);
+}
+
+API(session) * session(void)
+{
+	if (!opened) {
+		check(API(open_session_as)(&opened,
+					   options.by_group
+						   ? CONSTANT(LOGIN_GROUP)
+						   : CONSTANT(LOGIN_USER),
+					   options.group));
+		atexit(close_session);
+	}
+	return opened;
+}
+
+__attribute__((noreturn)) static void explain_status(int status)
+{
+	switch (status) {
+	case MLKEM_INVALID_KEY:
+		fail(BAD_INPUT,
+		     "the public key fails the modulus check of FIPS 203");
+	case SERVICE_LOCKED:
+		fail(FAILED,
+		     "the service is locked: pins cannot change, keys "
+		     "cannot be imported, and only pinned peers can be used");
+	case SPLIT_STORE_NOT_FOUND:
+		fail(FAILED, "no peer is pinned as `%s`", options.name);
+	case SPLIT_STORE_EXISTS:
+		fail(FAILED, "a peer is already pinned as `%s`", options.name);
+	case SPLIT_STORE_CORRUPT:
+	case SPLIT_STORE_UNAVAILABLE:
+		fail(FAILED, "secure storage is damaged, full or unavailable");
+	case SPLIT_TEE_FORGED:
+		fail(FAILED,
+		     "cannot decrypt: the message is damaged or cut short, "
+		     "or has another key, --info, --aead or --psk");
+	default:
+		fail(FAILED, "the TA failed with status %d", status);
+	}
+}
+
+void check(API(error) error)
+{
+	if (error == CONSTANT(ERROR_FAILED))
+		explain_status(API(last_status)());
+	if (error == CONSTANT(ERROR_NOT_FOUND))
+		fail(FAILED, "this %s has no key named `%s`",
+		     options.by_group ? "group" : "user", options.name);
+	if (error == CONSTANT(ERROR_EXISTS))
+		fail(FAILED, "a key named `%s` already exists", options.name);
+	if (error)
+		fail(FAILED, "%s", API(strerror)(error));
+}
+
+static const uint8_t *name_bytes(void)
+{
+	return (const uint8_t *)options.name;
+}
+
+API(key_handle) load_key(void)
+{
+	API(key_handle) key = {0};
+
+	check(API(key_load)(session(), &key, options.name));
+	return key;
+}
+
+API(peer_handle) find_pinned(void)
+{
+	API(peer_handle) peer = {0};
+
+	check(API(find_pinned)(session(), &peer, name_bytes(),
+			       strlen(options.name)));
+	return peer;
+}
+
+void run_keygen(void)
+{
+	API(key_handle) key = {0};
+	uint8_t ek[MLKEM_PUBLIC_KEY_BYTES];
+
+	open_output(options.out, false);
+	check(API(keygen)(session(), &key, ek));
+	check(API(key_store)(session(), key, options.name));
+	write_public_key(ek, options.der);
+}
+
+void run_import(void)
+{
+	API(key_handle) key = {0};
+	uint8_t seed[MLKEM_SEED_BYTES];
+	API(session) *open = session(); /* first, as failing skips the wipe */
+	API(error) error = CONSTANT(OK);
+
+	read_private_key(options.in, seed);
+	error = API(import_key)(open, &key, seed);
+	explicit_bzero(seed, sizeof(seed));
+	check(error);
+	check(API(key_store)(open, key, options.name));
+}
+
+/* Another client may have stored a name that would drive the terminal. */
+static void print_name(const uint8_t *name, size_t size)
+{
+	for (size_t i = 0; i < size; i++) {
+		char escaped[sizeof("\\xff")];
+
+		if (name[i] >= ' ' && name[i] != 0x7f)
+			write_output(&name[i], 1);
+		else
+			write_output(escaped, snprintf(escaped, sizeof(escaped),
+						       "\\x%02x", name[i]));
+	}
+	write_output("\n", 1);
+}
+
+static void print_key_name(const char *name, void *context)
+{
+	(void)context;
+	print_name((const uint8_t *)name, strlen(name));
+}
+
+void run_list(void)
+{
+	if (!options.pinned)
+		check(API(key_list)(session(), print_key_name, NULL));
+	for (size_t index = 0; options.pinned; index++) {
+		uint8_t name[SPLIT_NAME_MAX];
+		size_t size = sizeof(name);
+		API(error)
+		error = API(list_pinned)(session(), name, &size, index);
+
+		if (error == CONSTANT(ERROR_FAILED) &&
+		    API(last_status)() == SPLIT_STORE_NOT_FOUND)
+			return;
+		check(error);
+		print_name(name, size);
+	}
+}
+
+void run_delete(void)
+{
+	check(API(key_delete)(session(), options.name));
+}
+
+void run_pubkey(void)
+{
+	uint8_t ek[MLKEM_PUBLIC_KEY_BYTES];
+
+	open_output(options.out, false);
+	if (options.pinned)
+		check(API(peer_public_key)(session(), ek, find_pinned()));
+	else
+		check(API(public_key)(session(), ek, load_key()));
+	write_public_key(ek, options.der);
+}
+
+void run_pin(void)
+{
+	uint8_t ek[MLKEM_PUBLIC_KEY_BYTES];
+
+	read_public_key(options.in, ek);
+	check(API(pin)(session(), name_bytes(), strlen(options.name), ek));
+}
+
+void run_unpin(void)
+{
+	check(API(unpin)(session(), name_bytes(), strlen(options.name)));
+}
+
+void run_lock(void)
+{
+	check(API(lock)(session()));
+}
+
+void run_status(void)
+{
+	bool locked = false;
+	const char *state = NULL;
+
+	check(API(is_locked)(session(), &locked));
+	state = locked ? "locked\n" : "unlocked\n";
+	write_output(state, strlen(state));
+}

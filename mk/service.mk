@@ -1,0 +1,48 @@
+# The shipped services: the demo, the client, installation and the long tests.
+
+.PHONY: demo client install stress generated-check
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+TA_DIR ?= /lib/optee_armtz
+
+built = build/$(SERVICE)
+client_set = $(patsubst mlkem%,%,$(filter mlkem512 mlkem768 mlkem1024,$(SERVICE)))
+
+# Its own build folder keeps the demo's test key away from a TA that is meant for a device.
+demo: setup ## split ML-KEM, boot OP-TEE, and agree on secrets with another implementation
+	@echo "== Analysing src/"
+	$(PARTITIONER) --annotate src/
+	@echo "== Generating the two halves, building them, and signing the TA"
+	$(PARTITIONER) build spec/mlkem768.split --build-dir build/demo
+	@echo "== Booting the board"
+	$(PYTHON) apps/demo/peer.py $(PARTITIONER) run generated/mlkem768 apps/demo/agree.c --build-dir build/demo
+
+# `make ta TA_SIGN_KEY=...` and then a plain `make install` must not sign again with the test key.
+build_again = $(TA_SIGN_KEY)$(TA_DEV_KIT_DIR)$(BUILD_FLAGS)$(filter ta,$(MAKECMDGOALS))
+ta_if_needed = $(if $(or $(build_again),$(if $(wildcard $(built)/*.ta),,missing)),ta)
+
+client: $(ta_if_needed) ## build the command-line client of SERVICE
+	$(if $(client_set),,$(error only mlkem512, mlkem768 and mlkem1024 have a client))
+	$(MAKE) -C apps/client SET=$(client_set)
+
+install: $(ta_if_needed) $(if $(client_set),client) ## install SERVICE under DESTDIR, as last built
+	@test ! -e $(built)/signed-with-test-key || \
+		echo "warning: this TA is signed with OP-TEE's public test key" >&2
+	install -D -m 444 -t "$(DESTDIR)$(TA_DIR)" $(built)/*.ta
+	install -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)" $(built)/include/*.h
+	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig"
+	cp -P --remove-destination $(built)/lib$(SERVICE).* "$(DESTDIR)$(LIBDIR)"
+	{ printf '%s\n' "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)"; grep -v '^[a-z]*dir=' $(built)/$(SERVICE).pc; } \
+		> "$(DESTDIR)$(LIBDIR)/pkgconfig/$(SERVICE).pc"
+	$(if $(client_set),install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(built)/$(SERVICE)-client)
+
+stress: setup packages-test ## run the long forms: power cuts, 100,000 operations, fuzzing
+	$(PYTHON) -m pytest --stress -m stress -s -ra $(PYTEST_FLAGS)
+
+generated-check: setup ## check that generated/mlkem768 is what its spec gives
+	$(PARTITIONER) generate spec/mlkem768.split -o build/current/mlkem768
+	diff -r generated/mlkem768 build/current/mlkem768 || \
+		{ echo "error: generated/mlkem768 is out of date: run \`make generate\`" >&2; exit 1; }

@@ -1,0 +1,49 @@
+"""Fuzz a service's TA with sequences of commands, in the simulator.
+
+Exit status 1 means that an input broke the TA; it is saved for --replay.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from partitioner.commands import build
+from partitioner.errors import UsageError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    build.add_build_arguments(parser)
+    length = parser.add_mutually_exclusive_group()
+    length.add_argument("--seconds", metavar="N", type=int, default=60, help="default: 60")
+    length.add_argument("--runs", metavar="N", type=int, help="stop after N inputs instead")
+    length.add_argument("--replay", metavar="FILE", type=Path, help="run one saved input")
+    parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: a random one")
+
+
+def run(args: argparse.Namespace) -> int:
+    from partitioner.simulator import build as simulator
+    from partitioner.simulator import fuzz, twins
+
+    if args.seconds < 1 or (args.runs is not None and args.runs < 1):
+        raise UsageError("--seconds and --runs must be at least 1")
+    if args.replay and not args.replay.is_file():
+        raise UsageError(f"{args.replay} is not a file")
+    if not (made := build.generate(args)):
+        return 1
+    generated, service = made
+    folder = build.build_folder(args, generated)
+    fuzzer = fuzz.build_fuzzer(
+        simulator.build(generated, folder, twins=twins.of(service), fuzzing=True)
+    )
+    corpus = folder / "fuzz/corpus"
+    corpus.mkdir(parents=True, exist_ok=True)
+    limit = f"-runs={args.runs}" if args.runs else f"-max_total_time={args.seconds}"
+    inputs = [str(args.replay.absolute())] if args.replay else [limit, str(corpus.absolute())]
+    options = [*fuzz.OPTIONS, f"-seed={args.seed}", f"-artifact_prefix={corpus.parent}/"]
+    environment = {k: v for k, v in os.environ.items() if k != "PARTITIONER_STORAGE"}
+    if subprocess.run([fuzzer, *options, *inputs], env=environment).returncode:
+        print("the TA broke: pass the input named above to --replay", file=sys.stderr)
+        return 1
+    return 0

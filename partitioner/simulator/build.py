@@ -1,0 +1,172 @@
+"""Compiles both halves of a generated folder for this machine, with ASan and UBSan."""
+
+import platform
+import re
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from partitioner import native
+from partitioner.board import cache, provision
+from partitioner.build.compile import digest, identify
+from partitioner.errors import UsageError
+from partitioner.glue import wire
+from partitioner.tools import call, jobs
+
+SHIM = Path(__file__).parent / "shim"
+COMPILER = "clang-19"
+_SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+# As on AArch64, char is unsigned.
+_COMMON = ["-O1", "-g", "-funsigned-char", "-fno-omit-frame-pointer", "-DSPLIT_SIMULATOR=1"]
+_ONE_DATA_SECTION = ["-fno-sanitize-address-globals-dead-stripping", "-fno-data-sections"]
+_SHIM_UNITS = ("client.c", "core.c", "crypto.c", "storage.c", "system_pta.c")
+_PORTABLE_FLAG = re.compile(r"-([DUI]|std=|include|f(wrapv|no-strict-aliasing|no-builtin))|[^-]")
+
+# Writes the C twins of assembly externals into a folder, and returns the files to compile.
+Twins = Callable[[Path], list[Path]]
+
+
+@dataclass(frozen=True)
+class Simulated:
+    service: wire.Service
+    generated: Path
+    folder: Path
+
+    def link(
+        self,
+        sources: Sequence[Path],
+        output: Path,
+        *,
+        also: Sequence["Simulated"] = (),
+        flags: Sequence[str] = (),
+    ) -> Path:
+        """Compile a host program with this service, and any others, inside it."""
+        services = (self, *also)
+        done = call(
+            [
+                COMPILER, *_COMMON, *_SANITIZERS, *search_path(), "-Wall",
+                *(f"-I{each.generated}/host/include" for each in services),
+                *(source.absolute() for source in sources),
+                *(each.folder / half for each in services for half in ("ta.o", "host.o")),
+                *sorted(_shim().glob("*.o")), *flags, "-lcrypto", "-lm", "-pthread", "-o", output,
+            ],
+            f"link {sources[0]} with the simulator",
+        )  # fmt: skip
+        sys.stderr.write(done.stderr)
+        return output
+
+
+def search_path() -> list[str]:
+    """The real TEE headers, behind this machine's C library."""
+    images = provision.images()
+    behind = (images.dev_kit / "include", images.teec / "include")
+    return [f"-I{SHIM}", f"-isystem{SHIM}/include", *(f"-idirafter{path}" for path in behind)]
+
+
+def build(
+    generated: Path, output: Path, *, twins: Twins | None = None, fuzzing: bool = False
+) -> Simulated:
+    generated = generated.absolute()
+    identify(generated)
+    service = wire.load(generated)
+    flags = [*_COMMON, *_SANITIZERS, *_ONE_DATA_SECTION, *search_path(), "-w"]
+    flags += ["-fsanitize=fuzzer-no-link"] if fuzzing else []
+    stem = "fuzzing" if fuzzing else "simulator"
+    halves = output.absolute() / ".halves"
+
+    def fill(folder: Path) -> None:
+        _require_packages()
+        stand_ins = _twins(service, folder, twins, flags)
+        ta = _compile_half(service.ta, generated / "ta", folder, flags, [SHIM / "instance.c"])
+        _combine([*ta, *stand_ins], folder / "ta.o", [], ["-T", SHIM / "instance.ld"])
+        host = _compile_half(service.host, generated / "host", folder, flags, [])
+        names = _text(generated / "host/exports.txt").split()
+        _combine([*host, *stand_ins], folder / "host.o", names)
+        shutil.rmtree(folder / "objects")
+        for older in halves.glob(f"{stem}-*"):
+            shutil.rmtree(older, ignore_errors=True)
+
+    inputs = digest([generated / "ta", generated / "host", SHIM], str(generated), *flags)
+    return Simulated(service, generated, cache.once(halves / f"{stem}-{inputs}", fill))
+
+
+def _text(file: Path) -> str:
+    return file.read_text(errors="replace")
+
+
+def _require_packages() -> None:
+    runtime = call([COMPILER, "-print-runtime-dir"], "find the sanitizers").stdout.strip()
+    needed = {
+        "libclang-rt-19-dev": any(Path(runtime).parent.rglob("libclang_rt.asan*")),
+        "libsimde-dev": Path("/usr/include/simde").is_dir(),
+        "libssl-dev": Path("/usr/include/openssl").is_dir(),
+    }
+    if missing := [package for package, present in needed.items() if not present]:
+        raise UsageError(f"the simulator needs {', '.join(missing)}: run `make packages-test`")
+
+
+def _runs_here(unit: str) -> bool:
+    return unit.endswith(".c") or platform.machine() == "aarch64"
+
+
+def _twins(
+    service: wire.Service, folder: Path, twins: Twins | None, flags: list[str]
+) -> list[Path]:
+    assembly = [unit for unit in service.ta.units + service.host.units if not _runs_here(unit)]
+    if not assembly:
+        return []
+    units = twins(folder / "twins") if twins else []
+    if not units:
+        raise UsageError(
+            f"the simulator cannot run {Path(assembly[0]).name}\n"
+            "  = help: name the service by its spec, in which that external must have a `twin`"
+        )
+    objects = _compile(
+        units, folder / "twins", folder / "objects/twins", [*flags, f"-I{native.annotations_dir()}"]
+    )
+    # Twins repeat some of the service's own functions, so only their new names stay global.
+    names = {name for unit in units for name in re.findall(r'__asm__\("(\w+)"\)', _text(unit))}
+    return [_combine(objects, folder / "objects/twins.o", names)]
+
+
+def _compile_half(
+    half: wire.Build, source: Path, folder: Path, flags: list[str], extra: list[Path]
+) -> list[Path]:
+    own = [flag for flag in half.flags + half.external_flags if _PORTABLE_FLAG.match(flag)]
+    includes = [f"-I{source / name}" for name in (".", *half.include_dirs)]
+    units = [source / unit for unit in half.units if _runs_here(unit)] + extra
+    return _compile(units, source, folder / "objects" / source.name, [*flags, *includes, *own])
+
+
+def _compile(units: Sequence[Path], cwd: Path, output: Path, flags: list[str]) -> list[Path]:
+    output.mkdir(parents=True, exist_ok=True)
+
+    def one(number: int, unit: Path) -> Path:
+        made = output / f"{number}.o"
+        command: list[str | Path] = [COMPILER, *flags, "-c", unit, "-o", made]
+        call(command, f"compile {unit} for the simulator", cwd=cwd)
+        return made
+
+    with ThreadPoolExecutor(jobs()) as pool:
+        return list(pool.map(one, range(len(units)), units))
+
+
+def _combine(
+    objects: list[Path], output: Path, exported: Iterable[str], options: Sequence[str | Path] = ()
+) -> Path:
+    """Join objects and hide their names, since the two halves may define the same ones."""
+    call(["ld", "-r", "--force-group-allocation", *options, *objects, "-o", output], "join objects")
+    kept = [f"--keep-global-symbol={name}" for name in sorted({*exported, "split_nothing"})]
+    call(["objcopy", *kept, output], "hide symbols")
+    return output
+
+
+def _shim() -> Path:
+    def fill(folder: Path) -> None:
+        units = [SHIM / name for name in _SHIM_UNITS]
+        _compile(units, SHIM, folder, [*_COMMON, *_SANITIZERS, *search_path()])
+
+    return cache.once(cache.root() / f"simulator-{digest([SHIM], *_COMMON, *_SANITIZERS)}", fill)

@@ -1,0 +1,40 @@
+"""Gives the simulator the C twin of each external that is written in assembly."""
+
+from functools import partial
+from pathlib import Path
+
+from partitioner.model.interface import Interface
+from partitioner.model.program import Program
+from partitioner.rewrite import slice as slicer
+from partitioner.service import Declared
+from partitioner.simulator.build import Twins
+
+
+def of(service: Declared | None) -> Twins | None:
+    return partial(write, service.program, service.interface) if service else None
+
+
+def write(program: Program, interface: Interface, folder: Path) -> list[Path]:
+    """Write the twins, each under its external's name, and return the files to compile."""
+    twins = {
+        external.name: external.twin
+        for external in interface.externals
+        if external.twin
+        and any(not body.endswith(".c") for side in external.bodies.values() for body in side)
+    }
+    if not twins:
+        return []
+    half = slicer.emit(program, list(twins.values()))
+    files, units = dict(half.files), list(half.units)
+    functions = {function.id: function for function in program.functions}
+    for number, (name, twin) in enumerate(twins.items()):
+        function = functions[twin]
+        unit = slicer.emitted_path(program, program.sources[function.unit].path)
+        files[unit] += (
+            f'\nextern __typeof__({function.name}) split_twin_{number} __asm__("{name}")\n'
+            f'\t__attribute__((weak, alias("{function.name}")));\n'
+        )
+    for path, text in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text, errors="surrogateescape")
+    return [folder / unit for unit in units]

@@ -1,0 +1,128 @@
+"""Runs every linter on the files that git knows, or on the paths given.
+
+usage: scripts/lint.py [PATH...]
+"""
+
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from partitioner.board import provision
+from partitioner.simulator import build as simulator
+from partitioner.tools import CROSS_PREFIX, jobs
+
+BIN = Path(sys.executable).parent
+SERVICE = Path("generated/mlkem768")  # committed, so its headers serve the programs that use it
+# Inputs of the tool, in which faults and odd layout are the point, hold a file of this name.
+EXEMPT = ".lint-exempt"
+# The runtime is checked where it is complete: in the generated service.
+NOT_COMPILED_IN_PLACE = ("partitioner/runtime/", "partitioner/simulator/shim/instance.c")
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    command: list[str | Path]
+    may_lack_headers: bool = False
+
+
+def tracked(paths: list[str]) -> list[Path]:
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *paths]
+    names = subprocess.run(listing, check=True, capture_output=True, text=True).stdout
+    files = [Path(name) for name in names.split("\0") if Path(name).is_file()]
+    return [f for f in files if not any((folder / EXEMPT).exists() for folder in f.parents)]
+
+
+def first_line(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.readline(80)
+
+
+def c_flags(file: Path) -> list[str]:
+    images = provision.images()
+    own = [f"-I{file.parent}", "-Iannotations", f"-I{SERVICE}/host/include"]
+    arm64 = [f"--target={CROSS_PREFIX.rstrip('-')}"]
+    if file.is_relative_to("partitioner/simulator"):
+        return simulator.search_path()
+    if "ta" in file.parts or "tee" in file.parts:
+        kit = ["-nostdlibinc", f"-isystem{images.dev_kit}/include", "-DARM64=1", "-DTRACE_LEVEL=1"]
+        return [*arm64, *kit, *own, f"-I{SERVICE}/ta"]
+    return [*arm64, *own, f"-isystem{images.teec}/include", f"-I{SERVICE}/host"]
+
+
+def tidy_c(files: list[Path]) -> Iterator[Check]:
+    for file in files:
+        emitted = file.is_relative_to("generated") and file.parent.name not in ("ta", "host")
+        if file.suffix == ".c" and not emitted and not str(file).startswith(NOT_COMPILED_IN_PLACE):
+            command: list[str | Path] = ["clang-tidy-19", "--quiet", file, "--", *c_flags(file)]
+            yield Check(f"clang-tidy {file}", command, may_lack_headers=True)
+
+
+def tidy_cpp(files: list[Path], scratch: Path) -> Iterator[Check]:
+    """Each program as one unit, since LLVM's headers take nearly all of the time."""
+    flags = [
+        "-std=c++20",
+        "-isystem/usr/lib/llvm-19/include",
+        '-DCLANG_PATH=""',
+        '-DRESOURCE_DIR=""',
+    ]
+    options = ["--quiet", "--config-file=.clang-tidy"]
+    options += ["--checks=-clang-analyzer-*,-bugprone-suspicious-include"]
+    for folder in sorted({file.parent for file in files if file.suffix == ".cpp"}):
+        unit = scratch / f"{folder.name}.cpp"
+        sources = sorted(folder.absolute().glob("*.cpp"))
+        unit.write_text("".join(f'#include "{source}"\n' for source in sources))
+        yield Check(f"clang-tidy {folder}", ["clang-tidy-19", *options, unit, "--", *flags])
+
+
+def checks(files: list[Path], scratch: Path) -> Iterator[Check]:
+    """The slowest come first, so that they overlap with the rest."""
+    written = [file for file in files if not file.is_relative_to("generated")]
+    python = [f for f in written if f.suffix == ".py" or b"python" in first_line(f)[:30]]
+    python = [f for f in python if f.suffix in (".py", "")]
+    typed = [f for f in python if f.suffix and f.parts[0] != "tests"]
+    shell = [f for f in written if f.suffix == ".sh" or re.match(rb"#!.*sh\b", first_line(f))]
+    native = [file for file in written if file.suffix in (".c", ".h", ".cpp")]
+    yield from tidy_cpp(files, scratch)
+    whole_list: list[tuple[str, list[str | Path], list[Path]]] = [
+        ("mypy", [BIN / "mypy", "--strict", "--explicit-package-bases"], typed),
+        ("ruff check", [BIN / "ruff", "check", "--quiet"], python),
+        ("ruff format", [BIN / "ruff", "format", "--check", "--quiet"], python),
+        ("clang-format", ["clang-format-19", "--dry-run", "--Werror"], native),
+        ("shellcheck", ["shellcheck"], shell),
+    ]
+    yield from (Check(name, [*tool, *some]) for name, tool, some in whole_list if some)
+    yield from tidy_c(files)
+
+
+def run(check: Check) -> str:
+    started = time.monotonic()
+    done = subprocess.run(check.command, capture_output=True, text=True, errors="replace")
+    said = done.stdout + done.stderr
+    if (seconds := time.monotonic() - started) > 10:
+        print(f"{check.name}: {seconds:.0f} s", flush=True)
+    if not done.returncode:
+        return "passed"
+    if check.may_lack_headers and (header := re.search(r"'(\S+)' file not found", said)):
+        print(f"skipped {check.name}: {header[1]} exists only once generated", flush=True)
+        return "skipped"
+    print(f"FAILED {check.name}: {shlex.join(map(str, check.command[:3]))} ...\n{said}", flush=True)
+    return "failed"
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(jobs()) as pool:
+        outcomes = list(pool.map(run, checks(tracked(sys.argv[1:]), Path(scratch))))
+    print(f"{outcomes.count('passed')} passed, {outcomes.count('failed')} failed")
+    return 1 if "failed" in outcomes else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
