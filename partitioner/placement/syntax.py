@@ -1,0 +1,176 @@
+"""What the source text allows: which functions can be copied, and which locals moved."""
+
+import re
+from pathlib import Path
+
+from partitioner.model.analysis import Note
+from partitioner.model.program import Call, CType, Function, Global, Program, Range, Use, Variable
+from partitioner.placement.tree import Invocation, Node
+
+_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
+# A copy of a function that holds one of these would not mean what the original does.
+_UNCOPYABLE = re.compile(
+    r"^\s*#\s*(define|undef|include)|\b(__func__|__FUNCTION__|(__)?cleanup(__)?\s*\()", re.MULTILINE
+)
+_BEFORE_LEADING_CALL = re.compile(r"(return|\(\s*void\s*\)|if\s*\(\s*!?|[\w\s*]+=)?\s*")
+_STORE = re.compile(r"=|\+\+|--")
+_ADDRESS_OF = re.compile(r"(^|[(,=]|\*\s*\))\s*&\s*$")
+
+
+def holds_pointer(ctype: CType) -> bool:
+    if ctype.category == "array" and ctype.element:
+        return holds_pointer(ctype.element)
+    return ctype.category == "pointer" or any(holds_pointer(each.type) for each in ctype.fields)
+
+
+def is_record(ctype: CType) -> bool:
+    return ctype.category in ("struct", "union")
+
+
+def uses_in(function: Function, where: Range) -> list[Use]:
+    return [use for use in function.uses if where.holds(use.range)]
+
+
+def own_range(node: Node) -> Range:
+    """The text that a statement evaluates itself, its children left out."""
+    return node.statement.condition or node.range
+
+
+class Syntax:
+    def __init__(self, program: Program, zeroed: list[Note]) -> None:
+        self._zeroed = {(each.location.file, each.location.line, each.text) for each in zeroed}
+        self.functions = {function.id: function for function in program.functions}
+        self._statics = [each for each in program.globals if each.function]
+        self._files: dict[str, str] = {}
+
+    def file(self, path: str) -> str:
+        """A file's text with one character for each byte, so that ranges index it."""
+        if path not in self._files:
+            self._files[path] = Path(path).read_bytes().decode("latin-1")
+        return self._files[path]
+
+    def code(self, where: Range) -> str:
+        """The text of a range without its comments."""
+        return _COMMENT.sub(" ", self.file(where.file)[where.start : where.end]).strip()
+
+    def statics(self, function: Function) -> list[Global]:
+        return [each for each in self._statics if each.function == function.id]
+
+    def is_zeroed(self, variable: Variable) -> bool:
+        return (variable.location.file, variable.location.line, variable.name) in self._zeroed
+
+    def can_copy(self, function: Function) -> bool:
+        if not function.body or function.variadic or function.linkage == "weak":
+            return False
+        body = self.code(function.body)
+        return (
+            not _UNCOPYABLE.search(body)
+            and "(" not in function.result.spelling
+            and all(parameter.around_name for parameter in function.parameters)
+            and all(
+                _is_const(each.type) and len(re.findall(rf"\b{each.name}\b", body)) > 1
+                for each in self.statics(function)
+            )
+        )
+
+    def can_redirect(self, callee: Invocation) -> bool:
+        """Whether this call can be sent to a copy of its function."""
+        call = callee.call
+        return bool(call and call.name and call.close) and self.can_copy(callee.function)
+
+    def is_pure(self, function: Function, where: Range) -> bool:
+        """Whether this text only computes with addresses and with the variables that it names."""
+        busy = [*function.accesses, *(call.range for call in function.calls)]
+        return not any(where.holds(each) for each in busy)
+
+    def loaded(self, function: Function, where: Range) -> set[int]:
+        """The variables whose values, and not just addresses, a pure expression may need."""
+        return {
+            use.variable
+            for use in uses_in(function, where)
+            if (
+                use.variable < len(function.parameters)
+                or function.variables[use.variable].type.category != "array"
+            )
+            and (
+                use.in_macro
+                or not _ADDRESS_OF.search(
+                    self.code(Range(where.file, where.start, use.range.start))
+                )
+                or function.variables[use.variable].type.category in ("pointer", "array")
+            )
+        }
+
+    def is_only_call(self, node: Node, call: Call) -> bool:
+        """Whether a statement makes this call first and always, then at most stores or tests it."""
+        function, own, kind = node.frame.function, own_range(node), node.statement.kind
+        before = self.code(Range(own.file, node.range.start, call.range.start))
+        after = Range(own.file, call.range.end, own.end)
+        if kind == "if":
+            tests_only = not uses_in(function, after) and self.is_pure(function, after)
+            if not (node.children and tests_only):
+                return False
+        elif kind not in ("expression", "declaration", "return") or self.code(after) != ";":
+            return False
+        stores = [each for each in function.accesses if call.range.holds(each)]
+        return (
+            _BEFORE_LEADING_CALL.fullmatch(before) is not None
+            and not (kind == "expression" and "*" in before)
+            and not any(_STORE.search(self.code(each)) for each in stores)
+        )
+
+    def is_plain_call(self, node: Node, call: Call) -> bool:
+        """Whether, besides, evaluating the arguments again does no harm."""
+        function = node.frame.function
+        return self.is_only_call(node, call) and all(
+            self.is_pure(function, argument) for argument in call.arguments
+        )
+
+    def can_redeclare(self, node: Node) -> bool:
+        """Whether a declaration can be written again, one variable at a time."""
+        variables = [node.frame.function.variables[index] for index in node.statement.declares]
+        return not node.statement.declares_other and all(
+            variable.around_name
+            and variable.declaration
+            and variable.declaration.declarator
+            and variable.declaration.statement == node.range
+            and not variable.declaration.variable_length
+            and not (variable.declaration.initialiser and self.is_zeroed(variable))
+            for variable in variables
+        )
+
+    def can_save(self, frame: Invocation, index: int) -> bool:
+        """Whether a variable's bytes mean the same in another call, and can be copied."""
+        function = frame.function
+        variable = function.variables[index]
+        declaration = variable.declaration
+        return not (
+            holds_pointer(variable.type)
+            or variable.type.volatile
+            or (index < len(function.parameters) and variable.type.category == "array")
+            or (declaration and declaration.variable_length)
+            or (declaration and re.search(r"\bregister\b", self.code(declaration.statement)))
+            # The compiler may build a result of this type straight in the caller's memory.
+            or (is_record(function.result) and variable.type.canonical == function.result.canonical)
+        )
+
+    def can_move(self, frame: Invocation, index: int) -> bool:
+        """Whether a local can live in other memory, behind a pointer of the same name."""
+        node = frame.declaration_of(index)
+        return (
+            node is not None
+            and self.can_save(frame, index)
+            and self.can_redeclare(node)
+            and not any(use.in_macro for use in frame.function.uses if use.variable == index)
+            and not any(
+                "goto" in other.statement.jumps and not other.children
+                for other in frame.nodes
+                if other.index < node.index
+            )
+        )
+
+
+def _is_const(ctype: CType) -> bool:
+    if ctype.category == "array" and ctype.element:
+        return ctype.const or _is_const(ctype.element)
+    return ctype.const

@@ -1,0 +1,67 @@
+"""Writes a declaration again, when its locals move or its initialisers run elsewhere."""
+
+from dataclasses import dataclass, field
+
+from partitioner.model.program import Variable
+from partitioner.placement.syntax import Syntax
+from partitioner.placement.tree import Node
+from partitioner.rewrite.statements import Body, Line
+
+_SCALARS = ("bool", "integer", "enum", "float", "pointer")
+
+
+@dataclass
+class Declarer:
+    body: Body
+    syntax: Syntax
+    homes: dict[int, str] = field(default_factory=dict)  # by variable: the member that it lives in
+
+    def lines(self, node: Node, wanted: set[int], initialised: set[int]) -> list[Line]:
+        """Declares the wanted variables, and gives some of them their initial values."""
+        lines: list[Line] = []
+        for index in node.statement.declares:
+            variable = node.frame.function.variables[index]
+            value = variable.declaration.initialiser if variable.declaration else None
+            if index not in wanted:
+                continue
+            if index in self.homes:
+                lines.append((self._pointer(variable, self.homes[index]),))
+                lines += self.store(node, index) if index in initialised else []
+            elif value and index in initialised:
+                lines.append((f"{_declare(variable)} = ", self.body.take(value), ";"))
+            else:
+                name = variable.name
+                lines.append((f"{_declare(variable)};",))
+                if self.syntax.is_zeroed(variable):
+                    lines.append((f"__builtin_memset(&{name}, 0, sizeof({name}));",))
+        return lines
+
+    def store(self, node: Node, index: int) -> list[Line]:
+        """Gives a variable that is already declared its initial value."""
+        variable = node.frame.function.variables[index]
+        if not (variable.declaration and variable.declaration.initialiser):
+            return []
+        value = variable.declaration.initialiser
+        text = self.body.take(value)
+        if variable.type.category in _SCALARS and not self.syntax.code(value).startswith("{"):
+            return [(f"{'*' if index in self.homes else ''}{variable.name} = ", text, ";")]
+        address = self.address(variable, index)
+        inner: list[Line] = [
+            (f"{variable.declare('split_initial')} = ", text, ";"),
+            (f"__builtin_memcpy({address}, &split_initial, sizeof(split_initial));",),
+        ]
+        return [("{",), *self.body.indented(inner), ("}",)]
+
+    def address(self, variable: Variable, index: int) -> str:
+        return variable.name if index in self.homes else f"&{variable.name}"
+
+    @staticmethod
+    def _pointer(variable: Variable, home: str) -> str:
+        name = f"*const {variable.name}"
+        needs_brackets = variable.around_name and variable.around_name[1]
+        return f"{variable.declare(f'({name})' if needs_brackets else name)} = (void *){home};"
+
+
+def _declare(variable: Variable) -> str:
+    align = f"_Alignas({variable.alignment}) " if variable.alignment else ""
+    return f"{align}{variable.declare(variable.name)}"

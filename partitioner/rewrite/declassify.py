@@ -1,0 +1,73 @@
+"""Writes a spec's declassifications into the TA's source, where the timing checks look for them.
+
+The call may stand anywhere in an expression, so it goes to a wrapper that makes the call and
+then declassifies.
+"""
+
+from collections import defaultdict
+
+from partitioner.errors import UsageError
+from partitioner.model.interface import Declassification
+from partitioner.model.program import Function, Program
+from partitioner.placement.storage import identifier
+from partitioner.rewrite.edits import Addition, Edit, Replace, insert
+
+
+def edits(program: Program, declassifications: list[Declassification]) -> list[Edit]:
+    functions = {function.id: function for function in program.functions}
+    by_call: dict[tuple[str, str], list[Declassification]] = defaultdict(list)
+    for each in declassifications:
+        by_call[each.caller, each.callee].append(each)
+    found: list[Edit] = []
+    for (caller_id, callee_id), marks in by_call.items():
+        caller, callee = functions[caller_id], functions[callee_id]
+        name = f"split_{identifier(callee.id)}_in_{identifier(caller.id)}"
+        text = _wrapper(name, callee, marks)
+        found.append(Addition(name, caller.id, text, (callee.id,), before=True))
+        found += _redirect(caller, callee, name)
+    return found
+
+
+def _redirect(caller: Function, callee: Function, wrapper: str) -> list[Replace]:
+    names = [call.name for call in caller.calls if call.callee == callee.id]
+    if all(names):
+        return [Replace(name, wrapper, (wrapper,)) for name in dict.fromkeys(names) if name]
+    # A macro spells the callee's name, which only another macro can change.
+    if not caller.body:
+        raise UsageError(f"cannot declassify in `{caller.name}`: a macro defines that function")
+    body = caller.body
+    return [
+        insert(body.file, body.start + 1, f"\n#define {callee.name} {wrapper}", (wrapper,)),
+        insert(body.file, body.end - 1, f"\n#undef {callee.name}\n"),
+    ]
+
+
+def _wrapper(name: str, callee: Function, marks: list[Declassification]) -> str:
+    names = [each.name or f"argument{n}" for n, each in enumerate(callee.parameters)]
+    declared = [each.declare(n) for each, n in zip(callee.parameters, names, strict=True)]
+    if callee.variadic or not all(declared):
+        raise UsageError(
+            f"cannot declassify after `{callee.name}`: its parameters cannot be copied"
+        )
+    call = f"{callee.name}({', '.join(names)});"
+    returns = callee.result.category != "void"
+    lines = [f"{callee.result.spelling} split_result = {call}", ""] if returns else [call]
+    for mark in marks:
+        start, end = mark.bytes
+        target = "&split_result" if mark.parameter is None else names[mark.parameter]
+        address = f"(const char *){target} + {start}" if start else target
+        lines.append(f"SPLIT_DECLASSIFY({address}, {end - start}, {_literal(mark.why)});")
+    lines += ["return split_result;"] if returns else []
+    body = "\n".join(f"\t{line}" if line else "" for line in lines)
+    head = f"static inline {callee.result.spelling} {name}"
+    parameters = ", ".join(each for each in declared if each) or "void"
+    return f"{head}({parameters})\n{{\n{body}\n}}"
+
+
+def _literal(text: str) -> str:
+    plain = (32 <= byte < 127 and chr(byte) not in '"\\?' for byte in text.encode())
+    characters = (
+        chr(byte) if is_plain else f"\\{byte:03o}"
+        for byte, is_plain in zip(text.encode(), plain, strict=True)
+    )
+    return f'"{"".join(characters)}"'
