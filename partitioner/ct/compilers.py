@@ -8,8 +8,6 @@ from pathlib import Path
 from partitioner.ct import processors, tools
 from partitioner.ct.image import Image
 
-COMPILERS = ("gcc", "clang")
-LEVELS = ("O0", "O1", "O2", "O3", "Os", "Oz")
 _HERE = Path(__file__).parent
 _BARE = _HERE / "bare"
 
@@ -55,9 +53,7 @@ class Cell:
         return [*driver, *target.flags, f"-{self.level}"]
 
 
-def build(
-    cell: Cell, sources: Sequence[Path], directory: Path, flags: Sequence[str] = ()
-) -> Image:
+def build(cell: Cell, sources: Sequence[Path], directory: Path, flags: Sequence[str] = ()) -> Image:
     """Compiles C and assembly files and links them with a small C library.
 
     A function that nothing defines gets an empty body, for `Machine.replace` to fill in.
@@ -72,11 +68,21 @@ def build(
     objects.append(directory / "string.o")
     _compile(library, _BARE / "string.c", objects[-1], ["-ffreestanding", "-fno-tree-vectorize"])
     program = directory / "program.elf"
-    link = ["ld.lld-19", "-static", "--entry=0", "-o", program, *objects, _libgcc(cell.target)]
+    link: list[str | Path] = [
+        "ld.lld-19",
+        "-static",
+        "--entry=0",
+        "-o",
+        program,
+        *objects,
+        _libgcc(cell.target),
+    ]
     tools.run([*link, "--unresolved-symbols=ignore-all"])
     if missing := _undefined(program):
         stubs = directory / "missing.c"
-        stubs.write_text("".join(f"void {name}(void) {{ __builtin_trap(); }}\n" for name in missing))
+        stubs.write_text(
+            "".join(f"void {name}(void) {{ __builtin_trap(); }}\n" for name in missing)
+        )
         _compile(library, stubs, stubs.with_suffix(".o"), ["-w", "-fno-builtin", "-O0"])
         tools.run([*link, stubs.with_suffix(".o")])
     return Image(program, TARGETS[cell.target].processor)

@@ -91,7 +91,7 @@ def _helper_arguments(image: Image, helper: Symbol) -> list[Operand]:
     if processor.family == "ARM":
         words = count * (2 if _WIDE_ON_ARM.search(name) else 1)
         return [Operand(register, 4) for register in processor.arguments[:words]]
-    if "div" in name and not name.endswith("f3") or name.endswith(("i3", "i4")):
+    if ("div" in name and not name.endswith("f3")) or name.endswith(("i3", "i4")):
         words, size = (4, 8) if "ti" in name else (2, 4 if name == "div" else 8)
         return [Operand(register, size) for register in processor.arguments[:words]]
     size = 16 if name.endswith(("tf3", "l")) else 4 if name.endswith(("sf3", "f")) else 8

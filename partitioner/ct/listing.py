@@ -13,6 +13,9 @@ from partitioner.ct.image import Image, Stretch
 
 _CONDITION = "(?:eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?"
 _CALL = re.compile(rf"call|blr|blx?{_CONDITION}")
+_FIXED_TARGET = re.compile(
+    rf"(?:j\w+|call|(?:b|bl|blx)\.?{_CONDITION}(?:\.w)?|[ct]bn?z) .*?(0x[0-9a-f]+)"
+)
 _NEVER_FALLS_THROUGH = re.compile(r"(?:(?:notrack )?jmp|ret|br|bx|b|b\.w|tb[bh]) |pop\S* .*pc")
 
 
@@ -33,6 +36,16 @@ class Instruction(NamedTuple):
     @property
     def is_call(self) -> bool:
         return _CALL.fullmatch(self.mnemonic) is not None
+
+    @property
+    def is_padding(self) -> bool:
+        return self.mnemonic.startswith("nop") or self.mnemonic == "int3"
+
+    @property
+    def target(self) -> int | None:
+        """Where it jumps or calls, if that is fixed."""
+        found = _FIXED_TARGET.fullmatch(self.text)
+        return int(found[1], 16) if found else None
 
     @property
     def falls_through(self) -> bool:

@@ -1,7 +1,7 @@
 """Calls the functions of an image under Unicorn."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from unicorn import unicorn_const
@@ -45,6 +45,7 @@ class Machine:
             self.set_register("fpexc", 1 << 30)  # switches the floating-point unit on
         self._reset = self.uc.context_save()
         self._allocated = 0
+        self._kept = list(image.writable)
         self.stack_used = 0  # by the last call, found by painting
 
     @property
@@ -81,8 +82,12 @@ class Machine:
         self._allocated = end
         return address
 
+    def keep(self, regions: Iterable[tuple[int, int]]) -> None:
+        """Adds constant memory, by address and size, to what a snapshot holds."""
+        self._kept += regions
+
     def snapshot(self) -> Snapshot:
-        regions = [*self.image.writable, (_ARENA, self._allocated)]
+        regions = [*self._kept, (_ARENA, self._allocated)]
         return Snapshot(tuple((a, self.read(a, size)) for a, size in regions), self._allocated)
 
     def restore(self, snapshot: Snapshot) -> None:

@@ -56,12 +56,13 @@ class Marks:
         else leads to the mark.
         """
         origin = self._jumped_from(address)
-        if origin is None:
-            return True
         image, before = self._listing.image, self._listing.at(address - 1)
+        if origin is None:
+            jumps_over_it = before.target == address and not before.is_call
+            return not (jumps_over_it and before.falls_through)
         if image.function_at(origin - 1) != image.function_at(address):
             return True  # a call of this function, or a return to it
-        while before.mnemonic.startswith("nop") and before.end == address:
+        while before.is_padding and before.end == address:
             address, before = before.address, self._listing.at(before.address - 1)
         return before.end != address or not before.falls_through
 

@@ -3,46 +3,38 @@
 import ctypes
 import functools
 import hashlib
-import os
 import subprocess
-import tempfile
 from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
 
 import unicorn
 
+from partitioner.board import cache
 from partitioner.errors import UsageError
+from partitioner.tools import find
 
 
 def run(command: Sequence[str | Path], text: str = "") -> str:
-    try:
-        done = subprocess.run(
-            command, input=text, capture_output=True, encoding="utf-8", errors="replace"
-        )
-    except FileNotFoundError:
-        raise UsageError(f"{command[0]} is not installed; `make packages-ct` adds it") from None
+    if not find(str(command[0])):
+        raise UsageError(f"`{command[0]}` is not installed: run `make packages-base packages-ct`")
+    done = subprocess.run(
+        command, input=text, capture_output=True, encoding="utf-8", errors="replace"
+    )
     if done.returncode:
         raise UsageError(f"{command[0]} failed:\n{done.stderr.strip()}")
     return done.stdout
-
-
-def cache_directory() -> Path:
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    path = home / "partitioner" / "ct"
-    path.mkdir(parents=True, exist_ok=True)
-    return path
 
 
 @functools.cache
 def load_hooks(source: Path) -> ctypes.CDLL:
     """Compiles `source` against the Unicorn that Python has loaded, once for each version."""
     package = Path(unicorn.__file__).parent
-    digest = hashlib.sha256(source.read_bytes() + f"{package}{unicorn.__version__}".encode())
-    library = cache_directory() / f"{source.stem}-{digest.hexdigest()[:16]}.so"
-    if not library.exists():
-        with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
-            built = Path(scratch) / library.name
-            run(["clang-19", "-O2", "-shared", "-fPIC", "-isystem", package / "include", source,
-                 "-L", package / "lib", "-l:libunicorn.so.2", "-o", built])  # fmt: skip
-            built.replace(library)
-    return ctypes.CDLL(str(library))
+    digest = hashlib.sha256(source.read_bytes() + f"{package}{version('unicorn')}".encode())
+
+    def build(folder: Path) -> None:
+        run(["clang-19", "-O2", "-shared", "-fPIC", "-isystem", package / "include", source,
+             "-L", package / "lib", "-l:libunicorn.so.2", "-o", folder / "hooks.so"])  # fmt: skip
+
+    folder = cache.once(cache.root() / "hooks" / digest.hexdigest()[:16], build)
+    return ctypes.CDLL(str(folder / "hooks.so"))

@@ -10,9 +10,21 @@
 #include <string.h>
 #include <unicorn/unicorn.h>
 
-enum mode { IDLE, RECORD, COMPARE };
-enum outcome { FOLLOWED, DIVERGED, TOO_LONG };
-enum channel { ADDRESS, OPERAND, CHANNELS };
+enum mode {
+	IDLE,
+	RECORD,
+	COMPARE
+};
+enum outcome {
+	FOLLOWED,
+	DIVERGED,
+	TOO_LONG
+};
+enum channel {
+	ADDRESS,
+	OPERAND,
+	CHANNELS
+};
 
 /* One for each byte of code. */
 enum flag {

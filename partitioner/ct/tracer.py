@@ -3,10 +3,11 @@
 import ctypes
 import enum
 import mmap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from ctypes import byref, c_int32, c_int64, c_uint16, c_uint32, c_uint64, c_void_p
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from partitioner.ct import divisions, tools
 from partitioner.ct.listing import Frame, Instruction, Listing
@@ -77,7 +78,12 @@ class Tracer:
         self._hashes = [(c_uint64 * (size * len(_CHANNELS)))() for _ in range(2)]
         # Mapped pages cost nothing until a run reaches them.
         self._path = ctypes.c_char.from_buffer(mmap.mmap(-1, 4 * max_blocks, mmap.MAP_PRIVATE))
-        arrays = (self._flags, self._covered, *self._hashes, self._path)
+        arrays: tuple[ctypes.Array[Any] | ctypes.c_char, ...] = (
+            self._flags,
+            self._covered,
+            *self._hashes,
+            self._path,
+        )
         self._state = _State(self._base, size, *map(ctypes.addressof, arrays), max_blocks)
         self._state.pc_register = machine.processor.register(machine.processor.pc)
         self._state.has_thumb = machine.processor.family == "ARM"
@@ -119,6 +125,15 @@ class Tracer:
                 leaks.append(self._leak(_CHANNELS[channel], place))
         return leaks
 
+    @contextmanager
+    def without_coverage(self) -> Iterator[None]:
+        """For runs that nothing will be compared with."""
+        before = bytes(self._covered)
+        try:
+            yield
+        finally:
+            ctypes.memmove(self._covered, before, len(before))
+
     def covered(self) -> set[int]:
         """The address of each instruction that a run has reached."""
         return {
@@ -148,7 +163,9 @@ class Tracer:
             for instruction in self._listing.between(stretch.start, stretch.end):
                 frames = self._listing.frames[instruction.address]
                 if frames not in by_frames:
-                    by_frames[frames] = _Flag.OWN * is_own(frames) + _Flag.WAIVED * is_waived(frames)
+                    by_frames[frames] = _Flag.OWN * is_own(frames) + _Flag.WAIVED * is_waived(
+                        frames
+                    )
                 flag = by_frames[frames]
                 if function and function.address in helpers and not flag & _Flag.OWN:
                     flag = _Flag.HELPER

@@ -76,22 +76,22 @@ WEAK size_t strlen(const char *text)
 }
 
 #ifdef __ARM_EABI__
-#define EABI_FUNCTIONS(suffix)                                               \
-	WEAK void __aeabi_memcpy##suffix(void *to, void *from, size_t size)  \
-	{                                                                    \
-		memcpy(to, from, size);                                      \
-	}                                                                    \
-	WEAK void __aeabi_memmove##suffix(void *to, void *from, size_t size) \
-	{                                                                    \
-		memmove(to, from, size);                                     \
-	}                                                                    \
-	WEAK void __aeabi_memset##suffix(void *to, size_t size, int value)   \
-	{                                                                    \
-		memset(to, value, size);                                     \
-	}                                                                    \
-	WEAK void __aeabi_memclr##suffix(void *to, size_t size)              \
-	{                                                                    \
-		memset(to, 0, size);                                         \
+#define EABI_FUNCTIONS(suffix)                                                 \
+	WEAK void __aeabi_memcpy##suffix(void *to, void *from, size_t size)    \
+	{                                                                      \
+		memcpy(to, from, size);                                        \
+	}                                                                      \
+	WEAK void __aeabi_memmove##suffix(void *to, void *from, size_t size)   \
+	{                                                                      \
+		memmove(to, from, size);                                       \
+	}                                                                      \
+	WEAK void __aeabi_memset##suffix(void *to, size_t size, int value)     \
+	{                                                                      \
+		memset(to, value, size);                                       \
+	}                                                                      \
+	WEAK void __aeabi_memclr##suffix(void *to, size_t size)                \
+	{                                                                      \
+		memset(to, 0, size);                                           \
 	}
 
 EABI_FUNCTIONS()

@@ -1,0 +1,109 @@
+"""Check that a service runs in constant time, on its optimised IR and its machine code.
+
+By default it checks the TA as `build` compiles it. --matrix, --target, --compiler and --level
+check other builds instead; those that are not given range over all their values.
+"""
+
+import argparse
+import itertools
+import json
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from partitioner import options
+from partitioner.errors import UsageError
+
+if TYPE_CHECKING:
+    from partitioner.ct.compilers import Cell
+    from partitioner.ct.results import Result
+    from partitioner.service import Service
+
+TARGETS = ("aarch64", "x86-64", "armv7", "cortex-m4")
+COMPILERS = ("gcc", "clang")
+LEVELS = ("O0", "O1", "O2", "O3", "Os", "Oz")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_service_arguments(parser)
+    options.add_format(parser)
+    parser.add_argument("--only", choices=["static", "trace"], help="make one of the two checks")
+    parser.add_argument("--matrix", action="store_true", help="check every build")
+    for name, values in (("target", TARGETS), ("compiler", COMPILERS), ("level", LEVELS)):
+        parser.add_argument(
+            f"--{name}", type=_some_of(values), action="extend", metavar="LIST",
+            help=f"some of {','.join(values)}",
+        )  # fmt: skip
+    parser.add_argument(
+        "--elf", type=Path, metavar="FILE", help="trace this unstripped build of the TA"
+    )
+    parser.add_argument(
+        "--quick", action="store_true", help="trace fewer inputs and secrets in a matrix"
+    )
+
+
+def _some_of(values: Sequence[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        if not set(text.split(",")) <= set(values):
+            raise argparse.ArgumentTypeError(f"expected some of {','.join(values)}")
+        return text.split(",")
+
+    return parse
+
+
+def run(args: argparse.Namespace) -> int:
+    from partitioner import pipeline
+    from partitioner.ct import report
+
+    cells = _cells(args)
+    if args.elf and (cells or args.only == "static"):
+        raise UsageError("--elf names the one build to trace, so it takes no matrix")
+    if args.elf and not args.elf.is_file():
+        raise UsageError(f"{args.elf}: no such file")
+    if args.only == "static" and cells and not any(map(_has_static_check, cells)):
+        raise UsageError(
+            "the static check is of Clang's IR for aarch64, and no such build is named"
+        )
+    service = pipeline.load_from(args)
+    results: list[Result] = []
+    for result in _check(service, cells, args):
+        if args.format == "text":
+            print(f"{report.HEADING}\n" * (not results) + report.row(result), flush=True)
+        results.append(result)
+    if args.format == "text":
+        details = report.details(results, missed=not cells)
+        print("\n" * bool(details) + details, end="")
+    else:
+        name = service.interface.name
+        made = report.as_json(name, results) if args.format == "json" else report.as_sarif(results)
+        print(json.dumps(made, indent=2))
+    return int(any(result.verdict != "clean" for result in results))
+
+
+def _cells(args: argparse.Namespace) -> "list[Cell]":
+    from partitioner.ct.compilers import Cell
+
+    if not (args.matrix or args.target or args.compiler or args.level):
+        return []
+    axes = args.target or TARGETS, args.compiler or COMPILERS, args.level or LEVELS
+    return list(dict.fromkeys(itertools.starmap(Cell, itertools.product(*axes))))
+
+
+def _has_static_check(cell: "Cell") -> bool:
+    return (cell.target, cell.compiler) == ("aarch64", "clang")
+
+
+def _check(service: "Service", cells: "list[Cell]", args: argparse.Namespace) -> "Iterator[Result]":
+    from partitioner.ct import gate, static, subject, trace
+
+    if args.only != "trace":
+        levels = [cell.level for cell in cells if _has_static_check(cell)]
+        for level in levels if cells else [static.shipped_level(service.interface)]:
+            yield static.check(service, level)
+    if args.only == "static":
+        return
+    with subject.prepared(service) as ta:
+        if not cells:
+            yield gate.check_built(service, ta.generated, args.elf or ta.built())
+        for cell in cells:
+            yield trace.check(service, ta.generated, ta.rebuilt(cell), str(cell), not args.quick)

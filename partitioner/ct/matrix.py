@@ -1,0 +1,29 @@
+"""Builds a generated TA with other compilers, levels and targets, to run without a TEE."""
+
+from pathlib import Path
+
+from partitioner.ct import compilers, contracts
+from partitioner.ct.compilers import Cell
+from partitioner.ct.image import Image
+from partitioner.glue import wire
+from partitioner.model.interface import Interface
+
+# Flags that the cell decides.
+_CELL_FLAGS = ("-O", "-m", "-W", "-flto", "-fstack-protector")
+
+
+def build(interface: Interface, generated: Path, cell: Cell, dev_kit: Path, folder: Path) -> Image:
+    ta, half = generated.absolute() / "ta", wire.load(generated).ta
+    replaced = {
+        Path(body).name
+        for external in contracts.needing_the_tee(interface)
+        for body in external.bodies.get("ta", [])
+    }
+    units = half.glue + half.service + [u for u in half.externals if Path(u).name not in replaced]
+    flags = [
+        *(flag for flag in half.flags if not flag.startswith(_CELL_FLAGS)),
+        *(f"-I{ta / include}" for include in half.include_dirs),
+        f"-idirafter{dev_kit / 'include'}",
+        "-DSPLIT_MARK_WITH_NOP",
+    ]
+    return compilers.build(cell, [ta / unit for unit in units], folder, flags)

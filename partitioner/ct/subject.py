@@ -1,0 +1,44 @@
+"""A service, generated and built in a scratch folder, for the checks and the profiler."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from partitioner import diagnostics, pipeline
+from partitioner.build import toolchain
+from partitioner.build.compile import compile_ta
+from partitioner.ct import matrix
+from partitioner.ct.compilers import Cell
+from partitioner.ct.image import Image
+from partitioner.errors import UsageError
+from partitioner.service import Service
+
+
+class Subject:
+    def __init__(self, service: Service, scratch: Path) -> None:
+        self.service, self._scratch = service, scratch
+        self.generated = scratch / service.interface.name
+        try:
+            # Code with findings can be examined too: nothing here is signed or kept.
+            pipeline.generate(service, self.generated, allow_unsound=True)
+        except pipeline.Refused:
+            unsupported = [f for f in service.findings if f.rule == "unsupported"]
+            shown = diagnostics.render(unsupported or service.findings)
+            raise UsageError(f"no TA can be generated for this service\n\n{shown}") from None
+
+    def built(self) -> Path:
+        """The TA's ELF file, compiled as `partitioner build` compiles it."""
+        uuid, tools = self.service.interface.uuid, toolchain.from_environment()
+        return compile_ta(self.generated / "ta", uuid, self._scratch / "ta", tools) / f"{uuid}.elf"
+
+    def rebuilt(self, cell: Cell) -> Image:
+        folder = self._scratch / f"{cell.target}-{cell.compiler}-{cell.level}"
+        dev_kit = toolchain.from_environment().dev_kit
+        return matrix.build(self.service.interface, self.generated, cell, dev_kit, folder)
+
+
+@contextmanager
+def prepared(service: Service) -> Iterator[Subject]:
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
+        yield Subject(service, Path(scratch))

@@ -1,0 +1,139 @@
+"""The trace check of a whole service: its TA's machine code, run with different secrets."""
+
+from collections import Counter
+from pathlib import Path
+
+from partitioner.ct import contracts
+from partitioner.ct.image import Image
+from partitioner.ct.instance import Instance
+from partitioner.ct.labels import SecretBytes
+from partitioner.ct.listing import Listing
+from partitioner.ct.machine import Machine, Stuck
+from partitioner.ct.results import Coverage, Result
+from partitioner.ct.scenario import Outcome, Scenario
+from partitioner.ct.sources import Sources
+from partitioner.ct.tracer import Leak, Tracer
+from partitioner.ct.worlds import OTHER_SECRETS, Worlds
+from partitioner.glue import wire
+from partitioner.model.analysis import Finding, Rule, Step
+from partitioner.service import Service
+
+_MESSAGES: dict[Rule, tuple[str, str]] = {
+    "secret-branch": (
+        "goes another way when the secrets change",
+        "use a mask in place of the branch, and hide the mask from the compiler with "
+        '`__asm__("" : "+r"(mask))`',
+    ),
+    "secret-index": (
+        "touches another address when the secrets change",
+        "read every element, and select the wanted one with a mask",
+    ),
+    "secret-division": (
+        "divides other operands when the secrets change",
+        "multiply by the reciprocal and shift",
+    ),
+}
+
+
+def check(service: Service, generated: Path, image: Image, build: str, thorough: bool) -> Result:
+    result = Result(check="trace", build=build)
+    model, sources, listing = (
+        wire.load(generated),
+        Sources(service, generated / "ta"),
+        Listing(image),
+    )
+    if not any(map(sources.is_own, set(listing.frames.values()))):
+        result.failures.append(f"{image.path.name} has no line table: compile the TA with -g")
+        return result
+    machine = Machine(image)
+    instance, secret = Instance(machine, model), SecretBytes(service, image)
+    tracer = Tracer(machine, listing, sources.is_own, sources.is_waived)
+    replaced = contracts.install(service.interface, machine, instance.tee, tracer.marks.declassify)
+    worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 2)
+    try:
+        worlds.create()
+        _describe(Scenario(model, worlds, thorough).play(), result)
+    except Stuck as error:
+        result.failures.append(f"a session could not be opened or closed: {error}")
+    result.findings = _findings(worlds.leaks, sources, image)
+    result.calls = worlds.calls
+    result.coverage = _coverage(service, sources, listing, tracer.covered())
+    result.notes += [
+        f"`{op.name}` runs in the host: not traced" for op in model.entries if not op.commands
+    ]
+    result.notes += [f"`{name}` calls the TEE: its contract ran in its place" for name in replaced]
+    result.notes += [f"the secret `{name}` has no symbol: not varied" for name in secret.missed]
+    if result.findings and tracer.marks.in_doubt:
+        result.notes.append(
+            "a declassification shares its address with a jump target and was left out; if a "
+            "finding is about declassified bytes, build with CPPFLAGS=-DSPLIT_MARK_WITH_NOP"
+        )
+    return result
+
+
+def _describe(outcome: Outcome, result: Result) -> None:
+    result.failures += [f"`{name}` could not be run: {why}" for name, why in outcome.stuck.items()]
+    result.gaps += [f"`{name}` was not run: {why}" for name, why in outcome.unreached.items()]
+    result.notes += [
+        f"`{name}` accepted none of the inputs that were tried: only its failures were traced"
+        for name in sorted(outcome.only_failed)
+    ]
+
+
+def _findings(leaks: dict[Leak, str], sources: Sources, image: Image) -> list[Finding]:
+    """One for each rule and line, however often the line was unrolled or inlined."""
+    findings: dict[object, Finding] = {}
+    for leak, entry in leaks.items():
+        frames = sources.own(leak.frames)
+        (innermost, place), *outer = [(frame, sources.locate(frame)) for frame in frames]
+        what, fix = _MESSAGES[leak.rule]
+        address = leak.instruction.address - image.bias
+        findings.setdefault(
+            (leak.rule, place),
+            Finding(
+                rule=leak.rule,
+                file=place.file,
+                line=place.line,
+                function=innermost.function,
+                entry=entry,
+                message=f"{_name(leak, image)} at {address:#x} {what}",
+                fix=fix,
+                trace=[
+                    Step(at.file, at.line, 0, frame.function, f"inlined into `{frame.function}`")
+                    for frame, at in reversed(outer)
+                ],
+            ),
+        )
+    return list(findings.values())
+
+
+def _name(leak: Leak, image: Image) -> str:
+    instruction = leak.instruction
+    target = instruction.target
+    if target is None:
+        return f"`{instruction.text}`"
+    callee = image.function_at(target)
+    if callee and callee.address == target:
+        return f"the call of `{callee.name}`"
+    return f"`{instruction.text.replace(f'{target:#x}', f'{target - image.bias:#x}')}`"
+
+
+def _coverage(service: Service, sources: Sources, listing: Listing, covered: set[int]) -> Coverage:
+    secret = {(line.file, line.line) for line in service.analysis.lines if line.label.secret}
+    functions: dict[object, str | None] = {}
+    for frames in set(listing.frames.values()):
+        frame = sources.own(frames)[0]
+        place = sources.locate(frame)
+        functions[frames] = frame.function if (place.file, place.line) in secret else None
+    handling = {
+        instruction.address: function
+        for instruction in listing.instructions
+        if (function := functions[listing.frames[instruction.address]])
+        and not instruction.is_padding
+    }
+    missed = Counter(function for address, function in handling.items() if address not in covered)
+    return Coverage(
+        executed=len(handling) - missed.total(),
+        instructions=len(handling),
+        missed=dict(missed.most_common()),
+    )

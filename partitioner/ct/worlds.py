@@ -1,0 +1,132 @@
+"""Makes each call in several worlds that differ only in their secrets, and compares traces."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+
+from partitioner.ct.blocks import Block
+from partitioner.ct.inputs import takes
+from partitioner.ct.instance import Instance, World
+from partitioner.ct.labels import SecretBytes
+from partitioner.ct.scenario import Reply
+from partitioner.ct.tee import Secrets
+from partitioner.ct.tracer import Leak, Tracer
+from partitioner.glue import wire
+
+# Against a reference world of random secrets. Constant ones reach what random ones never do.
+OTHER_SECRETS = (Secrets("random"), Secrets("zeros", b"\0"), Secrets("ones", b"\xff"))
+
+
+class Worlds:
+    def __init__(
+        self, instance: Instance, tracer: Tracer, secret: SecretBytes, others: int
+    ) -> None:
+        self._instance, self._tracer, self._secret = instance, tracer, secret
+        self.leaks: dict[Leak, str] = {}  # each with the first entry that showed it
+        self.calls = 0
+        instance.machine.keep(secret.regions)
+        self._reference = instance.save()
+        self._others = []
+        for secrets in OTHER_SECRETS[:others]:
+            instance.enter(self._reference)
+            instance.tee.state.secrets = replace(secrets)
+            for address, size in secret.regions:
+                instance.machine.write(address, instance.tee.state.secrets.draw(size))
+            self._others.append(instance.save())
+
+    def create(self) -> None:
+        self._compare("", self._instance.create, self._instance.create)
+
+    def start(self, caller: wire.Caller | None) -> None:
+        step = functools.partial(self._instance.open_session, caller)
+        self._compare("", step, step)
+
+    def finish(self) -> None:
+        self._compare("", self._instance.close_session, self._instance.close_session)
+
+    def attempt(self, block: Block) -> Reply:
+        def invoke(command: wire.Command, request: Block) -> tuple[int, bytes]:
+            return self._tracer.record(lambda: self._instance.invoke(command, bytes(request.data)))
+
+        self._instance.enter(self._reference)
+        with self._tracer.without_coverage():
+            return send(block, invoke)
+
+    def probe(self, block: Block) -> None:
+        before = self._reference, list(self._others)
+        try:
+            send(block, self._invoke)
+        finally:
+            self._reference, self._others = before
+
+    def commit(self, block: Block) -> Reply:
+        before = self._reference, list(self._others)
+        try:
+            reply = send(block, self._invoke)
+        except BaseException:
+            self._reference, self._others = before
+            raise
+        if reply.succeeded:
+            self._others = [self._vary_objects(world, reply.block) for world in self._others]
+        return reply
+
+    def _invoke(self, command: wire.Command, request: Block) -> tuple[int, bytes]:
+        instance, answers = self._instance, []
+
+        def with_other_secrets() -> None:
+            block = request.copy()
+            for value in filter(takes, request.operation.values):
+                for start, end in value.secret:
+                    block.put(value, instance.tee.state.secrets.draw(end - start), start)
+            instance.invoke(command, bytes(block.data))
+
+        self.calls += 1
+        self._compare(
+            request.operation.name,
+            lambda: answers.append(instance.invoke(command, bytes(request.data))),
+            with_other_secrets,
+        )
+        return answers[0]
+
+    def _compare(self, entry: str, first: Callable[[], None], other: Callable[[], None]) -> None:
+        instance = self._instance
+        instance.enter(self._reference)
+        self._tracer.record(first)
+        self._reference = instance.save()
+        for index, world in enumerate(self._others):
+            instance.enter(world)
+            leaks = self._tracer.compare(other)
+            for leak in leaks:
+                self.leaks.setdefault(leak, entry)
+            if any(leak.rule == "secret-branch" for leak in leaks):
+                # That run was cut short, so this world goes on from the reference's state.
+                secrets = instance.tee.state.secrets
+                instance.enter(self._reference)
+                instance.tee.state.secrets = secrets
+            self._others[index] = instance.save()
+
+    def _vary_objects(self, world: World, reply: Block) -> World:
+        """Bytes may be secret by declaration alone, whatever was stored in them."""
+        instance = self._instance
+        instance.enter(world)
+        secrets = instance.tee.state.secrets
+        for value in reply.operation.values:
+            if value.form != "handle" or not (value.flow == "new" or value.written):
+                continue
+            ranges = self._secret.of_kind(str(value.kind), inferred=secrets.fill is not None)
+            kind = instance.model.kind(value.kind)
+            if ranges and (address := instance.find(kind, reply.number(value))):
+                for start, end in ranges:
+                    instance.machine.write(address + start, secrets.draw(end - start))
+        return instance.save()
+
+
+def send(block: Block, invoke: Callable[[wire.Command, Block], tuple[int, bytes]]) -> Reply:
+    """Sends each command of an operation, until one fails. The host's parts are not run."""
+    reply = Reply(0, block)
+    for command in block.operation.commands:
+        result, data = invoke(command, reply.block)
+        reply = Reply(result, Block(block.operation, data))
+        if not reply.succeeded:
+            break
+    return reply

@@ -1,0 +1,1 @@
+"""Where the instructions of an entry go, counted on the emulator."""

@@ -1,0 +1,117 @@
+"""Counts the instructions of one call, by the stack of functions that they ran under."""
+
+import collections
+import ctypes
+from collections.abc import Callable
+from ctypes import byref, c_uint8, c_uint32, c_uint64, c_void_p
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from partitioner.ct import tools
+from partitioner.ct.listing import Instruction, Listing
+from partitioner.ct.machine import Machine, Stuck
+
+MAX_INSTRUCTIONS = 20_000_000_000
+_MAX_RECORDS, _MAX_DEPTH, _TAIL_CALL = 1 << 20, 4096, 0xFFFFFFFE
+
+Stack = tuple[str, ...]  # outermost first
+
+
+class _Record(ctypes.Structure):
+    _fields_ = (
+        ("context", c_uint32), ("ordinal", c_uint32), ("length", c_uint32), ("hits", c_uint64),
+    )  # fmt: skip
+
+
+class _State(ctypes.Structure):
+    _fields_ = (
+        ("base", c_uint64), ("size", c_uint64), ("ordinals", c_void_p), ("functions", c_void_p),
+        ("transfers", c_void_p), ("records", c_void_p), ("buckets", c_void_p),
+        ("period", c_uint64), ("total", c_uint64), ("limit", c_uint64),
+        ("record_count", c_uint32), ("overflowed", c_uint32),
+        ("context", c_uint32), ("depth", c_uint32), ("block_end", c_uint32),
+        ("returns", c_uint32 * _MAX_DEPTH), ("callers", c_uint32 * _MAX_DEPTH),
+    )  # fmt: skip
+
+
+@dataclass
+class Count:
+    instructions: int = 0
+    stack_bytes: int = 0
+    # Instructions, or samples, by stack. Inlined functions have frames of their own.
+    stacks: collections.Counter[Stack] = field(default_factory=collections.Counter)
+
+    def add(self, other: "Count") -> None:
+        self.instructions += other.instructions
+        self.stack_bytes = max(self.stack_bytes, other.stack_bytes)
+        self.stacks.update(other.stacks)
+
+
+class Counter:
+    """With a `period`, it looks at one instruction in so many, as a hardware sampler would."""
+
+    def __init__(
+        self, machine: Machine, listing: Listing, period: int = 0, inlined: bool = True
+    ) -> None:
+        self._machine, self._listing, self._inlined = machine, listing, inlined
+        image, instructions = listing.image, listing.instructions
+        size = image.code_end - image.code_start
+        ordinals = (c_uint32 * size)()
+        functions = (c_uint32 * len(instructions))()
+        for ordinal, instruction in enumerate(instructions):
+            place = instruction.address - image.code_start
+            ordinals[place : place + instruction.size] = [ordinal] * instruction.size
+            function = image.function_at(instruction.address)
+            functions[ordinal] = function.address if function else 0
+        transfers = (c_uint8 * len(instructions))(*map(_transfer, instructions))
+        self._records = (_Record * _MAX_RECORDS)()
+        buckets = (c_uint32 * (2 * _MAX_RECORDS))()
+        self._arrays: tuple[ctypes.Array[Any], ...] = (
+            ordinals,
+            functions,
+            transfers,
+            self._records,
+            buckets,
+        )
+        self._state = _State(image.code_start, size, *map(ctypes.addressof, self._arrays), period)
+        self._hooks = tools.load_hooks(Path(__file__).with_suffix(".c"))
+        if self._hooks.counter_attach(machine.engine, byref(self._state)):
+            raise Stuck("the emulator refused the profiler's hook")
+
+    def count(self, call: Callable[[], object]) -> Count:
+        """`call` makes one `Machine.call`."""
+        state = self._state
+        self._hooks.counter_begin(byref(state))
+        state.limit = MAX_INSTRUCTIONS
+        try:
+            call()
+        except Stuck:
+            if state.overflowed:
+                raise Stuck("its calls are too deep or too varied to count") from None
+            raise
+        finally:
+            state.limit = 0
+        return Count(state.total, self._machine.stack_used, self._stacks())
+
+    def _stacks(self) -> collections.Counter[Stack]:
+        stacks: collections.Counter[Stack] = collections.Counter()
+        contexts: dict[int, Stack] = {0: ()}
+        for index in range(1, self._state.record_count):
+            record = self._records[index]
+            callers = contexts[record.context]
+            if record.length >= _TAIL_CALL:
+                contexts[index] = callers + self._names(record.ordinal)
+                continue
+            for ordinal in range(record.ordinal, record.ordinal + record.length):
+                stacks[callers + self._names(ordinal)] += record.hits
+        return stacks
+
+    def _names(self, ordinal: int) -> Stack:
+        frames = self._listing.frames[self._listing.instructions[ordinal].address]
+        return tuple(f.function for f in (frames[::-1] if self._inlined else frames[-1:]))
+
+
+def _transfer(instruction: Instruction) -> int:
+    """`enum transfer` of counter.c."""
+    return 1 if instruction.is_call else 2 if instruction.target else 0
