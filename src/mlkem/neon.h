@@ -13,6 +13,11 @@
 /* For loops over a few vectors, which must stay in registers. */
 #define UNROLLED _Pragma("GCC unroll 8")
 
+/* Eight at a time, so that an in-order core has work while results are due. */
+#define FOR_EACH_VECTOR(i)                                                     \
+	for (size_t group = 0; group < MLKEM_N / 8; group += 8)                \
+	UNROLLED for (size_t i = group; (i) != group + 8; (i)++)
+
 typedef union {
 	int16_t c[8];
 	int16x8_t v;

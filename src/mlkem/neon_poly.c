@@ -4,29 +4,25 @@
 #ifdef MLKEM_NEON
 #include "neon.h"
 
-#define VECTORS (MLKEM_N / 8)
 #define Q_RECIPROCAL 20642679 /* round(2^36 / q) */
 
 static const lanes16 lane_numbers = {{0, 1, 2, 3, 4, 5, 6, 7}};
 
-void poly_add(poly *f, const poly *g)
+void poly_add(poly *restrict f, const poly *restrict g)
 {
-	UNROLLED
-	for (size_t i = 0; i < VECTORS; i++)
+	FOR_EACH_VECTOR (i)
 		f->v[i] = vaddq_s16(f->v[i], g->v[i]);
 }
 
-void poly_subtract(poly *f, const poly *g)
+void poly_subtract(poly *restrict f, const poly *restrict g)
 {
-	UNROLLED
-	for (size_t i = 0; i < VECTORS; i++)
+	FOR_EACH_VECTOR (i)
 		f->v[i] = vsubq_s16(f->v[i], g->v[i]);
 }
 
 void poly_reduce(poly *f)
 {
-	UNROLLED
-	for (size_t i = 0; i < VECTORS; i++) {
+	FOR_EACH_VECTOR (i) {
 		uint16x8_t x = vreinterpretq_u16_s16(shrink(f->v[i]));
 
 		/* As unsigned, a negative x is larger than x + q. */
@@ -45,8 +41,7 @@ void poly_compress(poly *f, unsigned d)
 	const int16x8_t shift = vdupq_n_s16((int16_t)d);
 	const int16x8_t mask = vdupq_n_s16((int16_t)((1 << d) - 1));
 
-	UNROLLED
-	for (size_t i = 0; i < VECTORS; i++) {
+	FOR_EACH_VECTOR (i) {
 		int16x8_t estimate = vqdmulhq_n_s16(f->v[i], ratio);
 		int16x8_t rest = vmlsq_n_s16(vshlq_s16(f->v[i], shift),
 					     estimate, MLKEM_Q);
@@ -61,8 +56,7 @@ void poly_decompress(poly *f, unsigned d)
 {
 	const int16x8_t shift = vdupq_n_s16((int16_t)(15 - d));
 
-	UNROLLED
-	for (size_t i = 0; i < VECTORS; i++)
+	FOR_EACH_VECTOR (i)
 		f->v[i] = vqrdmulhq_n_s16(vshlq_s16(f->v[i], shift), MLKEM_Q);
 }
 
@@ -95,20 +89,34 @@ void poly_encode(uint8_t *out, const poly *f, unsigned d)
 	const uint8x8_t rest = vsub_u8(vadd_u8(place, vdup_n_u8(16)), start);
 	uint8_t packed[384 + 16];
 
-	UNROLLED
-	for (size_t i = 0; i < VECTORS; i++) {
-		uint8x16_t runs = vreinterpretq_u8_u64(
-			vshlq_u64(close_gaps(f->v[i], (int)d), nibble));
-		uint8x8x2_t bytes = {
-			{vorr_u8(vget_low_u8(runs), vqtbl1_u8(runs, second)),
-			 vqtbl1_u8(runs, rest)}};
+	for (size_t group = 0; group < MLKEM_N / 8; group += 8) {
+		uint8x8x2_t bytes[8];
 
-		vst1_u8_x2(&packed[i * d], bytes);
+		UNROLLED
+		for (size_t i = 0; i < 8; i++) {
+			uint64x2_t joined = close_gaps(f->v[group + i], (int)d);
+			uint8x16_t runs =
+				vreinterpretq_u8_u64(vshlq_u64(joined, nibble));
+
+			bytes[i].val[0] = vorr_u8(vget_low_u8(runs),
+						  vqtbl1_u8(runs, second));
+			bytes[i].val[1] = vqtbl1_u8(runs, rest);
+		}
+		/* Apart, since compilers move nothing past these stores. */
+		UNROLLED
+		for (size_t i = 0; i < 8; i++)
+			vst1_u8_x2(&packed[(group + i) * d], bytes[i]);
 	}
 	copy_wide(out, packed, (size_t)32 * d);
 }
 
-/* A coefficient lies in three bytes at most: two that it starts in, and one. */
+static inline uint16x8_t pick(uint8x16_t bytes, uint8x16_t which,
+			      int16x8_t shift)
+{
+	return vshlq_u16(vreinterpretq_u16_u8(vqtbl1q_u8(bytes, which)), shift);
+}
+
+/* A coefficient lies in three bytes at most: the near two, and a far one. */
 void poly_decode(poly *f, const uint8_t *in, unsigned d)
 {
 	const int16x8_t bit = vmulq_n_s16(lane_numbers.v, (int16_t)d);
@@ -125,16 +133,23 @@ void poly_decode(poly *f, const uint8_t *in, unsigned d)
 	/* The last loads run past the input, so they work on a padded copy. */
 	copy_wide(packed, in, (size_t)32 * d);
 	vst1_u8_x2(&packed[(size_t)32 * d], zeros);
-	UNROLLED
-	for (size_t i = 0; i < VECTORS; i++) {
-		uint8x8x2_t halves = vld1_u8_x2(&packed[i * d]);
-		uint8x16_t bytes = vcombine_u8(halves.val[0], halves.val[1]);
-		uint16x8_t low = vreinterpretq_u16_u8(vqtbl1q_u8(bytes, near));
-		uint16x8_t high = vreinterpretq_u16_u8(vqtbl1q_u8(bytes, far));
-		uint16x8_t x =
-			vorrq_u16(vshlq_u16(low, down), vshlq_u16(high, up));
+	for (size_t group = 0; group < MLKEM_N / 8; group += 8) {
+		uint8x16_t bytes[8];
 
-		f->v[i] = vreinterpretq_s16_u16(vandq_u16(x, mask));
+		UNROLLED
+		for (size_t i = 0; i < 8; i++) {
+			uint8x8x2_t x = vld1_u8_x2(&packed[(group + i) * d]);
+
+			bytes[i] = vcombine_u8(x.val[0], x.val[1]);
+		}
+		UNROLLED
+		for (size_t i = 0; i < 8; i++) {
+			uint16x8_t x = vorrq_u16(pick(bytes[i], near, down),
+						 pick(bytes[i], far, up));
+
+			f->v[group + i] =
+				vreinterpretq_s16_u16(vandq_u16(x, mask));
+		}
 	}
 }
 

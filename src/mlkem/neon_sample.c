@@ -99,8 +99,7 @@ void poly_sample_cbd(poly *f, const uint8_t *in, unsigned eta)
 		return;
 	}
 	poly_decode(f, in, 6);
-	UNROLLED
-	for (size_t i = 0; i < MLKEM_N / 8; i++) {
+	FOR_EACH_VECTOR (i) {
 		int8x16_t x = vreinterpretq_s8_s16(
 			veorq_s16(f->v[i], vdupq_n_s16(0x38)));
 

@@ -38,7 +38,7 @@ void poly_inverse_ntt(poly *f);
 /* Algorithm 11, summed. In: 0 <= a < 4096, |b| < 8q. Out: |c| < q. */
 void poly_dot(poly *h, const polyvec *a, const polyvec *b);
 
-/* These two do not reduce: the result must fit. */
+/* These two do not reduce: the result must fit. f and g are distinct. */
 void poly_add(poly *f, const poly *g);
 void poly_subtract(poly *f, const poly *g);
 
