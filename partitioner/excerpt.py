@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -33,6 +34,14 @@ class Caution:
 
     def __str__(self) -> str:
         return "warning: " + located(self.location, self.message, self.fix)
+
+
+def with_excerpt(error: UsageError) -> UsageError:
+    """Show the source line of a compiler's `file:line:column: message`."""
+    match = re.fullmatch(r"(/[^\n]*?):(\d+):(\d+): ([^\n]*)\n?(.*)", str(error), re.DOTALL)
+    if not match:
+        return error
+    return InputError(Location(match[1], int(match[2]), int(match[3])), match[4], match[5])
 
 
 def located(location: Location | None, message: str, fix: str = "") -> str:

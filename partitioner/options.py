@@ -15,6 +15,13 @@ def add_service_arguments(parser: argparse.ArgumentParser) -> None:
 def add_source_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--spec", metavar="FILE", type=Path, help="the spec for a C file or folder")
     parser.add_argument("--backend", metavar="NAME", help="choose one of the spec's back ends")
+    add_preprocessor_options(parser)
+    parser.add_argument(
+        "--whole", action="store_true", help="put every entry in the TA, with no cut and no cache"
+    )
+
+
+def add_preprocessor_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-I", dest="includes", metavar="DIR", type=Path, action="append", default=[],
         help="search DIR for headers",
@@ -23,9 +30,6 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
         "-D", dest="defines", metavar="NAME[=VALUE]", action="append", default=[],
         help="define a macro",
     )  # fmt: skip
-    parser.add_argument(
-        "--whole", action="store_true", help="put every entry in the TA, with no cut and no cache"
-    )
 
 
 def add_generate_options(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from partitioner import diagnostics, frontend, output
 from partitioner.errors import UsageError
-from partitioner.excerpt import Caution, shown, suggestion
+from partitioner.excerpt import Caution, shown, suggestion, with_excerpt
 from partitioner.model.analysis import Analysis
 from partitioner.model.interface import Interface
 from partitioner.options import add_service_arguments
@@ -53,7 +53,10 @@ def declare(
     # Later stages read the bitcode, so it lives as long as the process.
     workdir = Path(tempfile.mkdtemp(prefix="partitioner-"))
     atexit.register(shutil.rmtree, workdir, ignore_errors=True)
-    program = frontend.read(files, workdir)
+    try:
+        program = frontend.read(files, workdir)
+    except UsageError as error:
+        raise with_excerpt(error) from None
     return Declared(parsed, program, *merge(program, parsed))
 
 

@@ -98,14 +98,21 @@ def _refined_by(statement: syntax.Entry, drafts: list[_Draft], names: Names) -> 
 
 
 def _warn_of_idle_macros(drafts: list[_Draft], names: Names, marks: Marks) -> None:
+    """Unless a spec picks the entries, these most often mean a forgotten SPLIT_ENTRY."""
     entries = {draft.function.id for draft in drafts}
-    for function in names.program.functions:
-        annotations = function.annotations + [a for p in function.parameters for a in p.annotations]
-        idle = [a for a in annotations if a.name in ENTRY_PARAMETER_MACROS | {"public"}]
-        if idle and function.id not in entries:
-            message = f"{macro(idle[0])} has no effect, as `{spoken(function)}` is not an entry"
-            fix = "add `SPLIT_ENTRY` if the host may call it"
-            marks.warnings.append(Caution(message, idle[0].location, fix))
+    idle = {
+        spoken(function): annotation
+        for function in names.program.functions
+        for annotations in (*(p.annotations for p in function.parameters), function.annotations)
+        for annotation in annotations
+        if annotation.name in ENTRY_PARAMETER_MACROS and function.id not in entries
+    }
+    if idle and not any(draft.statements for draft in drafts):
+        name, annotation = next(iter(idle.items()))
+        others = f" (nor are {len(idle) - 1} more with such macros)" * (len(idle) > 2)
+        message = f"{macro(annotation)} has no effect, as `{name}` is not an entry{others}"
+        fix = "if the host may call it, add `SPLIT_ENTRY` or name it in a spec"
+        marks.warnings.append(Caution(message, annotation.location, fix))
 
 
 def _build(draft: _Draft, names: Names, marks: Marks, kinds: Kinds, callers: Callers) -> Entry:

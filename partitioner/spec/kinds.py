@@ -68,8 +68,9 @@ class Kinds:
 
     def _type_name(self, name: Name) -> str:
         if not self.names.find_type(name.text):
-            error = unknown("type or kind", name, [*self.names.type_names(), *self._declared])
-            if error.fix.startswith("did") and f"`{name.text}`" not in error.fix:
+            known = {*self.names.type_names(), *self._declared} - {name.text}
+            error = unknown("type or kind", name, known)
+            if error.fix.startswith("did"):
                 raise error
             fix = f"for packed bytes, give a size: `kind {name.text}[SIZE];`"
             raise InputError(name.location, error.message, fix)

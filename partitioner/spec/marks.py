@@ -1,6 +1,5 @@
 """What is said about functions and objects, as opposed to entries: macros first, then the spec."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from partitioner.excerpt import Caution, InputError
@@ -14,15 +13,6 @@ from partitioner.spec.syntax import Clause, Name
 SIDES: tuple[Side, ...] = ("ta", "host")
 ENTRY_PARAMETER_MACROS = {"in", "chosen", "out", "release", "new", "handle", "len"}
 NO_REASON = "(no reason given)"
-
-_FUNCTION_MACROS = {"entry", "random", "host", "ta", "timing_ok", "release"}
-_PROPER_PLACE = {
-    **dict.fromkeys(_FUNCTION_MACROS, "a function"),
-    **dict.fromkeys(ENTRY_PARAMETER_MACROS, "a parameter of an entry"),
-    "release": "an entry or one of its parameters",
-    "secret": "a global, field, local or parameter",
-    "public": "the type of a handle",
-}
 
 
 @dataclass
@@ -60,37 +50,20 @@ def read(spec: Spec, names: Names) -> Marks:
     return marks
 
 
-def _allow(annotations: Iterable[Annotation], allowed: set[str], what: str) -> None:
-    for annotation in annotations:
-        if annotation.name not in allowed:
-            proper = _PROPER_PLACE.get(annotation.name)
-            raise InputError(
-                annotation.location,
-                f"{macro(annotation)} means nothing on {what}",
-                f"it goes on {proper}" if proper else "use the macros of this version's split.h",
-            )
-
-
 def _read_objects(program: Program, marks: Marks) -> None:
-    objects: list[tuple[Variable | Field, str]] = [(g, "a variable") for g in program.globals]
-    roots = [named.type for named in program.types]
-    for function in program.functions:
-        objects += [(local, "a local variable") for local in function.locals]
-        objects += [(parameter, "a parameter") for parameter in function.parameters]
-        roots.append(function.result)
-    for root in roots + [variable.type for variable, _ in objects]:
-        for c_type in shapes.nested(root):
-            _allow(c_type.annotations, {"public", "secret"}, "a type")
-            objects += [(member, "a field") for member in c_type.fields]
-    for variable, what in objects:
-        others = {*ENTRY_PARAMETER_MACROS, "public"} if what == "a parameter" else set()
-        _allow(variable.annotations, {"secret", *others}, what)
-        if shapes.find(variable.annotations, "secret") or shapes.has_secret_type(variable.type):
-            marks.secrets.add(SecretObject(variable.name, variable.location))
+    objects: list[Variable | Field] = [*program.globals]
+    objects += [variable for function in program.functions for variable in function.variables]
+    roots = [holder.type for holder in objects] + [named.type for named in program.types]
+    roots += [function.result for function in program.functions]
+    objects += [f for root in roots for inner in shapes.nested(root) for f in inner.fields]
+    marks.secrets |= {
+        SecretObject(holder.name, holder.location)
+        for holder in objects
+        if shapes.find(holder.annotations, "secret")
+    }
 
 
 def _read_function(function: Function, marks: Marks) -> None:
-    _allow(function.annotations, _FUNCTION_MACROS, "a function")
     for annotation in function.annotations:
         if annotation.name == "random":
             marks.random[function.id] = annotation.location

@@ -64,7 +64,7 @@ class Names:
     def _through_macro(self, name: Name, symbols: Sequence[_Symbol]) -> _Symbol | None:
         """What a macro renames, or passes its arguments on to."""
         for unit in range(len(self.program.sources)):
-            if (arguments := self._macros(unit).get(name.text)) is not None:
+            if (arguments := self.macros(unit).get(name.text)) is not None:
                 expanded = frontend.expand(self.program, name.text + arguments, unit) or ""
                 target = expanded.partition("(")[0].strip()
                 if found := _only(name, [symbol for symbol in symbols if symbol.name == target]):
@@ -115,7 +115,7 @@ class Names:
     ) -> InputError:
         if text == UNDECIDED:
             return undecided(location, "this size")
-        words = {*others, *self.type_names(), *self._macros(unit), "sizeof", "offsetof"}
+        words = {*others, *self.type_names(), *self.macros(unit), "sizeof", "offsetof"}
         strangers = [word for word in re.findall(r"\b[^\W\d]\w*", text) if word not in words]
         hints = [suggestion(word, words) for word in strangers[:3]]
         file = Path(self.program.sources[unit].path).name
@@ -125,7 +125,7 @@ class Names:
             next((hint for hint in hints if hint.startswith("did")), ""),
         )
 
-    def _macros(self, unit: int) -> dict[str, str]:
+    def macros(self, unit: int) -> dict[str, str]:
         """The macros that a unit may define, each with its parameter list if it has one."""
         facts = self.program.units[unit]
         macros = dict(_MACRO.findall("".join(f"#define {line}\n" for line in facts.defines)))

@@ -18,7 +18,7 @@ from partitioner.spec.syntax import Expression
 LENGTH_REASON = "a length"
 
 _OUTPUTS = {"out", "release", "export"}
-_NAMED_LIKE_A_LENGTH = re.compile(r"len|size|bytes|count|^n$", re.IGNORECASE)
+NAMED_LIKE_A_LENGTH = re.compile(r"len|size|bytes|count|^n$", re.IGNORECASE)
 _GIVE_A_SIZE = (
     "declare it as an array, or add `SPLIT_LEN(length, max)`; "
     "in a spec, `{0}[SIZE]` or `len(length, max) {0}`"
@@ -228,7 +228,7 @@ class Signature:
             return False
         parameters = self.function.parameters
         return any(
-            following.type.category == "integer" and _NAMED_LIKE_A_LENGTH.search(following.name)
+            following.type.category == "integer" and NAMED_LIKE_A_LENGTH.search(following.name)
             for following in parameters[parameters.index(role.variable) + 1 :][:1]
         )
 

@@ -76,6 +76,7 @@ class Role:
         replaced: set[str] = set()
         if words.keys() & ROLES:
             replaced |= set(ROLES) if "handle" in words else {*ROLES, "consumed"}
+            replaced |= set() if words.keys() & {"new", "handle"} else {"public"}
             # A handle keeps its kind unless the spec names another.
             for word_name in words.keys() & {"new", "handle"}:
                 old = self.words.get("new") or self.words.get("handle")

@@ -18,13 +18,6 @@ def find(annotations: Iterable[Annotation], name: str) -> Annotation | None:
     return next((annotation for annotation in annotations if annotation.name == name), None)
 
 
-def has_secret_type(c_type: CType) -> bool:
-    """SPLIT_SECRET on a type covers every object of that type, and arrays of them."""
-    if find(c_type.annotations, "secret"):
-        return True
-    return c_type.category == "array" and bool(c_type.element and has_secret_type(c_type.element))
-
-
 def is_const(c_type: CType) -> bool:
     return c_type.const or (
         c_type.category == "array" and bool(c_type.element and is_const(c_type.element))
@@ -53,9 +46,7 @@ def secret_bytes(
 ) -> list[ByteRange]:
     """The bytes of `count` objects of a type that lie in secret fields."""
     whole = [(0, c_type.size)]
-    if has_secret_type(c_type):
-        one = whole
-    elif c_type.category == "array" and c_type.element:
+    if c_type.category == "array" and c_type.element:
         one = secret_bytes(c_type.element, secrets, c_type.count or 0)
     else:
         one = merged(

@@ -1,0 +1,1 @@
+"""Writes a starter spec from a library's header."""
