@@ -1,0 +1,182 @@
+"""What the host library's templates need to know of an entry, and the C that they use."""
+
+from dataclasses import dataclass
+
+from partitioner.glue import blocks, documentation, lengths, records, shapes, text, thunks, wire
+from partitioner.glue.model import Inputs
+from partitioner.glue.wire import Expression, Value
+from partitioner.model.interface import Parameter
+
+
+@dataclass(frozen=True)
+class Argument:
+    """A parameter of the API. `mode` says how it reaches the block.
+
+    An "integer" or an "object" is passed by value. A "cell" points to one integer, whose size
+    may differ between the worlds. A "buffer" is copied as it is.
+    """
+
+    value: Value
+    name: str
+    mode: str
+    declaration: str
+    member: str  # its declaration in the call's struct
+    base: str = ""
+
+
+def _argument(
+    parameter: Parameter, value: Value, name: str, prefix: str, types: records.Records
+) -> Argument:
+    if value.form == "handle":
+        declaration = f"{prefix}_{value.kind}_handle {'*' * (value.flow == 'new')}{name}"
+        return Argument(value, name, "handle", declaration, declaration)
+    is_result = value.name == blocks.RESULT
+    element = parameter.type if is_result else shapes.element(parameter)
+    const = "const " * (value.flow == "in")
+    pointee = parameter.type.element
+    untyped = pointee is not None and pointee.category == "void"
+    if parameter.by_value and not is_result:
+        if value.form == "integer":
+            declaration = f"{records.integer(element, exact=False)} {name}"
+            return Argument(value, name, "integer", declaration, declaration)
+        declaration = types.declare(element, name)
+        return Argument(value, name, "object", declaration, declaration)
+    single = value.size == element.size and not value.variable
+    if single and shapes.is_integer(element) and not untyped and parameter.type.category != "array":
+        base = records.integer(element, exact=False)
+        return Argument(
+            value, name, "cell", f"{const}{base} *{name}", f"{const}{base} *{name}", base
+        )
+    if untyped:
+        return Argument(value, name, "buffer", f"{const}void *{name}", f"{const}void *{name}")
+    pointer = f"(*{name})" if element.category == "array" else f"*{name}"
+    member = const + types.declare(element, pointer)
+    if value.variable or (single and parameter.type.category != "array"):
+        return Argument(value, name, "buffer", member, member)
+    sized = const + types.declare(element, f"{name}[{value.maximum}]")
+    return Argument(value, name, "buffer", sized, member)
+
+
+class HostEntry:
+    def __init__(
+        self, inputs: Inputs, service: wire.Service, op: wire.Operation, types: records.Records
+    ) -> None:
+        entry = inputs.entry(op.name)
+        self.service = service
+        self.op = op
+        declared = {p.name or blocks.RESULT: p for p in [*entry.parameters, entry.result] if p}
+        taken = {"session", "error", "status", f"entry_{op.name}"}
+        self.arguments = []
+        for value in op.values:
+            if value.form != "slice":
+                own = "result" if value.name == blocks.RESULT else value.name
+                name = text.unused(own, taken | (set(declared) - {value.name}))
+                taken.add(name)
+                argument = _argument(declared[value.name], value, name, service.prefix, types)
+                self.arguments.append(argument)
+        self.variable_name = text.unused("call", taken)
+        names = {argument.value.name: argument.name for argument in self.arguments}
+        self.comment = documentation.describe(inputs, service, op, names)
+
+        fixed = [a for a in self.arguments if not a.value.variable]
+        self.variable = [a for a in self.arguments if a.value.variable]
+        self.fixed_inputs = [a for a in fixed if a.value.flow in ("in", "inout", "handle")]
+        self.required = [a for a in fixed if a.mode in ("cell", "buffer") or a.value.flow == "new"]
+
+        by_part = {command.part: command for command in op.commands}
+        first = min(by_part, default=len(op.parts))
+        self.leading = op.parts[:first]
+        self.following = [(op.parts[i], by_part.get(i)) for i in range(first + 1, len(op.parts))]
+        self.most_at_once = max(op.batch, 1) if len(op.commands) == 1 else 1
+
+        # When a part in the host fails, the TA does not know to close these.
+        failing = op.has_status and any(p.returns and p.side == "host" for p in op.parts)
+        made = (v for v in op.values if v.consumed or (v.flow == "new" and not v.on_failure))
+        self.left_over = list(made) if failing else []
+        self.host_can_fail = failing and bool(self.left_over or len(op.commands) > 1)
+        self._local, self.local_size = self._lay_out_local()
+
+    def _lay_out_local(self) -> tuple[dict[str, int], int]:
+        """The host's own memory for a call: the sizes, then the state and stand-ins."""
+        end = blocks.round_up(wire.WORD * len(self.variable), self.service.alignment)
+        offsets: dict[str, int] = {}
+        for part in self.op.parts:
+            for slot in thunks.slots(self.op, part) if part.side == "host" else []:
+                if slot.passes in ("value", "bytes") or slot.name in offsets:
+                    continue
+                offsets[slot.name] = end
+                if slot.value is None:
+                    end += self.op.state_size
+                else:
+                    kind = self.service.kind(slot.value.kind)
+                    end += kind.cache_size if slot.passes == "cache" else kind.cache_offset
+        return offsets, end
+
+    @property
+    def call_type(self) -> str:
+        public = f"{self.service.prefix}_{self.op.name}_call"
+        return public if self.op.batch else f"arguments_{self.op.name}"
+
+    @property
+    def call_struct(self) -> str:
+        members = "".join(f"{argument.member};\n" for argument in self.arguments)
+        outcome = f"{self.service.prefix}_error error;\nint status;\n"
+        return f"typedef struct {{\n{members}{outcome}}} {self.call_type};"
+
+    @property
+    def prototype(self) -> str:
+        prefix = self.service.prefix
+        parameters = [f"{prefix}_session *session", *(a.declaration for a in self.arguments)]
+        return f"{prefix}_error {self.op.function}({', '.join(parameters)})"
+
+    @property
+    def batch_function(self) -> str:
+        return f"{self.service.prefix}_{self.op.name}_batch"
+
+    @property
+    def batch_macro(self) -> str:
+        return self.batch_function.upper()
+
+    @property
+    def batch_prototype(self) -> str:
+        prefix = self.service.prefix
+        parameters = f"{prefix}_session *session, {self.call_type} *calls, size_t count"
+        return f"{prefix}_error {self.batch_function}({parameters})"
+
+    def _spell(self, read: Expression) -> str:
+        return f"split_get(block + {self.op.value(read.value).offset}, {read.size})"
+
+    def refusals(self, value: Value) -> str:
+        assert value.length
+        return " || ".join(lengths.refusals(value.length, self._spell, value.maximum))
+
+    def length(self, value: Value) -> str:
+        if value.length is None:
+            return str(value.size)
+        return lengths.in_bytes(value.length, self._spell, value.element)
+
+    def set_length(self, value: Value) -> str:
+        setter = self.op.value(value.set_through or "")
+        return f"split_get(block + {setter.offset}, {setter.size})"
+
+    def outputs(self, always: bool) -> list[Argument]:
+        written = (a for a in self.arguments if a.value.flow in ("out", "inout", "new"))
+        return [argument for argument in written if argument.value.on_failure == always]
+
+    def output_size(self, value: Value) -> str:
+        if value.set_through:
+            return self.set_length(value) + (f" * {value.element}" if value.element > 1 else "")
+        if value.length:
+            return f"call->sizes[{[a.value for a in self.variable].index(value)}]"
+        return str(value.size)
+
+    def call(self, part: wire.Part) -> str:
+        arguments = []
+        for slot in thunks.slots(self.op, part):
+            if slot.name in self._local or slot.value is None:
+                arguments.append(f"call->local + {self._local[slot.name]}")
+            elif slot.passes == "value":
+                arguments.append(f"split_get(block + {slot.value.offset}, {slot.value.size})")
+            else:
+                arguments.append(f"block + {slot.value.offset}")
+        return f"{part.thunk}({', '.join(arguments)})"

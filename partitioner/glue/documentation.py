@@ -1,0 +1,108 @@
+"""The comment above each function of the host library's header."""
+
+import re
+import textwrap
+from pathlib import Path
+
+from partitioner.glue import text, wire
+from partitioner.glue.model import Inputs
+from partitioner.glue.source_half import read_source
+from partitioner.model.interface import Entry, Parameter
+
+_TOKEN = re.compile(
+    r"(?P<comment>/\*.*?\*/|//[^\n]*(?:\n[ \t]*//[^\n]*)*)"
+    r"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+    r"|(?P<end>[;{}]|^[ \t]*#[^\n]*|\n[ \t]*\n)|(?P<name>\w+)",
+    re.S | re.M,
+)
+
+
+def _comment_above(source: str, names: set[str]) -> str:
+    """The comment that directly precedes a declaration, at file scope, of one of `names`."""
+    comment, depth = "", 0
+    for token in _TOKEN.finditer(source):
+        before = source[source.rfind("\n", 0, token.start()) + 1 : token.start()]
+        if token["comment"] and not before.strip():
+            comment = token[0]
+        elif token["end"]:
+            comment = ""
+            depth += {"{": not before.strip().startswith("extern"), "}": -1}.get(token[0], 0)
+        elif token["name"] in names and comment and depth <= 0:
+            return comment
+    return ""
+
+
+def _prose(comment: str) -> str:
+    if comment.startswith("//"):
+        body = re.sub(r"(?m)^[ \t]*//[/!]*", "", comment)
+    else:
+        body = re.sub(r"(?m)^[ \t]*\*+", "", re.sub(r"^/\*[*!]*|\*+/$", "", comment))
+    return textwrap.dedent(body).strip()
+
+
+def _source_comment(inputs: Inputs, entry: Entry) -> str:
+    function = inputs.functions[entry.function]
+    halves = inputs.halves
+    origins = {*halves.ta.origins.values(), *halves.host.origins.values()}
+    headers = sorted(origin for origin in origins if origin.endswith(".h"))
+    for file in [*headers, function.location.file]:
+        source = read_source(Path(file))
+        names = {function.name, function.written_name or function.name}
+        if any(name in source for name in names) and (found := _comment_above(source, names)):
+            return _prose(found)
+    return ""
+
+
+def _sentence(words: str) -> str:
+    return words if words.endswith((".", "!", "?")) else f"{words}."
+
+
+def _parameter(parameter: Parameter, value: wire.Value, name: str) -> str:
+    notes = []
+    unit = "bytes" if value.element == 1 else "elements"
+    if parameter.flow == "new":
+        notes.append(f"Receives a new `{parameter.kind}`.")
+    elif parameter.flow == "handle":
+        fate = "closes" if value.consumed else "may change" if value.written else "only reads"
+        notes.append(f"A `{parameter.kind}`, which the call {fate}.")
+    elif value.set_through:
+        notes.append(f"Room for {value.maximum} {unit}; `*{value.set_through}` is set to how many.")
+    elif parameter.length:
+        notes.append(f"`{parameter.length.expression}` {unit}, at most {value.maximum}.")
+    if value.secret:
+        notes.append("Secret: the library wipes its copy.")
+    if value.chosen and value.form != "integer":
+        notes.append(_sentence(f"The caller may choose it: {value.chosen}"))
+    if value.release:
+        notes.append(_sentence(f"Computed from secrets, and released: {value.release}"))
+    if value.on_failure:
+        notes.append("Written even if the entry fails.")
+    direction = {"out": "out", "new": "out", "inout": "in,out"}.get(value.flow, "in")
+    return " ".join([f"@param[{direction}] {name}", *notes]).replace("\n", " ")
+
+
+def _caller(caller: wire.Caller) -> str:
+    return f"{caller.name} ({caller.login}{'' if caller.id is None else f' {caller.id}'})"
+
+
+def describe(
+    inputs: Inputs, service: wire.Service, operation: wire.Operation, names: dict[str, str]
+) -> str:
+    """`names` maps each value to its name in the API."""
+    entry = inputs.entry(operation.name)
+    calls = len(operation.commands)
+    facts = {
+        0: "Runs wholly in the host, so `session` may be NULL.",
+        1: "Makes one call into the TA.",
+    }.get(calls, f"Makes {calls} calls into the TA.")
+    allowed = [_caller(caller) for caller in service.callers if caller.name in operation.callers]
+    if allowed and calls:
+        facts += f" Only for {', '.join(allowed)}."
+
+    declared = {p.name or "return": p for p in [*entry.parameters, *filter(None, [entry.result])]}
+    lines = [_parameter(declared[v], operation.value(v), name) for v, name in names.items()]
+    if operation.has_status:
+        failed = f"@return {service.prefix.upper()}_ERROR_FAILED if the entry's status is not zero."
+        why = operation.status_release
+        lines.append(f"{failed} {_sentence(f'That is released: {why}') if why else ''}")
+    return text.comment(_source_comment(inputs, entry), facts, "\n".join(lines), doc=True)

@@ -1,0 +1,93 @@
+"""What ta/ and host/ have in common: the half's source, its thunks and its externals."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from partitioner import native
+from partitioner.errors import UsageError
+from partitioner.glue import externals, render, text, thunks, wire
+from partitioner.glue.source_half import INCLUDE, SourceHalf, read_source
+
+SOURCE = "src"
+
+_MACROS = (
+    "SPLIT_ENTRY", "SPLIT_RANDOM", "SPLIT_HOST", "SPLIT_TA", "SPLIT_TIMING_OK(why)",
+    "SPLIT_SECRET", "SPLIT_PUBLIC", "SPLIT_IN", "SPLIT_CHOSEN(why)", "SPLIT_OUT",
+    "SPLIT_RELEASE(why)", "SPLIT_NEW", "SPLIT_HANDLE", "SPLIT_LEN(length, max)",
+)  # fmt: skip
+
+
+@dataclass
+class Folder:
+    """One side's files, by relative path. Only the `generated` ones are to be formatted."""
+
+    build: wire.Build
+    copied: dict[str, str] = field(default_factory=dict)
+    generated: dict[str, str] = field(default_factory=dict)
+
+    def add_runtime(self, side: str, *names: str) -> None:
+        self.copied.update({name: render.runtime(side, name) for name in names})
+        self.build.glue += [name for name in names if name.endswith(".c")]
+
+    def add_template(self, name: str, template: str, context: dict[str, object]) -> None:
+        self.generated[name] = render.template(template, context)
+        self.build.glue += [name] if name.endswith(".c") else []
+
+
+def _add_units(
+    folder: Folder, half: SourceHalf, found: list[thunks.Thunk], renames: dict[str, str]
+) -> None:
+    for unit in half.half.units:
+        path = f"{SOURCE}/{unit}"
+        own = [thunk for thunk in found if thunk.unit == unit]
+        if not own and not renames and externals.plain(path) == path:
+            folder.build.service.append(path)
+            continue
+        if re.search(r'["\\\n]', path):
+            raise UsageError(f"C cannot include `{unit}`: rename it")
+        stem = text.identifier(PurePosixPath(unit).stem)
+        taken = {name.removesuffix(".c") for name in folder.generated}
+        name = text.unused(f"split_unit_{stem}", taken) + ".c"
+        context = {
+            "path": path,
+            "thunks": own,
+            "renames": renames.items(),
+            "assertions": list(dict.fromkeys(a for thunk in own for a in thunk.assertions)),
+        }
+        folder.generated[name] = render.template("unit.c", context)
+        folder.build.service.append(name)
+
+
+def start(half: SourceHalf, service: wire.Service, renames: dict[str, str]) -> Folder:
+    """`renames` gives other names to functions, in the service's own code."""
+    annotations = native.annotations_dir()
+    bodies = externals.collect(half, annotations)
+    folder = Folder(
+        wire.Build(
+            externals=bodies.units,
+            external_flags=bodies.flags,
+            include_dirs=[".", *(f"{SOURCE}/{name}" for name in half.half.include_dirs)],
+            flags=["-O2", *half.inputs.interface.flags.get(half.side, [])],
+        )
+    )
+    folder.copied = {f"{SOURCE}/{name}": code for name, code in half.half.files.items()}
+    folder.copied.update(bodies.files)
+
+    # Headers that the tool ships are found by name, so the half may not have brought them.
+    brought = {PurePosixPath(name).name for name in half.half.files} | {"split.h"}
+    for code in half.half.files.values():
+        for name in INCLUDE.findall(code):
+            if name not in brought and "/" not in name and (annotations / name).is_file():
+                folder.copied[name] = read_source(annotations / name)
+
+    found = thunks.collect(half, service)
+    _add_units(folder, half, found, renames)
+    code = "".join(folder.copied.values())
+    macros = [m for m in _MACROS if re.search(rf"\b{m.partition('(')[0]}\b", code)]
+    folder.add_template("split.h", "split.h", {"macros": macros, "side": half.side})
+    calls = {"thunks": found, "random": bool(thunks.random_sources(half))}
+    folder.add_template("split_calls.h", "split_calls.h", calls)
+    if calls["random"]:
+        folder.add_runtime(half.side, "split_random.c")
+    return folder

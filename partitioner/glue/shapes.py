@@ -1,0 +1,61 @@
+"""Where the bools and the padding lie in a C type."""
+
+from partitioner.glue.wire import Spot
+from partitioner.model.interface import Parameter
+from partitioner.model.program import CType
+
+BYTE = CType(category="integer", spelling="uint8_t", canonical="unsigned char", size=1)
+
+
+def is_integer(ctype: CType) -> bool:
+    return ctype.category in ("integer", "enum", "bool") and ctype.size <= 8
+
+
+def element(parameter: Parameter) -> CType:
+    """The type of which a plain parameter is one or several."""
+    if parameter.by_value or parameter.type.element is None:
+        return parameter.type
+    return parameter.type.element if parameter.type.element.size else BYTE
+
+
+def _moved(spots: list[Spot], offset: int) -> list[Spot]:
+    return [Spot(spot.offset + offset, spot.size, spot.repeats) for spot in spots]
+
+
+def _repeated(spots: list[Spot], array: CType) -> list[Spot]:
+    assert array.element
+    if not array.count or array.count == 1:
+        return spots if array.count else []
+    repeat = (array.count, array.element.size)
+    return [Spot(spot.offset, spot.size, (repeat, *spot.repeats)) for spot in spots]
+
+
+def bools(ctype: CType) -> list[Spot]:
+    """Those in a union are left out: their bytes may belong to another member."""
+    if ctype.category == "bool":
+        return [Spot(0, 1)]
+    if ctype.category == "array" and ctype.element:
+        return _repeated(bools(ctype.element), ctype)
+    if ctype.category != "struct":
+        return []
+    plain = (field for field in ctype.fields if field.bits is None)
+    return [spot for field in plain for spot in _moved(bools(field.type), field.offset)]
+
+
+def padding(ctype: CType) -> list[Spot]:
+    """Whole bytes that belong to no field, where a compiler may leave anything."""
+    if ctype.category == "array" and ctype.element:
+        return _repeated(padding(ctype.element), ctype)
+    if ctype.category not in ("struct", "union"):
+        return []
+    spots, end = [], 0
+    for field in ctype.fields:
+        start, stop = field.offset, field.offset + field.type.size
+        if field.bits:
+            start, stop = field.bits[0] // 8, (sum(field.bits) + 7) // 8
+        elif ctype.category == "struct":
+            spots += _moved(padding(field.type), start)
+        if start > end:
+            spots.append(Spot(end, start - end))
+        end = max(end, stop)
+    return [*spots, Spot(end, ctype.size - end)] if end < ctype.size else spots

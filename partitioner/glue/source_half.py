@@ -1,0 +1,114 @@
+"""What one half's emitted source holds, and what it needs from outside."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from partitioner.errors import UsageError
+from partitioner.glue.model import Inputs
+from partitioner.model.halves import Half
+from partitioner.model.interface import Side
+from partitioner.model.program import Function
+
+_COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"', re.S)
+INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.M)
+
+# What OP-TEE's libutils offers of the C library.
+_TA_LIBC = frozenset(
+    "abort abs bcmp calloc consttime_memcmp free isalnum isalpha iscntrl isdigit isgraph islower "  # noqa: SIM905
+    "isprint ispunct isspace isupper isxdigit malloc memchr memcmp memcpy memmove memset "
+    "memzero_explicit printf putchar puts qsort realloc snprintf sprintf strchr strcmp strcpy "
+    "strlcat strlcpy strlen strncmp strncpy strnlen strrchr strstr strtok_r strtoul tolower "
+    "toupper vsnprintf".split()
+)
+_TA_LIBRARIES = ("TEE_", "mbedtls_", "__", "split_")
+HEAP_FUNCTIONS = ("malloc", "calloc", "realloc", "free")
+
+
+class SourceHalf:
+    def __init__(self, inputs: Inputs, side: Side) -> None:
+        self.inputs = inputs
+        self.side = side
+        self.half: Half = inputs.halves.ta if side == "ta" else inputs.halves.host
+
+    @cached_property
+    def words(self) -> set[str]:
+        code = (_COMMENT_OR_STRING.sub(" ", file) for file in self.half.files.values())
+        return {word for file in code for word in re.findall(r"\w+", file)}
+
+    @cached_property
+    def placed(self) -> list[Function]:
+        """The functions that have code in this half."""
+        functions = self.inputs.functions
+        here = {f.id for f in self.inputs.halves.functions if f.side in (self.side, "both")}
+        for plan in self.inputs.halves.plans:
+            if any(part.side == self.side for part in plan.parts):
+                here.add(self.inputs.entry(plan.name).function)
+        return [functions[name] for name in sorted(here) if name in functions]
+
+    def calls(self, function: Function) -> bool:
+        return not self.words.isdisjoint([function.name, function.written_name])
+
+    def undefined(self) -> Iterator[tuple[Function, Function]]:
+        """Each function without a body that this half names, and its caller."""
+        for caller in self.placed:
+            for name in caller.references:
+                callee = self.inputs.functions.get(name)
+                if callee and not callee.defined and self.calls(callee):
+                    yield callee, caller
+
+    @cached_property
+    def heap_functions(self) -> list[str]:
+        called = {callee.name for callee, _ in self.undefined()}
+        return list(HEAP_FUNCTIONS) if called & set(HEAP_FUNCTIONS) else []
+
+    def check_ta_can_link(self) -> None:
+        interface = self.inputs.interface
+        supplied = {e.name for e in interface.externals if e.bodies.get("ta")} | _TA_LIBC
+        missing = {
+            f"{caller.location.file}:{caller.location.line}: `{caller.name}` calls "
+            f"`{callee.name}`, which a TA does not have": None
+            for callee, caller in self.undefined()
+            if callee.name not in supplied
+            and callee.id not in interface.random
+            and not callee.name.startswith(_TA_LIBRARIES)
+        }
+        if missing:
+            advice = 'define it in the sources, or give it `body ta "file.c";` in the spec'
+            raise UsageError("\n".join([*missing, advice]))
+
+    def _includes(self, file: str, target: str, seen: set[str]) -> bool:
+        if file == target:
+            return True
+        if file in seen or file not in self.half.files:
+            return False
+        seen.add(file)
+        return any(
+            self._includes(posixpath.normpath(posixpath.join(folder, name)), target, seen)
+            for name in INCLUDE.findall(self.half.files[file])
+            for folder in (posixpath.dirname(file), *self.half.include_dirs)
+        )
+
+    def unit_with(self, file: str) -> str:
+        """The unit at whose end the emitted `file`'s declarations are visible."""
+        units = sorted(self.half.units, key=lambda unit: unit != file)
+        return next(unit for unit in units if self._includes(unit, file, set()))
+
+    def unit_of(self, source_index: int, file: str) -> str:
+        """The emitted unit for a translation unit, or else one that includes the source `file`."""
+        emitted = {os.path.realpath(origin): name for name, origin in self.half.origins.items()}
+        path = os.path.realpath(self.inputs.program.sources[source_index].path)
+        if emitted.get(path) in self.half.units:
+            return emitted[path]
+        return self.unit_with(emitted[file]) if file in emitted else self.half.units[0]
+
+
+def read_source(path: Path) -> str:
+    try:
+        content = path.read_bytes().decode("utf-8-sig", errors="surrogateescape")
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    return content.replace("\r\n", "\n")

@@ -1,0 +1,170 @@
+"""The thin functions through which the glue calls a service's own code.
+
+Each stands at the end of the unit that defines what it calls, so it sees that unit's types and
+statics. It names nothing else but with the prefix `split_`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from partitioner.glue import blocks, records, wire
+from partitioner.glue.source_half import SourceHalf
+from partitioner.model.program import CType, Function
+
+
+@dataclass
+class Thunk:
+    unit: str
+    prototype: str
+    statements: list[str]
+    assertions: list[str] = field(default_factory=list)
+    declared: bool = True  # in split_calls.h, and not by the source
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A parameter of an entry's thunk. A "value" is a word; the others are addresses."""
+
+    passes: str  # "value", "bytes", "object", "cache" or "state"
+    value: wire.Value | None = None
+
+    @property
+    def name(self) -> str:
+        if self.value is None:
+            return "split_state"
+        return f"split_{'cache' if self.passes == 'cache' else 'arg'}_{self.value.name}"
+
+
+def slots(operation: wire.Operation, part: wire.Part) -> list[Slot]:
+    """The entry's own parameters, caches and state; then the slices and a result in memory."""
+    passing = {"integer": "value", "bytes": "bytes", "handle": "object"}
+    own = [v for v in operation.values if v.form != "slice" and v.name != blocks.RESULT]
+    found = [Slot(passing[value.form], value) for value in own]
+    found += [Slot("cache", operation.value(name)) for name in part.caches]
+    found += [Slot("state")] if operation.state_size else []
+    found += [Slot("bytes", operation.value(n)) for n in dict.fromkeys(part.loads + part.saves)]
+    if part.returns and not returns_word(operation, part):
+        found.append(Slot("bytes", operation.value(blocks.RESULT)))
+    return found
+
+
+def returns_word(operation: wire.Operation, part: wire.Part) -> bool:
+    if not part.returns:
+        return False
+    return operation.has_status or operation.value(blocks.RESULT).form == "integer"
+
+
+def _slice_address(value: wire.Value, state_type: str) -> str:
+    base = f"split_arg_{value.handle}"
+    if value.member:
+        base = "&" + value.member.replace("state", f"(({state_type} *)split_state)", 1)
+    return f"(char *){base}" + (f" + {value.start}" if value.start else "")
+
+
+def _for_part(half: SourceHalf, operation: wire.Operation, part: wire.Part) -> Thunk:
+    entry, plan = half.inputs.entry(operation.name), half.inputs.plan(operation.name)
+    parameters = slots(operation, part)
+    by_value = {p.name: p.type.spelling for p in entry.parameters if p.by_value}
+    arguments = []
+    for slot in parameters:
+        if slot.value and (slot.value.form == "slice" or slot.value.name == blocks.RESULT):
+            continue
+        spelling = by_value.get(slot.value.name) if slot.value and slot.passes == "bytes" else None
+        arguments.append(f"*({spelling} *){slot.name}" if spelling else slot.name)
+    call = f"{part.function}({', '.join(arguments)})"
+
+    def move(name: str, pattern: str) -> str:
+        value = operation.value(name)
+        place = _slice_address(value, plan.state.type if plan.state else "")
+        return f"__builtin_memcpy({pattern.format(place, f'split_arg_{name}')}, {value.size});"
+
+    loads = [move(name, "{0}, {1}") for name in part.loads]
+    saves = [move(name, "{1}, {0}") for name in part.saves]
+    word = returns_word(operation, part)
+    if word and saves:
+        body = [f"uint64_t split_result = {call};", *saves, "return split_result;"]
+    elif word:
+        body = [f"return {call};"]
+    elif part.returns and entry.result:
+        kept = "__builtin_memcpy(split_arg_return, &split_result, sizeof(split_result));"
+        body = [f"{entry.result.type.spelling} split_result = {call};", kept, *saves]
+    else:
+        body = [f"{call};", *saves]
+
+    declared = (f"{'uint64_t ' if s.passes == 'value' else 'void *'}{s.name}" for s in parameters)
+    storages = [*([plan.state] if plan.state else []), *(plan.caches[n] for n in part.caches)]
+    return Thunk(
+        unit=half.unit_with(plan.file),
+        prototype=f"{'uint64_t' if word else 'void'} {part.thunk}({', '.join(declared) or 'void'})",
+        statements=loads + body,
+        assertions=[f"sizeof({storage.type}) <= {storage.size}" for storage in storages],
+    )
+
+
+def _portable(ctype: CType) -> str:
+    """A spelling that needs no header but <stdint.h> and <stddef.h>."""
+    if ctype.element and ctype.category in ("pointer", "array"):
+        return f"{_portable(ctype.element)} *"
+    return ctype.spelling if records.is_standard(ctype.spelling) else ctype.canonical
+
+
+def _for_random(half: SourceHalf, function: Function) -> Thunk:
+    pointer, size = (_portable(parameter.type) for parameter in function.parameters)
+    result = _portable(function.result)
+    return Thunk(
+        unit=half.unit_of(function.unit, function.location.file),
+        prototype=f"{result} {function.name}({pointer}split_bytes, {size} split_size)",
+        statements=["split_random(split_bytes, split_size);"]
+        + ([] if function.result.category == "void" else ["return 0;"]),
+        declared=False,
+    )
+
+
+def _for_kinds(half: SourceHalf, service: wire.Service) -> Iterator[Thunk]:
+    for kind in half.inputs.interface.kinds:
+        pool = service.kind(kind.name)
+        if kind.destructor:
+            function = half.inputs.functions[kind.destructor]
+            yield Thunk(
+                half.unit_of(function.unit, function.location.file),
+                f"void {pool.destructor}(void *split_object)",
+                [f"{function.name}(split_object);"],
+            )
+        if kind.restore and pool.restore:
+            function = half.inputs.functions[kind.restore]
+            call = f"{function.name}(split_object)"
+            yield Thunk(
+                half.unit_of(function.unit, function.location.file),
+                f"int {pool.restore}(void *split_object)",
+                [f"{call};", "return 0;"]
+                if function.result.category == "void"
+                else [f"return {call} != 0;"],
+            )
+
+
+def _for_globals(half: SourceHalf, service: wire.Service) -> Iterator[Thunk]:
+    for name, kept in zip(half.inputs.interface.persistent, service.persistent, strict=True):
+        variable = half.inputs.globals[name]
+        yield Thunk(
+            half.unit_of(variable.unit, variable.location.file),
+            f"void *{kept.thunk}(void)",
+            [f"return (void *)&{variable.name};"],
+            [f"sizeof({variable.name}) == {kept.size}"],
+        )
+
+
+def random_sources(half: SourceHalf) -> list[Function]:
+    functions = (half.inputs.functions[name] for name in half.inputs.interface.random)
+    return [function for function in functions if half.calls(function)]
+
+
+def collect(half: SourceHalf, service: wire.Service) -> list[Thunk]:
+    thunks = [
+        _for_part(half, operation, part)
+        for operation in service.entries
+        for part in operation.parts
+        if part.side == half.side
+    ]
+    if half.side == "ta":
+        thunks += [*_for_kinds(half, service), *_for_globals(half, service)]
+    return thunks + [_for_random(half, function) for function in random_sources(half)]
