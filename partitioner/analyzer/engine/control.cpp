@@ -1,0 +1,212 @@
+// Undecided branches. Paths run in the order of their blocks and are joined wherever they meet,
+// so the work does not grow with the number of paths. A loop is unrolled while a known counter
+// bounds it, and is otherwise joined to a fixed point.
+#include "interpreter.h"
+
+namespace {
+
+// A counted loop with an undecided exit is unrolled while it stays within either allowance.
+struct Allowance {
+  unsigned iterations;
+  uint64_t work;
+};
+constexpr Allowance Allowances[] = {{4096, 600'000}, {16, 20'000'000}};
+
+bool equivalent(const Delta &a, const Delta &b) {
+  return std::ranges::equal(a, b, [](const Change &x, const Change &y) {
+    return x.place == y.place && x.after.equivalent(y.after);
+  });
+}
+
+} // namespace
+
+// The paths from an undecided branch to its post-dominator.
+struct Interpreter::Branching {
+  struct Path {
+    BlockId from, to;
+    Delta delta;
+  };
+  struct Loop {
+    uint64_t workAtStart = 0;
+    unsigned iterations = 0;
+    bool forked = false, counted = false; // in this iteration
+    std::optional<Delta> head = {};       // set once it is no longer unrolled
+    size_t forksAtHead = 0;
+  };
+
+  Memory::Epoch epoch;
+  BlockId join;
+  std::vector<std::pair<Time, Taint>> forks = {}; // the conditions so far, whenever they grew
+  std::map<unsigned, Path> waiting = {};
+  std::optional<Delta> arrived = {};
+  std::map<BlockId, Loop> loops = {};
+  bool widened = false;
+
+  // A write can depend only on the branches before it.
+  Taint decidedBy(Time stamp) const {
+    for (auto fork = forks.rbegin(); fork != forks.rend(); ++fork)
+      if (fork->first <= stamp)
+        return fork->second;
+    return {};
+  }
+  bool waitsBefore(unsigned rank) const {
+    return !waiting.empty() && waiting.begin()->first < rank;
+  }
+};
+
+unsigned Interpreter::rank(BlockId from, BlockId to) const {
+  const Block &target = frame->function.blocks[to];
+  return target.loop == to && frame->function.inLoop(from, to) ? target.loopEnd : target.position;
+}
+
+// Runs one path from `to`. True if it returns from the function; false if it waits or ends.
+bool Interpreter::follow(BlockId from, BlockId to, Branching *open) {
+  const Function &function = frame->function;
+  for (;;) {
+    const Block &block = function.blocks[to];
+    if (open && block.loop == to && !open->loops.empty() && !goesRound(*open, from, to))
+      return false;
+    if (!execute(block))
+      return false;
+    from = std::exchange(to, block.otherwise);
+    if (block.end == Block::End::Return || block.end == Block::End::Unreachable)
+      return block.end == Block::End::Return;
+
+    if (const Value &test = registers[block.condition]; test.known()) {
+      for (auto [value, target] : block.cases)
+        if (value == test.bits)
+          to = target;
+      if (open && block.end == Block::End::Branch)
+        for (auto &[header, loop] : open->loops)
+          for (const BlockId successor : block.successors)
+            loop.counted |= function.inLoop(from, header) && !function.inLoop(successor, header);
+    } else {
+      const Taint taint = condition(test.taint(), block.site);
+      // With a path waiting inside it, a branch of its own would run the same blocks twice.
+      if (open && (block.join == open->join || block.join == NoBlock ||
+                   open->waitsBefore(rank(from, block.join)))) {
+        fork(*open, from, taint);
+        return false;
+      }
+      if (!explore(from, taint))
+        return false;
+      to = block.join;
+    }
+    if (open && (to == open->join || open->waitsBefore(rank(from, to) + 1))) {
+      park(*open, from, to, memory.changes(open->epoch));
+      return false;
+    }
+  }
+}
+
+// Runs all sides of a branch and leaves their join in memory. False if none gets there.
+bool Interpreter::explore(BlockId from, Taint taint) {
+  const Function &function = frame->function;
+  Branching open{memory.beginEpoch(), function.blocks[from].join};
+  const Taint outer = control;
+  undecided++;
+  fork(open, from, taint);
+  while (!open.waiting.empty()) {
+    const Branching::Path path = std::move(open.waiting.extract(open.waiting.begin()).mapped());
+    // A statement's writes are labelled from memory, so it must end before memory changes paths.
+    const std::vector<Op> &ops = function.blocks[path.to].ops;
+    const auto next = std::ranges::find(ops, Code::Statement, &Op::code);
+    if (frame->statement && next != ops.end() && next->constant != *frame->statement)
+      leaveStatement();
+    memory.rollBack(open.epoch);
+    memory.reapply(path.delta);
+    if (frame->facts >= 0 && !frame->statement && next != ops.end())
+      enterStatement(int(next->constant));
+    follow(path.from, path.to, &open);
+  }
+  memory.endEpoch(open.epoch);
+  undecided--;
+  control = outer;
+  if (!open.arrived)
+    return false;
+  // What a loop leaves depends on how often it ran, even if only one path comes out of it.
+  if (open.widened)
+    for (Change &change : *open.arrived)
+      change.after = domain.join(change.after, change.after, open.decidedBy(change.after.stamp));
+  memory.reapply(*open.arrived);
+  return true;
+}
+
+void Interpreter::fork(Branching &open, BlockId from, Taint taint) {
+  const Function &function = frame->function;
+  control.add(taint);
+  Taint all = open.forks.empty() ? Taint{} : open.forks.back().second;
+  if (open.forks.empty() || without(taint.label, all.label)) {
+    all.add(taint);
+    open.forks.emplace_back(memory.tick(), all);
+  }
+  for (BlockId header = function.blocks[from].loop; header != NoBlock;
+       header = function.blocks[header].outerLoop)
+    open.loops.try_emplace(header, Branching::Loop{work}).first->second.forked = true;
+  const Delta delta = memory.changes(open.epoch);
+  for (const BlockId to : function.blocks[from].successors)
+    park(open, from, to, delta);
+}
+
+void Interpreter::park(Branching &open, BlockId from, BlockId to, Delta delta) {
+  work += delta.size() / 2;
+  Delta *earlier = nullptr;
+  if (to == open.join && !open.arrived) {
+    open.arrived = std::move(delta);
+  } else if (to == open.join) {
+    earlier = &*open.arrived;
+  } else if (const auto found = open.waiting.find(rank(from, to)); found != open.waiting.end()) {
+    earlier = &found->second.delta;
+  } else {
+    open.waiting.emplace(rank(from, to), Branching::Path{from, to, std::move(delta)});
+  }
+  if (!earlier)
+    return;
+  // What the other returns left unwritten is no input of the statement that happens to be last.
+  const std::optional<int> statement = frame->statement;
+  const bool returning = statement && frame->function.blocks[to].epilogue;
+  if (returning)
+    leaveStatement();
+  *earlier = memory.merge(*earlier, delta, [&](const Cell &a, const Cell &b) {
+    return domain.join(a, b,
+                       a.stamp == b.stamp ? Taint{} : open.decidedBy(std::max(a.stamp, b.stamp)));
+  });
+}
+
+// False if another iteration would show nothing new.
+bool Interpreter::goesRound(Branching &open, BlockId from, BlockId header) {
+  const auto found = open.loops.find(header);
+  if (found == open.loops.end())
+    return true;
+  if (!frame->function.inLoop(from, header)) {
+    open.loops.erase(found);
+    return true;
+  }
+  Branching::Loop &loop = found->second;
+  const bool forked = std::exchange(loop.forked, false);
+  const bool counted = std::exchange(loop.counted, false);
+  if (!loop.head) {
+    const bool affordable = std::ranges::any_of(Allowances, [&](Allowance most) {
+      return loop.iterations < most.iterations && work - loop.workAtStart < most.work;
+    });
+    // The first iteration began before the branch, so whether it is counted is not yet known.
+    if (!forked || loop.iterations++ == 0 || (counted && affordable))
+      return true;
+  }
+
+  Delta now = memory.changes(open.epoch);
+  work += now.size();
+  open.widened = true;
+  if (loop.head) {
+    // Within the loop a value is that of its own iteration, so the conditions are not added yet.
+    now = memory.merge(*loop.head, now,
+                       [&](const Cell &a, const Cell &b) { return domain.join(a, b); });
+    if (equivalent(now, *loop.head) && loop.forksAtHead == open.forks.size())
+      return false;
+    memory.rollBack(open.epoch);
+    memory.reapply(now);
+  }
+  loop.head = std::move(now);
+  loop.forksAtHead = open.forks.size();
+  return true;
+}

@@ -1,0 +1,88 @@
+// Tells copies of one secret byte from different secret bytes, for the plain-copy rule.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <unordered_set>
+#include <vector>
+
+// Zero for none. It survives moves and is lost in arithmetic.
+using Identity = uint32_t;
+
+class Identities {
+public:
+  // The smallest identities name lengths of SPLIT_LEN instead, whose maxima are known.
+  static constexpr Identity FirstSecret = 256;
+  static constexpr Identity UnionBit = 1U << 31;
+
+  static bool isLength(Identity id) { return id && id < FirstSecret; }
+  static bool isUnion(Identity id) { return id & UnionBit; }
+
+  Identity length(uint64_t maximum) {
+    auto found = std::ranges::find(maxima, maximum);
+    if (found == maxima.end() && maxima.size() + 1 == FirstSecret)
+      return 0;
+    if (found == maxima.end())
+      found = maxima.insert(found, maximum);
+    return Identity(found - maxima.begin()) + 1;
+  }
+  uint64_t maximum(Identity length) const { return maxima[length - 1]; }
+
+  Identity next() const { return counter; }
+  Identity fresh(uint32_t count = 1) { return (counter += count) - count; }
+
+  // The identity of a byte that is one or the other.
+  Identity either(Identity a, Identity b) {
+    if (a == b)
+      return a;
+    if (a < FirstSecret || b < FirstSecret)
+      return std::max(a, b) < FirstSecret ? 0 : std::max(a, b);
+    if (isUnion(a) && unions[a ^ UnionBit].second == b)
+      return a;
+    unions.emplace_back(a, b);
+    return Identity(unions.size() - 1) | UnionBit;
+  }
+
+  // Adds `id` and all that it may be to `into`.
+  void collect(Identity id, std::unordered_set<Identity> &into) const {
+    for (std::vector<Identity> work{id}; !work.empty();) {
+      Identity at = work.back();
+      work.pop_back();
+      if (at >= FirstSecret && into.insert(at).second && isUnion(at))
+        work.insert(work.end(), {unions[at ^ UnionBit].first, unions[at ^ UnionBit].second});
+    }
+  }
+
+  // Whether `id` may be one of `set`. `cleared` remembers the unions that are not.
+  bool mayBeIn(Identity id, const std::unordered_set<Identity> &set,
+               std::unordered_set<Identity> &cleared) const {
+    std::vector<Identity> visited;
+    for (std::vector<Identity> work{id}; !work.empty();) {
+      Identity at = work.back();
+      work.pop_back();
+      if (set.contains(at)) {
+        for (Identity undecided : visited)
+          cleared.erase(undecided);
+        return true;
+      }
+      if (isUnion(at) && cleared.insert(at).second) {
+        visited.push_back(at);
+        work.insert(work.end(), {unions[at ^ UnionBit].first, unions[at ^ UnionBit].second});
+      }
+    }
+    return false;
+  }
+
+  bool exhausted() const { return counter >= UnionBit / 2 || unions.size() > (1U << 27); }
+
+  // Identities mean nothing from one call of an entry to the next.
+  void forgetSecrets() {
+    counter = FirstSecret;
+    unions.clear();
+  }
+
+private:
+  Identity counter = FirstSecret;
+  std::vector<uint64_t> maxima;
+  std::vector<std::pair<Identity, Identity>> unions;
+};

@@ -1,0 +1,279 @@
+#include "interpreter.h"
+
+namespace {
+
+constexpr uint64_t StepsWorthRemembering = 400;
+constexpr uint64_t MissesBeforeJudging = 200;
+constexpr size_t MemosPerSignature = 48, MemosBeforeForgetting = 3;
+constexpr size_t MostBytesRemembered = 6'000'000;
+
+template <typename T> void append(std::string &key, const T &part) {
+  key.append(reinterpret_cast<const char *>(&part), sizeof part);
+}
+
+bool hasKnownOutput(const Memo &memo) {
+  return std::ranges::any_of(memo.outputs, [](const auto &byte) { return byte.cell.known(); }) ||
+         std::ranges::any_of(memo.result, [](const Value &value) { return value.known(0); });
+}
+
+Cell forgotten(Cell cell) {
+  cell.state &= uint8_t(~Cell::Known);
+  cell.byte = 0;
+  return cell;
+}
+
+} // namespace
+
+bool Interpreter::pointsIntoStack(RegionId region) const {
+  return region && std::ranges::any_of(domain.regions[region].targets, [](const Target &target) {
+           return target.object & Memory::StackBit;
+         });
+}
+
+std::optional<Signature> Interpreter::sign(const Function &function, const Invocation &call) {
+  Signature signature;
+  append(signature.key, &function);
+  for (const Value &argument : call.arguments) {
+    append(signature.key, argument.labels);
+    append(signature.key, argument.knownBytes);
+    if (!pointsIntoStack(argument.region)) {
+      append(signature.key, argument.region);
+      append(signature.key, argument.bits);
+      for (const Identity identity : argument.identities)
+        append(signature.key, uint8_t(Identities::isLength(identity) ? identity : 0));
+      continue;
+    }
+    const Region &region = domain.regions[argument.region];
+    if (!region.exact() || region.nullable)
+      return std::nullopt;
+    const Target &target = region.targets[0];
+    const auto offset = int64_t(argument.bits);
+    auto anchor =
+        std::ranges::find(signature.anchors, target.object, &std::pair<ObjectId, int64_t>::first);
+    if (anchor == signature.anchors.end())
+      anchor = signature.anchors.insert(anchor, {target.object, offset});
+    append(signature.key, RegionId(~0U - (anchor - signature.anchors.begin())));
+    append(signature.key, offset - anchor->second);
+    append(signature.key, uint64_t(0));
+    const Object &object = memory[target.object];
+    signature.bounds.insert(signature.bounds.end(),
+                            {target.low - offset, target.high - offset, -offset,
+                             object.size() - offset, object.unsized});
+  }
+  return signature;
+}
+
+std::pair<Object *, int64_t> Interpreter::locate(const Memo::Byte &byte,
+                                                 const Signature &signature) {
+  const auto [id, base] =
+      byte.anchor < 0 ? std::pair{byte.object, int64_t(0)} : signature.anchors[byte.anchor];
+  Object &object = memory[id];
+  const int64_t offset = base + byte.offset;
+  return {offset >= 0 && offset < object.size() ? &object : nullptr, offset};
+}
+
+Interpreter::Match Interpreter::match(const Memo &memo, const Signature &signature) {
+  if (memo.activity.guessed && memo.bounds != signature.bounds)
+    return Match::No;
+  Match answer = Match::Yes;
+  for (const Memo::Byte &input : memo.inputs) {
+    const auto [object, offset] = locate(input, signature);
+    if (!object)
+      return Match::No;
+    const Cell &cell = object->cells[offset];
+    if (cell.equivalent(input.cell) ||
+        (memo.anyKnownBytes && forgotten(cell).equivalent(input.cell)))
+      continue;
+    if (!cell.known() || !forgotten(cell).equivalent(forgotten(input.cell)))
+      return Match::No;
+    answer = Match::ButForKnownBytes;
+  }
+  for (const Memo::Byte &output : memo.outputs) {
+    const auto [object, offset] = locate(output, signature);
+    if (!object || object->cells[offset].stickiness() != output.cell.stickiness())
+      return Match::No;
+  }
+  return answer;
+}
+
+// Runs the call. It is remembered only if its effect follows from what it read.
+std::optional<Memo> Interpreter::record(Function &function, Invocation &call,
+                                        const Signature &signature, bool &returned) {
+  const Memory::Scope scope = memory.openScope();
+  const Activity outer = std::exchange(activity, {});
+  const Identity firstIdentity = domain.identities.next();
+  const uint64_t stepsAtStart = steps, refusals = findings.refusals;
+  returned = run(function, call);
+  const Footprint footprint = memory.closeScope(scope);
+  Memo memo{{}, {}, call.result, activity, steps - stepsAtStart, 0, signature.bounds};
+  activity.add(outer);
+  work += (footprint.reads.size() + footprint.writes.size()) / 2;
+  if (!returned || (memo.activity.effects & ~Effect::Random) || refusals != findings.refusals ||
+      memo.steps < StepsWorthRemembering)
+    return std::nullopt;
+
+  bool portable = true;
+  auto relative = [&](Place place, const Cell &cell, bool loaded) {
+    Memo::Byte byte{-1, place.object, place.offset, cell, loaded};
+    for (size_t i = 0; i < signature.anchors.size(); i++)
+      if (signature.anchors[i].first == place.object)
+        byte = {int(i), 0, place.offset - signature.anchors[i].second, cell, loaded};
+    portable &= !(byte.object & Memory::StackBit) && !pointsIntoStack(cell.region);
+    return byte;
+  };
+  // A copy of one of the caller's secrets would have another identity next time.
+  std::unordered_map<Identity, Identity> renumbered;
+  auto renumber = [&](Identity &identity) {
+    if (identity < Identities::FirstSecret)
+      return;
+    portable &= identity >= firstIdentity && !Identities::isUnion(identity);
+    identity =
+        renumbered.try_emplace(identity, Identities::FirstSecret + renumbered.size()).first->second;
+  };
+  for (const Read &read : footprint.reads)
+    memo.inputs.push_back(relative(read.place, read.cell, read.loaded));
+  for (const Place &place : footprint.writes)
+    if (const Cell &cell = memory[place.object].cells[place.offset]; cell.stamp >= scope.start) {
+      memo.outputs.push_back(relative(place, cell, false));
+      if (!cell.region)
+        renumber(memo.outputs.back().cell.identity);
+    }
+  for (Value &value : memo.result) {
+    portable &= !pointsIntoStack(value.region);
+    std::ranges::for_each(value.identities, renumber);
+  }
+  memo.identities = Identity(renumbered.size());
+  return portable ? std::optional(std::move(memo)) : std::nullopt;
+}
+
+// Hashes differ from call to call in counter bytes that decide nothing. This tries the call with
+// its known input bytes forgotten, leaving no mark, and accepts that if it loses no precision.
+std::optional<Memo> Interpreter::generalise(Function &function, const Invocation &call,
+                                            const Signature &signature, const Memo &similar) {
+  const Memory::Epoch epoch = memory.beginEpoch();
+  const Memory::Scope unseen = memory.openScope();
+  for (const Memo::Byte &input : similar.inputs)
+    if (const auto [object, offset] = locate(input, signature); object->cells[offset].known())
+      memory.write(*object, offset, forgotten(object->cells[offset]));
+  const Activity outer = activity;
+  const uint64_t stepsAtStart = steps, attempts = findings.attempts;
+  const bool muted = std::exchange(findings.muted, true);
+  Invocation trial = call;
+  bool returned = false;
+  std::optional<Memo> memo = record(function, trial, signature, returned);
+  findings.muted = muted;
+  activity = outer;
+  steps = stepsAtStart;
+  memory.discardScope(unseen);
+  memory.endEpoch(epoch);
+
+  auto sameByte = [](const Memo::Byte &a, const Memo::Byte &b) {
+    return a.anchor == b.anchor && a.offset == b.offset && a.cell.equivalent(b.cell);
+  };
+  if (!memo || memo->activity.guessed || std::exchange(findings.attempts, attempts) != attempts ||
+      !std::ranges::equal(memo->outputs, similar.outputs, sameByte) ||
+      !std::ranges::equal(memo->result, similar.result, {}, &Value::labels, &Value::labels))
+    return std::nullopt;
+  memo->anyKnownBytes = true;
+  return memo;
+}
+
+void Interpreter::replay(const Memo &memo, const Signature &signature, Invocation &call) {
+  TraceId secret = 0, forged = 0;
+  auto note = [&](Taint taint) {
+    TraceId &source = taint.label & Forged ? forged : secret;
+    if (!source && Taint::urgency(taint.label))
+      source = taint.trace;
+  };
+  for (const Value &argument : call.arguments)
+    note(argument.taint());
+  for (const Memo::Byte &input : memo.inputs) {
+    const auto [object, offset] = locate(input, signature);
+    const Cell &cell = memory.read(*object, offset, input.loaded);
+    object->variable->partlyWritten |= input.loaded && (cell.state & Cell::Unwritten);
+    note(cell.taint());
+  }
+  for (TraceId *source : {&secret, &forged})
+    if (*source)
+      *source = traces.extend(*source, Traces::Kind::Call, frame->context, call.site);
+
+  auto retrace = [&](Label label, TraceId &trace) {
+    if (const TraceId source = label & Forged ? forged : secret; source && Taint::urgency(label))
+      trace = source;
+  };
+  const Identity shift = domain.identities.fresh(memo.identities) - Identities::FirstSecret;
+  auto renumber = [&](Identity &identity) {
+    identity += identity >= Identities::FirstSecret ? shift : 0;
+  };
+  for (const Memo::Byte &output : memo.outputs) {
+    const auto [object, offset] = locate(output, signature);
+    Cell cell = output.cell;
+    retrace(cell.label, cell.trace);
+    if (!cell.region)
+      renumber(cell.identity);
+    memory.write(*object, offset, cell);
+  }
+  call.result = memo.result;
+  for (Value &value : call.result) {
+    retrace(value.label, value.trace);
+    std::ranges::for_each(value.identities, renumber);
+  }
+  Activity done = memo.activity;
+  retrace(done.seen.label, done.seen.trace);
+  activity.add(done);
+  steps += memo.steps;
+  work += (memo.inputs.size() + memo.outputs.size()) / 2;
+}
+
+bool Interpreter::runOrRecall(Function &function, Invocation &call) {
+  const bool cheap = function.cost && *function.cost < StepsWorthRemembering;
+  // A heavy function repays its record even if it is rarely met again.
+  const bool hopeless = function.misses > MissesBeforeJudging + 8 * function.hits &&
+                        function.cost.value_or(0) < 100 * StepsWorthRemembering;
+  const std::optional<Signature> signature =
+      cheap || hopeless || !world.request.memoise ? std::nullopt : sign(function, call);
+  if (!signature)
+    return run(function, call);
+
+  std::optional<Memo> fresh, similar;
+  if (const auto found = memos.buckets.find(signature->key); found != memos.buckets.end()) {
+    Memos::Bucket &bucket = found->second;
+    for (auto memo = bucket.memos.begin(); memo != bucket.memos.end(); ++memo) {
+      const Match answer = match(*memo, *signature);
+      if (answer == Match::Yes && memo->result.size() == call.result.size()) {
+        function.hits++;
+        replay(*memo, *signature, call);
+        std::rotate(bucket.memos.begin(), memo, memo + 1);
+        return true;
+      }
+      if (answer == Match::ButForKnownBytes && !similar && !bucket.forgettingFailed &&
+          bucket.memos.size() >= MemosBeforeForgetting && !memo->activity.guessed &&
+          !hasKnownOutput(*memo))
+        similar = *memo;
+    }
+  }
+  function.misses++;
+  if (similar) {
+    fresh = generalise(function, call, *signature, *similar);
+    if (fresh && match(*fresh, *signature) == Match::Yes)
+      replay(*fresh, *signature, call);
+    else
+      fresh.reset();
+    memos.buckets[signature->key].forgettingFailed = !fresh;
+  }
+  bool returned = true;
+  if (!fresh)
+    fresh = record(function, call, *signature, returned);
+  // A trial reports nothing, so what it learns must not stand in for a real run.
+  if (!fresh || findings.muted)
+    return returned;
+
+  memos.bytes += fresh->inputs.size() + fresh->outputs.size();
+  if (memos.bytes > MostBytesRemembered)
+    forgetMemos();
+  std::deque<Memo> &bucket = memos.buckets[signature->key].memos;
+  bucket.push_front(std::move(*fresh));
+  if (bucket.size() > MemosPerSignature)
+    bucket.pop_back();
+  return true;
+}
