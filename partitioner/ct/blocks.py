@@ -64,31 +64,35 @@ class Block:
                 self._approach(length, size // value.element)
 
     def _approach(self, length: Expression, count: int) -> None:
-        guesses = {count, count // 2}
-        for constant in _constants(length):
-            guesses |= {count + constant, count - constant, count * constant}
-            guesses |= {count // max(constant, 1), count >> min(constant, 31)}
-        # A longer output may bound this length, so shorter ones are tried too.
-        guesses |= {count - shorter for shorter in _SMALL}
+        """Lengths mostly grow with what they read, so that is bisected. No step makes it worse."""
+
+        def miss() -> tuple[bool, int]:
+            return not self.lengths_are_valid, abs((self._length(length) or 0) - count)
+
         for leaf in lengths.reads(length):
-            misses = {}
-            for guess in [self._fetch(leaf), *sorted(g for g in guesses if 0 <= g <= leaf.number)]:
-                self._set(leaf, guess)
-                misses[guess] = (
-                    not self.lengths_are_valid,
-                    abs((self._length(length) or 0) - count),
-                )
+            misses = {self._fetch(leaf): miss()}
+            low, high = self._fetch(leaf), leaf.number
+            if (self._length(length) or 0) > count:
+                low, high = 0, low
+            while low <= high:
+                self._set(leaf, middle := (low + high) // 2)
+                misses[middle] = miss()
+                if not self.lengths_are_valid:
+                    too_long = middle > next(iter(misses))
+                else:
+                    too_long = (self._length(length) or 0) > count
+                low, high = (low, middle - 1) if too_long else (middle + 1, high)
             self._set(leaf, min(misses, key=misses.__getitem__))
 
     def _length(self, length: Expression) -> int | None:
         return lengths.evaluate(length, self._fetch)
 
     def _fetch(self, leaf: Expression) -> int:
-        return self._read(self.operation.value(leaf.value).offset + leaf.offset, leaf.size)
+        return self._read(self.operation.value(leaf.value).offset, leaf.size)
 
     def _set(self, leaf: Expression, number: int) -> None:
         data = min(number, leaf.number).to_bytes(leaf.size, "little")
-        self.put(self.operation.value(leaf.value), data, leaf.offset)
+        self.put(self.operation.value(leaf.value), data)
 
     def _read(self, offset: int, size: int) -> int:
         return int.from_bytes(self.data[offset : offset + size], "little")

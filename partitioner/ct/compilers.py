@@ -1,7 +1,7 @@
 """Builds freestanding programs for the emulator, with a chosen compiler, level and target."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,7 +53,13 @@ class Cell:
         return [*driver, *target.flags, f"-{self.level}"]
 
 
-def build(cell: Cell, sources: Sequence[Path], directory: Path, flags: Sequence[str] = ()) -> Image:
+def build(
+    cell: Cell,
+    sources: Sequence[Path],
+    directory: Path,
+    flags: Sequence[str] = (),
+    more_flags: Mapping[Path, Sequence[str]] | None = None,
+) -> Image:
     """Compiles C and assembly files and links them with a small C library.
 
     A function that nothing defines gets an empty body, for `Machine.replace` to fill in.
@@ -63,7 +69,7 @@ def build(cell: Cell, sources: Sequence[Path], directory: Path, flags: Sequence[
     for index, source in enumerate(sources):
         objects.append(directory / f"{index}-{source.stem}.o")
         marks = ["-include", str(_HERE / "split_mark.h")] if source.suffix == ".c" else []
-        _compile(cell, source, objects[-1], [*marks, *flags])
+        _compile(cell, source, objects[-1], [*marks, *flags, *(more_flags or {}).get(source, ())])
     library = Cell(cell.target, "gcc", "O2")
     objects.append(directory / "string.o")
     _compile(library, _BARE / "string.c", objects[-1], ["-ffreestanding", "-fno-tree-vectorize"])

@@ -16,6 +16,7 @@ _ARENA_SIZE = 0x400_0000
 _HALT = 0x3F00_0000
 _PAINT = b"\xa5"
 _PAINT_STEP = 0x1_0000
+_LARGEST_GAP = 0x8_0000  # of untouched bytes within the stack
 _RETURN = {"ARM64": "c0035fd6", "X86": "c3", "ARM": "1eff2fe1", "Thumb": "7047"}
 
 
@@ -46,7 +47,7 @@ class Machine:
         self._reset = self.uc.context_save()
         self._allocated = 0
         self._kept = list(image.writable)
-        self.stack_used = 0  # by the last call, found by painting
+        self.stack_used = 0  # by the last call
 
     @property
     def engine(self) -> ctypes.c_void_p:
@@ -127,7 +128,8 @@ class Machine:
             function = self.image.function_at(self.register(self.processor.pc))
             raise Stuck(f"{error} in '{function.name if function else '?'}'") from None
         finally:
-            self._repaint()
+            self.stack_used = self.stack_depth()
+            self.write(_STACK_TOP - self.stack_used, _PAINT * self.stack_used)
         if self.register(self.processor.pc) != _HALT:
             raise Stuck(f"'{name}' did not return")
         return self.register(self.processor.result)
@@ -146,14 +148,12 @@ class Machine:
             self.write(sp, self.word(return_address))
         self.set_register(processor.sp, sp)
 
-    def _repaint(self) -> None:
-        """Measures the stack, and leaves nothing on it for the next call to read."""
-        clean, untouched_steps, self.stack_used = _PAINT * _PAINT_STEP, 0, 0
+    def stack_depth(self) -> int:
+        """The bytes of stack that this call has written so far, found by painting."""
+        clean, used = _PAINT * _PAINT_STEP, 0
         for depth in range(_PAINT_STEP, _STACK_SIZE + 1, _PAINT_STEP):
-            found = self.read(_STACK_TOP - depth, _PAINT_STEP)
-            if found != clean:
-                self.stack_used = depth - _PAINT_STEP + len(found.lstrip(_PAINT))
-                self.write(_STACK_TOP - depth, clean)
-            untouched_steps = untouched_steps + 1 if found == clean else 0
-            if untouched_steps == 8:
+            if depth > used + _LARGEST_GAP:
                 break
+            if (found := self.read(_STACK_TOP - depth, _PAINT_STEP)) != clean:
+                used = depth - _PAINT_STEP + len(found.lstrip(_PAINT))
+        return used

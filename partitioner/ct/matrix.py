@@ -19,11 +19,21 @@ def build(interface: Interface, generated: Path, cell: Cell, dev_kit: Path, fold
         for external in contracts.needing_the_tee(interface)
         for body in external.bodies.get("ta", [])
     }
-    units = half.glue + half.service + [u for u in half.externals if Path(u).name not in replaced]
+    externals = [ta / unit for unit in half.externals if Path(unit).name not in replaced]
+    # These name paths within ta/, as in `-Iexternal` and `-include external/defines.h`.
+    external_flags = [
+        f"-I{ta / flag[2:]}"
+        if flag.startswith("-I")
+        else flag
+        if flag[0] == "-"
+        else str(ta / flag)
+        for flag in half.external_flags
+    ]
     flags = [
         *(flag for flag in half.flags if not flag.startswith(_CELL_FLAGS)),
         *(f"-I{ta / include}" for include in half.include_dirs),
         f"-idirafter{dev_kit / 'include'}",
         "-DSPLIT_MARK_WITH_NOP",
     ]
-    return compilers.build(cell, [ta / unit for unit in units], folder, flags)
+    sources = [ta / unit for unit in half.glue + half.service] + externals
+    return compilers.build(cell, sources, folder, flags, dict.fromkeys(externals, external_flags))

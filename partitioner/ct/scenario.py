@@ -153,7 +153,9 @@ class Scenario:
         # Probes are cheaper once a cache is warm, but the call may leave them no room.
         first = any(value.consumed or self._is_last_slot(value) for value in op.values)
         self._probe(spoilt if first else [])
-        self._commit(block)
+        if result := self._commit(block).result:
+            self._outcome.unreached[op.name] = f"the TA refused the call with {result:#x}"
+            return False
         self._probe([] if first else spoilt)
         self._accepted.append(block)
         self._outcome.succeeded.add(op.name)
@@ -174,6 +176,8 @@ class Scenario:
         best = None
         most = _MOST_RETRIES if op.name in self._outcome.only_failed else _MOST_ATTEMPTS
         for block in itertools.islice(self._candidates(op), most):
+            if op.role == "entry" and not op.has_status and block.lengths_are_valid:
+                return block, Reply(0, block)  # it cannot tell good inputs from bad
             reply = self._runner.attempt(block)
             if best is None or reply.succeeded or (best[1].result and not reply.result):
                 best = block, reply
@@ -209,10 +213,10 @@ class Scenario:
                     block.put_number(value, handle)
                 yield block
 
-    def _commit(self, block: Block) -> None:
+    def _commit(self, block: Block) -> Reply:
         reply, op = self._runner.commit(block), block.operation
         if not reply.succeeded:
-            return
+            return reply
         self._inputs.remember(block, reply.block)
         for value in op.values:
             if value.flow == "new":
@@ -220,3 +224,4 @@ class Scenario:
                 self._makers.setdefault(value.kind, op)
             elif value.consumed and block.number(value) in self._handles[value.kind]:
                 self._handles[value.kind].remove(block.number(value))
+        return reply

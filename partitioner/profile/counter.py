@@ -74,7 +74,8 @@ class Counter:
             self._records,
             buckets,
         )
-        self._state = _State(image.code_start, size, *map(ctypes.addressof, self._arrays), period)
+        addresses = [ctypes.addressof(array) for array in self._arrays]
+        self._state = _State(image.code_start, size, *addresses, period)
         self._hooks = tools.load_hooks(Path(__file__).with_suffix(".c"))
         if self._hooks.counter_attach(machine.engine, byref(self._state)):
             raise Stuck("the emulator refused the profiler's hook")

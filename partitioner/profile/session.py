@@ -51,6 +51,13 @@ class _Session:
     def __init__(self, instance: Instance, counter: Counter, cold: bool) -> None:
         self._instance, self._counter, self._cold = instance, counter, cold
         self.counts: dict[str, Count] = {}
+        # The wipe goes as deep as any entry may, so the stack is measured before it.
+        self._depth = 0
+        machine = instance.machine
+        machine.on_reaching(machine.image.symbol("split_wipe_stack").address, self._measure)
+
+    def _measure(self) -> None:
+        self._depth = self._instance.machine.stack_depth()
 
     def start(self, caller: wire.Caller | None) -> None:
         self._instance.open_session(caller)
@@ -83,7 +90,7 @@ class _Session:
         return reply
 
     def _count(self, block: Block) -> tuple[Reply, Count]:
-        total = Count()
+        total, depths = Count(), []
 
         def invoke(command: wire.Command, request: Block) -> tuple[int, bytes]:
             answers: list[tuple[int, bytes]] = []
@@ -91,6 +98,9 @@ class _Session:
             total.add(
                 self._counter.count(lambda: answers.append(self._instance.invoke(command, data)))
             )
+            depths.append(self._depth)
             return answers[0]
 
-        return send(block, invoke), total
+        reply = send(block, invoke)
+        total.stack_bytes = max(depths)
+        return reply, total

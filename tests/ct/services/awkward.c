@@ -1,0 +1,27 @@
+/* Entries that the trace check cannot run, or cannot run far. */
+#include "tags.h"
+
+typedef struct {
+	uint8_t bytes[8];
+} token;
+
+SPLIT_ENTRY int unlock(SPLIT_NEW token *t, ANY uint32_t password)
+{
+	if (password != 0x0badcafe)
+		return 1;
+	entropy(t->bytes, sizeof(t->bytes));
+	return 0;
+}
+
+SPLIT_ENTRY void behind_lock(SHOWN uint8_t out[1], SPLIT_HANDLE const token *t)
+{
+	out[0] = t->bytes[0] ^ t->bytes[1];
+}
+
+SPLIT_ENTRY void crashes(SHOWN uint8_t out[1], SPLIT_HANDLE const key *k,
+			 ANY uint8_t mode)
+{
+	if (mode == 2)
+		__builtin_trap();
+	out[0] = k->bytes[0] ^ k->bytes[1];
+}

@@ -1,0 +1,122 @@
+"""`partitioner ct`, and the check before signing, on services with no harness."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support.services import ROOT, partitioner
+
+SERVICES = Path(__file__).with_name("services")
+
+
+def check(service, *options):
+    done = partitioner("ct", SERVICES / service, "--format", "json", *options)
+    assert done.returncode in (0, 1), done.stderr
+    return done.returncode, {r["check"]: r for r in json.loads(done.stdout)["results"]}
+
+
+def planted(name):
+    lines = (SERVICES / name).read_text().splitlines()
+    marks = ((re.search(r"/\* (secret-\w+) \*/", line), n) for n, line in enumerate(lines, 1))
+    return {(name, number, mark[1]) for mark, number in marks if mark}
+
+
+def found(result):
+    return {(Path(f["file"]).name, f["line"], f["rule"]) for f in result["findings"]}
+
+
+def test_safe_service_is_clean_and_covered():
+    status, results = check("clean.c")
+    assert [result["verdict"] for result in results.values()] == ["clean", "clean"]
+    assert status == 0
+    assert results["trace"]["notes"] == []
+    coverage = results["trace"]["coverage"]
+    assert coverage["executed"] > 0.9 * coverage["instructions"] > 50
+
+
+def test_both_checks_find_every_planted_leak_on_its_line():
+    status, results = check("leaky.c")
+    assert status == 1
+    assert found(results["trace"]) == planted("leaky.c")
+    assert found(results["static"]) == planted("leaky.c")
+
+
+def test_leaks_behind_storage_callers_and_contracts():
+    _, results = check("stored.split", "--only", "trace")
+    trace = results["trace"]
+    assert found(trace) == planted("stored.c")
+    assert trace["failures"] == trace["gaps"] == []
+    assert trace["notes"] == ["`split_sha256` calls the TEE: its contract ran in its place"]
+
+
+def test_what_was_not_run_is_named_and_is_no_pass():
+    status, results = check("awkward.c", "--only", "trace")
+    trace = results["trace"]
+    assert (status, trace["verdict"]) == (1, "incomplete")
+    assert [text.split()[0] for kind in ("failures", "gaps", "notes") for text in trace[kind]] == [
+        "`crashes`",
+        "`behind_lock`",
+        "`unlock`",
+    ]
+    assert "behind_lock" in trace["coverage"]["missed"]
+
+
+def test_build_does_not_sign_a_leak_that_the_source_lacks(tmp_path):
+    build = ["build", SERVICES / "twin.split", "-o", tmp_path / "g", "--build-dir", tmp_path / "b"]
+    done = partitioner(*build)
+    assert done.returncode == 1
+    assert re.search(r"error\[secret-division\]: `udiv .*\n.*twin\.S:6", done.stderr)
+    assert not list(tmp_path.rglob("*.ta"))
+    assert partitioner(*build, "--skip-trace-check").returncode == 0
+    assert list(tmp_path.rglob("*.ta"))
+
+
+def test_sarif_names_the_line():
+    done = partitioner("ct", SERVICES / "leaky.c", "--only", "static", "--format", "sarif")
+    places = [
+        r["locations"][0]["physicalLocation"] for r in json.loads(done.stdout)["runs"][0]["results"]
+    ]
+    assert {p["region"]["startLine"] for p in places} == {line for _, line, _ in planted("leaky.c")}
+    assert {p["artifactLocation"]["uri"] for p in places} == {
+        str((SERVICES / "leaky.c").relative_to(ROOT))
+    }
+
+
+def test_profile_counts_each_entry(tmp_path):
+    svg = tmp_path / "flame.svg"
+    done = partitioner("profile", SERVICES / "clean.c", "--format", "json", "--flame", svg)
+    assert done.returncode == 0, done.stderr
+    entries = json.loads(done.stdout)["entries"]
+    assert set(entries) == {
+        "verify",
+        "sign",
+        "generate",
+        "divides_known",
+        "rejects_samples",
+        "waived",
+    }
+    for entry in entries.values():
+        assert sum(f["own"] for f in entry["functions"]) == entry["instructions"]
+        assert entry["stack_bytes"] > 0
+    assert "compute" in {function["name"] for function in entries["sign"]["functions"]}
+    assert "is_forged" in svg.read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["ct", "--level", "O9"], "expected some of O0"),
+        (["ct", "--elf", "missing.elf"], "no such file"),
+        (["ct", "--elf", "README.md", "--matrix"], "takes no matrix"),
+        (["ct", "--only", "static", "--compiler", "gcc"], "Clang's IR"),
+        (["profile", "--entry", "sing"], "did you mean `sign`"),
+        (["profile", "--sample", "-1"], "--sample"),
+        (["profile", "--flame", "no/such/folder.svg"], "cannot be written"),
+    ],
+)
+def test_bad_usage(arguments, cause):
+    done = partitioner(arguments[0], SERVICES / "clean.c", *arguments[1:])
+    assert done.returncode == 2
+    assert cause in done.stderr
