@@ -57,7 +57,9 @@ def declare(
         program = frontend.read(files, workdir)
     except UsageError as error:
         raise with_excerpt(error) from None
-    return Declared(parsed, program, *merge(program, parsed))
+    interface, warnings = merge(program, parsed)
+    program = frontend.with_secrets(program, interface.secrets)
+    return Declared(parsed, program, interface, warnings)
 
 
 def analyse(declared: Declared, *, whole: bool = False) -> Service:
