@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from partitioner.model.interface import Entry, Side
 from partitioner.model.program import Range
+from partitioner.placement.costs import is_worth_a_copy
 from partitioner.placement.facts import Facts, Place
 from partitioner.placement.syntax import Syntax, is_record, uses_in
 from partitioner.placement.tree import Invocation, Node
 
-# Wrappers that do less than this are not worth opening, unless they hold a pin.
-SMALLEST_WRAPPER = 200  # steps
-MOST_ATOMS = 160
+MOST_ATOMS = 160  # beyond this, only wrappers that hold a pin are opened
 
 
 @dataclass(eq=False)
@@ -117,14 +116,12 @@ class _Flattener:
             return None
         callee, function = node.callees[0], node.frame.function
         wanted = "host" in node.own.effects or (
-            node.own.steps >= SMALLEST_WRAPPER and len(self.outline.atoms) < MOST_ATOMS
+            is_worth_a_copy(node.own.steps, callee) and len(self.outline.atoms) < MOST_ATOMS
         )
         if not (wanted and callee.call and self.syntax.can_redirect(callee)):
             return None
-        inner_effects = Facts.together(each.facts for each in callee.body).effects
         if (
             self.can_open(callee)
-            and node.own.effects <= inner_effects  # or else the call itself has one
             and self.syntax.is_plain_call(node, callee.call)
             and not any(is_record(each.type) for each in callee.function.parameters)
             and all(

@@ -1,21 +1,18 @@
 """Chooses which atoms of an entry run in the host."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from partitioner.model.analysis import Finding
 from partitioner.model.interface import Entry, Side
 from partitioner.placement import rules
 from partitioner.placement.atoms import Atom, Outline, outline
+from partitioner.placement.costs import BYTE_COST, CALL_COST, is_worth_a_copy
 from partitioner.placement.facts import Place
 from partitioner.placement.rules import Rules
 from partitioner.placement.schedule import Graph, Schedule
 from partitioner.placement.syntax import Syntax
 from partitioner.placement.tree import Invocation, Node
-
-# Costs, in steps of the analysis (instructions of unoptimised IR).
-BYTE_COST = 2
-CALL_COST = 30_000
-SMALLEST_GAIN = 200
 
 
 @dataclass
@@ -116,23 +113,26 @@ class _Search:
         for atom in [*self.free, *reversed(self.free)]:
             if atom in hosted:
                 continue
-            options = [
-                (trial, plan)
-                for moved in ({atom}, self._reach(atom), self._reach(atom, upstream=True))
-                if (trial := self.with_ties(hosted | moved))
-                and len(self.rules.forgeries(trial)) <= len(self.rules.forgeries(hosted))
-                and not any(flow.writer not in hosted for flow in self.rules.forgeries(trial))
-                and (plan := self.graph.schedule(trial))
-                and self._calls_allowed(plan, schedule)
-            ]
+            options = list(self._options(atom, hosted, schedule))
             if options:
-                best = min(options, key=lambda option: self._cost(*option))
-                # Once there is a cut, widening it has no overhead of its own.
-                if self._cost(*best) + (1 if hosted else SMALLEST_GAIN) <= self._cost(
-                    hosted, schedule
-                ):
-                    hosted, schedule = best
+                hosted, schedule = min(options, key=lambda option: self._cost(*option))
         return hosted, schedule
+
+    def _options(
+        self, atom: Atom, hosted: set[Atom], schedule: Schedule
+    ) -> Iterator[tuple[set[Atom], Schedule]]:
+        """The ways to move an atom that are safe, and gain enough."""
+        forged = set(self.rules.forgeries(hosted))
+        for moved in ({atom}, self._reach(atom), self._reach(atom, upstream=True)):
+            trial = self.with_ties(hosted | moved)
+            if trial is None or not forged.issuperset(self.rules.forgeries(trial)):
+                continue
+            plan = self.graph.schedule(trial)
+            if plan is None or not self._calls_allowed(plan, schedule):
+                continue
+            gain = self._cost(hosted, schedule) - self._cost(trial, plan)
+            if all(is_worth_a_copy(gain, each.nodes[-1].frame) for each in trial - hosted):
+                yield trial, plan
 
     def _calls_allowed(self, new: Schedule, old: Schedule) -> bool:
         return new.calls <= old.calls or not (

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from partitioner.model.analysis import Label, StatementFacts, Touch
-from partitioner.model.program import Location
 from partitioner.placement import ranges
 from partitioner.placement.ranges import Ranges
 
@@ -30,13 +29,14 @@ class Place:
     storage: str
     name: str
     frame: int = 0
-    declared: Location | None = None
+    line: int = 0  # of its declaration
 
     @staticmethod
     def of(touch: Touch) -> "Place":
         if touch.storage == "parameter":
             return Place("parameter", touch.name)
-        return Place(touch.storage, touch.name, touch.frame, touch.declared)
+        line = touch.declared.line if touch.declared else 0
+        return Place(touch.storage, touch.name, touch.frame, line)
 
 
 @dataclass(frozen=True)

@@ -11,15 +11,13 @@ from dataclasses import dataclass, field
 from partitioner.model.analysis import EntryFacts
 from partitioner.model.interface import Entry
 from partitioner.placement import ranges
+from partitioner.placement.costs import CACHED_BYTE_COST, SMALLEST_GAIN, is_worth_a_copy
 from partitioner.placement.cuts import Cut
 from partitioner.placement.facts import Facts, Place, merge, shared
 from partitioner.placement.ranges import Ranges
 from partitioner.placement.schedule import side_of
 from partitioner.placement.syntax import Syntax, is_record
 from partitioner.placement.tree import Invocation, Node
-
-SMALLEST_WORK = 200  # steps
-STEPS_PER_BYTE = 3
 
 
 @dataclass(frozen=True)
@@ -76,7 +74,7 @@ class Group:
 
     @property
     def is_worthwhile(self) -> bool:
-        return self.size > 0 and self.steps >= max(SMALLEST_WORK, STEPS_PER_BYTE * self.size)
+        return self.size > 0 and self.steps >= max(SMALLEST_GAIN, CACHED_BYTE_COST * self.size)
 
 
 def find(
@@ -87,7 +85,14 @@ def find(
     steady = {p.name for p in entry.parameters if p.flow == "handle" and p.kind not in changing}
     if not steady or not syntax.can_copy(root.function):
         return []
-    return list(_Finder(steady, cut, syntax).in_frame(root))
+    groups = list(_Finder(steady, cut, syntax).in_frame(root))
+    copied = {
+        frame
+        for group in groups
+        if is_worth_a_copy(group.steps, group.frame)
+        for frame in group.frame.outwards()
+    }
+    return [group for group in groups if group.frame in copied]
 
 
 class _Finder:
@@ -129,7 +134,7 @@ class _Finder:
         if "host" in node.own.effects and not (self.cut and node in self.cut.outline.opened):
             return
         for callee in node.callees:
-            if self.syntax.can_redirect(callee):
+            if is_worth_a_copy(callee.steps, callee) and self.syntax.can_redirect(callee):
                 yield from self.in_frame(callee)
         if node.statement.kind == "if":
             for arm in node.children:
@@ -192,7 +197,7 @@ class _Finder:
                     live = ranges.common(live, later[place].ranges) if place in later else ()
                 if not live or local in group.moved:
                     continue
-                if not local or written.label.pointer or not self._can_copy(local, run):
+                if not local or written.label.pointer or not self._can_copy(local, live, run):
                     return None
                 if any(_may_keep_call_data(node, local, live) for node in run.nodes):
                     return None
@@ -210,9 +215,9 @@ class _Finder:
                 return False
         return place.storage in ("local", "temporary") and place.frame == frame.number
 
-    def _can_copy(self, local: Local, run: Run) -> bool:
+    def _can_copy(self, local: Local, live: Ranges, run: Run) -> bool:
         frame = run.nodes[0].frame
-        if not self.syntax.can_save(local.frame, local.index):
+        if not self.syntax.can_save(local.frame, local.index, live):
             return False
         namesakes = [each for each in local.frame.function.variables if each.name == local.name]
         if local.frame is frame:

@@ -7,6 +7,7 @@ that its dependences allow, so independent work never adds a call.
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from partitioner.model.analysis import Label
 from partitioner.model.interface import Entry, Side
@@ -92,12 +93,23 @@ class Graph:
                 latest_ta = phases[atom] if in_ta else latest_ta
             apart = [tie for tie in self.ties if phases[tie.writer] != phases[tie.reader]]
             if not apart:
+                self._keep_order(phases, hosted)
                 return self._with_crossings(phases)
             if any((tie.writer in hosted) != (tie.reader in hosted) for tie in apart):
                 break
             for tie in apart:
                 phases[tie.writer] = phases[tie.reader]
         return None
+
+    def _keep_order(self, phases: dict[Atom, int], hosted: Collection[Atom]) -> None:
+        """Lets no atom of the host overtake an earlier one, unless the TA waits for it."""
+        in_host = [atom for atom in self.atoms if atom in hosted]
+        in_order = dict(zip(in_host, accumulate(map(phases.__getitem__, in_host), max), strict=True))
+        tied = {atom for tie in self.ties for atom in (tie.writer, tie.reader)}
+        for atom in reversed(in_host):
+            waiting = (phases[other] for other in self.atoms if atom in self._after[other])
+            if atom not in tied:
+                phases[atom] = min([in_order[atom], *waiting]) // 2 * 2
 
     def _whole(self, *flows: str, label: Label | None = None) -> Accesses:
         return {
@@ -155,13 +167,10 @@ class Graph:
         # A read's label covers only the bytes that it really read.
         kept |= {place: read for place, read in reads.items() if self._varies(place)}
         old = [
-            {place: Bytes(both, self._label_after(writer, place))}
+            {place: Bytes(both, self.writes[writer][place].label)}
             for writer, place, both in self._sources(position, kept)
         ]
         return merge([reads, *old])
-
-    def _label_after(self, writer: Atom, place: Place) -> Label:
-        return join([self.writes[writer][place].label, writer.facts.seen, writer.facts.control])
 
     def _can_cross(self, place: Place) -> bool:
         if place.storage in ("global", "heap"):
@@ -180,26 +189,14 @@ class Graph:
         carriers = {flow.place for flow in self.flows} | self.parameters.keys()
         makes_handle = bool(self._whole("new"))
         for position, atom in enumerate(self.atoms):
-            reads_others = bool(after[atom])
             for earlier in self.atoms[:position]:
                 touched = [self.needs[earlier], self.writes[earlier]]
                 is_check = earlier.fails or "abort" in earlier.facts.effects
-                if (
-                    any(carriers & shared(each, self.writes[atom]).keys() for each in touched)
-                    or (is_check and (atom is not self._end or makes_handle))
-                    or (reads_others and self._declassifies_for(earlier, atom))
+                if any(carriers & shared(each, self.writes[atom]).keys() for each in touched) or (
+                    is_check and (atom is not self._end or makes_handle)
                 ):
                     after[atom].add(earlier)
         return after
-
-    def _declassifies_for(self, earlier: Atom, atom: Atom) -> bool:
-        """Whether `atom` may read bytes that are public only once `earlier` has run."""
-        return "declassify" in earlier.facts.effects and any(
-            self._label_after(flow.writer, flow.place).secret
-            or "declassify" in flow.writer.facts.effects
-            for flow in self.flows
-            if flow.reader is atom
-        )
 
     def _with_crossings(self, phases: dict[Atom, int]) -> Schedule:
         last_ta = phases[self._end]

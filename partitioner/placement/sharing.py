@@ -65,7 +65,7 @@ class Fingerprints:
             return "the handle"
         for frame in node.frame.outwards():
             if place.storage == "local" and place.frame == frame.number:
-                return (frame.function.id, place.name, place.declared)
+                return (frame.function.id, place.name, place.line)
         return object()
 
     def _writers(self, node: Node, place: Place, wanted: Ranges, handle: str) -> Hashable:

@@ -36,7 +36,7 @@ class Splitter:
         self.interface = interface
         self.analysis = analysis
         self.whole = whole
-        self.syntax = Syntax(program, analysis.zeroed)
+        self.syntax = Syntax(program, interface, analysis.zeroed)
         self.declassifying = declassify.edits(program, interface.declassifications)
         self.standing = Standing(program, analysis.zeroed, self.declassifying)
         self.cloner = Cloner(program, self.syntax, self.standing)

@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 
 from partitioner.model.analysis import Note
+from partitioner.model.interface import Interface
 from partitioner.model.program import Call, CType, Function, Global, Program, Range, Use, Variable
+from partitioner.placement import ranges
+from partitioner.placement.ranges import Ranges
 from partitioner.placement.tree import Invocation, Node
 
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
@@ -17,10 +20,12 @@ _STORE = re.compile(r"=|\+\+|--")
 _ADDRESS_OF = re.compile(r"(^|[(,=]|\*\s*\))\s*&\s*$")
 
 
-def holds_pointer(ctype: CType) -> bool:
-    if ctype.category == "array" and ctype.element:
-        return holds_pointer(ctype.element)
-    return ctype.category == "pointer" or any(holds_pointer(each.type) for each in ctype.fields)
+def pointer_bytes(ctype: CType, offset: int = 0) -> Ranges:
+    """The bytes that may hold an address. An array counts whole."""
+    in_elements = ctype.category == "array" and ctype.element and pointer_bytes(ctype.element)
+    if ctype.category == "pointer" or in_elements:
+        return ((offset, offset + ctype.size),)
+    return ranges.union(*(pointer_bytes(each.type, offset + each.offset) for each in ctype.fields))
 
 
 def is_record(ctype: CType) -> bool:
@@ -37,10 +42,11 @@ def own_range(node: Node) -> Range:
 
 
 class Syntax:
-    def __init__(self, program: Program, zeroed: list[Note]) -> None:
+    def __init__(self, program: Program, interface: Interface, zeroed: list[Note]) -> None:
         self._zeroed = {(each.location.file, each.location.line, each.text) for each in zeroed}
         self.functions = {function.id: function for function in program.functions}
         self._statics = [each for each in program.globals if each.function]
+        self._declassified = {(each.caller, each.callee) for each in interface.declassifications}
         self._files: dict[str, str] = {}
 
     def file(self, path: str) -> str:
@@ -76,7 +82,13 @@ class Syntax:
     def can_redirect(self, callee: Invocation) -> bool:
         """Whether this call can be sent to a copy of its function."""
         call = callee.call
-        return bool(call and call.name and call.close) and self.can_copy(callee.function)
+        return (
+            bool(call and call.name and call.close)
+            and self.can_copy(callee.function)
+            and callee.caller is not None
+            # Such a call goes to a wrapper already.
+            and (callee.caller.frame.function.id, callee.function.id) not in self._declassified
+        )
 
     def is_pure(self, function: Function, where: Range) -> bool:
         """Whether this text only computes with addresses and with the variables that it names."""
@@ -139,13 +151,14 @@ class Syntax:
             for variable in variables
         )
 
-    def can_save(self, frame: Invocation, index: int) -> bool:
-        """Whether a variable's bytes mean the same in another call, and can be copied."""
+    def can_save(self, frame: Invocation, index: int, saved: Ranges) -> bool:
+        """Whether these bytes of a variable mean the same in another call, and can be copied."""
         function = frame.function
         variable = function.variables[index]
         declaration = variable.declaration
         return not (
-            holds_pointer(variable.type)
+            ranges.common(pointer_bytes(variable.type), saved)
+            or frame.places.count(frame.places[index]) > 1
             or variable.type.volatile
             or (index < len(function.parameters) and variable.type.category == "array")
             or (declaration and declaration.variable_length)
@@ -159,7 +172,7 @@ class Syntax:
         node = frame.declaration_of(index)
         return (
             node is not None
-            and self.can_save(frame, index)
+            and self.can_save(frame, index, ((0, frame.function.variables[index].type.size),))
             and self.can_redeclare(node)
             and not any(use.in_macro for use in frame.function.uses if use.variable == index)
             and not any(

@@ -74,10 +74,14 @@ class Invocation:
         return [node for top in self.body for node in top.walk()]
 
     @cached_property
+    def steps(self) -> int:
+        return sum(node.own.steps for node in self.nodes)
+
+    @cached_property
     def places(self) -> list[Place]:
         """Where each of the function's variables lives."""
         return [
-            Place("local", variable.name, self.number, variable.location)
+            Place("local", variable.name, self.number, variable.location.line)
             for variable in self.function.variables
         ]
 

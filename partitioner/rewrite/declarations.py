@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from partitioner.model.program import Variable
+from partitioner.model.program import Function, Range, Use, Variable
 from partitioner.placement.syntax import Syntax
 from partitioner.placement.tree import Node
 from partitioner.rewrite.statements import Body, Line
@@ -51,6 +51,25 @@ class Declarer:
             (f"__builtin_memcpy({address}, &split_initial, sizeof(split_initial));",),
         ]
         return [("{",), *self.body.indented(inner), ("}",)]
+
+    def dereference(self, function: Function, use: Use) -> None:
+        """Rewrites a use of a local that is now a pointer, with brackets only where needed."""
+        name, where = function.variables[use.variable].name, use.range
+        source = self.syntax.file(where.file)
+        before, after = source[max(where.start - 20, 0) : where.start], source[where.end]
+        address = Range(where.file, where.start - 1, where.end)
+        arguments = [argument for call in function.calls for argument in call.arguments]
+        is_operand = after in ",)" and before.endswith(("sizeof(", "SPLIT_DECLASSIFY("))
+        if (
+            before.endswith("&")
+            and (address in arguments or before.endswith("DECLASSIFY(&"))
+            and after in ",)"
+        ):
+            self.body.put(address, name)
+        elif after == ".":
+            self.body.put(Range(where.file, where.start, where.end + 1), f"{name}->")
+        else:
+            self.body.put(where, f"*{name}" if is_operand or where in arguments else f"(*{name})")
 
     def address(self, variable: Variable, index: int) -> str:
         return variable.name if index in self.homes else f"&{variable.name}"

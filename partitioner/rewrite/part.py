@@ -186,16 +186,10 @@ class PartWriter:
                 group.moved, self.rewriting.slots[group].members, strict=False
             ):
                 homes[local.index] = f"{self._cache(group.handle)}->{member}"
-        arguments = {argument for call in self.function.calls for argument in call.arguments}
         uses = {use for where in ranges for use in uses_in(self.function, where)}
         for use in sorted(uses, key=lambda use: use.range):
             if use.variable in homes:
-                name = self.function.variables[use.variable].name
-                address = Range(use.range.file, use.range.start - 1, use.range.end)
-                if address in arguments and self.syntax.code(address) == f"&{name}":
-                    self.body.put(address, name)
-                else:
-                    self.body.put(use.range, f"*{name}" if use.range in arguments else f"(*{name})")
+                self.declarer.dereference(self.function, use)
 
     def _redeclare(self, node: Node, named: set[int], runs_elsewhere: bool) -> None:
         declared = set(node.statement.declares)

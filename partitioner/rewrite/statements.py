@@ -61,11 +61,18 @@ class Body:
 
     def put_lines(self, node: Node, where: Range, lines: list[Line]) -> None:
         """Replaces a statement, or a run that begins with it, by several lines."""
-        indent = self.indent(node)
-        if node.is_arm:
+        indent = self._indent(node)
+        start = len(self._source[: where.start].rstrip(" \t"))
+        opening = indent if self._source[start - 1] == "\n" else self._source[start : where.start]
+        if node.is_arm and node.parent:
+            indent = self._indent(node.parent)
             lines = [("{",), *self.indented(lines), ("}",)]
+            head = self._source[:start].rstrip()
+            last_line = head[head.rfind("\n") + 1 :]
+            if not re.search(r"//|#", last_line):
+                start, opening = len(head), " "
         pieces = [piece for line in lines for piece in (f"\n{indent}", *line)]
-        self.put(where, pieces[1:])
+        self.put(Range(where.file, start, where.end), [opening, *pieces[1:]])
 
     def indented(self, lines: Iterable[Line]) -> list[Line]:
         return [(self.step, *line) for line in lines]
@@ -73,7 +80,7 @@ class Body:
     def deeper(self, where: Range) -> Excerpt:
         """Like `take`, with each line after the first indented once more."""
         text = self._source[where.start : where.end]
-        if "#" not in text:
+        if not re.search(r"#\s*(if|el|endif)", text):
             for match in re.finditer(r"(?<![\\\r])\r?\n(?=[ \t]*\S)", text):
                 at = Range(where.file, where.start + match.end(), where.start + match.end())
                 if not any(e.range.start < at.start < e.range.end for e in self._edits):
@@ -100,7 +107,7 @@ class Body:
 
     def prepend(self, lines: list[str]) -> None:
         at = self._line_end(self.range.start + 1)
-        text = "".join(f"\n{self.step}{line}" for line in lines)
+        text = "".join(f"\n{self.step}{line}" for line in lines) + "\n"
         self._edits.insert(0, Replace(Range(self.range.file, at, at), (text,)))
 
     def append(self, line: str) -> None:
@@ -109,19 +116,16 @@ class Body:
         self.put(Range(self.range.file, at, at), f"{opening}{self.step}{line}\n")
 
     def span(self, nodes: list[Node]) -> Range:
-        """The text of consecutive statements, with any pragma that belongs to the first."""
-        first = nodes[0]
-        before = [each for each in first.siblings if each.index < first.index]
+        """Consecutive statements, with the pragma before them and the comment beside them."""
+        first, start = nodes[0], nodes[0].range.start
+        around = first.parent.children if first.parent else first.frame.body
         outer = first.parent.range if first.parent else self.range
-        start = before[-1].range.end if before else outer.start
-        if first.is_arm and first.parent and first is first.parent.children[-1]:
-            start = first.parent.children[0].range.end if len(first.parent.children) > 1 else start
-        pragma = re.search(r"#[ \t]*pragma|_Pragma", self._source[start : first.range.start])
-        return Range(
-            outer.file, start + pragma.start() if pragma else first.range.start, nodes[-1].range.end
-        )
+        gap = max([outer.start, *(each.range.end for each in around if each.index < first.index)])
+        if pragma := re.search(r"#[ \t]*pragma|_Pragma", self._source[gap:start]):
+            start = gap + pragma.start()
+        return Range(outer.file, start, self._line_end(nodes[-1].range.end))
 
-    def indent(self, node: Node) -> str:
+    def _indent(self, node: Node) -> str:
         line = self._source.rfind("\n", 0, node.range.start) + 1
         before = self._source[line : node.range.start]
         return before[: len(before) - len(before.lstrip(" \t"))]
