@@ -33,6 +33,10 @@ TraceId Interpreter::unwritten(const Variable &variable) {
 
 Cell Interpreter::fetch(Object &object, int64_t offset) {
   Cell cell = memory.read(object, offset);
+  // Most of the model of an array of unknown size may not exist, so it counts as partly written.
+  if (object.unsized && cell.history() == Cell::Unwritten &&
+      (memory.read(object, 0, false).state & Cell::Written))
+    cell = domain.join(cell, Cell::of(0));
   if (cell.history() == Cell::Unwritten) {
     // Optimised code loads padding and whole vectors that it then ignores.
     cell = Cell::unknown(world.request.optimised

@@ -20,6 +20,7 @@ public:
     if (!function || !function->defined)
       throw GiveUp{"it has no body"};
     world.program.lower(*function);
+    world.running = function;
     recallLasting();
     for (const ParameterSpec &parameter : entry.parameters)
       objects.push_back(&make(parameter));

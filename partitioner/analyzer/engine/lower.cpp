@@ -133,7 +133,7 @@ void Lowering::allocate(llvm::AllocaInst &alloca) {
   for (llvm::DbgDeclareInst *declare : llvm::findDbgDeclares(&alloca)) {
     variable.storage = Variable::Storage::Local;
     variable.name = declare->getVariable()->getName();
-    variable.site = ir.site(declare->getVariable());
+    variable.site = ir.site(declare->getDebugLoc().get());
     secrets = ir.secretsOf(declare->getVariable(),
                            alloca.isStaticAlloca() ? variable.size : Memory::LargestObject);
   }

@@ -39,6 +39,7 @@ private:
   // lower_values.cpp: instructions that compute
   Slots instruction(llvm::Instruction &instruction);
   Slots binary(llvm::BinaryOperator &binary);
+  Register shiftField(llvm::BinaryOperator &shift, Slot value, unsigned by);
   Slots compare(llvm::ICmpInst &compare);
   Slots resize(llvm::CastInst &cast);
   Slots regroup(const Slots &from, llvm::Type *type);

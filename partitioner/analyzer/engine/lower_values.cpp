@@ -14,6 +14,33 @@ bool aboutToSetBitField(const llvm::LoadInst &load) {
   return load.hasOneUse() && load.user_back()->getName().starts_with("bf.clear");
 }
 
+std::optional<uint64_t> constantOperand(const llvm::Value *value, unsigned opcode) {
+  const auto *binary = dyn_cast<llvm::BinaryOperator>(value);
+  const auto *number = binary ? dyn_cast<llvm::ConstantInt>(binary->getOperand(1)) : nullptr;
+  if (!number || binary->getOpcode() != opcode || number->getBitWidth() > 64)
+    return std::nullopt;
+  return number->getZExtValue();
+}
+
+// The bits of a result that its only user looks at.
+uint64_t demandedBits(const llvm::Instruction &result) {
+  const llvm::User *user = result.hasOneUse() ? result.user_back() : nullptr;
+  if (!user || user->getOperand(0) != &result)
+    return ~0ULL;
+  for (const unsigned shift : {Instruction::LShr, Instruction::AShr})
+    if (const auto by = constantOperand(user, shift); by && *by < 64)
+      return ~0ULL << *by;
+  return constantOperand(user, Instruction::And).value_or(~0ULL);
+}
+
+uint64_t wholeBytes(uint64_t bits) {
+  uint64_t bytes = 0;
+  for (unsigned at = 0; at < 64; at += 8)
+    if (uint8_t(bits >> at))
+      bytes |= 0xffULL << at;
+  return bytes;
+}
+
 } // namespace
 
 std::vector<Slots> Lowering::operands(llvm::iterator_range<llvm::Use *> uses) {
@@ -103,9 +130,28 @@ Slots Lowering::binary(llvm::BinaryOperator &binary) {
                          binary.getOpcode() == Instruction::FRem;
     return mix(binary.getType(), in, true, divides ? Code::MixDividing : Code::Mix);
   }
+  if (const auto by = constantOperand(&binary, binary.getOpcode());
+      by && binary.isLogicalShift() && *by % 8 && *by < in[0][0].width)
+    return {{shiftField(binary, in[0][0], unsigned(*by)), in[0][0].width, 0}};
   return eachLane(binary.getType(), [&](size_t i, unsigned width) {
     return emit(code->second, width, in[0][i].reg, in[1][i].reg);
   });
+}
+
+// A shift by part of a byte mixes the labels of neighbouring bytes. Clearing the bytes that
+// cannot matter keeps a bit-field apart from those in the bytes beside it.
+Register Lowering::shiftField(llvm::BinaryOperator &shift, Slot value, unsigned by) {
+  const uint64_t all = maskOf(value.width);
+  auto keep = [&](Register reg, uint64_t bits) {
+    bits = wholeBytes(bits & all) & all;
+    return bits == all ? reg : emit(Code::And, value.width, reg, number(bits));
+  };
+  const bool left = shift.getOpcode() == Instruction::Shl;
+  const uint64_t wanted = demandedBits(shift) & all;
+  const uint64_t given = constantOperand(shift.getOperand(0), Instruction::And).value_or(all);
+  const Register shifted = emit(left ? Code::Shl : Code::LShr, value.width,
+                                keep(value.reg, left ? wanted >> by : wanted << by), number(by));
+  return keep(shifted, left ? given << by : given >> by);
 }
 
 Slots Lowering::compare(llvm::ICmpInst &compare) {

@@ -51,7 +51,8 @@ Cell World::recall(const Cell &cell, Label stage) {
 void World::blame(const std::string &rule, TraceId trace, SiteId site, const std::string &message,
                   const std::string &fix, const std::string &lastNote) {
   const TraceId culprit = traces.culprit(trace);
-  const bool located = traces.kind(culprit) != Traces::Kind::Origin && traces.site(culprit);
+  const bool located = traces.kind(culprit) != Traces::Kind::Origin && traces.site(culprit) &&
+                       traces.entry(trace) == running;
   const SiteId at = located ? traces.site(culprit) : site;
   if (!findings.wanted(rule, at))
     return;

@@ -48,6 +48,13 @@ TraceId Traces::culprit(TraceId id) const {
   return nodes[at].kind == Kind::Origin ? id : at;
 }
 
+const Function *Traces::entry(TraceId id) const {
+  ContextId at = nodes[id].context;
+  while (contexts[at].caller)
+    at = contexts[at].caller;
+  return contexts[at].function;
+}
+
 std::string Traces::describe(const Node &node) const {
   switch (node.kind) {
   case Kind::Origin:

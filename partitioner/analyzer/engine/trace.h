@@ -42,6 +42,8 @@ public:
   // The flow, with calls that have returned folded into one step each.
   std::vector<TraceStep> path(TraceId id, ContextId seenFrom) const;
   ContextId context(TraceId id) const { return nodes[id].context; }
+  // The entry in which the last step was taken.
+  const Function *entry(TraceId id) const;
 
 private:
   struct Node {

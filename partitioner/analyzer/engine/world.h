@@ -28,6 +28,7 @@ struct World {
   std::map<ObjectId, State> lasting;
 
   // Of the entry that is running: the states that it depends on, and the secrets that it keeps.
+  const Function *running = nullptr;
   std::map<const State *, unsigned> consulted;
   std::unordered_set<Identity> kept;
 
