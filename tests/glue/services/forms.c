@@ -139,7 +139,7 @@ SPLIT_ENTRY int redeem(SPLIT_RELEASE("a token") uint8_t out[16],
 
 SPLIT_ENTRY int tally_new(SPLIT_NEW tally *t)
 {
-	t->counts = malloc(64 * sizeof(*t->counts));
+	t->counts = calloc(64, sizeof(*t->counts));
 	return !t->counts;
 }
 
@@ -255,7 +255,8 @@ SPLIT_ENTRY SPLIT_TA uint32_t outside(uint32_t value)
 	return doubled(value);
 }
 
-SPLIT_ENTRY SPLIT_TA void die(void)
+SPLIT_ENTRY SPLIT_TA void die(bool really)
 {
-	abort();
+	if (really)
+		abort();
 }

@@ -21,6 +21,13 @@ SPLIT_HOST static int is_weak(const uint8_t *bytes, size_t size)
 	return size && bytes[0] == 0xff;
 }
 
+/* It needs the table, so it cannot come before the first call. */
+SPLIT_HOST static int clashes(const uint8_t table[64], const uint8_t *label,
+			      size_t size)
+{
+	return table[8] != table[0] && is_weak(label, size);
+}
+
 static void mix(uint8_t out[16], const key *k, const uint8_t table[64])
 {
 	for (size_t i = 0; i < 64; i++)
@@ -40,7 +47,7 @@ SPLIT_ENTRY int generate(SPLIT_NEW key *k, SPLIT_OUT uint8_t seed[8],
 	entropy(seed, 8);
 	SPLIT_DECLASSIFY(seed, 8, "the seed is public");
 	spread(table, seed);
-	if (is_weak(label, size))
+	if (clashes(table, label, size))
 		return 9;
 	mix(out, k, table);
 	for (size_t i = 0; i < size; i++)

@@ -1,0 +1,2 @@
+BINARY = 0000ba5e-0000-0000-0000-000000000000
+include $(TA_DEV_KIT_DIR)/mk/ta_dev_kit.mk
