@@ -106,4 +106,5 @@ def _check(service: "Service", cells: "list[Cell]", args: argparse.Namespace) ->
         if not cells:
             yield gate.check_built(service, ta.generated, args.elf or ta.built())
         for cell in cells:
-            yield trace.check(service, ta.generated, ta.rebuilt(cell), str(cell), not args.quick)
+            image = ta.rebuilt(cell, "-DSPLIT_MARK_WITH_NOP")
+            yield trace.check(service, ta.generated, image, str(cell), not args.quick)

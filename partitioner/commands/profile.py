@@ -5,6 +5,7 @@ It runs the TA as `build` compiles it, or with --target as bare-metal code for a
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from partitioner import options
@@ -37,8 +38,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    import sys
-
     from partitioner import pipeline
     from partitioner.ct import subject
     from partitioner.ct.compilers import Cell

@@ -62,7 +62,7 @@ def build(
 ) -> Image:
     """Compiles C and assembly files and links them with a small C library.
 
-    A function that nothing defines gets an empty body, for `Machine.replace` to fill in.
+    A function that nothing defines gets a body that faults, unless `Machine.replace` fills it.
     """
     directory.mkdir(parents=True, exist_ok=True)
     objects = []
@@ -87,7 +87,7 @@ def build(
     if missing := _undefined(program):
         stubs = directory / "missing.c"
         stubs.write_text(
-            "".join(f"void {name}(void) {{ __builtin_trap(); }}\n" for name in missing)
+            "".join(f"void {name}(void) {{ *(volatile char *)0 = 0; }}\n" for name in missing)
         )
         _compile(library, stubs, stubs.with_suffix(".o"), ["-w", "-fno-builtin", "-O0"])
         tools.run([*link, stubs.with_suffix(".o")])

@@ -18,7 +18,10 @@ def check_before_signing(service: Service, generated: Path, elf: Path) -> bool:
     """Prints what it finds. False means that the TA leaks, or that the check gave up."""
     result = check_built(service, generated, elf)
     print(report.details([result]) + report.one_line(result), file=sys.stderr)
-    return not result.findings and not result.failures
+    passed = not result.findings and not result.failures
+    if not passed and not service.findings:
+        print("the TA was not signed; --skip-trace-check signs it anyway", file=sys.stderr)
+    return passed
 
 
 def check_built(service: Service, generated: Path, elf: Path) -> Result:

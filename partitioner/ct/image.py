@@ -65,7 +65,7 @@ class Image:
 
     def symbol(self, name: str) -> Symbol:
         if name not in self.symbols:
-            raise UsageError(f"{self.path.name} has no symbol '{name}'")
+            raise UsageError(f"{self.path.name} has no symbol `{name}`")
         return self.symbols[name]
 
     def function_at(self, address: int) -> Symbol | None:

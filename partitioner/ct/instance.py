@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from partitioner.ct.machine import Machine, Snapshot, Stuck
+from partitioner.ct.machine import Aborted, Machine, Snapshot, Stuck
 from partitioner.ct.tee import Secrets, State, Tee
 from partitioner.glue import wire
 
+TARGET_DEAD = 0xFFFF3024  # the TA has panicked: enter an earlier world before going on
 _ONE_MEMREF_INOUT = 7
 _PARAMETERS_SIZE = 64
 
@@ -50,7 +51,10 @@ class Instance:
         machine.write(self._block, block)
         machine.write(self._parameters, machine.word(self._block) + machine.word(len(block)))
         arguments = (self._session, command.id, _ONE_MEMREF_INOUT, self._parameters)
-        result = machine.call("TA_InvokeCommandEntryPoint", *arguments) & 0xFFFFFFFF
+        try:
+            result = machine.call("TA_InvokeCommandEntryPoint", *arguments) & 0xFFFFFFFF
+        except Aborted:
+            result = TARGET_DEAD
         return result, machine.read(self._block, len(block))
 
     def find(self, kind: wire.Kind, handle: int) -> int:

@@ -18,10 +18,21 @@ _PAINT = b"\xa5"
 _PAINT_STEP = 0x1_0000
 _LARGEST_GAP = 0x8_0000  # of untouched bytes within the stack
 _RETURN = {"ARM64": "c0035fd6", "X86": "c3", "ARM": "1eff2fe1", "Thumb": "7047"}
+# What __builtin_trap() becomes (brk, ud2, udf), as a mask and the bits under it.
+_TRAP = {
+    "ARM64": (0xFFE0001F, 0xD4200000),
+    "X86": (0xFFFF, 0x0B0F),
+    "ARM": (0xFFF000F0, 0xE7F000F0),
+    "Thumb": (0xFF00, 0xDE00),
+}
 
 
 class Stuck(Exception):
     """The code could not be run to its end. The message says why."""
+
+
+class Aborted(Stuck):
+    """The code stopped itself, as an assertion does."""
 
 
 @dataclass(frozen=True)
@@ -125,14 +136,23 @@ class Machine:
         try:
             self.uc.emu_start(address | thumb, _HALT)
         except UcError as error:
-            function = self.image.function_at(self.register(self.processor.pc))
-            raise Stuck(f"{error} in '{function.name if function else '?'}'") from None
+            pc = self.register(self.processor.pc)
+            function = self.image.function_at(pc)
+            kind = Aborted if self._is_trap(pc) else Stuck
+            raise kind(f"{error} in `{function.name if function else '?'}`") from None
         finally:
             self.stack_used = self.stack_depth()
             self.write(_STACK_TOP - self.stack_used, _PAINT * self.stack_used)
         if self.register(self.processor.pc) != _HALT:
-            raise Stuck(f"'{name}' did not return")
+            raise Stuck(f"`{name}` did not return")
         return self.register(self.processor.result)
+
+    def _is_trap(self, address: int) -> bool:
+        if not self.image.code_start <= address < self.image.code_end:
+            return False
+        encoding = "Thumb" if self.image.is_thumb(address) else self.processor.family
+        mask, bits = _TRAP[encoding]
+        return int.from_bytes(self.image.read(address, 4), "little") & mask == bits
 
     def _pass(self, arguments: tuple[int, ...], return_address: int) -> None:
         processor = self.processor

@@ -1,5 +1,6 @@
 """Builds a generated TA with other compilers, levels and targets, to run without a TEE."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from partitioner.ct import compilers, contracts
@@ -12,7 +13,14 @@ from partitioner.model.interface import Interface
 _CELL_FLAGS = ("-O", "-m", "-W", "-flto", "-fstack-protector")
 
 
-def build(interface: Interface, generated: Path, cell: Cell, dev_kit: Path, folder: Path) -> Image:
+def build(
+    interface: Interface,
+    generated: Path,
+    cell: Cell,
+    dev_kit: Path,
+    folder: Path,
+    more_flags: Sequence[str],
+) -> Image:
     ta, half = generated.absolute() / "ta", wire.load(generated).ta
     replaced = {
         Path(body).name
@@ -33,7 +41,7 @@ def build(interface: Interface, generated: Path, cell: Cell, dev_kit: Path, fold
         *(flag for flag in half.flags if not flag.startswith(_CELL_FLAGS)),
         *(f"-I{ta / include}" for include in half.include_dirs),
         f"-idirafter{dev_kit / 'include'}",
-        "-DSPLIT_MARK_WITH_NOP",
+        *more_flags,
     ]
     sources = [ta / unit for unit in half.glue + half.service] + externals
     return compilers.build(cell, sources, folder, flags, dict.fromkeys(externals, external_flags))

@@ -26,7 +26,7 @@ def row(result: Result) -> str:
 def one_line(result: Result) -> str:
     if result.findings or result.failures:
         found = diagnostics.tally(result.findings) if result.findings else "it gave up"
-        return f"trace check: {found}; the TA was not signed (--skip-trace-check signs it anyway)"
+        return f"trace check: {found}"
     gaps = f", but {diagnostics.counted(len(result.gaps), 'call')} could not be made" * bool(
         result.gaps
     )

@@ -10,7 +10,7 @@ Verdict = Literal["clean", "leak", "incomplete"]
 
 
 class Coverage(Struct, kw_only=True):
-    """Of the instructions compiled from lines on which the analysis saw a secret."""
+    """Of the instructions of the functions that handle secrets."""
 
     executed: int
     instructions: int

@@ -13,6 +13,7 @@ from typing import Protocol
 
 from partitioner.ct.blocks import Block
 from partitioner.ct.inputs import Inputs, takes
+from partitioner.ct.instance import TARGET_DEAD
 from partitioner.ct.machine import Stuck
 from partitioner.glue import wire
 from partitioner.glue.wire import Operation
@@ -29,6 +30,11 @@ class Reply:
     @property
     def succeeded(self) -> bool:
         return not self.result and not self.block.status
+
+    @property
+    def refused(self) -> bool:
+        """By the glue, so that the entry did not run."""
+        return self.result not in (0, TARGET_DEAD)
 
 
 class Runner(Protocol):
@@ -139,9 +145,11 @@ class Scenario:
         needed = (value.kind for value in op.values if value.flow == "handle")
         return all(self._handles[kind] or kind in self._makers for kind in needed)
 
-    def _visit(self, op: Operation) -> bool:
-        block, reply = self._search(op)
-        if reply.result:
+    def _visit(self, op: Operation, hopeful: bool = True) -> bool:
+        # An entry without a status seldom fails, so its first call is not rehearsed.
+        hopeful = hopeful and op.role == "entry" and not op.has_status
+        block, reply = self._search(op, hopeful=hopeful)
+        if reply.refused:
             self._outcome.unreached[op.name] = f"the TA refused every call with {reply.result:#x}"
             return False
         spoilt = list(self._inputs.spoil(block, self._thorough))
@@ -153,9 +161,8 @@ class Scenario:
         # Probes are cheaper once a cache is warm, but the call may leave them no room.
         first = any(value.consumed or self._is_last_slot(value) for value in op.values)
         self._probe(spoilt if first else [])
-        if result := self._commit(block).result:
-            self._outcome.unreached[op.name] = f"the TA refused the call with {result:#x}"
-            return False
+        if not self._commit(block).succeeded:
+            return hopeful and self._visit(op, hopeful=False)
         self._probe([] if first else spoilt)
         self._accepted.append(block)
         self._outcome.succeeded.add(op.name)
@@ -170,16 +177,16 @@ class Scenario:
             return False
         return len(self._handles[value.kind]) + 1 >= self._model.kind(value.kind).quota
 
-    def _search(self, op: Operation, depth: int = 0) -> tuple[Block, Reply]:
+    def _search(self, op: Operation, depth: int = 0, hopeful: bool = False) -> tuple[Block, Reply]:
         """A call that succeeds if one is found, or else the one that got furthest."""
         self._prepare(op, depth)
         best = None
         most = _MOST_RETRIES if op.name in self._outcome.only_failed else _MOST_ATTEMPTS
         for block in itertools.islice(self._candidates(op), most):
-            if op.role == "entry" and not op.has_status and block.lengths_are_valid:
-                return block, Reply(0, block)  # it cannot tell good inputs from bad
+            if hopeful and block.lengths_are_valid:
+                return block, Reply(0, block)
             reply = self._runner.attempt(block)
-            if best is None or reply.succeeded or (best[1].result and not reply.result):
+            if best is None or reply.succeeded or (best[1].refused and not reply.refused):
                 best = block, reply
             if reply.succeeded:
                 break

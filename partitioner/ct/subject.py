@@ -32,10 +32,10 @@ class Subject:
         uuid, tools = self.service.interface.uuid, toolchain.from_environment()
         return compile_ta(self.generated / "ta", uuid, self._scratch / "ta", tools) / f"{uuid}.elf"
 
-    def rebuilt(self, cell: Cell) -> Image:
+    def rebuilt(self, cell: Cell, *flags: str) -> Image:
         folder = self._scratch / f"{cell.target}-{cell.compiler}-{cell.level}"
         dev_kit = toolchain.from_environment().dev_kit
-        return matrix.build(self.service.interface, self.generated, cell, dev_kit, folder)
+        return matrix.build(self.service.interface, self.generated, cell, dev_kit, folder, flags)
 
 
 @contextmanager

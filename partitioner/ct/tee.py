@@ -4,7 +4,7 @@ import hashlib
 import uuid
 from dataclasses import dataclass, field, replace
 
-from partitioner.ct.machine import Machine, Stuck
+from partitioner.ct.machine import Aborted, Machine
 from partitioner.glue import wire
 
 _NOT_FOUND, _CONFLICT = 0xFFFF0008, 0xFFFF0003
@@ -50,7 +50,7 @@ class Tee:
             "calloc": lambda: self._allocate(bytes(self._argument(0) * self._argument(1))),
             "TEE_Realloc": self._realloc,
             "realloc": self._realloc,
-            "TEE_Panic": self._panic,
+            **dict.fromkeys(("TEE_Panic", "_utee_panic", "abort", "__assert_fail"), self._panic),
             "TEE_GenerateRandom": self._random,
             "TEE_GetPropertyAsIdentity": self._identity,
             "TEE_CreatePersistentObject": self._create,
@@ -80,7 +80,7 @@ class Tee:
         return self._allocate(kept.ljust(size, b"\0"))
 
     def _panic(self) -> int:
-        raise Stuck(f"the TA panicked with code {self._argument(0) & 0xFFFFFFFF:#x}")
+        raise Aborted("the TA panicked")
 
     def _random(self) -> int:
         self._machine.write(self._argument(0), self.state.secrets.draw(self._argument(1)))

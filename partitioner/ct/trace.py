@@ -1,15 +1,14 @@
 """The trace check of a whole service: its TA's machine code, run with different secrets."""
 
-from collections import Counter
 from pathlib import Path
 
-from partitioner.ct import contracts
+from partitioner.ct import contracts, coverage
 from partitioner.ct.image import Image
 from partitioner.ct.instance import Instance
 from partitioner.ct.labels import SecretBytes
 from partitioner.ct.listing import Listing
 from partitioner.ct.machine import Machine, Stuck
-from partitioner.ct.results import Coverage, Result
+from partitioner.ct.results import Result
 from partitioner.ct.scenario import Outcome, Scenario
 from partitioner.ct.sources import Sources
 from partitioner.ct.tracer import Leak, Tracer
@@ -49,7 +48,7 @@ def check(service: Service, generated: Path, image: Image, build: str, thorough:
     instance, secret = Instance(machine, model), SecretBytes(service, image)
     tracer = Tracer(machine, listing, sources.is_own, sources.is_waived)
     replaced = contracts.install(service.interface, machine, instance.tee, tracer.marks.declassify)
-    worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 2)
+    worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 1)
     try:
         worlds.create()
         _describe(Scenario(model, worlds, thorough).play(), result)
@@ -57,7 +56,7 @@ def check(service: Service, generated: Path, image: Image, build: str, thorough:
         result.failures.append(f"a session could not be opened or closed: {error}")
     result.findings = _findings(worlds.leaks, sources, image)
     result.calls = worlds.calls
-    result.coverage = _coverage(service, sources, listing, tracer.covered())
+    result.coverage = coverage.measure(service, sources, listing, tracer.covered())
     result.notes += [
         f"`{op.name}` runs in the host: not traced" for op in model.entries if not op.commands
     ]
@@ -116,24 +115,3 @@ def _name(leak: Leak, image: Image) -> str:
     if callee and callee.address == target:
         return f"the call of `{callee.name}`"
     return f"`{instruction.text.replace(f'{target:#x}', f'{target - image.bias:#x}')}`"
-
-
-def _coverage(service: Service, sources: Sources, listing: Listing, covered: set[int]) -> Coverage:
-    secret = {(line.file, line.line) for line in service.analysis.lines if line.label.secret}
-    functions: dict[object, str | None] = {}
-    for frames in set(listing.frames.values()):
-        frame = sources.own(frames)[0]
-        place = sources.locate(frame)
-        functions[frames] = frame.function if (place.file, place.line) in secret else None
-    handling = {
-        instruction.address: function
-        for instruction in listing.instructions
-        if (function := functions[listing.frames[instruction.address]])
-        and not instruction.is_padding
-    }
-    missed = Counter(function for address, function in handling.items() if address not in covered)
-    return Coverage(
-        executed=len(handling) - missed.total(),
-        instructions=len(handling),
-        missed=dict(missed.most_common()),
-    )

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from partitioner.ct.blocks import Block
 from partitioner.ct.inputs import takes
-from partitioner.ct.instance import Instance, World
+from partitioner.ct.instance import TARGET_DEAD, Instance, World
 from partitioner.ct.labels import SecretBytes
 from partitioner.ct.scenario import Reply
 from partitioner.ct.tee import Secrets
@@ -66,7 +66,9 @@ class Worlds:
         except BaseException:
             self._reference, self._others = before
             raise
-        if reply.succeeded:
+        if reply.result == TARGET_DEAD:
+            self._reference, self._others = before
+        elif reply.succeeded:
             self._others = [self._vary_objects(world, reply.block) for world in self._others]
         return reply
 

@@ -14,6 +14,7 @@ from partitioner.ct.machine import Machine, Stuck
 
 MAX_INSTRUCTIONS = 20_000_000_000
 _MAX_RECORDS, _MAX_DEPTH, _TAIL_CALL = 1 << 20, 4096, 0xFFFFFFFE
+_INTRINSICS = ("/arm_neon.h", "/arm_acle.h", "intrin.h")  # they count with their callers
 
 Stack = tuple[str, ...]  # outermost first
 
@@ -110,7 +111,8 @@ class Counter:
 
     def _names(self, ordinal: int) -> Stack:
         frames = self._listing.frames[self._listing.instructions[ordinal].address]
-        return tuple(f.function for f in (frames[::-1] if self._inlined else frames[-1:]))
+        inlined = [f for f in frames[:-1] if self._inlined and not f.file.endswith(_INTRINSICS)]
+        return tuple(frame.function for frame in (frames[-1], *reversed(inlined)))
 
 
 def _transfer(instruction: Instruction) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 from partitioner.ct import contracts
 from partitioner.ct.blocks import Block
 from partitioner.ct.image import Image
-from partitioner.ct.instance import Instance
+from partitioner.ct.instance import TARGET_DEAD, Instance
 from partitioner.ct.listing import Listing
 from partitioner.ct.machine import Machine, Stuck
 from partitioner.ct.scenario import Reply, Scenario
@@ -76,8 +76,10 @@ class _Session:
         """Only accepted inputs are profiled."""
 
     def commit(self, block: Block) -> Reply:
-        op = block.operation
+        op, before = block.operation, self._instance.save()
         reply, count = self._count(block)
+        if reply.result == TARGET_DEAD:
+            self._instance.enter(before)
         if not reply.succeeded or op.name in self.counts:
             return reply
         self.counts[op.name] = count

@@ -94,6 +94,7 @@ def test_profile_counts_each_entry(tmp_path):
         "sign",
         "generate",
         "divides_known",
+        "asserts",
         "rejects_samples",
         "waived",
     }

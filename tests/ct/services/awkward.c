@@ -21,7 +21,5 @@ SPLIT_ENTRY void behind_lock(SHOWN uint8_t out[1], SPLIT_HANDLE const token *t)
 SPLIT_ENTRY void crashes(SHOWN uint8_t out[1], SPLIT_HANDLE const key *k,
 			 ANY uint8_t mode)
 {
-	if (mode == 2)
-		__builtin_trap();
-	out[0] = k->bytes[0] ^ k->bytes[1];
+	out[0] = k->bytes[0] ^ k->bytes[mode * 0x1000000UL];
 }
