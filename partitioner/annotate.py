@@ -4,7 +4,7 @@ import argparse
 import json
 import os
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from partitioner import diagnostics, pipeline
 from partitioner.diagnostics import counted
@@ -21,7 +21,11 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "text":
         print(diagnostics.render(service.findings, service.warnings), end="")
         if service.halves:
-            print(*_placement(service.halves), "", sep="\n")
+            print(
+                *_placement(service.halves, diagnostics.written_names(service.program)),
+                "",
+                sep="\n",
+            )
         print(f"{service.interface.name}: {diagnostics.tally(service.findings)}")
     else:
         summary = summarise(service, os.path.relpath)
@@ -29,22 +33,24 @@ def run(args: argparse.Namespace) -> int:
     return 1 if service.findings else 0
 
 
-def _placement(halves: Halves) -> list[str]:
+def _placement(halves: Halves, names: Mapping[str, str]) -> list[str]:
     width = max((len(plan.name) for plan in halves.plans), default=0)
     lines = ["Entries"]
-    lines += [printable(f"  {plan.name:<{width}}  {route(plan)}") for plan in halves.plans]
+    lines += [printable(f"  {plan.name:<{width}}  {route(plan, names)}") for plan in halves.plans]
     lines.append("Functions")
     for side in ("ta", "both", "host", "unused"):
-        lines += _wrapped(side, (f.name for f in halves.functions if f.side == side))
+        lines += _wrapped(
+            side, (names.get(f.name, f.name) for f in halves.functions if f.side == side)
+        )
     return lines
 
 
-def route(plan: EntryPlan) -> str:
+def route(plan: EntryPlan, names: Mapping[str, str]) -> str:
     """Where an entry runs, in a phrase."""
     calls = sum(part.side == "ta" for part in plan.parts)
     sides = " -> ".join(part.side for part in plan.parts)
     text = f"{sides}, {counted(calls, 'call') if calls else 'no call'} into the TA"
-    if cached := dict.fromkeys(hoist.function or "a loop" for hoist in plan.hoists):
+    if cached := dict.fromkeys(names.get(h.function, h.function or "a loop") for h in plan.hoists):
         text += f"; caches {', '.join(cached)}"
     return text
 

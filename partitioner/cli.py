@@ -77,7 +77,11 @@ def _dispatch(argv: list[str]) -> int:
         prog=f"partitioner {argv[0]}", description=command.__doc__, allow_abbrev=False
     )
     command.add_arguments(parser)
-    return int(command.run(parser.parse_args(argv[1:])))
+    own, passed = argv[1:], []
+    # What follows `--` is for another program, and argparse would not leave it as it is.
+    if getattr(command, "PASSES_ARGUMENTS", False) and "--" in own:
+        own, passed = own[: own.index("--")], own[own.index("--") + 1 :]
+    return int(command.run(parser.parse_args(own, argparse.Namespace(passed=passed))))
 
 
 def _unknown_command(word: str, names: list[str]) -> str:

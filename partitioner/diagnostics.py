@@ -1,12 +1,15 @@
 """Findings as text, in the manner of rustc: the place, the path of the flow, and a fix."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from partitioner.excerpt import Caution, excerpt, margin, place, printable, source_line
 from partitioner.model.analysis import Finding, Rule, Step
-from partitioner.model.program import Location
+from partitioner.model.program import Location, Program
 
 RULES: dict[Rule, str] = {
     "secret-leak": "A secret reaches the host other than through a release.",
@@ -19,6 +22,22 @@ RULES: dict[Rule, str] = {
 
 _STEPS_AT_EACH_END = 6
 _WIDEST_CODE = 100
+
+
+def written_names(program: Program) -> dict[str, str]:
+    """For each function that a macro renames, the name in its source."""
+    return {f.name: f.written_name for f in program.functions if f.written_name not in ("", f.name)}
+
+
+def use_written_names(findings: Sequence[Finding], program: Program) -> None:
+    names = written_names(program)
+
+    def reworded(text: str) -> str:
+        return re.sub(r"(?<=`)\w+(?=`)", lambda match: names.get(match[0], match[0]), text)
+
+    for finding in findings:
+        finding.message, finding.fix = reworded(finding.message), reworded(finding.fix)
+        finding.trace = [replace(step, note=reworded(step.note)) for step in finding.trace]
 
 
 def render(findings: Sequence[Finding], warnings: Sequence[Caution] = ()) -> str:

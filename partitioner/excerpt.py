@@ -41,7 +41,10 @@ def with_excerpt(error: UsageError) -> UsageError:
     match = re.fullmatch(r"(/[^\n]*?):(\d+):(\d+): ([^\n]*)\n?(.*)", str(error), re.DOTALL)
     if not match:
         return error
-    return InputError(Location(match[1], int(match[2]), int(match[3])), match[4], match[5])
+    fix = match[5]
+    if not fix and match[4].endswith("file not found"):
+        fix = "name the header's folder with -I or a spec's `include`, or `exclude` this source"
+    return InputError(Location(match[1], int(match[2]), int(match[3])), match[4], fix)
 
 
 def located(location: Location | None, message: str, fix: str = "") -> str:
@@ -127,6 +130,13 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if close:
         return f"did you mean `{close[0]}`?"
     return f"expected {listed(names, 'or')}" if 0 < len(names) <= _MOST_LISTED else ""
+
+
+def similar_file(path: Path, candidates: Iterable[Path]) -> str:
+    """Help for a missing file. Sharing a folder and a suffix makes no two names alike."""
+    by_stem = {candidate.stem: candidate for candidate in sorted(candidates, reverse=True)}
+    close = difflib.get_close_matches(path.stem[:200], by_stem, 1, cutoff=0.7)
+    return f"did you mean `{by_stem[close[0]]}`?" if close and by_stem[close[0]] != path else ""
 
 
 def listed(names: Iterable[str], conjunction: str = "and") -> str:

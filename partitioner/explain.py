@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from partitioner.annotate import route
+from partitioner.diagnostics import written_names
 from partitioner.errors import UsageError
 from partitioner.excerpt import InputError, place, source_line, suggestion
 from partitioner.model.analysis import Label, Span
 from partitioner.model.interface import Entry, Kind, Parameter
-from partitioner.model.program import CType, Function, Global, Location, Statement, Variable
+from partitioner.model.program import CType, Function, Global, Location, Variable
 from partitioner.report import graph, labels
 from partitioner.service import Service
 from partitioner.spec import shapes
@@ -44,6 +45,7 @@ class _Explainer:
         self.placed = {placed.id: placed for placed in service.halves.functions}
         self.plans = {plan.name: plan for plan in service.halves.plans}
         self.facts = {facts.name: facts for facts in service.analysis.entries}
+        self.written_names = written_names(service.program)
         self.callees = graph.callees(service.program)
 
     def _aliases(self, function: Function) -> set[str]:
@@ -88,7 +90,7 @@ class _Explainer:
             yield f"{where} has no body in the sources"
         for entry in self._entries_of(function):
             plan = self.plans[entry.name]
-            yield f"  as the entry `{entry.name}`: {route(plan)}"
+            yield f"  as the entry `{entry.name}`: {route(plan, self.written_names)}"
             for part in plan.parts:
                 for lines in part.statements:
                     yield _quoted(Location(lines.file, lines.first), f"{part.side:<4}")
@@ -124,7 +126,7 @@ class _Explainer:
         first, last = function.statements[0].begin, function.statements[-1].end
         lines = sorted(
             seen.line
-            for seen in self.analysis.lines
+            for seen in labels.by_line(self.service)
             if seen.label.secret
             and seen.file == first.file
             and first.line <= seen.line <= last.line
@@ -137,7 +139,8 @@ class _Explainer:
 
     def _local(self, function: Function, variable: Variable) -> Iterator[str]:
         placed = self.placed.get(function.id)
-        side = f", which {_SIDES[placed.side]}" if placed else ""
+        is_cut = any(len(self.plans[entry.name].parts) > 1 for entry in self._entries_of(function))
+        side = ", which is cut" if is_cut else f", which {_SIDES[placed.side]}" if placed else ""
         yield f"`{variable.name}` ({place(variable.location)}) is in `{spoken(function)}`{side}"
         for entry in self._entries_of(function):
             for parameter in entry.parameters:
@@ -158,7 +161,7 @@ class _Explainer:
         for frame in (frame for facts in self.facts.values() for frame in facts.frames):
             if frame.function != function.id:
                 continue
-            begins = {s.index: s.begin for s in _flattened(function.statements)}
+            begins = {s.index: s.begin for s in labels.flattened(function.statements)}
             for facts in frame.statements:
                 for touch in facts.reads:
                     pointee = touch.storage == "parameter" and frame.parent is None
@@ -208,12 +211,6 @@ class _Explainer:
             if variable.id in function.references and function.id in self.placed:
                 side = _SIDES[self.placed[function.id].side]
                 yield f"  `{spoken(function)}` names it, and {side}"
-
-
-def _flattened(statements: list[Statement]) -> Iterator[Statement]:
-    for statement in statements:
-        yield statement
-        yield from _flattened(statement.children)
 
 
 def _quoted(location: Location, tag: str = "") -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from partitioner import diagnostics, frontend, output
 from partitioner.errors import UsageError
-from partitioner.excerpt import Caution, shown, suggestion, with_excerpt
+from partitioner.excerpt import Caution, shown, similar_file, with_excerpt
 from partitioner.model.analysis import Analysis
 from partitioner.model.interface import Interface
 from partitioner.options import add_service_arguments
@@ -67,6 +67,7 @@ def analyse(declared: Declared, *, whole: bool = False) -> Service:
 
     program, interface = declared.program, declared.interface
     analysis = engine.analyse(program, interface)
+    diagnostics.use_written_names(analysis.findings, program)
     try:
         halves = placement.split(program, interface, analysis, whole=whole)
     except UsageError:
@@ -146,10 +147,8 @@ def generate_from(args: argparse.Namespace, service: Service | None = None) -> P
 def _check_exists(path: Path) -> None:
     if os.path.exists(path):  # noqa: PTH110 (Path raises on an overlong name)
         return
-    neighbours = [*path.parent.glob("*"), *Path("spec").glob(f"*{loader.SUFFIX}")]
-    exact = [str(other) for other in neighbours if other.stem == path.name]
-    hint = suggestion(exact[0] if exact else str(path), map(str, neighbours))
-    advice = f"\n  = help: {hint}" if hint.startswith("did") else ""
+    hint = similar_file(path, [*path.parent.glob("*"), *Path("spec").glob(f"*{loader.SUFFIX}")])
+    advice = f"\n  = help: {hint}" if hint else ""
     raise UsageError(f"{path}: no such file or folder{advice}")
 
 

@@ -44,7 +44,7 @@ class Facts:
             "host_indices": self._notes(self.analysis.host_indices),
             "waived": self._notes(self.analysis.waived),
             "zeroed": self._notes(self.analysis.zeroed),
-            "trusted": trusted.count(self.emitted, self.halves.ta.files),
+            "trusted": trusted.count(self.emitted),
             "memory": {
                 "stack_estimate": self.wire.stack_size,
                 "heap": self.wire.heap_size,
@@ -109,7 +109,7 @@ class Facts:
         if value.form == "handle":
             label = "handle"
         elif value.form == "slice" and cut:
-            name = cut[0].name
+            name = f"{cut[0].name}[{value.start} .. {value.start + value.size}]"
             secret = any(crossing.label.secret for crossing in cut)
             label = "secret" if secret else "forged" if direction == "in" else "public"
         elif direction == "in":

@@ -141,6 +141,6 @@ def _order(columns: dict[int, list[Node]], height: int) -> None:
 
     for _ in range(_SWEEPS):
         for number in sorted(columns, key=abs):
-            column = sorted(columns[number], key=pull) if number else columns[number]
+            column = sorted(columns[number], key=pull)
             for row, node in enumerate(column):
                 node.y = _HEADING + round((row + 0.5) * height / len(column)) - NODE_HEIGHT // 2

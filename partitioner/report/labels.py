@@ -1,8 +1,11 @@
-"""Words for labels."""
+"""Labels, joined and put into words."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
-from partitioner.model.analysis import Label, Span
+from partitioner.model.analysis import Label, LineLabel, Span
+from partitioner.model.program import Statement
+from partitioner.service import Service
 
 _INTEGRITY = ("trusted", "chosen", "forged")
 _STAGES = ("const", "key", "call")
@@ -18,6 +21,28 @@ def join(labels: Iterable[Label]) -> Label:
             handles=tuple(sorted({*result.handles, *label.handles})),
         )
     return result
+
+
+def by_line(service: Service) -> list[LineLabel]:
+    """What each line handles. A call also takes on what its callee handles, where that is known."""
+    seen: dict[tuple[str, int], list[Label]] = defaultdict(list)
+    for line in service.analysis.lines:
+        seen[line.file, line.line].append(line.label)
+    functions = {function.id: function for function in service.program.functions}
+    for frame in (frame for entry in service.analysis.entries for frame in entry.frames):
+        if frame.function in functions:
+            statements = {s.index: s for s in flattened(functions[frame.function].statements)}
+            for facts in frame.statements:
+                statement = statements.get(facts.index)
+                if statement and facts.calls and statement.kind != "loop":
+                    seen[statement.begin.file, statement.begin.line].append(facts.seen)
+    return [LineLabel(file, line, join(found)) for (file, line), found in sorted(seen.items())]
+
+
+def flattened(statements: Iterable[Statement]) -> Iterator[Statement]:
+    for statement in statements:
+        yield statement
+        yield from flattened(statement.children)
 
 
 def words(label: Label) -> str:

@@ -53,6 +53,14 @@ def listings(service: Service, halves: Halves) -> dict[str, list[Line]]:
             for line in between(extent.file, first, last):
                 line.side = sides.get(function.id, "")
 
+    # A call that a cut passes through is listed by its callee's statements, not as itself.
+    functions = {function.id: function for function in service.program.functions}
+    plans = {plan.name: plan for plan in halves.plans}
+    for entry in (entry for entry in interface.entries if len(plans[entry.name].parts) > 1):
+        for call in functions[entry.function].calls:
+            for line in between(call.location.file, call.location.line, call.location.line):
+                line.side = sides.get(call.callee or "", line.side)
+
     cut: dict[tuple[str, int], set[str]] = defaultdict(set)
     for part in (part for plan in halves.plans for part in plan.parts):
         for span in part.statements:
@@ -62,9 +70,9 @@ def listings(service: Service, halves: Halves) -> dict[str, list[Line]]:
     for hoist in (hoist for plan in halves.plans for hoist in plan.hoists):
         for line in between(hoist.location.file, hoist.location.line, hoist.location.line):
             line.cached = True
-    for seen in service.analysis.lines:
+    for seen in labels.by_line(service):
         for line in between(seen.file, seen.line, seen.line):
-            line.label = labels.join([line.label or seen.label, seen.label])
+            line.label = seen.label if seen.label != Label() else None
     for finding in service.findings:
         for line in between(finding.file, finding.line, finding.line):
             line.finding = True

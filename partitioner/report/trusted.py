@@ -1,14 +1,14 @@
 """Counts the code that enters the TA."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from partitioner.report.summary import Json
 
 _LITERAL_OR_COMMENT = re.compile(
     r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?P<comment>/\*.*?\*/|//[^\n]*)""", re.DOTALL
 )
-_CODE_SUFFIXES = (".c", ".h", ".inc", ".S", ".s")
+_ORIGINS = {"src": "service", "external": "external"}
 
 
 def code_lines(text: str) -> int:
@@ -19,20 +19,21 @@ def code_lines(text: str) -> int:
     return sum(bool(line.strip()) for line in bare.split("\n"))
 
 
-def count(emitted: Mapping[str, str], service_files: Collection[str]) -> Json:
-    """`service_files` are the ends of the paths that hold the service's own code."""
-    own = tuple(f"/{name}" for name in service_files)
+def count(emitted: Mapping[str, str]) -> Json:
     files: list[Json] = [
         {
             "file": path,
-            "origin": "service" if path.endswith(own) else "generated",
+            "origin": _origin(path),
             "lines": code_lines(text),
             "source_bytes": len(text.encode(errors="surrogateescape")),
         }
         for path, text in sorted(emitted.items())
-        if path.startswith("ta/") and path.endswith((*_CODE_SUFFIXES, *own))
+        # A service may include a file of any name; the glue's other files only build it.
+        if path.startswith("ta/") and (_origin(path) != "generated" or path.endswith((".c", ".h")))
     ]
-    return {
-        **{key: sum(file[key] for file in files) for key in ("lines", "source_bytes")},
-        "files": files,
-    }
+    totals = {key: sum(file[key] for file in files) for key in ("lines", "source_bytes")}
+    return {**totals, "files": files}
+
+
+def _origin(path: str) -> str:
+    return _ORIGINS.get(path.split("/")[1], "generated")

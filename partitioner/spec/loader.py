@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from partitioner import native
 from partitioner.errors import UsageError
-from partitioner.excerpt import Caution, InputError, shown, suggestion
+from partitioner.excerpt import Caution, InputError, shown, similar_file, suggestion
 from partitioner.model.program import Location
 from partitioner.spec.parser import MAX_NESTING, parse_file
 from partitioner.spec.syntax import Backend, Clause, Service, Statement, Text, Token
@@ -162,20 +162,19 @@ class _Reader:
 def existing(name: Text, folders: list[Path] | None = None, *, folder: bool = False) -> Path:
     """The file, or folder, that a string of a spec names."""
     relative = name.text.replace("\\", "/")
-    neighbours: list[str] = []
+    neighbours: list[Path] = []
     for base in folders or [name.folder]:
         path = base / relative
         try:
             if path.is_dir() if folder else path.is_file():
                 return path.resolve()
-            neighbours += [str(Path(relative).parent / p.name) for p in path.parent.iterdir()]
+            neighbours += [Path(relative).parent / p.name for p in path.parent.iterdir()]
         except (OSError, ValueError):
             continue
-    hint = suggestion(relative, set(neighbours) - {relative})
     raise InputError(
         name.location,
         f"there is no {'folder' if folder else 'file'} `{name.text}`",
-        hint if hint.startswith("did") else "paths are relative to the spec",
+        similar_file(Path(relative), neighbours) or "paths are relative to the spec",
     )
 
 

@@ -113,7 +113,7 @@ class Names:
     def not_constant(
         self, text: str, location: Location, unit: int, others: Iterable[str] = ()
     ) -> InputError:
-        if text == UNDECIDED:
+        if UNDECIDED in re.findall(r"\w+", text):
             return undecided(location, "this size")
         words = {*others, *self.type_names(), *self.macros(unit), "sizeof", "offsetof"}
         strangers = [word for word in re.findall(r"\b[^\W\d]\w*", text) if word not in words]

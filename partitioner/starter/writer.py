@@ -39,7 +39,8 @@ _SIGNATURE_CHOICE = f"// Replace each {UNDECIDED} in a `len` with the longest me
 
 _NEXT = """\
 // Then run `partitioner --annotate` on this file. Where it finds a value that is computed from
-// secrets but public by design, such as the seed of a matrix or the verdict on a tag, say so:
+// secrets but public by design, such as the seed of a matrix, the public key before it is copied
+// into the secret one, or the verdict on a tag, say so:
 //   declassify("why") callee(parameter[0 .. 32]) in caller;
 //   timing_ok("why") function;"""
 

@@ -49,7 +49,8 @@ def test_kinds_are_named_by_their_types(declare):
         typedef struct tag { int x; } key;
         typedef SPLIT_PUBLIC struct { int y; } peer;
         typedef uint8_t seed[32];
-        SPLIT_ENTRY void f(SPLIT_NEW struct tag *a, SPLIT_NEW peer *b, SPLIT_NEW SPLIT_SECRET seed c,
+        SPLIT_ENTRY void f(SPLIT_NEW struct tag *a, SPLIT_NEW peer *b,
+                           SPLIT_NEW SPLIT_SECRET seed c,
                            SPLIT_HANDLE const key *d) {}""").interface
     assert [p.kind for p in interface.entries[0].parameters] == ["key", "peer", "seed", "key"]
     assert [(k.size, k.public, k.secret) for k in interface.kinds] == [

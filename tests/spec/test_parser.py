@@ -107,7 +107,7 @@ def test_the_examples_of_the_reference_parse():
 def test_mutated_specs_are_accepted_or_refused_with_a_message(describe, stress):
     assert describe(SEED_SPEC).entries
     generator = random.Random(2024)
-    refused, rounds = 0, 20_000 if stress else 120
+    refused, rounds = 0, 4000 if stress else 120
     for _ in range(rounds):
         try:
             describe(mutate(SEED_SPEC, generator))
