@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from partitioner.board import Board, BoardError
+from partitioner.board import Board
 from tests.support.services import Services
+from tests.support.shared_board import SharedBoard
 
 
 def pytest_addoption(parser):
@@ -39,21 +40,13 @@ def services(run_folder) -> Services:
 
 
 @pytest.fixture(scope="session")
-def _booted():
-    boards = []
-    yield boards
-    for board in boards:
-        board.cut_power()
+def _shared_board():
+    with SharedBoard() as board:
+        yield board
 
 
 @pytest.fixture
-def board(_booted) -> Board:
+def board(_shared_board) -> Board:
     """This worker's running board, with empty secure storage. Files and TAs stay."""
-    while _booted:
-        try:
-            _booted[0].run("rm -rf /data/tee/*", timeout=60).check()
-            return _booted[0]
-        except (BoardError, OSError):
-            _booted.pop().cut_power()
-    _booted.append(Board())
-    return _booted[0]
+    _shared_board.tidy()
+    return _shared_board

@@ -4,11 +4,14 @@ import fcntl
 import os
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from partitioner.errors import UsageError
+
+_IN_USE_SECONDS = 4 * 3600
 
 
 def root() -> Path:
@@ -52,4 +55,16 @@ def once(folder: Path, fill: Callable[[Path], None]) -> Path:
                 draft.rename(folder)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
+    return folder
+
+
+def latest(parent: Path, stem: str, version: str, fill: Callable[[Path], None]) -> Path:
+    """As `once`, and removes the other versions, but for those that may still be in use."""
+    folder = once(parent / f"{stem}-{version}", fill)
+    folder.touch()
+    for other in parent.glob(f"{stem}-*"):
+        with suppress(OSError):
+            if time.time() - other.stat().st_mtime > _IN_USE_SECONDS:
+                shutil.rmtree(other)
+                other.with_name(f".{other.name}.lock").unlink()
     return folder

@@ -146,10 +146,19 @@ class Process:
         self._channel.wait(
             lambda: b"\n" in self.stdout or self.status is not None, timeout, self._name
         )
-        end = self.stdout.find(b"\n") + 1 or len(self.stdout)
-        line = bytes(self.stdout[:end])
-        del self.stdout[:end]
-        return line
+        return self._take(self.stdout.find(b"\n") + 1 or len(self.stdout))
+
+    def read(self, size: int, timeout: float | None = 120) -> bytes:
+        """Take `size` bytes from `stdout`, or fewer once the command has ended."""
+        self._channel.wait(
+            lambda: len(self.stdout) >= size or self.status is not None, timeout, self._name
+        )
+        return self._take(size)
+
+    def _take(self, size: int) -> bytes:
+        taken = bytes(self.stdout[:size])
+        del self.stdout[: len(taken)]
+        return taken
 
     def wait(self, timeout: float | None = 120) -> int:
         try:

@@ -110,9 +110,8 @@ def _make(
         compiler,
         *(sorted(kit.glob("lib/lib[ut]*")) + sorted(kit.glob("mk/*")) if kit else []),
     ]
-    setting = digest([], str(compiler), str(kit), repr(flags))
     stamps = [f"{tool} {tool.stat().st_mtime_ns}" for tool in tools]
-    stem = f"{what.split()[0].lower()}-{setting}"
+    version = digest([source], str(kit), repr(flags), *stamps)
 
     def fill(folder: Path) -> None:
         with tempfile.TemporaryDirectory(prefix="partitioner-", dir="/tmp") as scratch:
@@ -143,10 +142,8 @@ def _make(
             for pattern in _PRODUCTS:
                 for product in work.glob(f"out/{pattern}"):
                     shutil.copy(product, folder, follow_symlinks=False)
-        for older in output.glob(f"{stem}-*"):
-            shutil.rmtree(older, ignore_errors=True)
 
-    return cache.once(output / f"{stem}-{digest([source], *stamps)}", fill)
+    return cache.latest(output, what.split()[0].lower(), version, fill)
 
 
 def digest(folders: Iterable[Path], *words: str) -> str:

@@ -5,7 +5,6 @@ TA_DEV_KIT_DIR, CROSS_COMPILE, TEEC_EXPORT and TA_SIGN_KEY replace the board's o
 
 import argparse
 import os
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -83,6 +82,7 @@ def build_folder(args: argparse.Namespace, generated: Path) -> Path:
 def run(args: argparse.Namespace) -> int:
     from partitioner.build import sign, toolchain
     from partitioner.build.compile import compile_service
+    from partitioner.build.publish import publish, write
 
     offline = bool(args.digest or args.stitch)
     named = args.key or (offline and os.environ.get("TA_PUBLIC_KEY")) or os.getenv("TA_SIGN_KEY")
@@ -103,11 +103,11 @@ def run(args: argparse.Namespace) -> int:
     signer = sign.Signer(tools.dev_kit, compiled.identity, compiled.stripped_elf, key)
     ta = folder / f"{compiled.identity.uuid}.ta"
     if args.digest:
-        product = _write(ta.with_suffix(".dig"), signer.digest())
+        product = write(ta.with_suffix(".dig"), signer.digest())
         ta.unlink(missing_ok=True)  # an older one would not match the files beside it
     else:
-        product = _write(ta, signer.stitch(args.stitch) if args.stitch else signer.sign(extra))
-    _publish(compiled, folder)
+        product = write(ta, signer.stitch(args.stitch) if args.stitch else signer.sign(extra))
+    publish(compiled, folder)
     (folder / _TEST_KEY_MARK).unlink(missing_ok=True)
     if key.is_test_key:
         (folder / _TEST_KEY_MARK).touch()
@@ -115,6 +115,7 @@ def run(args: argparse.Namespace) -> int:
     print(f"{'digest' if args.digest else 'TA':<8}{product}")
     print(f"{'library':<8}{folder / compiled.static_library.name}")
     print(f"{'headers':<8}{folder / 'include'}")
+    print(f"{'report':<8}{folder / 'report.html'}")
     return 0
 
 
@@ -126,40 +127,12 @@ def _passes_trace_check(
     if service is None:
         _warn("the compiled TA's timing was not checked: that needs its spec or source")
         return True
-    return True
 
+    from partitioner.ct import gate
 
-def _publish(compiled: "Compiled", folder: Path) -> None:
-    for file in (compiled.elf, compiled.stripped_elf, *compiled.host_folder.iterdir()):
-        if file.is_symlink():
-            (folder / file.name).unlink(missing_ok=True)
-            (folder / file.name).symlink_to(file.readlink())
-        else:
-            _write(folder / file.name, file.read_bytes())
-    (folder / "include").mkdir(exist_ok=True)
-    for header in compiled.include.glob("*.h"):
-        _write(folder / "include" / header.name, header.read_bytes())
-    tools = compiled.toolchain
-    libraries = [f"-L{tools.teec}/lib", "-lteec"] if tools.teec else ["-lteec"]
-    lines = [
-        "# What the host library was built with, for the makefiles of programs that link it.",
-        f"HOST_CC ?= {_for_make([tools.host_compiler])}",
-        f"TEEC_LIBS ?= {_for_make(libraries)}\n",
-    ]
-    _write(folder / "toolchain.mk", os.fsencode("\n".join(lines)))
-
-
-def _for_make(words: list[str]) -> str:
-    return shlex.join(words).replace("$", "$$").replace("#", "\\#")
-
-
-def _write(path: Path, data: bytes) -> Path:
-    """Replace a file whole. One that is already right keeps its date, for the user's make."""
-    if not path.is_file() or path.read_bytes() != data:
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        draft.write_bytes(data)
-        draft.replace(path)
-    return path
+    # What --allow-unsound lets through is built to be measured, leaks and all.
+    passed = gate.check_before_signing(service, compiled.generated, compiled.elf)
+    return passed or bool(service.findings)
 
 
 def _warn_of_key(key: "Key", *, named: bool) -> None:

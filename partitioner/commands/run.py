@@ -36,7 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "program", metavar="PROGRAM", type=Path,
         help="a C file, a folder of C files, an arm64 executable or a shell script",
     )  # fmt: skip
-    add("arguments", metavar="-- ARGUMENT", nargs="*", default=[], help="the program's arguments")
+    # With nargs="*", argparse would refuse an option between PROGRAM and `--`.
+    add(
+        "arguments", metavar="[-- ARGUMENT]", nargs=argparse.PARSER, default=[],
+        help="the program's arguments",
+    ).required = False  # fmt: skip
     add(
         "--timeout", metavar="SECONDS", type=_seconds, default=120.0,
         help="stop the program after this long (default: 120; 0 for never)",
@@ -68,6 +72,8 @@ def run(args: argparse.Namespace) -> int:
     from partitioner.board import BoardTimeout
     from partitioner.build import for_board
 
+    if args.arguments[:1] == ["--"]:
+        del args.arguments[0]
     for path in (args.program, *args.files):
         path.stat()
     sources = _c_sources(args.program)

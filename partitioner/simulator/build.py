@@ -86,11 +86,9 @@ def build(
         names = _text(generated / "host/exports.txt").split()
         _combine([*host, *stand_ins], folder / "host.o", names)
         shutil.rmtree(folder / "objects")
-        for older in halves.glob(f"{stem}-*"):
-            shutil.rmtree(older, ignore_errors=True)
 
-    inputs = digest([generated / "ta", generated / "host", SHIM], str(generated), *flags)
-    return Simulated(service, generated, cache.once(halves / f"{stem}-{inputs}", fill))
+    inputs = digest([generated / "ta", generated / "host", SHIM], *flags)
+    return Simulated(service, generated, cache.latest(halves, stem, inputs, fill))
 
 
 def _text(file: Path) -> str:

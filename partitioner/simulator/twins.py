@@ -29,7 +29,7 @@ def write(program: Program, interface: Interface, folder: Path) -> list[Path]:
     functions = {function.id: function for function in program.functions}
     for number, (name, twin) in enumerate(twins.items()):
         function = functions[twin]
-        unit = slicer.emitted_path(program, program.sources[function.unit].path)
+        unit = slicer.emitted_unit(program, twin)
         files[unit] += (
             f'\nextern __typeof__({function.name}) split_twin_{number} __asm__("{name}")\n'
             f'\t__attribute__((weak, alias("{function.name}")));\n'

@@ -1,5 +1,6 @@
 """Generates and builds each service once per test run, however many workers ask for it."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -59,3 +60,10 @@ def _path(service: str | Path) -> Path:
 
 def _key(service: str | Path, options: tuple[str, ...]) -> str:
     return f"{_path(service).stem}-{digest([], str(_path(service)), *options)}"
+
+
+def plant(file: Path, pattern: str, fault: str) -> None:
+    """Put a fault in a copy of generated code, to show that a test can see it."""
+    text, count = re.subn(pattern, fault, file.read_text(), count=1)
+    assert count, f"{file.name} no longer has {pattern}"
+    file.write_text(text)

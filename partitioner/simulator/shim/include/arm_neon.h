@@ -7,7 +7,12 @@
 #else
 
 #define SIMDE_ENABLE_NATIVE_ALIASES
+/* SIMDe shifts negative numbers, where the instructions have no such trouble.
+ */
+#pragma clang attribute push(__attribute__((no_sanitize("undefined"))),        \
+			     apply_to = function)
 #include <simde/arm/neon.h>
+#pragma clang attribute pop
 
 /* clang-format off */
 #if SIMDE_VERSION_MAJOR == 0 && SIMDE_VERSION_MINOR < 8

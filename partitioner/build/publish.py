@@ -1,0 +1,60 @@
+"""Puts what a build made where its user looks for it."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
+
+from partitioner import report
+from partitioner.build.compile import Compiled
+
+
+def publish(compiled: Compiled, folder: Path) -> None:
+    for file in (compiled.elf, compiled.stripped_elf, *compiled.host_folder.iterdir()):
+        if file.is_symlink():
+            (folder / file.name).unlink(missing_ok=True)
+            (folder / file.name).symlink_to(file.readlink())
+        else:
+            write(folder / file.name, file.read_bytes())
+    (folder / "include").mkdir(exist_ok=True)
+    for header in compiled.include.glob("*.h"):
+        write(folder / "include" / header.name, header.read_bytes())
+    tools = compiled.toolchain
+    libraries = [f"-L{tools.teec}/lib", "-lteec"] if tools.teec else ["-lteec"]
+    lines = [
+        "# What the host library was built with, for the makefiles of programs that link it.",
+        f"HOST_CC ?= {_for_make([tools.host_compiler])}",
+        f"TEEC_LIBS ?= {_for_make(libraries)}\n",
+    ]
+    write(folder / "toolchain.mk", os.fsencode("\n".join(lines)))
+    report.amend(compiled.generated, folder, binary=measure(compiled))
+
+
+def measure(compiled: Compiled) -> report.Binary:
+    with compiled.elf.open("rb") as file:
+        sections = [(s["sh_flags"], s["sh_size"]) for s in ELFFile(file).iter_sections()]
+    loaded = [
+        (flags & SH_FLAGS.SHF_WRITE, n) for flags, n in sections if flags & SH_FLAGS.SHF_ALLOC
+    ]
+    stack = re.findall(r"SPLIT_STACK (\d+)", (compiled.ta_folder / "split_stack.h").read_text())
+    return report.Binary(
+        code=sum(size for writable, size in loaded if not writable),
+        data=sum(size for writable, size in loaded if writable),
+        stack=int(stack[0]),
+    )
+
+
+def _for_make(words: list[str]) -> str:
+    return shlex.join(words).replace("$", "$$").replace("#", "\\#")
+
+
+def write(path: Path, data: bytes) -> Path:
+    """Replace a file whole. One that is already right keeps its date, for the user's make."""
+    if not path.is_file() or path.read_bytes() != data:
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        draft.write_bytes(data)
+        draft.replace(path)
+    return path

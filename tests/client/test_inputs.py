@@ -1,0 +1,242 @@
+"""The client's parsing and files, under the simulator's sanitizers."""
+
+import base64
+import os
+import random
+import subprocess
+
+import pytest
+from kyber_py.ml_kem import ML_KEM_512
+
+from tests.support.client import link_client
+
+SEED = bytes(range(64))
+EK, DK = ML_KEM_512.key_derive(SEED)
+CHUNK, TAG, ENC = 16384, 16, 768
+
+
+def element(tag, *parts):
+    body = b"".join(parts)
+    size = len(body).to_bytes(2).lstrip(b"\0") or b"\0"
+    return bytes([tag]) + (size if len(body) < 128 else bytes([0x80 | len(size)]) + size) + body
+
+
+def algorithm(arc=1, parameters=b""):
+    return element(0x30, element(6, bytes.fromhex("6086480165030404"), bytes([arc])), parameters)
+
+
+def public(ek=EK, identifier=None):
+    return element(0x30, identifier or algorithm(), element(3, b"\0", ek))
+
+
+def private(key=None, version=0, after=b""):
+    inner = element(4, key or element(0x80, SEED))
+    return element(0x30, element(2, bytes([version])), algorithm(), inner, after)
+
+
+def both(expanded):
+    return element(0x30, element(4, SEED), element(4, expanded))
+
+
+def pem(der, label="PRIVATE KEY"):
+    text = base64.encodebytes(der).decode()
+    return f"-----BEGIN {label}-----\n{text}-----END {label}-----\n".encode()
+
+
+def flipped(data, at):
+    return data[:at] + bytes([data[at] ^ 1]) + data[at:][1:]
+
+
+@pytest.fixture(scope="module")
+def program(services, tmp_path_factory):
+    service = services.simulate("mlkem512", "--backend", "portable")
+    return link_client(service, 512, tmp_path_factory.mktemp("c") / "client")
+
+
+@pytest.fixture
+def client(program, tmp_path):
+    def run(*arguments, stdin=b"", expect=0, cause=""):
+        # A sanitizer's report must not pass for a refusal.
+        options = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
+        environment = {**os.environ, **options, "PARTITIONER_STORAGE": str(tmp_path / ".storage")}
+        done = subprocess.run(
+            [program, *arguments], input=stdin, capture_output=True, cwd=tmp_path, env=environment
+        )
+        assert done.returncode in (expect if isinstance(expect, tuple) else [expect]), done.stderr
+        assert cause in done.stderr.decode(errors="replace")
+        return done.stdout
+
+    return run
+
+
+GOOD_PRIVATE_KEYS = {
+    "DER": private(),
+    "PEM": pem(private()),
+    "both parts": pem(private(both(DK))),
+    "version 2": private(version=1, after=element(0xA0) + element(0x81, b"\0", EK)),
+    "CRLF": pem(private()).replace(b"\n", b"\r\n"),
+    "BOM": b"\xef\xbb\xbf" + pem(private()),
+    "UTF-16": pem(private()).decode().encode("utf-16"),
+    "text around": "0 Schlüssel\n".encode() + pem(private()) + b"more\n",
+    "one line": pem(private()).replace(b"\n", b" ").strip(),
+    "after a certificate": pem(b"junk", "CERTIFICATE") + pem(private()),
+}
+BAD_PRIVATE_KEYS = {
+    "empty": (b"", "is empty"),
+    "huge": (b"A" * 300_000, "too large"),
+    "text": (b"hello", "not a well-formed key"),
+    "expanded": (private(element(4, DK)), "only the expanded key"),
+    "another s": (private(both(flipped(DK, 0))), "does not match"),
+    "another z": (private(both(flipped(DK, -1))), "does not match"),
+    "another ek": (private(None, 1, element(0x81, b"\0", flipped(EK, 0))), "does not match"),
+    "short seed": (private(element(0x80, SEED[1:])), "has 63 bytes"),
+    "trailing": (private() + b"\0", "not a well-formed key"),
+    "long length": (b"\x30\x81" + private()[1:], "not a well-formed key"),
+    "public": (public(), "is a public key"),
+    "public PEM": (pem(public(), "PUBLIC KEY"), "is a public key"),
+    "encrypted": (pem(b"junk", "ENCRYPTED PRIVATE KEY"), "encrypted key"),
+    "other label": (pem(private(), "EC PRIVATE KEY"), "no `PRIVATE KEY` block"),
+    "two keys": (pem(private()) * 2, "more than one key"),
+    "no end": (pem(private())[:-20], "cut short"),
+    "not base64": (pem(private()).replace(b"MFQ", b"M*Q"), "not base64"),
+}
+BAD_PUBLIC_KEYS = {
+    "private": (private(), "is a private key"),
+    "other set": (public(identifier=algorithm(3)), "use mlkem1024-client"),
+    "other algorithm": (public(identifier=element(0x30, element(6, b"+ep"))), "not an ML-KEM"),
+    "parameters": (public(identifier=algorithm(1, element(5))), "not a well-formed key"),
+    "short": (public(EK[1:]), "has 799 bytes"),
+    "unreduced": (public(b"\xff\xff" + EK[2:]), "modulus check"),
+}
+
+
+@pytest.mark.parametrize("form", GOOD_PRIVATE_KEYS)
+def test_private_keys_load(client, form):
+    client("import", "k", stdin=GOOD_PRIVATE_KEYS[form])
+    assert client("pubkey", "k", "--der") == public()
+
+
+@pytest.mark.parametrize(
+    ("command", "key", "cause"),
+    [("import", *bad) for bad in BAD_PRIVATE_KEYS.values()]
+    + [("pin", *bad) for bad in BAD_PUBLIC_KEYS.values()],
+    ids=[*BAD_PRIVATE_KEYS, *BAD_PUBLIC_KEYS],
+)
+def test_bad_keys_are_refused_by_cause(client, tmp_path, command, key, cause):
+    client(command, "k", stdin=key, expect=2, cause=cause)
+    assert not (tmp_path / ".storage").exists()
+
+
+def test_damaged_keys_never_upset_the_parser(client):
+    dice = random.Random(7)
+    original = private(both(DK))
+    for number in range(60):
+        damaged = bytearray(original[: dice.choice([len(original), dice.randrange(1, 110)])])
+        damaged[dice.randrange(min(len(damaged), 100))] ^= 1 << dice.randrange(8)
+        client("import", f"k{number}", stdin=bytes(damaged), expect=(0, 2))
+    for name in client("list").split():
+        assert client("pubkey", name, "--der") == public()
+
+
+def test_published_keys(client, shared):
+    causes = {
+        "seed.priv": "", "both.priv": "", ".pub": "", ".crt": "certificate",
+        "expanded.priv": "expanded key", "-1.priv": "does not match", "-2.priv": "expanded key",
+        "-3.priv": "expanded key", "-4.priv": "does not match",
+    }  # fmt: skip
+    files = sorted((shared / "vectors/lamps-mlkem").glob("*512*"))
+    assert len(files) == len(causes)
+    for file in files:
+        [cause] = [cause for ending, cause in causes.items() if file.name.endswith(ending)]
+        command = "import" if file.suffix == ".priv" else "pin"
+        client(command, file.name, "-i", file, expect=2 if cause else 0, cause=cause)
+
+
+@pytest.fixture
+def paired(client):
+    client("pin", "me", stdin=client("keygen", "me"))
+    return client
+
+
+@pytest.mark.parametrize("size", [0, 1, CHUNK - 1, CHUNK, CHUNK + 1, 2 * CHUNK, 100_000])
+def test_messages_of_any_size_come_back(paired, size):
+    message = random.Random(size).randbytes(size)
+    sealed = paired("encrypt", "me", stdin=message)
+    assert len(sealed) == ENC + size + TAG * max(1, -(-size // CHUNK))
+    assert paired("decrypt", "me", stdin=sealed) == message
+
+
+def test_a_changed_message_fails_and_leaves_the_output_as_it_was(paired, tmp_path):
+    sealed = paired("encrypt", "me", stdin=bytes(3 * CHUNK))
+    enc, *chunks = (
+        sealed[:ENC],
+        *(sealed[ENC + i * (CHUNK + TAG) :][: CHUNK + TAG] for i in range(3)),
+    )
+    changes = [
+        *(b"".join([enc, *(chunks[i] for i in order)]) for order in ([], [0], [0, 1], [1, 0, 2])),
+        *(flipped(sealed, at) for at in (0, ENC, -1)),
+        sealed[:100], sealed[:-1], sealed + b"\0",
+    ]  # fmt: skip
+    output = tmp_path / "plain text"
+    output.write_text("before")
+    for changed in changes:
+        paired("decrypt", "me", "-o", output, stdin=changed, expect=1, cause="cannot decrypt")
+    assert output.read_text() == "before"
+    assert {file.name for file in tmp_path.iterdir()} == {".storage", "plain text"}
+    paired("decrypt", "me", "-o", output, stdin=sealed)
+    assert (output.read_bytes(), output.stat().st_mode & 0o777) == (bytes(3 * CHUNK), 0o600)
+
+
+def test_both_sides_need_the_same_options(paired, tmp_path):
+    (tmp_path / "psk").write_bytes(bytes(32))
+    options = [["--psk", "psk", "--psk-id", "id"], ["--info", "x"], ["--aead", "aes-128-gcm"]]
+    everything = [word for option in options for word in option]
+    sealed = paired("encrypt", "me", *everything, stdin=b"hello")
+    assert paired("decrypt", "me", *everything, stdin=sealed) == b"hello"
+    for left_out in options:
+        rest = [word for word in everything if word not in left_out]
+        paired("decrypt", "me", *rest, stdin=sealed, expect=1, cause="cannot decrypt")
+
+
+def test_a_file_can_be_encrypted_in_place(paired, tmp_path):
+    (tmp_path / "f").write_bytes(b"x" * 40_000)
+    for command in ("encrypt", "decrypt"):
+        paired(command, "me", "-i", "f", "-o", "f")
+    assert (tmp_path / "f").read_bytes() == b"x" * 40_000
+
+
+def test_names_are_never_overwritten(paired):
+    before = paired("pubkey", "me")
+    paired("keygen", "me", expect=1, cause="already exists")
+    paired("import", "me", stdin=private(), expect=1, cause="already exists")
+    paired("pin", "me", stdin=public(), expect=1, cause="already pinned")
+    assert paired("pubkey", "me") == paired("pubkey", "--pinned", "me") == before
+    assert paired("list") == paired("list", "--pinned") == b"me\n"
+    paired("delete", "me")
+    paired("unpin", "me")
+    assert paired("list") == paired("list", "--pinned") == b""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "usage:"),
+        (["sign"], "no command `sign`"),
+        (["keygen"], "needs a name"),
+        (["keygen", "k" * 41], "1 to 40 bytes"),
+        (["keygen", "a\nb"], "control characters"),
+        (["keygen", "k", "-o", "no/such/folder"], "No such file"),
+        (["import", "k", "key.pem"], "files go after -i"),
+        (["import", "k", "-i", "."], "Is a directory"),
+        (["list", "--der"], "takes no --der"),
+        (["list", "--group", "-1"], "group's number"),
+        (["encrypt"], "pinned peer's name"),
+        (["encrypt", "--to-key", "-"], "only one input"),
+        (["encrypt", "k", "--psk", "/dev/null", "--psk-id", "x"], "32 to 256 bytes"),
+        (["encrypt", "k", "--psk-id", "x"], "go together"),
+        (["decrypt", "k", "--aead", "rot13"], "--aead is"),
+    ],
+)
+def test_bad_usage_changes_nothing(client, tmp_path, arguments, cause):
+    assert client(*arguments, expect=2, cause=cause) == b""
+    assert not any(tmp_path.iterdir())
