@@ -19,6 +19,7 @@ def program(request, run_folder, level):
     return builds.library(run_folder, request.param, level)
 
 
+@pytest.mark.stress
 def test_agrees_with_kyber_py(program, level, stress):
     cases = list(vectors.from_model(level, 200 if stress else 4))
     assert vectors.wrong_answers(program, cases) == []
@@ -36,6 +37,7 @@ def test_cctv(program, level, shared):
     assert vectors.wrong_answers(program, cases) == []
 
 
+@pytest.mark.stress
 def test_accumulated(program, level, shared, stress):
     iterations = 10000 if stress else 100
     known = json.loads((shared / "vectors/accumulated-mlkem/accumulated.json").read_text())

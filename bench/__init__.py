@@ -1,0 +1,1 @@
+"""Measures the ML-KEM services. See docs/performance.md."""

@@ -1,0 +1,93 @@
+"""What is measured, and how each program and TA is built."""
+
+import subprocess
+import sys
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+from partitioner.build import for_board, toolchain
+from partitioner.build.compile import compile_service, link_program
+from partitioner.errors import UsageError
+
+ROOT = Path(__file__).resolve().parents[1]
+SETS = (512, 768, 1024)
+
+_HERE = ROOT / "bench"
+_SOURCE = ROOT / "src/mlkem"
+# The neon back end's options for the host, as in spec/parts/mlkem.split.
+_UNSPLIT_FLAGS = ["-O2", "-mtune=cortex-a53", "-DMLKEM_ASSEMBLY", f"-I{ROOT / 'annotations'}"]
+
+
+@dataclass(frozen=True)
+class Subject:
+    level: int
+    variant: str
+    driver: str
+    spec: str | None = None
+    options: tuple[str, ...] = ()  # of `partitioner generate`
+
+    @property
+    def name(self) -> str:
+        return f"mlkem{self.level}-{self.variant}"
+
+
+def everything() -> list[Subject]:
+    subjects = []
+    for level in SETS:
+        spec = f"mlkem{level}"
+        subjects += [
+            Subject(level, "ree", "unsplit.c"),
+            Subject(level, "full_tee", "key_service.c", spec, ("--whole",)),
+            Subject(level, "split", "key_service.c", spec),
+            Subject(level, "portable", "key_service.c", spec, ("--backend", "portable")),
+            Subject(level, "openssl", "openssl.c"),
+        ]
+    return [
+        *subjects,
+        Subject(512, "core", "core_service.c", "mlkem512-core"),
+        Subject(512, "passive", "core_service.c", "mlkem512-passive"),
+        Subject(512, "published", "core_service.c", "mlkem512-published", ("--allow-unsound",)),
+    ]
+
+
+def build(subject: Subject, folder: Path, *, for_device: bool) -> list[Path]:
+    """The subject's program, and then its signed TA if it has one."""
+    folder = folder / subject.name
+    folder.mkdir(parents=True, exist_ok=True)
+    tools = toolchain.from_environment() if for_device else toolchain.of_board()
+    sources = [_HERE / "measure.c", _HERE / subject.driver]
+    flags = [f"-DMLKEM_SET={subject.level}", "-Wl,--wrap=TEEC_InvokeCommand"]
+    if subject.variant == "ree":
+        sources += sorted(_SOURCE.glob("*.[cS]"))
+        flags += _UNSPLIT_FLAGS
+    if subject.variant == "split":
+        flags.append("-DWITH_BATCHES")
+    if subject.spec is None:
+        return [link_program(sources, folder / subject.name, tools, flags=flags)]
+
+    generated = folder / "generated"
+    partitioner("generate", _renamed(subject, folder), *subject.options, "-o", generated)
+    compiled = compile_service(generated, folder, tools)
+    if for_device:
+        partitioner("build", generated, "--build-dir", folder)
+        ta = folder / f"{compiled.identity.uuid}.ta"
+    else:
+        ta = for_board.build(generated, folder).ta
+    return [link_program(sources, folder / subject.name, tools, [compiled], flags), ta]
+
+
+def _renamed(subject: Subject, folder: Path) -> Path:
+    """The shipped spec with one name for the drivers, and a UUID that lets all be installed."""
+    base = Path(*[".."] * len(folder.relative_to(ROOT).parts), f"spec/{subject.spec}.split")
+    identity = uuid.uuid5(uuid.NAMESPACE_URL, f"partitioner:bench:{subject.name}")
+    spec = folder / "subject.split"
+    spec.write_text(f'service subject extends "{base}";\nuuid "{identity}";\n')
+    return spec
+
+
+def partitioner(*arguments: str | Path) -> None:
+    command = [sys.executable, "-m", "partitioner", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise UsageError(f"cannot {arguments[0]} {arguments[1]}:\n{done.stdout}{done.stderr}")
