@@ -2,19 +2,23 @@
 
 import hashlib
 import re
+import stat
 import subprocess
 import tempfile
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
 
 from partitioner import native
 from partitioner.errors import UsageError
-from partitioner.model.program import CType, Function, Global, Program, Source
+from partitioner.model.interface import SecretObject
+from partitioner.model.program import CType, Field, Program, Source, Variable
 from partitioner.units import UnitFacts, merge
 
 DEFAULT_TARGET = "aarch64-linux-gnu"
+
+_TIME_LIMIT = 300  # seconds
 
 # These follow the source's own flags, and so override them.
 _FIXED_FLAGS = (
@@ -43,12 +47,41 @@ def read(sources: Sequence[Source], workdir: Path, target: str = DEFAULT_TARGET)
     """Compiles and links the sources. The bitcode is left in `workdir`."""
     sources = list(dict.fromkeys(_checked(source) for source in sources))
     workdir.mkdir(parents=True, exist_ok=True)
-    bitcode = workdir.resolve() / "program.bc"
+    return with_secrets(_read(sources, workdir.resolve() / "program.bc", target, []), [])
+
+
+def with_secrets(program: Program, secrets: Iterable[SecretObject]) -> Program:
+    """The program, read again if a secret is a constant, since Clang folds reads of those.
+
+    `read` does this for what the source annotates; a spec may name more.
+    """
+    named = {(secret.name, secret.location) for secret in secrets}
+
+    def is_secret(holder: Variable | Field) -> bool:
+        if (holder.name, holder.location) in named:
+            return True
+        marked = any(annotation.name == "secret" for annotation in holder.annotations)
+        return marked or any(is_secret(field) for field in _innermost(holder.type).fields)
+
+    variables = [*program.globals, *(each for f in program.functions for each in f.locals)]
+    constants = {each.name for each in variables if each.type.const and is_secret(each)}
+    if constants <= set(program.unfolded):
+        return program
+    unfolded = sorted(constants.union(program.unfolded))
+    return _read(program.sources, program.bitcode_path, program.target, unfolded)
+
+
+def _innermost(type: CType) -> CType:
+    return _innermost(type.element) if type.category == "array" and type.element else type
+
+
+def _read(sources: Sequence[Source], bitcode: Path, target: str, unfolded: list[str]) -> Program:
     units = [{"arguments": [*_arguments(s, target), "-O0", s.path]} for s in sources]
-    answer = _run({"units": units, "passes": "always-inline", "bitcode": str(bitcode)})
+    answer = _compile(units, "always-inline", unfolded, bitcode)
     program = merge(sources, msgspec.json.decode(answer, type=list[UnitFacts]))
     program.bitcode = str(bitcode)
     program.target = target
+    program.unfolded = unfolded
     files = {inclusion.file for unit in program.units for inclusion in unit.inclusions}
     digests = {file: digest(Path(file).read_bytes()) for file in files}
     for unit in program.units:
@@ -65,13 +98,13 @@ def optimised_bitcode(
 ) -> Path:
     """Optimises each unit as `flags` say, and links them beside the program's own bitcode.
 
-    External symbols keep their ids. So do the statics that are annotated or listed in `keep`,
-    which also keep their signatures.
+    Globals and external functions keep their ids. So do the static functions that are annotated
+    or listed in `keep`, which also keep their signatures.
     """
     target = target or program.target
     level = next((_LEVELS[flag] for flag in reversed(flags) if flag in _LEVELS), "O0")
-    symbols: list[Function | Global] = [*program.functions, *program.globals]
-    kept = {symbol.id for symbol in symbols if symbol.annotations} | set(keep)
+    kept = {function.id for function in program.functions if function.annotations}
+    kept.update(keep, (variable.id for variable in program.globals))
     units = [
         {
             "arguments": [*_arguments(source, target), "-O0", *flags, source.path],
@@ -80,7 +113,7 @@ def optimised_bitcode(
         for source, unit in zip(program.sources, program.units, strict=True)
     ]
     bitcode = program.bitcode_path.with_name(f"{level}-{digest(msgspec.json.encode(units))}.bc")
-    _run({"units": units, "passes": f"default<{level}>", "bitcode": str(bitcode)})
+    _compile(units, f"default<{level}>", program.unfolded, bitcode)
     return bitcode
 
 
@@ -146,7 +179,8 @@ def _stays_in_parentheses(text: str) -> bool:
 def _checked(source: Source) -> Source:
     path = Path(source.path)
     try:
-        path.open("rb").close()
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise UsageError(f"cannot read {source.path}: it is not a regular file")
         str(path.resolve()).encode()
     except OSError as error:
         raise UsageError(f"cannot read {source.path}: {error.strerror}") from error
@@ -161,10 +195,18 @@ def _arguments(source: Source, target: str) -> list[str]:
     return [f"--target={target}", headers, *source.flags, *_FIXED_FLAGS, "-x", "c"]
 
 
+def _compile(units: object, passes: str, unfolded: list[str], bitcode: Path) -> bytes:
+    return _run({"units": units, "passes": passes, "unfolded": unfolded, "bitcode": str(bitcode)})
+
+
 def _run(request: Mapping[str, object]) -> bytes:
     program = native.tool("frontend")
     try:
-        result = subprocess.run([program], input=msgspec.json.encode(request), capture_output=True)
+        result = subprocess.run(
+            [program], input=msgspec.json.encode(request), capture_output=True, timeout=_TIME_LIMIT
+        )
+    except subprocess.TimeoutExpired as error:
+        raise UsageError(f"Clang did not finish with the sources in {_TIME_LIMIT} s") from error
     except OSError as error:
         raise UsageError(f"cannot run {program}: {error.strerror}") from error
     if result.returncode == 0:
@@ -172,4 +214,6 @@ def _run(request: Mapping[str, object]) -> bytes:
     message = result.stderr.decode(errors="replace").strip()
     if result.returncode != 2:
         message = f"the front end stopped with status {result.returncode}: {message[-500:]}"
+    elif re.search(r"/usr/(include|lib)/.* file not found", message):
+        message += ": the target's C library is missing (for AArch64, libc6-dev-arm64-cross)"
     raise UsageError(message)

@@ -202,6 +202,7 @@ class Program(Struct, kw_only=True):
     bitcode: str = ""
     target: str = "aarch64-linux-gnu"
     types: list[NamedType] = []
+    unfolded: list[str] = []  # names of the secret constants, whose reads the bitcode keeps
     units: list[Unit] = []  # one for each source; only the rewriter needs them
 
     @property

@@ -69,7 +69,7 @@ class Outline:
         """What to keep for the sake of a name that is declared or defined at `offset`."""
         piece = self.directive_at(offset) or self.declaration_at(offset)
         if piece and piece.declarators:
-            return _piece_at(piece.declarators, offset) or piece.declarators[0]
+            return _piece_at(piece.declarators, offset) or piece
         return piece
 
     def token_from(self, offset: int) -> int:
@@ -131,6 +131,8 @@ class Outline:
     def _end_of(self, group: Sequence[Item], limit: int) -> int:
         last = max(group, key=lambda item: item.end)
         following = range(self.token_from(last.end), self.token_from(limit))
+        if last.pragma and self.text[last.start : last.end] == "_Pragma" and len(following) > 2:
+            return self.tokens[following[2]][1]
         if last.has_body or last.pragma:
             following = following[:1]
         return next((self.tokens[i][1] for i in following if self.word(i) == ";"), last.end)

@@ -12,6 +12,7 @@ BLANK = 1  # goes, but for its line breaks
 CUT = 2  # goes altogether
 
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+_INDENT = re.compile(r"\n([ \t]+)(?=\w)")
 _SPACE = re.compile(r"[ \t]*")
 _WHITESPACE = re.compile(r"\s*", re.ASCII)
 
@@ -68,6 +69,26 @@ def file_mask(outline: Outline, kept: Collection[Piece], code: bytearray) -> byt
         for line in piece.directives if piece in kept else []:
             mask[line.start : line.end] = code[line.start : line.end]
     return mask
+
+
+def realignments(outline: Outline, mask: bytearray) -> Iterator[tuple[Span, str]]:
+    """New indents for parameters that were lined up behind an annotation that is now gone."""
+    text = outline.text
+    for piece in outline.declarations:
+        opening = text.find("(", piece.start, piece.end)
+        while opening >= 0 and mask[opening]:
+            opening = text.find("(", opening + 1, piece.end)
+        line_start = text.rfind("\n", 0, opening) + 1
+        if opening < 0 or CUT not in mask[line_start:opening]:
+            continue
+        head = range(line_start, opening + 1)
+        before = len(text[line_start : opening + 1].expandtabs())
+        after = len("".join(text[at] for at in head if not mask[at]).expandtabs())
+        body = text.find("{", opening, piece.end)
+        for match in _INDENT.finditer(text, opening, piece.end if body < 0 else body):
+            if len(match[1].expandtabs()) == before and not mask[match.start(1)]:
+                tabs = after // 8 if "\t" in match[1] else 0
+                yield match.span(1), "\t" * tabs + " " * (after - 8 * tabs)
 
 
 def comments_above(outline: Outline, start: int) -> int:

@@ -42,8 +42,9 @@ class Renderer:
             *self._additions(outline),
             *self._excuses(outline),
             *self._directive_edits(outline),
-            *(edit for edit in self._selection.replacements[file] if self._is_live(outline, edit)),
         ]
+        changes = [*self._selection.replacements[file], *self._realignments(outline)]
+        edits += [edit for edit in changes if self._is_live(outline, edit)]
         whole = Range(file, 0, len(outline.text))
         return _tidy(self._copy(whole, applicable(edits, whole), mask))
 
@@ -71,6 +72,10 @@ class Renderer:
             outline = self._index.outlines[file]
             self._masks[file] = pruning.code_mask(outline, self._kept, self._macros)
         return self._masks[file]
+
+    def _realignments(self, outline: Outline) -> Iterator[Replace]:
+        for span, indent in pruning.realignments(outline, self._code_mask(outline.file)):
+            yield Replace(Range(outline.file, *span), indent)
 
     def _is_live(self, outline: Outline, edit: Replace) -> bool:
         start = edit.range.start
@@ -113,10 +118,9 @@ class Renderer:
                 wanted = self._include_line(piece)
                 if lexer.words(wanted)[1:] != line.words:
                     yield Replace(Range(piece.file, line.start, line.tokens[-1][1]), wanted)
-            elif line.words[:2] == ["pragma", "clang"] and (piece in self._kept or piece.parent):
-                if self._is_live(outline, insert(piece.file, piece.start, "")) or not piece.parent:
-                    yield insert(piece.file, piece.start, "#ifdef __clang__\n")
-                    yield insert(piece.file, piece.end, "\n#endif")
+            elif line.words[:2] == ["pragma", "clang"] and (piece.parent or piece) in self._kept:
+                yield insert(piece.file, piece.start, "#ifdef __clang__\n")
+                yield insert(piece.file, piece.end, "\n#endif")
 
     def _include_line(self, piece: Piece) -> str:
         """Sources are named by relative paths, so that a half needs no -I."""

@@ -120,6 +120,18 @@ class Selection:
             self._pending.append((unit, target))
 
     def _settle(self) -> None:
+        self._drain()
+        # A declaration that is kept for its type alone must still declare something.
+        while bare := [
+            piece
+            for piece in self.kept
+            if piece.declarators and self.kept.isdisjoint(piece.declarators)
+        ]:
+            for piece in bare:
+                self._keep(piece.declarators[0])
+            self._drain()
+
+    def _drain(self) -> None:
         while self._pending:
             unit, target = self._pending.pop()
             if isinstance(target, str):
@@ -204,13 +216,8 @@ class Selection:
             for _, target in unit.needs(whole.file, (line.start, line.end)):
                 self._want(unit, target)
         for piece in self.index.outlines[whole.file].directives:
-            line = piece.directives[0]
-            undefines_system = piece.kind == "undef" and not any(
-                isinstance(target, Define) or target.kind == "define"
-                for target in unit.named.get(line.subject, [])
-            )
             is_pragma = piece.kind == "pragma" and not piece.parent
-            if is_pragma or undefines_system or line in whole.directives:
+            if is_pragma or piece.directives[0] in whole.directives:
                 self._want(unit, piece)
 
     def _follow_directives(self, unit: UnitIndex, piece: Piece) -> None:

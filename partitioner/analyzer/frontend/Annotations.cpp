@@ -105,8 +105,8 @@ void AnnotationChecker::checkAllAttached(ArrayRef<SourceLocation> Marks) {
   for (const SourceLocation Place : Marks)
     if (!Written.contains(Files.Manager.getFileLoc(Place)))
       reportError(Context, Place,
-                  "this annotation is attached to nothing: put it at the start of a declaration, "
-                  "or for a tag after `struct`");
+                  "this annotation is attached to nothing: put it at the start of the definition "
+                  "or of an earlier declaration, or for a tag after `struct`");
 }
 
 } // namespace frontend

@@ -95,13 +95,12 @@ public:
       const auto *Found = Variables.find(Target);
       if (Found == Variables.end())
         continue;
-      std::optional<Extent> Token = Files.exact(Place);
-      const bool InMacro = !Token || Files.text(*Token) != Target->getName();
-      const Extent Bytes = InMacro ? Files.extent(Place) : *Token;
+      const std::optional<Extent> Token = Files.spelled(Place);
+      const Extent Bytes = Token.value_or(Files.extent(Place));
       if (!Seen.emplace(Found->second, Bytes.File, Bytes.Start).second)
         continue;
       Named.emplace_back(Place, Found->second);
-      List.push_back(json::Array{Found->second, Files.range(Bytes), InMacro});
+      List.push_back(json::Array{Found->second, Files.range(Bytes), !Token});
     }
     return List;
   }
@@ -222,8 +221,8 @@ private:
   }
 
   void addArguments(json::Object &Entry, const CallExpr *Call) const {
-    const std::optional<Extent> Close = Files.exact(Call->getRParenLoc());
-    if (!Close || Files.text(*Close) != ")")
+    const std::optional<Extent> Close = Files.spelled(Call->getRParenLoc());
+    if (!Close)
       return;
     json::Array Arguments;
     for (const Expr *Argument : Call->arguments())

@@ -53,9 +53,9 @@ bool runClang(std::vector<std::string> Arguments, std::unique_ptr<FrontendAction
 /// Sees each declaration before code generation does.
 class Reader : public ASTConsumer {
 public:
-  Reader(CompilerInstance &Compiler, CompiledUnit &Result, bool KeepForcedInlining)
+  Reader(CompilerInstance &Compiler, CompiledUnit &Result, const CompileOptions &Options)
       : Files(Compiler.getSourceManager(), Compiler.getLangOpts()), Text(new Layout(Files)),
-        Result(Result), KeepForcedInlining(KeepForcedInlining) {
+        Result(Result), Options(Options) {
     Compiler.getPreprocessor().addPPCallbacks(std::unique_ptr<PPCallbacks>(Text));
   }
 
@@ -63,6 +63,7 @@ public:
     for (Decl *Declaration : Group) {
       if (!isa<FunctionDecl, VarDecl>(Declaration) || !Files.isUsers(Declaration->getLocation()))
         continue;
+      stopFolding(Declaration);
       // A spec may name what nothing in the source does.
       Declaration->addAttr(UsedAttr::CreateImplicit(Declaration->getASTContext()));
       if (auto *Function = dyn_cast<FunctionDecl>(Declaration);
@@ -86,7 +87,7 @@ public:
 
 private:
   void prepare(FunctionDecl *Function) {
-    if (!KeepForcedInlining)
+    if (!Options.KeepForcedInlining)
       Function->dropAttr<AlwaysInlineAttr>();
     Function->dropAttr<NoDebugAttr>();
     // Clang would emit no body for a C99 inline definition.
@@ -95,6 +96,19 @@ private:
       Inlined.push_back(Function);
     }
     nameStaticLocals(Function);
+    for (Decl *Inner : Function->decls())
+      stopFolding(Inner);
+  }
+
+  /// Even at -O0 Clang replaces a read of a constant by its value, unless the constant is weak.
+  void stopFolding(Decl *Declaration) {
+    auto *Variable = dyn_cast<VarDecl>(Declaration);
+    if (!Variable || !Variable->hasInit() ||
+        !llvm::is_contained(Options.Unfolded, Variable->getName()))
+      return;
+    if (Variable->hasGlobalStorage())
+      Result.Unfolded[symbolOf(Variable)] = Variable->isExternallyVisible() && !Variable->isWeak();
+    Variable->addAttr(WeakAttr::CreateImplicit(Variable->getASTContext()));
   }
 
   /// Clang's own names for them depend on the order of emission, and it does not tell them.
@@ -115,21 +129,21 @@ private:
   Sources Files;
   Layout *Text; ///< The preprocessor owns it.
   CompiledUnit &Result;
-  bool KeepForcedInlining;
+  const CompileOptions &Options;
   std::vector<FunctionDecl *> Inlined;
 };
 
 class CompileAction : public EmitLLVMOnlyAction {
 public:
-  CompileAction(llvm::LLVMContext &Context, CompiledUnit &Result, bool KeepForcedInlining)
-      : EmitLLVMOnlyAction(&Context), Result(Result), KeepForcedInlining(KeepForcedInlining) {}
+  CompileAction(llvm::LLVMContext &Context, CompiledUnit &Result, const CompileOptions &Options)
+      : EmitLLVMOnlyAction(&Context), Result(Result), Options(Options) {}
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
     Compiler.getCodeGenOpts().DisableLLVMPasses = true;
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
-    Consumers.push_back(std::make_unique<Reader>(Compiler, Result, KeepForcedInlining));
+    Consumers.push_back(std::make_unique<Reader>(Compiler, Result, Options));
     Consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Compiler, File));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
@@ -141,7 +155,7 @@ protected:
 
 private:
   CompiledUnit &Result;
-  bool KeepForcedInlining;
+  const CompileOptions &Options;
 };
 
 class ProbeAction : public ASTFrontendAction {
@@ -150,6 +164,7 @@ public:
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
+    Compiler.getFrontendOpts().SkipFunctionBodies = true;
     Files.emplace(Compiler.getSourceManager(), Compiler.getLangOpts());
     Compiler.getPreprocessor().addPPCallbacks(std::make_unique<Layout>(*Files));
     return std::make_unique<ASTConsumer>();
@@ -184,12 +199,18 @@ private:
 } // namespace
 
 llvm::Expected<CompiledUnit> compile(std::vector<std::string> Arguments, llvm::LLVMContext &Context,
-                                     bool KeepForcedInlining) {
+                                     const CompileOptions &Options) {
   CompiledUnit Result;
   ErrorLog Errors;
-  auto Action = std::make_unique<CompileAction>(Context, Result, KeepForcedInlining);
+  auto Action = std::make_unique<CompileAction>(Context, Result, Options);
   if (!runClang(std::move(Arguments), std::move(Action), Errors) || !Result.Code)
     return llvm::createStringError(Errors.First.empty() ? "Clang gave no code" : Errors.First);
+  for (const auto &[Name, Strong] : Result.Unfolded)
+    if (llvm::GlobalVariable *Variable = Result.Code->getNamedGlobal(Name)) {
+      Variable->setConstant(false);
+      if (Strong)
+        Variable->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    }
   return Result;
 }
 

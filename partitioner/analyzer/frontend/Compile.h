@@ -5,6 +5,7 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
 
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -15,12 +16,20 @@ namespace frontend {
 struct CompiledUnit {
   std::unique_ptr<llvm::Module> Code; ///< Before any pass.
   llvm::json::Object Facts;
+  /// The globals among CompileOptions::Unfolded, and whether each is a strong external.
+  std::map<std::string, bool> Unfolded;
   std::set<std::string> Inline; ///< Functions with only a C99 inline definition.
+};
+
+struct CompileOptions {
+  bool KeepForcedInlining = false;
+  /// Constant variables of these names are secret, so reads of them must stay reads.
+  std::vector<std::string> Unfolded;
 };
 
 /// Fails with Clang's first error.
 llvm::Expected<CompiledUnit> compile(std::vector<std::string> Arguments, llvm::LLVMContext &Context,
-                                     bool KeepForcedInlining);
+                                     const CompileOptions &Options);
 
 /// Answers for a file that has one declaration a line, each of an integer `__split_value_N`, a
 /// string `__split_text_N` or a pointer `__split_type_N`. Those with errors are left out.

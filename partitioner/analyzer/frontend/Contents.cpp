@@ -23,6 +23,12 @@ bool accessesMemory(const Stmt *Statement) {
   return isa<AtomicExpr, VAArgExpr, AsmStmt>(Statement);
 }
 
+bool isJump(const Stmt *Statement) {
+  if (const auto *Asm = dyn_cast<GCCAsmStmt>(Statement))
+    return Asm->isAsmGoto();
+  return isa<ReturnStmt, GotoStmt, IndirectGotoStmt, LabelStmt>(Statement);
+}
+
 class Gatherer : public RecursiveASTVisitor<Gatherer> {
 public:
   explicit Gatherer(Contents &Found) : Found(Found) {}
@@ -64,9 +70,7 @@ public:
       Found.Choices.push_back(Choice);
     else if (const auto *Loop = dyn_cast<ForStmt>(Statement))
       Found.LoopHeads.push_back(Loop->getInit());
-    else if (isa<ReturnStmt, GotoStmt, IndirectGotoStmt, LabelStmt>(Statement))
-      Found.Jumps.push_back(Statement);
-    else if (const auto *Asm = dyn_cast<GCCAsmStmt>(Statement); Asm && Asm->isAsmGoto())
+    else if (isJump(Statement))
       Found.Jumps.push_back(Statement);
     return true;
   }

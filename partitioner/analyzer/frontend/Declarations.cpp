@@ -147,7 +147,7 @@ private:
       Result["linkage"] = "static";
     else if (Inline.contains(symbolOf(Symbol)))
       Result["linkage"] = "inline";
-    else if (Symbol->hasAttr<WeakAttr>())
+    else if (const auto *Weak = Symbol->getAttr<WeakAttr>(); Weak && !Weak->isImplicit())
       Result["linkage"] = "weak";
   }
 

@@ -123,6 +123,16 @@ void Layout::MacroExpands(const Token &Name, const MacroDefinition &Macro, Sourc
   needMacro(Name, Macro);
 }
 
+void Layout::MacroUndefined(const Token &Name, const MacroDefinition &Macro,
+                            const MacroDirective *) {
+  // The slicer cannot drop a system header's definition, so it must keep the #undef.
+  const MacroInfo *Info = Macro.getMacroInfo();
+  const std::optional<Position> At = position(Name.getLocation());
+  if (Info && At && !Files.isUsers(Info->getDefinitionLoc()) &&
+      !Files.Manager.isWrittenInCommandLineFile(Info->getDefinitionLoc()))
+    Needs.emplace(Position{CommandLine, 0}, *At);
+}
+
 void Layout::Defined(const Token &Name, const MacroDefinition &Macro, SourceRange) {
   needMacro(Name, Macro);
 }

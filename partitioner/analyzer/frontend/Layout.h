@@ -38,6 +38,8 @@ public:
   void PragmaDirective(clang::SourceLocation Place, clang::PragmaIntroducerKind Kind) override;
   void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &Macro,
                     clang::SourceRange, const clang::MacroArgs *) override;
+  void MacroUndefined(const clang::Token &Name, const clang::MacroDefinition &Macro,
+                      const clang::MacroDirective *) override;
   void Defined(const clang::Token &Name, const clang::MacroDefinition &Macro,
                clang::SourceRange) override;
   void Ifdef(clang::SourceLocation, const clang::Token &Name,

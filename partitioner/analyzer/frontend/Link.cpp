@@ -41,9 +41,7 @@ void eraseGlobal(llvm::Module &Code, llvm::StringRef Name) {
     Variable->eraseFromParent();
 }
 
-void stripAnnotations(llvm::Module &Code) {
-  for (const char *Name : {"llvm.global.annotations", "llvm.used", "llvm.compiler.used"})
-    eraseGlobal(Code, Name);
+void eraseAnnotationCalls(llvm::Module &Code) {
   for (llvm::Function &Function : llvm::make_early_inc_range(Code)) {
     if (!Function.getName().starts_with("llvm.var.annotation") &&
         !Function.getName().starts_with("llvm.ptr.annotation"))
@@ -56,7 +54,10 @@ void stripAnnotations(llvm::Module &Code) {
     }
     Function.eraseFromParent();
   }
-  // The lists of arguments come after the strings to which they point.
+}
+
+void eraseUnusedLiterals(llvm::Module &Code) {
+  // An annotation's list of arguments comes after the strings to which it points.
   const llvm::SmallVector<llvm::GlobalVariable *> Variables(
       llvm::make_pointer_range(Code.globals()));
   for (llvm::GlobalVariable *Variable : llvm::reverse(Variables)) {
@@ -107,7 +108,7 @@ bool areAlike(const llvm::GlobalValue *Left, const llvm::GlobalValue *Right) {
   }
   const auto *A = dyn_cast<llvm::GlobalVariable>(Left), *B = dyn_cast<llvm::GlobalVariable>(Right);
   return A && B && A->isConstant() && B->isConstant() && A->getAlign() == B->getAlign() &&
-         A->getInitializer() == B->getInitializer();
+         A->getSection() == B->getSection() && A->getInitializer() == B->getInitializer();
 }
 
 /// Every unit has its own copy of a header's statics. Those that behave alike become one.
@@ -171,7 +172,12 @@ void nameStatics(llvm::Module &Code, const std::vector<Static> &Statics,
 } // namespace
 
 llvm::Error runPasses(llvm::Module &Code, const std::string &Pipeline, const StaticIds &Keep) {
-  stripAnnotations(Code);
+  for (const char *Name : {"llvm.global.annotations", "llvm.used", "llvm.compiler.used"})
+    eraseGlobal(Code, Name);
+  // The engine finds secret fields by these calls, but they would hinder the optimiser.
+  if (optimises(Pipeline))
+    eraseAnnotationCalls(Code);
+  eraseUnusedLiterals(Code);
   std::vector<llvm::GlobalValue *> Kept;
   for (llvm::GlobalValue &Symbol : Code.global_values())
     if (Keep.contains(Symbol.getName().str()))
@@ -186,8 +192,8 @@ llvm::Error runPasses(llvm::Module &Code, const std::string &Pipeline, const Sta
       Target, Triple.c_str(), "", "", LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelDefault);
   LLVMPassBuilderOptionsRef Options = LLVMCreatePassBuilderOptions();
   // These follow Clang's driver.
-  const bool Fast = Pipeline == "default<O2>" || Pipeline == "default<O3>";
-  const bool Vectorise = Fast || Pipeline == "default<Os>";
+  const bool Vectorise =
+      llvm::is_contained({"default<O2>", "default<O3>", "default<Os>"}, Pipeline);
   LLVMPassBuilderOptionsSetLoopVectorization(Options, Vectorise);
   LLVMPassBuilderOptionsSetSLPVectorization(Options, Vectorise || Pipeline == "default<Oz>");
   LLVMPassBuilderOptionsSetLoopUnrolling(Options, Pipeline != "default<O1>");

@@ -15,6 +15,8 @@ struct LinkedProgram {
   std::vector<StaticIds> Ids;
 };
 
+inline bool optimises(llvm::StringRef Pipeline) { return Pipeline.starts_with("default"); }
+
 /// Removes what only annotations put there, then runs a pipeline of passes, which must not
 /// remove the symbols in `Keep`.
 llvm::Error runPasses(llvm::Module &Code, const std::string &Pipeline, const StaticIds &Keep);

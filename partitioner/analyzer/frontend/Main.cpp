@@ -1,16 +1,19 @@
 // partitioner-frontend: reads a JSON request on standard input and prints a JSON answer.
 //
 //   {"probe": [argument...]}
-//   {"units": [{"arguments": [...], "keep": {name: id}}], "passes": "...", "bitcode": path}
+//   {"units": [{"arguments": [...], "keep": {name: id}}], "unfolded": [name...],
+//    "passes": "...", "bitcode": path}
 //
 // Bad input gives one line on standard error and exit status 2. partitioner/frontend.py is the
 // only caller.
 #include "Compile.h"
 #include "Link.h"
 
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Parallel.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -23,7 +26,7 @@ struct UnitRequest {
 };
 
 struct Request {
-  std::vector<std::string> Probe;
+  std::vector<std::string> Probe, Unfolded;
   std::vector<UnitRequest> Units;
   std::string Passes, Bitcode;
 };
@@ -37,7 +40,48 @@ static bool fromJSON(const json::Value &Value, Request &Job, json::Path Path) {
   json::ObjectMapper Fields(Value, Path);
   return Fields && Fields.mapOptional("probe", Job.Probe) &&
          Fields.mapOptional("units", Job.Units) && Fields.mapOptional("passes", Job.Passes) &&
-         Fields.mapOptional("bitcode", Job.Bitcode);
+         Fields.mapOptional("unfolded", Job.Unfolded) && Fields.mapOptional("bitcode", Job.Bitcode);
+}
+
+/// A unit on its way from the thread that compiled it, whose context it cannot take along.
+struct Parcel {
+  CompiledUnit Unit;
+  std::string Bitcode, Failure;
+};
+
+static llvm::Error compileInto(Parcel &Result, const UnitRequest &Source, const Request &Job) {
+  llvm::LLVMContext Context;
+  llvm::Expected<CompiledUnit> Unit =
+      compile(Source.Arguments, Context, {optimises(Job.Passes), Job.Unfolded});
+  if (!Unit)
+    return Unit.takeError();
+  const std::unique_ptr<llvm::Module> Code = std::move(Unit->Code);
+  if (llvm::Error Failure = runPasses(*Code, Job.Passes, Source.Keep))
+    return Failure;
+  llvm::raw_string_ostream Stream(Result.Bitcode);
+  llvm::WriteBitcodeToFile(*Code, Stream);
+  Result.Unit = std::move(*Unit);
+  return llvm::Error::success();
+}
+
+static llvm::Expected<std::vector<CompiledUnit>> compileAll(const Request &Job,
+                                                            llvm::LLVMContext &Context) {
+  std::vector<Parcel> Parcels(Job.Units.size());
+  llvm::parallelFor(0, Parcels.size(), [&](size_t Index) {
+    if (llvm::Error Failure = compileInto(Parcels[Index], Job.Units[Index], Job))
+      Parcels[Index].Failure = llvm::toString(std::move(Failure));
+  });
+  std::vector<CompiledUnit> Units;
+  for (Parcel &Each : Parcels) {
+    if (!Each.Failure.empty())
+      return llvm::createStringError(Each.Failure);
+    auto Code = llvm::parseBitcodeFile({Each.Bitcode, "unit"}, Context);
+    if (!Code)
+      return Code.takeError();
+    Each.Unit.Code = std::move(*Code);
+    Units.push_back(std::move(Each.Unit));
+  }
+  return Units;
 }
 
 static llvm::Expected<json::Value> readProgram(const Request &Job) {
@@ -45,17 +89,10 @@ static llvm::Expected<json::Value> readProgram(const Request &Job) {
     return llvm::createStringError("there is no source to read");
   llvm::LLVMContext Context;
   std::vector<CompiledUnit> Units;
-  std::vector<StaticIds> Wanted;
-  const bool Optimised = Job.Passes.starts_with("default");
-  for (const UnitRequest &Each : Job.Units) {
-    llvm::Expected<CompiledUnit> Unit = compile(Each.Arguments, Context, Optimised);
-    if (!Unit)
-      return Unit.takeError();
-    if (llvm::Error Failure = runPasses(*Unit->Code, Job.Passes, Each.Keep))
-      return Failure;
-    Units.push_back(std::move(*Unit));
-    Wanted.push_back(Each.Keep);
-  }
+  if (llvm::Error Failure = compileAll(Job, Context).moveInto(Units))
+    return Failure;
+  std::vector<StaticIds> Wanted(Units.size());
+  llvm::transform(Job.Units, Wanted.begin(), [](const UnitRequest &Each) { return Each.Keep; });
   llvm::Expected<LinkedProgram> Program = link(Units, Wanted);
   if (!Program)
     return Program.takeError();

@@ -72,6 +72,12 @@ std::optional<Extent> Sources::exact(SourceRange Tokens) const {
   return Extent{File, Start, Manager.getFileOffset(Bytes.getEnd())};
 }
 
+std::optional<Extent> Sources::spelled(SourceLocation Token) const {
+  while (Manager.isMacroArgExpansion(Token))
+    Token = Manager.getImmediateSpellingLoc(Token);
+  return Token.isFileID() ? std::optional(extent(Token)) : std::nullopt;
+}
+
 Extent Sources::withSemicolon(SourceRange Tokens) const {
   Extent Bytes = extent(Tokens);
   const StringRef Buffer = Manager.getBufferData(Bytes.File);

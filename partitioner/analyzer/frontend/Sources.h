@@ -43,6 +43,8 @@ public:
   Extent extent(clang::SourceRange Tokens) const;
   /// Exactly these tokens, if a file spells them all, be it in a macro's argument.
   std::optional<Extent> exact(clang::SourceRange Tokens) const;
+  /// One token where the file spells it, through any depth of macro arguments.
+  std::optional<Extent> spelled(clang::SourceLocation Token) const;
   /// The extent of a statement that Clang ends before its semicolon.
   Extent withSemicolon(clang::SourceRange Tokens) const;
   llvm::StringRef text(const Extent &Bytes) const;

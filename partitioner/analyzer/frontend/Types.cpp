@@ -9,6 +9,8 @@ using namespace clang;
 namespace frontend {
 namespace {
 
+constexpr unsigned MostFields = 10000;
+
 const char *categoryOf(QualType Type) {
   if (Type->isVoidType())
     return "void";
@@ -61,6 +63,11 @@ Types::Types(ASTContext &Context, const Sources &Files)
   Policy.AnonymousTagLocations = false;
 }
 
+json::Object Types::describe(QualType Type) const {
+  Fields = 0;
+  return describe(Type, Depth::Outside);
+}
+
 json::Object Types::describe(QualType Type, Depth At) const {
   Qualifiers Outer;
   const QualType Bare = Context.getUnqualifiedArrayType(Type, Outer);
@@ -103,10 +110,17 @@ json::Object Types::describe(QualType Type, Depth At) const {
 
 json::Array Types::fields(const RecordDecl *Record) const {
   json::Array List;
+
   const ASTRecordLayout &Offsets = Context.getASTRecordLayout(Record);
   for (const FieldDecl *Field : Record->fields()) {
     if (Field->isUnnamedBitField())
       continue;
+    if (++Fields > MostFields) {
+      reportError(Context, Record->getLocation(),
+                  "a type that holds this one has more than " + Twine(MostFields) +
+                      " nested fields, which is the limit: use arrays");
+      break;
+    }
     const uint64_t Bit = Offsets.getFieldOffset(Field->getFieldIndex());
     json::Array Marks;
     addAnnotations(Marks, Field, Files);

@@ -11,7 +11,7 @@ class Types {
 public:
   Types(clang::ASTContext &Context, const Sources &Files);
 
-  json::Object describe(clang::QualType Type) const { return describe(Type, Depth::Outside); }
+  json::Object describe(clang::QualType Type) const;
   /// The model's Variable, but for its range and its declaration.
   json::Object variable(const clang::VarDecl *Variable) const;
 
@@ -27,6 +27,7 @@ private:
   clang::ASTContext &Context;
   const Sources &Files;
   clang::PrintingPolicy Policy;
+  mutable unsigned Fields = 0; ///< In the type that is being described.
 };
 
 } // namespace frontend
