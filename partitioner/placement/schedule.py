@@ -6,7 +6,7 @@ that its dependences allow, so independent work never adds a call.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 
 from partitioner.model.analysis import Label
@@ -102,14 +102,15 @@ class Graph:
         return None
 
     def _keep_order(self, phases: dict[Atom, int], hosted: Collection[Atom]) -> None:
-        """Lets no atom of the host overtake an earlier one, unless the TA waits for it."""
-        in_host = [atom for atom in self.atoms if atom in hosted]
-        in_order = dict(zip(in_host, accumulate(map(phases.__getitem__, in_host), max), strict=True))
+        """Lets an atom of the host overtake earlier ones only if that saves a phase."""
+        last = max((phases[atom] for atom in hosted), default=0)
+        statements = self.atoms[1:-1]
+        in_order = accumulate((phases[atom] for atom in statements), max)
         tied = {atom for tie in self.ties for atom in (tie.writer, tie.reader)}
-        for atom in reversed(in_host):
-            waiting = (phases[other] for other in self.atoms if atom in self._after[other])
-            if atom not in tied:
-                phases[atom] = min([in_order[atom], *waiting]) // 2 * 2
+        for atom, phase in reversed(list(zip(statements, in_order, strict=True))):
+            if atom in hosted and atom not in tied:
+                waiting = (phases[other] for other in self.atoms if atom in self._after[other])
+                phases[atom] = min(phase + 1, last, *waiting) // 2 * 2
 
     def _whole(self, *flows: str, label: Label | None = None) -> Accesses:
         return {
@@ -199,37 +200,39 @@ class Graph:
         return after
 
     def _with_crossings(self, phases: dict[Atom, int]) -> Schedule:
+        """Bytes cross once, just before the first phase that needs them from the other side."""
         last_ta = phases[self._end]
-        touched = {p for atom in self.atoms if phases[atom] % 2 for p in self._touched(atom)}
-        given = {p: b for p, b in self._whole("in", "inout").items() if p in touched}
-        inputs: dict[int, Accesses] = {phase: {} for phase in range(1, last_ta + 1, 2)}
-        outputs: dict[int, Accesses] = {phase: {} for phase in inputs}
-        stale: dict[Side, Accesses] = {"host": {}, "ta": {}}  # the other side has newer bytes
-        by_phase = defaultdict(list)
-        for atom in self.atoms:
-            by_phase[phases[atom]].append(atom)
+        wanted: dict[int, list[Accesses]] = defaultdict(list)
+        for flow in self.flows:
+            if side_of(phases[flow.writer]) != side_of(phases[flow.reader]):
+                label = self.needs[flow.reader][flow.place].label
+                wanted[phases[flow.reader]].append({flow.place: Bytes(flow.ranges, label)})
+        for writer, place, both in self._sources(len(self.atoms), self._whole("out", "inout")):
+            if side_of(phases[writer]) == "ta":
+                wanted[last_ta + 1].append({place: Bytes(both)})
+        in_ta = [atom for atom in self.atoms if side_of(phases[atom]) == "ta"]
+        touched = {place for atom in in_ta for place in (*self.needs[atom], *self.writes[atom])}
+        given = {p: whole for p, whole in self._whole("in", "inout").items() if p in touched}
+        wanted[1].append(given)
+
+        schedule = Schedule(phases, {}, {})
+        stale: dict[Side, Accesses] = {"host": {}, "ta": given}  # the other side has newer bytes
         for phase in range(last_ta + 2):
             side, other = side_of(phase), side_of(phase + 1)
-            needs = merge(self.needs[atom] for atom in by_phase[phase])
-            if phase == 1:
-                stale["ta"] = merge([stale["ta"], given])
-                needs = merge([needs, given])
-            if phase > last_ta:
-                needs = merge([needs, self._whole("out", "inout")])
+            needs = merge(wanted[phase])
             fetched = {
                 place: Bytes(both, needs[place].label)
                 for place, both in shared(needs, stale[side]).items()
             }
             if side == "ta":
-                inputs[phase] = fetched
+                schedule.inputs[phase] = fetched
             elif phase:
-                outputs[phase - 1] = fetched
-            writes = merge(self.writes[atom] for atom in by_phase[phase])
-            for place, fresh in merge([fetched, writes]).items():
-                old = stale[side].get(place, Bytes())
-                stale[side][place] = replace(old, ranges=ranges.without(old.ranges, fresh.ranges))
+                schedule.outputs[phase - 1] = fetched
+            writes = merge(self.writes[atom] for atom in self.atoms if phases[atom] == phase)
+            fresh = merge([fetched, writes])
+            stale[side] = {
+                place: Bytes(ranges.without(old.ranges, fresh.get(place, Bytes()).ranges))
+                for place, old in stale[side].items()
+            }
             stale[other] = merge([stale[other], writes])
-        return Schedule(phases, inputs, outputs)
-
-    def _touched(self, atom: Atom) -> list[Place]:
-        return [*self.needs[atom], *self.writes[atom]]
+        return schedule
