@@ -1,0 +1,1 @@
+"""Checks the Jasmin kernels and the EasyCrypt proofs. See docs/formosa.md."""
