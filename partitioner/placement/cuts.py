@@ -1,6 +1,5 @@
 """Chooses which atoms of an entry run in the host."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from partitioner.model.analysis import Finding
@@ -10,7 +9,7 @@ from partitioner.placement.atoms import Atom, Outline, outline
 from partitioner.placement.costs import BYTE_COST, CALL_COST, is_worth_a_copy
 from partitioner.placement.facts import Place
 from partitioner.placement.rules import Rules
-from partitioner.placement.schedule import Graph, Schedule
+from partitioner.placement.schedule import Graph, Phases, Schedule, calls_of
 from partitioner.placement.syntax import Syntax
 from partitioner.placement.tree import Invocation, Node
 
@@ -81,15 +80,23 @@ def choose(
 
     search = _Search(Rules(graph, active, pins, syntax))
     hosted = search.with_ties(set(pinned))
-    schedule = None if hosted is None else graph.schedule(hosted)
-    if hosted is None or schedule is None:
+    phases = None if hosted is None else graph.phases(hosted)
+    if hosted is None or phases is None:
         why = "shares a pointer, or a variable that cannot be moved, with work of the TA"
         return Choice(finding=_finding(entry, _pinning(pinned[0]), why))
     if pinned or not entry.batch:
-        hosted, schedule = search.improve(hosted, schedule)
+        hosted, phases = search.improve(hosted, phases)
     if not hosted:
         return Choice()
-    return Choice(Cut(pieces, graph, schedule), _objection(search.rules, pinned, hosted, schedule))
+    cut = Cut(pieces, graph, graph.schedule(phases))
+    return Choice(cut, _objection(search.rules, pinned, hosted, phases))
+
+
+@dataclass
+class _Option:
+    hosted: set[Atom]
+    phases: Phases
+    cost: int
 
 
 class _Search:
@@ -98,7 +105,7 @@ class _Search:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.graph = rules.graph
-        self.free = [atom for atom in self.graph.atoms if rules.is_free_to_move(atom)]
+        self.free = dict.fromkeys(filter(rules.is_free_to_move, self.graph.atoms))
 
     def with_ties(self, hosted: set[Atom]) -> set[Atom] | None:
         """Adds the atoms that cannot be parted from these; None if one must stay."""
@@ -109,35 +116,37 @@ class _Search:
             hosted = hosted | added
         return hosted
 
-    def improve(self, hosted: set[Atom], schedule: Schedule) -> tuple[set[Atom], Schedule]:
+    def improve(self, hosted: set[Atom], phases: Phases) -> tuple[set[Atom], Phases]:
+        tried: set[frozenset[Atom]] = set()
+        best = _Option(hosted, phases, self._cost(hosted, phases))
         for atom in [*self.free, *reversed(self.free)]:
-            if atom in hosted:
-                continue
-            options = list(self._options(atom, hosted, schedule))
-            if options:
-                hosted, schedule = min(options, key=lambda option: self._cost(*option))
-        return hosted, schedule
+            if atom not in best.hosted:
+                moves = ({atom}, self._reach(atom), self._reach(atom, upstream=True))
+                trials = [frozenset(best.hosted | moved) for moved in moves]
+                options = [self._try(set(t), best) for t in dict.fromkeys(trials) if t not in tried]
+                tried.update(trials)
+                best = min(filter(None, options), key=lambda option: option.cost, default=best)
+        return best.hosted, best.phases
 
-    def _options(
-        self, atom: Atom, hosted: set[Atom], schedule: Schedule
-    ) -> Iterator[tuple[set[Atom], Schedule]]:
-        """The ways to move an atom that are safe, and gain enough."""
-        forged = set(self.rules.forgeries(hosted))
-        for moved in ({atom}, self._reach(atom), self._reach(atom, upstream=True)):
-            trial = self.with_ties(hosted | moved)
-            if trial is None or not forged.issuperset(self.rules.forgeries(trial)):
-                continue
-            plan = self.graph.schedule(trial)
-            if plan is None or not self._calls_allowed(plan, schedule):
-                continue
-            gain = self._cost(hosted, schedule) - self._cost(trial, plan)
-            if all(is_worth_a_copy(gain, each.nodes[-1].frame) for each in trial - hosted):
-                yield trial, plan
-
-    def _calls_allowed(self, new: Schedule, old: Schedule) -> bool:
-        return new.calls <= old.calls or not (
-            self.rules.active or self.rules.unsafe_in_several_calls(new)
-        )
+    def _try(self, wanted: set[Atom], old: _Option) -> _Option | None:
+        """None unless moving these atoms is safe, and gains enough."""
+        hosted = self.with_ties(wanted)
+        if hosted is None:
+            return None
+        forged = self.rules.forgeries(hosted)
+        if forged and not set(forged) <= set(self.rules.forgeries(old.hosted)):
+            return None
+        phases = self.graph.phases(hosted)
+        if phases is None:
+            return None
+        adds_a_call = calls_of(phases) > calls_of(old.phases)
+        if adds_a_call and (self.rules.active or self.rules.unsafe_in_several_calls(phases)):
+            return None
+        cost = self._cost(hosted, phases)
+        moved = hosted - old.hosted
+        if all(is_worth_a_copy(old.cost - cost, atom.nodes[-1].frame) for atom in moved):
+            return _Option(hosted, phases, cost)
+        return None
 
     def _reach(self, atom: Atom, upstream: bool = False) -> set[Atom]:
         """The free atoms that this one feeds and, if asked, those that feed them."""
@@ -151,13 +160,13 @@ class _Search:
                     reached.add(flow.writer)
         return reached
 
-    def _cost(self, hosted: set[Atom], schedule: Schedule) -> int:
+    def _cost(self, hosted: set[Atom], phases: Phases) -> int:
         steps = sum(atom.facts.steps for atom in self.graph.atoms if atom not in hosted)
-        return steps + BYTE_COST * schedule.crossing_bytes + CALL_COST * schedule.calls
+        return steps + BYTE_COST * self.graph.crossing_bytes(hosted) + CALL_COST * calls_of(phases)
 
 
 def _objection(
-    judge: Rules, pinned: list[Atom], hosted: set[Atom], schedule: Schedule
+    judge: Rules, pinned: list[Atom], hosted: set[Atom], phases: Phases
 ) -> Finding | None:
     """Why the cut that the pins force breaks the promise."""
     if not pinned:
@@ -169,8 +178,8 @@ def _objection(
         atom = flow.writer if flow.writer in pinned else pinned[0]
         why = f"takes other work with it, and the TA would trust `{flow.place.name}` from the host"
         return _finding(judge.entry, _pinning(atom), why)
-    if why := judge.unsafe_in_several_calls(schedule):
-        why = f"makes the entry {schedule.calls} calls, and {why}"
+    if why := judge.unsafe_in_several_calls(phases):
+        why = f"makes the entry {calls_of(phases)} calls, and {why}"
         return _finding(judge.entry, _pinning(pinned[0]), why)
     return None
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
 
 from partitioner.model.analysis import Label, StatementFacts, Touch
 from partitioner.placement import ranges
@@ -12,6 +14,11 @@ _STAGES = ("const", "key", "call")
 
 
 def join(labels: Iterable[Label]) -> Label:
+    return _join(frozenset(labels))
+
+
+@cache
+def _join(labels: frozenset[Label]) -> Label:
     joined = [Label(), *labels]
     return Label(
         secret=any(label.secret for label in joined),
@@ -22,8 +29,7 @@ def join(labels: Iterable[Label]) -> Label:
     )
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """An object in memory."""
 
     storage: str
@@ -52,7 +58,7 @@ def merge(accesses: Iterable[Accesses]) -> Accesses:
     merged: Accesses = {}
     for each in accesses:
         for place, new in each.items():
-            if old := merged.get(place):
+            if (old := merged.get(place)) and old != new:
                 new = Bytes(ranges.union(old.ranges, new.ranges), join([old.label, new.label]))
             merged[place] = new
     return merged

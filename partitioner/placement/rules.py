@@ -6,7 +6,7 @@ from partitioner.model.interface import Entry, Side
 from partitioner.placement import ranges
 from partitioner.placement.atoms import Atom
 from partitioner.placement.facts import Place
-from partitioner.placement.schedule import Flow, Graph, Schedule
+from partitioner.placement.schedule import Flow, Graph, Phases, calls_of
 from partitioner.placement.syntax import Syntax
 
 _EFFECTS = {
@@ -34,6 +34,8 @@ class Rules:
         self.graph = graph
         self.entry = graph.entry
         self.active = active
+        self._useful = {flow.writer for flow in graph.flows}
+        self._useful |= {writer for writer, _, _ in graph.deliveries}
         self._pins = pins
         self._syntax = syntax
 
@@ -65,6 +67,9 @@ class Rules:
         """Whether it may move without a pin."""
         if not atom.nodes or atom.fails or atom.facts.effects or impossible(atom):
             return False
+        # Work that nothing uses is a wipe, which must stay where the old bytes are.
+        if atom not in self._useful and not atom.closes:
+            return False
         result = self.entry.result
         gives_release = result and result.release is not None and atom is self.graph.atoms[-2]
         handles = _parameters(self.entry, "new", "handle")
@@ -85,11 +90,11 @@ class Rules:
             if flow.writer in hosted and flow.reader not in hosted and not self._is_forged(flow)
         ]
 
-    def unsafe_in_several_calls(self, schedule: Schedule) -> str | None:
-        if schedule.calls == 1:
+    def unsafe_in_several_calls(self, phases: Phases) -> str | None:
+        if calls_of(phases) == 1:
             return None
         atoms = [atom for atom in self.graph.atoms if atom.nodes]
-        if len({schedule.phases[atom] for atom in atoms if atom.facts.uses_shared_state}) > 1:
+        if len({phases[atom] for atom in atoms if atom.facts.uses_shared_state}) > 1:
             return "other calls could change the TA's state between them"
         if self.active and _changes_state(self.graph):
             return "a host could stop half-way through a change to the TA's state"

@@ -33,20 +33,18 @@ class Flow:
     ranges: Ranges
 
 
+Phases = dict[Atom, int]
+
+
+def calls_of(phases: Phases) -> int:
+    return (max(phases.values()) + 1) // 2
+
+
 @dataclass
 class Schedule:
-    phases: dict[Atom, int]
+    phases: Phases
     inputs: dict[int, Accesses]  # by TA phase
     outputs: dict[int, Accesses]
-
-    @property
-    def calls(self) -> int:
-        return len(self.inputs)
-
-    @property
-    def crossing_bytes(self) -> int:
-        crossings = [*self.inputs.values(), *self.outputs.values()]
-        return sum(ranges.size(each.ranges) for accesses in crossings for each in accesses.values())
 
 
 class Graph:
@@ -78,9 +76,14 @@ class Graph:
         tied = {flow.place for flow in self.flows}
         tied = {place for place in tied if not self._can_cross(place)}
         self.ties = [flow for flow in self.flows if flow.place in tied]
+        self.deliveries = list(self._sources(len(self.atoms), self._whole("out", "inout")))
+        self._input_users = {
+            place: (whole, [a for a in self.atoms if place in self.needs[a] | self.writes[a]])
+            for place, whole in self._whole("in", "inout").items()
+        }
         self._after = self._dependences()
 
-    def schedule(self, hosted: Collection[Atom]) -> Schedule | None:
+    def phases(self, hosted: Collection[Atom]) -> Phases | None:
         """None if atoms that share what cannot cross would end up in different phases."""
         phases = {atom: 0 if atom in hosted else 1 for atom in self.atoms}
         for _ in range(len(self.ties) + 1):
@@ -93,15 +96,73 @@ class Graph:
                 latest_ta = phases[atom] if in_ta else latest_ta
             apart = [tie for tie in self.ties if phases[tie.writer] != phases[tie.reader]]
             if not apart:
-                self._keep_order(phases, hosted)
-                return self._with_crossings(phases)
+                return phases
             if any((tie.writer in hosted) != (tie.reader in hosted) for tie in apart):
                 break
             for tie in apart:
                 phases[tie.writer] = phases[tie.reader]
         return None
 
-    def _keep_order(self, phases: dict[Atom, int], hosted: Collection[Atom]) -> None:
+    def schedule(self, phases: Phases) -> Schedule:
+        """Bytes cross once, just before the first phase that needs them from the other side."""
+        hosted = {atom for atom, phase in phases.items() if side_of(phase) == "host"}
+        self._keep_order(phases, hosted)
+        last_ta = phases[self._end]
+        wanted: dict[int, list[Accesses]] = defaultdict(list)
+        for flow in self.flows:
+            if side_of(phases[flow.writer]) != side_of(phases[flow.reader]):
+                label = self.needs[flow.reader][flow.place].label
+                wanted[phases[flow.reader]].append({flow.place: Bytes(flow.ranges, label)})
+        for writer, place, both in self.deliveries:
+            if writer not in hosted:
+                wanted[last_ta + 1].append({place: Bytes(both)})
+        given = self._inputs(hosted)
+        wanted[1].append(given)
+
+        schedule = Schedule(phases, {}, {})
+        stale: dict[Side, Accesses] = {"host": {}, "ta": given}  # the other side has newer bytes
+        for phase in range(last_ta + 2):
+            side, other = side_of(phase), side_of(phase + 1)
+            needs = merge(wanted[phase])
+            fetched = {
+                place: Bytes(both, needs[place].label)
+                for place, both in shared(needs, stale[side]).items()
+            }
+            if side == "ta":
+                schedule.inputs[phase] = fetched
+            elif phase:
+                schedule.outputs[phase - 1] = fetched
+            writes = merge(self.writes[atom] for atom in self.atoms if phases[atom] == phase)
+            fresh = merge([fetched, writes])
+            stale[side] = {
+                place: Bytes(ranges.without(old.ranges, fresh.get(place, Bytes()).ranges))
+                for place, old in stale[side].items()
+            }
+            stale[other] = merge([stale[other], writes])
+        return schedule
+
+    def crossing_bytes(self, hosted: Collection[Atom]) -> int:
+        """An estimate, which counts each byte once for each direction."""
+        crossing: dict[tuple[Place, bool], list[Ranges]] = defaultdict(list)
+        for flow in self.flows:
+            if (flow.writer in hosted) != (flow.reader in hosted):
+                crossing[flow.place, flow.reader in hosted].append(flow.ranges)
+        for writer, place, both in self.deliveries:
+            if writer not in hosted:
+                crossing[place, True].append(both)
+        for place, whole in self._inputs(hosted).items():
+            crossing[place, False].append(whole.ranges)
+        return sum(ranges.size(ranges.union(*each)) for each in crossing.values())
+
+    def _inputs(self, hosted: Collection[Atom]) -> Accesses:
+        """The entry's inputs that the TA touches. They cross whole, in the first call."""
+        return {
+            place: whole
+            for place, (whole, users) in self._input_users.items()
+            if any(atom not in hosted for atom in users)
+        }
+
+    def _keep_order(self, phases: Phases, hosted: Collection[Atom]) -> None:
         """Lets an atom of the host overtake earlier ones only if that saves a phase."""
         last = max((phases[atom] for atom in hosted), default=0)
         statements = self.atoms[1:-1]
@@ -155,13 +216,12 @@ class Graph:
         """What an atom reads, and the old bytes that its writes may leave for later readers."""
         atom = self.atoms[position]
         reads = self._widened(atom.facts.reads)
-        later = merge(
-            [
-                self._whole("out", "inout"),
-                *(each.facts.reads for each in self.atoms[position + 1 :]),
-            ]
-        )
         unsure = {p: w for p, w in self.writes[atom].items() if p not in self._replaces[atom]}
+        readers = [
+            self._whole("out", "inout"),
+            *(a.facts.reads for a in self.atoms[position + 1 :]),
+        ]
+        later = merge({place: each[place]} for place in unsure for each in readers if place in each)
         kept = {place: Bytes(both) for place, both in shared(unsure, later).items()}
         for place in kept.keys() & reads.keys():
             kept[place] = Bytes(ranges.without(kept[place].ranges, reads[place].ranges))
@@ -198,41 +258,3 @@ class Graph:
                 ):
                     after[atom].add(earlier)
         return after
-
-    def _with_crossings(self, phases: dict[Atom, int]) -> Schedule:
-        """Bytes cross once, just before the first phase that needs them from the other side."""
-        last_ta = phases[self._end]
-        wanted: dict[int, list[Accesses]] = defaultdict(list)
-        for flow in self.flows:
-            if side_of(phases[flow.writer]) != side_of(phases[flow.reader]):
-                label = self.needs[flow.reader][flow.place].label
-                wanted[phases[flow.reader]].append({flow.place: Bytes(flow.ranges, label)})
-        for writer, place, both in self._sources(len(self.atoms), self._whole("out", "inout")):
-            if side_of(phases[writer]) == "ta":
-                wanted[last_ta + 1].append({place: Bytes(both)})
-        in_ta = [atom for atom in self.atoms if side_of(phases[atom]) == "ta"]
-        touched = {place for atom in in_ta for place in (*self.needs[atom], *self.writes[atom])}
-        given = {p: whole for p, whole in self._whole("in", "inout").items() if p in touched}
-        wanted[1].append(given)
-
-        schedule = Schedule(phases, {}, {})
-        stale: dict[Side, Accesses] = {"host": {}, "ta": given}  # the other side has newer bytes
-        for phase in range(last_ta + 2):
-            side, other = side_of(phase), side_of(phase + 1)
-            needs = merge(wanted[phase])
-            fetched = {
-                place: Bytes(both, needs[place].label)
-                for place, both in shared(needs, stale[side]).items()
-            }
-            if side == "ta":
-                schedule.inputs[phase] = fetched
-            elif phase:
-                schedule.outputs[phase - 1] = fetched
-            writes = merge(self.writes[atom] for atom in self.atoms if phases[atom] == phase)
-            fresh = merge([fetched, writes])
-            stale[side] = {
-                place: Bytes(ranges.without(old.ranges, fresh.get(place, Bytes()).ranges))
-                for place, old in stale[side].items()
-            }
-            stale[other] = merge([stale[other], writes])
-        return schedule
