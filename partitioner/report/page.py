@@ -10,6 +10,7 @@ from typing import Literal
 
 import jinja2
 import msgspec
+from markupsafe import Markup
 
 from partitioner.errors import UsageError
 from partitioner.report import graph, labels, listing, sarif
@@ -107,6 +108,11 @@ def _file_namer(service: Service) -> FileNamer:
     return name
 
 
+def _with_code(text: str) -> Markup:
+    """A diagnostic's `quoted names`, set as code."""
+    return Markup(re.sub(r"`([^`]*)`", r"<code>\1</code>", str(Markup.escape(text))))
+
+
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -116,5 +122,5 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"n": "{:,}".format, "colour": labels.colour, "words": labels.words}
+    environment.filters |= {"n": "{:,}".format, "colour": labels.colour, "code": _with_code}
     return environment

@@ -31,7 +31,7 @@ class _Draft:
 
 
 def read(spec: Spec, names: Names, marks: Marks, kinds: Kinds, callers: Callers) -> list[Entry]:
-    drafts = _drafts(spec, names)
+    drafts = _drafts(spec, names, marks)
     _warn_of_idle_macros(drafts, names, marks)
     offered: dict[str, _Draft] = {}
     for draft in drafts:
@@ -49,14 +49,16 @@ def read(spec: Spec, names: Names, marks: Marks, kinds: Kinds, callers: Callers)
     return [_build(draft, names, marks, kinds, callers) for draft in offered.values()]
 
 
-def _drafts(spec: Spec, names: Names) -> list[_Draft]:
+def _drafts(spec: Spec, names: Names, marks: Marks) -> list[_Draft]:
     marked = [f for f in names.program.functions if shapes.find(f.annotations, "entry")]
     marked.sort(key=lambda function: (function.unit, function.location))
     drafts = [_Draft(function, spoken(function), function.location) for function in marked]
+    idle: list[tuple[_Draft, Location]] = []
     for statement in spec.statements:
         if isinstance(statement, syntax.Entry):
             for draft in _refined_by(statement, drafts, names):
                 draft.statements.append(statement)
+                idle += [] if draft.offered else [(draft, statement.name.location)]
         elif isinstance(statement, Clause) and statement.keyword.text in ("offer", "withdraw"):
             offer = statement.keyword.text == "offer"
             for draft in drafts:
@@ -66,6 +68,11 @@ def _drafts(spec: Spec, names: Names) -> list[_Draft]:
                     raise unknown("entry", name, [draft.name for draft in drafts])
                 for draft in found:
                     draft.offered = offer
+    marks.warnings += [
+        Caution(f"this has no effect, as `{draft.name}` is not offered", where, "add it to `offer`")
+        for draft, where in idle
+        if not draft.offered
+    ]
     return drafts
 
 

@@ -4,6 +4,8 @@ import pytest
 
 from partitioner.excerpt import InputError
 from partitioner.model.interface import Access, Caller, Length
+from partitioner.spec import loader
+from partitioner.spec.merge import merge
 
 PACKED = "kind packed[KEY_BYTES] { secret [0 .. KEY_BYTES - 16]; }\n"
 KEYPAIR = 'entry keypair(release("public") pk[TAG_BYTES], new(packed) sk)'
@@ -66,6 +68,12 @@ def test_an_override_turns_a_handle_into_a_buffer(describe):
 )
 def test_a_spec_picks_and_names_the_entries(describe, statements, offered):
     assert [entry.name for entry in describe(statements).entries] == offered
+
+
+def test_refining_an_entry_that_is_not_offered_is_warned_of(library, tmp_path):
+    (tmp_path / "s.split").write_text("service s; offer context_new; entry derive { batch 2; }")
+    _, (warning,) = merge(library, loader.load(tmp_path / "s.split"))
+    assert "`derive` is not offered" in warning.message
 
 
 def test_a_kind_is_renamed_and_refined(describe):
