@@ -1,4 +1,5 @@
 /* Planted leaks, and code that resembles them but is safe. */
+#include <split.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -116,5 +117,5 @@ ROUTINE(never_returns)
 
 ROUTINE(faults)
 {
-	return *(volatile int *)(uintptr_t)known[0] + secret[0];
+	return secret[known[0] * 0x800000UL];
 }

@@ -12,6 +12,7 @@ from partitioner.ct.listing import Listing
 from partitioner.ct.machine import Machine, Stuck
 from partitioner.ct.tracer import Tracer
 from partitioner.errors import UsageError
+from tests.support.services import ROOT
 
 ROUTINES = Path(__file__).with_name("routines.c")
 KNOWN = bytes([13] * 32)
@@ -40,7 +41,7 @@ LEAKS = {
 def built(cell, sources, folder, flags=()):
     if cell.target in ("armv7", "cortex-m4") and not shutil.which("arm-none-eabi-gcc"):
         pytest.skip("32-bit Arm needs gcc-arm-none-eabi; `make ct` runs this test")
-    return build(cell, sources, folder, flags)
+    return build(cell, sources, folder, [f"-I{ROOT / 'annotations'}", *flags])
 
 
 @pytest.fixture(scope="module", params=CELLS, ids=str)
@@ -112,3 +113,15 @@ def test_bad_elf_is_refused(content, tmp_path):
     (tmp_path / "bad.elf").write_bytes(content)
     with pytest.raises(UsageError, match=r"bad\.elf"):
         Image(tmp_path / "bad.elf")
+
+
+def test_division_in_an_it_block_is_seen(tmp_path):
+    source = tmp_path / "it.s"
+    source.write_text(
+        ".syntax unified; .thumb; .global f; .type f, %function\n"
+        "f: cmp r1, #0; itt ne; addne r0, #1; udivne r0, r0, r1; bx lr\n"
+    )
+    bench = Bench(built(Cell("cortex-m4"), [source], tmp_path))
+    assert [leak.rule for leak in bench.leaks("f", Secret(4, by_value=True), 7)] == [
+        "secret-division"
+    ]
