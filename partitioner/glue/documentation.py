@@ -4,7 +4,7 @@ import re
 import textwrap
 from pathlib import Path
 
-from partitioner.glue import text, wire
+from partitioner.glue import lengths, text, wire
 from partitioner.glue.model import Inputs
 from partitioner.glue.source_half import read_source
 from partitioner.model.interface import Entry, Parameter
@@ -57,7 +57,9 @@ def _sentence(words: str) -> str:
     return words if words.endswith((".", "!", "?")) else f"{words}."
 
 
-def _parameter(parameter: Parameter, value: wire.Value, name: str) -> str:
+def _parameter(parameter: Parameter, operation: wire.Operation, name: str) -> str:
+    """Its line of the comment, or nothing if its declaration says all."""
+    value = operation.value(parameter.name or "return")
     notes = []
     unit = "bytes" if value.element == 1 else "elements"
     if parameter.flow == "new":
@@ -71,14 +73,19 @@ def _parameter(parameter: Parameter, value: wire.Value, name: str) -> str:
         notes.append(f"`{parameter.length.expression}` {unit}, at most {value.maximum}.")
     if value.secret:
         notes.append("Secret: the library wipes its copy.")
-    if value.chosen and value.form != "integer":
+    measures = any(
+        read.value == value.name
+        for other in operation.values
+        for read in lengths.reads(other.length)
+    )
+    if value.chosen and not measures:
         notes.append(_sentence(f"The caller may choose it: {value.chosen}"))
     if value.release:
         notes.append(_sentence(f"Computed from secrets, and released: {value.release}"))
     if value.on_failure:
         notes.append("Written even if the entry fails.")
     direction = {"out": "out", "new": "out", "inout": "in,out"}.get(value.flow, "in")
-    return " ".join([f"@param[{direction}] {name}", *notes]).replace("\n", " ")
+    return " ".join([f"@param[{direction}] {name}", *notes]).replace("\n", " ") if notes else ""
 
 
 def _caller(caller: wire.Caller) -> str:
@@ -100,9 +107,11 @@ def describe(
         facts += f" Only for {', '.join(allowed)}."
 
     declared = {p.name or "return": p for p in [*entry.parameters, *filter(None, [entry.result])]}
-    lines = [_parameter(declared[v], operation.value(v), name) for v, name in names.items()]
+    lines = [_parameter(declared[v], operation, name) for v, name in names.items()]
     if operation.has_status:
         failed = f"@return {service.prefix.upper()}_ERROR_FAILED if the entry's status is not zero."
         why = operation.status_release
         lines.append(f"{failed} {_sentence(f'That is released: {why}') if why else ''}")
-    return text.comment(_source_comment(inputs, entry), facts, "\n".join(lines), doc=True)
+    return text.comment(
+        _source_comment(inputs, entry), facts, "\n".join(filter(None, lines)), doc=True
+    )

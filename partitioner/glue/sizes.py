@@ -44,7 +44,7 @@ def stack(inputs: Inputs) -> int:
 
 
 def heap(inputs: Inputs, service: wire.Service) -> int:
-    """Each object may keep what the entry that made or changed it allocated."""
+    """Each object may keep what the entry that made, changed or restored it allocated."""
     allocated = {facts.name: facts.heap for facts in inputs.analysis.entries}
     entries = [operation for operation in service.entries if operation.commands]
     needed = max((allocated[operation.name] for operation in entries), default=0)
@@ -55,6 +55,6 @@ def heap(inputs: Inputs, service: wire.Service) -> int:
             for value in operation.values
             if value.kind == kind.name and (value.flow == "new" or value.written)
         )
-        needed += kind.capacity * max(owners, default=0)
+        needed += kind.capacity * max([allocated.get(f"restore of {kind.name}", 0), *owners])
     slack = SESSIONS_HEAP + (EXTERNALS_HEAP if service.ta.externals else 0)
     return round_up(slack + ALLOCATION_OVERHEAD * needed, 4 * KIB)

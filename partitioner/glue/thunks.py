@@ -34,6 +34,10 @@ class Slot:
             return "split_state"
         return f"split_{'cache' if self.passes == 'cache' else 'arg'}_{self.value.name}"
 
+    @property
+    def declaration(self) -> str:
+        return f"uint64_t {self.name}" if self.passes == "value" else f"void *{self.name}"
+
 
 def slots(operation: wire.Operation, part: wire.Part) -> list[Slot]:
     """The entry's own parameters, caches and state; then the slices and a result in memory."""
@@ -91,7 +95,7 @@ def _for_part(half: SourceHalf, operation: wire.Operation, part: wire.Part) -> T
     else:
         body = [f"{call};", *saves]
 
-    declared = (f"{'uint64_t ' if s.passes == 'value' else 'void *'}{s.name}" for s in parameters)
+    declared = (slot.declaration for slot in parameters)
     storages = [*([plan.state] if plan.state else []), *(plan.caches[n] for n in part.caches)]
     return Thunk(
         unit=half.unit_with(plan.file),

@@ -34,7 +34,6 @@ class Expression(Struct, kw_only=True, omit_defaults=True):
     operands: list["Expression"] = []
     number: int = 0  # the constant; for a read, the largest value that is accepted
     value: str = ""  # a read takes the `size` bytes of this Value
-    offset: int = 0
     size: int = 0
 
 

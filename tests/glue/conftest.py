@@ -33,9 +33,10 @@ class Example:
 
     def client(self, name: str | None = None) -> Path:
         source = HERE / "clients" / f"{name or self.name}.c"
+        flags = ["-Wextra", "-Werror", f"-I{self.generated}/host"]
 
         def fill(folder: Path) -> None:
-            self.built.link([source], folder / "client", flags=["-Wextra", "-Werror"])
+            self.built.link([source], folder / "client", flags=flags)
 
         return cache.once(self.run_folder / f"glue-{source.stem}", fill) / "client"
 

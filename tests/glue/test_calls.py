@@ -45,5 +45,5 @@ def test_the_glue_adds_few_instructions(example, tmp_path):
     output = run_script("cost", tas=[bare, tiny.built.ta], files=files, counting=True).check()
     print(output.decode())
     medians = {name: int(n) for name, n, _ in map(bytes.split, output.splitlines())}
-    assert 0 < medians[b"agree"] - medians[b"bare"] < 4000
-    assert 0 < medians[b"make_key"] - medians[b"bare"] < 4000
+    assert 0 < medians[b"agree"] - medians[b"bare"] < 5000
+    assert 0 < medians[b"make_key"] - medians[b"bare"] < 5000

@@ -1,38 +1,39 @@
 """Bounds the TA's stack: measure_stack.py OBJDUMP OBJECT... prints a C header.
 
-Frames are the compiler's (-fstack-usage) and calls are the objects' relocations.
+Frames are the compiler's (-fstack-usage) or, in assembly, all that is pushed. Calls are read
+from the objects. A call through a pointer, "*", may reach any function whose address is taken.
 """
 
 import re
 import subprocess
 import sys
-from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
 LEAF, LIBRARY = 256, 2048  # allowed for a call of mem* or the runtime, and of the dev kit
+SYMBOL = r"\s+(?:\.text\.(?:unlikely\.)?)?([\w.]+)"
 frames: dict[tuple[str, str], int] = {}
-calls: dict[tuple[str, str], set[str]] = defaultdict(set)
+calls: dict[tuple[str, str], list[str]] = {}
 taken: set[str] = set()
 
 for unit in sys.argv[2:]:
-    code, table = (
-        subprocess.check_output([sys.argv[1], x, unit], text=True) for x in ("-dr", "-r")
-    )
-    taken.update(re.findall(r"R_(?!\w*(?:CALL|JUMP|PREL32))\w+\s+(?:\.text\.)?([\w.]+)", table))
+    code = subprocess.check_output([sys.argv[1], "-dr", unit], text=True)
+    tables = subprocess.check_output([sys.argv[1], "-r", unit], text=True)
+    for table in re.findall(r"FOR \[\.(?!debug|eh_frame|ARM).*\n((?:.+\n)*)", tables):
+        taken.update(re.findall(rf"R_(?!\w*(?:CALL|JUMP))\w+{SYMBOL}", table))
     report = Path(unit).with_suffix(".su")
-    usage = report.read_text() if report.exists() else ""
-    if re.search(r"\tdynamic$", usage, re.M):
+    usage = report.read_text(errors="replace") if report.exists() else ""
+    if "\tdynamic\n" in usage:
         sys.exit(f"{unit}: a frame has no fixed size; build with SPLIT_STACK=<bytes>")
     for name, body in re.findall(r"^\w+ <([^>]+)>:\n((?:.+\n)*)", code, re.M):
-        stem = re.escape(name.split(".")[0])
-        sizes = re.findall(rf":{stem}(?:\.\S*)?\t(\d+)", usage)
-        pushes = re.findall(r"(?:sub\s+\w+, sp, #|\[sp, #-)(\w+)(, lsl #12)?", body)
+        sizes = re.findall(rf":{re.escape(name.split('.')[0])}(?:\.\S*)?\t(\d+)", usage)
+        pushes = re.findall(r"(?:sub\s+\w+, (?:sp|x\d+), #|\[sp, #-)(\w+)(, lsl #12)?", body)
         pushed = 64 + sum(int(size, 0) << (12 if shift else 0) for size, shift in pushes)
         frames[unit, name] = max(map(int, sizes), default=pushed)
-        calls[unit, name].update(re.findall(r"R_\w*(?:CALL|JUMP)\w*\s+([\w.]+)", body))
-        calls[unit, name].update(set(re.findall(r"<([\w.]+)>", body)) - {name})
-        calls[unit, name].update(["*"] if re.search(r"\t(blr|br|blx|bx)\s+[xr]", body) else [])
+        named = re.findall(rf"R_\w*(?:CALL|JUMP)\w*{SYMBOL}", body)
+        named += re.findall(r"\t[ct]?b[\w.]*\s.*<([\w.]+)>.*\n(?!.*R_)", body)
+        named += ["*"] if re.search(r"\t(blr|br|blx|bx)\s+[xr]", body) else []
+        calls[unit, name] = [callee for callee in named if callee != name]
 
 
 @cache
@@ -47,6 +48,6 @@ def depth(unit: str, name: str) -> int:
 
 try:
     deepest = max(depth(*key) for key in frames if key[1].endswith("EntryPoint"))
-except RecursionError:  # only pointers make cycles, and no frame is on the stack twice
+except RecursionError:  # the source has no recursion, so no frame is on the stack twice
     deepest = sum(frames.values()) + LIBRARY
 print(f"#define SPLIT_STACK {(deepest + 255) // 256 * 256}")

@@ -38,6 +38,8 @@ TEE_Result split_load_globals(void)
 			res = TEE_ERROR_CORRUPT_OBJECT;
 		at += size;
 	}
+	if (!res && at != end)
+		res = TEE_ERROR_CORRUPT_OBJECT;
 	split_wipe(file, sizeof(file));
 	return res == TEE_ERROR_ITEM_NOT_FOUND ? TEE_SUCCESS : res;
 }

@@ -6,6 +6,9 @@ static struct slot {
 	const void *owner;
 } slots[SPLIT_KINDS][SPLIT_MOST_SLOTS];
 
+/* No slot at or after this one has ever been used. */
+static size_t reach[SPLIT_KINDS];
+
 static const struct pool {
 	size_t start, slot_size, capacity, quota;
 } pools[SPLIT_KINDS] = {SPLIT_POOLS};
@@ -16,17 +19,19 @@ uint64_t split_generation;
 
 uint64_t split_open(const void *owner, size_t kind)
 {
-	size_t index = SPLIT_MOST_SLOTS;
+	size_t index = reach[kind];
 	size_t held = 0;
 
-	for (size_t i = 0; i < pools[kind].capacity; i++) {
+	for (size_t i = 0; i < reach[kind]; i++) {
 		if (!slots[kind][i].owner)
 			index = i;
 		else if (slots[kind][i].owner == owner)
 			held++;
 	}
-	if (index == SPLIT_MOST_SLOTS || held >= pools[kind].quota)
+	if (index >= pools[kind].capacity || held >= pools[kind].quota)
 		return 0;
+	if (index == reach[kind])
+		reach[kind]++;
 
 	split_generation = split_generation % 0xffffffffff + 1;
 	slots[kind][index].handle =
@@ -65,6 +70,6 @@ bool split_close(const void *owner, uint64_t handle, bool destroy)
 void split_close_all(const void *owner)
 {
 	for (size_t kind = 0; kind < SPLIT_KINDS; kind++)
-		for (size_t i = 0; i < pools[kind].capacity; i++)
+		for (size_t i = 0; i < reach[kind]; i++)
 			split_close(owner, slots[kind][i].handle, true);
 }

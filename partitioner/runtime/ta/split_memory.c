@@ -12,6 +12,7 @@ void split_copy(volatile char *to, const volatile char *from, size_t size)
 {
 	size_t chunks = ((uintptr_t)to | (uintptr_t)from) % 16 ? 0 : size / 32;
 
+#pragma GCC unroll 4
 	for (size_t i = 0; i < chunks; i++) {
 		((chunk *)(uintptr_t)to)[i] = ((chunk *)(uintptr_t)from)[i];
 		BARRIER();

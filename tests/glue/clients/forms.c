@@ -1,5 +1,6 @@
 #include <forms.h>
 #include <pthread.h>
+#include <split_client.h>
 
 #include "check.h"
 
@@ -352,6 +353,17 @@ static void randomness(void)
 	}
 }
 
+static void nothing_stays_in_the_library(void)
+{
+	const TEEC_SharedMemory *block =
+		&((struct split_session *)session)->shared;
+	uint8_t buffer[300] = {1};
+
+	CHECK(!forms_in_place(session, buffer, 300, known_key(session, 1)));
+	for (size_t i = 0; i < block->size; i++)
+		CHECK(!((char *)block->buffer)[i]);
+}
+
 static void host_only(void)
 {
 	uint8_t one[16];
@@ -385,12 +397,25 @@ static void death(void)
 int main(int argc, char **argv)
 {
 	static const struct test_case cases[] = {
-		CASE(scalars),	   CASE(records),  CASE(lengths),
-		CASE(set_lengths), CASE(in_place), CASE(failure),
-		CASE(handles),	   CASE(quotas),   CASE(consumption),
-		CASE(destructors), CASE(globals),  CASE(caches),
-		CASE(batches),	   CASE(threads),  CASE(randomness),
-		CASE(host_only),   CASE(death),	   {0},
+		CASE(scalars),
+		CASE(records),
+		CASE(lengths),
+		CASE(set_lengths),
+		CASE(in_place),
+		CASE(failure),
+		CASE(handles),
+		CASE(quotas),
+		CASE(consumption),
+		CASE(destructors),
+		CASE(globals),
+		CASE(caches),
+		CASE(batches),
+		CASE(threads),
+		CASE(randomness),
+		CASE(host_only),
+		CASE(nothing_stays_in_the_library),
+		CASE(death),
+		{0},
 	};
 
 	for (int i = 1; i < argc; i++) {

@@ -190,12 +190,24 @@ static void serial(void)
 	printf("%d\n", (int)number);
 }
 
+static void store_one(void)
+{
+	stored_key("one", 1);
+}
+
+static void load_one(void)
+{
+	vault_key_handle key = {0};
+
+	puts(vault_error_name(vault_key_load(session, &key, "one")));
+}
+
 static void wait_for_test(void)
 {
 	CHECK(puts("waiting") >= 0 && !fflush(stdout) && getchar() == '\n');
 }
 
-/* The test takes storage away at the first wait, and gives it back later. */
+/* The test fills storage at the first wait, and frees it at the second. */
 static void storage_lost(void)
 {
 	vault_key_handle key = {0};
@@ -213,10 +225,20 @@ static void storage_lost(void)
 int main(int argc, char **argv)
 {
 	static const struct test_case cases[] = {
-		CASE(round_trip), CASE(names),	      CASE(refused_by_restore),
-		CASE(long_list),  CASE(identities),   CASE(operators),
-		CASE(notes),	  CASE(lock),	      CASE(still_locked),
-		CASE(serial),	  CASE(storage_lost), {0},
+		CASE(round_trip),
+		CASE(names),
+		CASE(refused_by_restore),
+		CASE(long_list),
+		CASE(identities),
+		CASE(operators),
+		CASE(notes),
+		CASE(lock),
+		CASE(still_locked),
+		CASE(serial),
+		CASE(storage_lost),
+		CASE(store_one),
+		CASE(load_one),
+		{0},
 	};
 
 	for (int i = 1; i < argc; i++) {

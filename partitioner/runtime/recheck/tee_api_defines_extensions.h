@@ -1,0 +1,1 @@
+/* split_ta.c needs nothing of it. */
