@@ -8,6 +8,7 @@ JOBS ?= $(shell nproc)
 # The service that `generate`, `ta` and `install` work on: a name in spec/.
 SERVICE ?= mlkem768
 SPEC = spec/$(SERVICE).split
+BUILD_DIR ?= build/$(SERVICE)
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
@@ -32,7 +33,7 @@ generate: setup ## analyse and split SERVICE (default: mlkem768) into generated/
 	$(PARTITIONER) generate $(SPEC)
 
 ta: setup ## build and sign SERVICE's TA, and its host library, in build/
-	$(PARTITIONER) build $(SPEC) $(BUILD_FLAGS)
+	$(PARTITIONER) build $(SPEC) --build-dir $(BUILD_DIR) $(BUILD_FLAGS)
 
 test: setup packages-test ## run the tests, on the board too
 	@$(PARTITIONER) doctor --prepare board --quiet

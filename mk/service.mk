@@ -8,7 +8,6 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 TA_DIR ?= /lib/optee_armtz
 
-built = build/$(SERVICE)
 client_set = $(patsubst mlkem%,%,$(filter mlkem512 mlkem768 mlkem1024,$(SERVICE)))
 
 # Its own build folder keeps the demo's test key away from a TA that is meant for a device.
@@ -22,22 +21,22 @@ demo: setup ## split ML-KEM, boot OP-TEE, and agree on secrets with another impl
 
 # `make ta TA_SIGN_KEY=...` and then a plain `make install` must not sign again with the test key.
 build_again = $(TA_SIGN_KEY)$(TA_DEV_KIT_DIR)$(BUILD_FLAGS)$(filter ta,$(MAKECMDGOALS))
-ta_if_needed = $(if $(or $(build_again),$(if $(wildcard $(built)/*.ta),,missing)),ta)
+ta_if_needed = $(if $(or $(build_again),$(if $(wildcard $(BUILD_DIR)/*.ta),,missing)),ta)
 
 client: $(ta_if_needed) ## build the command-line client of SERVICE
 	$(if $(client_set),,$(error only mlkem512, mlkem768 and mlkem1024 have a client))
-	$(MAKE) -C apps/client SET=$(client_set)
+	$(MAKE) -C apps/client SET=$(client_set) SERVICE_DIR=$(if $(filter /%,$(BUILD_DIR)),,../../)$(BUILD_DIR)
 
 install: $(ta_if_needed) $(if $(client_set),client) ## install SERVICE under DESTDIR, as last built
-	@test ! -e $(built)/signed-with-test-key || \
+	@test ! -e $(BUILD_DIR)/signed-with-test-key || \
 		echo "warning: this TA is signed with OP-TEE's public test key" >&2
-	install -D -m 444 -t "$(DESTDIR)$(TA_DIR)" $(built)/*.ta
-	install -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)" $(built)/include/*.h
+	install -D -m 444 -t "$(DESTDIR)$(TA_DIR)" $(BUILD_DIR)/*.ta
+	install -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)" $(BUILD_DIR)/include/*.h
 	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig"
-	cp -P --remove-destination $(built)/lib$(SERVICE).* "$(DESTDIR)$(LIBDIR)"
-	{ printf '%s\n' "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)"; grep -v '^[a-z]*dir=' $(built)/$(SERVICE).pc; } \
+	cp -P --remove-destination $(BUILD_DIR)/lib$(SERVICE).* "$(DESTDIR)$(LIBDIR)"
+	{ printf '%s\n' "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)"; grep -v '^[a-z]*dir=' $(BUILD_DIR)/$(SERVICE).pc; } \
 		> "$(DESTDIR)$(LIBDIR)/pkgconfig/$(SERVICE).pc"
-	$(if $(client_set),install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(built)/$(SERVICE)-client)
+	$(if $(client_set),install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(BUILD_DIR)/$(SERVICE)-client)
 
 stress: setup packages-test ## run the long forms: power cuts, 100,000 operations, fuzzing
 	$(PYTHON) -m pytest --stress -m stress -s -ra $(PYTEST_FLAGS)

@@ -34,11 +34,9 @@ def run(args: argparse.Namespace) -> int:
         return 1
     generated, service = made
     folder = build.build_folder(args, generated)
-    fuzzer = fuzz.build_fuzzer(
-        simulator.build(generated, folder, twins=twins.of(service), fuzzing=True)
-    )
-    corpus = folder / "fuzz/corpus"
-    corpus.mkdir(parents=True, exist_ok=True)
+    simulated = simulator.build(generated, folder, twins=twins.of(service), fuzzing=True)
+    fuzzer = fuzz.build_fuzzer(simulated)
+    corpus = fuzz.seed_corpus(simulated.service, folder / "fuzz/corpus")
     limit = f"-runs={args.runs}" if args.runs else f"-max_total_time={args.seconds}"
     inputs = [str(args.replay.absolute())] if args.replay else [limit, str(corpus.absolute())]
     options = [*fuzz.OPTIONS, f"-seed={args.seed}", f"-artifact_prefix={corpus.parent}/"]

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from partitioner.build.for_board import Built
     from partitioner.pipeline import Service
 
+PASSES_ARGUMENTS = True
 TIMED_OUT = 124
 _AARCH64 = (183).to_bytes(2, "little")  # e_machine of an ELF file
 
@@ -36,11 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "program", metavar="PROGRAM", type=Path,
         help="a C file, a folder of C files, an arm64 executable or a shell script",
     )  # fmt: skip
-    # With nargs="*", argparse would refuse an option between PROGRAM and `--`.
-    add(
-        "arguments", metavar="[-- ARGUMENT]", nargs=argparse.PARSER, default=[],
-        help="the program's arguments",
-    ).required = False  # fmt: skip
+    parser.epilog = "Words after `--` are the program's arguments."
     add(
         "--timeout", metavar="SECONDS", type=_seconds, default=120.0,
         help="stop the program after this long (default: 120; 0 for never)",
@@ -72,8 +69,6 @@ def run(args: argparse.Namespace) -> int:
     from partitioner.board import BoardTimeout
     from partitioner.build import for_board
 
-    if args.arguments[:1] == ["--"]:
-        del args.arguments[0]
     for path in (args.program, *args.files):
         path.stat()
     sources = _c_sources(args.program)
@@ -117,7 +112,7 @@ def _on_board(args: argparse.Namespace, built: "Built", program: Path) -> tuple[
     from partitioner.board import Board, run_script
 
     guest_path = PurePosixPath("/usr/local/bin", args.program.resolve().stem)
-    command = [str(guest_path), *args.arguments]
+    command = [str(guest_path), *args.passed]
     files = {
         str(guest_path): program,
         **{f"/lib/{library.name}": library for library in built.compiled.shared_libraries},
@@ -183,7 +178,7 @@ def _simulate(
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
         program = simulated.link(sources, Path(scratch, args.program.resolve().stem))
         try:
-            done = subprocess.run([program, *args.arguments], timeout=args.timeout or None)
+            done = subprocess.run([program, *args.passed], timeout=args.timeout or None)
         except subprocess.TimeoutExpired:
             return _timed_out(f"{args.program} did not end within {args.timeout:g} s")
     return done.returncode if done.returncode >= 0 else SIGNALLED - done.returncode

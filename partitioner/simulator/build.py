@@ -50,7 +50,7 @@ class Simulated:
                 COMPILER, *_COMMON, *_SANITIZERS, *search_path(), "-Wall",
                 *(f"-I{each.generated}/host/include" for each in services),
                 *(source.absolute() for source in sources),
-                *(each.folder / half for each in services for half in ("ta.o", "host.o")),
+                *(half for each in services for half in sorted(each.folder.glob("*.o"))),
                 *sorted(_shim().glob("*.o")), *flags, "-lcrypto", "-lm", "-pthread", "-o", output,
             ],
             f"link {sources[0]} with the simulator",
@@ -82,12 +82,14 @@ def build(
         stand_ins = _twins(service, folder, twins, flags)
         ta = _compile_half(service.ta, generated / "ta", folder, flags, [SHIM / "instance.c"])
         _combine([*ta, *stand_ins], folder / "ta.o", [], ["-T", SHIM / "instance.ld"])
-        host = _compile_half(service.host, generated / "host", folder, flags, [])
-        names = _text(generated / "host/exports.txt").split()
-        _combine([*host, *stand_ins], folder / "host.o", names)
+        if not fuzzing:  # the fuzzer speaks to the TA alone
+            host = _compile_half(service.host, generated / "host", folder, flags, [])
+            names = _text(generated / "host/exports.txt").split()
+            _combine([*host, *stand_ins], folder / "host.o", names)
         shutil.rmtree(folder / "objects")
 
-    inputs = digest([generated / "ta", generated / "host", SHIM], *flags)
+    linked_in = [_text(SHIM / name) for name in ("instance.c", "instance.ld", "simulator.h")]
+    inputs = digest([generated / "ta", generated / "host", SHIM / "include"], *flags, *linked_in)
     return Simulated(service, generated, cache.latest(halves, stem, inputs, fill))
 
 

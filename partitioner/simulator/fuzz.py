@@ -26,8 +26,18 @@ def build_fuzzer(simulated: Simulated) -> Path:
         flags = [f"-I{folder}", "-fsanitize=fuzzer"]
         simulated.link([SHIM / "fuzzer.c"], folder / "fuzzer", flags=flags)
 
-    name = f"fuzzer-{digest([], model(simulated.service))}"
+    name = f"fuzzer-{digest([SHIM], model(simulated.service))}"
     return cache.once(simulated.folder / name, fill) / "fuzzer"
+
+
+def seed_corpus(service: wire.Service, folder: Path) -> Path:
+    """Start a corpus with a plain call of each command: its integers are all 0, or all 1."""
+    folder.mkdir(parents=True, exist_ok=True)
+    count = sum(len(operation.commands) for operation in service.operations)
+    for index in range(min(count, 256)):
+        for choice in (0, 1):
+            (folder / f"seed-{index}-{choice}").write_bytes(bytes([index, 0, 0, *[choice] * 8]))
+    return folder
 
 
 def model(service: wire.Service) -> str:

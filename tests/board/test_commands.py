@@ -42,7 +42,7 @@ def tool(project):
 
 @pytest.fixture(scope="module")
 def built(tool):
-    done = tool("build", "tally", "-DMORTAL", "--skip-trace-check")
+    done = tool("build", "tally", "-DMORTAL")
     assert done.returncode == 0, done.stderr
     return done
 

@@ -57,10 +57,12 @@ def test_a_fault_in_the_glue_is_found(services, tmp_path, file, pattern, fault, 
 
 @pytest.mark.stress
 def test_the_key_service_survives(services, stress, tmp_path):
-    fuzzer = fuzz.build_fuzzer(services.simulate("mlkem768", fuzzing=True))
+    simulated = services.simulate("mlkem768", fuzzing=True)
+    fuzzer = fuzz.build_fuzzer(simulated)
+    corpus = fuzz.seed_corpus(simulated.service, tmp_path / "corpus")
     limit = ["-max_total_time=600"] if stress else ["-runs=300", "-seed=1"]
     done = subprocess.run(
-        [fuzzer, *fuzz.OPTIONS, *limit], cwd=tmp_path, capture_output=True, text=True
+        [fuzzer, *fuzz.OPTIONS, *limit, corpus], cwd=tmp_path, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr[-5000:]
     reached = successes(done.stderr)

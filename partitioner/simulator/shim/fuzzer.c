@@ -13,6 +13,7 @@
 #define SESSIONS 3
 #define MAX_CALLS 48
 #define MAX_BATCH 4
+#define MAKER_DEPTH 3
 #define REMEMBERED 16
 #define WORD 8
 #define OUTCOME_OFFSET 8
@@ -66,6 +67,7 @@ static struct {
 		size_t size;
 	} seen[REMEMBERED];
 	size_t seen_count;
+	size_t calls;
 } run;
 
 static unsigned long successes[COMMANDS];
@@ -154,8 +156,10 @@ static uint64_t pick_integer(void)
 {
 	uint64_t choice = take(1);
 
-	if (choice < 0xa0)
-		return choice % 41;
+	if (choice < 0x80)
+		return choice % 2 ? 1 + (choice / 2 % 2) : 0;
+	if (choice < 0xb0)
+		return choice - 0x80;
 	if (choice < 0xe0)
 		return limits[take(1) % (sizeof(limits) / sizeof(*limits))] +
 		       (choice % 3) - 1;
@@ -306,6 +310,54 @@ static void call(struct client *client, const struct command *command,
 	free(buffer);
 }
 
+static bool holds_kind(const struct client *client, unsigned int kind)
+{
+	for (size_t i = 0; i < client->handle_count; i++)
+		if (suits(client, i, kind))
+			return true;
+	return false;
+}
+
+/* The first part of an entry that makes this kind, or NULL. */
+static const struct command *pick_maker(unsigned int kind)
+{
+	size_t start = take(1);
+
+	for (size_t i = 0; i < COMMANDS; i++) {
+		const struct command *maker = &commands[(start + i) % COMMANDS];
+		const struct field *out = maker->outputs;
+
+		while (out->form && (out->form != HANDLE || out->kind != kind))
+			out++;
+		if (!out->form)
+			continue;
+		while (maker > commands && maker[-1].continues)
+			maker--;
+		return maker;
+	}
+	return NULL;
+}
+
+/* Tries to make the handles that it lacks, and then runs a command's parts. */
+static void perform(struct client *client, const struct command *command,
+		    uint64_t manner, int depth)
+{
+	for (const struct field *in = command->inputs; in->form; in++) {
+		const struct command *maker = NULL;
+
+		if (in->form == HANDLE && depth &&
+		    !holds_kind(client, in->kind))
+			maker = pick_maker(in->kind);
+		if (maker)
+			perform(client, maker, 0, depth - 1);
+	}
+	while (run.calls++ < MAX_CALLS) {
+		call(client, command, manner);
+		if (!command++->continues || take(1) >= 0xe0)
+			break;
+	}
+}
+
 static void print_successes(void)
 {
 	for (size_t i = 0; i < COMMANDS; i++)
@@ -325,7 +377,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	run.left = size;
 	simulator_wipe_storage();
 	simulator_fix_randomness();
-	for (size_t calls = 0; run.left && calls < MAX_CALLS; calls++) {
+	while (run.left && run.calls < MAX_CALLS) {
 		const struct command *command = &commands[take(1) % COMMANDS];
 		uint64_t manner = take(1);
 		struct client *client =
@@ -333,11 +385,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 		if (!client->open || manner >= 0xfc || manner == 0xf8)
 			open_client(client, take(1));
-		if (!client->open)
-			continue;
-		call(client, command, manner);
-		while (command->continues && take(1) < 0xe0)
-			call(client, ++command, manner);
+		if (client->open)
+			perform(client, command, manner, MAKER_DEPTH);
 	}
 	for (size_t i = 0; i < SESSIONS; i++)
 		close_client(&run.clients[i]);
