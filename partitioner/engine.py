@@ -11,8 +11,8 @@ import msgspec
 from partitioner import native
 from partitioner.errors import UsageError
 from partitioner.model.analysis import Analysis
-from partitioner.model.interface import Entry, Interface, Kind, Parameter
-from partitioner.model.program import Program, Statement
+from partitioner.model.interface import ByteRange, Entry, Interface, Kind, Parameter
+from partitioner.model.program import CType, Program, Statement
 
 # Each can be raised through the environment variable PARTITIONER_<NAME>.
 BUDGETS = {"steps": 1_000_000_000, "seconds": 300, "mebibytes": 4096}
@@ -32,7 +32,10 @@ def analyse(
             *(_entry(entry, interface) for entry in interface.entries),
             *(call for kind in interface.kinds for call in _calls_by_glue(kind, interface)),
         ],
-        "kinds": interface.kinds,
+        "kinds": [
+            msgspec.structs.asdict(kind) | {"scalars": list(_scalars(kind.type))}
+            for kind in interface.kinds
+        ],
         "random": interface.random,
         "persistent": interface.persistent,
         "contracts": {
@@ -86,6 +89,15 @@ def _budget(name: str) -> int:
 def _without_null_kind(access: msgspec.Struct) -> dict[str, object]:
     fields = msgspec.structs.asdict(access)
     return {**fields, "kind": fields["kind"] or ""}
+
+
+def _scalars(record: CType, offset: int = 0) -> Iterator[ByteRange]:
+    """The members of a struct that are in no array or union."""
+    for field in record.fields if record.category == "struct" else []:
+        start = offset + field.offset
+        if field.type.category in ("bool", "integer", "enum", "pointer") and not field.bits:
+            yield start, start + field.type.size
+        yield from _scalars(field.type, start)
 
 
 def _in_pre_order(statements: Iterable[Statement]) -> Iterator[dict[str, object]]:

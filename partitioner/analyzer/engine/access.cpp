@@ -31,11 +31,11 @@ TraceId Interpreter::unwritten(const Variable &variable) {
   return lastUnwritten.trace;
 }
 
-Cell Interpreter::fetch(Object &object, int64_t offset) {
+Cell Interpreter::fetch(Object &object, int64_t offset, bool slack) {
   Cell cell = memory.read(object, offset);
   // Most of the model of an array of unknown size may not exist, so it counts as partly written.
-  if (object.unsized && cell.history() == Cell::Unwritten &&
-      (memory.read(object, 0, false).state & Cell::Written))
+  if (cell.history() == Cell::Unwritten &&
+      (slack || (object.unsized && (memory.read(object, 0, false).state & Cell::Written))))
     cell = domain.join(cell, Cell::of(0));
   if (cell.history() == Cell::Unwritten) {
     // Optimised code loads padding and whole vectors that it then ignores.
@@ -61,7 +61,12 @@ void Interpreter::put(Object &object, int64_t offset, Cell cell, SiteId site) {
 }
 
 void Interpreter::putWeakly(Object &object, int64_t offset, const Cell &cell, Taint choice,
-                            SiteId site) {
+                            SiteId site, bool indexed) {
+  const auto covers = [&](Range range) { return range.begin <= offset && offset < range.end; };
+  if (object.scalars && std::ranges::any_of(*object.scalars, covers) && indexed) {
+    activity.effects |= Effect::Particular;
+    return;
+  }
   put(object, offset, domain.join(cell, memory.read(object, offset, false), choice), site);
 }
 
@@ -175,16 +180,28 @@ bool Interpreter::eachPlace(const Value &pointer, int64_t offset, int64_t size, 
   return any || outOfBounds(memory[region.targets[0].object], site);
 }
 
+// A buffer often has a few spare bytes that nothing writes and that an unknown index never reads.
+// Such a buffer counts as partly written, and so is zeroed.
+bool Interpreter::hasSlack(const Value &pointer, int64_t offset, int64_t size, SiteId site) {
+  int64_t places = 0, unwritten = 0;
+  eachPlace(pointer, offset, size, site, [&](Object &object, int64_t at) {
+    places++;
+    unwritten += object.cells[at + size - 1].history() == Cell::Unwritten;
+  });
+  return 4 * unwritten < places;
+}
+
 bool Interpreter::gather(const Value &pointer, int64_t offset, int64_t size, Cell *into,
                          SiteId site, bool loadsPointer) {
   const bool exact = domain.regions[pointer.region].exact();
   const Taint choice = exact || !pointer.region ? Taint{} : addressing(pointer, site);
   bool first = true;
+  const bool slack = !exact && pointer.region && hasSlack(pointer, offset, size, site);
   const bool valid = eachPlace(pointer, offset, size, site, [&](Object &object, int64_t at) {
     // Which of several allocations it is depends on the pointer too.
     const Taint which = object.many ? addressing(pointer, site) : choice;
     for (int64_t i = 0; i < size; i++) {
-      const Cell cell = fetch(object, at + i);
+      const Cell cell = fetch(object, at + i, slack);
       into[i] = first && !object.many ? cell : domain.join(first ? cell : into[i], cell, which);
     }
     first = false;
@@ -198,6 +215,7 @@ bool Interpreter::gather(const Value &pointer, int64_t offset, int64_t size, Cel
 bool Interpreter::scatter(const Value &pointer, int64_t offset, int64_t size, Cell *from,
                           SiteId site, Traces::Kind kind) {
   const bool exact = domain.regions[pointer.region].exact();
+  const bool indexed = std::ranges::any_of(domain.regions[pointer.region].targets, &Target::step);
   bool constant = false;
   const bool valid = eachPlace(pointer, offset, size, site, [&](Object &object, int64_t at) {
     constant |= object.constant;
@@ -210,7 +228,7 @@ bool Interpreter::scatter(const Value &pointer, int64_t offset, int64_t size, Ce
       if (strong)
         put(object, at + i, cell, site);
       else
-        putWeakly(object, at + i, cell, choice, site);
+        putWeakly(object, at + i, cell, choice, site, indexed);
     }
   });
   return constant ? refuse(site, "write to a constant", "remove `const` from the object") : valid;

@@ -265,8 +265,8 @@ Value advance(Regions &regions, const Op &op, const Value &pointer, const Value 
     return Value::unknown(64, taint);
   const std::array<int64_t, 2> question{pointer.region, int64_t(pointer.bits)};
   if (op.asked != question) {
-    const Pointer anywhere =
-        regions.scatter(pointer.pointer(), std::max<int64_t>(std::abs(scale), 1));
+    const Pointer anywhere = regions.spread(
+        pointer.pointer(), std::max<int64_t>(std::abs(scale), 1), op.range.least, op.range.count);
     op.asked = question;
     op.answer = {anywhere.region, anywhere.displacement};
   }

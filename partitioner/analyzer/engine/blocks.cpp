@@ -114,7 +114,7 @@ bool Interpreter::fill(const Value &pointer, const Extent &extent, const Cell &c
       if (exact && extent.exact && !object.many)
         put(object, i, each, site);
       else
-        putWeakly(object, i, each, choice, site);
+        putWeakly(object, i, each, choice, site, !span.exactStart || !extent.exact);
     }
   }
   sites[site].seen |= cell.label;
@@ -162,6 +162,6 @@ bool Interpreter::copy(const Value &to, const Value &from, const Extent &extent,
       stored(Cell::unknown(extent.taint), {}, *out.object, site, Traces::Kind::Store).taint();
   for (int64_t i = 0; i < size; i++)
     putWeakly(*out.object, out.begin + i, stored(cells[i], to, *out.object, site, kind), choice,
-              site);
+              site, true);
   return true;
 }

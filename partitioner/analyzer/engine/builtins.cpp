@@ -24,6 +24,7 @@ Interpreter::Builtin Interpreter::builtinNamed(const std::string &name) {
       {"memchr", &Interpreter::findByte},
       {"malloc", &Interpreter::allocateBytes},
       {"calloc", &Interpreter::allocateZeros},
+      {"realloc", &Interpreter::reallocate},
       {"free", &Interpreter::release},
       {"prefetch", &Interpreter::prefetch},
       {"abort", &Interpreter::stop},
@@ -156,6 +157,13 @@ bool Interpreter::allocateZeros(Invocation &call) {
     size.most = Target::Unbounded;
   }
   return allocate(call, size, true);
+}
+
+bool Interpreter::reallocate(Invocation &call) {
+  const Extent size = extent(call[1], 1, call.site);
+  // The old block is not known to be freed, since this may fail.
+  return allocate(call, size, false) && !call.result.empty() &&
+         copy(call.result[0], call[0], {size.most, false, size.taint}, call.site);
 }
 
 // One object stands for all that a call path allocates. It is exact while only one is live.

@@ -3,6 +3,7 @@
 // only state that has to be joined where paths meet.
 #pragma once
 
+#include "ranges.h"
 #include "value.h"
 
 #include <deque>
@@ -78,6 +79,7 @@ struct Op {
   Register out = 0, a = 0, b = 0, c = 0;
   int64_t constant = 0;
   SiteId site = 0;
+  IndexRange range = {}; // of an Index
   // The last answer of an operation that would otherwise search a table.
   mutable std::array<int64_t, 2> asked{-1, -1}, answer{};
 };

@@ -48,7 +48,7 @@ bool Interpreter::applyContract(const Function &function, const Contract &contra
     absorb(any->taint());
     if (access.label != "public")
       continue;
-    activity.effects |= Effect::Abort; // like stopping, it depends on the branches around it
+    activity.effects |= Effect::Particular; // it depends on the branches around it
     if (const Taint shown = any->label & Secret ? any->taint() : control; shown.label & Secret)
       report("secret-leak", shown, call.site,
              "secret reaches " + name + ", which the host can observe", "give it only public data");

@@ -2,8 +2,9 @@
 
 namespace {
 
-constexpr const char *PlainCopyFix = "release only what is computed from the secret; to hand out "
-                                     "the secret itself, export it in the spec";
+constexpr const char *PlainCopyFix =
+    "if these bytes are public wherever they are kept, declassify them where they are computed; "
+    "to hand out a secret, export it in the spec";
 
 bool isOutput(const ParameterSpec &parameter) {
   return parameter.flow == "out" || parameter.flow == "inout";
@@ -98,6 +99,8 @@ private:
     }
     const auto kind = std::ranges::find(world.request.kinds, parameter.kind, &KindSpec::name);
     if (kind != world.request.kinds.end()) {
+      if (world.request.optimised)
+        object.scalars = &kind->scalars;
       if (parameter.flow != "new")
         recall(object, parameter, *kind);
       classify(object, kind->secret, kind->at, "part of `" + kind->name + "`");

@@ -7,6 +7,8 @@
 namespace Effect {
 constexpr unsigned Random = 1, Declassify = 2, Stateful = 4, Heap = 8, Abort = 16, Host = 32,
                    Ta = 64;
+// It relied on more than what it read, so it cannot be remembered.
+constexpr unsigned Particular = 128;
 } // namespace Effect
 
 // What a stretch of execution did, apart from its reads and writes.

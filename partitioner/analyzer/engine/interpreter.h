@@ -46,7 +46,7 @@ public:
   void classify(Object &object, int64_t begin, int64_t end, bool pointer, TraceId origin);
   void classify(Object &object, int64_t base, const std::vector<SecretRange> &ranges);
   // A byte as a load sees it.
-  Cell fetch(Object &object, int64_t offset);
+  Cell fetch(Object &object, int64_t offset, bool slack = false);
   void put(Object &object, int64_t offset, Cell cell, SiteId site);
   void forgetMemos() { memos = {}; }
 
@@ -128,10 +128,12 @@ private:
                Traces::Kind kind = Traces::Kind::Store);
   template <typename Visit>
   bool eachPlace(const Value &pointer, int64_t offset, int64_t size, SiteId site, Visit visit);
+  bool hasSlack(const Value &pointer, int64_t offset, int64_t size, SiteId site);
   bool dereferences(const Value &pointer, SiteId site);
   bool usable(const Object &object, SiteId site);
   bool outOfBounds(const Object &object, SiteId site);
-  void putWeakly(Object &object, int64_t offset, const Cell &cell, Taint choice, SiteId site);
+  void putWeakly(Object &object, int64_t offset, const Cell &cell, Taint choice, SiteId site,
+                 bool indexed);
   Cell stored(Cell cell, const Value &pointer, const Object &into, SiteId site, Traces::Kind kind);
   Cell viewed(Cell cell, const Value &pointer, bool isPointer = false);
   TraceId unwritten(const Variable &variable);
@@ -178,6 +180,7 @@ private:
   bool findByte(Invocation &call);
   bool allocateBytes(Invocation &call);
   bool allocateZeros(Invocation &call);
+  bool reallocate(Invocation &call);
   bool allocate(Invocation &call, const Extent &size, bool zeroed);
   bool release(Invocation &call);
   bool prefetch(Invocation &call);

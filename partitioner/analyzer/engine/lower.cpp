@@ -12,6 +12,7 @@ void lowerFunction(Program::Ir &ir, llvm::Function &source, Function &function) 
 
 void Lowering::run() {
   number(0);
+  ranges = indexRanges(source);
   if (auto found = ir.request.statements.find(function.name); found != ir.request.statements.end())
     statements = &found->second;
   function.hasStatements = statements;

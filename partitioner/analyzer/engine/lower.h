@@ -75,6 +75,7 @@ private:
   llvm::DenseMap<const llvm::Value *, Register> carried, incoming;
   llvm::DenseMap<const llvm::Value *, size_t> localIndices;
   std::map<uint64_t, Register> numbers;
+  std::map<const llvm::Value *, IndexRange> ranges;
   Block *block = nullptr;
   SiteId site = 0;
   std::optional<int> statement;

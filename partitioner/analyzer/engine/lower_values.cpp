@@ -304,6 +304,7 @@ Slots Lowering::address(const llvm::GEPOperator &gep) {
       if (index.width < 64)
         index.reg = emit(Code::SignExtend, 64, index.reg, 0, index.width);
       at = emit(Code::Index, 64, at, index.reg, sizeOf(step.getIndexedType()));
+      block->ops.back().range = ranges[step.getOperand()];
     }
     outer = step.getIndexedType();
   }

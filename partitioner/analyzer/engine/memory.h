@@ -4,6 +4,7 @@
 #pragma once
 
 #include "code.h"
+#include "request.h"
 
 #include <functional>
 
@@ -19,6 +20,9 @@ struct Object {
   bool many = false;     // stands for several allocations, so no write replaces what it holds
   bool unsized = false;  // its real size is unknown
   TraceId secretOrigin = 0;
+  // Optimised IR has lost the bounds of members, so these are given: the bytes in no array,
+  // which a write at an unknown index cannot reach.
+  const std::vector<Range> *scalars = nullptr;
 
   int64_t size() const { return int64_t(cells.size()); }
 };

@@ -61,6 +61,25 @@ Pointer Regions::scatter(Pointer pointer, int64_t step) {
   return intern(std::move(region));
 }
 
+Pointer Regions::spread(Pointer pointer, int64_t step, int64_t least, int64_t count) {
+  Region region = resolve(pointer);
+  if (!region.exact() || count == 0)
+    return scatter(pointer, step);
+  Target start = region.targets[0];
+  loosenIfOutside(start);
+  region.targets.clear();
+  bool partial = false; // it cannot reach every element
+  for (int64_t index = least - 1; index <= least + count; index++) {
+    const int64_t at = start.offset + index * step;
+    const bool possible = least <= index && index < least + count;
+    partial |= !possible && start.low <= at && at < start.high;
+    if (possible && start.low <= at && at < start.high)
+      region.targets.push_back({start.object, start.low, start.high, at, 0});
+  }
+  // With one place left it would pass for known, although it may also be just past the end.
+  return partial && region.targets.size() > 1 ? intern(std::move(region)) : scatter(pointer, step);
+}
+
 Pointer Regions::narrow(Pointer pointer, int64_t size) {
   Region region = resolve(pointer);
   Region members{{}, region.nullable};

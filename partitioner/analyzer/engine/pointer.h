@@ -50,6 +50,8 @@ public:
   Region resolve(Pointer pointer) const;
   // Adds an unknown multiple of `step`.
   Pointer scatter(Pointer pointer, int64_t step);
+  // Adds `step` times any of `count` numbers from `least` on.
+  Pointer spread(Pointer pointer, int64_t step, int64_t least, int64_t count);
   // Notes that the pointer is at the start of a member of `size` bytes.
   Pointer narrow(Pointer pointer, int64_t size);
   Pointer join(Pointer a, Pointer b);

@@ -75,7 +75,7 @@ static bool fromJSON(const Json &json, EntrySpec &to, Path path) {
 static bool fromJSON(const Json &json, KindSpec &to, Path path) {
   return Fields(json, path)
       .read("name", to.name, "location", to.at, "size", to.size, "public", to.isPublic, "secret",
-            to.secret, "stored", to.stored);
+            to.secret, "stored", to.stored, "scalars", to.scalars);
 }
 
 static bool fromJSON(const Json &json, AccessSpec &to, Path path) {

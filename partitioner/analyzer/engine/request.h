@@ -49,7 +49,7 @@ struct KindSpec {
   Position at;
   uint32_t size = 0;
   bool isPublic = false;
-  std::vector<Range> secret, stored;
+  std::vector<Range> secret, stored, scalars;
 };
 
 struct AccessSpec {

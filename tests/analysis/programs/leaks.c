@@ -90,3 +90,11 @@ SPLIT_ENTRY void undefined_shift(OUT, KEY)
 
 	out[0] = (uint8_t)((uint32_t)k->secret[0] >> by); // secret-leak
 }
+
+SPLIT_ENTRY void masked_index(OUT, KEY, CHOSEN)
+{
+	const uint8_t *bytes = (const uint8_t *)k;
+
+	out[0] = bytes[32 + (in[0] & 15)];
+	out[1] = bytes[31 + (in[0] & 15)]; // secret-leak
+}

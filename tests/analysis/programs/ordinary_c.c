@@ -136,3 +136,18 @@ SPLIT_ENTRY void wide_integers(OUT, KEY)
 	out[0] = (uint8_t)(open >> 64);
 	out[1] = (uint8_t)((open * k->secret[0]) >> 64); // secret-leak
 }
+
+SPLIT_ENTRY void resized(OUT, KEY)
+{
+	uint8_t *small = calloc(2, 1), *large;
+
+	if (!small)
+		return;
+	small[1] = k->secret[0];
+	large = realloc(small, 4);
+	if (!large)
+		return;
+	out[0] = large[0];
+	out[1] = large[1]; // secret-leak
+	free(large);
+}

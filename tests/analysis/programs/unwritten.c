@@ -46,3 +46,19 @@ SPLIT_ENTRY void bit_fields(OUT, KEY)
 	out[0] = (uint8_t)(bits.low + bits.high + bits.top);
 	out[1] = bits.hidden; // secret-leak
 }
+
+SPLIT_ENTRY void spare_bytes(OUT, CHOSEN)
+{
+	uint8_t buffer[16 + 2]; // zeroed
+
+	memcpy(buffer, in, 16);
+	out[0] = buffer[in[0] % sizeof(buffer)];
+}
+
+SPLIT_ENTRY void hardly_written(OUT, CHOSEN)
+{
+	uint8_t buffer[16];
+
+	buffer[0] = 1;
+	out[0] = buffer[in[0] & 15]; // secret-leak
+}
