@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from partitioner.model.interface import Kind
-from partitioner.placement.hoists import Group
+from partitioner.placement.groups import Group
 from partitioner.placement.sharing import Fingerprints
 from partitioner.placement.storage import Member, Record, identifier, size_of
 from partitioner.placement.syntax import Syntax

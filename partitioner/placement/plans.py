@@ -4,7 +4,7 @@ from partitioner.model.halves import Crossing, EntryPlan, Hoist, Lines, Part
 from partitioner.model.interface import Entry
 from partitioner.placement.cuts import Cut
 from partitioner.placement.facts import Accesses
-from partitioner.placement.hoists import Group
+from partitioner.placement.groups import Group
 from partitioner.placement.schedule import side_of
 from partitioner.placement.storage import Record
 from partitioner.placement.syntax import Syntax

@@ -36,6 +36,7 @@ class Rules:
         self.active = active
         self._useful = {flow.writer for flow in graph.flows}
         self._useful |= {writer for writer, _, _ in graph.deliveries}
+        self._opened = graph.outline.opened
         self._pins = pins
         self._syntax = syntax
 
@@ -69,6 +70,8 @@ class Rules:
             return False
         # Work that nothing uses is a wipe, which must stay where the old bytes are.
         if atom not in self._useful and not atom.closes:
+            return False
+        if any(self._syntax.is_confined(node) for node in atom.nodes if node not in self._opened):
             return False
         result = self.entry.result
         gives_release = result and result.release is not None and atom is self.graph.atoms[-2]

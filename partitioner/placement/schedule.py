@@ -51,6 +51,7 @@ class Graph:
     """The dependences among an entry's atoms."""
 
     def __init__(self, outline: Outline, root: Invocation, entry: Entry, syntax: Syntax) -> None:
+        self.outline = outline
         self.entry = entry
         self.parameters = {
             Place("parameter", p.name): p for p in entry.parameters if not p.by_value

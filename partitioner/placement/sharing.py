@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator
 
 from partitioner.placement import ranges
 from partitioner.placement.facts import Accesses, Place
-from partitioner.placement.hoists import Group
+from partitioner.placement.groups import Group
 from partitioner.placement.ranges import Ranges
 from partitioner.placement.syntax import Syntax, uses_in
 from partitioner.placement.tree import Invocation, Node
@@ -28,7 +28,7 @@ class Fingerprints:
             tuple(self._statement(node, group.handle) for node in group.nodes),
             tuple(local.index for local in group.moved),
             tuple(
-                (number, local.frame.function.id, local.index, saved)
+                (number, local.frame.function.id, local.index, local.is_output, saved)
                 for number, run in enumerate(group.runs)
                 for local, saved in run.saved.items()
             ),

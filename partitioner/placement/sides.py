@@ -26,7 +26,7 @@ def explain_entry(entry: Entry, facts: EntryFacts | None, plan: EntryPlan, whole
         "uses a mutable global": bool(facts.read_globals or facts.written_globals),
     }
     reason = " and ".join(text for text, holds in reasons.items() if holds)
-    why = f"this entry {reason or 'works on a secret, or on what is pinned to the TA'}"
+    why = f"this entry {reason or 'needs a secret, or something else that only the TA has'}"
     if any(part.side == "host" for part in plan.parts):
         why += "; it is cut, and runs " + ", then ".join(_WHERE[part.side] for part in plan.parts)
     return why

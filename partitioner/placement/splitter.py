@@ -8,6 +8,8 @@ from partitioner.model.halves import EntryPlan, Half, Halves, Part
 from partitioner.model.interface import Entry, Interface, Side
 from partitioner.model.program import Location, Program
 from partitioner.placement import caches, cuts, hoists, plans, sides, tree
+from partitioner.placement.confined import secret_globals
+from partitioner.placement.groups import Group
 from partitioner.placement.storage import Member, Record, identifier
 from partitioner.placement.syntax import Syntax
 from partitioner.rewrite import declassify, slice
@@ -25,7 +27,7 @@ class _Decision:
     side: Side
     root: tree.Invocation | None = None
     cut: cuts.Cut | None = None
-    groups: list[hoists.Group] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
 
 
 class Splitter:
@@ -47,6 +49,7 @@ class Splitter:
 
     def halves(self) -> Halves:
         decisions = [self._decide(entry) for entry in self.interface.entries]
+        self._check_kinds()
         allotted = self._allot(decisions)
         entry_plans = [self._plan(decision, allotted) for decision in decisions]
         edits: dict[Side, list[Edit]] = {
@@ -85,7 +88,7 @@ class Splitter:
             return _Decision(entry, facts, "host")
         if self.whole or facts is None or not facts.reached:
             return _Decision(entry, facts, "ta")
-        if not facts.needs_ta:
+        if not facts.needs_ta and entry.function not in self.syntax.confined:
             return _Decision(entry, facts, "host")
         if pins.get(entry.function) == "host":
             self._refuse(entry, "the entry is pinned to the host, but needs the TA")
@@ -166,15 +169,25 @@ class Splitter:
         return half
 
     def _keep_secrets_from(self, in_host: set[str]) -> None:
-        """Code that never runs may still name a secret, whose value the host half would hold."""
-        secrets = {each.location for each in self.interface.secrets}
-        for variable in self.program.globals:
-            if variable.id in in_host and variable.location in secrets and variable.range:
+        """A local entry or a pinned function may name a secret that it never reads."""
+        for variable in secret_globals(self.program, self.interface):
+            if variable.id in in_host and variable.range and not self.analysis.findings:
                 after = self.syntax.file(variable.range.file)[variable.range.end :]
-                if re.match(r"[^;,]*=", after) and not self.analysis.findings:
+                if re.match(r"[^;,]*=", after):
                     message = f"the host library would hold the secret `{variable.name}`"
-                    fix = "use it only in functions that the host does not need"
+                    fix = "name it only in functions that the host does not need"
                     self.findings.append(_unsupported(variable.location, message, fix))
+
+    def _check_kinds(self) -> None:
+        """Destructors and restore functions run wholly in the TA."""
+        entries = {entry.name for entry in self.interface.entries}
+        for facts in self.analysis.entries:
+            pinned = [each for each in facts.functions if self.interface.pins.get(each) == "host"]
+            if pinned and facts.name not in entries and not self.whole:
+                function = self.syntax.functions[pinned[0]]
+                message = f"`{function.name}` is pinned to the host, but the {facts.name} calls it"
+                fix = "pin it for single entries instead"
+                self._report(_unsupported(function.location, message, fix), honoured=False)
 
     def _refuse(self, entry: Entry, why: str) -> None:
         finding = _unsupported(entry.location, f"a pin cannot be honoured: {why}", "remove the pin")

@@ -7,6 +7,7 @@ from partitioner.model.analysis import Note
 from partitioner.model.interface import Interface
 from partitioner.model.program import Call, CType, Function, Global, Program, Range, Use, Variable
 from partitioner.placement import ranges
+from partitioner.placement.confined import confined
 from partitioner.placement.ranges import Ranges
 from partitioner.placement.tree import Invocation, Node
 
@@ -47,6 +48,8 @@ class Syntax:
         self.functions = {function.id: function for function in program.functions}
         self._statics = [each for each in program.globals if each.function]
         self._declassified = {(each.caller, each.callee) for each in interface.declassifications}
+        self.confined = confined(program, interface)
+        self._confined_globals = {each.name for each in program.globals if each.id in self.confined}
         self._files: dict[str, str] = {}
 
     def file(self, path: str) -> str:
@@ -64,6 +67,15 @@ class Syntax:
 
     def is_zeroed(self, variable: Variable) -> bool:
         return (variable.location.file, variable.location.line, variable.name) in self._zeroed
+
+    def is_confined(self, node: Node) -> bool:
+        """Whether a statement names something that the host library cannot hold."""
+        calls = [call for call in node.frame.function.calls if node.range.holds(call.range)]
+        callees = [*node.facts.calls, *(call.callee for call in calls)]
+        return not self.confined.isdisjoint(callees) or self._names_confined(node.range)
+
+    def _names_confined(self, where: Range) -> bool:
+        return not self._confined_globals.isdisjoint(re.findall(r"\w+", self.code(where)))
 
     def can_copy(self, function: Function) -> bool:
         if not function.body or function.variadic or function.linkage == "weak":
@@ -91,9 +103,9 @@ class Syntax:
         )
 
     def is_pure(self, function: Function, where: Range) -> bool:
-        """Whether this text only computes with addresses and with the variables that it names."""
+        """Whether either side can evaluate this text, from addresses and the variables it names."""
         busy = [*function.accesses, *(call.range for call in function.calls)]
-        return not any(where.holds(each) for each in busy)
+        return not any(where.holds(each) for each in busy) and not self._names_confined(where)
 
     def loaded(self, function: Function, where: Range) -> set[int]:
         """The variables whose values, and not just addresses, a pure expression may need."""

@@ -10,7 +10,7 @@ from partitioner.model.program import Function, Program
 from partitioner.placement.caches import Slot
 from partitioner.placement.cuts import Cut
 from partitioner.placement.facts import Place
-from partitioner.placement.hoists import Group, Local
+from partitioner.placement.groups import Group, Local
 from partitioner.placement.schedule import side_of
 from partitioner.placement.storage import Record, unused_name
 from partitioner.placement.syntax import Syntax

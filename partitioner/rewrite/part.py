@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from partitioner.model.program import Range
-from partitioner.placement.hoists import Group, Local, Run
+from partitioner.placement.groups import Group, Local, Run
 from partitioner.placement.schedule import side_of
 from partitioner.placement.storage import identifier
 from partitioner.placement.syntax import uses_in
@@ -283,6 +283,8 @@ class PartWriter:
     def _address(self, local: Local) -> str:
         if local.frame is not self.frame:
             return self._borrowed(local)
+        if local.is_output:
+            return local.name
         return self.declarer.address(self.function.variables[local.index], local.index)
 
     @staticmethod
