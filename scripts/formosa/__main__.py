@@ -16,7 +16,7 @@ def _say(text: str) -> None:
 def _check_stamp(missing: list[str]) -> None:
     _say(f"proofs SKIPPED, since {', '.join(missing)} cannot be found on PATH")
     tools = stamp.require_fresh(ROOT, easycrypt.listed_axioms(ROOT))
-    versions = ", ".join(f"{tool} {version}" for tool, version in tools.items())
+    versions = ", ".join(f"{tool} ({version})" for tool, version in tools.items())
     _say(f"the stamp is fresh: these very files passed with {versions}")
 
 

@@ -69,10 +69,12 @@ def acvp(shared, name, level, function=None):
     return [{key: bytes.fromhex(case[key]) for key in fields if key in case} for case in cases]
 
 
-def test_acvp_vectors(kem, shared):
-    for case in acvp(shared, "keyGen", kem.level):
+@pytest.mark.stress
+def test_acvp_vectors(kem, shared, stress):
+    some = slice(None if stress else 10)
+    for case in acvp(shared, "keyGen", kem.level)[some]:
         assert kem.keygen(case["d"] + case["z"]) == (case["ek"], case["dk"])
-    for case in acvp(shared, "encapDecap", kem.level, "encapsulation"):
+    for case in acvp(shared, "encapDecap", kem.level, "encapsulation")[some]:
         assert kem.encaps(case["ek"], case["m"]) == (case["k"], case["c"])
-    for case in acvp(shared, "encapDecap", kem.level, "decapsulation"):
+    for case in acvp(shared, "encapDecap", kem.level, "decapsulation")[some]:
         assert kem.decaps(case["dk"], case["c"]) == case["k"]
