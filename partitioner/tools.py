@@ -38,7 +38,7 @@ def require(program: str) -> str:
     if os.sep in program:
         raise UsageError(f"`{program}` is not an executable file")
     package = PACKAGES.get(program, program)
-    raise UsageError(f"`{program}` is not installed: run `make setup`, or install {package}")
+    raise UsageError(f"`{program}` is not installed: install {package}")
 
 
 def call(

@@ -12,10 +12,13 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from importlib import resources
 from pathlib import Path
 
 from partitioner.board import provision
+from partitioner.glue import wire
 from partitioner.simulator import build as simulator
+from partitioner.simulator import fuzz
 from partitioner.tools import CROSS_PREFIX, jobs
 
 BIN = Path(sys.executable).parent
@@ -45,23 +48,36 @@ def first_line(file: Path) -> bytes:
         return stream.readline(80)
 
 
-def c_flags(file: Path) -> list[str]:
+def is_test(file: Path) -> bool:
+    return file.parts[0] == "tests" or file.name.startswith(("test_", "conftest"))
+
+
+def c_flags(file: Path, scratch: Path) -> list[str]:
     images = provision.images()
-    own = [f"-I{file.parent}", "-Iannotations", f"-I{SERVICE}/host/include"]
+    own = [f"-I{file.parent}", "-Iannotations", "-Isrc/mlkem", f"-I{SERVICE}/host/include"]
     arm64 = [f"--target={CROSS_PREFIX.rstrip('-')}"]
     if file.is_relative_to("partitioner/simulator"):
-        return simulator.search_path()
+        (scratch / "fuzz_model.h").write_text(fuzz.model(wire.load(SERVICE)))
+        return [*simulator.search_path(), f"-I{scratch}"]
+    if "<unicorn/" in file.read_text(errors="replace"):
+        return [f"-isystem{resources.files('unicorn')}/include"]
     if "ta" in file.parts or "tee" in file.parts:
         kit = ["-nostdlibinc", f"-isystem{images.dev_kit}/include", "-DARM64=1", "-DTRACE_LEVEL=1"]
         return [*arm64, *kit, *own, f"-I{SERVICE}/ta"]
     return [*arm64, *own, f"-isystem{images.teec}/include", f"-I{SERVICE}/host"]
 
 
-def tidy_c(files: list[Path]) -> Iterator[Check]:
+def tidy_c(files: list[Path], scratch: Path) -> Iterator[Check]:
     for file in files:
         emitted = file.is_relative_to("generated") and file.parent.name not in ("ta", "host")
         if file.suffix == ".c" and not emitted and not str(file).startswith(NOT_COMPILED_IN_PLACE):
-            command: list[str | Path] = ["clang-tidy-19", "--quiet", file, "--", *c_flags(file)]
+            command: list[str | Path] = [
+                "clang-tidy-19",
+                "--quiet",
+                file,
+                "--",
+                *c_flags(file, scratch),
+            ]
             yield Check(f"clang-tidy {file}", command, may_lack_headers=True)
 
 
@@ -87,7 +103,7 @@ def checks(files: list[Path], scratch: Path) -> Iterator[Check]:
     written = [file for file in files if not file.is_relative_to("generated")]
     python = [f for f in written if f.suffix == ".py" or b"python" in first_line(f)[:30]]
     python = [f for f in python if f.suffix in (".py", "")]
-    typed = [f for f in python if f.suffix and f.parts[0] != "tests"]
+    typed = [f for f in python if f.suffix and not is_test(f)]
     shell = [f for f in written if f.suffix == ".sh" or re.match(rb"#!.*sh\b", first_line(f))]
     native = [file for file in written if file.suffix in (".c", ".h", ".cpp")]
     yield from tidy_cpp(files, scratch)
@@ -99,7 +115,7 @@ def checks(files: list[Path], scratch: Path) -> Iterator[Check]:
         ("shellcheck", ["shellcheck"], shell),
     ]
     yield from (Check(name, [*tool, *some]) for name, tool, some in whole_list if some)
-    yield from tidy_c(files)
+    yield from tidy_c(files, scratch)
 
 
 def run(check: Check) -> str:
@@ -111,7 +127,7 @@ def run(check: Check) -> str:
     if not done.returncode:
         return "passed"
     if check.may_lack_headers and (header := re.search(r"'(\S+)' file not found", said)):
-        print(f"skipped {check.name}: {header[1]} exists only once generated", flush=True)
+        print(f"skipped {check.name}: {header[1]} is not on its path", flush=True)
         return "skipped"
     print(f"FAILED {check.name}: {shlex.join(map(str, check.command[:3]))} ...\n{said}", flush=True)
     return "failed"

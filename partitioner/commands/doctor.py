@@ -8,7 +8,9 @@ from pathlib import Path
 from partitioner.errors import UsageError
 from partitioner.tools import CROSS_PREFIX, call
 
-_PROGRAMS = ("clang-19", "cmake", "make", f"{CROSS_PREFIX}gcc", "qemu-system-aarch64", "setpriv")
+_PROGRAMS = (
+    "clang-19", "clang-format-19", "make", f"{CROSS_PREFIX}gcc", "qemu-system-aarch64", "setpriv",
+)  # fmt: skip
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     checks: dict[str, Callable[[], str]] = {name: _version_of(name) for name in _PROGRAMS}
-    if "analyzer" in args.prepare:
-        checks["analyzer"] = _analyzer
+    checks["C library"] = _c_library
+    checks["analyzer"] = lambda: _analyzer(prepare="analyzer" in args.prepare)
     checks["board"] = lambda: _board(prepare=args.boot or "board" in args.prepare)
     if os.environ.get("TA_DEV_KIT_DIR"):
         checks["dev kit"] = _dev_kit
@@ -49,11 +51,24 @@ def _version_of(program: str) -> Callable[[], str]:
     return lambda: call([program, "--version"], f"run {program}").stdout.partition("\n")[0]
 
 
-def _analyzer() -> str:
+def _c_library() -> str:
+    """The cross compiler only recommends it, so a lean installation lacks it."""
+    found = call([f"{CROSS_PREFIX}gcc", "-print-file-name=libc.so"], "look for libc").stdout.strip()
+    if not Path(found).is_absolute():
+        raise UsageError("there is none for AArch64: install libc6-dev-arm64-cross")
+    return os.path.normpath(found)
+
+
+def _analyzer(*, prepare: bool) -> str:
     from partitioner import native
 
-    native.tool("frontend")
-    return str(native.tool("engine").parent)
+    if not prepare and not all(map(native.ready, native.TOOLS)):
+        native.check_can_build()
+        return "not built yet: its first use builds it"
+    programs = [native.tool(name) for name in native.TOOLS]
+    for program in programs:
+        native.check_loads(program)
+    return str(programs[-1].parent)
 
 
 def _board(*, prepare: bool) -> str:

@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -138,7 +139,13 @@ def _compile_half(
     own = [flag for flag in half.flags + half.external_flags if _PORTABLE_FLAG.match(flag)]
     includes = [f"-I{source / name}" for name in (".", *half.include_dirs)]
     units = [source / unit for unit in half.units if _runs_here(unit)] + extra
-    return _compile(units, source, folder / "objects" / source.name, [*flags, *includes, *own])
+    output, flags = folder / "objects" / source.name, [*flags, *includes, *own]
+    objects = _compile(units, source, output, flags)
+    for number, unit in enumerate(unit for unit in half.units if not _runs_here(unit)):
+        # Assembly for this machine overrides its twin, which is weak. Other assembly fails.
+        with suppress(UsageError):
+            objects += _compile([source / unit], source, output / f"assembly-{number}", flags)
+    return objects
 
 
 def _compile(units: Sequence[Path], cwd: Path, output: Path, flags: list[str]) -> list[Path]:
