@@ -133,11 +133,17 @@ bool Interpreter::usable(const Object &object, SiteId site) {
   return true;
 }
 
-// Under an undecided branch this is usually a path that no length can take, such as a whole
-// block of a message that is shorter than one. It is listed for review, and the path ends.
+// Under an undecided branch, in a loop or in code that is handed the object, this is usually a path
+// that no length can take, such as a whole block of a message that is shorter than one. It is
+// listed for review, and the path ends.
 bool Interpreter::outOfBounds(const Object &object, SiteId site) {
   activity.guessed = true;
-  if (undecided && !object.unsized) {
+  const auto straight = [&](const Block &block) {
+    return block.loop == NoBlock && std::ranges::count(block.ops, site, &Op::site);
+  };
+  const bool own = !frame->caller || object.id >= (frame->firstObject | Memory::StackBit);
+  if (undecided && !object.unsized &&
+      !(own && std::ranges::any_of(frame->function.blocks, straight))) {
     sites[site].hostIndex = true;
     return false;
   }

@@ -12,6 +12,44 @@ struct Allowance {
 };
 constexpr Allowance Allowances[] = {{4096, 600'000}, {16, 20'000'000}};
 
+// A loop whose every branch is known is executed until it has used up both of these.
+constexpr Allowance KnownLoop{4096, 20'000'000};
+
+// Notices when a loop that is being executed goes on for too long.
+class LoopWatch {
+public:
+  void arrive(BlockId header, bool again, uint64_t work) {
+    auto run = std::ranges::find(runs, header, &Run::header);
+    if (run == runs.end())
+      run = runs.insert(run, {header, 0, work});
+    if (!again)
+      *run = {header, 0, work};
+    if (++run->iterations > KnownLoop.iterations && work - run->workAtStart > KnownLoop.work)
+      overlong = header;
+  }
+
+  // Whether to take this block's branch as undecided, so that the loop is joined instead.
+  bool stopsAt(const Function &function, BlockId id) {
+    if (overlong == NoBlock || !function.inLoop(id, overlong))
+      return false;
+    const Block &block = function.blocks[id];
+    const auto inside = [&](BlockId next) { return function.inLoop(next, overlong); };
+    if (block.join != NoBlock && std::ranges::all_of(block.successors, inside))
+      return false;
+    overlong = NoBlock;
+    return true;
+  }
+
+private:
+  struct Run {
+    BlockId header;
+    unsigned iterations;
+    uint64_t workAtStart;
+  };
+  std::vector<Run> runs;
+  BlockId overlong = NoBlock;
+};
+
 bool equivalent(const Delta &a, const Delta &b) {
   return std::ranges::equal(a, b, [](const Change &x, const Change &y) {
     return x.place == y.place && x.after.equivalent(y.after);
@@ -62,8 +100,10 @@ unsigned Interpreter::rank(BlockId from, BlockId to) const {
 // Runs one path from `to`. True if it returns from the function; false if it waits or ends.
 bool Interpreter::follow(BlockId from, BlockId to, Branching *open) {
   const Function &function = frame->function;
-  for (;;) {
+  for (LoopWatch watch;;) {
     const Block &block = function.blocks[to];
+    if (block.loop == to)
+      watch.arrive(to, function.inLoop(from, to), work);
     if (open && block.loop == to && !open->loops.empty() && !goesRound(*open, from, to))
       return false;
     if (!execute(block))
@@ -72,7 +112,8 @@ bool Interpreter::follow(BlockId from, BlockId to, Branching *open) {
     if (block.end == Block::End::Return || block.end == Block::End::Unreachable)
       return block.end == Block::End::Return;
 
-    if (const Value &test = registers[block.condition]; test.known()) {
+    if (const Value &test = registers[block.condition];
+        test.known() && !watch.stopsAt(function, from)) {
       for (auto [value, target] : block.cases)
         if (value == test.bits)
           to = target;
@@ -141,8 +182,13 @@ void Interpreter::fork(Branching &open, BlockId from, Taint taint) {
     open.forks.emplace_back(memory.tick(), all);
   }
   for (BlockId header = function.blocks[from].loop; header != NoBlock;
-       header = function.blocks[header].outerLoop)
-    open.loops.try_emplace(header, Branching::Loop{work}).first->second.forked = true;
+       header = function.blocks[header].outerLoop) {
+    Branching::Loop &loop = open.loops.try_emplace(header, Branching::Loop{work}).first->second;
+    loop.forked = true;
+    // A known condition is taken as undecided only in order to stop unrolling.
+    if (registers[function.blocks[from].condition].known() && !loop.head)
+      loop.head.emplace();
+  }
   const Delta delta = memory.changes(open.epoch);
   for (const BlockId to : function.blocks[from].successors)
     park(open, from, to, delta);

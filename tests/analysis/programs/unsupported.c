@@ -32,3 +32,4 @@ SPLIT_ENTRY void past_the_end(OUT, KEY) { memcpy(out, (const uint8_t *)k + 40, 1
 SPLIT_ENTRY void dangling(OUT) { kept = out; } // unsupported, elsewhere: keeps a pointer
 SPLIT_ENTRY void null(OUT) { uint8_t *nothing = 0; out[0] = *nothing; } // unsupported: no path through it returns
 SPLIT_ENTRY void unknown_range(OUT, CHOSEN) { SPLIT_DECLASSIFY(out, in[0], "a test"); } // unsupported: not known
+SPLIT_ENTRY void past_the_end_on_one_path(OUT, CHOSEN) { uint8_t x[4] = { 0 }; if (in[0]) out[0] = *(x + 4); } // unsupported: outside the 4 bytes
