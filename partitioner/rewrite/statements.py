@@ -128,7 +128,7 @@ class Body:
     def _indent(self, node: Node) -> str:
         line = self._source.rfind("\n", 0, node.range.start) + 1
         before = self._source[line : node.range.start]
-        return before[: len(before) - len(before.lstrip(" \t"))]
+        return before[: len(before) - len(before.lstrip(" \t"))] or self.step
 
     def _continues(self, start: int, following: list[Node], dropped: set[Node]) -> bool:
         """Whether a statement is kept before the next blank line."""

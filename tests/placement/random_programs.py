@@ -1,0 +1,152 @@
+"""Writes services at random, from statements that invite cuts and hoists.
+
+Buffers are public or secret for life, so that the analysis accepts most entries.
+"""
+
+import random
+from dataclasses import dataclass, field
+
+_OPENING = """#include "common.h"
+DEFINE_KEY_NEW
+SPLIT_ENTRY void rekey(SPLIT_HANDLE key *k) { stir(k->secret, 16); stir(k->label, 16); }
+SPLIT_HOST static void pinned(uint8_t *out, const uint8_t *seed) { expand(out, seed); }
+"""
+_PARAMETERS = "uint8_t *shown, uint8_t *hidden, const key *k, const uint8_t *in"
+
+
+@dataclass
+class _Scope:
+    public: list[str]
+    secret: list[str]
+    returns: bool
+    depth: int  # of calls
+    scalars: list[str] = field(default_factory=list)
+
+
+class _Writer:
+    def __init__(self, seed: int, pins: bool):
+        self.rng = random.Random(seed)
+        self.pins = pins
+        self.functions = []
+        self.count = 0
+
+    def entry(self, name: str) -> str:
+        self.functions = []
+        returns = self.rng.random() < 0.6
+        body = self._body(_Scope(["shown"], ["hidden"], returns, 0))
+        head = (
+            f"SPLIT_ENTRY {'int' if returns else 'void'} {name}(SPLIT_OUT uint8_t shown[32], "
+            "TAG uint8_t hidden[32], KEY k, ANY const uint8_t in[32])"
+        )
+        return "".join([*self.functions, f"{head}\n{body}"])
+
+    def _name(self, stem: str) -> str:
+        self.count += 1
+        return f"{stem}{self.count}"
+
+    def _body(self, scope: _Scope) -> str:
+        lines = ["size_t i = 0;", "(void)i; (void)shown; (void)hidden; (void)k; (void)in;"]
+        declared = []
+        for _ in range(self.rng.randint(2, 7 - 2 * scope.depth)):
+            if self.rng.random() < 0.5:
+                lines += self._declaration(scope, declared)
+            lines.append(self._statement(scope, nested=False))
+        for name in declared:  # so that most of the work matters
+            target = "shown" if name in scope.public and self.rng.random() < 0.6 else "hidden"
+            lines.append(f"combine({target} + {self.rng.choice([0, 16])}, {name}, {target});")
+        if scope.returns:
+            lines.append(
+                f"return {self._call(scope, True)};" if self._may_call(scope) else "return 0;"
+            )
+        return "{\n" + "".join(f"\t{line}\n" for line in lines) + "}\n"
+
+    def _may_call(self, scope: _Scope) -> bool:
+        return scope.depth < 2 and self.rng.random() < 0.3
+
+    def _declaration(self, scope: _Scope, declared: list[str]) -> list[str]:
+        rng, name, is_secret = self.rng, self._name("v"), self.rng.random() < 0.4
+        pool = scope.secret if is_secret else scope.public
+        source = self._source(scope, is_secret)
+        other = rng.choice(pool)
+        pool.append(name)
+        declared.append(name)
+        return rng.choice(
+            [
+                [f"uint8_t {name}[32];", f"expand({name}, {source});"],
+                [f"uint8_t {name}[32];", f"expand({name}, {source});"],
+                [f"uint8_t {name}[32] = {{{rng.randint(0, 3)}}};"],
+                [f"uint8_t {name}_[32] = {{7}}, *{name} = {name}_;"],
+                [f"uint8_t *{name} = {other};"],
+            ]
+        )
+
+    def _source(self, scope: _Scope, secret: bool) -> str:
+        """Sixteen bytes."""
+        buffers = [*scope.public, "in", *(scope.secret if secret else [])]
+        of_the_key = ["k->label", *(["k->secret"] * 2 if secret else [])]
+        if self.rng.random() < 0.4:
+            return self.rng.choice(of_the_key)
+        return f"({self.rng.choice(buffers[-4:])} + {self.rng.choice([0, 16])})"
+
+    def _condition(self, scope: _Scope) -> str:
+        byte = f"{self._source(scope, False)}[{self.rng.randrange(16)}]"
+        return f"({self.rng.choice([byte, byte, *scope.scalars])} & 3) == 1"
+
+    def _statement(self, scope: _Scope, nested: bool) -> str:
+        rng, is_secret = self.rng, self.rng.random() < 0.4
+        target = rng.choice((scope.secret if is_secret else scope.public)[-3:])
+        half, source = f"{target} + {rng.choice([0, 16])}", self._source(scope, is_secret)
+        match rng.choice(["work"] * 7 + ["if", "if", "exit", "call", "call", "scalar", "reveal"]):
+            case "if":
+                arms = [self._statement(scope, nested=True) for _ in range(3)]
+                other = f" else {{ {arms[1]} {arms[2]} }}" if rng.random() < 0.4 else ""
+                return f"if ({self._condition(scope)}) {{ {arms[0]} }}{other}"
+            case "exit":
+                status = rng.choice([" 0", " 3", " -1", " 5"]) if scope.returns else ""
+                return f"if ({self._condition(scope)}) {{ return{status}; }}"
+            case "call" if scope.depth < 2:
+                if scope.returns and rng.random() < 0.4:
+                    return f"if ({self._call(scope, True)}) {{ return 9; }}"
+                return f"{self._call(scope, rng.random() < 0.3)};"
+            case "scalar" if not nested:
+                source = self._source(scope, False)
+                scope.scalars.append(name := self._name("n"))
+                return f"const uint8_t {name} = fold({source}); shown[1] ^= {name};"
+            case "reveal" if not nested:
+                source = self._source(scope, True)
+                scope.public.append(name := self._name("r"))
+                return (
+                    f"uint8_t {name}[32]; expand({name}, {source});\n"
+                    f'\tSPLIT_DECLASSIFY({name}, 32, "a hash");'
+                )
+        forms = [
+            f"expand({target}, {source});",
+            f"stir({half}, 16);",
+            f"stir({target}, 32);",
+            f"memmove({half}, {source}, 16);",
+            f"for (i = 0; i < 16; i++) {{ {target}[2 * i] += {source}[i]; }}",
+            f"{target}[{self._source(scope, False)}[3] & 31] = 5;",
+        ]
+        if self.pins and not is_secret and not nested:
+            forms.append(f"pinned({target}, {source});")
+        return rng.choice(forms)
+
+    def _call(self, scope: _Scope, returns: bool) -> str:
+        name = self._name("helper")
+        body = self._body(_Scope(["shown"], ["hidden"], returns, scope.depth + 1))
+        self.functions.append(
+            f"static {'int' if returns else 'void'} {name}({_PARAMETERS})\n{body}"
+        )
+        shown, hidden = self.rng.choice(scope.public), self.rng.choice(scope.secret)
+        return f"{name}({shown}, {hidden}, k, {self.rng.choice(['in', *scope.public])})"
+
+
+def entries(seed: int, count: int, pins: bool) -> dict[str, str]:
+    """The text of each entry with its helpers, by its name."""
+    writer = _Writer(seed, pins)
+    return {f"entry{number}": writer.entry(f"entry{number}") for number in range(count)}
+
+
+def source(texts: dict[str, str]) -> str:
+    fold = "static uint8_t fold(const uint8_t *p) { uint8_t t[32]; expand(t, p); return t[31]; }\n"
+    return "\n".join([_OPENING, fold, *texts.values()])
