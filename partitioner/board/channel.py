@@ -14,6 +14,7 @@ from partitioner.errors import UsageError
 
 _HEADER = struct.Struct("<4I")
 _CHUNK = 64 * 1024
+_MOST_UNREAD = 16 * _CHUNK
 
 Sink = Callable[[bytes], object]
 
@@ -26,6 +27,7 @@ class _Kind(IntEnum):
     STDOUT = 4
     STDERR = 5
     EXIT = 6
+    FED = 7
 
 
 class BoardError(UsageError):
@@ -106,6 +108,8 @@ class Channel:
                 with self.changed:
                     if kind == _Kind.EXIT:
                         self._jobs.pop(job).status = value
+                    elif kind == _Kind.FED:
+                        self._jobs[job].read_so_far += value
                     self._ready = True
                     self.changed.notify_all()
         with self.changed:
@@ -120,6 +124,7 @@ class Process:
         self, channel: Channel, command: str, user: int, stdout: Sink | None, stderr: Sink | None
     ) -> None:
         self.status: int | None = None
+        self.read_so_far = self._written = 0
         self.stdout = bytearray()
         self.stderr = bytearray()
         self.sinks = {
@@ -132,8 +137,16 @@ class Process:
         channel.send(_Kind.START, self._job, user, command.encode(errors="surrogateescape"))
 
     def write(self, data: bytes) -> None:
+        """As on a pipe, this waits while the command has much left to read."""
         for start in range(0, len(data), _CHUNK):
-            self._channel.send(_Kind.STDIN, self._job, payload=data[start : start + _CHUNK])
+            with suppress(BoardError, OSError):  # `wait` reports it
+                self._channel.wait(self._takes_input, None, self._name)
+            chunk = data[start : start + _CHUNK]
+            self._written += len(chunk)
+            self._channel.send(_Kind.STDIN, self._job, payload=chunk)
+
+    def _takes_input(self) -> bool:
+        return self._written - self.read_so_far < _MOST_UNREAD or self.status is not None
 
     def close_stdin(self) -> None:
         self._channel.send(_Kind.STDIN, self._job)

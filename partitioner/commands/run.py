@@ -152,7 +152,7 @@ def _sink(descriptor: int) -> "Sink":
 
 def _forward_stdin(process: "Process") -> None:
     with suppress(OSError):
-        while data := os.read(0, 64 * 1024):
+        while process.status is None and (data := os.read(0, 64 * 1024)):
             process.write(data)
     process.close_stdin()
 

@@ -24,7 +24,9 @@ _SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 _COMMON = ["-O1", "-g", "-funsigned-char", "-fno-omit-frame-pointer", "-DSPLIT_SIMULATOR=1"]
 _ONE_DATA_SECTION = ["-fno-sanitize-address-globals-dead-stripping", "-fno-data-sections"]
 _SHIM_UNITS = ("client.c", "core.c", "crypto.c", "storage.c", "system_pta.c")
-_PORTABLE_FLAG = re.compile(r"-([DUI]|std=|include|f(wrapv|no-strict-aliasing|no-builtin))|[^-]")
+_PORTABLE_FLAG = re.compile(
+    r"-([DUI]|std=|include|f(wrapv|signed-char|ms-ext|no-(strict-|delete-null|builtin)))|[^-]"
+)
 
 # Writes the C twins of assembly externals into a folder, and returns the files to compile.
 Twins = Callable[[Path], list[Path]]

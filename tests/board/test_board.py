@@ -52,6 +52,13 @@ def test_input_that_is_never_read_holds_nothing_up(board):
     assert board.run("echo done", stdin=bytes(2_000_000)).check() == b"done\n"
 
 
+def test_endless_input_waits_outside_the_guest(board):
+    process = board.start("head -c 3000000 >/dev/null; sleep 0.5; grep VmHWM /proc/1/status")
+    while process.status is None:
+        process.write(bytes(65536))
+    assert int(process.stdout.split()[1]) < 8192
+
+
 def test_a_signal_shows_in_the_status(board):
     assert board.run("kill -SEGV $$").status == 139
 

@@ -22,7 +22,8 @@ def real(services):
 
 @pytest.fixture(scope="session")
 def control(real, run_folder):
-    """It leaks keys and secrets, leaves its stack unwiped, and decapsulates in shared memory."""
+    """It leaks keys and secrets, leaves its stack unwiped, decapsulates in shared memory, checks
+    one parameter's type only, lets sessions share handles, and only pretends to store keys."""
 
     def fill(folder: Path) -> None:
         ta = shutil.copytree(real.built.compiled.generated / "ta", folder / "ta")
@@ -42,6 +43,13 @@ def control(real, run_folder):
             r"(?s)(run_decaps\(.*?object_key,\s*)frame \+ at_c",
             r"\1(char *)shared + at_c",
         )
+        plant(commands, r"if \(types ==", "if ((types & 0xf) ==")
+        plant(
+            commands,
+            r"\? run_split_store_key\(session,\s*shared\)",
+            "? (size ? TEE_SUCCESS : run_split_store_key(session, shared))",
+        )
+        plant(ta / "split_handles.c", r"\]\.owner != owner\)", "].owner == NULL)")
         plant(ta / "split_memory.c", r"sizeof\(below\)", "0")
 
     uuid = "c0de0bad" + real.service.uuid[8:]

@@ -85,7 +85,7 @@ def test_rewritten_lengths_and_handles_do_too(two_cpus, real, stress):
                     tags.add(reply["tag"])
                 if not stress and count > 300 and len(tags) > 1 and len(refusals) > 1:
                     break
-    assert 1 < len(tags) and tags <= allowed
+    assert len(tags) > 1 and tags <= allowed
     assert refusals == {0xFFFF0006, 0x53500001}
 
 

@@ -44,18 +44,16 @@ def begin_write(session, keys, fresh, dice):
     return fresh, session.begin("split_store_key", handle=key, **named(fresh))
 
 
-@pytest.mark.stress
-def test_each_key_is_whole_or_absent_and_none_acknowledged_is_lost(real, raw, stress, tmp_path):
-    cuts = 50 if stress else 3
+def cut_power_during_writes(built, files, disk, cuts):
     dice = random.Random(4)
-    setting = {"tas": [real.ta], "files": raw, "disk": tmp_path / "disk.img"}
+    setting = {"tas": [built.ta], "files": files, "disk": disk}
     keys, in_doubt, outcomes = set(), set(), Counter()
     for boot in range(cuts + 1):
         with Board(**setting) as board:
             client = Client(board)
-            session = client.open(real.service)
+            session = client.open(built.service)
             present = whole_keys(session)
-            assert present - in_doubt == keys - in_doubt
+            assert present - in_doubt == keys - in_doubt, "an acknowledged write was lost"
             if in_doubt:
                 outcomes["not done" if present == keys else "done, unacknowledged"] += 1
             keys = present
@@ -73,5 +71,17 @@ def test_each_key_is_whole_or_absent_and_none_acknowledged_is_lost(real, raw, st
         if client.process.stdout.startswith(bytes(4)):
             outcomes["acknowledged"] += 1
             keys, in_doubt = keys ^ {name}, set()
+    return keys, outcomes
+
+
+@pytest.mark.stress
+def test_each_key_is_whole_or_absent_and_none_acknowledged_is_lost(real, raw, stress, tmp_path):
+    cuts = 50 if stress else 3
+    keys, outcomes = cut_power_during_writes(real, raw, tmp_path / "disk", cuts)
     print(f"{cuts} power cuts; the write in flight was {dict(outcomes)}")
     assert len(keys) >= 2
+
+
+def test_a_lost_key_is_noticed(control, raw, tmp_path):
+    with pytest.raises(AssertionError, match="acknowledged write was lost"):
+        cut_power_during_writes(control, raw, tmp_path / "disk", 1)

@@ -1,6 +1,7 @@
 """A client that ignores the host library gets errors, and the TA lives."""
 
 import itertools
+import operator
 
 import pytest
 
@@ -43,7 +44,7 @@ def assert_all_refused(session, calls, code):
     replies = session.invoke_all(calls)
     assert len(replies) > 10
     for call, reply in zip(calls, replies, strict=True):
-        assert (reply.result, reply.origin) == (code, ORIGIN_TA), call
+        assert (reply.result, reply.origin) == (code, ORIGIN_TA), f"not refused: {call}"
 
 
 def one_of_each(session):
@@ -64,17 +65,31 @@ def handle_uses(service):
     return [(op, v) for op in service.operations for v in op.values if v.flow == "handle"]
 
 
+def wrong_types(service, name, *, all_slots=False):
+    """All memrefs of a call name the same bytes, so these are overlapping buffers too."""
+    operation = service.operation(name)
+    return [
+        (command.id, [(kind, 0, operation.size) for kind in types])
+        for types in itertools.product(TYPES, repeat=4)
+        if 1 <= sum(map(operator.ne, types, RIGHT_TYPES)) <= (4 if all_slots else 1)
+        for command in operation.commands
+    ]
+
+
 @pytest.mark.stress
 def test_every_wrong_parameter_type(session, stress):
-    """All memrefs of a call name the same bytes, so these also cover overlapping buffers."""
-    wrong = [types for types in itertools.product(TYPES, repeat=4) if types != RIGHT_TYPES]
-    near = [t for t in wrong if sum(a != b for a, b in zip(t, RIGHT_TYPES, strict=True)) == 1]
-    calls = [
-        (number, [(kind, 0, operation.size) for kind in types])
-        for operation, number in commands(session.service)
-        for types in (wrong if stress or operation.name == "keygen" else near)
-    ]
-    assert_all_refused(session, calls, BAD_PARAMETERS)
+    for name in (operation.name for operation in session.service.operations):
+        calls = wrong_types(session.service, name, all_slots=stress or name == "keygen")
+        assert_all_refused(session, calls, BAD_PARAMETERS)
+
+
+def test_the_sweeps_catch_a_careless_ta(client, board, control):
+    board.install(control.ta)
+    careless = client.open(control.service)
+    with pytest.raises(AssertionError, match="another session's"):
+        test_bad_handles_in_every_place(careless, client)
+    with pytest.raises(AssertionError, match="not refused"):
+        assert_all_refused(careless, wrong_types(control.service, "is_locked"), BAD_PARAMETERS)
 
 
 def test_unknown_commands(session):

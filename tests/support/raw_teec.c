@@ -118,7 +118,7 @@ int main(void)
 	struct request request;
 
 	if (TEEC_InitializeContext(NULL, &context) ||
-	    TEEC_AllocateSharedMemory(&context, &block))
+	    TEEC_AllocateSharedMemory(&context, &block) || !block.buffer)
 		return 1;
 	while (fread(&request, sizeof(request), 1, stdin)) {
 		uint32_t reply[2] = {0, 0};

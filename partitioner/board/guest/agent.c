@@ -24,17 +24,20 @@ enum kind {
 	KILL,
 	STDOUT,
 	STDERR,
-	EXIT
+	EXIT,
+	FED
 };
 
 struct header {
 	uint32_t kind;
 	uint32_t job;
-	uint32_t value; /* START: the user. EXIT: the status. */
-	uint32_t size;	/* STDIN: zero ends the input. */
+	uint32_t
+		value; /* START: the user. EXIT: the status. FED: bytes read. */
+	uint32_t size; /* STDIN: zero ends the input. */
 };
 
 #define MAX_JOBS 64
+#define REPORT_BYTES (64 * 1024)
 #define STATUS_NOT_STARTED 126
 #define STATUS_SIGNALLED 128
 
@@ -45,6 +48,7 @@ struct job {
 	char *input; /* received, and not yet read by the command */
 	size_t input_size;
 	size_t input_sent;
+	size_t input_unreported;
 	bool input_ended;
 };
 
@@ -168,8 +172,15 @@ static void feed(struct job *job)
 			     job->input_size - job->input_sent);
 	if (done > 0)
 		job->input_sent += done;
-	if (job->input_sent == job->input_size)
+	if (job->input_sent == job->input_size) {
+		job->input_unreported += job->input_size;
 		job->input_sent = job->input_size = 0;
+	}
+	/* The host holds input back until it hears this. */
+	if (job->input_unreported >= REPORT_BYTES) {
+		send_empty(FED, job->id, job->input_unreported);
+		job->input_unreported = 0;
+	}
 	if ((done < 0 && errno != EAGAIN) ||
 	    (job->input_ended && !job->input_size))
 		close_stream(job, STDIN_FILENO);

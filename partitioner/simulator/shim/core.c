@@ -20,11 +20,9 @@ struct simulator_block {
 static bool randomness_is_fixed;
 static uint64_t fixed_state;
 
-void simulator_require(bool holds, const char *what)
+void simulator_die(const char *expected)
 {
-	if (holds)
-		return;
-	fprintf(stderr, "simulator: the TA died; expected %s\n", what);
+	fprintf(stderr, "simulator: the TA died; expected %s\n", expected);
 	__sanitizer_print_stack_trace();
 	abort();
 }
@@ -32,7 +30,7 @@ void simulator_require(bool holds, const char *what)
 void TEE_Panic(TEE_Result panicCode)
 {
 	fprintf(stderr, "simulator: TEE_Panic(%#x)\n", panicCode);
-	simulator_require(false, "no panic");
+	simulator_die("no panic");
 }
 
 void *simulator_allocate(size_t size, void (*finish)(void *bytes))

@@ -65,8 +65,7 @@ static const struct algorithm *find(uint32_t id, uint32_t key_type)
 		if (id ? algorithms[i].id == id
 		       : algorithms[i].key_type == key_type)
 			return &algorithms[i];
-	simulator_require(false, "an algorithm that the simulator has");
-	return NULL;
+	simulator_die("an algorithm that the simulator has");
 }
 
 static bool takes(const struct algorithm *algorithm, size_t bits)

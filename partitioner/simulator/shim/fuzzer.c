@@ -81,6 +81,15 @@ static uint64_t take(size_t size)
 	return value;
 }
 
+static uint8_t *zeros(size_t size)
+{
+	uint8_t *bytes = calloc(1, size);
+
+	if (!bytes)
+		simulator_die("memory");
+	return bytes;
+}
+
 static uint64_t word_at(const uint8_t *bytes)
 {
 	uint64_t word = 0;
@@ -214,9 +223,8 @@ static void remember(struct client *client, const struct field *out,
 		client->handles[count].word = word_at(bytes);
 		client->handles[count].kind = out->kind;
 	} else if (out->form == BYTES && run.seen_count < REMEMBERED) {
-		uint8_t *copy = malloc(out->size);
+		uint8_t *copy = zeros(out->size);
 
-		simulator_require(copy, "memory for an output");
 		run.seen[run.seen_count].size = out->size;
 		run.seen[run.seen_count++].bytes =
 			memcpy(copy, bytes, out->size);
@@ -284,12 +292,11 @@ static void call(struct client *client, const struct command *command,
 	bool batch = command->batch && manner & 0x20;
 	size_t count = batch ? 1 + (take(1) % command->batch % MAX_BATCH) : 1;
 	size_t size = count * command->size;
-	uint8_t *sent = calloc(1, size + 1);
-	uint8_t *buffer = malloc(size + 1);
+	uint8_t *sent = zeros(size + 1);
+	uint8_t *buffer = zeros(size + 1);
 	uint8_t *reply = NULL;
 	TEEC_Result result = TEEC_SUCCESS;
 
-	simulator_require(sent && buffer, "memory for a block");
 	for (size_t i = 0; i < count; i++)
 		fill(sent + (i * command->size), command, client);
 	if ((manner & 0xd0) == 0xd0)

@@ -42,7 +42,13 @@ void simulator_free(void *bytes);
 void simulator_free_all(void);
 
 /* Stops the program where OP-TEE would have ended the TA. */
-void simulator_require(bool holds, const char *what);
+__attribute__((noreturn)) void simulator_die(const char *expected);
+
+static inline void simulator_require(bool holds, const char *what)
+{
+	if (!holds)
+		simulator_die(what);
+}
 
 /* For tests and fuzzers: the user of new sessions, who starts as root. */
 void simulator_set_user(uint32_t uid);
