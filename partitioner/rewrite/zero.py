@@ -131,10 +131,28 @@ class _Zeroing:
         raise self._refusal("its type is const and has padding: fill the padding with fields")
 
     def _macro_only_declares(self) -> bool:
-        statement = self._declaration.statement
-        inside = [use for use in self._uses if statement.holds(use)]
-        outlives = any(use.start >= statement.end for use in self._uses)
-        return self._declaration.in_block and outlives and not inside and not self._local.type.const
+        """Whether it is still in scope after the macro, which has not touched its bytes."""
+        statement, function, local = self._declaration.statement, self._function, self._local
+        if not self._declaration.in_block or local.type.const:
+            return False
+        if not any(statement.holds(use) for use in self._uses):
+            return any(use.start >= statement.end for use in self._uses)
+        # As in `T room[4]; T *p = room`: naming an array reads nothing.
+        work = [*function.accesses, *(call.range for call in function.calls)]
+        siblings = {
+            number
+            for number, each in enumerate(function.variables)
+            if each.declaration and each.declaration.statement == statement
+        }
+        return (
+            local.type.category == "array"
+            and not self._declaration.initialiser
+            and not any(statement.holds(each) for each in work)
+            and any(
+                u.variable in siblings and u.range.start >= statement.end for u in function.uses
+            )
+            and sum(each.name == local.name for each in function.variables) == 1
+        )
 
     def _is_jumped_over(self) -> bool:
         """Whether a `goto` or a `switch` before it may land between it and one of its uses."""

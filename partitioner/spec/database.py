@@ -8,6 +8,7 @@ import msgspec
 
 from partitioner.errors import UsageError
 from partitioner.excerpt import shown
+from partitioner.spec import dialect
 
 _KEPT_FLAG = re.compile(r"(-I|-iquote|-isystem|-include|-D|-U|-std=)(.*)", re.DOTALL)
 
@@ -51,6 +52,8 @@ def _kept(arguments: list[str], folder: Path, overridden: set[str]) -> tuple[str
     kept: list[str] = []
     words = iter(arguments[1:])
     for word in words:
+        if dialect.is_dialect(word):
+            kept.append(word)
         if not (match := _KEPT_FLAG.fullmatch(word)):
             continue
         flag, value = match[1], match[2] or next(words, "")

@@ -3,7 +3,7 @@
 from partitioner.excerpt import Caution
 from partitioner.model.interface import Interface, SecretObject
 from partitioner.model.program import Program
-from partitioner.spec import contracts, entries, marks, policy, sources, syntax
+from partitioner.spec import contracts, dialect, entries, marks, policy, sources, syntax
 from partitioner.spec.kinds import Kinds
 from partitioner.spec.loader import Spec, number
 from partitioner.spec.names import Names
@@ -37,7 +37,11 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Caution]]:
         callers=callers.declared,
         storage=spec.setting("storage", ("ree", "rpmb")),
         accepts_rollback=policy.accepted_rollback(spec, said),
-        flags={side: flags for side in marks.SIDES if (flags := sources.flags(spec, side))},
+        flags={
+            side: flags
+            for side in marks.SIDES
+            if (flags := dialect.for_half(program.sources, side, sources.flags(spec, side)))
+        },
     )
     may_roll_back = interface.storage == "ree" and interface.accepts_rollback is None
     interface.persistent = policy.persistent(spec, names, may_roll_back=may_roll_back)

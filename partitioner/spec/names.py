@@ -66,7 +66,8 @@ class Names:
         for unit in range(len(self.program.sources)):
             if (arguments := self.macros(unit).get(name.text)) is not None:
                 expanded = frontend.expand(self.program, name.text + arguments, unit) or ""
-                target = expanded.partition("(")[0].strip()
+                # After the name may come a macro that rewrites the arguments.
+                target = re.split(r"[\s(]", expanded.strip())[0]
                 if found := _only(name, [symbol for symbol in symbols if symbol.name == target]):
                     return found
         return None

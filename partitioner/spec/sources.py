@@ -10,7 +10,7 @@ from partitioner import output
 from partitioner.errors import UsageError
 from partitioner.excerpt import InputError, shown
 from partitioner.model.program import Source
-from partitioner.spec import database
+from partitioner.spec import database, dialect
 from partitioner.spec.loader import Spec, existing, one_of
 from partitioner.spec.syntax import Clause, Define, Text
 
@@ -49,7 +49,10 @@ def collect(
     if len(files) > MAX_SOURCES:
         raise UsageError(f"{len(files):,} source files are over the limit of {MAX_SOURCES:,}")
     common = (*search, *macros.values(), *flags(spec, "source"))
-    return [Source(str(f), (*database.flags_of(f, recorded), *common)) for f in files]
+    return [
+        Source(str(file), dialect.with_own_headers([*database.flags_of(file, recorded), *common]))
+        for file in files
+    ]
 
 
 def flags(spec: Spec, side: str) -> list[str]:

@@ -13,6 +13,7 @@ PRELUDE = """
 struct padded { char c; long l; unsigned bits : 3; };
 union uneven { char c; long l[2]; };
 #define DECLARE(name) struct padded name
+#define ALLOCATE(name) char x[4]; char *name = x
 static int count(const volatile void *bytes, unsigned long size)
 {
     int set = 0;
@@ -36,6 +37,7 @@ BODIES = {
     "char x[n], set = SET(x); return set;": 0,
     "for (struct padded x; n;) return SET(x); return 1;": 0,
     "DECLARE(x); return SET(x);": 0,
+    "ALLOCATE(p); p[1] = 1; return count(p, 4);": 1,
     "int x = 1; return SET(x);": 1,
     "struct padded x = {1, n, 1}; return SET(x);": 3,
     "const struct padded x = {1, n, 1}; return SET(x);": 3,
@@ -84,6 +86,7 @@ def test_a_clone_is_zeroed_too(tmp_path):
         ("LEAVE_IF(n); char x[4]; x[0] = 1; out: return SET(x);", "a jump can pass"),
         ("switch (n) { char x[4]; default: return SET(x); }", "a jump can pass"),
         ("\n#define BOTH char x[4]; n = SET(x)\nBOTH; return n;", "a macro declares it"),
+        ("\n#define FILL char x[4], *p = x; *p = 1\nFILL; return *p;", "a macro declares it"),
         ("union uneven x = {1}; return SET(x);", "part of a union"),
     ],
 )

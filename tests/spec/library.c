@@ -7,6 +7,8 @@
 #define NAMESPACE(name) lib_v1_##name
 #define keypair NAMESPACE(keypair)
 #define first_name keypair
+#define WITHOUT_CONTEXT(a, b, context) (a, b)
+#define with_context keypair WITHOUT_CONTEXT
 #define hash16(out, in) digest(out, in, 16)
 
 enum { TAG_BYTES = 16 };

@@ -32,7 +32,9 @@ def test_a_side_car_spec_describes_unannotated_code(describe):
     assert interface.random == ["entropy"]
 
 
-@pytest.mark.parametrize("name", ["lib_v1_keypair", "keypair", "first_name", '"library.c":keypair'])
+@pytest.mark.parametrize(
+    "name", ["lib_v1_keypair", "keypair", "first_name", "with_context", '"library.c":keypair']
+)
 def test_a_function_may_be_named_through_macros(describe, name):
     assert describe(f"pin ta {name};").pins["lib_v1_keypair"] == "ta"
 
