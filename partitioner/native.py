@@ -12,6 +12,7 @@ from typing import Literal
 from partitioner.errors import UsageError
 
 Tool = Literal["frontend", "engine"]
+TOOLS: tuple[Tool, ...] = ("frontend", "engine")
 
 _PACKAGE = Path(__file__).resolve().parent
 _ANALYZER = _PACKAGE / "analyzer"
@@ -29,15 +30,35 @@ def annotations_dir() -> Path:
 
 def tool(name: Tool) -> Path:
     """A program from $PARTITIONER_TOOLS, or from the package, or else built from its sources."""
-    program = f"partitioner-{name}"
-    for folder in (os.environ.get("PARTITIONER_TOOLS"), _PACKAGE / "bin"):
-        if folder and (Path(folder) / program).is_file():
-            return Path(folder).resolve() / program
+    return _supplied(name) or built(name)
 
-    folder = _build_dir()
-    binary = folder / "bin" / f"{program}-{_digest(name)}"
-    if binary.exists():
-        return binary
+
+def ready(name: Tool) -> Path | None:
+    """The program, if using it needs no build."""
+    return _supplied(name) or _reusable(name)
+
+
+def _supplied(name: Tool) -> Path | None:
+    return _first(f"partitioner-{name}", _PACKAGE / "bin")
+
+
+def _reusable(name: Tool) -> Path | None:
+    return _first(f"partitioner-{name}-{digest(name)}", _build_dir() / "bin")
+
+
+def _first(program: str, own: Path) -> Path | None:
+    for folder in (os.environ.get("PARTITIONER_TOOLS"), own):
+        if folder and Path(folder, program).is_file():
+            return Path(folder).resolve() / program
+    return None
+
+
+def built(name: Tool) -> Path:
+    """The program that today's sources give: its name ends in their digest, so it can be reused."""
+    if found := _reusable(name):
+        return found
+    program, folder = f"partitioner-{name}", _build_dir()
+    binary = folder / "bin" / f"{program}-{digest(name)}"
     try:
         binary.parent.mkdir(parents=True, exist_ok=True)
         with (folder / "lock").open("w") as lock:
@@ -50,6 +71,23 @@ def tool(name: Tool) -> Path:
     return binary
 
 
+def check_loads(program: Path) -> None:
+    """A wheel carries the programs, but not the LLVM libraries that they use."""
+    tracing = {**os.environ, "LD_TRACE_LOADED_OBJECTS": "1"}  # lists them, and runs nothing
+    try:
+        listed = subprocess.run(
+            [program], env=tracing, stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
+        )
+    except OSError as error:
+        raise UsageError(f"cannot run {program}: {error.strerror}") from error
+    lines = (listed.stdout + listed.stderr).splitlines()
+    if missing := [line.strip() for line in lines if "not found" in line]:
+        raise UsageError(
+            f"{program.name} cannot start ({missing[0]}): install clang-19, or else "
+            "install partitioner from its sources, which builds it for this system"
+        )
+
+
 def _build_dir() -> Path:
     if (_PACKAGE.parent / "pyproject.toml").is_file():
         return _PACKAGE.parent / "build" / "analyzer"
@@ -59,18 +97,22 @@ def _build_dir() -> Path:
     return cache / "partitioner" / f"analyzer-{installation}"
 
 
-def _digest(name: Tool) -> str:
-    digest = hashlib.sha256()
+def digest(name: Tool) -> str:
+    sources = hashlib.sha256()
     for path in [_ANALYZER / "CMakeLists.txt", *sorted((_ANALYZER / name).rglob("*"))]:
         if path.is_file():
-            digest.update(path.name.encode() + b"\0" + path.read_bytes())
-    return digest.hexdigest()[:16]
+            sources.update(path.name.encode() + b"\0" + path.read_bytes())
+    return sources.hexdigest()[:16]
 
 
-def _build(program: str, folder: Path) -> None:
+def check_can_build() -> None:
     for command, package in _PROGRAMS.items():
         if shutil.which(command) is None:
             raise UsageError(f"`{command}` is needed to build the analyzer: install {package}")
+
+
+def _build(program: str, folder: Path) -> None:
+    check_can_build()
     print(f"Building {program}; this happens once.", file=sys.stderr)
     if not (folder / "build.ninja").exists():
         compilers = ["-DCMAKE_C_COMPILER=clang-19", "-DCMAKE_CXX_COMPILER=clang++-19"]
