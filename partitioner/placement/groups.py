@@ -190,13 +190,17 @@ def _may_keep_call_data(node: Node, local: Local, live: Ranges) -> bool:
 
 def _dominates(first: Node, reader: Node) -> bool:
     """Whether control can reach `reader`, which comes later, only through `first`."""
-    block = first.siblings
-    holder = next((node for node in reader.outwards() if node in block), None)
-    return holder is not None and not any(
-        "label" in node.statement.jumps
-        for node in block
-        if first.index < node.index <= holder.index
+    onwards = [node for node in first.siblings if node.index >= first.index]
+    inside = {inner for node in onwards for inner in node.walk()}
+    has_label = any(
+        "label" in node.statement.jumps for node in onwards if node.index <= reader.index
     )
+    jumps_in = any(
+        "goto" in node.statement.jumps and not node.children
+        for node in first.frame.nodes
+        if node not in inside
+    )
+    return reader in inside and not (has_label and jumps_in)
 
 
 def _runs(nodes: list[Node]) -> list[Run]:

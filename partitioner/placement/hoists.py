@@ -1,6 +1,7 @@
 """Finds the work of an entry that depends on one handle alone."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from partitioner.model.analysis import EntryFacts
 from partitioner.model.interface import Entry
@@ -39,8 +40,13 @@ class _Finder:
         self.syntax = syntax
 
     def in_frame(self, frame: Invocation) -> Iterator[Group]:
-        if not any(node.own.repeats for node in frame.nodes):
-            yield from self._in_block(frame.body)
+        # Past a label to which a `goto` may go back, statements need not run once or in order.
+        gotos = [node.index for node in frame.body if "goto" in node.statement.jumps]
+        in_order = takewhile(
+            lambda node: "label" not in node.statement.jumps or node.index > max(gotos, default=-1),
+            frame.body,
+        )
+        return self._in_block(list(in_order))
 
     def _in_block(self, block: list[Node]) -> Iterator[Group]:
         stretches: dict[tuple[int, int | None], list[Node]] = {}

@@ -201,6 +201,24 @@ SPLIT_ENTRY void into_the_output(TAG uint8_t out[32], KEY k, ANY const uint8_t i
 	combine(out, out, in);
 }
 
+// hoisted: expand
+SPLIT_ENTRY int before_a_goto_loop(TAG uint8_t out[16], KEY k, ANY const uint8_t in[16])
+{
+	uint8_t table[32];
+	int round = 0;
+
+	if (in[1] & 1)
+		return 1;
+	expand(table, k->secret);
+	memcpy(out, in, 16);
+again:
+	round++;
+	combine(out, table, out);
+	if (round < (in[0] & 3))
+		goto again;
+	return 0;
+}
+
 #define FIRST_BYTE table[0]
 
 // hoisted: expand

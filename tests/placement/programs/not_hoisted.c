@@ -149,6 +149,24 @@ again:
 		goto again;
 }
 
+// The reader stands before the writer, yet runs after it.
+// hoisted:
+SPLIT_ENTRY void out_of_order(TAG uint8_t out[16], KEY k, ANY const uint8_t in[16])
+{
+	uint8_t table[32];
+
+	goto prepare;
+use:
+	(void)0;
+	combine(out, table, in);
+	return;
+prepare:
+	(void)0;
+	expand(table, k->secret);
+	memcpy(out, table, 1);
+	goto use;
+}
+
 static void counted(uint8_t out[16], const key *k, const uint8_t in[16])
 {
 	static uint8_t calls;
