@@ -245,12 +245,13 @@ bool Interpreter::load(const Op &op) {
   const unsigned size = bytesIn(op.width);
   std::array<Cell, 8> cells;
   // Setting one bit-field keeps the others, so the local must start as zeros.
+  const auto zeroUnwritten = [&](Object &object, int64_t at) {
+    for (int64_t i = at; i < at + size; i++)
+      if (Cell cell = memory.read(object, i); cell.history() == Cell::Unwritten)
+        put(object, i, domain.join(cell, Cell::of(0)), op.site);
+  };
   if (op.code == Code::LoadToUpdate &&
-      !eachPlace(pointer, op.constant, size, op.site, [&](Object &object, int64_t at) {
-        for (int64_t i = at; i < at + size; i++)
-          if (Cell cell = memory.read(object, i); cell.history() == Cell::Unwritten)
-            put(object, i, domain.join(cell, Cell::of(0)), op.site);
-      }))
+      !eachPlace(pointer, op.constant, size, op.site, zeroUnwritten))
     return false;
   if (!gather(pointer, op.constant, size, cells.data(), op.site, op.code == Code::LoadPointer))
     return false;

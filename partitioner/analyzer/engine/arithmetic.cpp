@@ -152,6 +152,8 @@ Value onUnknowns(const Op &op, const Value &a, const Value &b, Taint both) {
   case Code::Xor:
     return bitwise(op, a, b);
   case Code::Mul:
+    if ((a.known() && !a.bits) || (b.known() && !b.bits))
+      return Value::of(0);
     for (auto [factor, other] : {std::pair{&b, &a}, std::pair{&a, &b}})
       if (factor->known() && std::has_single_bit(factor->bits))
         return shifted(*other, op.width, -std::countr_zero(factor->bits), false, op.width);

@@ -21,6 +21,7 @@ Interpreter::Builtin Interpreter::builtinNamed(const std::string &name) {
       {"strncmp", &Interpreter::compareStrings},
       {"strlen", &Interpreter::measureString},
       {"strnlen", &Interpreter::measureString},
+      {"strcpy", &Interpreter::copyString},
       {"memchr", &Interpreter::findByte},
       {"malloc", &Interpreter::allocateBytes},
       {"calloc", &Interpreter::allocateZeros},
@@ -128,6 +129,20 @@ bool Interpreter::measureString(Invocation &call) {
   else
     answer(call, condition(taint, call.site, "search of a secret that stops at the first zero"));
   return true;
+}
+
+bool Interpreter::copyString(Invocation &call) {
+  Taint taint;
+  std::optional<std::string> text;
+  if (!scan(call[1], Extent::of(~0ULL), true, call.site, taint, text))
+    return false;
+  Extent size;
+  if (text)
+    size = Extent::of(text->size() + 1);
+  else
+    size.taint = condition(taint, call.site, "copy of a secret that stops at the first zero");
+  std::ranges::fill(call.result, call[0]);
+  return copy(call[0], call[1], size, call.site);
 }
 
 bool Interpreter::findByte(Invocation &call) {

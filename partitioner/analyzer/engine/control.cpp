@@ -196,24 +196,21 @@ void Interpreter::fork(Branching &open, BlockId from, Taint taint) {
 
 void Interpreter::park(Branching &open, BlockId from, BlockId to, Delta delta) {
   work += delta.size() / 2;
-  Delta *earlier = nullptr;
-  if (to == open.join && !open.arrived) {
-    open.arrived = std::move(delta);
-  } else if (to == open.join) {
-    earlier = &*open.arrived;
-  } else if (const auto found = open.waiting.find(rank(from, to)); found != open.waiting.end()) {
-    earlier = &found->second.delta;
-  } else {
-    open.waiting.emplace(rank(from, to), Branching::Path{from, to, std::move(delta)});
-  }
-  if (!earlier)
+  const bool first = to == open.join ? !open.arrived : !open.waiting.contains(rank(from, to));
+  if (first && to == open.join)
+    open.arrived.emplace();
+  Delta &earlier = to == open.join
+                       ? *open.arrived
+                       : open.waiting.try_emplace(rank(from, to), Branching::Path{from, to, {}})
+                             .first->second.delta;
+  if (first) {
+    earlier = std::move(delta);
     return;
+  }
   // What the other returns left unwritten is no input of the statement that happens to be last.
-  const std::optional<int> statement = frame->statement;
-  const bool returning = statement && frame->function.blocks[to].epilogue;
-  if (returning)
+  if (frame->function.blocks[to].epilogue)
     leaveStatement();
-  *earlier = memory.merge(*earlier, delta, [&](const Cell &a, const Cell &b) {
+  earlier = memory.merge(earlier, delta, [&](const Cell &a, const Cell &b) {
     return domain.join(a, b,
                        a.stamp == b.stamp ? Taint{} : open.decidedBy(std::max(a.stamp, b.stamp)));
   });

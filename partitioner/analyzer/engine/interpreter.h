@@ -94,7 +94,8 @@ private:
   void leaveStatement();
   void spend(uint64_t amount) {
     steps += amount;
-    if ((work += amount) > nextCheck)
+    work += amount;
+    if (work > nextCheck)
       checkBudget();
   }
   void checkBudget();
@@ -177,6 +178,7 @@ private:
   bool compareBytes(Invocation &call);
   bool compareStrings(Invocation &call);
   bool measureString(Invocation &call);
+  bool copyString(Invocation &call);
   bool findByte(Invocation &call);
   bool allocateBytes(Invocation &call);
   bool allocateZeros(Invocation &call);

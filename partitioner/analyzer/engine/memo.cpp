@@ -32,7 +32,7 @@ bool Interpreter::pointsIntoStack(RegionId region) const {
 
 std::optional<Signature> Interpreter::sign(const Function &function, const Invocation &call) {
   Signature signature;
-  append(signature.key, &function);
+  append(signature.key, reinterpret_cast<uintptr_t>(&function));
   for (const Value &argument : call.arguments) {
     append(signature.key, argument.labels);
     append(signature.key, argument.knownBytes);

@@ -19,6 +19,8 @@ SPLIT_ENTRY int compare(KEY, CHOSEN) { return memcmp(k->secret, in, 16) != 0; } 
 SPLIT_ENTRY int compare_public(KEY, CHOSEN) { return memcmp(k->label, in, 16) != 0; }
 SPLIT_ENTRY void measure(TAG, KEY) { out[0] = (uint8_t)strlen((const char *)k->secret); } // secret-branch
 SPLIT_ENTRY void measure_literal(OUT, KEY) { const char *text = "abc"; memcpy(out, k, strlen(text)); }
+SPLIT_ENTRY void copy_literal(OUT) { char text[8]; strcpy(text, "abc"); memcpy(out, text, 4); }
+SPLIT_ENTRY void copy_secret_string(TAG, KEY) { char text[16]; strcpy(text, (const char *)k->secret); } // secret-branch: first zero
 
 SPLIT_ENTRY void loop_bound(TAG, KEY)
 {
