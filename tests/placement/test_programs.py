@@ -16,6 +16,7 @@ SOURCES = {
     PROGRAMS / "hoists.c": PROGRAMS / "hoists.c",
     PROGRAMS / "not_hoisted.c": PROGRAMS / "not_hoisted.c",
     PROGRAMS / "cuts.c": PROGRAMS / "cuts.c",
+    PROGRAMS / "forms.c": PROGRAMS / "forms.c",
     PROGRAMS / "passive.split": PROGRAMS / "passive.c",
     PROGRAMS / "files.split": PROGRAMS / "files/entries.c",
 }
