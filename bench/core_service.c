@@ -1,4 +1,7 @@
 /* A service with no peer handles: mlkem512-core, -passive or -published. */
+#define SUBJECT_ACCEPT_PASSIVE_HOST
+#define SUBJECT_ACCEPT_UNSOUND
+
 #include <string.h>
 #include <subject.h>
 
