@@ -9,6 +9,7 @@ from pathlib import Path
 
 from partitioner.board import cache
 from partitioner.board.debian import Archive
+from partitioner.errors import UsageError
 from partitioner.tools import CROSS_PREFIX, call, jobs, require
 
 # Raise a number whenever what its folder holds changes.
@@ -73,6 +74,10 @@ def tree(folder: Path) -> dict[str, Path]:
 def _make_board(folder: Path) -> None:
     for program in ("make", "gcc", f"{CROSS_PREFIX}gcc", "dpkg-source"):
         require(program)
+    if not Path("/usr/include/openssl/sha.h").exists():
+        raise UsageError(
+            "building the board's firmware needs OpenSSL's headers: install libssl-dev"
+        )
     made = Images(folder)
     # TF-A's makefiles cannot take the spaces that the cache's path may hold.
     with tempfile.TemporaryDirectory(prefix="partitioner-", dir="/tmp") as scratch:
