@@ -20,9 +20,6 @@ ANNOTATIONS = sorted(
 
 
 class BuildPackage(build_py):
-    def get_source_files(self) -> list[str]:
-        return [*super().get_source_files(), *ANNOTATIONS]
-
     def run(self) -> None:
         if self.editable_mode:
             return  # a checkout builds the analyzer on first use
