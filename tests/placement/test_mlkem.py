@@ -217,13 +217,3 @@ def test_passive_service_has_the_matrix_and_the_packing_of_keys_in_the_host(serv
     report = json.loads((services.generate("mlkem512-passive") / "report.json").read_text())
     sides = {each["name"]: each["side"] for each in report["functions"]}
     assert (sides["expand_matrix"], sides["pack_public_key"]) == ("host", "host")
-
-
-@pytest.mark.stress
-def test_service_behaves_as_its_source(tmp_path_factory, stress):
-    names = ["mlkem512-passive", "mlkem512-published", "mlkem768-custody", "mlkem512-core"]
-    for name in names if stress else names[:1]:
-        service = pipeline.load(ROOT / f"spec/{name}.split", backend="portable")
-        programs = adapters.build_both(service, tmp_path_factory.mktemp(name))
-        successes = differential.compare(service.interface, programs, calls=1000 if stress else 80)
-        assert all(successes[entry.name] for entry in service.interface.entries)

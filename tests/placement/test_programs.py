@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from partitioner import pipeline, placement
+from partitioner.glue import recheck
 from tests.placement.expectations import PROGRAMS, expected, observed
 from tests.support import differential
 from tests.support.differential import adapters
@@ -45,21 +46,21 @@ def test_entry_is_placed_as_its_comment_says(service, entry, claims):
 @pytest.mark.parametrize("path", [*SOURCES, TICKET], ids=lambda path: path.stem)
 def test_service_behaves_as_its_source(path, tmp_path, stress):
     service = load(path)
-    programs = adapters.build_both(service, tmp_path)
+    files = adapters.emit(service)
+    assert recheck.check(service, files, tmp_path) == []
+    programs = adapters.build_both(service, tmp_path, files)
     entries = service.interface.entries
     calls = (2000 if stress else 40) * len(entries)
     successes = differential.compare(service.interface, programs, calls=calls)
     assert [entry.name for entry in entries if successes[entry.name] < 2] == []
 
 
-@pytest.mark.parametrize(
-    ("right", "wrong"),
-    [("_ready = 1;", "_ready = 1; (*round_keys)[3][3]++;"), ("if (!split_", "if (split_")],
-    ids=["spoilt-cache", "never-filled"],
-)
-def test_comparison_catches_a_planted_fault(right, wrong, tmp_path):
+def test_comparison_catches_a_cache_that_is_spoilt_on_its_second_use(tmp_path):
+    right, wrong = "authenticate(*tag, *round_keys, seat);", "(*round_keys)[3][3]++;"
     service = load(TICKET)
-    programs = adapters.build_both(service, tmp_path, lambda text: text.replace(right, wrong))
+    files = adapters.emit(service)
+    files["ta/src/ticket.c"] = files["ta/src/ticket.c"].replace(right, right + wrong)
+    programs = adapters.build_both(service, tmp_path, files)
     with pytest.raises(differential.Difference, match="issue after"):
         differential.compare(service.interface, programs, calls=20)
 

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from partitioner import pipeline
+from partitioner.glue import recheck
 from tests.placement import random_programs
 from tests.placement.expectations import PROGRAMS
 from tests.support import differential
@@ -25,7 +26,9 @@ def check(seed, host, folder):
         refused = {finding.entry for finding in service.findings}
         assert refused <= texts.keys()
         texts = {name: text for name, text in texts.items() if name not in refused}
-    programs = adapters.build_both(service, folder)
+    files = adapters.emit(service)
+    assert recheck.check(service, files, folder) == []
+    programs = adapters.build_both(service, folder, files)
     differential.compare(service.interface, programs, calls=1000, seed=seed)
     return service.halves.plans
 

@@ -20,26 +20,28 @@ void split_random(void *out, size_t size) { player_random(out, size); }
 """
 
 
-def build_both(service: Service, folder: Path, edit=lambda text: text) -> tuple[Path, Path]:
-    """Players for the unsplit source, and for the generated service in the simulator.
-
-    `edit` may plant a fault in the text of the TA.
-    """
-    files = glue.emit(
-        service.program,
-        service.interface,
-        service.analysis,
-        service.halves,
-        unsound=bool(service.findings),
+def emit(service: Service) -> dict[str, str]:
+    unsound = bool(service.findings)
+    return glue.emit(
+        service.program, service.interface, service.analysis, service.halves, unsound=unsound
     )
-    generated = folder / "generated"
+
+
+def build_both(
+    service: Service, folder: Path, files: dict[str, str] | None = None
+) -> tuple[Path, Path]:
+    """Players for the unsplit source, and for the service, or for `files` in its place."""
+    files = files or emit(service)
+    return build_unsplit(service, folder), build_simulated(service.interface, files, folder)
+
+
+def build_simulated(interface: Interface, files: dict[str, str], folder: Path) -> Path:
+    """A player in the simulator, whose entropy repeats."""
     for name, text in files.items():
-        path = generated / name
+        path = folder / "generated" / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        text = edit(text) if name.startswith("ta/") else text
         path.write_text(_ENTROPY if path.name == "split_random.c" else text)
-    built = simulator.build(generated, folder / "built")
-    return build_unsplit(service, folder), build_service(service.interface, built, folder)
+    return build_service(interface, simulator.build(folder / "generated", folder / "built"), folder)
 
 
 def build_service(interface: Interface, built, folder: Path, sources=(), flags=()) -> Path:
@@ -112,7 +114,7 @@ def build_unsplit(declared: Declared, folder: Path) -> Path:
     common = ['#include "player.h"\nvoid player_start(void) {}\n']
     common += [f"player_command player_command_{number};\n" for number in range(count)]
     common += [
-        f"void {functions[each].name}(void *out, size_t size) {{ player_random(out, size); }}\n"
+        f"int {functions[each].name}(void *out, size_t n) {{ player_random(out, n); return 0; }}\n"
         for each in interface.random
     ]
     compiler = ["clang-19", "-w", "-O1", "-ftrivial-auto-var-init=zero", f"-I{HERE}"]
