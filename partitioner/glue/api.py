@@ -65,7 +65,7 @@ class HostEntry:
         self.service = service
         self.op = op
         declared = {p.name or blocks.RESULT: p for p in [*entry.parameters, entry.result] if p}
-        taken = {"session", "error", "status", f"entry_{op.name}"}
+        taken = {"session", "error", "status", f"split_entry_{op.name}"}
         self.arguments = []
         for value in op.values:
             if value.form != "slice":
@@ -115,7 +115,7 @@ class HostEntry:
     @property
     def call_type(self) -> str:
         public = f"{self.service.prefix}_{self.op.name}_call"
-        return public if self.op.batch else f"arguments_{self.op.name}"
+        return public if self.op.batch else f"split_arguments_{self.op.name}"
 
     @property
     def call_struct(self) -> str:

@@ -82,7 +82,6 @@ def emit(inputs: Inputs, service: wire.Service) -> folder.Folder:
     own_names |= {variable.name for variable in inputs.program.globals}
     clashes = {name: f"split_own_{name}" for name in exports if name in own_names & half.words}
     host = folder.start(half, service, clashes)
-    host.build.include_dirs.append("include")
     service.host = host.build
 
     context = _context(inputs, service)

@@ -199,6 +199,10 @@ def _check_distinct(service: wire.Service) -> None:
 def build(inputs: Inputs, *, unsound: bool) -> wire.Service:
     """The model, without the sizes and builds that depend on the emitted files."""
     interface = inputs.interface
+    if interface.name == "split":
+        raise UsageError(
+            "the generated code has the prefix `split_`: give the service another name"
+        )
     alignment = _alignment(inputs)
     operations = [_entry(inputs, entry, alignment) for entry in interface.entries]
     kinds = _kinds(inputs, operations, alignment)

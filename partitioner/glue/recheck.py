@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from partitioner import engine, frontend
-from partitioner.glue import render, wire
+from partitioner.glue import render, store, wire
 from partitioner.glue.harness import Call
 from partitioner.glue.source_half import HEAP_FUNCTIONS, read_source
 from partitioner.model.analysis import Finding
@@ -27,6 +27,7 @@ _FAULTS = {
     "recheck_read_once": "a shared byte is read twice, or is not an input of the command",
     "recheck_private_copy": "the service's code is given something other than its private copy",
     "recheck_kind": "a handle is looked up as the wrong kind",
+    "recheck_cache": "untrusted host data reaches a cache",
     "recheck_wiped": "a secret stays in the TA's frame after the call",
     "recheck_reply": "a secret reaches a reply, a length or a result code without a release",
 }
@@ -77,6 +78,12 @@ def _secrets(declared: list[SecretObject], emitted: Program) -> list[SecretObjec
     return sorted(found, key=lambda secret: (secret.location, secret.name))
 
 
+def _stored(service: Service) -> dict[str, tuple[str, str]]:
+    """The storage functions that take an object, with their verbs and kinds."""
+    found = store.functions(service.program)
+    return {f.name: (verb, kind) for f, verb, kind in found if verb in ("find", "keep")}
+
+
 def _interface(
     service: Service, model: wire.Service, calls: list[Call], emitted: Program
 ) -> Interface:
@@ -105,6 +112,11 @@ def _interface(
         )
         for kind in declared.kinds
     ]
+    stored = _stored(service)
+    externals = [
+        replace(e, name=f"slot_{e.name}" if e.name in stored else e.name, twin=first(e.twin, _TWIN))
+        for e in declared.externals
+    ]
     # The other declassifications of a spec are in the emitted source, as macros.
     exports = [
         replace(export, caller=function.id, callee=callee)
@@ -121,7 +133,7 @@ def _interface(
         entries=[call.as_entry() for call in calls],
         kinds=kinds,
         random=[function.id for function in emitted.functions if function.name == "split_random"],
-        externals=[replace(e, twin=first(e.twin, _TWIN)) for e in declared.externals],
+        externals=externals,
         secrets=_secrets(declared.secrets, emitted),
         declassifications=exports,
         timing_ok={new: why for old, why in declared.timing_ok.items() for new in ids(old)},
@@ -162,7 +174,11 @@ def check(service: Service, files: Mapping[str, str], folder: Path) -> list[Find
     _write(folder, kept)
     ta = folder / "ta"
     shutil.copytree(render.RUNTIME / "recheck", ta, dirs_exist_ok=True)
-    context = {"calls": calls, "has_identity": "TEE_Identity client;" in files["ta/split_ta.c"]}
+    context = {
+        "calls": calls,
+        "stored": [(verb, model.kind(kind)) for verb, kind in _stored(service).values()],
+        "has_identity": "TEE_Identity client;" in files["ta/split_ta.c"],
+    }
     _write(ta, {"recheck.c": render.template("recheck.c", context)})
 
     flags = tuple(f"-I{ta / name}" for name in model.ta.include_dirs)

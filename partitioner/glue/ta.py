@@ -1,6 +1,6 @@
 """Emits ta/."""
 
-from partitioner.glue import folder, sizes, store, wire
+from partitioner.glue import folder, libc, sizes, store, wire
 from partitioner.glue.handlers import Handler
 from partitioner.glue.model import Inputs
 from partitioner.glue.source_half import SourceHalf
@@ -58,7 +58,9 @@ def emit(inputs: Inputs, service: wire.Service) -> folder.Folder:
     service.stack_size = sizes.stack(inputs)
     service.heap_size = sizes.heap(inputs, service)
 
-    context = _context(half, service)
+    wrappers = libc.wrappers(half.words)
+    ta.copied |= wrappers
+    context = {**_context(half, service), "libc": libc.FOLDER if wrappers else None}
     ta.add_template("split_ta.c", "ta/split_ta.c", context)
     ta.add_runtime("ta", "split_runtime.h", "split_memory.c", "measure_stack.py")
     if service.kinds:

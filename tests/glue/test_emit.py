@@ -124,17 +124,23 @@ SMALL = "static __attribute__((noinline)) void small(void) { char a[3000]; KEEP(
             3500,
         ),
         (BIG + "void (*p)(void) = big; void TA_EntryPoint(void) { p(); }", 9000, 9500),
+        (BIG + 'void TA_EntryPoint(void) { asm volatile("mark:"); big(); }', 9000, 9500),
+        (
+            BIG + 'void same(void) __attribute__((alias("big"))); void TA_EntryPoint() { same(); }',
+            9000,
+            9500,
+        ),
         ("void by_hand(void); void TA_EntryPoint(void) { by_hand(); }", 8208, 8600),
         ("void TEE_Other(void); void TA_EntryPoint(void) { TEE_Other(); }", 2048, 2400),
     ],
-    ids=["deepest callee", "unreached", "pointer", "assembly", "dev kit"],
+    ids=["deepest callee", "unreached", "pointer", "after a label", "alias", "assembly", "dev kit"],
 )
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_the_stack_is_measured(tmp_path, source, least, most, compiler):
     (tmp_path / "a.c").write_text(f'#define KEEP(a) asm("" :: "r"(a))\n{source}')
     (tmp_path / "b.S").write_text(
-        ".globl by_hand\nby_hand: stp x29, x30, [sp, #-16]!\nb 1f\n"
-        "inner_label:\n1: sub sp, sp, #2, lsl #12\nret\n"
+        ".globl by_hand\nby_hand: stp x29, x30, [sp, #-16]!\nnop\n"
+        "inner_label: sub sp, sp, #2, lsl #12\nret\n"
     )
     command, objdump = {
         "gcc": ([f"{CROSS_PREFIX}gcc"], f"{CROSS_PREFIX}objdump"),

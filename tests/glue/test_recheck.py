@@ -104,6 +104,12 @@ def test_a_fault_of_the_rewriter_is_found(seal, tmp_path):
     assert finding.rule == "secret-leak"
 
 
+def test_a_cached_value_may_be_released(tmp_path):
+    service, files = emitted(ROOT / "tests/placement/programs/passive.split")
+    assert service.halves.caches
+    assert recheck.check(service, files, tmp_path) == []
+
+
 def test_what_a_passive_host_sends_is_forged_to_an_active_one(tmp_path):
     service, files = emitted(SERVICES / "relay.split")
     model = files["service.json"].replace('"passive": true', '"passive": false')

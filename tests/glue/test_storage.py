@@ -17,11 +17,10 @@ def vault(board, example):
     return lambda *cases, user=0: board.run(["vault", *cases], user=user).check()
 
 
-@pytest.mark.parametrize(
-    "case", ["round_trip", "names", "refused_by_restore", "identities", "notes"]
-)
-def test_case(vault, case):
-    assert vault(case) == b""
+def test_objects_and_callers(vault):
+    """One test, since a board with anything in its storage is booted again for the next."""
+    assert vault("round_trip", "names", "refused_by_restore", "notes", "identities") == b""
+    assert b"TEE_IOC_OPEN_SESSION failed" in vault("operators", user=50)  # for the other group
 
 
 @pytest.fixture(scope="module")
@@ -36,10 +35,6 @@ def test_a_list_of_several_pages(simulated, request, stress):
     subprocess.run([simulated, "long_list"], check=True)
     if stress:
         assert request.getfixturevalue("vault")("long_list") == b""
-
-
-def test_a_group_can_be_a_caller(vault):
-    assert b"TEE_IOC_OPEN_SESSION failed" in vault("operators", user=50)  # for the other group
 
 
 def test_persistent_globals_survive_a_power_cut(example, tmp_path):

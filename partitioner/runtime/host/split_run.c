@@ -24,7 +24,7 @@ static struct split_call call_at(const struct space *space, size_t slot,
 		.args = args,
 		.block = space->blocks + slot * space->entry->size,
 		.local = local,
-		.sizes = (size_t *)(void *)local,
+		.sizes = (void *)local,
 	};
 }
 

@@ -1,6 +1,6 @@
 /*
  * Stands in for the TA's runtime while its commands are analysed again.
- * A function named recheck_<fault> gives a finding only for that fault.
+ * A finding is explained by the name of the recheck_ function that gave it.
  */
 #include <string.h>
 #include <tee_internal_api.h>
@@ -121,6 +121,20 @@ static void put(volatile char *to, size_t size, uint64_t value)
 static void wipe(char *bytes, size_t size, bool constant)
 {
 	memset(bytes, 0, constant ? size : extent(bytes - now->frame, size, 0));
+}
+
+/*
+ * What is cached may also be released, and that is no plain copy of a key. So
+ * each byte becomes one that is computed from it.
+ */
+static void recheck_cache(char *cache, size_t size)
+{
+	char anything = 0;
+
+	__split_endorse(&anything, 1);
+	__split_expect_trusted(cache, size);
+	for (size_t i = 0; i < size; i++)
+		cache[i] *= anything;
 }
 
 static char *find(size_t kind)

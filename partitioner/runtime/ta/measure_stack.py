@@ -1,7 +1,8 @@
 """Bounds the TA's stack: measure_stack.py OBJDUMP OBJECT... prints a C header.
 
-Frames are the compiler's (-fstack-usage) or, in assembly, all that is pushed. Calls are read
-from the objects. A call through a pointer, "*", may reach any function whose address is taken.
+The unit of measure is a section: one function of C, whose frame the compiler reports, or a file
+of assembly, whose frame is all that it pushes. Calls are relocations. A call through a pointer,
+"*", may reach any function whose address is taken.
 """
 
 import re
@@ -11,29 +12,33 @@ from functools import cache
 from pathlib import Path
 
 LEAF, LIBRARY = 256, 2048  # allowed for a call of mem* or the runtime, and of the dev kit
-SYMBOL = r"\s+(?:\.text\.(?:unlikely\.)?)?([\w.]+)"
 frames: dict[tuple[str, str], int] = {}
 calls: dict[tuple[str, str], list[str]] = {}
 taken: set[str] = set()
 
 for unit in sys.argv[2:]:
-    code = subprocess.check_output([sys.argv[1], "-dr", unit], text=True)
-    tables = subprocess.check_output([sys.argv[1], "-r", unit], text=True)
+    code, tables, symbols = (
+        subprocess.check_output([sys.argv[1], view, unit], text=True)
+        for view in ("-dr", "-r", "-t")
+    )
     for table in re.findall(r"FOR \[\.(?!debug|eh_frame|ARM).*\n((?:.+\n)*)", tables):
-        taken.update(re.findall(rf"R_(?!\w*(?:CALL|JUMP))\w+{SYMBOL}", table))
+        taken.update(re.findall(r"R_(?!\w*(?:CALL|JUMP))\w+\s+([\w.]+)", table))
     report = Path(unit).with_suffix(".su")
     usage = report.read_text(errors="replace") if report.exists() else ""
     if "\tdynamic\n" in usage:
         sys.exit(f"{unit}: a frame has no fixed size; build with SPLIT_STACK=<bytes>")
-    for name, body in re.findall(r"^\w+ <([^>]+)>:\n((?:.+\n)*)", code, re.M):
-        sizes = re.findall(rf":{re.escape(name.split('.')[0])}(?:\.\S*)?\t(\d+)", usage)
+    for text in code.split("Disassembly of section ")[1:]:
+        section, body = text.split(":", 1)
+        names = re.findall(rf" {re.escape(section)}\t.* ([\w.]+)$", symbols, re.M)
+        stems = "|".join(name.split(".")[0] for name in names if name[0] != ".")
+        sizes = re.findall(rf":(?:{stems})(?:\.\S*)?\t(\d+)", usage)
         pushes = re.findall(r"(?:sub\s+\w+, (?:sp|x\d+), #|\[sp, #-)(\w+)(, lsl #12)?", body)
         pushed = 64 + sum(int(size, 0) << (12 if shift else 0) for size, shift in pushes)
-        frames[unit, name] = max(map(int, sizes), default=pushed)
-        named = re.findall(rf"R_\w*(?:CALL|JUMP)\w*{SYMBOL}", body)
-        named += re.findall(r"\t[ct]?b[\w.]*\s.*<([\w.]+)>.*\n(?!.*R_)", body)
+        named = re.findall(r"R_\w*(?:CALL|JUMP)\w*\s+([\w.]+)", body)
         named += ["*"] if re.search(r"\t(blr|br|blx|bx)\s+[xr]", body) else []
-        calls[unit, name] = [callee for callee in named if callee != name]
+        for name in names:
+            frames[unit, name] = max(map(int, sizes), default=pushed)
+            calls[unit, name] = [callee for callee in named if callee not in names]
 
 
 @cache

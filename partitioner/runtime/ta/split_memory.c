@@ -10,11 +10,13 @@ typedef struct __attribute__((may_alias, aligned(16))) {
 
 void split_copy(volatile char *to, const volatile char *from, size_t size)
 {
+	chunk *chunks_to = (void *)to;
+	const chunk *chunks_from = (const void *)from;
 	size_t chunks = ((uintptr_t)to | (uintptr_t)from) % 16 ? 0 : size / 32;
 
 #pragma GCC unroll 4
 	for (size_t i = 0; i < chunks; i++) {
-		((chunk *)(uintptr_t)to)[i] = ((chunk *)(uintptr_t)from)[i];
+		chunks_to[i] = chunks_from[i];
 		BARRIER();
 	}
 	for (size_t i = chunks * 32; i < size; i++)
@@ -23,11 +25,12 @@ void split_copy(volatile char *to, const volatile char *from, size_t size)
 
 void split_wipe(char *bytes, size_t size)
 {
+	chunk *chunks_to = (void *)bytes;
 	size_t chunks = (uintptr_t)bytes % 16 ? 0 : size / 32;
 
 #pragma GCC unroll 8
 	for (size_t i = 0; i < chunks; i++) {
-		((chunk *)(void *)bytes)[i] = (chunk){{0}};
+		chunks_to[i] = (chunk){{0}};
 		BARRIER();
 	}
 	for (size_t i = chunks * 32; i < size; i++)
