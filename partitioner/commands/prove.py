@@ -1,0 +1,89 @@
+"""Check a service's TA with Frama-C: its interface, its secrecy and its safety.
+
+It checks the back end named `portable`, if the spec has one and --backend names no other.
+"""
+
+import argparse
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from partitioner import options
+from partitioner.errors import UsageError
+
+CHECKS = ("interface", "secrecy", "safety")
+PORTABLE = "portable"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_service_arguments(parser)
+    parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+    parser.add_argument(
+        "--build-dir", metavar="DIR", type=Path, default=Path("build"),
+        help="where to write proofs.json and the report (default: build)",
+    )  # fmt: skip
+    parser.add_argument(
+        "--skip", choices=CHECKS, action="append", default=[],
+        help="leave a check out; the evidence says so",
+    )  # fmt: skip
+    parser.add_argument(
+        "--unroll", metavar="FUNCTION", type=_c_name, action="append", default=[],
+        help="have Eva follow this function's loops turn by turn",
+    )  # fmt: skip
+    parser.add_argument(
+        "--keep", metavar="DIR", type=Path, help="leave the ACSL and the logs in this new folder"
+    )
+
+
+def _c_name(text: str) -> str:
+    if not re.fullmatch(r"[^\W\d]\w*", text):
+        raise argparse.ArgumentTypeError("expected the name of a C function")
+    return text
+
+
+def _default_backend(args: argparse.Namespace) -> str | None:
+    from partitioner.spec import loader
+
+    path = args.spec or args.service
+    if path.suffix != loader.SUFFIX or not path.is_file():
+        return None
+    try:
+        return loader.load(path, PORTABLE).backend
+    except UsageError:  # it has none; any other fault is reported when it is loaded again
+        return None
+
+
+def _make_folder(path: Path, *, exist_ok: bool) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=exist_ok)
+    except OSError as error:
+        raise UsageError(f"cannot make the folder {path}: {error.strerror}") from None
+
+
+def run(args: argparse.Namespace) -> int:
+    from partitioner import diagnostics, pipeline, report
+    from partitioner.prove import checks, evidence, frama
+
+    if set(args.skip) == set(CHECKS):
+        raise UsageError("--skip leaves nothing to check")
+    if args.keep and args.keep.exists():
+        raise UsageError(f"{args.keep} exists: --keep needs a new folder")
+    frama.require_tools()
+    args.backend = args.backend or _default_backend(args)
+    service = pipeline.load_from(args)
+    if service.findings:
+        print(diagnostics.render(service.findings, service.warnings), end="", file=sys.stderr)
+        print(f"{diagnostics.tally(service.findings)}; nothing was proved", file=sys.stderr)
+        return 1
+    _make_folder(args.build_dir, exist_ok=True)
+    if args.keep:
+        _make_folder(args.keep, exist_ok=False)
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
+        generated = pipeline.generate(service, Path(scratch, "generated"))
+        space = frama.Workspace(generated, args.keep or Path(scratch))
+        found = checks.run(space, service, skipped=args.skip, unrolled=args.unroll)
+        report.amend(generated, args.build_dir, proofs=evidence.as_report(found))
+    (args.build_dir / "proofs.json").write_text(evidence.as_json(found), encoding="utf-8")
+    print(evidence.as_json(found) if args.format == "json" else evidence.as_text(found), end="")
+    return 0 if found.passed else 1

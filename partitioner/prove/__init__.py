@@ -1,0 +1,1 @@
+"""Checks a generated TA with Frama-C. See docs/proofs.md."""

@@ -1,0 +1,125 @@
+"""I2 and I3, with WP and RTE: the dispatcher, each command, and the table of handles."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+
+from partitioner.glue import wire
+from partitioner.prove import claims, contracts, frama, weave
+from partitioner.prove.evidence import Goal
+
+STEPS = 200_000  # several times what any goal has needed
+TABLE_FUNCTIONS = ("split_find", "split_open", "split_close", "split_close_all")
+SOURCES = {"dispatch": "split_ta.c", "commands": "split_ta.c", "handles": "split_handles.c"}
+
+# The second means that it is proved given others, each of which is a goal or an assumption.
+_PROVED = ("Valid", "Partially proven")
+_OPTIONS = (
+    "-wp", "-wp-rte", "-wp-model", "Typed+cast", "-wp-check-memory-model",
+    "-wp-smoke-tests", "-wp-no-smoke-dead-code", "-wp-no-smoke-dead-call",
+        "-wp-prover", "cvc4", "-wp-steps", str(STEPS), "-wp-timeout", "120", "-wp-par", "1",
+)  # fmt: skip
+
+
+def is_covered(op: wire.Operation) -> bool:
+    return len(op.commands) == 1 and op.role != "cancel"
+
+
+def _has_several_calls(service: wire.Service) -> bool:
+    return any(len(op.commands) > 1 for op in service.operations)
+
+
+def prepare(space: frama.Workspace) -> None:
+    service, source = space.service, space.read("ta/split_ta.c")
+    entries = [contracts.EntryContract(service, op) for op in service.entries if is_covered(op)]
+    space.detect_provers()
+    space.write("split_ta.commands.c", weave.commands(source, service))
+    space.write("commands.c", space.render("commands.c", entries=entries, any_of=contracts.any_of))
+    space.write("split_ta.dispatch.c", weave.dispatch(source, service))
+    space.write("dispatch.c", space.render("dispatch.c", several=_has_several_calls(service)))
+    if service.kinds:
+        space.write("split_handles.proved.c", weave.handles(space.read("ta/split_handles.c")))
+        space.write("handles.c", space.render("handles.c"))
+
+
+def functions(service: wire.Service) -> dict[str, list[str]]:
+    """What is to be proved, by unit."""
+    covered = [op for op in service.operations if is_covered(op)]
+    dispatch = ["TA_InvokeCommandEntryPoint", "dispatch"]
+    dispatch += [f"batch_{op.name}" for op in covered if op.batch]
+    return {
+        "commands": [f"run_{op.commands[0].name}" for op in covered],
+        "dispatch": dispatch + ["TA_CloseSessionEntryPoint"] * bool(service.kinds),
+        "handles": list(TABLE_FUNCTIONS) if service.kinds else [],
+    }
+
+
+def not_covered(service: wire.Service) -> Iterator[Goal]:
+    for op in service.entries:
+        if len(op.commands) > 1:
+            for invariant in ("I2", "I3"):
+                claim = "not covered: the entry is cut into several calls of the TA"
+                yield Goal(invariant=invariant, entry=op.name, claim=claim, verdict="unproved")
+
+
+def _goal(function: str, unit: str, line: int, name: str, proved: bool) -> Goal:
+    invariant, claim = claims.WORDS.get(name, claims.OTHER)
+    return Goal(
+        invariant=invariant,
+        entry=function.removeprefix("run_"),
+        file=f"ta/{SOURCES[unit]}",
+        line=line,
+        claim=claim,
+        verdict="proved" if proved else "unproved",
+    )
+
+
+def _failure(entry: str, unit: str, claim: str) -> Goal:
+    file = f"ta/{SOURCES[unit]}"
+    return Goal(invariant="I3", entry=entry, file=file, claim=claim, verdict="unproved")
+
+
+def read_goals(
+    unit: str, names: Sequence[str], lines: dict[str, range], table: str, log: str
+) -> list[Goal]:
+    """The verdicts in WP's table of properties, checked against its log."""
+    goals, seen = [], set()
+    for row in csv.DictReader(io.StringIO(table), delimiter="\t", quoting=csv.QUOTE_NONE):
+        function, kind = row["function"], row["property kind"]
+        # A function's own preconditions are goals where it is called.
+        if function not in names or kind == "precondition":
+            continue
+        label = re.match(r"(?:(?:loop invariant|assert) )?(\w+):", row["property"])
+        name = label[1] if label and label[1] in claims.WORDS else kind
+        if "wp_smoke" in row["property"]:
+            continue
+        line = int(row["line"]) if row["file"] == SOURCES[unit] else lines[function].start
+        proved = row["status"] in _PROVED
+        goals.append(_goal(function, unit, line, name, proved != (name == "reachable")))
+        seen.add(function)
+    for function in names:
+        if function not in seen:
+            goals.append(_failure(function, unit, "Frama-C gave no verdict on it"))
+        if re.search(rf"\[Failed\] Smoke-test \w*_{function}_wp_smoke", log):
+            goals.append(_failure(function, unit, "its assumptions do not contradict"))
+    verdicts = re.findall(r"^\[wp\] \[[^\]]*\] Goal (\w+) : (\w+)", log, re.MULTILINE)
+    still_open = [n for n, v in verdicts if v != "Valid" and not n.endswith("ensures_reachable")]
+    doubts = still_open or "[Failed] Smoke-test" in log or not verdicts
+    if doubts and all(goal.verdict == "proved" for goal in goals):
+        goals.append(_failure(unit, unit, "WP's log and its table of properties agree"))
+    return goals
+
+
+def check(space: frama.Workspace, unit: str, names: Sequence[str]) -> list[Goal]:
+    lines = weave.functions(space.read(f"ta/{SOURCES[unit]}"))
+    if missing := [name for name in names if name not in lines]:
+        return [_failure(name, unit, "the glue defines it") for name in missing]
+    job = f"{unit}-{names[0]}"
+    arguments = [f"{unit}.c", *_OPTIONS, "-wp-fct", ",".join(names)]
+    # Pruning costs a command several times what it saves.
+    arguments += ["-wp-no-pruning"] * (unit != "handles")
+    ended, log = space.run(job, [*arguments, "-then", "-report-csv", f"{job}.csv"])
+    if not ended:
+        return [_failure(unit, unit, f"Frama-C stopped: {frama.complaint(log)}")]
+    return read_goals(unit, names, lines, space.read(f"{job}.csv"), log)

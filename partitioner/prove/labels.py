@@ -1,0 +1,58 @@
+"""Which bytes are secret between calls: a guess, which the secrecy check then proves to be kept.
+
+The guess comes from our analyzer. If it is wrong, the check fails; it cannot make it pass.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from partitioner.glue import wire
+from partitioner.model.analysis import Span
+from partitioner.model.interface import ByteRange
+from partitioner.model.program import Global
+from partitioner.service import Service
+
+
+def without(whole: Iterable[ByteRange], holes: Iterable[ByteRange]) -> list[ByteRange]:
+    left = list(whole)
+    for low, high in holes:
+        pieces = (p for a, b in left for p in ((a, min(b, low)), (max(a, high), b)))
+        left = [(start, end) for start, end in pieces if start < end]
+    return left
+
+
+def _secret(spans: Iterable[Span]) -> list[ByteRange]:
+    return [(span.start, span.end) for span in spans if span.label.secret]
+
+
+@dataclass
+class SecretGlobal:
+    variable: Global
+    secret: list[ByteRange]
+
+
+class Labels:
+    def __init__(self, service: Service) -> None:
+        self._kinds: Mapping[str, list[ByteRange]] = {
+            kind.name: kind.secret + _secret(service.analysis.kinds.get(kind.name, []))
+            for kind in service.interface.kinds
+        }
+        declared = {secret.location for secret in service.interface.secrets}
+        self.globals = []
+        for variable in service.program.globals:
+            secret = _secret(service.analysis.globals.get(variable.id, []))
+            if variable.location in declared or variable.name in service.program.unfolded:
+                secret = [(0, variable.type.size)]
+            if secret:
+                self.globals.append(SecretGlobal(variable, secret))
+
+    def public(self, kind: wire.Kind) -> list[ByteRange]:
+        """Of a slot. The cache of a kind with any secret counts as secret."""
+        secret = self._kinds.get(kind.name)
+        return without([(0, kind.size)], secret) if secret else [(0, kind.slot_size)]
+
+    def secret(self, kind: wire.Kind) -> list[ByteRange]:
+        return without([(0, kind.slot_size)], self.public(kind))
+
+    def stored(self, kind: wire.Kind, secret: bool) -> list[ByteRange]:
+        return without(kind.stored, self.public(kind) if secret else self.secret(kind))

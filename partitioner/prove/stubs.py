@@ -1,0 +1,112 @@
+"""C that is added to the service's copy for Eva: externals' flows, and the way to its globals."""
+
+import re
+from collections.abc import Iterator
+
+from partitioner.model.interface import Access, External
+from partitioner.model.program import Function
+from partitioner.prove import frama
+from partitioner.prove.labels import SecretGlobal
+from partitioner.rewrite import slice as slices
+from partitioner.service import Service
+
+
+class NotCovered(Exception):
+    """The service has something that the secrecy check cannot model."""
+
+
+def _extent(function: Function, access: Access) -> str:
+    pointer = f"(char *)split_{access.parameter}"
+    if access.size is None:
+        raise NotCovered(f"the external `{function.name}` touches memory of no stated size")
+    count = f" * (size_t)split_{access.count}" if access.count is not None else ""
+    return f"{pointer}, {access.size}{count}"
+
+
+def _statements(function: Function, external: External) -> Iterator[str]:
+    yield "char flow = 0;"
+    for index, parameter in enumerate(function.parameters):
+        if parameter.type.category not in ("pointer", "array"):
+            yield f"flow = split_proof_join(flow, (char *)&split_{index}, sizeof(split_{index}));"
+    for read in external.reads:
+        yield f"flow = split_proof_join(flow, {_extent(function, read)});"
+        if read.label == "public":
+            yield f"split_proof_show(external, {_extent(function, read)});"
+    targets = [(write.label, _extent(function, write)) for write in external.writes]
+    returns = function.result.category != "void"
+    if returns:
+        yield f"{function.result.spelling} result;"
+        targets.append((external.result, "(char *)&result, sizeof(result)"))
+    for label, extent in targets:
+        if label == "flow":
+            yield f"split_proof_spread({extent}, flow);"
+        else:
+            yield f"split_proof_{'secret' if label == 'secret' else 'public'}({extent});"
+    if returns:
+        yield "return result;"
+
+
+def _definition(function: Function, external: External) -> str:
+    parameters = []
+    for index, parameter in enumerate(function.parameters):
+        declared = parameter.declare(f"split_{index}")
+        if declared is None:
+            raise NotCovered(f"the external `{function.name}` has a parameter of an unnamed type")
+        parameters.append(declared)
+    head = f"{function.result.spelling} {function.name}({', '.join(parameters) or 'void'})"
+    return "\n".join([head, "{", *_statements(function, external), "}"])
+
+
+class Stubs:
+    """Writes into the workspace. `units` are the new files that Eva must also read."""
+
+    def __init__(self, space: frama.Workspace, service: Service) -> None:
+        self.space, self.service = space, service
+        self.units: list[str] = []
+        self.globals: list[SecretGlobal] = []
+
+    def _emitted(self, file: str) -> str | None:
+        try:
+            path = f"ta/src/{slices.emitted_path(self.service.program, file)}"
+        except KeyError:
+            return None
+        return path if (self.space.folder / path).exists() else None
+
+    def _mentions(self, path: str | None, name: str) -> bool:
+        return bool(path and re.search(rf"\b{re.escape(name)}\b", self.space.read(path)))
+
+    def _append(self, path: str, code: str) -> None:
+        self.space.write(path, f"{self.space.read(path)}\n{code}\n")
+
+    def add_externals(self) -> None:
+        functions = {function.id: function for function in self.service.program.functions}
+        formats = "ta/split_formats.c" if "split_formats.c" in self.space.service.ta.glue else None
+        for external in self.service.interface.externals:
+            function = functions.get(external.name)
+            path = function and self._emitted(function.location.file)
+            if not function or not path or not self._mentions(path, function.name):
+                continue
+            if external.twin:
+                raise NotCovered(f"`{function.name}` is not C; choose a portable --backend")
+            if self._mentions(formats, function.name):
+                continue
+            if path.endswith(".c"):
+                self._append(path, _definition(function, external))
+            else:
+                self.units.append(f"external_{len(self.units)}.c")
+                stub = f'#include "{path}"\n{_definition(function, external)}\n'
+                self.space.write(self.units[-1], stub)
+
+    def add_globals(self, secrets: list[SecretGlobal]) -> None:
+        for secret in secrets:
+            variable = secret.variable
+            path = self._emitted(variable.location.file)
+            if not path or not self._mentions(path, variable.name):
+                continue
+            if variable.function or not path.endswith(".c"):
+                raise NotCovered(f"the secret `{variable.name}` is static in a function or header")
+            if variable.name in self.service.program.unfolded:
+                raise NotCovered(f"the secret `{variable.name}` is a constant")
+            name = f"split_proof_global_{len(self.globals)}"
+            self._append(path, f"char *{name}(void) {{ return (char *)&{variable.name}; }}")
+            self.globals.append(secret)
