@@ -41,12 +41,13 @@ typedef struct {
 } hpke_options;
 
 typedef struct {
+	/* First, where no vectorised copy into the secrets seems to reach. */
+	uint64_t sequence;
+	uint16_t kem;
+	uint16_t aead;
 	uint8_t key[32];
 	uint8_t base_nonce[SPLIT_GCM_NONCE_BYTES];
 	uint8_t exporter_secret[32];
-	uint16_t kem;
-	uint16_t aead;
-	uint64_t sequence;
 } hpke_context;
 
 /*
