@@ -71,13 +71,17 @@ def tree(folder: Path) -> dict[str, Path]:
     return {f"/{p.relative_to(folder)}": p for p in sorted(folder.rglob("*")) if p.is_file()}
 
 
-def _make_board(folder: Path) -> None:
+def check_can_make() -> None:
     for program in ("make", "gcc", f"{CROSS_PREFIX}gcc", "dpkg-source"):
         require(program)
     if not Path("/usr/include/openssl/sha.h").exists():
         raise UsageError(
             "building the board's firmware needs OpenSSL's headers: install libssl-dev"
         )
+
+
+def _make_board(folder: Path) -> None:
+    check_can_make()
     made = Images(folder)
     # TF-A's makefiles cannot take the spaces that the cache's path may hold.
     with tempfile.TemporaryDirectory(prefix="partitioner-", dir="/tmp") as scratch:

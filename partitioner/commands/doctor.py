@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from partitioner.errors import UsageError
-from partitioner.tools import CROSS_PREFIX, call, require
+from partitioner.tools import CROSS_PREFIX, call
 
 _PROGRAMS = (
     "clang-19", "clang-format-19", "make", f"{CROSS_PREFIX}gcc", "qemu-system-aarch64", "setpriv",
@@ -76,8 +76,7 @@ def _board(*, prepare: bool) -> str:
 
     if not prepare and not (cache.root() / provision.BOARD_FOLDER).is_dir():
         debian.mirror()
-        for program in ("gcc", "dpkg-source"):
-            require(program)
+        provision.check_can_make()
         return f"not made yet: its first use downloads it to {cache.root()}"
     images = provision.images()
     for file in (images.firmware, images.kernel, images.versions, images.dev_kit, images.root):

@@ -5,8 +5,8 @@ from pathlib import Path
 from partitioner.board import Board, BoardError, initramfs
 from partitioner.board.machine import TA_FOLDER
 
-# OP-TEE's own: the directory, and its record of TA versions.
-_FILES_IN_EMPTY_STORAGE = 2
+# OP-TEE's own: the directory, and the two tables that it makes when it first loads a TA.
+_FILES_IN_EMPTY_STORAGE = 3
 
 
 class SharedBoard(Board):
