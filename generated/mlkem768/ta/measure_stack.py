@@ -1,0 +1,58 @@
+"""Bounds the TA's stack: measure_stack.py OBJDUMP OBJECT... prints a C header.
+
+The unit of measure is a section: one function of C, whose frame the compiler reports, or a file
+of assembly, whose frame is all that it pushes. Calls are relocations. A call through a pointer,
+"*", may reach any function whose address is taken.
+"""
+
+import re
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+LEAF, LIBRARY = 256, 2048  # allowed for a call of mem* or the runtime, and of the dev kit
+frames: dict[tuple[str, str], int] = {}
+calls: dict[tuple[str, str], list[str]] = {}
+taken: set[str] = set()
+
+for unit in sys.argv[2:]:
+    code, tables, symbols = (
+        subprocess.check_output([sys.argv[1], view, unit], text=True)
+        for view in ("-dr", "-r", "-t")
+    )
+    for table in re.findall(r"FOR \[\.(?!debug|eh_frame|ARM).*\n((?:.+\n)*)", tables):
+        taken.update(re.findall(r"R_(?!\w*(?:CALL|JUMP))\w+\s+([\w.]+)", table))
+    report = Path(unit).with_suffix(".su")
+    usage = report.read_text(errors="replace") if report.exists() else ""
+    if "\tdynamic\n" in usage:
+        sys.exit(f"{unit}: a frame has no fixed size; build with SPLIT_STACK=<bytes>")
+    for text in code.split("Disassembly of section ")[1:]:
+        section, body = text.split(":", 1)
+        names = re.findall(rf" {re.escape(section)}\t.* ([\w.]+)$", symbols, re.M)
+        stems = "|".join(name.split(".")[0] for name in names if name[0] != ".")
+        sizes = re.findall(rf":(?:{stems})(?:\.\S*)?\t(\d+)", usage)
+        pushes = re.findall(r"(?:sub\s+\w+, (?:sp|x\d+), #|\[sp, #-)(\w+)(, lsl #12)?", body)
+        pushed = 64 + sum(int(size, 0) << (12 if shift else 0) for size, shift in pushes)
+        named = re.findall(r"R_\w*(?:CALL|JUMP)\w*\s+([\w.]+)", body)
+        named += ["*"] if re.search(r"\t(blr|br|blx|bx)\s+[xr]", body) else []
+        for name in names:
+            frames[unit, name] = max(map(int, sizes), default=pushed)
+            calls[unit, name] = [callee for callee in named if callee not in names]
+
+
+@cache
+def depth(unit: str, name: str) -> int:
+    if name == "*":
+        return max((depth(*key) for key in frames if key[1] in taken), default=0)
+    if (unit, name) in frames:
+        return frames[unit, name] + max((depth(unit, x) for x in calls[unit, name]), default=0)
+    outside = LEAF if re.match(r"mem(cpy|set|move|cmp)|split_|__stack_chk", name) else LIBRARY
+    return max((depth(*key) for key in frames if key[1] == name), default=outside)
+
+
+try:
+    deepest = max(depth(*key) for key in frames if key[1].endswith("EntryPoint"))
+except RecursionError:  # the source has no recursion, so no frame is on the stack twice
+    deepest = sum(frames.values()) + LIBRARY
+print(f"#define SPLIT_STACK {(deepest + 255) // 256 * 256}")

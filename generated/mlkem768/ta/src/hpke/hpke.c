@@ -1,0 +1,191 @@
+#include "hpke.h"
+
+#define HKDF_SHA256 1
+#define HASH_BYTES 32
+
+/* What goes into one HMAC. All but the caller's data fits in 64 bytes. */
+typedef struct {
+	uint8_t bytes[64 + HPKE_INFO_MAX];
+	size_t size;
+} hmac_input;
+
+static void append(hmac_input *input, const uint8_t *data, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		input->bytes[input->size + i] = data[i];
+	input->size += size;
+}
+
+static void append_text(hmac_input *input, const char *text)
+{
+	while (*text)
+		input->bytes[input->size++] = (uint8_t)*text++;
+}
+
+static void append_number(hmac_input *input, size_t number)
+{
+	const uint8_t big_endian[2] = {(uint8_t)(number >> 8), (uint8_t)number};
+
+	append(input, big_endian, 2);
+}
+
+static void append_label(hmac_input *input, const hpke_context *context,
+			 const char *label)
+{
+	append_text(input, "HPKE-v1HPKE");
+	append_number(input, context->kem);
+	append_number(input, HKDF_SHA256);
+	append_number(input, context->aead);
+	append_text(input, label);
+}
+
+/* Section 4, LabeledExtract. */
+static int extract(uint8_t prk[HASH_BYTES], const hpke_context *context,
+		   const uint8_t salt[HASH_BYTES], const char *label,
+		   const uint8_t *ikm, size_t ikm_size)
+{
+	hmac_input input;
+	__builtin_memset(&input, 0, sizeof(input));
+
+	input.size = 0;
+	append_label(&input, context, label);
+	append(&input, ikm, ikm_size);
+	return split_hmac_sha256(prk, salt, HASH_BYTES, input.bytes,
+				 input.size);
+}
+
+/* Section 4, LabeledExpand. */
+static int expand(uint8_t *out, size_t size, const hpke_context *context,
+		  const uint8_t prk[HASH_BYTES], const char *label,
+		  const uint8_t *info, size_t info_size)
+{
+	uint8_t block[HASH_BYTES] = {0};
+	uint8_t counter = 1;
+	hmac_input input;
+	__builtin_memset(&input, 0, sizeof(input));
+
+	for (size_t at = 0; at < size; at += HASH_BYTES, counter++) {
+		input.size = 0;
+		append(&input, block, at ? HASH_BYTES : 0);
+		append_number(&input, size);
+		append_label(&input, context, label);
+		append(&input, info, info_size);
+		append(&input, &counter, 1);
+		if (split_hmac_sha256(block, prk, HASH_BYTES, input.bytes,
+				      input.size))
+			return SPLIT_TEE_FAILED;
+		for (size_t i = 0; i < HASH_BYTES && at + i < size; i++)
+			out[at + i] = block[i];
+	}
+	return 0;
+}
+
+static size_t key_size(const hpke_context *context)
+{
+	return context->aead == HPKE_AES_128_GCM ? 16 : 32;
+}
+
+int hpke_schedule(hpke_context *context, const uint8_t shared_secret[32],
+		  const hpke_options *options)
+{
+	/* HMAC takes an empty salt as zeros. */
+	const uint8_t no_salt[HASH_BYTES] = {0};
+	/* The mode, then the hashes of the PSK's name and of the info. */
+	uint8_t binding[1 + 2 * HASH_BYTES];
+	uint8_t secret[HASH_BYTES];
+
+	if (options->aead != HPKE_AES_128_GCM &&
+	    options->aead != HPKE_AES_256_GCM)
+		return HPKE_UNKNOWN_AEAD;
+	if (options->psk_id_size ? options->psk_size < HPKE_PSK_MIN
+				 : options->psk_size != 0)
+		return HPKE_BAD_PSK;
+
+	*context = (hpke_context){.kem = options->kem, .aead = options->aead};
+	binding[0] = options->psk_size != 0;
+	if (extract(&binding[1], context, no_salt, "psk_id_hash",
+		    options->psk_id, options->psk_id_size) ||
+	    extract(&binding[1 + HASH_BYTES], context, no_salt, "info_hash",
+		    options->info, options->info_size) ||
+	    extract(secret, context, shared_secret, "secret", options->psk,
+		    options->psk_size) ||
+	    expand(context->key, key_size(context), context, secret, "key",
+		   binding, sizeof(binding)) ||
+	    expand(context->base_nonce, sizeof(context->base_nonce), context,
+		   secret, "base_nonce", binding, sizeof(binding)) ||
+	    expand(context->exporter_secret, HASH_BYTES, context, secret, "exp",
+		   binding, sizeof(binding)))
+		return SPLIT_TEE_FAILED;
+	return 0;
+}
+
+/* Section 5.2, ComputeNonce. */
+static int next_nonce(uint8_t nonce[SPLIT_GCM_NONCE_BYTES],
+		      const hpke_context *context)
+{
+	uint64_t sequence = context->sequence;
+
+	for (size_t i = SPLIT_GCM_NONCE_BYTES; i-- > 0; sequence >>= 8)
+		nonce[i] = context->base_nonce[i] ^ (uint8_t)sequence;
+	return context->sequence == UINT64_MAX ? HPKE_EXHAUSTED : 0;
+}
+
+int hpke_seal(hpke_sender *sender, uint8_t *sealed, const uint8_t *aad,
+	      size_t aad_size, const uint8_t *message, size_t size)
+{
+	hpke_context *context = &sender->context;
+	uint8_t nonce[SPLIT_GCM_NONCE_BYTES];
+
+	if (next_nonce(nonce, context))
+		return HPKE_EXHAUSTED;
+	/* A failure gives nothing out, so it does not use up the nonce. */
+	if (split_aes_gcm_seal(sealed, &sealed[size], context->key,
+			       key_size(context), nonce, aad, aad_size, message,
+			       size))
+		return SPLIT_TEE_FAILED;
+	context->sequence++;
+	return 0;
+}
+
+int hpke_open(hpke_recipient *recipient, uint8_t *message, const uint8_t *aad,
+	      size_t aad_size, const uint8_t *sealed, size_t size)
+{
+	hpke_context *context = &recipient->context;
+	uint8_t nonce[SPLIT_GCM_NONCE_BYTES];
+	int verdict = 0;
+
+	if (next_nonce(nonce, context))
+		return HPKE_EXHAUSTED;
+	verdict = split_aes_gcm_open(message, &sealed[size], context->key,
+				     key_size(context), nonce, aad, aad_size,
+				     sealed, size);
+	SPLIT_DECLASSIFY(&verdict, sizeof(verdict),
+			 "an AEAD tells whether a message is genuine");
+	if (verdict)
+		return verdict;
+	context->sequence++;
+	return 0;
+}
+
+/* Section 5.3. */
+static int export_secret(const hpke_context *context, uint8_t *out, size_t size,
+			 const uint8_t *purpose, size_t purpose_size)
+{
+	return expand(out, size, context, context->exporter_secret, "sec",
+		      purpose, purpose_size);
+}
+
+int hpke_sender_export(const hpke_sender *sender, uint8_t *out, size_t size,
+		       const uint8_t *purpose, size_t purpose_size)
+{
+	return export_secret(&sender->context, out, size, purpose,
+			     purpose_size);
+}
+
+int hpke_recipient_export(const hpke_recipient *recipient, uint8_t *out,
+			  size_t size, const uint8_t *purpose,
+			  size_t purpose_size)
+{
+	return export_secret(&recipient->context, out, size, purpose,
+			     purpose_size);
+}

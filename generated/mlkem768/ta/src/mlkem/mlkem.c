@@ -1,0 +1,176 @@
+#include "mlkem.h"
+
+#include "pke.h"
+
+/* H and G of section 4.1. */
+static void hash_public_key(uint8_t h[32],
+			    const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES])
+{
+	sha3(h, 32, &sha3_256, ek, MLKEM_VECTOR_BYTES, &ek[MLKEM_VECTOR_BYTES],
+	     32);
+}
+
+static void hash_g(uint8_t out[64], const uint8_t a[32], const uint8_t *b,
+		   size_t b_size)
+{
+	sha3(out, 64, &sha3_512, a, 32, b, b_size);
+}
+
+void mlkem_restore(mlkem_key *key)
+{
+	const uint8_t k = MLKEM_K;
+	uint8_t rho_sigma[64];
+	matrix a;
+	polyvec s;
+	polyvec t;
+
+	hash_g(rho_sigma, key->seed, &k, 1);
+	SPLIT_DECLASSIFY(rho_sigma, 32, "rho is part of the public key");
+	expand_matrix(&a, rho_sigma, false);
+	pke_generate(&t, &s, &a, &rho_sigma[32]);
+	SPLIT_DECLASSIFY(&t, sizeof(t), "t is the public key (Module-LWE)");
+	encode_vector(key->s, &s, 12);
+	pack_public_key(key->ek, &t, rho_sigma);
+	hash_public_key(key->ek_hash, key->ek);
+}
+
+void mlkem_keygen(mlkem_key *key, uint8_t ek[MLKEM_PUBLIC_KEY_BYTES])
+{
+	mlkem_random(key->seed, sizeof(key->seed));
+	mlkem_restore(key);
+	memcpy(ek, key->ek, sizeof(key->ek));
+}
+
+void mlkem_import_key(mlkem_key *key, const uint8_t seed[MLKEM_SEED_BYTES])
+{
+	memcpy(key->seed, seed, sizeof(key->seed));
+	mlkem_restore(key);
+}
+
+void mlkem_public_key(uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], const mlkem_key *key)
+{
+	memcpy(ek, key->ek, sizeof(key->ek));
+}
+
+int mlkem_check_public_key(const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES])
+{
+	uint8_t again[384];
+	poly t;
+
+	for (size_t at = 0; at < MLKEM_VECTOR_BYTES; at += sizeof(again)) {
+		poly_decode(&t, &ek[at], 12);
+		poly_reduce(&t);
+		poly_encode(again, &t, 12);
+		if (bytes_differ(again, &ek[at], sizeof(again)))
+			return MLKEM_INVALID_KEY;
+	}
+	return 0;
+}
+
+int mlkem_import_peer(mlkem_peer *peer,
+		      const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES])
+{
+	memcpy(peer->ek, ek, sizeof(peer->ek));
+	return mlkem_check_public_key(peer->ek);
+}
+
+#include "../split_parts.h"
+
+void mlkem_encaps_internal_cached(mlkem_secret *secret, uint8_t *c,
+				  const uint8_t *ek, const uint8_t *m,
+				  struct split_cache_peer *split_peer_cache);
+
+/* mlkem_encaps_internal(), with the work that depends only on a handle done once. */
+void mlkem_encaps_internal_cached(mlkem_secret *secret, uint8_t *c,
+				  const uint8_t *ek, const uint8_t *m,
+				  struct split_cache_peer *split_peer_cache)
+{
+	uint8_t (*const ek_hash)[32] = (void *)split_peer_cache->ek_hash;
+	uint8_t secret_r[64];
+	matrix *const a = (void *)split_peer_cache->a;
+	polyvec *const t = (void *)split_peer_cache->t;
+	ciphertext compressed;
+
+	if (!split_peer_cache->ek_hash_ready) {
+		hash_public_key(*ek_hash, ek);
+		split_peer_cache->ek_hash_ready = 1;
+	}
+	if (!split_peer_cache->t_ready) {
+		decode_vector(t, ek, 12);
+		split_peer_cache->t_ready = 1;
+	}
+	if (!split_peer_cache->a_ready) {
+		expand_matrix(a, &ek[MLKEM_VECTOR_BYTES], true);
+		split_peer_cache->a_ready = 1;
+	}
+	hash_g(secret_r, m, *ek_hash, 32);
+	memcpy(secret->bytes, secret_r, 32);
+	pke_encrypt(&compressed, a, t, m, &secret_r[32]);
+	pack_ciphertext(c, &compressed);
+}
+
+void mlkem_encaps_cached(mlkem_secret *secret, uint8_t *c,
+			 const mlkem_peer *peer,
+			 struct split_cache_peer *split_peer_cache);
+
+/* mlkem_encaps(), with the work that depends only on a handle done once. */
+void mlkem_encaps_cached(mlkem_secret *secret, uint8_t *c,
+			 const mlkem_peer *peer,
+			 struct split_cache_peer *split_peer_cache)
+{
+	uint8_t m[32];
+
+	mlkem_random(m, sizeof(m));
+	mlkem_encaps_internal_cached(secret, c, peer->ek, m, split_peer_cache);
+}
+
+void mlkem_decaps_cached(mlkem_secret *secret, const mlkem_key *key,
+			 const uint8_t *c,
+			 struct split_cache_key *split_key_cache);
+
+/* mlkem_decaps(), with the work that depends only on a handle done once. */
+void mlkem_decaps_cached(mlkem_secret *secret, const mlkem_key *key,
+			 const uint8_t *c,
+			 struct split_cache_key *split_key_cache)
+{
+	uint8_t m[32];
+	uint8_t secret_r[64];
+	uint8_t rejection[32];
+	uint8_t again[MLKEM_CIPHERTEXT_BYTES];
+	matrix *const a = (void *)split_key_cache->a;
+	polyvec *const s = (void *)split_key_cache->s;
+	polyvec *const t = (void *)split_key_cache->t;
+	ciphertext compressed;
+
+	if (!split_key_cache->s_ready) {
+		decode_vector(s, key->s, 12);
+		split_key_cache->s_ready = 1;
+	}
+	if (!split_key_cache->t_ready) {
+		decode_vector(t, key->ek, 12);
+		split_key_cache->t_ready = 1;
+	}
+	if (!split_key_cache->a_ready) {
+		expand_matrix(a, &key->ek[MLKEM_VECTOR_BYTES], true);
+		split_key_cache->a_ready = 1;
+	}
+	unpack_ciphertext(&compressed, c);
+	pke_decrypt(m, s, &compressed);
+	hash_g(secret_r, m, key->ek_hash, 32);
+	sha3(rejection, 32, &shake256, &key->seed[32], 32, c, sizeof(again));
+	pke_encrypt(&compressed, a, t, m, &secret_r[32]);
+	pack_ciphertext(again, &compressed);
+	memcpy(secret->bytes, secret_r, 32);
+	bytes_move_if(secret->bytes, rejection,
+		      bytes_differ(c, again, sizeof(again)));
+}
+
+void mlkem_confirm(uint8_t tag[MLKEM_TAG_BYTES], const mlkem_secret *secret,
+		   const uint8_t *label, size_t label_size)
+{
+	uint8_t prefix[16 + MLKEM_SECRET_BYTES] = "mlkem-confirm-v1";
+
+	memcpy(&prefix[16], secret->bytes, sizeof(secret->bytes));
+	sha3(tag, MLKEM_TAG_BYTES, &sha3_256, prefix, sizeof(prefix), label,
+	     label_size);
+}
