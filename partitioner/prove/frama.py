@@ -36,25 +36,24 @@ def require_tools() -> None:
         raise UsageError(f"proofs need Frama-C and its provers: install {', '.join(missing)}")
 
 
-def run(arguments: Sequence[str], folder: Path) -> tuple[bool, str]:
+def run(arguments: Sequence[str], folder: Path, log: Path) -> tuple[bool, str]:
     """Whether Frama-C ran to its end, and what it said. It ends well even if nothing is proved."""
     try:
-        done = subprocess.run(
-            [tools.require("frama-c"), "-c11", "-machdep", "gcc_x86_64", *arguments],
-            cwd=folder,
-            # Frama-C takes the current folder from PWD.
-            env=os.environ | {"PWD": str(folder), "WHY3CONFIG": str(folder / "why3.conf")},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            timeout=SECONDS,
-            check=False,
-        )
+        with log.open("wb") as stream:
+            done = subprocess.run(
+                [tools.require("frama-c"), "-c11", "-machdep", "gcc_x86_64", *arguments],
+                cwd=folder,
+                # Frama-C takes the current folder from PWD.
+                env=os.environ | {"PWD": str(folder), "WHY3CONFIG": str(folder / "why3.conf")},
+                stdin=subprocess.DEVNULL,
+                stdout=stream,
+                stderr=subprocess.STDOUT,
+                timeout=SECONDS,
+                check=False,
+            )
     except subprocess.TimeoutExpired:
         return False, f"error: Frama-C did not end within {SECONDS} s"
-    return done.returncode == 0, done.stdout
+    return done.returncode == 0, log.read_text(encoding="utf-8", errors="replace")
 
 
 def complaint(log: str) -> str:
@@ -89,6 +88,4 @@ class Workspace:
     def run(self, name: str, arguments: Sequence[str], preprocessor: str = "") -> tuple[bool, str]:
         includes = " ".join(f"-Ita/{folder}" for folder in self.service.ta.include_dirs)
         flags = f"-cpp-extra-args={includes} -Itee {preprocessor}"
-        ended, log = run([flags, *arguments], self.folder)
-        self.write(f"{name}.log", log)
-        return ended, log
+        return run([flags, *arguments], self.folder, self.folder / f"{name}.log")

@@ -20,6 +20,14 @@ _OPTIONS = (
     "-wp-smoke-tests", "-wp-no-smoke-dead-code", "-wp-no-smoke-dead-call",
         "-wp-prover", "cvc4", "-wp-steps", str(STEPS), "-wp-timeout", "120", "-wp-par", "1",
 )  # fmt: skip
+# On a command, these simplifications and hypotheses cost several times what they save.
+_LEAN = [
+    f"-wp-no-{option}"
+    for option in (
+        "pruning", "ground", "extensional", "filter", "reduce", "parasite", "prenex",
+        "simplify-land-mask", "simplify-is-cint", "callee-precond",
+    )
+]  # fmt: skip
 
 
 def is_covered(op: wire.Operation) -> bool:
@@ -117,8 +125,7 @@ def check(space: frama.Workspace, unit: str, names: Sequence[str]) -> list[Goal]
         return [_failure(name, unit, "the glue defines it") for name in missing]
     job = f"{unit}-{names[0]}"
     arguments = [f"{unit}.c", *_OPTIONS, "-wp-fct", ",".join(names)]
-    # Pruning costs a command several times what it saves.
-    arguments += ["-wp-no-pruning"] * (unit != "handles")
+    arguments += _LEAN if unit != "handles" else []
     ended, log = space.run(job, [*arguments, "-then", "-report-csv", f"{job}.csv"])
     if not ended:
         return [_failure(unit, unit, f"Frama-C stopped: {frama.complaint(log)}")]

@@ -15,11 +15,8 @@ from partitioner.prove.claims import Invariant
 from partitioner.prove.evidence import Goal
 from partitioner.service import Service
 
-# Each is tried on the commands that the one before left in doubt.
-PRECISIONS = (
-    ("-eva-auto-loop-unroll", "4"),
-    ("-eva-auto-loop-unroll", "256", "-eva-slevel", "20"),
-)
+COARSE = ["-eva-widening-delay", "1", "-eva-widening-period", "1"]
+FINE = ["-eva-auto-loop-unroll", "256", "-eva-slevel", "20"]
 STATES_WHEN_UNROLLED = 2000
 
 SINKS = {
@@ -86,11 +83,14 @@ class Checker:
         self.labels = labels.Labels(service)
         self.stubs = stubs.Stubs(space, service)
         self.stubs.add_externals()
+        self.stubs.match_storage()
         self.stubs.add_globals(self.labels.globals)
         self.source = space.read("ta/split_ta.c")
         self.lines = weave.functions(self.source)
         states = ",".join(f"{name}:{STATES_WHEN_UNROLLED}" for name in unrolled)
-        self.options = ["-eva-slevel-function", states] if states else []
+        unroll = ["-eva-slevel-function", states] if states else []
+        # Each is tried on the commands that the one before left in doubt.
+        self.precisions = [COARSE, *([COARSE + unroll] if unroll else []), FINE + unroll]
         publish = r"\1 split_proof_public((char *)(ptr), bytes)"
         space.write("ta/split.h", _DECLASSIFY.sub(publish, space.read("ta/split.h")))
         space.write("prelude.h", space.render("prelude.h"))
@@ -106,8 +106,11 @@ class Checker:
             verdict="proved" if holds else "unproved",
         )
 
-    def _run(self, batch: Sequence[Case], precision: Sequence[str]) -> tuple[bool, str]:
-        build, job = self.space.service.ta, f"secrecy-{batch[0].name}"
+    def _run(self, batch: Sequence[Case], precision: list[str]) -> tuple[bool, str]:
+        build, job = (
+            self.space.service.ta,
+            f"secrecy-{batch[0].name}-{self.precisions.index(precision)}",
+        )
         has_formats = "split_formats.c" in build.glue
         harness = self.space.render(
             "secrecy.c",
@@ -121,7 +124,7 @@ class Checker:
         self.space.write(f"{job}.c", harness)
         units = [f"ta/{unit}" for unit in build.service + ["split_formats.c"] * has_formats]
         arguments = [f"{job}.c", *units, *self.stubs.units, *eva.OPTIONS, *eva.TAINT]
-        arguments += ["-lib-entry", "-main", "split_proof_main", *precision, *self.options]
+        arguments += ["-lib-entry", "-main", "split_proof_main", *precision]
         return self.space.run(job, arguments, "-include prelude.h")
 
     def _verdicts(self, case: Case, number: int, log: str) -> Iterator[Goal]:
@@ -147,7 +150,7 @@ class Checker:
 
     def check(self, batch: Sequence[Case]) -> list[Goal]:
         results: dict[str, list[Goal]] = {}
-        for precision in PRECISIONS:
+        for precision in self.precisions:
             ended, log = self._run(batch, precision)
             if not ended:
                 claim = f"not covered: Frama-C stopped: {frama.complaint(log)}"

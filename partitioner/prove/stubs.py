@@ -10,6 +10,8 @@ from partitioner.prove.labels import SecretGlobal
 from partitioner.rewrite import slice as slices
 from partitioner.service import Service
 
+_TYPED_POINTER = re.compile(r"\b(?:type|uint8_t) \*?(object|name)\b(?:\[\w+\])?")
+
 
 class NotCovered(Exception):
     """The service has something that the secrecy check cannot model."""
@@ -96,6 +98,12 @@ class Stubs:
                 self.units.append(f"external_{len(self.units)}.c")
                 stub = f'#include "{path}"\n{_definition(function, external)}\n'
                 self.space.write(self.units[-1], stub)
+
+    def match_storage(self) -> None:
+        """Frama-C links SPLIT_STORE's functions only if they are declared as they are defined."""
+        for header in (self.space.folder / "ta").rglob("split_store.h"):
+            path = str(header.relative_to(self.space.folder))
+            self.space.write(path, _TYPED_POINTER.sub(r"void *\1", self.space.read(path)))
 
     def add_globals(self, secrets: list[SecretGlobal]) -> None:
         for secret in secrets:

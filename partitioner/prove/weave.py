@@ -20,11 +20,18 @@ _KEPT = (
     r" (\at(ANY.owner, Pre) != owner ==> SAME(any_kind, any_slot, Pre));"
 )
 _SLOTS = "slots[0 .. SPLIT_KINDS - 1][0 .. SPLIT_MOST_SLOTS - 1], pool_dirty"
-# A step on the way, which spares the prover this arithmetic inside a larger goal.
+# Steps on the way, which spare the prover this arithmetic inside a larger goal.
 _NEW_OWNER = "slots[kind][index].owner = owner;"
-_NEW_HANDLE = (
-    r"assert table: \let h = slots[kind][index].handle;"
-    " h != 0 && h % 65536 == index && KIND_OF(h) == kind && h / 0x1000000 == split_generation;"
+_NEW_HANDLE = " ".join(
+    rf"/*@ assert table: \let h = slots[kind][index].handle; {step}; */"
+    for step in (
+        "1 <= split_generation <= 0xffffffffff && index < 65536",
+        "h == (split_generation * 256 + kind) * 65536 + index",
+        "h / 65536 == split_generation * 256 + kind",
+        "h % 65536 == index",
+        "KIND_OF(h) == kind",
+        "h / 0x1000000 == split_generation",
+    )
 )
 _TABLE_LOOPS = {
     ("split_open", "i"): (
@@ -66,7 +73,7 @@ def _annotated(source: str, path: str, annotate: Annotator) -> str:
 
 
 def handles(source: str) -> str:
-    source = source.replace(_NEW_OWNER, f"/*@ {_NEW_HANDLE} */ {_NEW_OWNER}")
+    source = source.replace(_NEW_OWNER, f"{_NEW_HANDLE} {_NEW_OWNER}")
     return _annotated(source, "ta/split_handles.c", lambda f, i, _: _TABLE_LOOPS.get((f, i)))
 
 

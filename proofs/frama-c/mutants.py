@@ -1,0 +1,73 @@
+"""Faults that are planted in the generated TA of locker.c, each with the claim that it breaks."""
+
+from dataclasses import dataclass
+
+from partitioner.prove.claims import WORDS
+from partitioner.prove.secrecy import GLOBALS, SINKS
+
+_LEAKS = SINKS | {"other_global": GLOBALS}
+
+
+@dataclass(frozen=True)
+class Mutant:
+    name: str
+    function: str  # the one that is changed, and checked again
+    old: str
+    new: str
+    breaks: str  # a name in WORDS or _LEAKS
+    file: str = "split_ta.c"
+
+    @property
+    def check(self) -> str:
+        return "secrecy" if self.breaks in _LEAKS else "interface"
+
+    @property
+    def claim(self) -> str:
+        return _LEAKS.get(self.breaks) or WORDS[self.breaks][1]
+
+
+_REPLY = "split_copy(shared + at_out, frame + at_out, 4);"
+_TYPES = "types == TEE_PARAM_TYPES(TEE_PARAM_TYPE_MEMREF_INOUT, 0, 0, 0) &&"
+_LABEL = "out[0] = k->label;"
+
+# fmt: off
+MUTANTS = [
+    Mutant("no type check", "TA_InvokeCommandEntryPoint", _TYPES, "", "exact_types"),
+    Mutant("no wipe of the stack", "TA_InvokeCommandEntryPoint", "split_wipe_stack();", "",
+           "stack_wiped"),
+    Mutant("a block size off by one", "dispatch", "size == 32 ?", "size == 31 ?", "exact_size"),
+    Mutant("a length off by one", "run_sign", "value_size > 8", "value_size > 9", "lengths"),
+    Mutant("a double fetch", "run_sign", "size_message = value_size;",
+           "size_message = split_get(shared + at_size, 8);", "read_once"),
+    Mutant("a direct read of shared memory", "run_make_key", "split_call_make_key(",
+           "(void)(res = shared[16]); split_call_make_key(", "mem_access"),
+    Mutant("a shared pointer passed to the core", "run_describe", "object_k, frame + at_request",
+           "object_k, (char *)shared + at_request", "private_copies"),
+    Mutant("a handle of the wrong kind", "run_make_key", "split_find(session, KIND_key",
+           "split_find(session, KIND_token", "right_object"),
+    Mutant("a new handle closed at once", "run_make_key", "new_k = 0; out:", "out:",
+           "handles_released"),
+    Mutant("a missing wipe", "run_describe", "out: split_wipe(frame, 96);", "out:", "wiped"),
+    Mutant("output written on failure", "run_describe", "if (status) goto out;", "",
+           "only_outputs"),
+    Mutant("a stale handle", "split_find", "slots[kind][index].handle != handle ||", "",
+           "finds_no_other", "split_handles.c"),
+    Mutant("another session's handle", "split_find", "slots[kind][index].owner != owner",
+           "!slots[kind][index].owner", "finds_no_other", "split_handles.c"),
+    Mutant("an object freed without a wipe", "split_close",
+           "split_wipe(object, pools[kind].slot_size);", "", "table", "split_handles.c"),
+    Mutant("the key copied to an output", "run_describe", _REPLY,
+           "split_copy(shared + at_out, object_k, 4);", "split_leak_reply"),
+    Mutant("a status that depends on a secret", "run_describe", "split_put(shared, 8, status);",
+           "if (object_k[0]) status = 1; split_put(shared, 8, status);", "split_leak_reply"),
+    Mutant("a result code that depends on a secret", "run_describe", "split_put(shared,",
+           "if (object_k[0]) return TEE_ERROR_BAD_STATE; split_put(shared,", "split_leak_result"),
+    Mutant("a memset in the core under a secret branch", "describe", _LABEL,
+           "if (k->bytes[0]) memset(out, 1, 4);", "split_leak_reply", "src/locker.c"),
+    Mutant("a secret left in a public field", "make_key", "k->label = 7;",
+           "k->label = k->bytes[0];", "split_leak_object", "src/locker.c"),
+    Mutant("a secret left in a global", "make_key", "k->label = 7;",
+           "static uint8_t kept; k->label = kept; kept = k->bytes[0];", "other_global",
+           "src/locker.c"),
+]
+# fmt: on

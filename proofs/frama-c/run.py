@@ -1,0 +1,117 @@
+"""Runs the proofs of the shipped services and their controls. See docs/proofs.md."""
+
+import argparse
+import re
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import core
+from mutants import MUTANTS, Mutant
+
+from partitioner import pipeline, report, tools
+from partitioner.prove import checks, evidence, frama, weave
+from partitioner.prove.evidence import Evidence
+from partitioner.service import Service
+
+HERE = Path(__file__).resolve().parent
+# Their loops advance a pointer into the key, which Eva must follow exactly.
+UNROLLED = ["encode_vector", "poly_encode"]
+
+
+def _plant(space: frama.Workspace, mutant: Mutant) -> None:
+    path = f"ta/{mutant.file}"
+    lines = space.read(path).split("\n")
+    span = weave.functions(space.read(path))[mutant.function]
+    body = "\n".join(lines[span.start - 1 : span.stop - 1])
+    pattern = r"\s*".join(map(re.escape, mutant.old.split()))
+    body, count = re.subn(pattern, mutant.new, body, count=1)
+    if not count:
+        raise SystemExit(f"the mutant `{mutant.name}` no longer applies to {mutant.function}()")
+    space.write(path, "\n".join([*lines[: span.start - 1], body, *lines[span.stop - 1 :]]))
+
+
+def is_caught(service: Service, generated: Path, mutant: Mutant) -> bool:
+    """Only by the claim that it breaks: a mutant that Frama-C cannot read is not caught."""
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
+        space = frama.Workspace(generated, Path(scratch))
+        _plant(space, mutant)
+        skipped = set(checks.CHECKS) - {mutant.check}
+        entries = [mutant.function.removeprefix("run_")]
+        found = checks.run(space, service, skipped=skipped, entries=entries)
+    return any(goal.claim.startswith(mutant.claim) for goal in found.unproved)
+
+
+def prove(service: Service, scratch: Path, build: Path, skipped: list[str]) -> Evidence:
+    folder = scratch / service.interface.name
+    generated = pipeline.generate(service, folder / "generated")
+    unrolled = UNROLLED if "safety" in skipped else []
+    found = checks.run(
+        frama.Workspace(generated, folder), service, skipped=skipped, unrolled=unrolled
+    )
+    report.amend(generated, build / found.service, proofs=evidence.as_report(found))
+    (build / found.service / "proofs.json").write_text(evidence.as_json(found), encoding="utf-8")
+    print(f"{found.service}\n{evidence.as_text(found)}", flush=True)
+    return found
+
+
+def _load(spec: Path) -> Service:
+    return pipeline.load(spec, backend="portable")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("specs", nargs="+", type=Path, help="the ML-KEM services to check")
+    parser.add_argument("--build-dir", type=Path, default=Path("build"))
+    parser.add_argument("--full", action="store_true", help="add the other sets and an example")
+    args = parser.parse_args()
+    sets = core.SETS if args.full else (768,)
+    frama.require_tools()
+    (args.build_dir / "proofs.json").unlink(missing_ok=True)
+
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as name:
+        scratch = Path(name)
+        locker = pipeline.load(HERE / "locker.c")
+        examples = [locker, *([pipeline.load(core.ROOT / "examples/ticket")] if args.full else [])]
+        results = [prove(service, scratch, args.build_dir, []) for service in examples]
+        results += [prove(_load(s), scratch, args.build_dir, ["safety"]) for s in args.specs]
+        with ThreadPoolExecutor(tools.jobs()) as pool:
+            analysed = pool.map(core.check_safety, sets)
+            arithmetic, controls = pool.submit(core.check_arithmetic), pool.submit(core.controls)
+            hits = pool.map(partial(is_caught, locker, scratch / "locker/generated"), MUTANTS)
+            caught = dict(zip((m.name for m in MUTANTS), hits, strict=True)) | controls.result()
+            mlkem = evidence.collect("ML-KEM", [goal for goals in analysed for goal in goals], [])
+            wrong = arithmetic.result()
+
+    parts = [*results, mlkem]
+    total = {
+        "format": evidence.FORMAT,
+        "proved": sum(part.proved for part in parts),
+        "unproved": [goal for part in parts for goal in part.unproved],
+        "alarms": [goal for part in parts for goal in part.alarms],
+        "parameter_sets": sets,
+        "arithmetic": wrong or "equal to the definitions on every value",
+        "mutants_caught": [name for name, hit in caught.items() if hit],
+        "mutants_missed": [name for name, hit in caught.items() if not hit],
+        "assumptions": mlkem.assumptions,
+        "services": {part.service: _summary(part) for part in parts},
+    }
+    (args.build_dir / "proofs.json").write_text(evidence.as_json(total), encoding="utf-8")
+    for goal in mlkem.unproved + mlkem.alarms:
+        print(evidence.describe(goal))
+    print(f"ML-KEM: {mlkem.proved} of the parameter sets {list(sets)} have no alarm")
+    print(f"arithmetic: {total['arithmetic']}")
+    print(f"mutants: {sum(caught.values())} caught; missed: {total['mutants_missed'] or 'none'}")
+    verdicts = [*(part.passed for part in parts), not wrong, *caught.values()]
+    print(f"{sum(verdicts)} passed, {verdicts.count(False)} failed")
+    return 0 if all(verdicts) else 1
+
+
+def _summary(part: Evidence) -> dict[str, object]:
+    return {"proved": part.proved_by_invariant, "skipped": part.skipped}
+
+
+if __name__ == "__main__":
+    sys.exit(main())
