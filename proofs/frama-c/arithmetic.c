@@ -5,8 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define MLKEM_PORTABLE
+/* NOLINTBEGIN(bugprone-suspicious-include): montgomery() is static */
 #include "../../src/mlkem/portable_ntt.c"
 #include "../../src/mlkem/portable_poly.c"
+/* NOLINTEND(bugprone-suspicious-include) */
 
 /* No larger argument is sure to leave x - multiple * q within an int32_t. */
 #define MONTGOMERY_MAX (INT32_MAX - 32768 * MLKEM_Q)

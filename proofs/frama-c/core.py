@@ -43,7 +43,7 @@ def check_arithmetic(root: Path = ROOT) -> str:
     """What is wrong with the arithmetic on any value of its domain, or nothing."""
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
         program, source = Path(scratch, "arithmetic"), root / "proofs/frama-c/arithmetic.c"
-        flags = ["-O2", "-DMLKEM_PORTABLE", "-fsanitize=undefined", "-fsanitize-trap=undefined"]
+        flags = ["-O2", "-fsanitize=undefined", "-fsanitize-trap=undefined"]
         tools.call(["clang-19", *flags, source, "-o", program], "build the arithmetic check")
         done = subprocess.run([program], capture_output=True, text=True, check=False)
     return (done.stdout.strip() or "undefined behaviour") if done.returncode else ""
