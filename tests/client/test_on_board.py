@@ -97,14 +97,20 @@ def test_openssl_reads_our_keys_and_we_read_its(board, install, services, tmp_pa
     assert len(board.run(script).check()[-64:]) == 64
 
 
-def test_published_keys_load_or_are_refused_by_cause(board, install, shared):
-    install(board)
+@pytest.mark.stress
+@pytest.mark.parametrize("size", [512, 768, 1024])
+def test_published_keys_load_or_are_refused_by_cause(board, install, shared, stress, size):
+    if size != 768 and not stress:
+        pytest.skip("`make stress` runs this set")
+    install(board, size)
     examples = shared / "vectors/lamps-mlkem"
 
     def run(command, name):
-        return board.run(f"client {command}", stdin=(examples / f"ML-KEM-768{name}").read_bytes())
+        return board.run(
+            f"client {command}", stdin=(examples / f"ML-KEM-{size}{name}").read_bytes()
+        )
 
-    expected = (examples / "ML-KEM-768.pub").read_bytes().split()
+    expected = (examples / f"ML-KEM-{size}.pub").read_bytes().split()
     for form in ("seed", "both"):
         run(f"import {form}", f"-{form}.priv").check()
         assert board.run(f"client pubkey {form}").check().split() == expected
@@ -115,7 +121,7 @@ def test_published_keys_load_or_are_refused_by_cause(board, install, shared):
 
 
 @pytest.mark.stress
-def test_all_published_keys_of_the_smallest_set(board, install, shared, stress):
+def test_the_published_bad_keys_are_refused_by_cause(board, install, shared, stress):
     if not stress:
         pytest.skip("`make stress` builds ML-KEM-512 for the board; the simulator has these keys")
     install(board, 512)
