@@ -43,7 +43,7 @@ void __split_declassify(const volatile void *bytes, __SIZE_TYPE__ size,
 #define SPLIT_RELEASE(why) SPLIT_MARK_("split.release", "" why)
 #define SPLIT_NEW SPLIT_MARK_("split.new")
 #define SPLIT_HANDLE SPLIT_MARK_("split.handle")
-#define SPLIT_LEN(length, max) \
+#define SPLIT_LEN(length, max)                                                 \
 	SPLIT_MARK_("split.len", SPLIT_TEXT_(length), (max))
 
 #endif

@@ -13,7 +13,8 @@ kind packed[48] { quota 4; cache 0; secret [0 .. 16]; store; internal; }
 kind session = context { public; destructor context_wipe; store seed; restore context_wipe; }
 caller admin = user 0; callers admin;
 entry keypair(release("why") pk[16], new(packed) sk) as keygen { batch 4; pin host digest; }
-entry sign(export("why") always len(siglen, 16) sig, chosen("why") secret(0 .. 4) len(len * 2, 64) in,
+entry sign(export("why") always len(siglen, 16) sig,
+           chosen("why") secret(0 .. 4) len(len * 2, 64) in,
            handle(packed) consumed sk) -> value release("why") { callers anyone; }
 entry derive(release("why") secret); withdraw derive; offer keygen, sign, context_new;
 declassify("why") digest(out[0 .. 16]) in keypair; export("why") digest(return) in keypair;
