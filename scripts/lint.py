@@ -52,18 +52,35 @@ def is_test(file: Path) -> bool:
     return file.parts[0] == "tests" or file.name.startswith(("test_", "conftest"))
 
 
+def generated_headers(file: Path, text: str, scratch: Path) -> Iterator[str]:
+    """A program that includes NAME.h is checked against the nearest service of that name."""
+    for name in re.findall(r'^#include [<"]([\w-]+)\.h[>"]', text, re.MULTILINE):
+        places = [f"{name}.split", f"spec/{name}.split"]
+        places += [f"services/{name}.split", f"services/{name}.c"]
+        found = (folder / place for folder in file.parents for place in places)
+        if name != SERVICE.name and (service := next(filter(Path.is_file, found), None)):
+            output = scratch / "services" / service
+            if not output.exists():
+                generate: list[str | Path] = [BIN / "partitioner", "generate", service]
+                subprocess.run([*generate, "-o", output], check=True, capture_output=True)
+            yield f"-I{output}/host/include"
+
+
 def c_flags(file: Path, scratch: Path) -> list[str]:
     images = provision.images()
     own = [f"-I{file.parent}", "-Iannotations", "-Isrc/mlkem", f"-I{SERVICE}/host/include"]
+    own.append("-Itests/support/differential")
     arm64 = [f"--target={CROSS_PREFIX.rstrip('-')}"]
     if file.is_relative_to("partitioner/simulator"):
         (scratch / "fuzz_model.h").write_text(fuzz.model(wire.load(SERVICE)))
         return [*simulator.search_path(), f"-I{scratch}"]
-    if "<unicorn/" in file.read_text(errors="replace"):
+    text = file.read_text(errors="replace")
+    if "<unicorn/" in text:
         return [f"-isystem{resources.files('unicorn')}/include"]
-    if "ta" in file.parts or "tee" in file.parts:
+    if "<tee_internal_api.h>" in text or "ta" in file.parts or "tee" in file.parts:
         kit = ["-nostdlibinc", f"-isystem{images.dev_kit}/include", "-DARM64=1", "-DTRACE_LEVEL=1"]
         return [*arm64, *kit, *own, f"-I{SERVICE}/ta"]
+    own += generated_headers(file, text, scratch)
     return [*arm64, *own, f"-isystem{images.teec}/include", f"-I{SERVICE}/host"]
 
 
