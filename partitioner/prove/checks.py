@@ -23,7 +23,9 @@ COMMANDS_PER_JOB = 8  # Frama-C takes a second or two to start
 
 
 def _batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
+    """Dealt out in turn, since costly commands tend to be neighbours."""
+    count = -(-len(items) // size)
+    return (items[first::count] for first in range(count))
 
 
 def _is_wanted(name: str, entries: Collection[str]) -> bool:
