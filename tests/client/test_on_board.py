@@ -169,3 +169,16 @@ def test_keys_pins_and_the_lock_outlive_a_reboot(install, tmp_path):
         check_locked(board)
         order = suite().encrypt(b"order", public)
         assert board.run("client decrypt device", stdin=order).check() == b"order"
+
+
+def test_pem_as_people_save_it_loads(board, install):
+    install(board)
+    clean = board.run("client keygen k").check()
+    saved = {
+        "crlf": clean.replace(b"\n", b"\r\n"),
+        "bom": b"\xef\xbb\xbf" + clean,
+        "titled": b"The server's key\n" + clean,
+    }
+    for name, text in saved.items():
+        board.run(f"client pin {name}", stdin=text).check()
+        assert board.run(f"client pubkey --pinned {name}").check() == clean
