@@ -1,0 +1,11 @@
+/* What the files of the NEON back end share. */
+#ifndef PERK_NEON_H
+#define PERK_NEON_H
+
+#include <arm_neon.h>
+
+/* An array of vectors stays in registers only if all its indices are known. */
+#define UNROLLED _Pragma("GCC unroll 25")
+#define INLINED static inline __attribute__((always_inline))
+
+#endif

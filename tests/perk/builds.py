@@ -1,0 +1,37 @@
+"""Builds library.c: the portable back end under sanitizers, and NEON for qemu-user."""
+
+import subprocess
+from pathlib import Path
+
+from partitioner.board import cache
+from tests.mlkem.requests import Program
+from tests.perk.model import Scheme
+from tests.support.services import ROOT
+
+BACKENDS = ["portable", "neon"]
+SOURCE = ROOT / "services/perk"
+
+_KECCAK = [
+    ROOT / "src/mlkem" / name for name in ("keccak.c", "sha3.c", "portable_bytes.c", "neon_bytes.c")
+]
+_WARNINGS = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror"]
+_COMPILERS = {
+    "portable": ["gcc", "-O2", "-DMLKEM_PORTABLE", "-fsanitize=address,undefined",
+                 "-fno-sanitize-recover=all"],
+    "neon": ["aarch64-linux-gnu-gcc", "-O2", "-mstrict-align", "-static", "-DPERK_NEON",
+             "-DMLKEM_ASSEMBLY", ROOT / "src/mlkem/keccak_a64.S"],
+}  # fmt: skip
+_RUNNERS = {"portable": [], "neon": ["qemu-aarch64", "-cpu", "cortex-a53"]}
+
+
+def library(folder: Path, backend: str, scheme: Scheme) -> Program:
+    def build(into: Path) -> None:
+        files = [*sorted(SOURCE.glob("*.c")), *_KECCAK, Path(__file__).with_name("library.c")]
+        options = [*_WARNINGS, *scheme.defines, f"-I{ROOT / 'annotations'}"]
+        subprocess.run([*_COMPILERS[backend], *options, *files, "-o", into / "library"], check=True)
+
+    built = cache.once(folder / f"{scheme.name}-{backend}", build) / "library"
+    command = [*_RUNNERS[backend], built]
+    return Program(
+        lambda data: subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
+    )
