@@ -1,16 +1,26 @@
 """Count a service's instructions by entry and function, on an emulator.
 
-It runs the TA as `build` compiles it, or with --target as bare-metal code for another processor.
+It runs the TA as `build` compiles it and the service's code in the host library, or with --target
+both as bare-metal code for another processor.
 """
 
 import argparse
 import json
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from partitioner import options
 from partitioner.commands.ct import COMPILERS, LEVELS, TARGETS
 from partitioner.errors import UsageError
+
+if TYPE_CHECKING:
+    from partitioner.ct.compilers import Cell
+    from partitioner.ct.image import Image
+    from partitioner.ct.subject import Subject
+    from partitioner.model.interface import Side
+
+MOST_RUNS = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,11 +29,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--entry", metavar="NAME", action="append", default=[], help="default: every entry"
     )
     parser.add_argument("--cold", action="store_true", help="count first uses, which fill caches")
+    parser.add_argument("--ta-only", action="store_true", help="leave the host's parts out")
     parser.add_argument("--target", choices=TARGETS, help="build for bare metal")
     parser.add_argument("--compiler", choices=COMPILERS, help="for bare metal (default: gcc)")
     parser.add_argument("--level", choices=LEVELS, help="for bare metal (default: O2)")
     parser.add_argument(
         "--sample", metavar="N", type=int, default=0, help="look at one instruction in every N"
+    )
+    parser.add_argument(
+        "--runs", metavar="N", type=int, default=1, help="add up N runs, each with other keys"
+    )
+    parser.add_argument(
+        "--ram", metavar="BYTES", type=int, help="for bare metal: fail if it needs more RAM"
     )
     parser.add_argument(
         "--symbols", action="store_true", help="count inlined code with the function that holds it"
@@ -41,36 +58,67 @@ def run(args: argparse.Namespace) -> int:
     from partitioner import pipeline
     from partitioner.ct import subject
     from partitioner.ct.compilers import Cell
-    from partitioner.ct.image import Image
     from partitioner.excerpt import suggestion
     from partitioner.profile import flame, report, session
 
-    if not 0 <= args.sample < 2**32 or args.top < 1:
-        raise UsageError("--sample must be between 1 and 2^32 - 1, and --top at least 1")
-    if args.flame and (args.flame.is_dir() or not args.flame.parent.is_dir()):
-        raise UsageError(f"{args.flame} cannot be written: name a file in a folder that exists")
-    service = pipeline.load_from(args)
-    names = [entry.name for entry in service.interface.entries]
+    bare = bool(args.target or args.compiler or args.level)
+    _check_options(args, bare)
+    declared = pipeline.declare(
+        args.service, args.spec, backend=args.backend, includes=args.includes, defines=args.defines
+    )
+    interface = declared.interface
+    names = [entry.name for entry in interface.entries]
     for name in args.entry:
         if name not in names:
             raise UsageError(f"there is no entry `{name}`; {suggestion(name, names)}".rstrip("; "))
-    bare = args.target or args.compiler or args.level
     cell = Cell(args.target or "aarch64", args.compiler or "gcc", args.level or "O2")
-    settings = session.Settings(args.entry or names, args.cold, args.sample, not args.symbols)
-    with subject.prepared(service) as ta:
-        image = ta.rebuilt(cell) if bare else Image(ta.built())
-        counts, missing = session.profile(service.interface, ta.generated, image, settings)
+    settings = session.Settings(
+        args.entry or names, args.cold, args.sample, not args.symbols, args.runs
+    )
+    with subject.prepared(pipeline.analyse(declared, whole=args.whole)) as built:
+        images = _images(built, cell if bare else None, args.ta_only)
+        profile = session.profile(interface, built.generated, images, settings)
 
-    title = f"{service.interface.name}, {cell if bare else 'built TA'}"
-    unit = "samples" if args.sample else "instructions"
+    title = f"{interface.name}, {cell if bare else 'built TA'}"
     if args.format == "json":
-        print(json.dumps(report.as_json(title, args.sample, counts), indent=2))
+        print(json.dumps(report.as_json(title, profile, bare), indent=2))
     elif args.format == "folded":
-        print(report.folded(counts), end="")
+        print(report.folded(profile), end="")
     else:
-        print(report.table(title, unit, counts, args.top), end="")
+        print(report.table(title, profile, args.top, bare), end="")
     if args.flame:
-        args.flame.write_text(flame.draw(title, unit, report.stacks(counts)), encoding="utf-8")
-    for name, why in missing.items():
+        graph = flame.draw(title, report.unit(profile), report.stacks(profile))
+        args.flame.write_text(graph, encoding="utf-8")
+    for name, why in profile.missing.items():
         print(f"warning: `{name}` was not profiled: {why}", file=sys.stderr)
-    return int(not counts or bool(set(missing) & set(args.entry)))
+    if args.ram is not None and profile.ram.total > args.ram:
+        needed = report.describe_ram(profile.ram)
+        print(f"error: --ram allows {args.ram:,} bytes, and it needs {needed}", file=sys.stderr)
+        return 1
+    # An entry that did not run may need more RAM than those that did.
+    needs_all = args.entry or args.ram is not None
+    return int(not profile.entries or bool(needs_all and profile.missing))
+
+
+def _check_options(args: argparse.Namespace, bare: bool) -> None:
+    if not 0 <= args.sample < 2**32 or args.top < 1:
+        raise UsageError("--sample must be between 1 and 2^32 - 1, and --top at least 1")
+    if not 1 <= args.runs <= MOST_RUNS:
+        raise UsageError(f"--runs must be between 1 and {MOST_RUNS:,}")
+    if args.ram is not None and (args.ram < 1 or not bare):
+        raise UsageError("--ram takes a positive number of bytes, and needs --target")
+    if args.flame and (args.flame.is_dir() or not args.flame.parent.is_dir()):
+        raise UsageError(f"{args.flame} cannot be written: name a file in a folder that exists")
+
+
+def _images(built: "Subject", cell: "Cell | None", ta_only: bool) -> "dict[Side, Image]":
+    from partitioner.ct.image import Image
+
+    images: dict[Side, Image] = {"ta": built.rebuilt(cell) if cell else Image(built.built())}
+    try:
+        if not ta_only and (host := built.host(cell)):
+            images["host"] = host
+    except UsageError as error:
+        why = f"they cannot be built without Linux: {error}"
+        print(f"warning: the host's parts are left out, as {why}", file=sys.stderr)
+    return images

@@ -21,27 +21,35 @@ def build(
     folder: Path,
     more_flags: Sequence[str],
 ) -> Image:
-    ta, half = generated.absolute() / "ta", wire.load(generated).ta
+    half = wire.load(generated).ta
     replaced = {
         Path(body).name
         for external in contracts.needing_the_tee(interface)
         for body in external.bodies.get("ta", [])
     }
-    externals = [ta / unit for unit in half.externals if Path(unit).name not in replaced]
-    # These name paths within ta/, as in `-Iexternal` and `-include external/defines.h`.
+    half.externals = [unit for unit in half.externals if Path(unit).name not in replaced]
+    return build_half(generated.absolute() / "ta", half, cell, dev_kit, folder, more_flags)
+
+
+def build_half(
+    root: Path, half: wire.Build, cell: Cell, dev_kit: Path, folder: Path, more_flags: Sequence[str]
+) -> Image:
+    """`root` is the generated ta/ or host/. The dev kit gives the C library's headers."""
+    externals = [root / unit for unit in half.externals]
+    # These name paths within it, as in `-Iexternal` and `-include external/defines.h`.
     external_flags = [
-        f"-I{ta / flag[2:]}"
+        f"-I{root / flag[2:]}"
         if flag.startswith("-I")
         else flag
         if flag[0] == "-"
-        else str(ta / flag)
+        else str(root / flag)
         for flag in half.external_flags
     ]
     flags = [
         *(flag for flag in half.flags if not flag.startswith(_CELL_FLAGS)),
-        *(f"-I{ta / include}" for include in half.include_dirs),
+        *(f"-I{root / include}" for include in half.include_dirs),
         f"-idirafter{dev_kit / 'include'}",
         *more_flags,
     ]
-    sources = [ta / unit for unit in half.glue + half.service] + externals
+    sources = [root / unit for unit in half.glue + half.service] + externals
     return compilers.build(cell, sources, folder, flags, dict.fromkeys(externals, external_flags))

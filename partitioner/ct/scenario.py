@@ -63,13 +63,25 @@ class Outcome:
 
 
 class Scenario:
-    """Unless `thorough`, each entry gets one accepted input and one with a bit changed."""
+    """Unless `thorough`, each entry gets one accepted input and one with a bit changed.
 
-    def __init__(self, model: wire.Service, runner: Runner, thorough: bool = True) -> None:
+    With `in_host`, the runner also takes entries that never call the TA.
+    """
+
+    def __init__(
+        self,
+        model: wire.Service,
+        runner: Runner,
+        thorough: bool = True,
+        in_host: bool = False,
+        seed: int = 0,
+    ) -> None:
         self._model, self._runner, self._thorough = model, runner, thorough
-        self._inputs = Inputs(random.Random(0))
+        self._inputs = Inputs(random.Random(seed))
         self._operations = [
-            op for op in model.operations if op.commands and op.role in ("entry", "store", "load")
+            op
+            for op in model.operations
+            if (op.commands or in_host) and op.role in ("entry", "store", "load")
         ]
         self._handles: dict[str | None, list[int]] = defaultdict(list)
         self._makers: dict[str | None, Operation] = {}

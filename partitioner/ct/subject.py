@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import msgspec
+
 from partitioner import diagnostics, pipeline
 from partitioner.build import toolchain
 from partitioner.build.compile import compile_ta
@@ -12,6 +14,7 @@ from partitioner.ct import matrix
 from partitioner.ct.compilers import Cell
 from partitioner.ct.image import Image
 from partitioner.errors import UsageError
+from partitioner.glue import wire
 from partitioner.service import Service
 
 
@@ -36,6 +39,20 @@ class Subject:
         folder = self._scratch / f"{cell.target}-{cell.compiler}-{cell.level}"
         dev_kit = toolchain.from_environment().dev_kit
         return matrix.build(self.service.interface, self.generated, cell, dev_kit, folder, flags)
+
+    def host(self, cell: Cell | None) -> Image | None:
+        """The service's code in the host library, if it has any, without the glue for Linux.
+
+        With no `cell` it is built for AArch64, with the library's own flags.
+        """
+        model = wire.load(self.generated)
+        if not any(part.side == "host" for op in model.entries for part in op.parts):
+            return None
+        half = msgspec.structs.replace(model.host, glue=[])
+        flags = [] if cell else ["-mno-strict-align", *half.flags, "-fno-lto"]
+        root, dev_kit = self.generated / "host", toolchain.from_environment().dev_kit
+        folder = self._scratch / "bare-host"
+        return matrix.build_half(root, half, cell or Cell("aarch64"), dev_kit, folder, flags)
 
 
 @contextmanager

@@ -43,6 +43,7 @@ class Tee:
     def __init__(self, machine: Machine, state: State) -> None:
         self.state = state
         self.caller: wire.Caller | None = None
+        self.heap_peak = 0  # the most bytes in use at once, without the allocator's own
         self._machine, self._argument = machine, machine.argument
         self.modelled = {
             "TEE_Malloc": self._malloc,
@@ -50,6 +51,7 @@ class Tee:
             "calloc": lambda: self._allocate(bytes(self._argument(0) * self._argument(1))),
             "TEE_Realloc": self._realloc,
             "realloc": self._realloc,
+            **dict.fromkeys(("TEE_Free", "free"), self._free),
             **dict.fromkeys(("TEE_Panic", "_utee_panic", "abort", "__assert_fail"), self._panic),
             "TEE_GenerateRandom": self._random,
             "TEE_GetPropertyAsIdentity": self._identity,
@@ -60,7 +62,7 @@ class Tee:
             "TEE_AllocatePersistentObjectEnumerator": lambda: self._cursor(b"", self._argument(0)),
             "TEE_GetNextPersistentObject": self._next,
         }
-        for name in ("TEE_Free", "free", "TEE_CloseObject", "TEE_StartPersistentObjectEnumerator",
+        for name in ("TEE_CloseObject", "TEE_StartPersistentObjectEnumerator",
                      "TEE_FreePersistentObjectEnumerator", "_utee_log"):  # fmt: skip
             self.modelled[name] = lambda: 0
         for name, body in self.modelled.items():
@@ -69,14 +71,19 @@ class Tee:
     def _allocate(self, data: bytes) -> int:
         address = self._machine.allocate(data)
         self.state.sizes[address] = len(data)
+        self.heap_peak = max(self.heap_peak, sum(self.state.sizes.values()))
         return address
+
+    def _free(self) -> int:
+        self.state.sizes.pop(self._argument(0), None)
+        return 0
 
     def _malloc(self) -> int:
         return self._allocate(bytes(self._argument(0)))
 
     def _realloc(self) -> int:
         old, size = self._argument(0), self._argument(1)
-        kept = self._machine.read(old, min(size, self.state.sizes.get(old, 0)))
+        kept = self._machine.read(old, min(size, self.state.sizes.pop(old, 0)))
         return self._allocate(kept.ljust(size, b"\0"))
 
     def _panic(self) -> int:

@@ -94,23 +94,7 @@ class HostEntry:
         made = (v for v in op.values if v.consumed or (v.flow == "new" and not v.on_failure))
         self.left_over = list(made) if failing else []
         self.host_can_fail = failing and bool(self.left_over or len(op.commands) > 1)
-        self._local, self.local_size = self._lay_out_local()
-
-    def _lay_out_local(self) -> tuple[dict[str, int], int]:
-        """The host's own memory for a call: the sizes, then the state and stand-ins."""
-        end = blocks.round_up(wire.WORD * len(self.variable), self.service.alignment)
-        offsets: dict[str, int] = {}
-        for part in self.op.parts:
-            for slot in thunks.slots(self.op, part) if part.side == "host" else []:
-                if slot.passes in ("value", "bytes") or slot.name in offsets:
-                    continue
-                offsets[slot.name] = end
-                if slot.value is None:
-                    end += self.op.state_size
-                else:
-                    kind = self.service.kind(slot.value.kind)
-                    end += kind.cache_size if slot.passes == "cache" else kind.cache_offset
-        return offsets, end
+        self._local, self.local_size = thunks.lay_out_local(service, op)
 
     @property
     def call_type(self) -> str:

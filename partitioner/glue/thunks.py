@@ -52,6 +52,27 @@ def slots(operation: wire.Operation, part: wire.Part) -> list[Slot]:
     return found
 
 
+def lay_out_local(service: wire.Service, operation: wire.Operation) -> tuple[dict[str, int], int]:
+    """The host's own memory for a call: the sizes, then the state and stand-ins.
+
+    Gives the offsets by the slots' names, and the size.
+    """
+    variable = sum(value.variable for value in operation.values if value.form != "slice")
+    end = blocks.round_up(wire.WORD * variable, service.alignment)
+    offsets: dict[str, int] = {}
+    for part in operation.parts:
+        for slot in slots(operation, part) if part.side == "host" else []:
+            if slot.passes in ("value", "bytes") or slot.name in offsets:
+                continue
+            offsets[slot.name] = end
+            if slot.value is None:
+                end += operation.state_size
+            else:
+                kind = service.kind(slot.value.kind)
+                end += kind.cache_size if slot.passes == "cache" else kind.cache_offset
+    return offsets, end
+
+
 def returns_word(operation: wire.Operation, part: wire.Part) -> bool:
     if not part.returns:
         return False

@@ -22,6 +22,9 @@ enum transfer {
 	BRANCHES /* to a fixed address */
 };
 
+/* As a record's length: its hits are samples of one instruction. */
+#define SAMPLE 0
+
 /* `length` instructions from `ordinal` ran `hits` times in `context`. */
 struct record {
 	uint32_t context, ordinal, length;
@@ -36,7 +39,9 @@ struct counter {
 	const uint8_t *transfers;  /* by ordinal */
 	struct record *records;
 	uint32_t *buckets;
-	uint64_t period; /* between samples, or 0 to count everything */
+	uint64_t *calls;      /* by the ordinal at which they arrive */
+	uint64_t period;      /* between samples, or 0 to take none */
+	uint64_t next_sample; /* as a value of `total` */
 	uint64_t total, limit;
 	uint32_t record_count, overflowed;
 	uint32_t context, depth, block_end;
@@ -82,8 +87,11 @@ static void enter(struct counter *c, uint32_t place)
 {
 	uint32_t last = c->ordinals[c->block_end - 1];
 	uint32_t function = c->functions[c->ordinals[place]];
+	bool starts = function == c->base + place;
 
-	if (c->transfers[last] == CALLS && place != c->block_end) {
+	/* A call may go to the very next address, where a function starts. */
+	if (c->transfers[last] == CALLS && (place != c->block_end || starts)) {
+		c->calls[c->ordinals[place]]++;
 		if (c->depth == MAX_DEPTH) {
 			c->overflowed = true;
 			return;
@@ -95,6 +103,7 @@ static void enter(struct counter *c, uint32_t place)
 		   place != c->block_end && c->transfers[last] != BRANCHES) {
 		c->context = c->callers[--c->depth];
 	} else if (function != c->functions[last]) {
+		c->calls[c->ordinals[place]] += starts;
 		jump(c, last, function);
 	}
 }
@@ -108,18 +117,18 @@ static void on_block(uc_engine *uc, uint64_t address, uint32_t size, void *data)
 		return;
 	if (c->block_end)
 		enter(c, place);
+	else
+		c->calls[c->ordinals[place]]++;
 	c->block_end = place + size;
 
 	uint32_t first = c->ordinals[place];
 	uint32_t length = c->ordinals[c->block_end - 1] + 1 - first;
 
-	if (c->period) {
-		for (uint64_t i = c->period - 1 - c->total % c->period;
-		     i < length; i += c->period)
-			c->records[find(c, first + i, 1)].hits++;
-	} else {
-		c->records[find(c, first, length)].hits++;
-	}
+	c->records[find(c, first, length)].hits++;
+	for (; c->period && c->next_sample < c->total + length;
+	     c->next_sample += c->period)
+		c->records[find(c, first + (c->next_sample - c->total), SAMPLE)]
+			.hits++;
 	c->total += length;
 	if (c->overflowed || c->total > c->limit)
 		uc_emu_stop(uc);

@@ -13,7 +13,7 @@ from partitioner.ct.listing import Instruction, Listing
 from partitioner.ct.machine import Machine, Stuck
 
 MAX_INSTRUCTIONS = 20_000_000_000
-_MAX_RECORDS, _MAX_DEPTH, _TAIL_CALL = 1 << 20, 4096, 0xFFFFFFFE
+_MAX_RECORDS, _MAX_DEPTH, _TAIL_CALL, _SAMPLE = 1 << 20, 4096, 0xFFFFFFFE, 0
 _INTRINSICS = ("/arm_neon.h", "/arm_acle.h", "intrin.h")  # they count with their callers
 
 Stack = tuple[str, ...]  # outermost first
@@ -29,7 +29,8 @@ class _State(ctypes.Structure):
     _fields_ = (
         ("base", c_uint64), ("size", c_uint64), ("ordinals", c_void_p), ("functions", c_void_p),
         ("transfers", c_void_p), ("records", c_void_p), ("buckets", c_void_p),
-        ("period", c_uint64), ("total", c_uint64), ("limit", c_uint64),
+        ("calls", c_void_p), ("period", c_uint64), ("next_sample", c_uint64),
+        ("total", c_uint64), ("limit", c_uint64),
         ("record_count", c_uint32), ("overflowed", c_uint32),
         ("context", c_uint32), ("depth", c_uint32), ("block_end", c_uint32),
         ("returns", c_uint32 * _MAX_DEPTH), ("callers", c_uint32 * _MAX_DEPTH),
@@ -40,17 +41,21 @@ class _State(ctypes.Structure):
 class Count:
     instructions: int = 0
     stack_bytes: int = 0
-    # Instructions, or samples, by stack. Inlined functions have frames of their own.
+    # Instructions and samples by stack. Inlined functions have frames of their own.
     stacks: collections.Counter[Stack] = field(default_factory=collections.Counter)
+    samples: collections.Counter[Stack] = field(default_factory=collections.Counter)
+    calls: collections.Counter[str] = field(default_factory=collections.Counter)  # not inlined
 
     def add(self, other: "Count") -> None:
         self.instructions += other.instructions
         self.stack_bytes = max(self.stack_bytes, other.stack_bytes)
         self.stacks.update(other.stacks)
+        self.samples.update(other.samples)
+        self.calls.update(other.calls)
 
 
 class Counter:
-    """With a `period`, it looks at one instruction in so many, as a hardware sampler would."""
+    """With a `period`, it also samples one instruction in so many, as hardware would."""
 
     def __init__(
         self, machine: Machine, listing: Listing, period: int = 0, inlined: bool = True
@@ -68,23 +73,22 @@ class Counter:
         transfers = (c_uint8 * len(instructions))(*map(_transfer, instructions))
         self._records = (_Record * _MAX_RECORDS)()
         buckets = (c_uint32 * (2 * _MAX_RECORDS))()
+        self._calls = (c_uint64 * len(instructions))()
         self._arrays: tuple[ctypes.Array[Any], ...] = (
-            ordinals,
-            functions,
-            transfers,
-            self._records,
-            buckets,
-        )
+            ordinals, functions, transfers, self._records, buckets, self._calls,
+        )  # fmt: skip
         addresses = [ctypes.addressof(array) for array in self._arrays]
         self._state = _State(image.code_start, size, *addresses, period)
         self._hooks = tools.load_hooks(Path(__file__).with_suffix(".c"))
         if self._hooks.counter_attach(machine.engine, byref(self._state)):
             raise Stuck("the emulator refused the profiler's hook")
 
-    def count(self, call: Callable[[], object]) -> Count:
-        """`call` makes one `Machine.call`."""
+    def count(self, call: Callable[[], object], clock: int = 0) -> Count:
+        """`call` makes one `Machine.call`. The sampler has seen `clock` instructions before it."""
         state = self._state
         self._hooks.counter_begin(byref(state))
+        ctypes.memset(self._calls, 0, ctypes.sizeof(self._calls))
+        state.next_sample = (-1 - clock) % max(state.period, 1)
         state.limit = MAX_INSTRUCTIONS
         try:
             call()
@@ -94,20 +98,25 @@ class Counter:
             raise
         finally:
             state.limit = 0
-        return Count(state.total, self._machine.stack_used, self._stacks())
+        return self._collect()
 
-    def _stacks(self) -> collections.Counter[Stack]:
-        stacks: collections.Counter[Stack] = collections.Counter()
+    def _collect(self) -> Count:
+        count = Count(self._state.total, self._machine.stack_used)
         contexts: dict[int, Stack] = {0: ()}
         for index in range(1, self._state.record_count):
             record = self._records[index]
             callers = contexts[record.context]
             if record.length >= _TAIL_CALL:
                 contexts[index] = callers + self._names(record.ordinal)
-                continue
-            for ordinal in range(record.ordinal, record.ordinal + record.length):
-                stacks[callers + self._names(ordinal)] += record.hits
-        return stacks
+            elif record.length == _SAMPLE:
+                count.samples[callers + self._names(record.ordinal)] += record.hits
+            else:
+                for ordinal in range(record.ordinal, record.ordinal + record.length):
+                    count.stacks[callers + self._names(ordinal)] += record.hits
+        for ordinal, calls in enumerate(self._calls):
+            if calls:
+                count.calls[self._names(ordinal)[0]] += calls
+        return count
 
     def _names(self, ordinal: int) -> Stack:
         frames = self._listing.frames[self._listing.instructions[ordinal].address]

@@ -1,21 +1,23 @@
-"""Calls each entry of a TA with inputs that it accepts, and counts the call."""
+"""Calls each entry of a service with inputs that it accepts, and counts the call."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from partitioner.ct import contracts
 from partitioner.ct.blocks import Block
 from partitioner.ct.image import Image
-from partitioner.ct.instance import TARGET_DEAD, Instance
+from partitioner.ct.inputs import takes
+from partitioner.ct.instance import TARGET_DEAD, World
 from partitioner.ct.listing import Listing
-from partitioner.ct.machine import Machine, Stuck
+from partitioner.ct.machine import Stuck
 from partitioner.ct.scenario import Reply, Scenario
-from partitioner.ct.worlds import send
 from partitioner.errors import UsageError
 from partitioner.glue import wire
-from partitioner.model.interface import Interface
-from partitioner.profile.counter import Count, Counter
+from partitioner.model.interface import Interface, Side
+from partitioner.profile import memory
+from partitioner.profile.calls import Cost, Halves
+from partitioner.profile.counter import Counter
 
 
 @dataclass(frozen=True)
@@ -24,85 +26,131 @@ class Settings:
     cold: bool = False
     period: int = 0
     inlined: bool = True
+    runs: int = 1
+
+
+@dataclass
+class Measured:
+    """One entry, summed over the runs."""
+
+    # For each buffer that it takes, the `entry.parameter` whose bytes it got, or None.
+    inputs: dict[str, str | None]
+    cost: Cost = field(default_factory=Cost)
+    by_run: list[int] = field(default_factory=list)  # instructions
+
+
+@dataclass
+class Profile:
+    settings: Settings
+    entries: dict[str, Measured] = field(default_factory=dict)
+    missing: dict[str, str] = field(default_factory=dict)  # with the reason
+    ram: memory.Ram = field(default_factory=memory.Ram)
 
 
 def profile(
-    interface: Interface, generated: Path, image: Image, settings: Settings
-) -> tuple[dict[str, Count], dict[str, str]]:
-    """The counts by entry, and the reason for each entry that has none."""
-    model, machine = wire.load(generated), Machine(image)
-    instance = Instance(machine, model)
-    contracts.install(interface, machine, instance.tee, lambda _address, _size: None)
-    counter = Counter(machine, Listing(image), settings.period, settings.inlined)
-    session = _Session(instance, counter, settings.cold)
-    try:
-        counter.count(instance.create)
-        outcome = Scenario(model, session, thorough=False).play()
-    except Stuck as error:
-        raise UsageError(f"the TA could not be run: {error}") from None
-    reasons = {op.name: "it runs in the host; try --whole" for op in model.entries}
-    reasons |= dict.fromkeys(outcome.only_failed, "it accepted none of the inputs that were tried")
-    reasons |= outcome.unreached | outcome.stuck
-    counts = {name: session.counts[name] for name in settings.entries if name in session.counts}
-    return counts, {name: reasons[name] for name in settings.entries if name not in counts}
+    interface: Interface, generated: Path, images: Mapping[Side, Image], settings: Settings
+) -> Profile:
+    model, found = wire.load(generated), Profile(settings)
+    listings = {side: Listing(image) for side, image in images.items()}
+    counter = functools.partial(Counter, period=settings.period, inlined=settings.inlined)
+    for run in range(settings.runs):
+        try:
+            session = _Session(Halves(interface, model, listings, counter, run), settings, run)
+            found.missing |= session.play(model)
+        except Stuck as error:
+            raise UsageError(f"the TA could not be run: {error}") from None
+        for name, (cost, inputs) in session.counted.items():
+            measured = found.entries.setdefault(name, Measured(inputs))
+            measured.cost.add(cost)
+            measured.by_run.append(cost.count.instructions)
+    # An entry that some run lacks would have too small a share.
+    found.entries = {n: found.entries[n] for n in settings.entries if n not in found.missing}
+    pools = model.kinds[-1].pool_end if model.kinds else 0
+    found.ram = memory.Ram(pools, sum(map(memory.static_bytes, images.values())) - pools)
+    for measured in found.entries.values():
+        found.ram.cover(measured.cost.ram)
+    return found
+
+
+class _AllCounted(Exception):
+    """No other entry need run."""
 
 
 class _Session:
-    def __init__(self, instance: Instance, counter: Counter, cold: bool) -> None:
-        self._instance, self._counter, self._cold = instance, counter, cold
-        self.counts: dict[str, Count] = {}
-        # The wipe goes as deep as any entry may, so the stack is measured before it.
-        self._depth = 0
-        machine = instance.machine
-        machine.on_reaching(machine.image.symbol("split_wipe_stack").address, self._measure)
+    """One run, as the `Runner` of a scenario."""
 
-    def _measure(self) -> None:
-        self._depth = self._instance.machine.stack_depth()
+    def __init__(self, halves: Halves, settings: Settings, run: int) -> None:
+        self._halves, self._settings, self._run = halves, settings, run
+        # Runs start evenly spread over a period, so that they sample different instructions.
+        self._clock = run * settings.period // settings.runs
+        self._origins: dict[bytes, str] = {}
+        self._rehearsed: tuple[Block, Reply, Cost, list[World]] | None = None
+        self.counted: dict[str, tuple[Cost, dict[str, str | None]]] = {}
+
+    def play(self, model: wire.Service) -> dict[str, str]:
+        """The reason for each entry that was not counted."""
+        in_host = self._halves.host is not None
+        try:
+            outcome = Scenario(model, self, False, in_host, seed=self._run).play()
+        except _AllCounted:
+            return {}
+        reasons = {op.name: "it runs in the host; try --whole" for op in model.entries}
+        refused = "it accepted none of the inputs that were tried"
+        reasons |= dict.fromkeys(outcome.only_failed, refused) | outcome.unreached | outcome.stuck
+        return {name: reasons[name] for name in self._settings.entries if name not in self.counted}
 
     def start(self, caller: wire.Caller | None) -> None:
-        self._instance.open_session(caller)
+        self._halves.ta.open_session(caller)
 
     def finish(self) -> None:
-        self._instance.close_session()
+        self._halves.ta.close_session()
 
     def attempt(self, block: Block) -> Reply:
-        before = self._instance.save()
+        before = self._halves.save()
         try:
-            return self._count(block)[0]
+            reply, cost = self._halves.call(block, self._clock)
+            self._rehearsed = block, reply, cost, self._halves.save()
         finally:
-            self._instance.enter(before)
+            self._halves.enter(before)
+        return reply
 
     def probe(self, block: Block) -> None:
         """Only accepted inputs are profiled."""
 
     def commit(self, block: Block) -> Reply:
-        op, before = block.operation, self._instance.save()
-        reply, count = self._count(block)
+        op, before = block.operation, self._halves.save()
+        rehearsed, self._rehearsed = self._rehearsed, None
+        if rehearsed and rehearsed[0] is block:
+            _, reply, cost, after = rehearsed
+            self._halves.enter(after)
+        else:
+            reply, cost = self._halves.call(block, self._clock)
         if reply.result == TARGET_DEAD:
-            self._instance.enter(before)
-        if not reply.succeeded or op.name in self.counts:
+            self._halves.enter(before)
+        if not reply.succeeded:
             return reply
-        self.counts[op.name] = count
-        if not self._cold and any(part.caches for part in op.parts):
-            before = self._instance.save()
-            again, warm = self._count(block)
-            self._instance.enter(before)
-            if again.succeeded:
-                self.counts[op.name] = warm
+        inputs = self._trace(block, reply.block)
+        if op.name in self._settings.entries and op.name not in self.counted:
+            self.counted[op.name] = self._warm(block) or cost, inputs
+            if set(self.counted) == set(self._settings.entries):
+                raise _AllCounted
         return reply
 
-    def _count(self, block: Block) -> tuple[Reply, Count]:
-        total, depths = Count(), []
+    def _warm(self, block: Block) -> Cost | None:
+        """The cost of the same call again, now that its caches are filled."""
+        if self._settings.cold or not any(part.caches for part in block.operation.parts):
+            return None
+        before = self._halves.save()
+        again, cost = self._halves.call(block, self._clock)
+        self._halves.enter(before)
+        return cost if again.succeeded else None
 
-        def invoke(command: wire.Command, request: Block) -> tuple[int, bytes]:
-            answers: list[tuple[int, bytes]] = []
-            data = bytes(request.data)
-            total.add(
-                self._counter.count(lambda: answers.append(self._instance.invoke(command, data)))
-            )
-            depths.append(self._depth)
-            return answers[0]
-
-        reply = send(block, invoke)
-        total.stack_bytes = max(depths)
-        return reply, total
+    def _trace(self, request: Block, reply: Block) -> dict[str, str | None]:
+        """Says where each buffer came from, and remembers this call's for later ones."""
+        op = request.operation
+        buffers = [value for value in op.values if value.form == "bytes"]
+        inputs = {v.name: self._origins.get(request.get(v)) for v in buffers if takes(v)}
+        for value in buffers:
+            if data := reply.get(value):
+                self._origins.setdefault(data, f"{op.name}.{value.name}")
+        return inputs

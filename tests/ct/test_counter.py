@@ -58,8 +58,8 @@ def test_stack_use_is_measured(listing):
 
 def test_sampling_takes_one_instruction_in_each_period(listing):
     sampled = count(listing, period=97)
-    assert sum(sampled.stacks.values()) == sampled.instructions // 97
-    assert sampled.stacks.most_common(1)[0][0] == ("top", "inlined", "leaf")
+    assert sum(sampled.samples.values()) == sampled.instructions // 97
+    assert sampled.samples.most_common(1)[0][0] == ("top", "inlined", "leaf")
 
 
 def test_flame_graph_keeps_names_as_text():
