@@ -1,0 +1,67 @@
+"""Builds PERK as firmware for an STM32F405 with 128 KiB of RAM, and runs it under QEMU."""
+
+import struct
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from partitioner.ct import compilers, tools
+from partitioner.spec import loader, sources
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[2]
+RAM_BYTES = 128 * 1024
+SETS = ("fast-3", "short-3")
+
+_BARE = Path(compilers.__file__).with_name("bare")
+_FAULTS = {70: "it reached outside its RAM", 71: "the processor faulted"}
+
+
+class Stopped(Exception):
+    """The firmware did not run to its end."""
+
+
+class Run(NamedTuple):
+    output: bytes  # as record.c describes it
+    static_bytes: int
+    stack_bytes: int
+
+
+def spec(name: str) -> Path:
+    return HERE.parent / f"perk-128-{name}.split"
+
+
+def program(name: str) -> list[str | Path]:
+    """A compiler's arguments for record.c and a set's portable code, on any processor."""
+    files = sources.collect(loader.load(spec(name), "portable"), None)
+    return [*files[0].flags, f"-I{ROOT}/annotations", HERE / "record.c", *(f.path for f in files)]
+
+
+def build(name: str, output: Path, more: Sequence[str | Path] = ()) -> Path:
+    # Without -ffreestanding, the loop of memset would become a call of memset.
+    compiler, library = compilers.Cell("cortex-m4").command, output.with_suffix(".o")
+    tools.run([*compiler, "-ffreestanding", "-c", _BARE / "string.c", "-o", library])
+    tools.run(
+        [*compiler, "-Wall", "-Wextra", "-Werror", "-nostdlib", "-isystem", _BARE,
+         "-T", HERE / "board.ld", HERE / "board.c", *program(name), *more, library, "-lgcc",
+         "-o", output]
+    )  # fmt: skip
+    return output
+
+
+def request(message: bytes, entropy: bytes) -> bytes:
+    return struct.pack("<H", len(message)) + message + entropy
+
+
+def run(firmware: Path, message: bytes, entropy: bytes) -> Run:
+    """`entropy` is the public seed, the secret seed and the signer's coins."""
+    done = subprocess.run(
+        ["qemu-system-arm", "-M", "netduinoplus2", "-nodefaults", "-display", "none",
+         "-semihosting-config", "enable=on,target=native", "-kernel", firmware],
+        input=request(message, entropy), capture_output=True, timeout=600, check=False,
+    )  # fmt: skip
+    if done.returncode:
+        other = f"exit status {done.returncode}: {done.stderr.decode(errors='replace')}"
+        raise Stopped(_FAULTS.get(done.returncode, other))
+    return Run(done.stdout[:-8], *struct.unpack("<II", done.stdout[-8:]))
