@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "../../src/mlkem/params.h"
+#include "files.h"
 
 #define PASTE_(a, b, c) a##b##c
 #define PASTE(a, b, c) PASTE_(a, b, c)
@@ -17,35 +18,6 @@
 #define API(name) PASTE(mlkem, MLKEM_SET, _##name)
 #define CONSTANT(name) PASTE(MLKEM, MLKEM_SET, _##name)
 #define PROGRAM "mlkem" TEXT(MLKEM_SET) "-client"
-
-enum exit_status {
-	FAILED = 1,
-	BAD_INPUT = 2
-};
-
-struct bytes {
-	const uint8_t *data;
-	size_t size;
-};
-
-/* files.c. A path of NULL or "-" is the standard stream. */
-
-__attribute__((noreturn, format(printf, 2, 3))) void
-fail(enum exit_status status, const char *format, ...);
-
-struct input {
-	const char *name;
-	int file;
-};
-
-struct input open_input(const char *path);
-/* Fills `data` unless the input ends first, and returns the size read. */
-size_t read_input(struct input input, uint8_t *data, size_t size);
-
-/* A file appears whole at close_output(), or not at all. */
-void open_output(const char *path, bool secret);
-void write_output(const void *data, size_t size);
-void close_output(void);
 
 /* pem.c */
 

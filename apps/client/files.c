@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "client.h"
+#include "files.h"
 
 static struct {
 	int file;
@@ -38,7 +38,7 @@ void fail(enum exit_status status, const char *format, ...)
 	va_list arguments;
 
 	remove_draft();
-	fputs(PROGRAM ": ", stderr);
+	fprintf(stderr, "%s: ", program);
 	va_start(arguments, format);
 	vfprintf(stderr, format, arguments);
 	va_end(arguments);

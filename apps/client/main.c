@@ -7,6 +7,7 @@
 #include "../../src/hpke/hpke.h"
 #include "commands.h"
 
+const char program[] = PROGRAM;
 struct options options = {.info = "", .psk_id = "", .aead = HPKE_AES_256_GCM};
 
 /* clang-format off */

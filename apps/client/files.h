@@ -1,0 +1,40 @@
+/* Files and failure, for the command-line programs. */
+#ifndef FILES_H
+#define FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum exit_status {
+	FAILED = 1,
+	BAD_INPUT = 2
+};
+
+struct bytes {
+	const uint8_t *data;
+	size_t size;
+};
+
+/* Each program defines its name, with which fail() begins its message. */
+extern const char program[];
+
+__attribute__((noreturn, format(printf, 2, 3))) void
+fail(enum exit_status status, const char *format, ...);
+
+struct input {
+	const char *name;
+	int file;
+};
+
+/* A path of NULL or "-" is the standard stream, for outputs too. */
+struct input open_input(const char *path);
+/* Fills `data` unless the input ends first, and returns the size read. */
+size_t read_input(struct input input, uint8_t *data, size_t size);
+
+/* A file appears whole at close_output(), or not at all. */
+void open_output(const char *path, bool secret);
+void write_output(const void *data, size_t size);
+void close_output(void);
+
+#endif
