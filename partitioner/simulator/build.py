@@ -23,7 +23,8 @@ _SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 # As on AArch64, char is unsigned.
 _COMMON = ["-O1", "-g", "-funsigned-char", "-fno-omit-frame-pointer", "-DSPLIT_SIMULATOR=1"]
 _ONE_DATA_SECTION = ["-fno-sanitize-address-globals-dead-stripping", "-fno-data-sections"]
-_SHIM_UNITS = ("client.c", "core.c", "crypto.c", "storage.c", "system_pta.c")
+_CRYPTO_UNITS = ("aead.c", "bigint.c", "digest.c", "ecdh.c", "keys.c")
+_SHIM_UNITS = ("client.c", "core.c", "storage.c", "system_pta.c", *_CRYPTO_UNITS)
 _PORTABLE_FLAG = re.compile(
     r"-([DUI]|std=|include|f(wrapv|signed-char|ms-ext|no-(strict-|delete-null|builtin)))|[^-]"
 )

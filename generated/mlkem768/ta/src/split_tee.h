@@ -17,6 +17,7 @@ enum split_tee_status {
 	SPLIT_TEE_OK = 0,
 	SPLIT_TEE_FAILED = -201, /* a size out of range, or no memory */
 	SPLIT_TEE_FORGED = -202,
+	SPLIT_TEE_INVALID = -203, /* not a point, or not a scalar */
 };
 
 int split_hmac_sha256(uint8_t mac[32], const uint8_t *key, size_t key_size,
