@@ -56,7 +56,7 @@ def generated_headers(file: Path, text: str, scratch: Path) -> Iterator[str]:
     """A program that includes NAME.h is checked against the nearest service of that name."""
     for name in re.findall(r'^#include [<"]([\w-]+)\.h[>"]', text, re.MULTILINE):
         places = [f"{name}.split", f"spec/{name}.split"]
-        places += [f"services/{name}.split", f"services/{name}.c"]
+        places += [f"services/{name}{rest}" for rest in (".split", ".c", f"/{name}.split")]
         found = (folder / place for folder in file.parents for place in places)
         if name != SERVICE.name and (service := next(filter(Path.is_file, found), None)):
             output = scratch / "services" / service
