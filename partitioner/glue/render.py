@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jinja2
 
-from partitioner import tools
+from partitioner import templating, tools
 from partitioner.glue import handlers, text
 
 RUNTIME = Path(__file__).parent.parent / "runtime"
@@ -35,13 +35,7 @@ def _banner(subject: str) -> str:
 
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        autoescape=False,
-    )
+    environment = templating.environment(__file__)
     environment.filters.update(
         c_uuid=_c_uuid,
         identifier=text.identifier,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jinja2
 
-from partitioner import tools
+from partitioner import templating, tools
 from partitioner.errors import UsageError
 from partitioner.glue import render, text, wire
 
@@ -20,13 +20,7 @@ SECONDS = 3600
 
 @cache
 def _templates() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        autoescape=False,
-    )
+    environment = templating.environment(__file__)
     environment.filters["identifier"] = text.identifier
     return environment
 

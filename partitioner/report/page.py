@@ -12,6 +12,7 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
+from partitioner import templating
 from partitioner.errors import UsageError
 from partitioner.report import graph, labels, listing, sarif
 from partitioner.report.facts import Facts
@@ -114,13 +115,6 @@ def _with_code(text: str) -> Markup:
 
 
 def _templates() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = templating.environment(__file__, html=True)
     environment.filters |= {"n": "{:,}".format, "colour": labels.colour, "code": _with_code}
     return environment
