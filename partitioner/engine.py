@@ -10,7 +10,7 @@ import msgspec
 
 from partitioner import native
 from partitioner.errors import UsageError
-from partitioner.model.analysis import Analysis
+from partitioner.model.analysis import Analysis, Finding
 from partitioner.model.interface import ByteRange, Entry, Interface, Kind, Parameter
 from partitioner.model.program import CType, Program, Statement
 
@@ -60,7 +60,20 @@ def analyse(
         },
         **{name: _budget(name) for name in BUDGETS},
     }
-    return _run(request)
+    analysis = _run(request)
+    analysis.findings = _one_for_each_cause(analysis.findings)
+    return analysis
+
+
+def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:
+    """Forged data that reaches a function by one path has one fix, however many lines use it."""
+    first: dict[object, Finding] = {}
+    for index, finding in enumerate(findings):
+        cause = finding.message, finding.entry, finding.function, *finding.trace
+        first.setdefault(
+            cause if finding.rule == "forged-input" and finding.trace else index, finding
+        )
+    return list(first.values())
 
 
 def _run(request: object) -> Analysis:

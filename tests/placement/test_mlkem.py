@@ -101,6 +101,7 @@ def test_published_split_is_refused_with_a_trace_for_each_broken_invariant():
     assert done.returncode == 1
     assert {each["rule"] for each in findings} == {"forged-input", "secret-leak"}
     assert all(each["trace"] for each in findings)
+    assert len({str(each["trace"]) for each in findings}) == len(findings)
 
 
 @pytest.mark.parametrize(
