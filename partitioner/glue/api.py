@@ -2,7 +2,17 @@
 
 from dataclasses import dataclass
 
-from partitioner.glue import blocks, documentation, lengths, records, shapes, text, thunks, wire
+from partitioner.glue import (
+    blocks,
+    documentation,
+    lengths,
+    records,
+    shapes,
+    sizes,
+    text,
+    thunks,
+    wire,
+)
 from partitioner.glue.model import Inputs
 from partitioner.glue.wire import Expression, Value
 from partitioner.model.interface import Parameter
@@ -95,6 +105,7 @@ class HostEntry:
         self.left_over = list(made) if failing else []
         self.host_can_fail = failing and bool(self.left_over or len(op.commands) > 1)
         self._local, self.local_size = thunks.lay_out_local(service, op)
+        self.stack_size = sizes.host_stack(inputs, op.name)
 
     @property
     def call_type(self) -> str:

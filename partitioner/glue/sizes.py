@@ -1,4 +1,6 @@
-"""How much stack and heap the TA needs."""
+"""How much stack and heap the TA needs, and how much stack an entry in the host."""
+
+from collections.abc import Callable
 
 from partitioner.glue import wire
 from partitioner.glue.blocks import round_up
@@ -13,10 +15,10 @@ EXTERNALS_HEAP = 64 * KIB
 ALLOCATION_OVERHEAD = 2  # headers and fragments
 
 
-def stack(inputs: Inputs) -> int:
+def _depth_of_calls(inputs: Inputs) -> Callable[[str], int]:
     """An estimate from the source: no local shares space, and all that is named is called.
 
-    A compiler can exceed it by inlining one function many times, so the build measures again.
+    A compiler can exceed it by inlining one function many times.
     """
     depths: dict[str, int] = {}
 
@@ -35,7 +37,18 @@ def stack(inputs: Inputs) -> int:
         depths[name] = own + max(map(depth, named), default=0)
         return depths[name]
 
-    interface = inputs.interface
+    return depth
+
+
+def host_stack(inputs: Inputs, name: str) -> int:
+    """The bytes to wipe after an entry. In the host, only a `local` one can meet a secret."""
+    entry = inputs.entry(name)
+    return round_up(GLUE_STACK + _depth_of_calls(inputs)(entry.function), KIB) if entry.local else 0
+
+
+def stack(inputs: Inputs) -> int:
+    """The TA's. It is an estimate, so the build measures again."""
+    interface, depth = inputs.interface, _depth_of_calls(inputs)
     in_ta = (plan for plan in inputs.halves.plans if any(p.side == "ta" for p in plan.parts))
     entries = max((depth(inputs.entry(plan.name).function) for plan in in_ta), default=0)
     # A restore function can run below an entry that looks a stored object up.

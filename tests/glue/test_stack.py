@@ -9,6 +9,7 @@ import pytest
 from partitioner.board import Board
 from partitioner.build import for_board
 from partitioner.glue import wire
+from tests.support.services import plant
 
 HERE = Path(__file__).parent
 
@@ -89,3 +90,15 @@ def test_the_shipped_service_fits_in_16_kib(own_board, services, tmp_path):
     print("mlkem768", deepest, bound, wire.load(built.compiled.generated).stack_size)
     assert deepest <= bound <= 16384 - 512
     assert left == 0
+
+
+def test_a_local_entry_leaves_no_secret_on_the_callers_stack(services, board, tmp_path):
+    def copies_left(built) -> int:
+        board.put("/bin/residue", built.link([HERE / "clients/residue.c"], tmp_path / "residue"))
+        return int(board.run("residue").check())
+
+    built = services.build("mlkem768-custody")
+    assert copies_left(built) == 0
+    control = shutil.copytree(built.compiled.generated, tmp_path / "control")
+    plant(control / "host/split_api.c", r"\.stack_size = \d+", ".stack_size = 0")
+    assert copies_left(for_board.build(control, tmp_path / "built")) > 0

@@ -66,6 +66,7 @@ struct split_entry {
 	const struct split_service *service;
 	uint32_t command; /* the first; 0 if it runs wholly in the host */
 	size_t batch, size, fixed_size, local_size;
+	size_t stack_size;	/* to wipe after it, if it may meet secrets */
 	const size_t *variable; /* offsets of its values of variable length */
 	size_t variables;
 	size_t args_size, error_offset, status_offset;

@@ -101,6 +101,14 @@ static void run_together(const struct space *space, char *args, size_t count)
 	}
 }
 
+/* Its frame lies over those of the calls that its caller made before. */
+__attribute__((noinline)) static void wipe_stack(size_t size)
+{
+	char below[size];
+
+	split_wipe(below, size);
+}
+
 static void run_in_host(const struct split_entry *entry, char *args,
 			size_t count)
 {
@@ -112,6 +120,8 @@ static void run_in_host(const struct split_entry *entry, char *args,
 		space.blocks = memory + -(uintptr_t)memory % alignment;
 		space.locals = space.blocks + entry->size;
 		start_all(&space, args, count);
+		if (entry->stack_size)
+			wipe_stack(entry->stack_size);
 	}
 	for (size_t i = 0; !memory && i < count; i++)
 		set_int(args + i * entry->args_size, entry->error_offset,
