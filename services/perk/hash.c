@@ -2,29 +2,29 @@
 
 #include "../../src/mlkem/sha3.h"
 
-#define HASH_RATE 136
 #define BLOCK_WORDS (SHAKE128_RATE / 2)
 
 void perk_hash_start(perk_hash *hash, const uint8_t salt[PERK_SALT_BYTES])
 {
-	for (size_t i = 0; i < 25; i++)
-		hash->lanes[i] = 0;
-	keccak_xor(hash->lanes, 0, salt, PERK_SALT_BYTES);
-	hash->used = PERK_SALT_BYTES;
+	*hash = (perk_hash){.used = PERK_SALT_BYTES};
+	memcpy(hash->block, salt, PERK_SALT_BYTES);
 }
 
 void perk_hash_bytes(perk_hash *hash, const uint8_t *in, size_t size)
 {
 	size_t used = hash->used;
 
-	while (size >= HASH_RATE - used) {
-		keccak_xor(hash->lanes, used, in, HASH_RATE - used);
+	if (size == 0)
+		return; /* an empty message may be a null pointer */
+	while (size >= PERK_HASH_RATE - used) {
+		memcpy(hash->block + used, in, PERK_HASH_RATE - used);
+		keccak_xor(hash->lanes, 0, hash->block, PERK_HASH_RATE);
 		KECCAK_PERMUTE(hash->lanes);
-		in += HASH_RATE - used;
-		size -= HASH_RATE - used;
+		in += PERK_HASH_RATE - used;
+		size -= PERK_HASH_RATE - used;
 		used = 0;
 	}
-	keccak_xor(hash->lanes, used, in, size);
+	memcpy(hash->block + used, in, size);
 	hash->used = used + size;
 }
 
@@ -45,8 +45,11 @@ void perk_hash_finish(uint8_t out[PERK_HASH_BYTES], perk_hash *hash,
 	const uint8_t last = (uint8_t)domain;
 
 	perk_hash_bytes(hash, &last, 1);
-	keccak_xor(hash->lanes, hash->used, &sha3_256.suffix, 1);
-	hash->lanes[HASH_RATE / 8 - 1] ^= (uint64_t)1 << 63;
+	hash->block[hash->used] = sha3_256.suffix;
+	for (size_t i = hash->used + 1; i < PERK_HASH_RATE; i++)
+		hash->block[i] = 0;
+	hash->block[PERK_HASH_RATE - 1] |= 0x80;
+	keccak_xor(hash->lanes, 0, hash->block, PERK_HASH_RATE);
 	sha3_squeeze(out, PERK_HASH_BYTES, hash->lanes, &sha3_256);
 }
 

@@ -11,13 +11,18 @@ void perk_expand_instance(perk_instance *instance,
 			  const uint8_t seed[PERK_SEED_BYTES])
 {
 	perk_stream stream;
+	uint16_t v[PERK_N];
 
 	perk_stream_start(&stream, seed);
-	for (size_t row = 0; row < PERK_M; row++)
-		perk_sample_elements(instance->a[row], PERK_N, &stream);
+	for (size_t row = 0; row < PERK_M; row++) {
+		perk_sample_elements(v, PERK_N, &stream);
+		memcpy(instance->a[row], v, sizeof(v));
+	}
 	perk_stream_skip_block(&stream);
-	for (size_t j = 0; j < PERK_T; j++)
-		perk_sample_elements(&instance->x[j * PERK_N], PERK_N, &stream);
+	for (size_t j = 0; j < PERK_T; j++) {
+		perk_sample_elements(v, PERK_N, &stream);
+		memcpy(&instance->x[j * PERK_N], v, sizeof(v));
+	}
 }
 
 void perk_expand_secret(uint8_t pi[PERK_N], const uint8_t seed[PERK_SEED_BYTES])

@@ -24,7 +24,8 @@ void perk_permute_positions(uint8_t positions[PERK_N], const uint8_t p[PERK_N])
 	perk_permute_both(unused, positions, p);
 }
 
-void perk_permute_both(uint16_t v[PERK_N], uint8_t positions[PERK_N],
+void perk_permute_both(uint16_t v[restrict PERK_N],
+		       uint8_t positions[restrict PERK_N],
 		       const uint8_t p[PERK_N])
 {
 	perk_list list;

@@ -14,7 +14,8 @@ void perk_permute_elements(uint16_t v[PERK_N], const uint8_t p[PERK_N]);
 void perk_permute_positions(uint8_t positions[PERK_N], const uint8_t p[PERK_N]);
 
 /* Does both in one sort. */
-void perk_permute_both(uint16_t v[PERK_N], uint8_t positions[PERK_N],
+void perk_permute_both(uint16_t v[restrict PERK_N],
+		       uint8_t positions[restrict PERK_N],
 		       const uint8_t p[PERK_N]);
 
 #endif

@@ -1,8 +1,6 @@
 #include "round.h"
 
-#include "field.h"
-#include "permutation.h"
-#include "sample.h"
+#include "party.h"
 
 #define NODE(round, index) (&(round)->tree[(index) * PERK_SEED_BYTES])
 #define LEAF(round, party) NODE(round, PERK_PARTIES - 1 + (party))
@@ -74,61 +72,35 @@ void perk_regrow_tree(perk_round *round,
 	}
 }
 
-static void expand_party(uint8_t p[PERK_N], uint16_t mask[PERK_N],
-			 const uint8_t salt[PERK_SALT_BYTES],
-			 const uint8_t seed[PERK_SEED_BYTES])
+static void load_party(perk_party *party, const perk_round *round, size_t index)
 {
-	perk_stream for_permutation;
-	perk_stream for_mask;
-
-	perk_stream_start_pair(&for_permutation, &for_mask, salt, seed);
-	perk_sample_permutation(p, &for_permutation);
-	perk_sample_elements(mask, PERK_N, &for_mask);
-}
-
-/* Party 0's permutation does not come from its seed. */
-static void expand_first_mask(uint16_t mask[PERK_N], const perk_round *round)
-{
-	perk_stream stream;
-
-	perk_stream_start_mask(&stream, round->salt, LEAF(round, 0));
-	perk_sample_elements(mask, PERK_N, &stream);
-}
-
-static void add_mask(uint16_t share[PERK_N], const uint16_t mask[PERK_N])
-{
-	for (size_t i = 0; i < PERK_N; i++)
-		share[i] = perk_reduce_once((uint32_t)share[i] + mask[i]);
+	memcpy(party->salt, round->salt, PERK_SALT_BYTES);
+	memcpy(party->seed, LEAF(round, index), PERK_SEED_BYTES);
 }
 
 void perk_sum_masks(uint16_t sum[PERK_N], uint8_t positions[PERK_N],
 		    const perk_round *round)
 {
-	expand_first_mask(sum, round);
-	for (size_t party = 1; party < PERK_PARTIES; party++) {
-		uint8_t p[PERK_N];
-		uint16_t mask[PERK_N];
+	perk_party party;
 
-		expand_party(p, mask, round->salt, LEAF(round, party));
-		perk_permute_both(sum, positions, p);
-		add_mask(sum, mask);
+	load_party(&party, round, 0);
+	perk_party_mask(sum, &party);
+	for (size_t index = 1; index < PERK_PARTIES; index++) {
+		load_party(&party, round, index);
+		perk_party_run_tracked(sum, positions, &party);
 	}
 }
 
-void perk_run_party(uint16_t share[PERK_N], const perk_round *round,
-		    size_t party)
+void perk_advance_share(uint16_t share[PERK_N], const perk_round *round,
+			size_t index)
 {
-	uint8_t p[PERK_N];
-	uint16_t mask[PERK_N];
+	perk_party party;
 
-	if (party == 0) {
-		memcpy(p, round->first, PERK_N);
-		expand_first_mask(mask, round);
-	} else {
-		expand_party(p, mask, round->salt, LEAF(round, party));
-	}
-	perk_permute_elements(share, p);
-	add_mask(share, mask);
+	load_party(&party, round, index);
+	if (index == 0)
+		perk_party_run_first(share, round->first, &party);
+	else
+		perk_party_run(share, &party);
 }
 
 void perk_commit_to_party(uint8_t commitment[PERK_HASH_BYTES],

@@ -32,9 +32,9 @@ void perk_regrow_tree(perk_round *round,
 void perk_sum_masks(uint16_t sum[PERK_N], uint8_t positions[PERK_N],
 		    const perk_round *round);
 
-/* One party's work: it permutes the share, and adds its mask. */
-void perk_run_party(uint16_t share[PERK_N], const perk_round *round,
-		    size_t party);
+/* Passes the share through the party with this index. */
+void perk_advance_share(uint16_t share[PERK_N], const perk_round *round,
+			size_t index);
 
 void perk_commit_to_party(uint8_t commitment[PERK_HASH_BYTES],
 			  const perk_round *round, uint8_t number,

@@ -71,7 +71,7 @@ static void respond(perk_hash *h2, signer *s, uint8_t number)
 
 	resume(share, s, number);
 	for (size_t party = 0; party < PERK_PARTIES; party++) {
-		perk_run_party(share, &s->round, party);
+		perk_advance_share(share, &s->round, party);
 		perk_hash_words(h2, share, PERK_N);
 	}
 }
@@ -86,7 +86,7 @@ static void reveal(uint8_t signature[PERK_SIGNATURE_BYTES], signer *s,
 
 	resume(share, s, number);
 	for (size_t party = 0; party <= hidden; party++)
-		perk_run_party(share, &s->round, party);
+		perk_advance_share(share, &s->round, party);
 	perk_pack_elements(&signature[PERK_AT_SHARES], number * PERK_N, share,
 			   PERK_N);
 	perk_commit_to_party(opening, &s->round, number, hidden);

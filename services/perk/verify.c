@@ -65,7 +65,7 @@ static void replay_parties(perk_hash *h2, uint16_t share[PERK_N],
 		if (party == hidden)
 			memcpy(share, given, PERK_N * sizeof(*share));
 		else
-			perk_run_party(share, round, party);
+			perk_advance_share(share, round, party);
 		perk_hash_words(h2, share, PERK_N);
 	}
 }
