@@ -1,25 +1,14 @@
 """Holds the model to RFC 9529 and to the published sizes, before it judges the service."""
 
-import json
 import random
 
 import pytest
 from Crypto.Hash import KMAC256
 
-from tests.edhoc.model import CLASSICAL, IKR, KEM, Initiator, Responder, new_identity, run
+from tests.edhoc.model import Initiator, Responder, new_identity, run
 from tests.edhoc.model_crypto import kmac256
 from tests.edhoc.model_wire import PeerError, Refused, ead_item
-
-HANDSHAKES = {
-    "classical": (CLASSICAL, {}, [37, 45, 19]),
-    "classical-4": (CLASSICAL, {"message_4": True}, [37, 45, 19, 9]),
-    "kem-00": (KEM, {"framing_00": True}, [806, 773, 790, 806, 35]),
-    "kem-01": (KEM, {}, [806, 773, 789, 804, 35]),
-    "kem-shake": (KEM, {"suites": [-22]}, [806, 773, 789, 804, 35]),
-    "ikr": (IKR, {}, [1595, 1579, 35]),
-    "ikr-shake-4": (IKR, {"suites": [-22], "message_4": True}, [1595, 1579, 35, 17]),
-}
-each_handshake = pytest.mark.parametrize("name", HANDSHAKES)
+from tests.edhoc.scenes import HANDSHAKES, each_handshake, trace_pair
 
 
 def pair(name, **options):
@@ -28,28 +17,6 @@ def pair(name, **options):
     return (
         Initiator(method, i, [r.credential], **own, **options),
         Responder(method, r, [i.credential], **own, **options),
-    )
-
-
-@pytest.fixture(scope="module")
-def traces(shared):
-    return json.loads((shared / "vectors/rfc9529/traces.json").read_text())
-
-
-@pytest.fixture(scope="module")
-def trace(traces):
-    """Finds the last value of trace 2 whose name has these words."""
-    values = traces["trace_2"][::-1]
-    return lambda words: next(bytes.fromhex(v["hex"]) for v in values if words in v["name"])
-
-
-def trace_pair(trace, **options):
-    i = new_identity(CLASSICAL, b"\x2b", "42-50-31-FF-EF-37-32-39", trace("SK_I"))
-    r = new_identity(CLASSICAL, b"\x32", "example.edu", trace("SK_R"))
-    assert i.credential == trace("CRED_I (CBOR") and r.credential == trace("CRED_R (CBOR")
-    return (
-        Initiator(CLASSICAL, i, [r.credential], suites=[6, 2], ephemeral=trace("key X"), **options),
-        Responder(CLASSICAL, r, [i.credential], ephemeral=trace("key Y"), **options),
     )
 
 

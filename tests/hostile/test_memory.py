@@ -10,24 +10,9 @@ import hmac
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey, MLKEM768PublicKey
 from kyber_py.ml_kem import ML_KEM_768
 
-PAGE = 4096
-FRAGMENT = 16
+from tests.support.ram import found, in_use
+
 SEED_BEFORE_EK = 64 + 1152  # in mlkem_key
-
-
-def in_use(ram):
-    empty = bytes(PAGE)
-    pages = (ram[at : at + PAGE] for at in range(0, len(ram), PAGE))
-    return b"".join(page for page in pages if page != empty)
-
-
-def found(secrets, haystack):
-    """The most copies of any 16-byte fragment, for each secret that has one."""
-    counts = {
-        name: max(haystack.count(value[at : at + FRAGMENT]) for at in (0, len(value) - FRAGMENT))
-        for name, value in secrets.items()
-    }
-    return {name: count for name, count in counts.items() if count}
 
 
 def seed_of(ek, secure):

@@ -13,14 +13,14 @@ class Program:
         self._run = run
 
     def ask(self, requests: Iterable[Request]) -> list[Reply]:
-        encoded = [_encode(request) for request in requests]
+        encoded = [encode(request) for request in requests]
         output = io.BytesIO(self._run(b"".join(encoded)))
         replies = [_decode(output) for _ in encoded]
         assert output.read() == b""
         return replies
 
 
-def _encode(request: Request) -> bytes:
+def encode(request: Request) -> bytes:
     fields = [_field(value) for value in request]
     return struct.pack("<I", len(fields)) + b"".join(struct.pack("<I", len(f)) + f for f in fields)
 

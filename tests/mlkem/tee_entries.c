@@ -1,6 +1,7 @@
 /* For tee.split only: the functions of split_tee.h that HPKE does not reach. */
 #include <split.h>
 #include <split_tee.h>
+#include <stdbool.h>
 
 SPLIT_ENTRY int hash(SPLIT_RELEASE("a test") uint8_t out[32],
 		     SPLIT_SECRET SPLIT_CHOSEN("a test") SPLIT_LEN(size, 2048)
@@ -24,4 +25,38 @@ SPLIT_ENTRY int unique(SPLIT_RELEASE("a test") uint8_t out[32],
 		       size_t size)
 {
 	return split_unique_key(out, in, size);
+}
+
+/* The key and the nonce are one input, and `verdict` is what the call gave. */
+SPLIT_ENTRY void ccm(SPLIT_OUT uint8_t out[256 + 16],
+		     SPLIT_OUT int *verdict,
+		     SPLIT_CHOSEN("a test") bool opens,
+		     SPLIT_CHOSEN("a test") const uint8_t key[16 + 13],
+		     SPLIT_CHOSEN("a test") SPLIT_LEN(aad_size, 256)
+			     const uint8_t *aad,
+		     size_t aad_size,
+		     SPLIT_CHOSEN("a test") SPLIT_LEN(size, 256)
+			     const uint8_t *in,
+		     size_t size,
+		     SPLIT_CHOSEN("a test") SPLIT_LEN(tag_size, 16)
+			     const uint8_t *tag,
+		     size_t tag_size)
+{
+	*verdict = opens ? split_aes_ccm_open(out, tag, tag_size, key, 16,
+					      key + 16, aad, aad_size, in, size)
+			 : split_aes_ccm_seal(out, out + 256, tag_size, key, 16,
+					      key + 16, aad, aad_size, in, size);
+}
+
+SPLIT_ENTRY int lift(SPLIT_OUT uint8_t y[32],
+		     SPLIT_CHOSEN("a test") const uint8_t x[32])
+{
+	return split_p256_lift(y, x);
+}
+
+SPLIT_ENTRY int ecdh(SPLIT_OUT uint8_t shared[32],
+		     SPLIT_CHOSEN("a test") const uint8_t scalar[32],
+		     SPLIT_CHOSEN("a test") const uint8_t x[32])
+{
+	return split_p256_ecdh(shared, scalar, x);
 }

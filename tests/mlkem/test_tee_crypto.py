@@ -3,20 +3,31 @@
 import hashlib
 import hmac
 import json
+import random
+import subprocess
 from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.ciphers.aead import AESCCM
 
 from tests.mlkem.requests import Program
 from tests.support.services import partitioner
 
 HERE = Path(__file__).parent
-FAILED = (-201,)
+FAILED, FORGED, INVALID = (-201,), (-202,), (-203,)
+PRIME = 2**256 - 2**224 + 2**192 + 2**96 - 1
+ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
 
 
-@pytest.fixture
-def program(services, board, tmp_path):
-    built = services.build(HERE / "tee.split")
+@pytest.fixture(params=["board", "simulator"])
+def program(request, services, tmp_path):
+    if request.param == "simulator":
+        probe = services.simulate(HERE / "tee.split").link(
+            [HERE / "tee_host.c"], tmp_path / "probe"
+        )
+        return Program(lambda data: subprocess.check_output([probe], input=data))
+    board, built = request.getfixturevalue("board"), services.build(HERE / "tee.split")
     board.install(built.ta)
     board.put("/bin/probe", built.link([HERE / "tee_host.c"], tmp_path / "probe"))
     return Program(lambda data: board.run("probe", stdin=data).check())
@@ -40,6 +51,69 @@ def test_a_unique_key_depends_on_its_label_alone(program):
     assert program.ask([*requests, ("unique", bytes(1025))]) == [*keys, FAILED]
 
 
+def test_ccm_agrees_with_python_and_refuses_any_change(program):
+    chance, requests, expected = random.Random(1), [], []
+    for size, aad_size, tag_size in [
+        (0, 45, 8),
+        (1, 0, 4),
+        (16, 16, 16),
+        (17, 77, 8),
+        (256, 256, 16),
+    ]:
+        keyed, aad, text = (chance.randbytes(n) for n in (16 + 13, aad_size, size))
+        whole = AESCCM(keyed[:16], tag_size).encrypt(keyed[16:], text, aad)
+        genuine = [keyed, aad, whole[:size], whole[size:]]
+        requests += [("seal", keyed, aad, text, bytes(tag_size)), ("open", *genuine)]
+        expected += [(0, *genuine[2:]), (0, text, bytes(tag_size))]
+        for index, field in enumerate(genuine):
+            if field:
+                spoilt = field[:-1] + bytes([field[-1] ^ 1])
+                requests.append(("open", *genuine[:index], spoilt, *genuine[index + 1 :]))
+                expected.append(FORGED)
+    assert program.ask(requests) == expected
+    bad_tags = [
+        (verb, bytes(29), b"", b"", bytes(n)) for verb in ("seal", "open") for n in (0, 2, 9)
+    ]
+    assert program.ask(bad_tags) == [FAILED] * len(bad_tags)
+
+
+def number(value: int) -> bytes:
+    return value.to_bytes(32, "big")
+
+
+def multiple(scalar: int) -> ec.EllipticCurvePublicNumbers:
+    return ec.derive_private_key(scalar, ec.SECP256R1()).public_key().public_numbers()
+
+
+def test_p256_agrees_with_python(program):
+    chance = random.Random(1)
+    # The TEE's numbers drop leading zeros, in a scalar, a point and a product.
+    short = next(k for k in range(1, 9999) if multiple(k).x < 2**248)
+    pairs = [(1, 1), (ORDER - 1, 2), (short, 1), (1, short), (short, 5)]
+    pairs += [(chance.randrange(1, ORDER), chance.randrange(1, ORDER)) for _ in range(4)]
+    assert program.ask(("ecdh", number(a), number(multiple(b).x)) for a, b in pairs) == [
+        (0, number(multiple(a * b % ORDER).x)) for a, b in pairs
+    ]
+    short_y = next(
+        k for k in range(1, 9999) if pow(multiple(k).y ** 2, (PRIME + 1) // 4, PRIME) < 2**248
+    )
+    points = [multiple(k) for k in (1, short, short_y)]
+    for point, (_, y) in zip(
+        points, program.ask(("lift", number(p.x)) for p in points), strict=True
+    ):
+        assert y in (number(point.y), number(PRIME - point.y))
+
+
+def test_p256_refuses_what_would_end_the_ta(program):
+    generator = number(multiple(1).x)
+    requests = [("ecdh", number(scalar), generator) for scalar in (0, ORDER, 2**256 - 1)]
+    # 1 is on the twist. 0 is on the curve, so only the range check refuses the prime.
+    for x in map(number, (1, PRIME, 2**256 - 1)):
+        requests += [("ecdh", number(5), x), ("lift", x)]
+    assert program.ask(requests) == [INVALID] * len(requests)
+    assert program.ask([("ecdh", number(1), bytes(32))]) == [(0, bytes(32))]
+
+
 @pytest.mark.parametrize(
     ("body", "rule"),
     [
@@ -49,6 +123,8 @@ def test_a_unique_key_depends_on_its_label_alone(program):
         ("return split_aes_gcm_seal(out, out + 16, key, 32, in, 0, 0, in, 16);", "secret-leak"),
         ("if (split_aes_gcm_open(key, in, key, 32, in, 0, 0, in, 16)) draw(key, 1); return 0;",
          "secret-branch"),
+        ("return split_aes_ccm_seal(out, out + 16, 8, key, 16, in, 0, 0, in, 16);", "secret-leak"),
+        ("if (split_p256_ecdh(key, key, in)) draw(key, 1); return 0;", "secret-branch"),
     ],
 )  # fmt: skip
 def test_the_contracts_carry_secrecy(tmp_path, body, rule):
