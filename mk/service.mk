@@ -9,6 +9,9 @@ INCLUDEDIR ?= $(PREFIX)/include
 TA_DIR ?= /lib/optee_armtz
 
 client_set = $(patsubst mlkem%,%,$(filter mlkem512 mlkem768 mlkem1024,$(SERVICE)))
+# Another service's makefile may set these two.
+client_dir ?= $(if $(client_set),apps/client)
+client_name ?= $(SERVICE)-client
 
 # Its own build folder keeps the demo's test key away from a TA that is meant for a device.
 demo: setup ## split ML-KEM, boot OP-TEE, and agree on secrets with another implementation
@@ -24,10 +27,10 @@ build_again = $(TA_SIGN_KEY)$(TA_DEV_KIT_DIR)$(BUILD_FLAGS)$(filter ta,$(MAKECMD
 ta_if_needed = $(if $(or $(build_again),$(if $(wildcard $(BUILD_DIR)/*.ta),,missing)),ta)
 
 client: $(ta_if_needed) ## build the command-line client of SERVICE
-	$(if $(client_set),,$(error only mlkem512, mlkem768 and mlkem1024 have a client))
-	$(MAKE) -C apps/client SET=$(client_set) SERVICE_DIR=$(if $(filter /%,$(BUILD_DIR)),,../../)$(BUILD_DIR)
+	$(if $(client_dir),,$(error only mlkem512, mlkem768, mlkem1024 and edhoc have a client))
+	$(MAKE) -C $(client_dir) SET=$(client_set) SERVICE_DIR=$(if $(filter /%,$(BUILD_DIR)),,../../)$(BUILD_DIR)
 
-install: $(ta_if_needed) $(if $(client_set),client) ## install SERVICE under DESTDIR, as last built
+install: $(ta_if_needed) $(if $(client_dir),client) ## install SERVICE under DESTDIR, as last built
 	@test ! -e $(BUILD_DIR)/signed-with-test-key || \
 		echo "warning: this TA is signed with OP-TEE's public test key" >&2
 	install -D -m 444 -t "$(DESTDIR)$(TA_DIR)" $(BUILD_DIR)/*.ta
@@ -36,7 +39,7 @@ install: $(ta_if_needed) $(if $(client_set),client) ## install SERVICE under DES
 	cp -P --remove-destination $(BUILD_DIR)/lib$(SERVICE).* "$(DESTDIR)$(LIBDIR)"
 	{ printf '%s\n' "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)"; grep -v '^[a-z]*dir=' $(BUILD_DIR)/$(SERVICE).pc; } \
 		> "$(DESTDIR)$(LIBDIR)/pkgconfig/$(SERVICE).pc"
-	$(if $(client_set),install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(BUILD_DIR)/$(SERVICE)-client)
+	$(if $(client_dir),install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(BUILD_DIR)/$(client_name))
 
 stress: setup packages-test ## run the long forms: power cuts, 100,000 operations, fuzzing
 	$(PYTHON) -m pytest --stress -m stress -s -ra $(PYTEST_FLAGS)

@@ -1,0 +1,27 @@
+# Builds edhoc-coap against the library that `make ta SERVICE=edhoc` left in $(SERVICE_DIR).
+# It uses the compiler and libteec of that build, unless CC or TEEC_LIBS says otherwise,
+# and the board's libcoap, unless COAP_LIBS and COAP_CFLAGS name the device's.
+
+ROOT := ../..
+SERVICE_DIR ?= $(ROOT)/build/edhoc
+CFLAGS ?= -O2 -g -Wall -Wextra -fstack-protector-strong -D_FORTIFY_SOURCE=2
+
+include $(SERVICE_DIR)/toolchain.mk
+ifeq ($(origin CC),default)
+CC := $(HOST_CC)
+endif
+
+ifndef COAP_LIBS
+LIBCOAP := $(shell cd $(ROOT) && .venv/bin/python -m apps.edhoc.build libcoap)
+COAP_CFLAGS = -isystem "$(or $(LIBCOAP),$(error there is no libcoap: set COAP_LIBS))/include"
+# It was built against the board's glibc, which is newer than the cross compiler's.
+COAP_LIBS = -L"$(LIBCOAP)/lib" -lcoap-3-notls -Wl,--allow-shlib-undefined
+endif
+
+SHA3 := $(addprefix $(ROOT)/src/mlkem/,sha3.c keccak.c portable_bytes.c)
+SOURCES := $(wildcard *.c) ../client/files.c $(SHA3)
+LIBRARY := $(SERVICE_DIR)/libedhoc.a
+
+$(SERVICE_DIR)/edhoc-coap: $(SOURCES) $(wildcard *.h ../client/files.h) $(LIBRARY)
+	$(CC) $(CFLAGS) -DMLKEM_PORTABLE -I$(ROOT)/annotations -I$(SERVICE_DIR)/include \
+		$(COAP_CFLAGS) $(LDFLAGS) $(SOURCES) $(LIBRARY) $(COAP_LIBS) $(TEEC_LIBS) -pthread -o $@

@@ -1,0 +1,1 @@
+"""The EDHOC client and server. See docs/edhoc-coap.md."""

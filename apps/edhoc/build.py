@@ -1,0 +1,85 @@
+"""Builds edhoc-coap for the simulator and for the board, and finds libcoap for each."""
+
+import argparse
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from partitioner import pipeline
+from partitioner.board import cache
+from partitioner.board.debian import Archive
+from partitioner.build.for_board import Built
+from partitioner.errors import UsageError
+from partitioner.simulator import build as simulator
+from partitioner.simulator import twins
+from partitioner.tools import call
+
+ROOT = Path(__file__).resolve().parents[2]
+SPEC = ROOT / "services/edhoc/edhoc.split"
+LIBCOAP_FOLDER = "libcoap-1"  # raise the number whenever what it holds changes
+_LIBRARY = "libcoap-3-notls.so"
+_SHA3 = [ROOT / f"src/mlkem/{name}.c" for name in ("sha3", "keccak", "portable_bytes")]
+_FLAGS = ["-Wextra", "-Werror", "-DMLKEM_PORTABLE", f"-I{ROOT}/annotations"]
+
+
+def _sources() -> list[Path]:
+    return [*sorted(ROOT.glob("apps/edhoc/*.c")), ROOT / "apps/client/files.c", *_SHA3]
+
+
+def link_simulated(service: simulator.Simulated, output: Path) -> Path:
+    libcoap = call(["pkgconf", "--cflags", "--libs", "libcoap-3-notls"], "find libcoap3-dev")
+    flags = [*_FLAGS, *libcoap.stdout.split()]
+    return service.link(_sources(), output, flags=flags)
+
+
+def link_for_board(service: Built, output: Path) -> Path:
+    libcoap = board_libcoap()
+    # It was built against the board's glibc, which is newer than the cross compiler's.
+    flags = [f"-isystem{libcoap}/include", f"{libcoap}/lib/{_LIBRARY}"]
+    flags += [*_FLAGS, "-Wl,--allow-shlib-undefined"]
+    return service.link(_sources(), output, flags=flags)
+
+
+def board_libcoap() -> Path:
+    """Debian's libcoap for arm64: `include/` and `lib/`."""
+
+    def fill(folder: Path) -> None:
+        cache.progress("downloading libcoap for the board, once")
+        with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
+            files = Path(scratch, "files")
+            Archive(Path(scratch, "apt")).unpack(["libcoap3t64", "libcoap3-dev"], files)
+            shutil.copytree(files / "usr/include", folder / "include")
+            (folder / "lib").mkdir()
+            for name in (_LIBRARY, f"{_LIBRARY}.3"):
+                shutil.copy(files / "usr/lib/aarch64-linux-gnu" / name, folder / "lib")
+
+    return cache.once(cache.root() / LIBCOAP_FOLDER, fill)
+
+
+def board_files() -> dict[str, Path]:
+    return {f"/lib/{_LIBRARY}.3": board_libcoap() / f"lib/{_LIBRARY}.3"}
+
+
+def for_simulator() -> Path:
+    folder = ROOT / "build/edhoc-simulated"
+    service = pipeline.load(SPEC)
+    generated = pipeline.generate(service, folder / "generated")
+    simulated = simulator.build(generated, folder, twins=twins.of(service))
+    return link_simulated(simulated, folder / "edhoc-coap")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m apps.edhoc.build", description=__doc__)
+    parser.add_argument("what", choices=["simulated", "libcoap"], help="make it, and print its path")
+    make = for_simulator if parser.parse_args().what == "simulated" else board_libcoap
+    try:
+        print(make())
+    except (UsageError, pipeline.Refused) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,131 @@
+#include "service.h"
+
+#include <split_store.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LIBRARY_ERROR 1000 /* above every status of an entry */
+
+static edhoc_session *opened;
+
+static void close_session(void)
+{
+	edhoc_close_session(opened);
+}
+
+edhoc_session *session(void)
+{
+	if (!opened) {
+		check(edhoc_open_session(&opened));
+		atexit(close_session);
+	}
+	return opened;
+}
+
+int status_of(edhoc_error error)
+{
+	if (error == EDHOC_ERROR_DEAD)
+		fail(FAILED, "%s", edhoc_strerror(error));
+	if (error == EDHOC_ERROR_FAILED)
+		return edhoc_last_status();
+	return error ? LIBRARY_ERROR + (int)error : 0;
+}
+
+const char *explain(int status)
+{
+	switch (status) {
+	case EDHOC_LOCKED:
+		return "the service is locked: pins cannot change, and keys "
+		       "cannot be imported";
+	case EDHOC_BAD_CREDENTIAL:
+		return "the credential is not a whole CWT claims set with a "
+		       "kid "
+		       "and a P-256 or ML-KEM-512 key";
+	case EDHOC_BAD_KEY:
+		return "a public key is invalid";
+	case EDHOC_MALFORMED:
+		return "the message is malformed, or has another --framing";
+	case EDHOC_TOO_LONG:
+		return "the message is too long";
+	case EDHOC_WRONG_METHOD:
+		return "no identity suits the method";
+	case EDHOC_WRONG_SUITE:
+		return "the cipher suite is not supported, or not the best one "
+		       "on offer";
+	case EDHOC_CRITICAL_EAD:
+		return "the message has a critical EAD item";
+	case EDHOC_SAME_CONNECTION_ID:
+		return "both sides chose the same connection identifier";
+	case EDHOC_UNKNOWN_PEER:
+		return "the peer's credential is not pinned";
+	case EDHOC_WRONG_PEER:
+		return "the peer is not the one that was asked for, or has our "
+		       "own key";
+	case EDHOC_FORGED:
+		return "the message is damaged or forged, or a pinned "
+		       "credential is not the peer's";
+	case EDHOC_OUT_OF_ORDER:
+		return "no handshake awaits this message";
+	case EDHOC_PEER_REFUSED:
+		return "the peer ended the handshake";
+	case SPLIT_STORE_EXISTS:
+		return "a credential of this kind and kid is already pinned";
+	case SPLIT_STORE_CORRUPT:
+	case SPLIT_STORE_UNAVAILABLE:
+		return "secure storage is damaged, full or unavailable";
+	case LIBRARY_ERROR + EDHOC_ERROR_DENIED:
+		return "only root may pin, unpin and lock";
+	default:
+		return status > LIBRARY_ERROR
+			       ? edhoc_strerror(status - LIBRARY_ERROR)
+			       : "the TA failed";
+	}
+}
+
+void check(edhoc_error error)
+{
+	int status = status_of(error);
+	bool ours = status == EDHOC_BAD_CREDENTIAL || status == EDHOC_BAD_KEY;
+
+	if (status)
+		fail(ours ? BAD_INPUT : FAILED, "%s", explain(status));
+}
+
+const char *checked_name(const char *name)
+{
+	size_t size = strlen(name);
+
+	if (!size || size > EDHOC_NAME_MAX)
+		fail(BAD_INPUT, "a name has 1 to %d bytes", EDHOC_NAME_MAX);
+	for (size_t i = 0; i < size; i++)
+		if ((uint8_t)name[i] < ' ' || name[i] == 0x7f)
+			fail(BAD_INPUT, "a name has no control characters");
+	return name;
+}
+
+struct identity describe_identity(edhoc_identity_handle handle)
+{
+	struct identity own = {.handle = handle};
+
+	check(edhoc_credential(session(), own.credential, &own.size, &own.kind,
+			       handle));
+	return own;
+}
+
+struct identity load_identity(const char *name)
+{
+	edhoc_identity_handle handle = {0};
+	edhoc_error error = EDHOC_OK;
+
+	checked_name(name);
+	error = edhoc_identity_load(session(), &handle, name);
+	if (error == EDHOC_ERROR_NOT_FOUND)
+		fail(FAILED, "this user has no identity named `%s`", name);
+	check(error);
+	return describe_identity(handle);
+}
+
+bool same_id(const edhoc_identifier *a, const edhoc_identifier *b)
+{
+	return a->size == b->size && !memcmp(a->bytes, b->bytes, a->size);
+}
