@@ -33,3 +33,32 @@ def test_a_budget_must_be_a_number(declared, monkeypatch):
     monkeypatch.setenv("PARTITIONER_STEPS", "lots")
     with pytest.raises(UsageError, match="PARTITIONER_STEPS must be a whole number"):
         engine.analyse(declared.program, declared.interface)
+
+
+SAMPLER = """\
+#include <split.h>
+SPLIT_RANDOM void entropy(unsigned char *out, unsigned long size);
+static unsigned char draw(void) {
+    unsigned char x, retry;
+    do {
+        entropy(&x, 1);
+        for (int i = 0; i < 1000; i++) x = x * 3 + 1;
+        retry = x >> 7;
+        SPLIT_DECLASSIFY(&retry, 1, "a dropped sample");
+    } while (retry);
+    return x * 5;
+}
+SPLIT_ENTRY void sum(SPLIT_RELEASE("noise") unsigned char *out) {
+    for (int i = 0; i < 2000; i++) *out += draw();
+}
+"""
+
+
+def test_a_sampler_that_declassifies_its_retry_is_remembered(tmp_path, monkeypatch):
+    (tmp_path / "sampler.c").write_text(SAMPLER)
+    declared = pipeline.declare(tmp_path / "sampler.c")
+    monkeypatch.setenv("PARTITIONER_STEPS", "2000000")
+    analysis = engine.analyse(declared.program, declared.interface)
+    assert analysis.findings == []
+    assert [note.text for note in analysis.declassified] == ["a dropped sample"]
+    assert engine.analyse(declared.program, declared.interface, memoise=False).findings

@@ -146,7 +146,7 @@ bool Interpreter::declassifyAt(const Value &pointer, const Extent &extent, SiteI
 
 // The rest is for harnesses around generated code, which state what the host and the source do.
 bool Interpreter::relabel(Invocation &call, Label drop, Taint add) {
-  activity.effects |= Effect::Declassify;
+  activity.effects |= Effect::Declassify | Effect::Particular;
   const auto spans = reach(call[0], extent(call[1], 1, call.site), call.site);
   for (const Span &span : spans.value_or(std::vector<Span>{}))
     for (int64_t i = span.begin; i < span.end; i++) {
@@ -172,7 +172,7 @@ bool Interpreter::classifyBytes(Invocation &call) {
 }
 
 bool Interpreter::expectPublic(Invocation &call) {
-  activity.effects |= Effect::Declassify;
+  activity.effects |= Effect::Declassify | Effect::Particular;
   const auto spans = reach(call[0], extent(call[1], 1, call.site), call.site);
   for (const Span &span : spans.value_or(std::vector<Span>{}))
     for (int64_t i = span.begin; i < span.end; i++)
@@ -183,7 +183,7 @@ bool Interpreter::expectPublic(Invocation &call) {
 }
 
 bool Interpreter::expectTrusted(Invocation &call) {
-  activity.effects |= Effect::Declassify;
+  activity.effects |= Effect::Declassify | Effect::Particular;
   const std::optional<Cell> any = summarise(call[0], extent(call[1], 1, call.site), call.site);
   if (any && (any->label & Forged))
     world.blame("forged-input", any->trace, call.site, "untrusted host data is used unchecked",

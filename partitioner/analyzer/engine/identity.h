@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <deque>
 #include <unordered_set>
 #include <vector>
 
@@ -84,5 +85,5 @@ public:
 private:
   Identity counter = FirstSecret;
   std::vector<uint64_t> maxima;
-  std::vector<std::pair<Identity, Identity>> unions;
+  std::deque<std::pair<Identity, Identity>> unions; // millions, so never copied in order to grow
 };

@@ -16,6 +16,11 @@ bool hasKnownOutput(const Memo &memo) {
          std::ranges::any_of(memo.result, [](const Value &value) { return value.known(0); });
 }
 
+// Such a byte gets an identity when it is stored, so a run on it does not show what is a copy.
+bool isAnonymous(Label label, Identity identity) {
+  return (label & (Secret | Plain)) == Secret && !identity;
+}
+
 Cell forgotten(Cell cell) {
   cell.state &= uint8_t(~Cell::Known);
   cell.byte = 0;
@@ -40,7 +45,7 @@ std::optional<Signature> Interpreter::sign(const Function &function, const Invoc
       append(signature.key, argument.region);
       append(signature.key, argument.bits);
       for (const Identity identity : argument.identities)
-        append(signature.key, uint8_t(Identities::isLength(identity) ? identity : 0));
+        append(signature.key, uint16_t(std::min(identity, Identities::FirstSecret)));
       continue;
     }
     const Region &region = domain.regions[argument.region];
@@ -75,12 +80,17 @@ std::pair<Object *, int64_t> Interpreter::locate(const Memo::Byte &byte,
 Interpreter::Match Interpreter::match(const Memo &memo, const Signature &signature) {
   if (memo.activity.guessed && memo.bounds != signature.bounds)
     return Match::No;
+  // Under a branch that the host can forge, a declassification is a finding.
+  if ((memo.activity.effects & Effect::Declassify) && (control.label & Forged))
+    return Match::No;
   Match answer = Match::Yes;
   for (const Memo::Byte &input : memo.inputs) {
     const auto [object, offset] = locate(input, signature);
     if (!object)
       return Match::No;
     const Cell &cell = object->cells[offset];
+    if (cell.identity && isAnonymous(input.cell.label, input.cell.identity))
+      return Match::No;
     if (cell.equivalent(input.cell) ||
         (memo.anyKnownBytes && forgotten(cell).equivalent(input.cell)))
       continue;
@@ -103,13 +113,14 @@ std::optional<Memo> Interpreter::record(Function &function, Invocation &call,
   const Activity outer = std::exchange(activity, {});
   const Identity firstIdentity = domain.identities.next();
   const uint64_t stepsAtStart = steps, refusals = findings.refusals;
+  const size_t firstDeclassified = declassified.size();
   returned = run(function, call);
   const Footprint footprint = memory.closeScope(scope);
   Memo memo{{}, {}, call.result, activity, steps - stepsAtStart, 0, signature.bounds};
   activity.add(outer);
   work += (footprint.reads.size() + footprint.writes.size()) / 2;
-  if (!returned || (memo.activity.effects & ~Effect::Random) || refusals != findings.refusals ||
-      memo.steps < StepsWorthRemembering)
+  if (!returned || (memo.activity.effects & ~(Effect::Random | Effect::Declassify)) ||
+      refusals != findings.refusals || memo.steps < StepsWorthRemembering)
     return std::nullopt;
 
   bool portable = true;
@@ -143,7 +154,17 @@ std::optional<Memo> Interpreter::record(Function &function, Invocation &call,
     std::ranges::for_each(value.identities, renumber);
   }
   memo.identities = Identity(renumbered.size());
-  return portable ? std::optional(std::move(memo)) : std::nullopt;
+
+  // What it declassified must be its own and end with it. Then no copy can stay secret.
+  std::unordered_set<Identity> shown;
+  for (size_t i = firstDeclassified; portable && i < declassified.size(); i++)
+    domain.identities.collect(declassified[i].identity, shown);
+  for (const Identity identity : shown)
+    portable &= identity >= firstIdentity && !renumbered.contains(identity);
+  if (!portable)
+    return std::nullopt;
+  declassified.resize(firstDeclassified);
+  return memo;
 }
 
 // Hashes differ from call to call in counter bytes that decide nothing. This tries the call with
