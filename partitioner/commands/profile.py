@@ -1,7 +1,8 @@
 """Count a service's instructions by entry and function, on an emulator.
 
 It runs the TA as `build` compiles it and the service's code in the host library, or with --target
-both as bare-metal code for another processor.
+both as bare-metal code for another processor. There it takes the back end named `portable`, if the
+spec has one and neither it nor --backend chooses another.
 """
 
 import argparse
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from partitioner.model.interface import Side
 
 MOST_RUNS = 1000
+PORTABLE = "portable"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,8 +65,9 @@ def run(args: argparse.Namespace) -> int:
 
     bare = bool(args.target or args.compiler or args.level)
     _check_options(args, bare)
+    backend = args.backend or _default_backend(args)
     declared = pipeline.declare(
-        args.service, args.spec, backend=args.backend, includes=args.includes, defines=args.defines
+        args.service, args.spec, backend=backend, includes=args.includes, defines=args.defines
     )
     interface = declared.interface
     names = [entry.name for entry in interface.entries]
@@ -111,10 +114,29 @@ def _check_options(args: argparse.Namespace, bare: bool) -> None:
         raise UsageError(f"{args.flame} cannot be written: name a file in a folder that exists")
 
 
+def _default_backend(args: argparse.Namespace) -> str | None:
+    """A spec's first back end is for the board, and may not compile for another processor."""
+    from partitioner.spec import loader
+
+    path = args.spec or args.service
+    if args.target in (None, "aarch64") or path.suffix.lower() != loader.SUFFIX:
+        return None
+    try:
+        return None if loader.load(path, PORTABLE).clauses("use") else PORTABLE
+    except UsageError:  # it has none; any other fault is reported when it is loaded again
+        return None
+
+
 def _images(built: "Subject", cell: "Cell | None", ta_only: bool) -> "dict[Side, Image]":
     from partitioner.ct.image import Image
 
-    images: dict[Side, Image] = {"ta": built.rebuilt(cell) if cell else Image(built.built())}
+    try:
+        images: dict[Side, Image] = {"ta": built.rebuilt(cell) if cell else Image(built.built())}
+    except UsageError as error:
+        if not cell or not (backend := built.service.spec.backend):
+            raise
+        problem = f"the back end `{backend}` cannot be built for {cell}; --backend chooses another"
+        raise UsageError(f"{problem}\n\n{error}") from None
     try:
         if not ta_only and (host := built.host(cell)):
             images["host"] = host

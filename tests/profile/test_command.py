@@ -109,6 +109,21 @@ def test_the_ta_is_still_counted_if_the_host_needs_linux(tmp_path):
     assert "`in_host` was not profiled" in found["warnings"]
 
 
+def test_another_processor_gets_the_portable_back_end(tmp_path):
+    (tmp_path / "a64.c").write_text(
+        "#include <split.h>\n#ifdef WIDE\n#include <arm_neon.h>\n#endif\n"
+        "SPLIT_ENTRY int most(void) {\n#ifdef WIDE\nreturn vmaxvq_u8(vdupq_n_u8(0));\n"
+        "#else\nreturn 0;\n#endif\n}\n"
+    )
+    text = 'service a; sources "a64.c"; backend wide { define WIDE; } backend portable {}'
+    (tmp_path / "first.split").write_text(text)
+    (tmp_path / "chosen.split").write_text(f"{text} use wide;")
+    assert list(profile(tmp_path / "first.split", *M4, "--whole")["entries"]) == ["most"]
+    done = partitioner("profile", tmp_path / "chosen.split", *M4, "--whole")
+    assert done.returncode == 2
+    assert done.stderr.startswith("error: the back end `wide` cannot be built for cortex-m4")
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [(["--runs", "0"], "--runs"), (["--ram", "9"], "--target"), ([*M4, "--ram", "0"], "positive")],
