@@ -50,6 +50,15 @@ class Block:
         counts = ((self._length(v.length), v.maximum) for v in self.operation.values if v.length)
         return all(count is not None and count <= maximum for count, maximum in counts)
 
+    def offer_room(self) -> None:
+        """Tells an entry that asks how long an output may be that it may be the longest."""
+        for value in self.operation.values:
+            if (
+                value.set_through
+                and (room := self.operation.value(value.set_through)).flow != "out"
+            ):
+                self.put_number(room, value.maximum)
+
     def fit(self, wanted: Mapping[str, int]) -> None:
         """Sets what lengths are computed from, to approach these sizes. Later ones win."""
         variable = [(v, v.length) for v in self.operation.values if v.length]

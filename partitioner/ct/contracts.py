@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
+from partitioner.ct import tee_crypto
 from partitioner.ct.machine import Machine
 from partitioner.ct.tee import Tee
 from partitioner.model.interface import Access, External, Interface
@@ -36,6 +37,9 @@ def install(interface: Interface, machine: Machine, tee: Tee, declassify: Declas
 
 def _obey(external: External, machine: Machine, tee: Tee, declassify: Declassify) -> int:
     """Writes a hash of all that it reads, so that secrets flow as declared, and succeeds."""
+
+    if tee.computes and (function := tee_crypto.FUNCTIONS.get(external.name)):
+        return function(machine)
 
     def extent(access: Access) -> tuple[int, int]:
         address = machine.argument(access.parameter)

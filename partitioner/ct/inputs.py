@@ -136,9 +136,7 @@ class Inputs:
             sizes[value.name] = len(data)
         for value in _numbers(op):
             block.put_number(value, number)
-        for value in op.values:
-            if value.set_through and takes(room := op.value(value.set_through)):
-                block.put_number(room, value.maximum)
+        block.offer_room()
         block.fit(sizes)
         return block
 

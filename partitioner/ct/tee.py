@@ -43,6 +43,7 @@ class Tee:
     def __init__(self, machine: Machine, state: State) -> None:
         self.state = state
         self.caller: wire.Caller | None = None
+        self.computes = False  # split_tee.h's functions give true results, and may fail
         self.heap_peak = 0  # the most bytes in use at once, without the allocator's own
         self._machine, self._argument = machine, machine.argument
         self.modelled = {

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from partitioner.ct import contracts, coverage
+from partitioner.ct import contracts, coverage, examples
 from partitioner.ct.image import Image
 from partitioner.ct.instance import Instance
 from partitioner.ct.labels import SecretBytes
@@ -15,6 +15,7 @@ from partitioner.ct.tracer import Leak, Tracer
 from partitioner.ct.worlds import OTHER_SECRETS, Worlds
 from partitioner.glue import wire
 from partitioner.model.analysis import Finding, Rule, Step
+from partitioner.model.interface import Interface
 from partitioner.service import Service
 
 _MESSAGES: dict[Rule, tuple[str, str]] = {
@@ -51,7 +52,8 @@ def check(service: Service, generated: Path, image: Image, build: str, thorough:
     worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 1)
     try:
         worlds.create()
-        _describe(Scenario(model, worlds, thorough).play(), result)
+        shown = _play_examples(service.interface, instance, worlds, thorough, result)
+        _describe(Scenario(model, worlds, thorough).play(), shown, result)
     except Stuck as error:
         result.failures.append(f"a session could not be opened or closed: {error}")
     result.findings = _findings(worlds.leaks, sources, image)
@@ -70,12 +72,32 @@ def check(service: Service, generated: Path, image: Image, build: str, thorough:
     return result
 
 
-def _describe(outcome: Outcome, result: Result) -> None:
+def _play_examples(
+    interface: Interface, instance: Instance, worlds: Worlds, thorough: bool, result: Result
+) -> set[str]:
+    """Gives the operations that succeeded."""
+    shown = set()
+    instance.tee.computes = True
+    for example in interface.examples:
+        try:
+            with worlds.taken_back():
+                shown |= examples.play(instance.model, worlds, example, thorough)
+        except Stuck as error:
+            result.failures.append(f"the example `{example.name}` stopped in {error}")
+    instance.tee.computes = False
+    return shown
+
+
+def _describe(outcome: Outcome, shown: set[str], result: Result) -> None:
     result.failures += [f"`{name}` could not be run: {why}" for name, why in outcome.stuck.items()]
-    result.gaps += [f"`{name}` was not run: {why}" for name, why in outcome.unreached.items()]
+    result.gaps += [
+        f"`{name}` was not run: {why}"
+        for name, why in outcome.unreached.items()
+        if name not in shown
+    ]
     result.notes += [
         f"`{name}` accepted none of the inputs that were tried: only its failures were traced"
-        for name in sorted(outcome.only_failed)
+        for name in sorted(outcome.only_failed - shown)
     ]
 
 

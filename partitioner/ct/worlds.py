@@ -1,7 +1,8 @@
 """Makes each call in several worlds that differ only in their secrets, and compares traces."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from partitioner.ct.blocks import Block
@@ -53,9 +54,14 @@ class Worlds:
             return send(block, invoke)
 
     def probe(self, block: Block) -> None:
+        with self.taken_back():
+            send(block, self._invoke)
+
+    @contextmanager
+    def taken_back(self) -> Iterator[None]:
         before = self._reference, list(self._others)
         try:
-            send(block, self._invoke)
+            yield
         finally:
             self._reference, self._others = before
 

@@ -114,6 +114,26 @@ class Caller(Struct, frozen=True):
     id: int | None = None  # a uid or gid; None for any
 
 
+class Variable(Struct, frozen=True):
+    """An example's name for what one call gives and later ones take."""
+
+    name: str
+
+
+class Call(Struct, kw_only=True):
+    entry: str
+    location: Location
+    arguments: dict[str, Variable | int | bytes]  # by parameter
+
+
+class Example(Struct, kw_only=True):
+    """Calls that succeed in this order, in one session."""
+
+    name: str
+    caller: str | None  # in Interface.callers
+    calls: list[Call]
+
+
 class Interface(Struct, kw_only=True):
     name: str
     uuid: str
@@ -132,3 +152,4 @@ class Interface(Struct, kw_only=True):
     storage: Literal["ree", "rpmb"] = "ree"
     accepts_rollback: str | None = None  # the "why"
     flags: dict[Side, list[str]] = field(default_factory=dict)  # for each half's compiler
+    examples: list[Example] = []

@@ -91,7 +91,7 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
     def _sequence(self, children: Children) -> tuple[Any, ...]:
         return tuple(children)
 
-    texts = references = parameters = accesses = parts = result = _sequence
+    texts = references = parameters = accesses = parts = result = elements = _sequence
 
     # Statements
 
@@ -158,3 +158,12 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
 
     def external(self, children: Children) -> syntax.External:
         return syntax.External(children[0], tuple(children[1:]))
+
+    def example(self, children: Children) -> syntax.Example:
+        return syntax.Example(children[0], tuple(children[1:]))
+
+    def call(self, children: Children) -> syntax.Call:
+        return syntax.Call(children[0], tuple(children[1:]))
+
+    def argument(self, children: Children) -> syntax.Argument:
+        return syntax.Argument(*children)

@@ -3,7 +3,7 @@
 from partitioner.excerpt import Caution
 from partitioner.model.interface import Interface, SecretObject
 from partitioner.model.program import Program
-from partitioner.spec import contracts, dialect, entries, marks, policy, sources, syntax
+from partitioner.spec import contracts, dialect, entries, examples, marks, policy, sources, syntax
 from partitioner.spec.kinds import Kinds
 from partitioner.spec.loader import Spec, number
 from partitioner.spec.names import Names
@@ -45,7 +45,8 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Caution]]:
     )
     may_roll_back = interface.storage == "ree" and interface.accepts_rollback is None
     interface.persistent = policy.persistent(spec, names, may_roll_back=may_roll_back)
-    warnings = spec.warnings + said.warnings + _warnings(interface, spec)
+    interface.examples, left_out = examples.read(spec, names, interface)
+    warnings = spec.warnings + said.warnings + left_out + _warnings(interface, spec)
     return interface, list(dict.fromkeys(warnings))
 
 

@@ -58,16 +58,19 @@ def parse(text: str, file: str) -> list[Statement]:
     builder = Builder(file, text)
     parser = _parser().parse_interactive(text)
     previous: LarkToken | None = None
+    before_that = previous
     depth = 0
     try:
         for token in parser.iter_parse():
             depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
             if depth > MAX_NESTING:
                 raise InputError(builder.at(token), f"brackets nest over {MAX_NESTING} deep")
-            previous = token
+            before_that, previous = previous, token
         tree = parser.feed_eof(previous)  # type: ignore[no-untyped-call]
     except (UnexpectedToken, UnexpectedCharacters) as error:
         expected = parser.accepts()  # type: ignore[no-untyped-call]
+        if isinstance(error, UnexpectedToken) and error.token is previous:
+            previous = before_that  # the lexer took it, and the parser did not
         raise _syntax_error(error, expected, previous, builder) from None
     try:
         statements: list[Statement] = builder.transform(tree)

@@ -140,7 +140,27 @@ class External:
     options: tuple[Clause, ...]
 
 
-Statement = Service | Clause | Define | Backend | Entry | Kind | Declassify | Caller | External
+@dataclass(frozen=True)
+class Argument:
+    name: Name
+    value: Text | Expression | tuple[Expression, ...]
+
+
+@dataclass(frozen=True)
+class Call:
+    name: Name
+    arguments: tuple[Argument, ...]
+
+
+@dataclass(frozen=True)
+class Example:
+    name: Name
+    calls: tuple[Call, ...]
+
+
+Statement = (
+    Service | Clause | Define | Backend | Entry | Kind | Declassify | Caller | External | Example
+)
 
 
 def expressions(node: object) -> Iterator[Expression]:

@@ -63,6 +63,21 @@ def test_what_was_not_run_is_named_and_is_no_pass():
     assert "behind_lock" in trace["coverage"]["missed"]
 
 
+def test_an_example_reaches_a_leak_that_guessed_calls_do_not():
+    _, results = check("protocol.split", "--only", "trace", "--backend", "guessed")
+    assert (results["trace"]["verdict"], found(results["trace"])) == ("incomplete", set())
+    _, results = check("protocol.split", "--only", "trace", "--backend", "shown")
+    assert found(results["trace"]) == planted("protocol.c")
+    assert results["trace"]["failures"] == results["trace"]["gaps"] == []
+
+
+def test_an_example_that_fails_is_no_pass():
+    status, results = check("protocol.split", "--only", "trace", "--backend", "mistaken")
+    (failure,) = results["trace"]["failures"]
+    assert status == 1
+    assert re.search(r"`accept` at .*protocol.split:23\b.*status -2$", failure)
+
+
 def test_build_does_not_sign_a_leak_that_the_source_lacks(tmp_path):
     build = ["build", SERVICES / "twin.split", "-o", tmp_path / "g", "--build-dir", tmp_path / "b"]
     done = partitioner(*build)

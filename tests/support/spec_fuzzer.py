@@ -21,6 +21,7 @@ declassify("why") digest(out[0 .. 16]) in keypair; export("why") digest(return) 
 persistent counter; storage ree; accept rollback("why");
 external sha { reads public words[2 * count]; writes secret out; returns public; stateful; }
 external permute_asm { twin permute_c; body ta, host "test.split"; }
+example first { keygen(pk = public, sk = key); sign(sk = key, in = {1, 2}, len = 1); }
 """
 
 _TOKEN = re.compile(r'"[^"]*"|\w+|\s+|\.\.|->|.')
