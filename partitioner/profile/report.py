@@ -30,18 +30,26 @@ def _weights(profile: Profile, count: Count) -> Counter[Stack]:
     return count.samples if profile.settings.period else count.stacks
 
 
+def with_callees(weights: Counter[Stack]) -> Counter[str]:
+    """By function. One that calls itself is not counted twice."""
+    inclusive: Counter[str] = Counter()
+    for stack, weight in weights.items():
+        inclusive.update(dict.fromkeys(stack, weight))
+    return inclusive
+
+
 def _shares(profile: Profile, count: Count) -> list[Share]:
     """By function, the costliest first."""
     own: Counter[str] = Counter()
-    inclusive: Counter[str] = Counter()
     exact: Counter[str] = Counter()
     weights = _weights(profile, count)
+    inclusive = with_callees(weights)
     for stack, instructions in count.stacks.items():
         own[stack[-1]] += weights[stack]
         exact[stack[-1]] += instructions
-        inclusive.update(dict.fromkeys(stack, weights[stack]))
     found = [
-        Share(name, own[name], n, exact[name], count.calls[name]) for name, n in inclusive.items()
+        Share(name, own[name], inclusive[name], exact[name], count.calls[name])
+        for name in with_callees(count.stacks)
     ]
     return sorted(found, key=lambda share: (-share.own, share.name))
 
