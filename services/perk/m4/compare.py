@@ -46,7 +46,11 @@ PUBLISHED: list[tuple[str, str, str | None, tuple[float, float]]] = [
 ]
 
 # pqm4's mean cycles for the two sets, before its look-ups were replaced by sorting.
-PQM4_CYCLES = {"sign": (176_603_058, 953_694_810), "verify": (80_954_403, 460_190_199)}
+PQM4_CYCLES = {
+    "keygen": (600_370, 590_902),
+    "sign": (176_603_058, 953_694_810),
+    "verify": (80_954_403, 460_190_199),
+}
 
 Json = dict[str, Any]
 
@@ -131,12 +135,12 @@ def share_rows(sets: Json) -> Iterator[list[str]]:
     yield ["Phase", "Per cent", "Published", "`-O2`", "`-O2`, sampled", "`-O3`"]
     for phase, label, name, published in PUBLISHED:
         columns = [
-            published,
             [exact_share(each["O2"], phase, name) for each in sets.values()],
             [sampled_share(each["O2"], phase, name) for each in sets.values()],
             [exact_share(each["O3"], phase, name) for each in sets.values()],
         ]
-        yield [phase, label, *(pair(n, ".2f" if published[0] < 1 else ".1f") for n in columns)]
+        form = ".2f" if published[0] < 1 else ".1f"
+        yield [phase, label, pair(published, "g"), *(pair(shares, form) for shares in columns)]
 
 
 def cost_rows(sets: Json) -> Iterator[list[str]]:
@@ -168,11 +172,13 @@ def prediction_rows(sets: Json) -> Iterator[list[str]]:
         cycles = PQM4_CYCLES["verify"][0] * published["verify", theirs][0] / 100
         price = cycles / calls(profiles[0], "verify", ours)
         for phase, totals in PQM4_CYCLES.items():
+            if (phase, theirs) not in published:
+                continue
             made = [calls(profile, phase, ours) for profile in profiles]
             shares = [100 * price * n / total for n, total in zip(made, totals, strict=True)]
             yield [
                 phase, label, pair(made, ",.0f"), f"{price:,.0f}", pair(shares),
-                pair(published[phase, theirs]),
+                pair(published[phase, theirs], "g"),
             ]  # fmt: skip
 
 
@@ -189,6 +195,11 @@ def markdown(rows: Sequence[list[str]], labels: int) -> str:
     return "\n".join([lines[0], rule, *lines[1:], ""])
 
 
+def tables(sets: Json) -> str:
+    parts = (share_rows, 2), (cost_rows, 1), (prediction_rows, 2), (firmware_rows, 1)
+    return "\n".join(markdown(list(rows(sets)), labels) for rows, labels in parts)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, choices=range(1, 101), metavar="N", default=10)
@@ -200,8 +211,7 @@ def main() -> None:
         sets = dict(zip(firmware.SETS, results, strict=True))
     args.output.write_text(json.dumps({"format": FORMAT, "sets": sets}, indent=1) + "\n")
     print(f"Each pair is {' / '.join(sets)}. Ours are instructions, the published ones time.\n")
-    for rows, labels in ((share_rows, 2), (cost_rows, 1), (prediction_rows, 2), (firmware_rows, 1)):
-        print(markdown(list(rows(sets)), labels))
+    print(tables(sets), end="")
 
 
 if __name__ == "__main__":
