@@ -40,6 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--quick", action="store_true", help="trace fewer inputs and secrets in a matrix"
     )
+    parser.add_argument(
+        "--all-inputs", action="store_true", help="trace every input of long-running entries too"
+    )
 
 
 def _some_of(values: Sequence[str]) -> Callable[[str], list[str]]:
@@ -104,7 +107,9 @@ def _check(service: "Service", cells: "list[Cell]", args: argparse.Namespace) ->
         return
     with subject.prepared(service) as ta:
         if not cells:
-            yield gate.check_built(service, ta.generated, args.elf or ta.built())
+            yield gate.check_built(service, ta.generated, args.elf or ta.built(), args.all_inputs)
         for cell in cells:
             image = ta.rebuilt(cell, "-DSPLIT_MARK_WITH_NOP")
-            yield trace.check(service, ta.generated, image, str(cell), not args.quick)
+            yield trace.check(
+                service, ta.generated, image, str(cell), not args.quick, args.all_inputs
+            )

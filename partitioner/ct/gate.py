@@ -24,11 +24,11 @@ def check_before_signing(service: Service, generated: Path, elf: Path) -> bool:
     return passed
 
 
-def check_built(service: Service, generated: Path, elf: Path) -> Result:
+def check_built(service: Service, generated: Path, elf: Path, all_inputs: bool = False) -> Result:
     """A verdict without findings is kept, under a hash of all that it depends on."""
     digest = hashlib.sha256(elf.read_bytes())
     labels = service.analysis.kinds, service.analysis.globals, service.analysis.lines
-    digest.update(msgspec.json.encode((service.interface, labels), order="sorted"))
+    digest.update(msgspec.json.encode((service.interface, labels, all_inputs), order="sorted"))
     for file in [generated / "service.json", *sorted(Path(__file__).parent.glob("*.*"))]:
         digest.update(file.read_bytes())
     kept = cache.root() / "traces" / digest.hexdigest()
@@ -38,7 +38,7 @@ def check_built(service: Service, generated: Path, elf: Path) -> Result:
     from partitioner.ct import trace
     from partitioner.ct.image import Image
 
-    result = trace.check(service, generated, Image(elf), SHIPPED, thorough=True)
+    result = trace.check(service, generated, Image(elf), SHIPPED, thorough=True, all_inputs=all_inputs)
     if not result.findings and not result.failures:
 
         def fill(folder: Path) -> None:

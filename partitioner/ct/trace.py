@@ -35,7 +35,14 @@ _MESSAGES: dict[Rule, tuple[str, str]] = {
 }
 
 
-def check(service: Service, generated: Path, image: Image, build: str, thorough: bool) -> Result:
+def check(
+    service: Service,
+    generated: Path,
+    image: Image,
+    build: str,
+    thorough: bool,
+    all_inputs: bool = False,
+) -> Result:
     result = Result(check="trace", build=build)
     model, sources, listing = (
         wire.load(generated),
@@ -49,7 +56,7 @@ def check(service: Service, generated: Path, image: Image, build: str, thorough:
     instance, secret = Instance(machine, model), SecretBytes(service, image)
     tracer = Tracer(machine, listing, sources.is_own, sources.is_waived)
     replaced = contracts.install(service.interface, machine, instance.tee, tracer.marks.declassify)
-    worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 1)
+    worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 1, all_inputs)
     try:
         worlds.create()
         shown = _play_examples(service.interface, instance, worlds, thorough, result)
@@ -61,6 +68,10 @@ def check(service: Service, generated: Path, image: Image, build: str, thorough:
     result.coverage = coverage.measure(service, sources, listing, tracer.covered())
     result.notes += [
         f"`{op.name}` runs in the host: not traced" for op in model.entries if not op.commands
+    ]
+    result.notes += [
+        f"`{name}` runs long, so {count} of its inputs were left out: `ct --all-inputs` tries them"
+        for name, count in worlds.left_out.items()
     ]
     result.notes += [f"`{name}` calls the TEE: its contract ran in its place" for name in replaced]
     result.notes += [f"the secret `{name}` has no symbol: not varied" for name in secret.missed]

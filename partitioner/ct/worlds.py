@@ -1,6 +1,7 @@
 """Makes each call in several worlds that differ only in their secrets, and compares traces."""
 
 import functools
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,15 +17,25 @@ from partitioner.glue import wire
 
 # Against a reference world of random secrets. Constant ones reach what random ones never do.
 OTHER_SECRETS = (Secrets("random"), Secrets("zeros", b"\0"), Secrets("ones", b"\xff"))
+# An entry that runs more blocks takes seconds for each call, and so minutes for all its inputs.
+LONG_CALL = 2_000_000
 
 
 class Worlds:
     def __init__(
-        self, instance: Instance, tracer: Tracer, secret: SecretBytes, others: int
+        self,
+        instance: Instance,
+        tracer: Tracer,
+        secret: SecretBytes,
+        others: int,
+        all_inputs: bool = False,
     ) -> None:
         self._instance, self._tracer, self._secret = instance, tracer, secret
         self.leaks: dict[Leak, str] = {}  # each with the first entry that showed it
         self.calls = 0
+        self.left_out: Counter[str] = Counter()  # probes, by entry
+        self._all_inputs = all_inputs
+        self._long: set[str] = set()
         instance.machine.keep(secret.regions)
         self._reference = instance.save()
         self._others = []
@@ -54,6 +65,9 @@ class Worlds:
             return send(block, invoke)
 
     def probe(self, block: Block) -> None:
+        if block.operation.name in self._long:
+            self.left_out[block.operation.name] += 1
+            return
         with self.taken_back():
             send(block, self._invoke)
 
@@ -75,6 +89,8 @@ class Worlds:
         if reply.result == TARGET_DEAD:
             self._reference, self._others = before
         elif reply.succeeded:
+            if self._tracer.blocks > LONG_CALL and not self._all_inputs:
+                self._long.add(block.operation.name)
             self._others = [self._vary_objects(world, reply.block) for world in self._others]
         return reply
 
