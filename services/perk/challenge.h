@@ -1,5 +1,4 @@
-/* The Fiat-Shamir transform: two hashes of the transcript give the challenges.
- */
+/* Fiat-Shamir: two hashes of the transcript give the challenges. */
 #ifndef PERK_CHALLENGE_H
 #define PERK_CHALLENGE_H
 

@@ -63,6 +63,7 @@ void perk_regrow_tree(perk_round *round,
 		      const uint8_t path[PERK_DEPTH * PERK_SEED_BYTES],
 		      size_t hidden)
 {
+	/* One of these is hidden. What grows from it is replaced or unused. */
 	memcpy(NODE(round, 1), path, PERK_SEED_BYTES);
 	memcpy(NODE(round, 2), path, PERK_SEED_BYTES);
 	for (size_t level = 1; level < PERK_DEPTH; level++) {

@@ -8,8 +8,7 @@ typedef struct {
 	uint8_t salt[PERK_SALT_BYTES];
 	/* Party 0's permutation, which makes up pi with those of the others. */
 	uint8_t first[PERK_N];
-	/* Seeds. Node i has children 2i + 1 and 2i + 2; the leaves are parties.
-	 */
+	/* Node i has children 2i + 1 and 2i + 2. Leaves are parties. */
 	uint8_t tree[(2 * PERK_PARTIES - 1) * PERK_SEED_BYTES];
 } perk_round;
 

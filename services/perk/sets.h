@@ -1,5 +1,4 @@
-/* The two parameter sets: perk-128-fast-3, or with PERK_SHORT perk-128-short-3.
- */
+/* The parameters of perk-128-fast-3, or with PERK_SHORT of -short-3. */
 #ifndef PERK_SETS_H
 #define PERK_SETS_H
 

@@ -41,8 +41,7 @@ static void commit(perk_hash *h1, signer *s, uint8_t number)
 
 	perk_grow_tree(round, &s->roots[number * PERK_SEED_BYTES]);
 
-	/* With P for the other parties' permutations, first[i] = P^-1[pi[i]].
-	 */
+	/* first[i] = P^-1[pi[i]], where P is all the other permutations. */
 	perk_identity(round->first);
 	perk_sum_masks(masks, round->first, round);
 	perk_permute_positions(round->first, s->pi_inverse);

@@ -47,8 +47,7 @@ static bool parse(verifier *v, const uint8_t signature[PERK_SIGNATURE_BYTES])
 		uint16_t share[PERK_N];
 
 		valid &= read_share(share, signature, number);
-		/* No hash covers it, so any other would be a second signature.
-		 */
+		/* No hash covers it, so only one value may be accepted. */
 		if (v->challenges.hidden[number] == 0)
 			valid &= is_identity(
 				&v->firsts.entries[number * PERK_N]);
@@ -87,8 +86,7 @@ static void replay_commitments(perk_hash *h1, const perk_round *round,
 	}
 }
 
-/* A s_N - sum of kappa_j y_j is A times the sum of the masks, if pi is right.
- */
+/* If pi is right, A s_N - sum of kappa_j y_j is A times the masks. */
 static void replay_image(perk_hash *h1, const verifier *v, uint8_t number,
 			 const uint16_t last_share[PERK_N])
 {
