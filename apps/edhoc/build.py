@@ -1,4 +1,4 @@
-"""Builds edhoc-coap for the simulator and for the board, and finds libcoap for each."""
+"""Builds edhoc-coap for the simulator, and fetches the libcoap that its Makefile needs."""
 
 import argparse
 import shutil
@@ -9,7 +9,6 @@ from pathlib import Path
 from partitioner import pipeline
 from partitioner.board import cache
 from partitioner.board.debian import Archive
-from partitioner.build.for_board import Built
 from partitioner.errors import UsageError
 from partitioner.simulator import build as simulator
 from partitioner.simulator import twins
@@ -23,22 +22,10 @@ _SHA3 = [ROOT / f"src/mlkem/{name}.c" for name in ("sha3", "keccak", "portable_b
 _FLAGS = ["-Wextra", "-Werror", "-DMLKEM_PORTABLE", f"-I{ROOT}/annotations"]
 
 
-def _sources() -> list[Path]:
-    return [*sorted(ROOT.glob("apps/edhoc/*.c")), ROOT / "apps/client/files.c", *_SHA3]
-
-
 def link_simulated(service: simulator.Simulated, output: Path) -> Path:
     libcoap = call(["pkgconf", "--cflags", "--libs", "libcoap-3-notls"], "find libcoap3-dev")
-    flags = [*_FLAGS, *libcoap.stdout.split()]
-    return service.link(_sources(), output, flags=flags)
-
-
-def link_for_board(service: Built, output: Path) -> Path:
-    libcoap = board_libcoap()
-    # It was built against the board's glibc, which is newer than the cross compiler's.
-    flags = [f"-isystem{libcoap}/include", f"{libcoap}/lib/{_LIBRARY}"]
-    flags += [*_FLAGS, "-Wl,--allow-shlib-undefined"]
-    return service.link(_sources(), output, flags=flags)
+    sources = [*sorted(ROOT.glob("apps/edhoc/*.c")), ROOT / "apps/client/files.c", *_SHA3]
+    return service.link(sources, output, flags=[*_FLAGS, *libcoap.stdout.split()])
 
 
 def board_libcoap() -> Path:
@@ -57,10 +44,6 @@ def board_libcoap() -> Path:
     return cache.once(cache.root() / LIBCOAP_FOLDER, fill)
 
 
-def board_files() -> dict[str, Path]:
-    return {f"/lib/{_LIBRARY}.3": board_libcoap() / f"lib/{_LIBRARY}.3"}
-
-
 def for_simulator() -> Path:
     folder = ROOT / "build/edhoc-simulated"
     service = pipeline.load(SPEC)
@@ -71,7 +54,9 @@ def for_simulator() -> Path:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m apps.edhoc.build", description=__doc__)
-    parser.add_argument("what", choices=["simulated", "libcoap"], help="make it, and print its path")
+    parser.add_argument(
+        "what", choices=["simulated", "libcoap"], help="make it, and print its path"
+    )
     make = for_simulator if parser.parse_args().what == "simulated" else board_libcoap
     try:
         print(make())

@@ -1,0 +1,1 @@
+"""Measures the EDHOC handshakes against the MTU. See docs/edhoc-links.md."""
