@@ -1,11 +1,12 @@
-"""Builds library.c: the portable back end under sanitizers, and NEON for qemu-user."""
+"""What the tests build. library.c is portable under sanitizers, or NEON for qemu-user."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
 from partitioner.board import cache
 from tests.mlkem.requests import Program
-from tests.perk.model import Scheme
+from tests.perk.model import FAST, Scheme
 from tests.support.services import ROOT
 
 BACKENDS = ["portable", "neon"]
@@ -22,6 +23,21 @@ _COMPILERS = {
              "-DMLKEM_ASSEMBLY", ROOT / "src/mlkem/keccak_a64.S"],
 }  # fmt: skip
 _RUNNERS = {"portable": [], "neon": ["qemu-aarch64", "-cpu", "cortex-a53"]}
+
+
+def spec(scheme: Scheme) -> Path:
+    return SOURCE / f"{scheme.name}.split"
+
+
+def planted(folder: Path, file: str, old: str, new: str) -> tuple[Path, int]:
+    """A copy of fast-3's spec and sources with a fault in one file, and the fault's line."""
+    for part in ("services/perk", "src/mlkem"):
+        shutil.copytree(ROOT / part, folder / part)
+    source = folder / "services/perk" / file
+    head, found, tail = source.read_text().partition(old)
+    assert found, f"{file} no longer has {old}"
+    source.write_text(head + new + tail)
+    return folder / spec(FAST).relative_to(ROOT), head.count("\n") + 1
 
 
 def library(folder: Path, backend: str, scheme: Scheme) -> Program:

@@ -36,6 +36,13 @@ def modelled(scheme: Scheme, seed: int, message_size: int) -> Record:
     return Record(pk_seed, sk_seed, coins, message, pk, sk, scheme.sign(sk, message, coins))
 
 
+def with_party_0_hidden(scheme: Scheme) -> Record:
+    """For fast-3, the key's matrix also ends just where a block of its stream does."""
+    record = modelled(scheme, 10 if scheme.ranked else 7, 33)
+    assert 0 in scheme.hidden(record.sig[64:96])
+    return record
+
+
 def check(program: Program, records: list[Record]) -> None:
     """The program makes each record's keys and signature, and accepts the signature."""
     exchanges = []
