@@ -53,8 +53,9 @@ def is_test(file: Path) -> bool:
 
 
 def generated_headers(file: Path, text: str, scratch: Path) -> Iterator[str]:
-    """A program that includes NAME.h is checked against the nearest service of that name."""
-    for name in re.findall(r'^#include [<"]([\w-]+)\.h[>"]', text, re.MULTILINE):
+    """A program with NAME.h, or in apps/NAME, is checked against the nearest service so named."""
+    names = re.findall(r'^#include [<"]([\w-]+)\.h[>"]', text, re.MULTILINE)
+    for name in names + ([file.parent.name] if file.is_relative_to("apps") else []):
         places = [f"{name}.split", f"spec/{name}.split"]
         places += [f"services/{name}{rest}" for rest in (".split", ".c", f"/{name}.split")]
         found = (folder / place for folder in file.parents for place in places)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define BACKLOG_MAX 32
+
 /* Apart, so that datagrams cannot displace connections. */
 static struct table {
 	struct seat seats[CLIENTS];
@@ -87,6 +89,20 @@ struct client *admit_client(coap_session_t *session)
 	return &table->clients[i];
 }
 
+/*
+ * libcoap queues without limit what a socket does not take, and tells only
+ * whether any connection has such a queue. Nobody else makes so many requests.
+ */
+bool is_deaf(struct client *client)
+{
+	if (client->connection && client->backlog < BACKLOG_MAX)
+		client->backlog = coap_can_exit(coap_session_get_context(
+					  client->connection))
+					  ? 0
+					  : client->backlog + 1;
+	return client->backlog == BACKLOG_MAX;
+}
+
 size_t count_unverified(void)
 {
 	size_t count = 0;
@@ -102,6 +118,7 @@ void expire_clients(unsigned seconds)
 		if (seat_expired(&udp.seats[i], seconds))
 			forget(&udp, i);
 		if (seat_expired(&tcp.seats[i], seconds) ||
+		    tcp.clients[i].backlog == BACKLOG_MAX ||
 		    (tcp.seats[i].taken &&
 		     has_hung_up(tcp.clients[i].connection)))
 			forget(&tcp, i);

@@ -10,6 +10,7 @@
 struct client {
 	coap_session_t *connection; /* over TCP */
 	bool verified;		    /* its address cannot be forged */
+	unsigned backlog; /* requests since responses began to queue */
 	struct transfer transfer;
 };
 
@@ -21,10 +22,12 @@ struct seat seat_of(const coap_session_t *session);
 struct client *find_client(const coap_session_t *session);
 /* Always succeeds: if the table is full, another client is forgotten. */
 struct client *admit_client(coap_session_t *session);
+/* Counts a request. True if the client sends on and reads no responses. */
+bool is_deaf(struct client *client);
 /* How many of the UDP clients could be forgeries. */
 size_t count_unverified(void);
 
-/* Forgets those who have hung up, or been silent for so long. */
+/* Forgets those who are deaf, have hung up, or have been silent for so long. */
 void expire_clients(unsigned seconds);
 
 #endif

@@ -95,6 +95,8 @@ int write_context(edhoc_outcome *outcome, edhoc_handshake_handle handshake,
 		status = status_of(edhoc_export_secret(
 			session(), s.salt, SALT_BYTES, keys, 1, NULL, 0));
 	edhoc_keys_close(session(), keys);
+	if (outcome->sender_id.size > OSCORE_ID_MAX)
+		status = EDHOC_TOO_LONG;
 	if (!status) {
 		snprintf(s.line, sizeof(s.line),
 			 "{\"version\": 1, \"method\": \"%s\", \"suite\": %d, "

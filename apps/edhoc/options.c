@@ -135,6 +135,9 @@ void set_option(int letter, const char *value)
 		break;
 	case 'c':
 		options.connection = parse_identifier("--id", value);
+		if (options.connection.size > OSCORE_ID_MAX)
+			fail(BAD_INPUT, "--id has more than OSCORE's %d bytes",
+			     OSCORE_ID_MAX);
 		break;
 	case 'f':
 		options.flags &= ~EDHOC_FRAMING_00;

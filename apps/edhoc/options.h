@@ -7,6 +7,8 @@
 #include "../../services/edhoc/codes.h"
 #include "../client/files.h"
 
+#define OSCORE_ID_MAX 7 /* RFC 8613: the size of the nonce, less six */
+
 struct options {
 	char **words; /* after the command */
 	int word_count;

@@ -46,7 +46,8 @@ const char *explain(int status)
 	case EDHOC_MALFORMED:
 		return "the message is malformed, or has another --framing";
 	case EDHOC_TOO_LONG:
-		return "the message is too long";
+		return "the message is too long, or the peer's connection "
+		       "identifier is for OSCORE";
 	case EDHOC_WRONG_METHOD:
 		return "no identity suits the method";
 	case EDHOC_WRONG_SUITE:

@@ -4,7 +4,7 @@ import io
 import socket
 from dataclasses import dataclass
 
-import aiocoap
+import aiocoap  # type: ignore[import-untyped]
 import cbor2
 
 from bench.edhoc.link import RTT, Packet

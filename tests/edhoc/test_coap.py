@@ -67,7 +67,7 @@ def test_the_model_as_client(rig, method, transport):
 
 
 @pytest.mark.parametrize(
-    ("method", "connection"), [("classical", b"\x18"), ("kem", b"\x27"), ("ikr", bytes(30))]
+    ("method", "connection"), [("classical", b"\x18"), ("kem", b"\x27"), ("ikr", bytes(7))]
 )
 @each_transport
 def test_the_model_as_server(rig, method, connection, transport):
@@ -156,6 +156,13 @@ def test_an_unknown_or_unwanted_server_is_told(rig, method):
     refused(rig.connect(server.uris["udp"], method), 1, "message_2: the peer's credential is not")
     wait_until(lambda: "the client refused: it has not pinned our credential" in server.log())
     assert not server.contexts()
+
+
+def test_an_identifier_that_oscore_cannot_use(rig):
+    responder = model_of("server", "classical", connection_id=bytes(30))
+    with aiocoap_server(answer_as(responder), "udp") as port:
+        refused(rig.connect(f"coap://{LOOPBACK}:{port}", "classical"), 1, "OSCORE")
+    assert responder.done
 
 
 def test_settings_that_differ_are_named(rig):

@@ -129,6 +129,7 @@ def test_a_key_that_is_not_the_credential_s(rig, tmp_path, key):
         ("connect p256 coap://localhost:OURS --suite 7", "cannot use --suite 7"),
         ("connect lattice coap://localhost:OURS --method ikr", "needs --peer"),
         ("connect lattice coap://localhost:OURS --mtu 1,500", "from 80 to 65535, not `1,500`"),
+        ("connect p256 coap://localhost:OURS --id " + "00" * 8, "OSCORE's 7 bytes"),
         ("serve p256 p256 --port 0", "one identity of each kind"),
         ("serve p256 --port 65536", "from 0 to 65535"),
     ],

@@ -141,6 +141,24 @@ def test_connections_are_bounded(rig):
     wait_until(lambda: open_files(server) == before)
 
 
+def test_a_connection_that_reads_no_responses_is_closed(rig):
+    server = rig.serve()
+    options = b"\xbb.well-known\x05edhoc\xff" + FIRST + model_of("client", "kem").start()
+    request = b"\xe0" + (len(options) - 269).to_bytes(2) + b"\x02" + options
+    with socket.socket() as deaf:
+        # Small segments keep the kernel's buffers small, so that they fill soon.
+        deaf.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 500)
+        deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
+        deaf.settimeout(60)
+        deaf.connect((LOOPBACK, server.ports["tcp"]))
+        deaf.sendall(b"\x00\xe1")  # its capabilities
+        with pytest.raises(ConnectionError):
+            for _ in range(20_000):
+                deaf.sendall(request)
+                time.sleep(0.001)
+    rig.agree(server, server.uris["tcp"], "kem")
+
+
 def test_only_its_own_client_reaches_a_handshake_and_only_once(rig):
     server = rig.serve()
     genuine, other = HalfOpen(sender(rig, server)), sender(rig, server)
