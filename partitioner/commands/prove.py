@@ -1,19 +1,20 @@
 """Check a service's TA with Frama-C: its interface, its secrecy and its safety.
 
-It checks the back end named `portable`, if the spec has one and --backend names no other.
+It checks the back end named `proof`, or else `portable`, unless --backend names another.
 """
 
 import argparse
 import re
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from partitioner import options
 from partitioner.errors import UsageError
 
 CHECKS = ("interface", "secrecy", "safety")
-PORTABLE = "portable"
+DEFAULT_BACKENDS = ("proof", "portable")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,10 +49,11 @@ def _default_backend(args: argparse.Namespace) -> str | None:
     path = args.spec or args.service
     if path.suffix != loader.SUFFIX or not path.is_file():
         return None
-    try:
-        return loader.load(path, PORTABLE).backend
-    except UsageError:  # it has none; any other fault is reported when it is loaded again
-        return None
+    for name in DEFAULT_BACKENDS:
+        # It may have none; any other fault is reported when it is loaded again.
+        with suppress(UsageError):
+            return loader.load(path, name).backend
+    return None
 
 
 def _make_folder(path: Path, *, exist_ok: bool) -> None:

@@ -18,6 +18,7 @@ from partitioner.service import Service
 COARSE = ["-eva-widening-delay", "1", "-eva-widening-period", "1"]
 FINE = ["-eva-auto-loop-unroll", "256", "-eva-slevel", "20"]
 STATES_WHEN_UNROLLED = 2000
+MOST_BOUNDS = 4  # each costs every loop another turn
 
 SINKS = {
     "split_leak_result": "the result code depends on no secret",
@@ -70,6 +71,13 @@ def cases(service: wire.Service) -> list[Case]:
     return found
 
 
+def _likely_bounds(service: Service) -> list[int]:
+    """The longest arrays in structures. Eva by itself tries only the numbers that a loop names."""
+    members = (member.type for named in service.program.types for member in named.type.fields)
+    lengths = {member.count for member in members if member.category == "array" and member.count}
+    return sorted(lengths)[-MOST_BOUNDS:]
+
+
 class Checker:
     def __init__(
         self,
@@ -80,18 +88,20 @@ class Checker:
     ) -> None:
         """Raises stubs.NotCovered. The loops of `unrolled` functions are followed turn by turn."""
         self.space, self.invariants = space, invariants
+        self.bounds = _likely_bounds(service) if "safety" in invariants else []
         self.labels = labels.Labels(service)
         self.stubs = stubs.Stubs(space, service)
         self.stubs.add_externals()
         self.stubs.match_storage()
         self.stubs.add_globals(self.labels.globals)
+        self.stubs.add_flags()
         self.source = space.read("ta/split_ta.c")
         self.lines = weave.functions(self.source)
         states = ",".join(f"{name}:{STATES_WHEN_UNROLLED}" for name in unrolled)
         unroll = ["-eva-slevel-function", states] if states else []
         # Each is tried on the commands that the one before left in doubt.
         self.precisions = [COARSE, *([COARSE + unroll] if unroll else []), FINE + unroll]
-        publish = r"\1 split_proof_public((char *)(ptr), bytes)"
+        publish = r"\1 split_proof_declassify(ptr, bytes)"
         space.write("ta/split.h", _DECLASSIFY.sub(publish, space.read("ta/split.h")))
         space.write("prelude.h", space.render("prelude.h"))
 
@@ -115,8 +125,10 @@ class Checker:
         harness = self.space.render(
             "secrecy.c",
             cases=batch,
+            bounds=self.bounds,
             labels=self.labels,
             globals=self.stubs.globals,
+            flags=self.stubs.flags,
             frames=weave.frames(self.source),
             has_storage=has_formats,
             most_objects=max(len(case.objects) for case in batch),

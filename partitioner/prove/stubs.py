@@ -37,7 +37,8 @@ def _statements(function: Function, external: External) -> Iterator[str]:
     targets = [(write.label, _extent(function, write)) for write in external.writes]
     returns = function.result.category != "void"
     if returns:
-        yield f"{function.result.spelling} result;"
+        # Not every byte is a bool, but every one converts to one.
+        yield f"{'char' if function.result.category == 'bool' else function.result.spelling} result;"
         targets.append((external.result, "(char *)&result, sizeof(result)"))
     for label, extent in targets:
         if label == "flow":
@@ -66,6 +67,7 @@ class Stubs:
         self.space, self.service = space, service
         self.units: list[str] = []
         self.globals: list[SecretGlobal] = []
+        self.flags: list[str] = []  # functions that point to the globals of type bool
 
     def _emitted(self, file: str) -> str | None:
         try:
@@ -118,3 +120,17 @@ class Stubs:
             name = f"split_proof_global_{len(self.globals)}"
             self._append(path, f"char *{name}(void) {{ return (char *)&{variable.name}; }}")
             self.globals.append(secret)
+
+    def add_flags(self) -> None:
+        """Eva would start a bool at any byte, and find most of them invalid."""
+        secret = {each.variable.id for each in self.globals}
+        for variable in self.service.program.globals:
+            path, c_type = self._emitted(variable.location.file), variable.type
+            if c_type.category != "bool" or c_type.const or c_type.volatile or variable.function:
+                continue
+            if variable.id in secret or not path or not path.endswith(".c"):
+                continue
+            declaration = rf"^\w[^;(){{}}]*\b{re.escape(variable.name)}\b\s*[;,=]"
+            if re.search(declaration, self.space.read(path), re.MULTILINE):  # it may be pruned
+                self.flags.append(f"split_proof_flag_{len(self.flags)}")
+                self._append(path, f"_Bool *{self.flags[-1]}(void) {{ return &{variable.name}; }}")

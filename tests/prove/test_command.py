@@ -23,11 +23,44 @@ SPLIT_ENTRY uint8_t look_up(SPLIT_CHOSEN("any") uint8_t index)
 """
 
 
-def prove(tmp_path, mask):
+# Each of its bools, and the length of its buffer, is a false alarm unless Eva is helped.
+LEDGER = """
+#include <split.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+typedef struct { size_t size; uint8_t bytes[300]; } buffer;
+static bool closed;
+SPLIT_RANDOM void draw(uint8_t *out, size_t size);
+static void put(buffer *to, uint8_t byte)
+{
+	if (to->size < sizeof(to->bytes))
+		to->bytes[to->size++] = byte;
+}
+SPLIT_ENTRY uint8_t add_up(SPLIT_CHOSEN("any") uint16_t count)
+{
+	buffer all = {0};
+	uint8_t coin, sum = 0;
+	draw(&coin, 1);
+	bool heads = coin & 1;
+	SPLIT_DECLASSIFY(&heads, sizeof(heads), "a test");
+	if (closed || heads)
+		return 0;
+	for (size_t i = 0; i < count; i++)
+		put(&all, 1);
+	for (size_t i = 0; i < all.size; i++)
+		sum = (uint8_t)(sum + all.bytes[i]);
+	*(uint8_t *)&closed = MASK;
+	return sum;
+}
+"""
+
+
+def prove(tmp_path, mask, code=LOOKUP, *options):
     source = tmp_path / "look up" / "lookup.c"
     source.parent.mkdir()
-    source.write_text(LOOKUP.replace("MASK", str(mask)))
-    done = partitioner("prove", source, "--build-dir", tmp_path / "out")
+    source.write_text(code.replace("MASK", str(mask)))
+    done = partitioner("prove", source, "--build-dir", tmp_path / "out", *options)
     return done, json.loads((tmp_path / "out/proofs.json").read_text())
 
 
@@ -44,6 +77,13 @@ def test_an_index_out_of_bounds_is_an_alarm(tmp_path):
     done, found = prove(tmp_path, 31)
     assert done.returncode == 1
     assert [(a["entry"], a["file"]) for a in found["alarms"]] == [("look_up", "ta/src/lookup.c")]
+
+
+@needs_frama_c
+@pytest.mark.parametrize(("stored", "alarms"), [(1, 0), (2, 1)])
+def test_bools_and_full_buffers_are_no_alarm_but_a_third_value_is(tmp_path, stored, alarms):
+    done, found = prove(tmp_path, stored, LEDGER, "--skip=interface")
+    assert (done.returncode, len(found["alarms"])) == (alarms, alarms), done.stdout
 
 
 def test_skipping_every_check_is_refused():
