@@ -96,8 +96,7 @@ static TEE_Result derive(uint8_t shared[SPLIT_P256_BYTES],
 	size_t size = SPLIT_P256_BYTES;
 	TEE_Result result = TEE_SUCCESS;
 
-	/* A pair must have a public half, which ECDH ignores: any point does.
-	 */
+	/* A pair must have a public half, which ECDH ignores. */
 	TEE_InitRefAttribute(&parts[0], TEE_ATTR_ECC_PUBLIC_VALUE_X, x, size);
 	TEE_InitRefAttribute(&parts[1], TEE_ATTR_ECC_PUBLIC_VALUE_Y, y, size);
 	TEE_InitRefAttribute(&parts[2], TEE_ATTR_ECC_PRIVATE_VALUE, scalar,

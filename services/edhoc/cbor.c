@@ -5,6 +5,7 @@ enum {
 	ONE_BYTE = 24,
 	TWO_BYTES = 25,
 	FOUR_BYTES = 26,
+	EIGHT_BYTES = 27,
 };
 
 void put_byte(buffer *out, uint8_t byte)
@@ -172,6 +173,17 @@ identifier take_identifier(reader *in)
 	return id;
 }
 
+/* An integer, a simple value or a float, of any width. */
+static void skip_number(reader *in)
+{
+	const uint32_t form = take_byte(in) & 31;
+
+	require(in->status, form <= EIGHT_BYTES, EDHOC_MALFORMED);
+	if (form >= ONE_BYTE)
+		for (uint32_t left = 1U << (form - ONE_BYTE); left; left--)
+			take_byte(in);
+}
+
 void skip_item(reader *in)
 {
 	for (uint64_t pending = 1; pending && !*in->status; pending--) {
@@ -179,6 +191,8 @@ void skip_item(reader *in)
 
 		if (type == CBOR_BYTES || type == CBOR_TEXT) {
 			take_string(in, type);
+		} else if (type <= CBOR_NEGATIVE || type >= CBOR_SIMPLE) {
+			skip_number(in);
 		} else {
 			const uint64_t argument = take_head(in, type);
 
@@ -186,7 +200,7 @@ void skip_item(reader *in)
 				pending += argument;
 			else if (type == CBOR_MAP)
 				pending += 2 * argument;
-			else if (type == CBOR_TAG)
+			else
 				pending++;
 		}
 	}

@@ -167,11 +167,15 @@ int advance(handshake *state, uint8_t *reply, size_t *reply_size,
 int finish(keys *agreed, outcome *result, handshake *state)
 {
 	const bool is_ikr = state->method == EDHOC_IKR;
-	int status = 0;
-	const cipher_suite suite = select_suite(state->suite, &status);
+	exchange x = {.state = state};
+	const cipher_suite suite = select_suite(state->suite, &x.status);
 
 	if (state->stage != STAGE_COMPLETE)
 		return EDHOC_OUT_OF_ORDER;
+	/* The host may have waited, and the peer been unpinned since. */
+	x.own.key_type =
+		state->method == EDHOC_CLASSICAL ? EDHOC_P256 : EDHOC_MLKEM512;
+	recall_peer(&x);
 	agreed->suite = state->suite;
 	agreed->exporter_label = is_ikr ? IKR_EXPORTER : EXPORTER;
 	derive(&suite, agreed->prk_out.bytes, suite.hash_size, &state->prk,
@@ -184,5 +188,5 @@ int finish(keys *agreed, outcome *result, handshake *state)
 		.sender_id = state->peer_connection,
 		.recipient_id = state->own_connection,
 	};
-	return status;
+	return x.status;
 }

@@ -12,7 +12,10 @@ typedef struct {
 	identifier connection; /* the peer's connection identifier */
 } progress;
 
-/* Whom a handshake has authenticated, and OSCORE's identifiers. */
+/*
+ * Whom a handshake has authenticated, and OSCORE's identifiers. OSCORE takes
+ * them only if they have at most 7 bytes.
+ */
 typedef struct {
 	uint8_t method;
 	int8_t suite;
@@ -79,7 +82,7 @@ SPLIT_ENTRY int advance(
 	SPLIT_LEN(size, EDHOC_MESSAGE_MAX) const uint8_t *message,
 	size_t size);
 
-/* Closes a handshake. If it is complete, gives its keys. */
+/* Closes a handshake. Gives keys if it is complete and its peer is pinned. */
 SPLIT_ENTRY int finish(
 	SPLIT_NEW keys *agreed,
 	SPLIT_OUT outcome *result,

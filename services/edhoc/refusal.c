@@ -11,7 +11,7 @@ enum error_code {
 
 #define CBOR_TRUE 21
 
-/* Failures after decryption read alike, so that they tell a forger nothing. */
+/* A bad tag, a bad MAC and a bad plaintext read alike to a forger. */
 static const char *diagnosis(int32_t status)
 {
 	switch (status) {

@@ -26,9 +26,11 @@ class _Pipes:
 def start(request, services, run_folder):
     """Opens a session. The board's sessions share one storage; the simulator's do not."""
 
+    installed = set()
+
     def program(spec: Path, built, place: str) -> Path:
         flags = ["-DSCRIPTED"] if spec.stem == "scripted" else []
-        folder = run_folder / f"edhoc-{place}-{built.folder.name}"
+        folder = run_folder / f"edhoc-{place}-{spec.stem}"
         cache.once(folder, lambda new: built.link([HERE / "host.c"], new / "host", flags=flags))
         return folder / "host"
 
@@ -45,8 +47,10 @@ def start(request, services, run_folder):
 
     def on_the_board(spec: Path, user: int, stack) -> Service:
         board, built = request.getfixturevalue("board"), services.build(spec)
-        board.install(built.ta)
-        board.put(f"/bin/edhoc-{spec.stem}", program(spec, built, "board"))
+        if spec not in installed:  # or a session that is starting would lose its program
+            installed.add(spec)
+            board.install(built.ta)
+            board.put(f"/bin/edhoc-{spec.stem}", program(spec, built, "board"))
         process = board.start(f"edhoc-{spec.stem}", user=user)
         stack.callback(process.wait)
         stack.callback(process.close_stdin)

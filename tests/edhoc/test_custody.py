@@ -10,7 +10,7 @@ import pytest
 from tests.edhoc import model, model_crypto
 from tests.edhoc.model import CLASSICAL, IKR, KEM, new_identity, run
 from tests.edhoc.scenes import INITIATOR, RESPONDER, Scene, each_handshake, receiver, run_until
-from tests.edhoc.service import MLKEM512, P256, SPEC, Failed, Party, Status
+from tests.edhoc.service import MLKEM512, P256, SPEC, Failed, Party, Status, key_type
 from tests.support.ram import found, in_use
 from tests.support.services import ROOT, partitioner, plant
 
@@ -48,19 +48,27 @@ def test_only_root_provisions_and_only_until_the_lock(start):
 @each_handshake
 def test_unpinning_or_replacing_a_peer_ends_its_handshakes(service, name):
     scene = Scene(service, name)
-    key_type = P256 if scene.method == CLASSICAL else MLKEM512
     # The last message of classical EDHOC that names a peer is the third.
     number = 5 if scene.method == KEM else 3
     for successor in (None, new_identity(scene.method, scene.kids[INITIATOR])):
         parties = scene.in_the_ta()
         message = run_until(parties, number)[-1]
-        service.call("unpin", key_type, scene.kids[INITIATOR])
+        service.call("unpin", key_type(scene.method), scene.kids[INITIATOR])
         if successor:
             service.call("pin", successor.credential)
         with pytest.raises(Failed, match=r"UNKNOWN_PEER|FORGED"):
             parties[RESPONDER].receive(message)
         assert not parties[RESPONDER].has_keys()
         service.status("pin", scene.identities[INITIATOR].credential)
+
+
+@each_handshake
+def test_a_complete_handshake_gives_no_key_once_its_peer_is_unpinned(service, name):
+    scene = Scene(service, name)
+    run(*(parties := scene.in_the_ta()))
+    service.call("unpin", key_type(scene.method), scene.kids[INITIATOR])
+    service.call("pin", new_identity(scene.method, scene.kids[INITIATOR]).credential)
+    assert [party.has_keys() for party in parties] == [True, False]
 
 
 @each_handshake
@@ -136,7 +144,7 @@ def test_a_bad_credential_is_not_pinned(service, credential, status):
 
 def test_other_claims_are_kept_and_authenticated(service):
     scene, peer = Scene(service, "classical"), new_identity(CLASSICAL, b"\7")
-    claims = {1: "issuer", 4: 2**31, "site": [{}, cbor2.CBORTag(1, 0), None]}
+    claims = {1: "issuer", 4: 2**40, 5: 0.1, "site": [{}, cbor2.CBORTag(1, 0), None]}
     peer.credential = cbor2.dumps(claims | cbor2.loads(peer.credential))
     service.call("pin", peer.credential)
     run(scene.model(INITIATOR, peer), responder := scene.ta(RESPONDER))
@@ -182,8 +190,8 @@ def test_bad_arguments_start_nothing(service, name, options, status):
         Scene(service, name).ta(INITIATOR, **options).start()
 
 
-@pytest.mark.parametrize("method", [CLASSICAL, KEM, IKR])
-def test_the_key_schedule_never_reaches_the_normal_world(start, board, monkeypatch, method):
+@pytest.mark.parametrize(("method", "suite"), [(CLASSICAL, 2), (KEM, 7), (IKR, -22)])
+def test_the_key_schedule_never_reaches_the_normal_world(start, board, monkeypatch, method, suite):
     secrets, extract = {}, model_crypto.Suite.extract
 
     def spy(suite, salt, shared):
@@ -195,7 +203,7 @@ def test_the_key_schedule_never_reaches_the_normal_world(start, board, monkeypat
     own = service.generate(method, b"\2")
     service.call("pin", peer.credential)
     ours = Party(service, method, own, connection_id=b"\2")
-    run(theirs := model.Initiator(method, peer, [own.credential]), ours)
+    run(theirs := model.Initiator(method, peer, [own.credential], suites=[suite]), ours)
     exported = {"OSCORE": ours.export(0, b"", 16)}
     secrets |= {"PRK_out": theirs.prk_out, "PRK_exporter": theirs.prk_exporter}
     ram = board.dump_ram()
@@ -204,7 +212,10 @@ def test_the_key_schedule_never_reaches_the_normal_world(start, board, monkeypat
     assert found(exported, normal), "the scan must see what the host was given"
     assert len(secrets) == 8 and found(secrets, normal) == {}
     assert "PRK_out" in found(secrets, ram.secure)
-    print(found(secrets, ram.secure))
+    if suite == -22:  # the others leave the keys of their last HMACs in OP-TEE's own memory
+        assert found(secrets, ram.secure) == {"PRK_out": 1}
+        service.call("close_keys", ours.keys)
+        assert found(secrets, board.dump_ram().secure) == {}
 
 
 @pytest.mark.parametrize(

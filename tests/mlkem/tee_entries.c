@@ -28,24 +28,21 @@ SPLIT_ENTRY int unique(SPLIT_RELEASE("a test") uint8_t out[32],
 }
 
 /* The key and the nonce are one input, and `verdict` is what the call gave. */
-SPLIT_ENTRY void ccm(SPLIT_OUT uint8_t out[256 + 16],
-		     SPLIT_OUT int *verdict,
-		     SPLIT_CHOSEN("a test") bool opens,
-		     SPLIT_CHOSEN("a test") const uint8_t key[16 + 13],
-		     SPLIT_CHOSEN("a test") SPLIT_LEN(aad_size, 256)
-			     const uint8_t *aad,
-		     size_t aad_size,
-		     SPLIT_CHOSEN("a test") SPLIT_LEN(size, 256)
-			     const uint8_t *in,
-		     size_t size,
-		     SPLIT_CHOSEN("a test") SPLIT_LEN(tag_size, 16)
-			     const uint8_t *tag,
-		     size_t tag_size)
+SPLIT_ENTRY void
+ccm(SPLIT_OUT uint8_t out[256 + 16], SPLIT_OUT int *verdict,
+    SPLIT_CHOSEN("a test") bool opens,
+    SPLIT_CHOSEN("a test") const uint8_t key[16 + 13],
+    SPLIT_CHOSEN("a test") SPLIT_LEN(aad_size, 256) const uint8_t *aad,
+    size_t aad_size,
+    SPLIT_CHOSEN("a test") SPLIT_LEN(size, 256) const uint8_t *in, size_t size,
+    SPLIT_CHOSEN("a test") SPLIT_LEN(tag_size, 16) const uint8_t *tag,
+    size_t tag_size)
 {
-	*verdict = opens ? split_aes_ccm_open(out, tag, tag_size, key, 16,
-					      key + 16, aad, aad_size, in, size)
-			 : split_aes_ccm_seal(out, out + 256, tag_size, key, 16,
-					      key + 16, aad, aad_size, in, size);
+	*verdict =
+		opens ? split_aes_ccm_open(out, tag, tag_size, key, 16,
+					   key + 16, aad, aad_size, in, size)
+		      : split_aes_ccm_seal(out, out + 256, tag_size, key, 16,
+					   key + 16, aad, aad_size, in, size);
 }
 
 SPLIT_ENTRY int lift(SPLIT_OUT uint8_t y[32],

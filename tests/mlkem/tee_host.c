@@ -28,10 +28,9 @@ static tee_probe_error digest(void)
 static void ccm(void)
 {
 	int verdict = 0;
-	const int status =
-		status_of(tee_probe_ccm(s, out, &verdict, asks("open"),
-					field[1].bytes, BYTES(2), BYTES(3),
-					BYTES(4)));
+	const int status = status_of(
+		tee_probe_ccm(s, out, &verdict, asks("open"), field[1].bytes,
+			      BYTES(2), BYTES(3), BYTES(4)));
 
 	reply(status ? status : verdict, 2);
 	give(out, field[3].size);
