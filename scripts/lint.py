@@ -19,6 +19,7 @@ from partitioner.board import provision
 from partitioner.glue import wire
 from partitioner.simulator import build as simulator
 from partitioner.simulator import fuzz
+from partitioner.spec import loader, syntax
 from partitioner.tools import CROSS_PREFIX, jobs
 
 BIN = Path(sys.executable).parent
@@ -67,10 +68,17 @@ def generated_headers(file: Path, text: str, scratch: Path) -> Iterator[str]:
             yield f"-I{output}/host/include"
 
 
+def spec_macros(folder: Path) -> list[str]:
+    """The code in NAME/ is checked with the macros of NAME/NAME.split."""
+    spec = folder / f"{folder.name}.split"
+    defines = loader.load(spec).all(syntax.Define) if spec.is_file() else []
+    return [f"-D{each.name.text}{each.parameters}={each.value}" for each in defines]
+
+
 def c_flags(file: Path, scratch: Path) -> list[str]:
     images = provision.images()
     own = [f"-I{file.parent}", "-Iannotations", "-Isrc/mlkem", f"-I{SERVICE}/host/include"]
-    own.append("-Itests/support/differential")
+    own += ["-Itests/support/differential", *spec_macros(file.parent)]
     arm64 = [f"--target={CROSS_PREFIX.rstrip('-')}"]
     if file.is_relative_to("partitioner/simulator"):
         (scratch / "fuzz_model.h").write_text(fuzz.model(wire.load(SERVICE)))

@@ -38,7 +38,8 @@ def _statements(function: Function, external: External) -> Iterator[str]:
     returns = function.result.category != "void"
     if returns:
         # Not every byte is a bool, but every one converts to one.
-        yield f"{'char' if function.result.category == 'bool' else function.result.spelling} result;"
+        is_bool = function.result.category == "bool"
+        yield f"{'char' if is_bool else function.result.spelling} result;"
         targets.append((external.result, "(char *)&result, sizeof(result)"))
     for label, extent in targets:
         if label == "flow":

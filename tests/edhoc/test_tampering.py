@@ -160,10 +160,10 @@ def test_a_party_does_not_take_itself_or_another_pinned_peer_for_the_one_it_name
     mirror = Party(
         service, scene.method, scene.held[INITIATOR], connection_id=b"\5", **scene.options
     )
-    with pytest.raises(Failed, match="WRONG_PEER|FORGED"):
+    with pytest.raises(Failed, match=r"WRONG_PEER|FORGED"):
         run(scene.ta(INITIATOR), mirror)
     service.call("pin", new_identity(scene.method, b"\x09").credential)
-    with pytest.raises(Failed, match="WRONG_PEER|FORGED"):
+    with pytest.raises(Failed, match=r"WRONG_PEER|FORGED"):
         run(scene.ta(INITIATOR, peer_kid=b"\x09"), scene.ta(RESPONDER))
 
 
