@@ -271,7 +271,7 @@ private:
   EntryFacts &facts;
   SiteId site;
   std::vector<Object *> objects;
-  std::unordered_set<Identity> notKept;
+  std::vector<bool> notKept;
 };
 
 } // namespace

@@ -56,17 +56,21 @@ public:
 
   // Whether `id` may be one of `set`. `cleared` remembers the unions that are not.
   bool mayBeIn(Identity id, const std::unordered_set<Identity> &set,
-               std::unordered_set<Identity> &cleared) const {
+               std::vector<bool> &cleared) const {
+    if (set.empty())
+      return false;
+    cleared.resize(unions.size());
     std::vector<Identity> visited;
     for (std::vector<Identity> work{id}; !work.empty();) {
       Identity at = work.back();
       work.pop_back();
       if (set.contains(at)) {
         for (Identity undecided : visited)
-          cleared.erase(undecided);
+          cleared[undecided ^ UnionBit] = false;
         return true;
       }
-      if (isUnion(at) && cleared.insert(at).second) {
+      if (isUnion(at) && !cleared[at ^ UnionBit]) {
+        cleared[at ^ UnionBit] = true;
         visited.push_back(at);
         work.insert(work.end(), {unions[at ^ UnionBit].first, unions[at ^ UnionBit].second});
       }
