@@ -9,7 +9,6 @@ import re
 import shutil
 import sys
 import tempfile
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -73,7 +72,7 @@ def report(timed: list[Run], older: list[Run], output: Path) -> dict[str, str]:
     setup = {
         "rtt_ms": 1000 * link.RTT,
         "link": "TUN devices in two network namespaces, and a relay",
-        "tee": "simulator",
+        "tee": "simulator, whose time is left out",
         "kernel": platform.release(),
         "tcp_initial_window": link.INITIAL_WINDOW,
         "tcp_congestion_control": link.CONGESTION_CONTROL,
@@ -107,8 +106,6 @@ def main() -> int:
     os.environ["PATH"] += ":/usr/sbin:/sbin"
     try:
         program = args.program or build.for_simulator()
-        with suppress(PermissionError):  # so that the machine's other work delays it less
-            os.nice(-10)
         if os.geteuid():
             again = [sys.executable, "-m", "bench.edhoc", *sys.argv[1:], f"--program={program}"]
             os.execvp("unshare", ["unshare", "--map-root-user", *again])

@@ -13,7 +13,7 @@ LEAST_LEAD = 0.1
 
 @dataclass(frozen=True)
 class Point:
-    """Means with loss. Without it only the machine's load varies: medians, and the least time."""
+    """Medians without loss, where only the machine's load varies, and means with it."""
 
     handshake: str
     transport: str
@@ -49,7 +49,7 @@ def summarise(runs: list[Run]) -> Points:
             **vars(case),
             runs=len(grouped[case]),
             gave_up=len(grouped[case]) - len(costs),
-            ms=round(middle(times) if case.loss else min(times), 1),
+            ms=round(middle(times), 1),
             ms_error=round(spread / math.sqrt(len(times)), 1),
             ms_least=round(min(times), 1),
             ms_most=round(max(times), 1),
@@ -71,7 +71,7 @@ def sizes(runs: list[Run]) -> dict[str, list[int]]:
 
 
 def faster(a: Point, b: Point) -> Point | None:
-    """Without loss round trips decide, since the simulator's speed says nothing of a device's."""
+    """Without loss round trips decide, since they do not vary with the machine's load."""
 
     def delay(point: Point) -> float:
         return point.ms if point.loss else point.round_trips

@@ -14,7 +14,7 @@ _MORE_FRAGMENTS_OR_OFFSET = 0x3FFF
 
 @dataclass(frozen=True)
 class Cost:
-    ms: float
+    ms: float  # without the ends' computation, like the published times
     round_trips: float
     packets: int
     bytes: int
@@ -34,13 +34,43 @@ def latest_flow(packets: list[Packet]) -> list[Packet]:
     return [packet for packet in packets if packet.flow == flow]
 
 
+def _content(packet: Packet) -> list[object]:
+    """What a retransmission repeats: a whole datagram, or TCP's sequence numbers."""
+    if packet.data[9] == socket.IPPROTO_UDP:
+        return [payload(packet)]
+    start = 4 * (packet.data[0] & 15) + 4
+    first = int.from_bytes(packet.data[start : start + 4])
+    return [(first + offset) % 2**32 for offset in range(len(payload(packet)))]
+
+
+def _computing(packets: list[Packet], at_client: bool) -> float:
+    """The seconds from each arrival of news at one end to the news that it sends in reply."""
+    sent: set[object] = set()
+    received: set[object] = set()
+    arrivals: list[float] = []
+    total = 0.0
+    for packet in packets:
+        outgoing = packet.from_client == at_client
+        known = sent if outgoing else received
+        if known.issuperset(content := _content(packet)) or (packet.lost and not outgoing):
+            continue
+        known.update(content)
+        if not outgoing:
+            arrivals.append(packet.sent + RTT / 2)
+        elif answered := [time for time in arrivals if time <= packet.sent]:
+            total += packet.sent - answered[-1]
+            del arrivals[: len(answered)]
+    return total
+
+
 def cost(packets: list[Packet]) -> Cost:
     """From the client's first packet to the arrival of the server's last response."""
     last = [p for p in packets if payload(p) and not p.from_client and not p.lost][-1]
     end = last.sent + RTT / 2
     counted = [packet for packet in packets if packet.sent < end]
+    computing = _computing(counted, at_client=True) + _computing(counted, at_client=False)
     return Cost(
-        ms=1000 * (end - packets[0].sent),
+        ms=1000 * (end - packets[0].sent - computing),
         round_trips=last.hops / 2,
         packets=len(counted),
         bytes=sum(len(packet.data) for packet in counted),

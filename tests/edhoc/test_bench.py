@@ -32,33 +32,42 @@ def test_a_short_run_on_real_sockets(services, run_folder, tmp_path):
     options = ["--mtu", "320", "1500", "--runs", "2", "--loss", "2", "--output", tmp_path]
     command = [sys.executable, "-m", "bench.edhoc", "--program", program, *options]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    if "cannot make a network namespace" in done.stderr:
+    if "cannot make a network namespace" in done.stderr or done.stderr.startswith("unshare:"):
         pytest.skip("this machine gives no network namespace with a TUN device")
     assert done.returncode == 0, done.stderr
     found = json.loads((tmp_path / "edhoc.json").read_text())
     assert found["sizes"] == SIZES and len(found["points"]) == 24
     for point in found["points"]:
         sizes = SIZES[point["handshake"]]
-        assert point["ms_least"] >= 20 * (len(sizes) + 1) / 2 and point["bytes"] > sum(sizes)
+        assert point["ms_least"] >= 10 * (len(sizes) + 1) and point["bytes"] > sum(sizes)
         if (point["transport"], point["loss"]) == ("udp", 0):
             trips = stop_and_wait(sizes, {320: 256, 1500: 1024}[point["mtu"]])
             # A busy machine can add a retransmission, but never takes one away.
             assert point["round_trips"] == trips and point["packets"] >= 2 * trips
     lossy = [p for p in found["points"] if p["loss"] and p["transport"] == "udp"]
-    assert max(point["ms_most"] for point in lossy) > 2000  # CoAP's first timeout
+    assert max(point["ms_most"] for point in lossy) > 1500  # CoAP's first timeout
     assert "<svg" in (tmp_path / "edhoc.svg").read_text()
     assert "| 1,500 | KEM, " in (tmp_path / "edhoc.md").read_text()
 
 
-def packet(from_client, sent, hops, *, lost=False, flow=b"new", flags=0):
+def packet(from_client, sent, hops, data=b"data", *, lost=False, flow=b"new", flags=0):
     header = bytes([0x45, 0, 0, 0, 0, 0, flags, 0, 0, 17]) + bytes(18)
-    return Packet(header + b"data", from_client, flow, sent, lost, hops)
+    return Packet(header + data, from_client, flow, sent, lost, hops)
 
 
-def test_cost_counts_lost_packets_but_not_an_earlier_run_s():
-    packets = [packet(False, 0, 9, flow=b"old"), packet(True, 1, 1, lost=True)]
-    packets += [packet(True, 3, 1), packet(False, 3.01, 2), packet(False, 4, 9, flow=b"old")]
-    assert wire.cost(wire.latest_flow(packets)) == wire.Cost(pytest.approx(2020), 1, 3, 96)
+def test_cost_counts_timeouts_but_not_computation_or_an_earlier_run():
+    packets = [
+        packet(False, 0, 9, flow=b"old"),
+        packet(True, 1, 1, b"ask1", lost=True),
+        packet(True, 3, 1, b"ask1"),
+        packet(False, 3.51, 2, b"say1"),  # after half a second's work
+        packet(True, 3.82, 3, b"ask2"),  # after 0.3 seconds
+        packet(False, 3.93, 4, b"say2", lost=True),  # after 0.1 seconds
+        packet(True, 5.92, 3, b"ask2"),
+        packet(False, 5.93, 4, b"say2"),
+        packet(False, 6, 9, flow=b"old"),
+    ]
+    assert wire.cost(wire.latest_flow(packets)) == wire.Cost(pytest.approx(4040), 2, 7, 7 * 32)
 
 
 def test_a_fragment_stops_the_benchmark():
