@@ -153,7 +153,7 @@ def test_a_connection_that_reads_no_responses_is_closed(rig):
         deaf.connect((LOOPBACK, server.ports["tcp"]))
         deaf.sendall(b"\x00\xe1")  # its capabilities
         with pytest.raises(ConnectionError):
-            for _ in range(20_000):
+            for _ in range(3000):
                 deaf.sendall(request)
                 time.sleep(0.001)
     rig.agree(server, server.uris["tcp"], "kem")
