@@ -38,7 +38,9 @@ def check_built(service: Service, generated: Path, elf: Path, all_inputs: bool =
     from partitioner.ct import trace
     from partitioner.ct.image import Image
 
-    result = trace.check(service, generated, Image(elf), SHIPPED, thorough=True, all_inputs=all_inputs)
+    result = trace.check(
+        service, generated, Image(elf), SHIPPED, thorough=True, all_inputs=all_inputs
+    )
     if not result.findings and not result.failures:
 
         def fill(folder: Path) -> None:
