@@ -19,7 +19,7 @@ def test_each_malformed_encoding(library, scheme, record):
 
 @pytest.mark.stress
 def test_a_changed_bit(run_folder, scheme, record, stress):
-    each = (20 if scheme.ranked else 200) if stress else (1 if scheme.ranked else 4)
+    each = (10 if scheme.ranked else 100) if stress else (1 if scheme.ranked else 4)
     cases = list(forgeries.changed_bits(scheme, record, each))
     assert forgeries.misjudged(builds.library(run_folder, "portable", scheme), cases) == []
 

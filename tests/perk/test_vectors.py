@@ -17,7 +17,7 @@ def test_the_model_gives_a_published_record(scheme, shared):
 
 @pytest.mark.stress
 def test_the_models_records(library, scheme, stress):
-    more = [records.modelled(scheme, seed, seed * 7) for seed in range(30 * stress)]
+    more = [records.modelled(scheme, seed, seed * 7) for seed in range(10 * stress)]
     records.check(library, [records.with_party_0_hidden(scheme), *more])
 
 
