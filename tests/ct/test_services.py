@@ -43,6 +43,11 @@ def test_both_checks_find_every_planted_leak_on_its_line():
     assert found(results["static"]) == planted("leaky.c")
 
 
+def test_the_static_check_keeps_a_local_s_members_apart():
+    _, results = check("members.c", "--only", "static")
+    assert found(results["static"]) == planted("members.c")
+
+
 def test_leaks_behind_storage_callers_and_contracts():
     _, results = check("stored.split", "--only", "trace")
     trace = results["trace"]

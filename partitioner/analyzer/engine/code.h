@@ -4,6 +4,7 @@
 #pragma once
 
 #include "ranges.h"
+#include "request.h"
 #include "value.h"
 
 #include <deque>
@@ -134,6 +135,7 @@ struct Variable {
   uint32_t size = 0;
   bool carried = false; // stands for a register, so it is written before it is read
   mutable bool partlyWritten = false;
+  std::vector<Range> scalars = {}; // see Object::scalars
 };
 
 struct Local {

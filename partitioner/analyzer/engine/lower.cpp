@@ -6,6 +6,29 @@
 using llvm::dyn_cast;
 using llvm::isa;
 
+namespace {
+
+// Lists a struct's members that are in no array or union. False if it has no array to index.
+bool findScalars(const llvm::DataLayout &layout, llvm::Type *type, uint32_t offset,
+                 std::vector<Range> &scalars) {
+  auto *record = dyn_cast<llvm::StructType>(type);
+  if (!record) {
+    if (type->isIntOrPtrTy())
+      scalars.push_back({offset, offset + uint32_t(layout.getTypeStoreSize(type))});
+    return type->isArrayTy();
+  }
+  if (!record->hasName() || !record->getName().starts_with("struct."))
+    return false;
+  bool hasArray = false;
+  for (unsigned i = 0; i < record->getNumElements(); i++) {
+    const auto at = uint32_t(layout.getStructLayout(record)->getElementOffset(i));
+    hasArray |= findScalars(layout, record->getElementType(i), offset + at, scalars);
+  }
+  return hasArray;
+}
+
+} // namespace
+
 void lowerFunction(Program::Ir &ir, llvm::Function &source, Function &function) {
   Lowering(ir, source, function).run();
 }
@@ -130,6 +153,9 @@ void Lowering::allocate(llvm::AllocaInst &alloca) {
   if (alloca.isStaticAlloca())
     variable.size = uint32_t(std::min<uint64_t>(
         alloca.getAllocationSize(ir.layout()).value_or(llvm::TypeSize::getZero()), INT32_MAX));
+  if (ir.request.optimised && !alloca.isArrayAllocation() &&
+      !findScalars(ir.layout(), alloca.getAllocatedType(), 0, variable.scalars))
+    variable.scalars.clear();
   std::vector<SecretRange> secrets;
   for (llvm::DbgDeclareInst *declare : llvm::findDbgDeclares(&alloca)) {
     variable.storage = Variable::Storage::Local;

@@ -188,8 +188,10 @@ llvm::Error runPasses(llvm::Module &Code, const std::string &Pipeline, const Sta
   const std::string &Triple = Code.getTargetTriple();
   if (LLVMGetTargetFromTriple(Triple.c_str(), &Target, nullptr))
     return llvm::createStringError("LLVM has no back end for " + Triple);
-  LLVMTargetMachineRef Machine = LLVMCreateTargetMachine(
-      Target, Triple.c_str(), "", "", LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelDefault);
+  // With PIC, a switch's table of pointers would become one of offsets, which cannot be followed.
+  LLVMTargetMachineRef Machine =
+      LLVMCreateTargetMachine(Target, Triple.c_str(), "", "", LLVMCodeGenLevelDefault,
+                              LLVMRelocStatic, LLVMCodeModelDefault);
   LLVMPassBuilderOptionsRef Options = LLVMCreatePassBuilderOptions();
   // These follow Clang's driver.
   const bool Vectorise =
