@@ -47,6 +47,7 @@ def positions(size: int, chance: random.Random, everywhere: bool) -> list[int]:
 
 
 @each_handshake
+@pytest.mark.stress
 def test_any_changed_byte(service, name, stress):
     scene, chance = Scene(service, name), random.Random(name)
     for number, size in enumerate(scene.sizes, 1):
@@ -56,6 +57,7 @@ def test_any_changed_byte(service, name, stress):
 
 
 @each_handshake
+@pytest.mark.stress
 def test_any_truncation_or_extension(service, name, stress):
     scene, chance = Scene(service, name), random.Random(name)
     for number, size in enumerate(scene.sizes, 1):
