@@ -1,10 +1,9 @@
 /* The command line of the key service's client. */
-#include <getopt.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "../../src/hpke/hpke.h"
+#include "command_line.h"
 #include "commands.h"
 
 const char program[] = PROGRAM;
@@ -54,24 +53,19 @@ static const struct option known[] = {
 	{0},
 };
 
-static const struct command {
-	const char *name;
-	void (*run)(void);
-	int least_names;
-	int most_names;
-	const char *options; /* by their letters in `known` */
-} commands[] = {
-	{"keygen", run_keygen, 1, 1, "god"},
-	{"import", run_import, 1, 1, "gi"},
-	{"pubkey", run_pubkey, 1, 1, "godp"},
-	{"list", run_list, 0, 0, "gp"},
-	{"delete", run_delete, 1, 1, "g"},
-	{"pin", run_pin, 1, 1, "gi"},
-	{"unpin", run_unpin, 1, 1, "g"},
-	{"lock", run_lock, 0, 0, "g"},
-	{"status", run_status, 0, 0, "g"},
-	{"encrypt", run_encrypt, 0, 1, "giotnakK"},
-	{"decrypt", run_decrypt, 1, 1, "gionakK"},
+static const struct command commands[] = {
+	{"keygen", run_keygen, 1, 1, "god", NULL},
+	{"import", run_import, 1, 1, "gi", NULL},
+	{"pubkey", run_pubkey, 1, 1, "godp", NULL},
+	{"list", run_list, 0, 0, "gp", NULL},
+	{"delete", run_delete, 1, 1, "g", NULL},
+	{"pin", run_pin, 1, 1, "gi", NULL},
+	{"unpin", run_unpin, 1, 1, "g", NULL},
+	{"lock", run_lock, 0, 0, "g", NULL},
+	{"status", run_status, 0, 0, "g", NULL},
+	{"encrypt", run_encrypt, 0, 1, "giotnakK", NULL},
+	{"decrypt", run_decrypt, 1, 1, "gionakK", NULL},
+	{0},
 };
 /* clang-format on */
 
@@ -128,20 +122,9 @@ static void set_option(int letter, const char *value)
 		options.by_group = true;
 		options.group = parse_group(value);
 		break;
-	case 'h':
-		fputs(usage, stdout);
-		exit(0);
-	default: /* getopt has said what is wrong */
-		exit(BAD_INPUT);
+	default:
+		abort();
 	}
-}
-
-static const struct command *find_command(const char *name)
-{
-	for (size_t i = 0; i < sizeof(commands) / sizeof(*commands); i++)
-		if (!strcmp(commands[i].name, name))
-			return &commands[i];
-	fail(BAD_INPUT, "there is no command `%s`: see --help", name);
 }
 
 static void check_name(const char *name)
@@ -162,33 +145,17 @@ static bool is_stdin(const char *path)
 
 int main(int argc, char **argv)
 {
-	const struct command *command = NULL;
-	bool given[128] = {false};
-	int letter = 0;
-	int names = 0;
+	const struct command_line line = {usage, known, commands, set_option};
+	const struct command *command = read_command_line(&line, argc, argv);
+	const int names = argc - optind;
 
-	while ((letter = getopt_long(argc, argv, "i:o:h", known, NULL)) >= 0) {
-		set_option(letter, optarg);
-		given[letter] = true;
-	}
-	if (optind == argc) {
-		fputs(usage, stderr);
-		return BAD_INPUT;
-	}
-	command = find_command(argv[optind]);
-	for (const struct option *option = known; option->name; option++)
-		if (given[option->val] &&
-		    !strchr(command->options, option->val))
-			fail(BAD_INPUT, "%s takes no --%s", command->name,
-			     option->name);
-	names = argc - optind - 1;
-	if (names < command->least_names)
+	if (names < command->least_words)
 		fail(BAD_INPUT, "%s needs a name", command->name);
-	if (names > command->most_names)
+	if (names > command->most_words)
 		fail(BAD_INPUT, "%s takes %s name; files go after -i and -o",
-		     command->name, command->most_names ? "one" : "no");
+		     command->name, command->most_words ? "one" : "no");
 	if (names) {
-		options.name = argv[optind + 1];
+		options.name = argv[optind];
 		check_name(options.name);
 	}
 	if ((!options.in || is_stdin(options.in)) + is_stdin(options.to_key) +

@@ -24,7 +24,8 @@ _FLAGS = ["-Wextra", "-Werror", "-DMLKEM_PORTABLE", f"-I{ROOT}/annotations"]
 
 def link_simulated(service: simulator.Simulated, output: Path) -> Path:
     libcoap = call(["pkgconf", "--cflags", "--libs", "libcoap-3-notls"], "find libcoap3-dev")
-    sources = [*sorted(ROOT.glob("apps/edhoc/*.c")), ROOT / "apps/client/files.c", *_SHA3]
+    common = [ROOT / "apps/client" / name for name in ("command_line.c", "files.c")]
+    sources = [*sorted(ROOT.glob("apps/edhoc/*.c")), *common, *_SHA3]
     return service.link(sources, output, flags=[*_FLAGS, *libcoap.stdout.split()])
 
 

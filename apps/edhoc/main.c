@@ -1,9 +1,7 @@
 /* The command line of the EDHOC client and server. */
-#include <getopt.h>
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 
+#include "../client/command_line.h"
 #include "commands.h"
 #include "options.h"
 
@@ -75,60 +73,29 @@ static const struct option known[] = {
 	{0},
 };
 
-static const struct command {
-	const char *name;
-	void (*run)(void);
-	int least_words;
-	int most_words;
-	const char *words;
-	const char *options; /* by their letters in `known` */
-} commands[] = {
-	{"keygen", run_keygen, 1, 1, "one name", "oxkds"},
-	{"import", run_import, 1, 1, "one name", "iK"},
-	{"credential", run_credential, 1, 1, "one name", "ox"},
-	{"list", run_list, 0, 0, "no argument", "n"},
-	{"delete", run_delete, 1, 1, "one name", ""},
-	{"pin", run_pin, 0, 0, "no argument: its file goes after -i", "i"},
-	{"unpin", run_unpin, 1, 1, "one kid", "k"},
-	{"lock", run_lock, 0, 0, "no argument", ""},
-	{"status", run_status, 0, 0, "no argument", ""},
-	{"connect", run_connect, 2, 2, "a name and a URI", "omSPcf4MTA"},
-	{"serve", run_serve, 1, 2, "one name or two", "f4lputMT"},
+static const struct command commands[] = {
+	{"keygen", run_keygen, 1, 1, "oxkds", "one name"},
+	{"import", run_import, 1, 1, "iK", "one name"},
+	{"credential", run_credential, 1, 1, "ox", "one name"},
+	{"list", run_list, 0, 0, "n", "no argument"},
+	{"delete", run_delete, 1, 1, "", "one name"},
+	{"pin", run_pin, 0, 0, "i", "no argument: its file goes after -i"},
+	{"unpin", run_unpin, 1, 1, "k", "one kid"},
+	{"lock", run_lock, 0, 0, "", "no argument"},
+	{"status", run_status, 0, 0, "", "no argument"},
+	{"connect", run_connect, 2, 2, "omSPcf4MTA", "a name and a URI"},
+	{"serve", run_serve, 1, 2, "f4lputMT", "one name or two"},
+	{0},
 };
 /* clang-format on */
 
-static const struct command *find_command(const char *name)
-{
-	for (size_t i = 0; i < sizeof(commands) / sizeof(*commands); i++)
-		if (!strcmp(commands[i].name, name))
-			return &commands[i];
-	fail(BAD_INPUT, "there is no command `%s`: see --help", name);
-}
-
 int main(int argc, char **argv)
 {
-	const struct command *command = NULL;
-	bool given[128] = {false};
-	int letter = 0;
+	const struct command_line line = {usage, known, commands, set_option};
+	const struct command *command = read_command_line(&line, argc, argv);
 
-	while ((letter = getopt_long(argc, argv, "i:o:h", known, NULL)) >= 0) {
-		if (letter == 'h')
-			return fputs(usage, stdout) < 0;
-		set_option(letter, optarg);
-		given[letter] = true;
-	}
-	if (optind == argc) {
-		fputs(usage, stderr);
-		return BAD_INPUT;
-	}
-	command = find_command(argv[optind]);
-	for (const struct option *option = known; option->name; option++)
-		if (given[option->val] &&
-		    !strchr(command->options, option->val))
-			fail(BAD_INPUT, "%s takes no --%s", command->name,
-			     option->name);
-	options.words = argv + optind + 1;
-	options.word_count = argc - optind - 1;
+	options.words = argv + optind;
+	options.word_count = argc - optind;
 	if (options.word_count < command->least_words ||
 	    options.word_count > command->most_words)
 		fail(BAD_INPUT, "%s takes %s", command->name, command->words);

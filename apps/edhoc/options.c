@@ -90,8 +90,8 @@ static void set_link_option(int letter, const char *value)
 		options.ack_timeout =
 			parse_number("--ack-timeout", value, 1, 600);
 		break;
-	default: /* getopt has said what is wrong */
-		exit(BAD_INPUT);
+	default:
+		abort();
 	}
 }
 

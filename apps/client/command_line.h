@@ -1,0 +1,28 @@
+/* Commands and their options, for the command-line programs. */
+#ifndef COMMAND_LINE_H
+#define COMMAND_LINE_H
+
+#include <getopt.h>
+
+struct command {
+	const char *name;
+	void (*run)(void);
+	int least_words;
+	int most_words;
+	const char *options; /* by their letters in `known` */
+	const char *words;   /* what it takes, for a message */
+};
+
+/* Each list ends with zeros. The short options are -i, -o and -h. */
+struct command_line {
+	const char *usage;
+	const struct option *known;
+	const struct command *commands;
+	void (*set_option)(int letter, const char *value);
+};
+
+/* Exits on --help or a mistake. The command's words start at `optind`. */
+const struct command *read_command_line(const struct command_line *line,
+					int argc, char **argv);
+
+#endif
