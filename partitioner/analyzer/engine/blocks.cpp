@@ -47,8 +47,10 @@ Interpreter::reach(const Value &pointer, const Extent &extent, SiteId site) {
     return std::nullopt;
   const Region region = domain.regions.resolve(pointer.pointer());
   activity.guessed |= !extent.exact;
-  for (const Target &target : region.targets) {
+  for (Target target : region.targets) {
     Object &object = memory[target.object];
+    if (!extent.exact)
+      target = amongArrays(target);
     if (!usable(object, site))
       return std::nullopt;
     const bool inArray =

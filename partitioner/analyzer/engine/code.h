@@ -135,7 +135,7 @@ struct Variable {
   uint32_t size = 0;
   bool carried = false; // stands for a register, so it is written before it is read
   mutable bool partlyWritten = false;
-  std::vector<Range> scalars = {}; // see Object::scalars
+  std::vector<Range> scalars = {}; // in optimised IR: the members of a struct in no array
 };
 
 struct Local {

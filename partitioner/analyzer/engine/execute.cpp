@@ -60,7 +60,7 @@ bool Interpreter::execute(const Block &block) {
       out = advance(domain.regions, op, a, Value::of(uint64_t(op.constant)), 1);
       break;
     case Code::Index:
-      out = advance(domain.regions, op, a, b, op.constant);
+      out = advance(domain.regions, op, b.known() ? a : confine(a), b, op.constant);
       break;
     case Code::Narrow:
       out = narrow(op);
@@ -152,6 +152,36 @@ Value Interpreter::narrow(const Op &op) {
   }
   pointer.region = RegionId(op.answer[0]);
   pointer.bits = uint64_t(op.answer[1]);
+  return pointer;
+}
+
+// Optimised IR has lost the bounds of members. An access of unknown extent that starts in a local's
+// array is taken to stay between the scalar members around it.
+Target Interpreter::amongArrays(Target target) {
+  const Object &object = memory[target.object];
+  if (target.step || !object.variable || object.variable->scalars.empty())
+    return target;
+  activity.effects |= Effect::Particular;
+  Target confined = target;
+  for (const Range scalar : object.variable->scalars)
+    if (scalar.end <= target.offset)
+      confined.low = std::max<int64_t>(confined.low, scalar.end);
+    else if (scalar.begin > target.offset)
+      confined.high = std::min<int64_t>(confined.high, scalar.begin);
+    else
+      return target;
+  return confined.low <= target.offset && target.offset < object.size() ? confined : target;
+}
+
+Value Interpreter::confine(Value pointer) {
+  if (!world.request.optimised || !pointer.region)
+    return pointer;
+  Region region = domain.regions.resolve(pointer.pointer());
+  for (Target &target : region.targets)
+    target = amongArrays(target);
+  const Pointer confined = domain.regions.intern(std::move(region));
+  pointer.region = confined.region;
+  pointer.bits = uint64_t(confined.displacement);
   return pointer;
 }
 

@@ -89,6 +89,8 @@ private:
   Value mix(const Op &op);
   Value pick(const Op &op);
   Value narrow(const Op &op);
+  Target amongArrays(Target target);
+  Value confine(Value pointer);
   void redeclare(const Op &op);
   void enterStatement(int index);
   void leaveStatement();

@@ -38,7 +38,7 @@ Object &Memory::push(const Variable &variable, int frame) {
   object.birth = clock;
   object.unsized = false;
   object.secretOrigin = 0;
-  object.scalars = variable.scalars.empty() ? nullptr : &variable.scalars;
+  object.scalars = nullptr;
   object.cells.clear();
   grow(object, variable.size);
   return object;

@@ -55,10 +55,9 @@ public:
   // Notes that the pointer is at the start of a member of `size` bytes.
   Pointer narrow(Pointer pointer, int64_t size);
   Pointer join(Pointer a, Pointer b);
-
-private:
   Pointer intern(Region region);
 
+private:
   std::deque<Region> regions;
   std::map<Region, RegionId> ids;
   std::unordered_map<uint64_t, Pointer> starts;

@@ -52,3 +52,25 @@ SPLIT_ENTRY char letter(uint8_t number, uint8_t index)
 {
 	return name_of(number)[index % 3];
 }
+
+__attribute__((noinline)) static void poke(uint8_t *to, size_t i, uint8_t byte)
+{
+	to[i] = byte;
+}
+
+/* These writes start outside the array, and so may reach any member. */
+SPLIT_ENTRY void overwrite(SPLIT_RELEASE("a test") uint8_t out[2],
+			   SPLIT_CHOSEN("a test") uint8_t size)
+{
+	struct {
+		uint32_t number;
+		uint8_t bytes[60];
+	} poked = {0}, copied = {0};
+	uint8_t secret[64] = {0};
+
+	draw(secret, sizeof(secret));
+	poke((uint8_t *)&poked, size & 63, secret[0]);
+	__builtin_memcpy(&copied, secret, size & 63);
+	out[0] = squares[poked.number & 0xff];	/* secret-index */
+	out[1] = squares[copied.number & 0xff]; /* secret-index */
+}
