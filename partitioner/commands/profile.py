@@ -1,8 +1,7 @@
 """Count a service's instructions by entry and function, on an emulator.
 
-It runs the TA as `build` compiles it and the service's code in the host library, or with --target
-both as bare-metal code for another processor. There it takes the back end named `portable`, if the
-spec has one and neither it nor --backend chooses another.
+It runs the TA as `build` compiles it, or with --target as bare-metal code for another processor.
+If the spec's first back end does not compile for that, it takes the one named `portable`.
 """
 
 import argparse
@@ -31,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--entry", metavar="NAME", action="append", default=[], help="default: every entry"
     )
     parser.add_argument("--cold", action="store_true", help="count first uses, which fill caches")
-    parser.add_argument("--ta-only", action="store_true", help="leave the host's parts out")
+    parser.add_argument("--host", action="store_true", help="count what runs in the host too")
     parser.add_argument("--target", choices=TARGETS, help="build for bare metal")
     parser.add_argument("--compiler", choices=COMPILERS, help="for bare metal (default: gcc)")
     parser.add_argument("--level", choices=LEVELS, help="for bare metal (default: O2)")
@@ -56,7 +55,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+class _Unbuildable(UsageError):
+    """The chosen back end is for another processor."""
+
+
 def run(args: argparse.Namespace) -> int:
+    try:
+        return _profile(args, args.backend)
+    except _Unbuildable:
+        if args.backend or not _may_fall_back(args):
+            raise
+    print(
+        f"note: the first back end does not compile here, so `{PORTABLE}` is used", file=sys.stderr
+    )
+    return _profile(args, PORTABLE)
+
+
+def _profile(args: argparse.Namespace, backend: str | None) -> int:
     from partitioner import pipeline
     from partitioner.ct import subject
     from partitioner.ct.compilers import Cell
@@ -65,7 +80,6 @@ def run(args: argparse.Namespace) -> int:
 
     bare = bool(args.target or args.compiler or args.level)
     _check_options(args, bare)
-    backend = args.backend or _default_backend(args)
     declared = pipeline.declare(
         args.service, args.spec, backend=backend, includes=args.includes, defines=args.defines
     )
@@ -79,7 +93,7 @@ def run(args: argparse.Namespace) -> int:
         args.entry or names, args.cold, args.sample, not args.symbols, args.runs
     )
     with subject.prepared(pipeline.analyse(declared, whole=args.whole)) as built:
-        images = _images(built, cell if bare else None, args.ta_only)
+        images = _images(built, cell if bare else None, args.host)
         profile = session.profile(interface, built.generated, images, settings)
 
     title = f"{interface.name}, {cell if bare else 'built TA'}"
@@ -114,20 +128,16 @@ def _check_options(args: argparse.Namespace, bare: bool) -> None:
         raise UsageError(f"{args.flame} cannot be written: name a file in a folder that exists")
 
 
-def _default_backend(args: argparse.Namespace) -> str | None:
-    """A spec's first back end is for the board, and may not compile for another processor."""
+def _may_fall_back(args: argparse.Namespace) -> bool:
     from partitioner.spec import loader
 
-    path = args.spec or args.service
-    if args.target in (None, "aarch64") or path.suffix.lower() != loader.SUFFIX:
-        return None
     try:
-        return None if loader.load(path, PORTABLE).clauses("use") else PORTABLE
-    except UsageError:  # it has none; any other fault is reported when it is loaded again
-        return None
+        return not loader.load(args.spec or args.service, PORTABLE).clauses("use")
+    except UsageError:  # it has no such back end
+        return False
 
 
-def _images(built: "Subject", cell: "Cell | None", ta_only: bool) -> "dict[Side, Image]":
+def _images(built: "Subject", cell: "Cell | None", with_host: bool) -> "dict[Side, Image]":
     from partitioner.ct.image import Image
 
     try:
@@ -136,9 +146,9 @@ def _images(built: "Subject", cell: "Cell | None", ta_only: bool) -> "dict[Side,
         if not cell or not (backend := built.service.spec.backend):
             raise
         problem = f"the back end `{backend}` cannot be built for {cell}; --backend chooses another"
-        raise UsageError(f"{problem}\n\n{error}") from None
+        raise _Unbuildable(f"{problem}\n\n{error}") from None
     try:
-        if not ta_only and (host := built.host(cell)):
+        if with_host and (host := built.host(cell)):
             images["host"] = host
     except UsageError as error:
         why = f"they cannot be built without Linux: {error}"

@@ -104,7 +104,7 @@ class Halves:
         except Aborted:
             return Reply(TARGET_DEAD, block)
         except Stuck as error:
-            advice = "; try --ta-only" if block.operation.commands else ""
+            advice = "; try without --host" if block.operation.commands else ""
             raise Stuck(f"in the host, {error}{advice}") from None
 
     def _count(self, side: Side, step: Callable[[], _Result], cost: Cost, clock: int) -> _Result:

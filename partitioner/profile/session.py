@@ -94,7 +94,7 @@ class _Session:
             outcome = Scenario(model, self, False, in_host, seed=self._run).play()
         except _AllCounted:
             return {}
-        reasons = {op.name: "it runs in the host; try --whole" for op in model.entries}
+        reasons = {op.name: "it runs in the host; try --host or --whole" for op in model.entries}
         refused = "it accepted none of the inputs that were tried"
         reasons |= dict.fromkeys(outcome.only_failed, refused) | outcome.unreached | outcome.stuck
         return {name: reasons[name] for name in self._settings.entries if name not in self.counted}

@@ -39,7 +39,7 @@ def both_counts(monkeypatch, capsys, folder: Path, entry: str, *arguments) -> tu
     monkeypatch.setattr(machine, "_ARENA", BOARD_RAM)
     monkeypatch.setattr(machine.Machine, "call", recorded)
     options = ["--target", "cortex-m4", "--symbols", "--cold", "--format", "json", "--entry", entry]
-    assert cli.main(["profile", *map(str, arguments), *options]) == 0
+    assert cli.main(["profile", "--host", *map(str, arguments), *options]) == 0
     functions = json.loads(capsys.readouterr().out)["entries"][entry]["functions"]
     return {f["name"]: f["own"] for f in functions}, _replay(folder, *last)
 

@@ -14,8 +14,8 @@ M4 = ("--target", "cortex-m4")
 
 
 @functools.cache
-def profile(service, *options):
-    done = partitioner("profile", service, "--format", "json", *options)
+def profile(service, *options, host=True):
+    done = partitioner("profile", service, "--format", "json", *options, *["--host"] * host)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout) | {"warnings": done.stderr}
 
@@ -49,14 +49,14 @@ def test_planted_memory_shows_to_the_byte():
 
 def test_one_byte_too_much_ram_fails():
     needed = profile(KNOWN, *M4)["ram"]["total"]
-    assert partitioner("profile", KNOWN, *M4, "--ram", needed).returncode == 0
-    done = partitioner("profile", KNOWN, *M4, "--ram", needed - 1)
+    assert partitioner("profile", KNOWN, *M4, "--host", "--ram", needed).returncode == 0
+    done = partitioner("profile", KNOWN, *M4, "--host", "--ram", needed - 1)
     assert done.returncode == 1
     assert f"it needs {needed:,} bytes" in done.stderr
 
 
 def test_ram_is_not_vouched_for_if_an_entry_did_not_run():
-    done = partitioner("profile", SIGNER, *M4, "--ram", 10**6)
+    done = partitioner("profile", SIGNER, *M4, "--host", "--ram", 10**6)
     assert done.returncode == 1
     assert "inputs: seal from sign.signature" in done.stdout
 
@@ -89,9 +89,7 @@ def test_verification_in_the_host_gets_a_real_signature(build):
 
 def test_a_cut_entry_is_counted_on_both_sides():
     service = "examples/ticket/ticket.c"
-    both, alone = (
-        profile(service, *M4, *more)["entries"]["issue"] for more in ((), ("--ta-only",))
-    )
+    both, alone = (profile(service, *M4, host=host)["entries"]["issue"] for host in (True, False))
     assert both["sides"]["ta"]["instructions"] == alone["instructions"]
     assert both["instructions"] == sum(side["instructions"] for side in both["sides"].values())
     assert {"split_part1_issue", "to_hex"} <= set(functions(both)) - set(functions(alone))
