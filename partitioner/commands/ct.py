@@ -40,9 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--quick", action="store_true", help="trace fewer inputs and secrets in a matrix"
     )
-    parser.add_argument(
-        "--all-inputs", action="store_true", help="trace every input of long-running entries too"
-    )
+    parser.add_argument("--all-inputs", action="store_true", help="ignore `trace_once` in the spec")
 
 
 def _some_of(values: Sequence[str]) -> Callable[[str], list[str]]:

@@ -36,10 +36,14 @@ def install(interface: Interface, machine: Machine, tee: Tee, declassify: Declas
 
 
 def _obey(external: External, machine: Machine, tee: Tee, declassify: Declassify) -> int:
-    """Writes a hash of all that it reads, so that secrets flow as declared, and succeeds."""
+    """Writes a hash of all that it reads, so that secrets flow as declared."""
 
-    if tee.computes and (function := tee_crypto.FUNCTIONS.get(external.name)):
-        return function(machine)
+    # The other worlds cannot open the reference's ciphertexts, yet go on as if they had. So a
+    # true function that fails leaves its outputs to the contract, under which they still vary.
+    function = tee_crypto.FUNCTIONS.get(external.name) if tee.computes else None
+    status = function(machine) if function else 0
+    if function and not status:
+        return 0
 
     def extent(access: Access) -> tuple[int, int]:
         address = machine.argument(access.parameter)
@@ -56,4 +60,4 @@ def _obey(external: External, machine: Machine, tee: Tee, declassify: Declassify
             machine.write(address, hashlib.shake_128(absorbed).digest(size))
         if access.label in ("public", "forged"):
             declassify(address, size)
-    return 0
+    return status

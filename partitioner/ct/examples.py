@@ -67,6 +67,8 @@ def _request(op: wire.Operation, call: Call, variables: dict[str, bytes]) -> Blo
     block.fit(sizes)
     for name, number in numbers.items():
         block.put_number(op.value(name), number)
+    if not block.lengths_are_valid:
+        raise Stuck("a length is above its maximum")
     return block
 
 

@@ -1,4 +1,7 @@
-"""What the functions of split_tee.h compute, so that the two sides of a protocol agree."""
+"""What the functions of split_tee.h compute, so that the two sides of a protocol agree.
+
+One that fails writes nothing.
+"""
 
 import hashlib
 import hmac
@@ -52,7 +55,6 @@ def _aead(machine: Machine, *, ccm: bool, seals: bool) -> int:
             return _give(machine, cipher.decrypt(nonce, text + tag, aad))
         sealed = cipher.encrypt(nonce, text, aad)
     except (InvalidTag, ValueError) as error:
-        _give(machine, bytes(len(text)))
         return _FORGED if isinstance(error, InvalidTag) else _FAILED
     _give(machine, sealed[len(text) :], 1)
     return _give(machine, sealed[: len(text)])

@@ -56,7 +56,8 @@ def check(
     instance, secret = Instance(machine, model), SecretBytes(service, image)
     tracer = Tracer(machine, listing, sources.is_own, sources.is_waived)
     replaced = contracts.install(service.interface, machine, instance.tee, tracer.marks.declassify)
-    worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 1, all_inputs)
+    once = [e.name for e in service.interface.entries if e.trace_once and not all_inputs]
+    worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 1, once)
     try:
         worlds.create()
         shown = _play_examples(service.interface, instance, worlds, thorough, result)
@@ -70,7 +71,7 @@ def check(
         f"`{op.name}` runs in the host: not traced" for op in model.entries if not op.commands
     ]
     result.notes += [
-        f"`{name}` runs long, so {count} of its inputs were left out: `ct --all-inputs` tries them"
+        f"`{name}` has `trace_once`, so {count} inputs were left out: `ct --all-inputs` tries them"
         for name, count in worlds.left_out.items()
     ]
     result.notes += [f"`{name}` calls the TEE: its contract ran in its place" for name in replaced]

@@ -92,11 +92,6 @@ class Tracer:
         self._divisions = [self._watch(machine, found) for found in divisions.find(listing)]
         self.marks = Marks(machine, listing, self._jumped_from)
 
-    @property
-    def blocks(self) -> int:
-        """How many the recorded run went through."""
-        return int(self._state.path_length)
-
     def record(self, run: Callable[[], T]) -> T:
         self._hooks.tracer_begin(byref(self._state), _RECORD)
         try:

@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -17,8 +17,6 @@ from partitioner.glue import wire
 
 # Against a reference world of random secrets. Constant ones reach what random ones never do.
 OTHER_SECRETS = (Secrets("random"), Secrets("zeros", b"\0"), Secrets("ones", b"\xff"))
-# An entry that runs more blocks takes seconds for each call, and so minutes for all its inputs.
-LONG_CALL = 2_000_000
 
 
 class Worlds:
@@ -28,14 +26,15 @@ class Worlds:
         tracer: Tracer,
         secret: SecretBytes,
         others: int,
-        all_inputs: bool = False,
+        once: Collection[str] = (),
     ) -> None:
+        """The entries in `once` are not probed after their first success."""
         self._instance, self._tracer, self._secret = instance, tracer, secret
         self.leaks: dict[Leak, str] = {}  # each with the first entry that showed it
         self.calls = 0
         self.left_out: Counter[str] = Counter()  # probes, by entry
-        self._all_inputs = all_inputs
-        self._long: set[str] = set()
+        self._once = once
+        self._finished: set[str] = set()
         instance.machine.keep(secret.regions)
         self._reference = instance.save()
         self._others = []
@@ -65,7 +64,7 @@ class Worlds:
             return send(block, invoke)
 
     def probe(self, block: Block) -> None:
-        if block.operation.name in self._long:
+        if block.operation.name in self._finished:
             self.left_out[block.operation.name] += 1
             return
         with self.taken_back():
@@ -89,8 +88,8 @@ class Worlds:
         if reply.result == TARGET_DEAD:
             self._reference, self._others = before
         elif reply.succeeded:
-            if self._tracer.blocks > LONG_CALL and not self._all_inputs:
-                self._long.add(block.operation.name)
+            if block.operation.name in self._once:
+                self._finished.add(block.operation.name)
             self._others = [self._vary_objects(world, reply.block) for world in self._others]
         return reply
 

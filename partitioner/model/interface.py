@@ -48,6 +48,7 @@ class Entry(Struct, kw_only=True):
     batch: int = 0  # most operations in one batch call; 0 for no batch call
     callers: list[str] = []  # names in Interface.callers; empty for anyone
     pins: dict[str, Side] = {}  # by Function.id, for this entry alone
+    trace_once: str | None = None  # the "why": the trace check tries one accepted input
 
 
 class Kind(Struct, kw_only=True):

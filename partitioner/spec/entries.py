@@ -203,6 +203,8 @@ def _apply(
             entry.batch = names.constant(most, function.unit, 0, MAX_BATCH)
         case "callers", _:
             entry.callers = callers.resolve(option)
+        case "trace_once", (Text(text=why),):
+            entry.trace_once = why
         case "pin", _:
             side = one_of(option.modifiers[0], SIDES)
             entry.pins |= {names.function(name).id: side for name in option.names}

@@ -87,7 +87,15 @@ class _Scope:
             return Variable(value.text)
         is_number = parameter.by_value and parameter.type.category in shapes.INTEGERS
         if isinstance(value, Expression) and is_number:
+            if parameter.type.category == "bool":
+                return self._names.constant(value, unit, 0, 1)
             return self._constant(value, unit, parameter.size)
+        if isinstance(value, Expression) and not value.text.isidentifier():
+            raise InputError(
+                value.location,
+                f"`{parameter.name}` takes {_sort(parameter)}, not a number",
+                "" if parameter.kind else f"write `{{{value.text}}}` for one element",
+            )
         if isinstance(value, Expression):
             raise unknown("earlier output", Name(value.text, value.location), self._sources)
         if parameter.kind or is_number:

@@ -1,9 +1,8 @@
-"""An entry that runs long is traced on one input, and the result says so."""
+"""`trace_once` leaves inputs out only when the spec asks, and the result says so."""
 
 import json
 
 from partitioner import cli
-from partitioner.ct import worlds
 
 SOURCE = """\
 #include <split.h>
@@ -15,25 +14,26 @@ SPLIT_ENTRY void slow(SPLIT_RELEASE("a test") uint8_t *out, SPLIT_CHOSEN("a test
 {
     uint8_t secret;
     entropy(&secret, 1);
-    for (int i = 0; i < 5000; i++) *out ^= table[i & 255];
     *out ^= table[secret];
     if (mode == 16)
         *out += table[secret >> 1];
 }
 """
-ALWAYS, IN_ONE_MODE = 11, 13
+ALWAYS, IN_ONE_MODE = 10, 12
 
 
-def test_a_long_entry_gets_one_input_unless_all_are_asked_for(tmp_path, monkeypatch, capsys):
-    def trace(*options):
-        assert cli.main(["ct", str(source), "--only", "trace", "--format", "json", *options]) == 1
+def test_an_entry_gets_one_input_only_if_the_spec_says_so(tmp_path, capsys):
+    def trace(name, *options):
+        arguments = [str(tmp_path / name), "--only", "trace", "--format", "json", *options]
+        assert cli.main(["ct", *arguments]) == 1
         [result] = json.loads(capsys.readouterr().out)["results"]
         return {finding["line"] for finding in result["findings"]}, result["notes"]
 
-    source = tmp_path / "slow.c"
-    source.write_text(SOURCE)
-    monkeypatch.setattr(worlds, "LONG_CALL", 4000)
-    lines, [note] = trace()
+    (tmp_path / "slow.c").write_text(SOURCE)
+    (tmp_path / "once.split").write_text(
+        'service once; sources "slow.c"; entry slow { trace_once("a test"); }'
+    )
+    lines, [note] = trace("once.split")
     assert lines == {ALWAYS}
-    assert "`slow` runs long" in note
-    assert trace("--all-inputs") == ({ALWAYS, IN_ONE_MODE}, [])
+    assert "`slow` has `trace_once`" in note
+    assert trace("slow.c") == trace("once.split", "--all-inputs") == ({ALWAYS, IN_ONE_MODE}, [])

@@ -45,6 +45,7 @@ def test_values(describe, given, meant):
         ('sign(sk = key, sig = "s");', "is an output"),
         ('sign(sk = key, in = "hello");', "holds 4 bytes, not 5"),
         ("sign(sk = key, in = {256});", "must be from -128 to 255"),
+        ("sign(sk = key, in = 3);", "takes data, not a number"),
         ('sign(sk = key, len = "1");', "takes a number"),
         ("sign(sk = key, len = TAG);", "not an integer constant"),
         ("keygen();" * 256, "at most 256 calls"),

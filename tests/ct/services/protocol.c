@@ -1,4 +1,4 @@
-/* A leak that only a whole key exchange reaches. */
+/* Leaks that only a whole key exchange reaches. */
 #include <split.h>
 #include <split_tee.h>
 
@@ -73,8 +73,13 @@ SPLIT_ENTRY int accept(SPLIT_NEW channel *with, SPLIT_HANDLE const party *own,
 				     with->key, 16, nonce, nonce, 1, in[1].text,
 				     4)))
 		return -2;
-	SPLIT_DECLASSIFY(text, sizeof(text), "a test");
-	return text[0][1] == 0x1234 && text[1][1] == 0x1234 ? 0 : -3;
+	SPLIT_DECLASSIFY(&text[0][1], 2, "a test");
+	SPLIT_DECLASSIFY(&text[1][1], 2, "a test");
+	if (text[0][1] != 0x1234 || text[1][1] != 0x1234)
+		return -3;
+	/* In the example these bits are zeros, as a failure leaves them. */
+	with->key[1] ^= table[text[0][0] & 0xff]; /* secret-index */
+	return 0;
 }
 
 SPLIT_ENTRY void use(SPLIT_RELEASE("a test") uint8_t *out,
