@@ -161,7 +161,6 @@ Target Interpreter::amongArrays(Target target) {
   const Object &object = memory[target.object];
   if (target.step || !object.variable || object.variable->scalars.empty())
     return target;
-  activity.effects |= Effect::Particular;
   Target confined = target;
   for (const Range scalar : object.variable->scalars)
     if (scalar.end <= target.offset)

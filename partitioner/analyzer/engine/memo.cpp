@@ -61,6 +61,10 @@ std::optional<Signature> Interpreter::sign(const Function &function, const Invoc
     append(signature.key, offset - anchor->second);
     append(signature.key, uint64_t(0));
     const Object &object = memory[target.object];
+    // They decide how far an unknown index reaches.
+    append(signature.key, object.variable->scalars.size());
+    for (const Range scalar : object.variable->scalars)
+      append(signature.key, std::array{scalar.begin - offset, scalar.end - offset});
     signature.bounds.insert(signature.bounds.end(),
                             {target.low - offset, target.high - offset, -offset,
                              object.size() - offset, object.unsized});
