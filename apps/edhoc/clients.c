@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define BACKLOG_MAX 32
+#include "backlog.h"
 
 /* Apart, so that datagrams cannot displace connections. */
 static struct table {
@@ -79,28 +79,17 @@ struct client *admit_client(coap_session_t *session)
 	struct table *table = table_of(session);
 	struct seat sender = seat_of(session);
 	size_t i = choose_seat(table->seats, CLIENTS);
+	/* First, as forgetting a client frees a lower number. */
+	int socket = table == &tcp ? watch_backlog(session) : -1;
 
 	forget(table, i);
 	take_seat(&table->seats[i], &sender);
 	if (table == &tcp) {
 		table->clients[i].connection = coap_session_reference(session);
+		table->clients[i].socket = socket;
 		table->clients[i].verified = true;
 	}
 	return &table->clients[i];
-}
-
-/*
- * libcoap queues without limit what a socket does not take, and tells only
- * whether any connection has such a queue. Nobody else makes so many requests.
- */
-bool is_deaf(struct client *client)
-{
-	if (client->connection && client->backlog < BACKLOG_MAX)
-		client->backlog = coap_can_exit(coap_session_get_context(
-					  client->connection))
-					  ? 0
-					  : client->backlog + 1;
-	return client->backlog == BACKLOG_MAX;
 }
 
 size_t count_unverified(void)
@@ -118,9 +107,9 @@ void expire_clients(unsigned seconds)
 		if (seat_expired(&udp.seats[i], seconds))
 			forget(&udp, i);
 		if (seat_expired(&tcp.seats[i], seconds) ||
-		    tcp.clients[i].backlog == BACKLOG_MAX ||
 		    (tcp.seats[i].taken &&
-		     has_hung_up(tcp.clients[i].connection)))
+		     (has_hung_up(tcp.clients[i].connection) ||
+		      is_backed_up(tcp.clients[i].socket))))
 			forget(&tcp, i);
 	}
 	release_closed();

@@ -9,8 +9,8 @@
 
 struct client {
 	coap_session_t *connection; /* over TCP */
+	int socket;		    /* of that connection */
 	bool verified;		    /* its address cannot be forged */
-	unsigned backlog; /* requests since responses began to queue */
 	struct transfer transfer;
 };
 
@@ -22,12 +22,10 @@ struct seat seat_of(const coap_session_t *session);
 struct client *find_client(const coap_session_t *session);
 /* Always succeeds: if the table is full, another client is forgotten. */
 struct client *admit_client(coap_session_t *session);
-/* Counts a request. True if the client sends on and reads no responses. */
-bool is_deaf(struct client *client);
 /* How many of the UDP clients could be forgeries. */
 size_t count_unverified(void);
 
-/* Forgets those who are deaf, have hung up, or have been silent for so long. */
+/* Forgets those who do not read, have hung up, or were silent for so long. */
 void expire_clients(unsigned seconds);
 
 #endif

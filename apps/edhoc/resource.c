@@ -36,8 +36,6 @@ static void on_post(coap_resource_t *resource, coap_session_t *session,
 		return;
 	}
 	client = client ? client : admit_client(session);
-	if (is_deaf(client))
-		return;
 	client->verified |= echoed;
 	transfer = &client->transfer;
 	arrival = take_block(transfer, request, session);

@@ -141,22 +141,50 @@ def test_connections_are_bounded(rig):
     wait_until(lambda: open_files(server) == before)
 
 
-def test_a_connection_that_reads_no_responses_is_closed(rig):
-    server = rig.serve()
-    options = b"\xbb.well-known\x05edhoc\xff" + FIRST + model_of("client", "kem").start()
-    request = b"\xe0" + (len(options) - 269).to_bytes(2) + b"\x02" + options
-    with socket.socket() as deaf:
-        # Small segments keep the kernel's buffers small, so that they fill soon.
-        deaf.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 500)
+EDHOC_POST = b"\xbb.well-known\x05edhoc\xff" + FIRST + model_of("client", "kem").start()
+CAPABILITIES, PING, PONG = b"\x00\xe1", b"\x00\xe2", b"\xe3"
+# libcoap answers all but the first without asking the server.
+ANSWERED = {
+    "message_1": b"\xe0" + (len(EDHOC_POST) - 269).to_bytes(2) + b"\x02" + EDHOC_POST,
+    "ping": PING * 200,
+    "other path": b"\x20\x01\xb1x" * 50,
+    "discovery": b"\xd0\x04\x01\xbb.well-known\x04core" * 20,
+    "critical option": b"\x10\x01\x90" * 50,
+}
+
+
+@pytest.mark.parametrize("kind", ANSWERED)
+def test_a_connection_that_reads_no_responses_is_closed(rig, kind):
+    server = rig.serve("--timeout", 3600)
+    address = LOOPBACK, server.ports["tcp"]
+    with socket.create_connection(address, timeout=60) as bystander, socket.socket() as deaf:
+        bystander.sendall(CAPABILITIES)
         deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
         deaf.settimeout(60)
-        deaf.connect((LOOPBACK, server.ports["tcp"]))
-        deaf.sendall(b"\x00\xe1")  # its capabilities
+        deaf.connect(address)
+        deaf.sendall(CAPABILITIES)
         with pytest.raises(ConnectionError):
-            for _ in range(3000):
-                deaf.sendall(request)
+            for _ in range(10_000):
+                deaf.sendall(ANSWERED[kind])
                 time.sleep(0.001)
+        assert_pongs(bystander)
     rig.agree(server, server.uris["tcp"], "kem")
+
+
+def test_a_connection_that_reads_may_ask_for_more_than_its_buffer_holds(rig):
+    with socket.create_connection((LOOPBACK, rig.serve().ports["tcp"]), timeout=60) as busy:
+        busy.sendall(CAPABILITIES)
+        for _ in range(40):
+            assert_pongs(busy, 2000)
+
+
+def assert_pongs(connection, count=1):
+    connection.sendall(PING * count)
+    received = b""
+    while received.count(PONG) < count:
+        more = connection.recv(4096)
+        assert more, "the server hung up"
+        received += more
 
 
 def test_only_its_own_client_reaches_a_handshake_and_only_once(rig):
