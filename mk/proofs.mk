@@ -10,3 +10,6 @@ proofs-frama-c: setup packages-proofs ## check SERVICE, ML-KEM and the mutants w
 
 proofs-full: setup packages-proofs proofs-formosa ## the same for every sound service
 	$(PYTHON) proofs/frama-c/run.py --full $(SOUND_SPECS)
+
+# The tests of `partitioner prove` are skipped without Frama-C.
+test: packages-proofs
