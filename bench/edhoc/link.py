@@ -122,5 +122,9 @@ def _flow(data: bytes, from_client: bool) -> bytes | None:
     """The protocol and the client's port, for TCP and UDP over IPv4."""
     if not data or data[0] >> 4 != 4 or data[9] not in (socket.IPPROTO_TCP, socket.IPPROTO_UDP):
         return None
-    port = 4 * (data[0] & 15) + (0 if from_client else 2)
-    return data[9:10] + data[port : port + 2]
+    port = 0 if from_client else 2
+    return data[9:10] + after_ip_header(data)[port : port + 2]
+
+
+def after_ip_header(data: bytes) -> bytes:
+    return data[4 * (data[0] & 15) :]

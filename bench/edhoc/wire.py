@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import aiocoap  # type: ignore[import-untyped]
 import cbor2
 
-from bench.edhoc.link import RTT, Packet
+from bench.edhoc.link import RTT, Packet, after_ip_header
 
 _MORE_FRAGMENTS_OR_OFFSET = 0x3FFF
 
@@ -24,7 +24,7 @@ def payload(packet: Packet) -> bytes:
     data = packet.data
     if int.from_bytes(data[6:8]) & _MORE_FRAGMENTS_OR_OFFSET:
         raise ValueError("a datagram did not fit the MTU, and was fragmented")
-    segment = data[4 * (data[0] & 15) :]
+    segment = after_ip_header(data)
     return segment[8 if data[9] == socket.IPPROTO_UDP else 4 * (segment[12] >> 4) :]
 
 
@@ -38,8 +38,7 @@ def _content(packet: Packet) -> list[object]:
     """What a retransmission repeats: a whole datagram, or TCP's sequence numbers."""
     if packet.data[9] == socket.IPPROTO_UDP:
         return [payload(packet)]
-    start = 4 * (packet.data[0] & 15) + 4
-    first = int.from_bytes(packet.data[start : start + 4])
+    first = int.from_bytes(after_ip_header(packet.data)[4:8])
     return [(first + offset) % 2**32 for offset in range(len(payload(packet)))]
 
 
