@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 
-/* One response fills a small part of it, even in the smallest segments. */
+/* Linux doubles it. One response takes little of it, even in tiny segments. */
 #define SEND_BUFFER (64 * 1024)
 
 static bool is_socket_of(int socket, const coap_session_t *connection)
