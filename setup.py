@@ -11,8 +11,8 @@ from setuptools.errors import CompileError
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from partitioner import native
-from partitioner.errors import UsageError
+from partitioner.analyzer import native
+from partitioner.base.errors import UsageError
 
 ANNOTATIONS = sorted(
     str(file) for file in Path("annotations").rglob("*") if file.suffix in (".c", ".h", ".split")

@@ -10,9 +10,9 @@ from pathlib import Path
 from bench import chart, results, subjects, tables, trusted
 from bench.results import Figures
 from bench.subjects import ROOT, Subject
+from partitioner.base.errors import UsageError
+from partitioner.base.process import jobs
 from partitioner.board import BoardError, provision, run_script
-from partitioner.errors import UsageError
-from partitioner.tools import jobs
 
 BUILD = ROOT / "build"
 BASELINE = ROOT / "bench/baseline.json"

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from bench import tables
 from bench.subjects import ROOT, partitioner
+from partitioner.base.errors import UsageError
+from partitioner.base.process import jobs
 from partitioner.board import BoardError, run_script
 from partitioner.build import for_board
-from partitioner.errors import UsageError
-from partitioner.tools import jobs
 
 FORMAT = 1
 TARGET = 0.6  # of the portable build's instructions, for signing with fast-3

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from partitioner import engine, pipeline, placement
+from partitioner import pipeline, placement, rewrite
+from partitioner.analyzer import engine
 from partitioner.report.trusted import code_lines
 
 SIZES = (50, 500, 5000)  # functions
@@ -97,7 +98,8 @@ def stages(folder: Path, functions: int) -> list[float]:
     marks.append(cpu_seconds())
     analysis = engine.analyse(declared.program, declared.interface)
     marks.append(cpu_seconds())
-    halves = placement.split(declared.program, declared.interface, analysis)
+    plan = placement.decide(declared.program, declared.interface, analysis)
+    halves = rewrite.halves(declared.program, declared.interface, plan)
     marks.append(cpu_seconds())
     # A run that stopped early would look fast.
     if analysis.findings or sum(each.side == "ta" for each in halves.functions) < functions:

@@ -6,9 +6,9 @@ import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
+from partitioner.base.errors import UsageError
 from partitioner.build import for_board, toolchain
 from partitioner.build.compile import compile_service, link_program
-from partitioner.errors import UsageError
 
 ROOT = Path(__file__).resolve().parents[1]
 SETS = (512, 768, 1024)

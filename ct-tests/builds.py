@@ -6,7 +6,8 @@ import struct
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from partitioner.ct import compilers, tools
+from partitioner.base import process
+from partitioner.ct import compilers
 from partitioner.ct.functions import Bench
 
 HERE = Path(__file__).resolve().parent
@@ -42,7 +43,10 @@ def emulated_ours(backend: str) -> Bench:
 def native(name: str, sources: Sequence[Path], compiler: str, flags: Sequence[str]) -> Path:
     library = BUILD / f"{name}.so"
     library.parent.mkdir(parents=True, exist_ok=True)
-    tools.run([compiler, *flags, *INCLUDES, *_SIMDE, "-shared", "-fPIC", *sources, "-o", library])
+    process.call(
+        [compiler, *flags, *INCLUDES, *_SIMDE, "-shared", "-fPIC", *sources, "-o", library],
+        "build the library",
+    )
     return library
 
 

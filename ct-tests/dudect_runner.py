@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from builds import BUILD, HERE
 
-from partitioner.ct import tools
+from partitioner.base import process
 
 THRESHOLD = 10.0  # of |t|; dudect's bound for "definitely not constant time"
 
@@ -25,8 +25,8 @@ class Measurement(NamedTuple):
 @functools.cache
 def _program() -> Path:
     manifest = HERE / "dudect" / "Cargo.toml"
-    tools.run(["cargo", "build", "--quiet", "--release", "--locked", "--manifest-path", manifest,
-               "--target-dir", BUILD / "cargo"])  # fmt: skip
+    process.call(["cargo", "build", "--quiet", "--release", "--locked", "--manifest-path", manifest,
+               "--target-dir", BUILD / "cargo"], "build dudect")  # fmt: skip
     return BUILD / "cargo" / "release" / "dudect"
 
 
@@ -39,7 +39,9 @@ def measure(
         inputs.write_bytes(b"".join(b"".join([*left, *right]) for left, right in experiments))
         times.touch()
         numbers = map(str, (size, pool, samples))
-        said = tools.run([_program(), library, function, *numbers, inputs, *[times] * raw])
+        command: list[str | Path] = [_program(), library, function, *numbers, inputs]
+        command += [times] if raw else []
+        said = process.call(command, "run dudect").stdout
         rows: list[list[int]] = [[] for _ in experiments]
         for line in times.read_text().splitlines()[1:]:
             number, _, nanoseconds = line.split(",")

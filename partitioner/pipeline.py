@@ -1,28 +1,28 @@
-"""Runs the stages in order: read, merge, analyse, place, and emit."""
+"""Runs the stages in order: read, merge, analyse, place, rewrite, emit, and check."""
 
-import argparse
-import atexit
 import os
-import shutil
-import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from partitioner import diagnostics, frontend, output
-from partitioner.errors import UsageError
-from partitioner.excerpt import Caution, shown, similar_file, with_excerpt
+from partitioner import placement, rewrite
+from partitioner.analyzer import engine, frontend
+from partitioner.base import diagnostics, output
+from partitioner.base.diagnostics import Diagnostic, warning
+from partitioner.base.errors import UsageError
+from partitioner.base.wording import shown, similar_file
 from partitioner.model.analysis import Analysis
+from partitioner.model.evidence import Evidence
 from partitioner.model.interface import Interface
-from partitioner.options import add_service_arguments
-from partitioner.service import Declared, Service
+from partitioner.model.service import Declared, Service
 from partitioner.spec import loader, sources
 from partitioner.spec.merge import merge
 
-__all__ = [
-    "Declared", "Refused", "Service", "add_service_arguments", "analyse",
-    "declare", "generate", "generate_from", "load", "load_from",
-]  # fmt: skip
+if TYPE_CHECKING:
+    from partitioner.build.compile import Compiled
+    from partitioner.ct.subject import Subject
 
 DEFAULT_OUTPUT = Path("generated")
 
@@ -50,32 +50,24 @@ def declare(
         _check_exists(spec)
     parsed = loader.load(spec, backend) if spec else loader.implied(path, backend)
     files = sources.collect(parsed, code, includes, defines)
-    # Later stages read the bitcode, so it lives as long as the process.
-    workdir = Path(tempfile.mkdtemp(prefix="partitioner-"))
-    atexit.register(shutil.rmtree, workdir, ignore_errors=True)
-    try:
-        program = frontend.read(files, workdir)
-    except UsageError as error:
-        raise with_excerpt(error) from None
+    program = frontend.read(files)
     interface, warnings = merge(program, parsed)
     program = frontend.with_secrets(program, interface.secrets)
-    return Declared(parsed, program, interface, warnings)
+    return Declared(program, interface, warnings)
 
 
 def analyse(declared: Declared, *, whole: bool = False) -> Service:
-    from partitioner import engine, placement
-
     program, interface = declared.program, declared.interface
     analysis = engine.analyse(program, interface)
-    diagnostics.use_written_names(analysis.findings, program)
     try:
-        halves = placement.split(program, interface, analysis, whole=whole)
+        plan = placement.decide(program, interface, analysis, whole=whole)
+        halves = rewrite.halves(program, interface, plan)
     except UsageError:
         if not analysis.findings:
             raise
         halves = None
     warnings = declared.warnings + _public_kinds(interface, analysis)
-    return Service(declared.spec, program, interface, warnings, analysis, halves, whole)
+    return Service(program, interface, warnings, analysis, halves, whole)
 
 
 def load(
@@ -91,73 +83,65 @@ def load(
     return analyse(declared, whole=whole)
 
 
-def load_from(args: argparse.Namespace) -> Service:
-    """Load what the options of `add_service_arguments` name."""
-    return load(
-        args.service,
-        args.spec,
-        backend=args.backend,
-        includes=args.includes,
-        defines=args.defines,
-        whole=args.whole,
-    )
-
-
 def emit(service: Service, *, allow_unsound: bool = False) -> dict[str, str]:
     """Every file of the output, by its relative path."""
-    from partitioner import glue, report
+    # Later stages are imported when they run, since their libraries are slow to load.
+    from partitioner import optee, report
 
     findings, halves = service.findings, service.halves
     if findings and not allow_unsound:
         raise Refused("nothing was generated")
-    if halves is None or not halves.buildable or any(f.rule == "unsupported" for f in findings):
+    if not (halves and halves.plan.buildable) or any(f.rule == "unsupported" for f in findings):
         raise Refused("nothing was generated: --allow-unsound does not override `unsupported`")
-    files = glue.emit(
-        service.program, service.interface, service.analysis, halves, unsound=bool(findings)
-    )
-    return files | report.files(service, files)
+    generated = optee.emit(service)
+    return generated.files | report.files(service, generated)
 
 
 def generate(service: Service, folder: Path | None = None, *, allow_unsound: bool = False) -> Path:
     folder = folder or DEFAULT_OUTPUT / service.interface.name
     files = emit(service, allow_unsound=allow_unsound)
     inputs = {Path(i.file) for unit in service.program.units for i in unit.inclusions}
-    output.check_replaceable(folder, [*sorted(inputs), *filter(None, [service.spec.path])])
+    inputs |= {Path(spec)} if (spec := service.interface.spec) else set()
+    output.check_replaceable(folder, sorted(inputs))
     output.replace(folder, files)
     return folder
 
 
-def generate_from(args: argparse.Namespace, service: Service | None = None) -> Path | None:
-    """Generate as the options say, with diagnostics on standard error. None if it is refused."""
-    if args.output:
-        output.check_replaceable(args.output)  # before the slow part
-    service = service or load_from(args)
-    print(diagnostics.render(service.findings, service.warnings), end="", file=sys.stderr)
-    try:
-        folder = generate(service, args.output, allow_unsound=args.allow_unsound)
-    except Refused as refusal:
-        print(f"{diagnostics.tally(service.findings)}; {refusal}", file=sys.stderr)
-        return None
-    if service.findings:
-        message = f"generated in spite of {diagnostics.tally(service.findings)}: never deploy this"
-        print(Caution(message), file=sys.stderr)
-    return folder
+@contextmanager
+def in_scratch(service: Service) -> Iterator["Subject"]:
+    """The service generated into a scratch folder, for the checks and the profiler."""
+    from partitioner.ct.subject import Subject
+
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
+        try:
+            # Code with findings can be examined too: nothing here is signed or kept.
+            generated = generate(service, Path(scratch, service.interface.name), allow_unsound=True)
+        except Refused:
+            unsupported = [f for f in service.findings if f.rule == "unsupported"]
+            causes = diagnostics.render(unsupported or service.findings)
+            raise UsageError(f"no TA can be generated for this service\n\n{causes}") from None
+        yield Subject(service, generated, Path(scratch))
+
+
+def check_before_signing(service: Service, compiled: "Compiled") -> list[Evidence]:
+    from partitioner.ct import gate
+
+    return [gate.check_built(service, compiled.generated, compiled.elf)]
 
 
 def _check_exists(path: Path) -> None:
     if os.path.exists(path):  # noqa: PTH110 (Path raises on an overlong name)
         return
     hint = similar_file(path, [*path.parent.glob("*"), *Path("spec").glob(f"*{loader.SUFFIX}")])
-    advice = f"\n  = help: {hint}" if hint else ""
-    raise UsageError(f"{path}: no such file or folder{advice}")
+    raise UsageError(f"{path}: no such file or folder", hint)
 
 
-def _public_kinds(interface: Interface, analysis: Analysis) -> list[Caution]:
+def _public_kinds(interface: Interface, analysis: Analysis) -> list[Diagnostic]:
     """A key that holds no secret is most often one whose entropy source was never declared."""
     if any(finding.rule == "unsupported" for finding in analysis.findings):
         return []
     return [
-        Caution(
+        warning(
             f"the kind `{kind.name}` holds no secret, so the host may be shown all of it",
             kind.location,
             "if it is a key, fill it from `SPLIT_RANDOM` or mark its fields `SPLIT_SECRET`; "

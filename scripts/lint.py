@@ -15,19 +15,25 @@ from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
+from partitioner.base.process import jobs
 from partitioner.board import provision
-from partitioner.glue import wire
+from partitioner.board.provision import CROSS_PREFIX
+from partitioner.model import wire
 from partitioner.simulator import build as simulator
 from partitioner.simulator import fuzz
 from partitioner.spec import loader, syntax
-from partitioner.tools import CROSS_PREFIX, jobs
 
 BIN = Path(sys.executable).parent
+ANALYZER = Path("partitioner/analyzer")
 SERVICE = Path("generated/mlkem768")  # committed, so its headers serve the programs that use it
 # Inputs of the tool, in which faults and odd layout are the point, hold a file of this name.
 EXEMPT = ".lint-exempt"
 # The runtime is checked where it is complete: in the generated service.
-NOT_COMPILED_IN_PLACE = ("partitioner/runtime/", "partitioner/simulator/shim/instance.c")
+NOT_COMPILED_IN_PLACE = (
+    "partitioner/glue/runtime/",
+    "partitioner/optee/runtime/",
+    "partitioner/simulator/shim/instance.c",
+)
 
 
 @dataclass(frozen=True)
@@ -117,11 +123,14 @@ def tidy_cpp(files: list[Path], scratch: Path) -> Iterator[Check]:
     ]
     options = ["--quiet", "--config-file=.clang-tidy"]
     options += ["--checks=-clang-analyzer-*,-bugprone-suspicious-include"]
-    for folder in sorted({file.parent for file in files if file.suffix == ".cpp"}):
+    programs = {Path(*file.parts[:3]) for file in files if file.suffix == ".cpp"}
+    for folder in sorted(program for program in programs if program.is_relative_to(ANALYZER)):
         unit = scratch / f"{folder.name}.cpp"
-        sources = sorted(folder.absolute().glob("*.cpp"))
+        sources = sorted(folder.absolute().rglob("*.cpp"))
         unit.write_text("".join(f'#include "{source}"\n' for source in sources))
-        yield Check(f"clang-tidy {folder}", ["clang-tidy-19", *options, unit, "--", *flags])
+        yield Check(
+            f"clang-tidy {folder}", ["clang-tidy-19", *options, unit, "--", *flags, f"-I{folder}"]
+        )
 
 
 def checks(files: list[Path], scratch: Path) -> Iterator[Check]:
@@ -141,6 +150,8 @@ def checks(files: list[Path], scratch: Path) -> Iterator[Check]:
         ("shellcheck", ["shellcheck"], shell),
     ]
     yield from (Check(name, [*tool, *some]) for name, tool, some in whole_list if some)
+    if any(file.is_relative_to("partitioner") for file in python):
+        yield Check("import-linter", [BIN / "lint-imports", "--no-cache"])
     yield from tidy_c(files, scratch)
 
 

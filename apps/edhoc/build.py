@@ -7,12 +7,12 @@ import tempfile
 from pathlib import Path
 
 from partitioner import pipeline
-from partitioner.board import cache
+from partitioner.base import cache
+from partitioner.base.errors import UsageError
+from partitioner.base.process import call
 from partitioner.board.debian import Archive
-from partitioner.errors import UsageError
 from partitioner.simulator import build as simulator
 from partitioner.simulator import twins
-from partitioner.tools import call
 
 ROOT = Path(__file__).resolve().parents[2]
 SPEC = ROOT / "services/edhoc/edhoc.split"

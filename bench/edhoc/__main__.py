@@ -15,7 +15,7 @@ from pathlib import Path
 from apps.edhoc import build
 from bench.edhoc import chart, link, results, runs, tables
 from bench.edhoc.runs import Case, Run
-from partitioner.errors import UsageError
+from partitioner.base.errors import UsageError
 
 PAGE = build.ROOT / "docs/edhoc-links.md"
 MTUS = [100, 127, 160, 200, 320, 576, 1000, 1280, 1500]

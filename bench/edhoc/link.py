@@ -16,8 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from partitioner.errors import UsageError
-from partitioner.tools import call
+from partitioner.base.errors import UsageError
+from partitioner.base.process import call
 
 CLIENT_ADDRESS, SERVER_ADDRESS = "192.0.2.1", "192.0.2.2"
 RTT = 0.020
@@ -47,8 +47,8 @@ class Namespace:
             self.device = self._thread.submit(_enter_new_namespace).result()
         except OSError as error:
             raise UsageError(
-                f"cannot make a network namespace with a TUN device: {error}\n"
-                "  = help: this needs root, or user namespaces and access to /dev/net/tun"
+                f"cannot make a network namespace with a TUN device: {error}",
+                "this needs root, or user namespaces and access to /dev/net/tun",
             ) from error
         self._ip("address", "add", address, "dev", _DEVICE)
         self._ip("link", "set", _DEVICE, "up")

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from bench.edhoc import wire
 from bench.edhoc.link import SERVER_ADDRESS, Link
-from partitioner.tools import call
+from partitioner.base.process import call
 
 SCHEMES = {"udp": "coap", "tcp": "coap+tcp"}
 _SERVER_KIDS = {"p256": "01", "ml-kem-512": "02"}

@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 
+from partitioner.base.errors import UsageError
 from partitioner.board import crash
-from partitioner.errors import UsageError
 
 _HEADER = struct.Struct("<4I")
 _CHUNK = 64 * 1024

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from partitioner.tools import CROSS_PREFIX, call
+from partitioner.base.process import call
+from partitioner.board.provision import CROSS_PREFIX
 
 _CALL_SIZE = 4
 

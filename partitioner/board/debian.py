@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from partitioner.errors import UsageError
-from partitioner.tools import call
+from partitioner.base.errors import UsageError
+from partitioner.base.process import call
 
 RELEASE = "trixie"
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")

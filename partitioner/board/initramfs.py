@@ -1,13 +1,15 @@
 """Packs the guest's root file system."""
 
-import hashlib
 import stat
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
-from partitioner.board import cache, provision
-from partitioner.errors import UsageError
-from partitioner.tools import CROSS_PREFIX, call
+from partitioner.base import cache
+from partitioner.base.digest import digest
+from partitioner.base.errors import UsageError
+from partitioner.base.process import call
+from partitioner.board import provision
+from partitioner.board.provision import CROSS_PREFIX
 
 Files = Mapping[str, Path | bytes]  # by path in the guest
 _GUEST = Path(__file__).parent / "guest"
@@ -52,5 +54,4 @@ def _agent() -> Path:
     def compile_into(folder: Path) -> None:
         call([f"{CROSS_PREFIX}gcc", "-O2", "-s", source, "-o", folder / "agent"], "build the agent")
 
-    digest = hashlib.sha256(source.read_bytes()).hexdigest()[:16]
-    return cache.once(cache.root() / f"agent-{digest}", compile_into) / "agent"
+    return cache.once(cache.root() / f"agent-{digest(source)}", compile_into) / "agent"

@@ -13,11 +13,11 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
+from partitioner.base.errors import UsageError
+from partitioner.base.process import call, require
 from partitioner.board import initramfs, provision, ram
 from partitioner.board.channel import BoardError, Channel, Process, Result, Sink
 from partitioner.board.initramfs import Files
-from partitioner.errors import UsageError
-from partitioner.tools import call, require
 
 TA_FOLDER = "/lib/optee_armtz"
 INSTRUCTIONS_PER_TICK = 16  # of CNTVCT_EL0, on a board that is counting

@@ -7,10 +7,14 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from partitioner.board import cache
+from partitioner.base import cache
+from partitioner.base.errors import UsageError
+from partitioner.base.process import call, jobs, require
 from partitioner.board.debian import Archive
-from partitioner.errors import UsageError
-from partitioner.tools import CROSS_PREFIX, call, jobs, require
+from partitioner.model.target import AARCH64
+
+TARGET = AARCH64
+CROSS_PREFIX = TARGET.cross_prefix
 
 # Raise a number whenever what its folder holds changes.
 BOARD_FOLDER = "board-1"

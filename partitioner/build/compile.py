@@ -4,22 +4,23 @@ OP-TEE's makefiles cannot take paths with spaces, so each half is built in a scr
 where everything has a plain name. A half is built again only when its inputs change.
 """
 
-import hashlib
 import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
-from partitioner.board import cache
+from partitioner.base import cache
+from partitioner.base.digest import digest
+from partitioner.base.errors import UsageError
+from partitioner.base.process import call, jobs, require
 from partitioner.build.toolchain import Toolchain
-from partitioner.errors import UsageError
-from partitioner.tools import call, jobs, require
+from partitioner.model.target import Target
 
 # The variables of the user's environment that the makefiles read.
 _FLAG_PREFIXES = ("CFG_", "CFLAGS", "CPPFLAGS", "LDFLAGS", "COMPILER")
@@ -32,6 +33,7 @@ class Identity(msgspec.Struct, frozen=True):
     name: Annotated[str, msgspec.Meta(pattern=r"\A[\w-]+\Z")]
     uuid: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f-]{36}\Z")]
     version: int = 1
+    target: Target | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ def identify(generated: Path) -> Identity:
         identity = msgspec.json.decode(description.read_bytes(), type=Identity)
     except msgspec.DecodeError as error:
         raise UsageError(f"{description} is damaged ({error}): generate it again") from error
+    if identity.target is None:
+        raise UsageError(f"another version of partitioner made {generated}: generate it again")
     for needed in ("ta/Makefile", "host/Makefile"):
         if not (generated / needed).is_file():
             raise UsageError(f"{generated} has no {needed}: generate it again")
@@ -84,6 +88,8 @@ def compile_service(generated: Path, output: Path, toolchain: Toolchain) -> Comp
     """Build the unsigned TA and the host library, under `output`."""
     generated, halves = generated.absolute(), output.absolute() / ".halves"
     identity = identify(generated)
+    assert identity.target
+    toolchain.check(identity.target)
     ta_folder = compile_ta(generated / "ta", identity.uuid, halves, toolchain)
     host_folder = _compile_host(generated / "host", halves, toolchain)
     return Compiled(identity, generated, toolchain, ta_folder, host_folder)
@@ -111,7 +117,7 @@ def _make(
         *(sorted(kit.glob("lib/lib[ut]*")) + sorted(kit.glob("mk/*")) if kit else []),
     ]
     stamps = [f"{tool} {tool.stat().st_mtime_ns}" for tool in tools]
-    version = digest([source], str(kit), repr(flags), *stamps)
+    version = digest(source, str(kit), repr(flags), *stamps)
 
     def fill(folder: Path) -> None:
         with tempfile.TemporaryDirectory(prefix="partitioner-", dir="/tmp") as scratch:
@@ -144,16 +150,6 @@ def _make(
                     shutil.copy(product, folder, follow_symlinks=False)
 
     return cache.latest(output, what.split()[0].lower(), version, fill)
-
-
-def digest(folders: Iterable[Path], *words: str) -> str:
-    """A short name for the files in some folders, and for some words."""
-    state = hashlib.sha256(repr(words).encode(errors="backslashreplace"))
-    for folder in folders:
-        for file in sorted(path for path in folder.rglob("*") if path.is_file()):
-            state.update(bytes(file.relative_to(folder)) + b"\0")
-            state.update(hashlib.sha256(file.read_bytes()).digest())
-    return state.hexdigest()[:12]
 
 
 def link_program(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from partitioner.board import cache
+from partitioner.base import cache
 from partitioner.build import sign, toolchain
 from partitioner.build.compile import Compiled, Identity, compile_service, compile_ta, link_program
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from partitioner import report
+from partitioner.base.files import write
 from partitioner.build.compile import Compiled
+from partitioner.model.evidence import Binary
 
 
 def publish(compiled: Compiled, folder: Path) -> None:
@@ -30,17 +31,16 @@ def publish(compiled: Compiled, folder: Path) -> None:
         f"TEEC_LIBS ?= {_for_make(libraries)}\n",
     ]
     write(folder / "toolchain.mk", os.fsencode("\n".join(lines)))
-    report.amend(compiled.generated, folder, binary=measure(compiled))
 
 
-def measure(compiled: Compiled) -> report.Binary:
+def measure(compiled: Compiled) -> Binary:
     with compiled.elf.open("rb") as file:
         sections = [(s["sh_flags"], s["sh_size"]) for s in ELFFile(file).iter_sections()]
     loaded = [
         (flags & SH_FLAGS.SHF_WRITE, n) for flags, n in sections if flags & SH_FLAGS.SHF_ALLOC
     ]
     stack = re.findall(r"SPLIT_STACK (\d+)", (compiled.ta_folder / "split_stack.h").read_text())
-    return report.Binary(
+    return Binary(
         code=sum(size for writable, size in loaded if not writable),
         data=sum(size for writable, size in loaded if writable),
         stack=int(stack[0]),
@@ -49,12 +49,3 @@ def measure(compiled: Compiled) -> report.Binary:
 
 def _for_make(words: list[str]) -> str:
     return shlex.join(words).replace("$", "$$").replace("#", "\\#")
-
-
-def write(path: Path, data: bytes) -> Path:
-    """Replace a file whole. One that is already right keeps its date, for the user's make."""
-    if not path.is_file() or path.read_bytes() != data:
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        draft.write_bytes(data)
-        draft.replace(path)
-    return path

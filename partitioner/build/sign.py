@@ -14,9 +14,9 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa, utils
 
+from partitioner.base.errors import UsageError
+from partitioner.base.process import call
 from partitioner.build.compile import Identity
-from partitioner.errors import UsageError
-from partitioner.tools import call
 
 # SHA-256 of the SubjectPublicKeyInfo of keys/default.pem, which OP-TEE 4.5 publishes.
 _TEST_KEY = "3a21983aeeda3a503f4d3de2ff6fedbaa8b4389ab6ef7261cbdb1de85434fcc3"
@@ -91,8 +91,8 @@ class Signer:
             )
         except (binascii.Error, InvalidSignature) as error:
             raise UsageError(
-                f"{signature_file} is not an RSA-PSS signature of this TA by {self.key.path}\n"
-                "  = help: if the TA has changed since --digest, sign the new digest"
+                f"{signature_file} is not an RSA-PSS signature of this TA by {self.key.path}",
+                "if the TA has changed since --digest, sign the new digest",
             ) from error
         with tempfile.NamedTemporaryFile() as encoded:
             encoded.write(base64.b64encode(signature))

@@ -1,12 +1,15 @@
 """The development kit, compilers and client library that a build uses."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from partitioner.base.errors import UsageError
+from partitioner.base.process import call, require
 from partitioner.board import provision
-from partitioner.errors import UsageError
-from partitioner.tools import CROSS_PREFIX, call, require
+from partitioner.board.provision import CROSS_PREFIX
+from partitioner.model.target import Target
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,25 @@ class Toolchain:
     @property
     def host_compiler(self) -> str:
         return f"{self.host_prefix}gcc"
+
+    def check(self, target: Target) -> None:
+        """Sizes and offsets differ on another target, so nothing that was analysed would hold."""
+        analysed = f"the service was analysed for {target.name}"
+        for prefix in dict.fromkeys([self.ta_prefix, self.host_prefix]):
+            machine = call([f"{prefix}gcc", "-dumpmachine"], "ask the compiler").stdout.strip()
+            if machine.partition("-")[0] != target.architecture:
+                raise UsageError(
+                    f"{prefix}gcc builds for {machine}, but {analysed}",
+                    f"name a compiler for {target.name}, as in CROSS_COMPILE={target.cross_prefix}",
+                )
+        settings = (self.dev_kit / "mk/conf.mk").read_text(errors="replace")
+        kit = re.search(r"^sm\s*:?=\s*(\S+)", settings, re.MULTILINE)
+        if not kit or kit[1] != target.optee_kit:
+            raise UsageError(
+                f"the dev kit {self.dev_kit} is for {kit[1] if kit else 'no known target'}, "
+                f"but {analysed}",
+                f"set TA_DEV_KIT_DIR to OP-TEE's export-{target.optee_kit}",
+            )
 
 
 def of_board() -> Toolchain:

@@ -9,13 +9,15 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from partitioner import options
-from partitioner.errors import UsageError
+from partitioner.base.diagnostics import warning
+from partitioner.base.errors import UsageError
+from partitioner.commands import _options as options
 
 if TYPE_CHECKING:
     from partitioner.build.compile import Compiled
     from partitioner.build.sign import Key
-    from partitioner.pipeline import Service
+    from partitioner.model.evidence import Evidence
+    from partitioner.model.service import Service
 
 _TEST_KEY_MARK = "signed-with-test-key"  # `make install` repeats the warning if it finds this
 
@@ -63,11 +65,9 @@ def generate(args: argparse.Namespace) -> "tuple[Path, Service | None] | None":
             raise UsageError(f"{args.service} is already generated, so it takes no source options")
         return args.service, None
 
-    from partitioner import pipeline
+    from partitioner.commands._service import generate_from
 
-    service = pipeline.load_from(args)
-    generated = pipeline.generate_from(args, service)
-    return (generated, service) if generated else None
+    return generate_from(args)
 
 
 def build_folder(args: argparse.Namespace, generated: Path) -> Path:
@@ -80,9 +80,11 @@ def build_folder(args: argparse.Namespace, generated: Path) -> Path:
 
 
 def run(args: argparse.Namespace) -> int:
+    from partitioner import report
+    from partitioner.base.files import write
     from partitioner.build import sign, toolchain
     from partitioner.build.compile import compile_service
-    from partitioner.build.publish import publish, write
+    from partitioner.build.publish import measure, publish
 
     offline = bool(args.digest or args.stitch)
     named = args.key or (offline and os.environ.get("TA_PUBLIC_KEY")) or os.getenv("TA_SIGN_KEY")
@@ -97,7 +99,10 @@ def run(args: argparse.Namespace) -> int:
     tools = toolchain.from_environment()
     key = key or sign.load_key(sign.default_key(tools.dev_kit), private=not offline)
     compiled = compile_service(generated, folder, tools)
-    if not _passes_trace_check(args, service, compiled):
+    evidence = _check(args, service, compiled)
+    # What --allow-unsound lets through is built to be measured, leaks and all.
+    if any(each.rejects for each in evidence) and not (service and service.findings):
+        print("the TA was not signed; --skip-trace-check signs it anyway", file=sys.stderr)
         return 1
 
     signer = sign.Signer(tools.dev_kit, compiled.identity, compiled.stripped_elf, key)
@@ -108,6 +113,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         product = write(ta, signer.stitch(args.stitch) if args.stitch else signer.sign(extra))
     publish(compiled, folder)
+    report.update(generated, folder, evidence, measure(compiled))
     (folder / _TEST_KEY_MARK).unlink(missing_ok=True)
     if key.is_test_key:
         (folder / _TEST_KEY_MARK).touch()
@@ -119,31 +125,33 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _passes_trace_check(
+def _check(
     args: argparse.Namespace, service: "Service | None", compiled: "Compiled"
-) -> bool:
+) -> "list[Evidence]":
     if args.skip_trace_check:
-        return True
+        return []
     if service is None:
         _warn("the compiled TA's timing was not checked: that needs its spec or source")
-        return True
+        return []
 
-    from partitioner.ct import gate
+    from partitioner import pipeline
+    from partitioner.report import timing
 
-    # What --allow-unsound lets through is built to be measured, leaks and all.
-    passed = gate.check_before_signing(service, compiled.generated, compiled.elf)
-    return passed or bool(service.findings)
+    evidence = pipeline.check_before_signing(service, compiled)
+    print(timing.details(evidence) + "\n".join(map(timing.one_line, evidence)), file=sys.stderr)
+    return evidence
 
 
 def _warn_of_key(key: "Key", *, named: bool) -> None:
     if key.is_test_key:
         _warn(
             "the signing key is OP-TEE's public test key: anyone can sign a TA that reads "
-            "this one's stored keys\n  = help: for a device, set TA_SIGN_KEY"
+            "this one's stored keys",
+            "for a device, set TA_SIGN_KEY",
         )
     elif not named:
         _warn(f"the signing key is the dev kit's {key.path.name}, which may be a public test key")
 
 
-def _warn(message: str) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+def _warn(message: str, fix: str = "") -> None:
+    print(warning(message, fix=fix), file=sys.stderr)

@@ -7,19 +7,19 @@ check other builds instead; those that are not given range over all their values
 import argparse
 import itertools
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from partitioner import options
-from partitioner.errors import UsageError
+from partitioner.base.errors import UsageError
+from partitioner.commands import _options as options
+from partitioner.model.target import DEFAULT, TARGETS
 
 if TYPE_CHECKING:
     from partitioner.ct.compilers import Cell
-    from partitioner.ct.results import Result
-    from partitioner.service import Service
+    from partitioner.model.evidence import Evidence
+    from partitioner.model.service import Service
 
-TARGETS = ("aarch64", "x86-64", "armv7", "cortex-m4")
 COMPILERS = ("gcc", "clang")
 LEVELS = ("O0", "O1", "O2", "O3", "Os", "Oz")
 
@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--all-inputs", action="store_true", help="ignore `trace_once` in the spec")
 
 
-def _some_of(values: Sequence[str]) -> Callable[[str], list[str]]:
+def _some_of(values: Collection[str]) -> Callable[[str], list[str]]:
     def parse(text: str) -> list[str]:
         if not set(text.split(",")) <= set(values):
             raise argparse.ArgumentTypeError(f"expected some of {','.join(values)}")
@@ -53,8 +53,8 @@ def _some_of(values: Sequence[str]) -> Callable[[str], list[str]]:
 
 
 def run(args: argparse.Namespace) -> int:
-    from partitioner import pipeline
-    from partitioner.ct import report
+    from partitioner.commands._service import load_from
+    from partitioner.report import timing
 
     cells = _cells(args)
     if args.elf and (cells or args.only == "static"):
@@ -63,20 +63,20 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"{args.elf}: no such file")
     if args.only == "static" and cells and not any(map(_has_static_check, cells)):
         raise UsageError(
-            "the static check is of Clang's IR for aarch64, and no such build is named"
+            f"the static check is of Clang's IR for {DEFAULT.name}, and no such build is named"
         )
-    service = pipeline.load_from(args)
-    results: list[Result] = []
+    service = load_from(args)
+    results: list[Evidence] = []
     for result in _check(service, cells, args):
         if args.format == "text":
-            print(f"{report.HEADING}\n" * (not results) + report.row(result), flush=True)
+            print(*([] if results else [timing.HEADING]), timing.row(result), sep="\n", flush=True)
         results.append(result)
     if args.format == "text":
-        details = report.details(results, missed=not cells)
-        print("\n" * bool(details) + details, end="")
+        details = timing.details(results, missed=not cells)
+        print(f"\n{details}" if details else "", end="")
     else:
         name = service.interface.name
-        made = report.as_json(name, results) if args.format == "json" else report.as_sarif(results)
+        made = timing.as_json(name, results) if args.format == "json" else timing.as_sarif(results)
         print(json.dumps(made, indent=2))
     return int(any(result.verdict != "clean" for result in results))
 
@@ -91,11 +91,14 @@ def _cells(args: argparse.Namespace) -> "list[Cell]":
 
 
 def _has_static_check(cell: "Cell") -> bool:
-    return (cell.target, cell.compiler) == ("aarch64", "clang")
+    return (cell.target, cell.compiler) == (DEFAULT.name, "clang")
 
 
-def _check(service: "Service", cells: "list[Cell]", args: argparse.Namespace) -> "Iterator[Result]":
-    from partitioner.ct import gate, static, subject, trace
+def _check(
+    service: "Service", cells: "list[Cell]", args: argparse.Namespace
+) -> "Iterator[Evidence]":
+    from partitioner import pipeline
+    from partitioner.ct import gate, static, trace
 
     if args.only != "trace":
         levels = [cell.level for cell in cells if _has_static_check(cell)]
@@ -103,7 +106,7 @@ def _check(service: "Service", cells: "list[Cell]", args: argparse.Namespace) ->
             yield static.check(service, level)
     if args.only == "static":
         return
-    with subject.prepared(service) as ta:
+    with pipeline.in_scratch(service) as ta:
         if not cells:
             yield gate.check_built(service, ta.generated, args.elf or ta.built(), args.all_inputs)
         for cell in cells:

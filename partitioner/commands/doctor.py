@@ -5,11 +5,14 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from partitioner.errors import UsageError
-from partitioner.tools import CROSS_PREFIX, call
+from partitioner.base import llvm
+from partitioner.base.errors import UsageError
+from partitioner.base.process import call
+from partitioner.board.provision import CROSS_PREFIX
 
 _PROGRAMS = (
-    "clang-19", "clang-format-19", "make", f"{CROSS_PREFIX}gcc", "qemu-system-aarch64", "setpriv",
+    llvm.CLANG, llvm.named("clang-format"), "make", f"{CROSS_PREFIX}gcc",
+    "qemu-system-aarch64", "setpriv",
 )  # fmt: skip
 
 
@@ -60,7 +63,7 @@ def _c_library() -> str:
 
 
 def _analyzer(*, prepare: bool) -> str:
-    from partitioner import native
+    from partitioner.analyzer import native
 
     if not prepare and not all(map(native.ready, native.TOOLS)):
         native.check_can_build()
@@ -72,7 +75,8 @@ def _analyzer(*, prepare: bool) -> str:
 
 
 def _board(*, prepare: bool) -> str:
-    from partitioner.board import cache, debian, provision
+    from partitioner.base import cache
+    from partitioner.board import debian, provision
 
     if not prepare and not (cache.root() / provision.BOARD_FOLDER).is_dir():
         debian.mirror()

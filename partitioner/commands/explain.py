@@ -2,7 +2,7 @@
 
 import argparse
 
-from partitioner import options
+from partitioner.commands import _options as options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,9 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from partitioner import pipeline
-    from partitioner.excerpt import printable
-    from partitioner.explain import explain
+    from partitioner.base.wording import printable
+    from partitioner.commands._service import load_from
+    from partitioner.report.explain import explain
 
-    print(*map(printable, explain(pipeline.load_from(args), args.name)), sep="\n")
+    print(*map(printable, explain(load_from(args), args.name)), sep="\n")
     return 0

@@ -9,8 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from partitioner.base.errors import UsageError
 from partitioner.commands import build
-from partitioner.errors import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from partitioner import options
+from partitioner.commands import _options as options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,11 +11,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from partitioner import pipeline
-    from partitioner.excerpt import shown
+    from partitioner.base.wording import shown
+    from partitioner.commands._service import generate_from
 
-    folder = pipeline.generate_from(args)
-    if folder is None:
+    if not (made := generate_from(args)):
         return 1
+    folder, _ = made
     print(f"Generated {shown(folder)}: ta/, host/ and report.html")
     return 0

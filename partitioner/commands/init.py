@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from partitioner import options
-from partitioner.errors import UsageError
+from partitioner.base.errors import UsageError
+from partitioner.commands import _options as options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,11 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from partitioner.diagnostics import counted
-    from partitioner.excerpt import Caution
+    from partitioner.base.diagnostics import warning
+    from partitioner.base.wording import counted
     from partitioner.spec import loader
+    from partitioner.spec.starter import library, writer
     from partitioner.spec.syntax import UNDECIDED
-    from partitioner.starter import library, writer
 
     if not args.header.is_file():
         raise UsageError(f"{args.header}: no such header")
@@ -37,13 +37,13 @@ def run(args: argparse.Namespace) -> int:
     if path.suffix != loader.SUFFIX:
         raise UsageError(f"the name of a spec ends in {loader.SUFFIX}, and {path} does not")
     if path.exists() and not printed:
-        raise UsageError(f"{path} exists already\n  = help: choose another name with -o")
+        raise UsageError(f"{path} exists already", "choose another name with -o")
 
     found = library.read(header, args.sources, args.includes, args.defines)
     if not found.functions(header):
         raise UsageError(f"{args.header} declares no function")
     if found.trouble:
-        print(Caution("the sources cannot be read yet, so only the header was:"), file=sys.stderr)
+        print(warning("the sources cannot be read yet, so only the header was:"), file=sys.stderr)
         print(found.trouble, file=sys.stderr)
     text = writer.write(name, header, found, args.defines, path.resolve().parent)
     if printed:
@@ -53,6 +53,6 @@ def run(args: argparse.Namespace) -> int:
     with path.open("x", encoding="utf-8") as file:
         file.write(text)
     left = writer.choices(text)
-    first = f"make the {counted(left, 'choice')} marked {UNDECIDED}, then " * bool(left)
+    first = f"make the {counted(left, 'choice')} marked {UNDECIDED}, then " if left else ""
     print(f"Wrote {path}: {first}run `partitioner --annotate {path}`")
     return 0

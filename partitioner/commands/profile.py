@@ -10,14 +10,15 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from partitioner import options
-from partitioner.commands.ct import COMPILERS, LEVELS, TARGETS
-from partitioner.errors import UsageError
+from partitioner.base.errors import UsageError
+from partitioner.commands import _options as options
+from partitioner.commands.ct import COMPILERS, LEVELS
+from partitioner.model.target import TARGETS
 
 if TYPE_CHECKING:
     from partitioner.ct.compilers import Cell
-    from partitioner.ct.image import Image
     from partitioner.ct.subject import Subject
+    from partitioner.emulator.image import Image
     from partitioner.model.interface import Side
 
 MOST_RUNS = 1000
@@ -73,9 +74,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _profile(args: argparse.Namespace, backend: str | None) -> int:
     from partitioner import pipeline
-    from partitioner.ct import subject
+    from partitioner.base.wording import suggestion
     from partitioner.ct.compilers import Cell
-    from partitioner.excerpt import suggestion
     from partitioner.profile import flame, report, session
 
     bare = bool(args.target or args.compiler or args.level)
@@ -88,11 +88,13 @@ def _profile(args: argparse.Namespace, backend: str | None) -> int:
     for name in args.entry:
         if name not in names:
             raise UsageError(f"there is no entry `{name}`; {suggestion(name, names)}".rstrip("; "))
-    cell = Cell(args.target or "aarch64", args.compiler or "gcc", args.level or "O2")
+    cell = Cell(
+        args.target or declared.program.target.name, args.compiler or "gcc", args.level or "O2"
+    )
     settings = session.Settings(
         args.entry or names, args.cold, args.sample, not args.symbols, args.runs
     )
-    with subject.prepared(pipeline.analyse(declared, whole=args.whole)) as built:
+    with pipeline.in_scratch(pipeline.analyse(declared, whole=args.whole)) as built:
         images = _images(built, cell if bare else None, args.host)
         profile = session.profile(interface, built.generated, images, settings)
 
@@ -138,12 +140,12 @@ def _may_fall_back(args: argparse.Namespace) -> bool:
 
 
 def _images(built: "Subject", cell: "Cell | None", with_host: bool) -> "dict[Side, Image]":
-    from partitioner.ct.image import Image
+    from partitioner.emulator.image import Image
 
     try:
         images: dict[Side, Image] = {"ta": built.rebuilt(cell) if cell else Image(built.built())}
     except UsageError as error:
-        if not cell or not (backend := built.service.spec.backend):
+        if not cell or not (backend := built.service.interface.backend):
             raise
         problem = f"the back end `{backend}` cannot be built for {cell}; --backend chooses another"
         raise _Unbuildable(f"{problem}\n\n{error}") from None

@@ -10,8 +10,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from partitioner import options
-from partitioner.errors import UsageError
+from partitioner.base.errors import UsageError
+from partitioner.commands import _options as options
 
 CHECKS = ("interface", "secrecy", "safety")
 DEFAULT_BACKENDS = ("proof", "portable")
@@ -64,8 +64,10 @@ def _make_folder(path: Path, *, exist_ok: bool) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from partitioner import diagnostics, pipeline, report
-    from partitioner.prove import checks, evidence, frama
+    from partitioner import pipeline, report
+    from partitioner.base import diagnostics
+    from partitioner.commands._service import load_from
+    from partitioner.prove import checks, frama, results
 
     if set(args.skip) == set(CHECKS):
         raise UsageError("--skip leaves nothing to check")
@@ -73,9 +75,9 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"{args.keep} exists: --keep needs a new folder")
     frama.require_tools()
     args.backend = args.backend or _default_backend(args)
-    service = pipeline.load_from(args)
+    service = load_from(args)
     if service.findings:
-        print(diagnostics.render(service.findings, service.warnings), end="", file=sys.stderr)
+        print(diagnostics.render(service.warnings + service.findings), end="", file=sys.stderr)
         print(f"{diagnostics.tally(service.findings)}; nothing was proved", file=sys.stderr)
         return 1
     _make_folder(args.build_dir, exist_ok=True)
@@ -85,7 +87,7 @@ def run(args: argparse.Namespace) -> int:
         generated = pipeline.generate(service, Path(scratch, "generated"))
         space = frama.Workspace(generated, args.keep or Path(scratch))
         found = checks.run(space, service, skipped=args.skip, unrolled=args.unroll)
-        report.amend(generated, args.build_dir, proofs=evidence.as_report(found))
-    (args.build_dir / "proofs.json").write_text(evidence.as_json(found), encoding="utf-8")
-    print(evidence.as_json(found) if args.format == "json" else evidence.as_text(found), end="")
+        report.update(generated, args.build_dir, [results.as_evidence(found)])
+    (args.build_dir / "proofs.json").write_text(results.as_json(found), encoding="utf-8")
+    print(results.as_json(found) if args.format == "json" else results.as_text(found), end="")
     return 0 if found.passed else 1

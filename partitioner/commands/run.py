@@ -15,15 +15,16 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from partitioner.cli import SIGNALLED
+from partitioner.base.diagnostics import Diagnostic
+from partitioner.base.errors import UsageError
+from partitioner.base.process import SIGNALLED
 from partitioner.commands import build
-from partitioner.errors import UsageError
 
 if TYPE_CHECKING:
     from partitioner.board import Process
     from partitioner.board.channel import Sink
     from partitioner.build.for_board import Built
-    from partitioner.pipeline import Service
+    from partitioner.model.service import Service
 
 PASSES_ARGUMENTS = True
 TIMED_OUT = 124
@@ -185,5 +186,5 @@ def _simulate(
 
 
 def _timed_out(message: str) -> int:
-    print(f"error: {message.strip()}\n  = help: --timeout allows more", file=sys.stderr)
+    print(Diagnostic(message=message.strip(), fix="--timeout allows more"), file=sys.stderr)
     return TIMED_OUT

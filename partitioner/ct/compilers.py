@@ -5,33 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from partitioner.ct import processors, tools
-from partitioner.ct.image import Image
+from partitioner.base import llvm, process
+from partitioner.emulator import processors
+from partitioner.emulator.image import Image
+from partitioner.model.target import TARGETS
 
 _HERE = Path(__file__).parent
 _BARE = _HERE / "bare"
-
-
-@dataclass(frozen=True)
-class Target:
-    processor: processors.Processor
-    triple: str
-    flags: tuple[str, ...]
-
-
-_EABI = ("-mthumb", "-fno-short-enums")
-TARGETS = {
-    "aarch64": Target(processors.AARCH64, "aarch64-linux-gnu", ("-mstrict-align", "-fpic")),
-    "x86-64": Target(processors.X86_64, "x86_64-linux-gnu", ("-fpie",)),
-    "armv7": Target(
-        processors.ARMV7, "arm-none-eabi", (*_EABI, "-march=armv7-a", "-mfloat-abi=soft")
-    ),
-    "cortex-m4": Target(
-        processors.CORTEX_M4,
-        "arm-none-eabi",
-        (*_EABI, "-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard"),
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -47,10 +27,10 @@ class Cell:
     def command(self) -> list[str]:
         target = TARGETS[self.target]
         if self.compiler == "gcc":
-            driver = [f"{target.triple}-gcc"]
+            driver = [f"{target.cross_prefix}gcc"]
         else:
-            driver = ["clang-19", f"--target={target.triple}"]
-        return [*driver, *target.flags, f"-{self.level}"]
+            driver = [llvm.CLANG, f"--target={target.triple}"]
+        return [*driver, *target.bare_flags, f"-{self.level}"]
 
 
 def build(
@@ -75,7 +55,7 @@ def build(
     _compile(library, _BARE / "string.c", objects[-1], ["-ffreestanding", "-fno-tree-vectorize"])
     program = directory / "program.elf"
     link: list[str | Path] = [
-        "ld.lld-19",
+        llvm.named("ld.lld"),
         "-static",
         "--entry=0",
         "-o",
@@ -83,15 +63,15 @@ def build(
         *objects,
         _libgcc(cell.target),
     ]
-    tools.run([*link, "--unresolved-symbols=ignore-all"])
+    process.call([*link, "--unresolved-symbols=ignore-all"], f"link for {cell}")
     if missing := _undefined(program):
         stubs = directory / "missing.c"
         stubs.write_text(
             "".join(f"void {name}(void) {{ *(volatile char *)0 = 0; }}\n" for name in missing)
         )
         _compile(library, stubs, stubs.with_suffix(".o"), ["-w", "-fno-builtin", "-O0"])
-        tools.run([*link, stubs.with_suffix(".o")])
-    return Image(program, TARGETS[cell.target].processor)
+        process.call([*link, stubs.with_suffix(".o")], f"link for {cell}")
+    return Image(program, processors.BY_NAME[cell.target])
 
 
 def is_library(file: str) -> bool:
@@ -103,15 +83,18 @@ def _compile(cell: Cell, source: Path, output: Path, flags: Sequence[str]) -> No
     headers = ["-idirafter", str(_BARE)]
     if TARGETS[cell.target].triple == "arm-none-eabi":
         headers = ["-isystem", str(_BARE)]
-    tools.run([*cell.command, "-g", "-fno-stack-protector", *flags, *headers, "-c", source,
-               "-o", output])  # fmt: skip
+    command = [*cell.command, "-g", "-fno-stack-protector", *flags, *headers]
+    process.call([*command, "-c", source, "-o", output], f"compile {source.name} for {cell}")
 
 
 @functools.cache
 def _libgcc(target: str) -> str:
-    return tools.run([*Cell(target).command, "-print-libgcc-file-name"]).strip()
+    return process.call(
+        [*Cell(target).command, "-print-libgcc-file-name"], "find libgcc"
+    ).stdout.strip()
 
 
 def _undefined(program: Path) -> list[str]:
-    listed = tools.run(["llvm-nm-19", "--undefined-only", program]).splitlines()
+    command: process.Command = [llvm.named("llvm-nm"), "--undefined-only", program]
+    listed = process.call(command, "list symbols").stdout.splitlines()
     return [line.split()[1] for line in listed if line.split()[0] == "U"]

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Collection
 
-from partitioner.ct import contracts
-from partitioner.ct.listing import Listing
-from partitioner.ct.results import Coverage
 from partitioner.ct.sources import Sources
-from partitioner.service import Service
+from partitioner.emulator import contracts
+from partitioner.emulator.listing import Listing
+from partitioner.model.evidence import Coverage
+from partitioner.model.service import Service
 
 
 def measure(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from partitioner.ct.image import Image, Symbol
-from partitioner.ct.listing import Instruction, Listing
+from partitioner.emulator.image import Image, Symbol
+from partitioner.emulator.listing import Instruction, Listing
 
 _INSTRUCTION = re.compile(r"[usi]?div|[fv]i?div|[fv]?sqrt|fprem")
 _HELPER = re.compile(

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from partitioner.ct import compilers
-from partitioner.ct.image import Image
-from partitioner.ct.listing import Listing
-from partitioner.ct.machine import Machine
 from partitioner.ct.tracer import Leak, Tracer
+from partitioner.emulator.image import Image
+from partitioner.emulator.listing import Listing
+from partitioner.emulator.machine import Machine
 
 
 @dataclass(frozen=True)

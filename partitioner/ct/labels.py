@@ -1,11 +1,11 @@
 """Which bytes of a TA's objects and globals are secret, and so may be varied."""
 
-from partitioner.ct.image import Image
-from partitioner.ct.listing import source_name
+from partitioner.emulator.image import Image
+from partitioner.emulator.listing import source_name
 from partitioner.model.analysis import Span
-from partitioner.model.interface import ByteRange
 from partitioner.model.program import CType, Global
-from partitioner.service import Service
+from partitioner.model.ranges import ByteRange
+from partitioner.model.service import Service
 
 
 class SecretBytes:
@@ -48,8 +48,8 @@ class SecretBytes:
         return found.pop() if len(found) == 1 and self._has_known_layout(variable.type) else None
 
     def _has_known_layout(self, ctype: CType) -> bool:
-        """The labels are for 64-bit targets, where pointers and `long` are wider."""
-        if self._image.processor.word == 8:
+        """The labels are for the service's target, where pointers and `long` may be wider."""
+        if self._image.processor.word == self._service.program.target.word:
             return True
         if ctype.category == "integer" and ctype.size == 8:
             return "64" in ctype.spelling or "long long" in ctype.canonical

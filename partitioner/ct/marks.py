@@ -4,9 +4,9 @@ import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from partitioner.ct.image import Symbol
-from partitioner.ct.listing import Listing
-from partitioner.ct.machine import Machine
+from partitioner.emulator.image import Symbol
+from partitioner.emulator.listing import Listing
+from partitioner.emulator.machine import Machine
 
 _PREFIX = "split.declassify."  # see split_mark.h
 

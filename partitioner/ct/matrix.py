@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from partitioner.ct import compilers, contracts
+from partitioner.ct import compilers
 from partitioner.ct.compilers import Cell
-from partitioner.ct.image import Image
-from partitioner.glue import wire
+from partitioner.emulator import contracts
+from partitioner.emulator.image import Image
+from partitioner.model import wire
 from partitioner.model.interface import Interface
 
 # Flags that the cell decides.

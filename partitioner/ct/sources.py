@@ -6,10 +6,9 @@ import posixpath
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
-from partitioner.ct.listing import Frame
-from partitioner.excerpt import source_lines
-from partitioner.model.program import Location
-from partitioner.service import Service
+from partitioner.base.source import Location, source_lines
+from partitioner.emulator.listing import Frame
+from partitioner.model.service import Service
 
 
 class Sources:

@@ -1,9 +1,9 @@
 """The static check: the analysis again, on Clang's optimised IR, for all inputs."""
 
-from partitioner import engine, frontend
-from partitioner.ct.results import Result
+from partitioner.analyzer import engine, frontend
+from partitioner.model.evidence import Evidence
 from partitioner.model.interface import Interface
-from partitioner.service import Declared
+from partitioner.model.service import Declared
 
 
 def shipped_level(interface: Interface) -> str:
@@ -11,7 +11,7 @@ def shipped_level(interface: Interface) -> str:
     return levels[-1] if levels else "O2"
 
 
-def check(service: Declared, level: str) -> Result:
+def check(service: Declared, level: str) -> Evidence:
     interface = service.interface
     keep = {entry.function for entry in interface.entries}
     keep |= {*interface.random, *interface.timing_ok}
@@ -20,4 +20,8 @@ def check(service: Declared, level: str) -> Result:
     keep |= {external.twin for external in interface.externals if external.twin}
     bitcode = frontend.optimised_bitcode(service.program, [f"-{level}"], keep=keep)
     analysis = engine.analyse(service.program, interface, optimised=bitcode)
-    return Result(check="static", build=f"aarch64 clang -{level}", findings=analysis.findings)
+    return Evidence(
+        check="static",
+        build=f"{service.program.target.name} clang -{level}",
+        findings=analysis.findings,
+    )

@@ -2,21 +2,23 @@
 
 from pathlib import Path
 
-from partitioner.ct import contracts, coverage, examples
-from partitioner.ct.image import Image
-from partitioner.ct.instance import Instance
+from partitioner.base.diagnostics import Diagnostic, Step
+from partitioner.ct import coverage
 from partitioner.ct.labels import SecretBytes
-from partitioner.ct.listing import Listing
-from partitioner.ct.machine import Machine, Stuck
-from partitioner.ct.results import Result
-from partitioner.ct.scenario import Outcome, Scenario
 from partitioner.ct.sources import Sources
 from partitioner.ct.tracer import Leak, Tracer
 from partitioner.ct.worlds import OTHER_SECRETS, Worlds
-from partitioner.glue import wire
-from partitioner.model.analysis import Finding, Rule, Step
+from partitioner.emulator import contracts, examples
+from partitioner.emulator.image import Image
+from partitioner.emulator.instance import Instance
+from partitioner.emulator.listing import Listing
+from partitioner.emulator.machine import Machine, Stuck
+from partitioner.emulator.scenario import Outcome, Scenario
+from partitioner.model import wire
+from partitioner.model.analysis import Rule
+from partitioner.model.evidence import Evidence
 from partitioner.model.interface import Interface
-from partitioner.service import Service
+from partitioner.model.service import Service
 
 _MESSAGES: dict[Rule, tuple[str, str]] = {
     "secret-branch": (
@@ -42,8 +44,8 @@ def check(
     build: str,
     thorough: bool,
     all_inputs: bool = False,
-) -> Result:
-    result = Result(check="trace", build=build)
+) -> Evidence:
+    result = Evidence(check="trace", build=build)
     model, sources, listing = (
         wire.load(generated),
         Sources(service, generated / "ta"),
@@ -85,7 +87,7 @@ def check(
 
 
 def _play_examples(
-    interface: Interface, instance: Instance, worlds: Worlds, thorough: bool, result: Result
+    interface: Interface, instance: Instance, worlds: Worlds, thorough: bool, result: Evidence
 ) -> set[str]:
     """Gives the operations that succeeded."""
     shown = set()
@@ -100,7 +102,7 @@ def _play_examples(
     return shown
 
 
-def _describe(outcome: Outcome, shown: set[str], result: Result) -> None:
+def _describe(outcome: Outcome, shown: set[str], result: Evidence) -> None:
     result.failures += [f"`{name}` could not be run: {why}" for name, why in outcome.stuck.items()]
     result.gaps += [
         f"`{name}` was not run: {why}"
@@ -113,9 +115,9 @@ def _describe(outcome: Outcome, shown: set[str], result: Result) -> None:
     ]
 
 
-def _findings(leaks: dict[Leak, str], sources: Sources, image: Image) -> list[Finding]:
+def _findings(leaks: dict[Leak, str], sources: Sources, image: Image) -> list[Diagnostic]:
     """One for each rule and line, however often the line was unrolled or inlined."""
-    findings: dict[object, Finding] = {}
+    findings: dict[object, Diagnostic] = {}
     for leak, entry in leaks.items():
         frames = sources.own(leak.frames)
         (innermost, place), *outer = [(frame, sources.locate(frame)) for frame in frames]
@@ -123,7 +125,7 @@ def _findings(leaks: dict[Leak, str], sources: Sources, image: Image) -> list[Fi
         address = leak.instruction.address - image.bias
         findings.setdefault(
             (leak.rule, place),
-            Finding(
+            Diagnostic(
                 rule=leak.rule,
                 file=place.file,
                 line=place.line,

@@ -9,10 +9,11 @@ from ctypes import byref, c_int32, c_int64, c_uint16, c_uint32, c_uint64, c_void
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from partitioner.ct import divisions, tools
-from partitioner.ct.listing import Frame, Instruction, Listing
-from partitioner.ct.machine import Machine, Stuck
+from partitioner.ct import divisions
 from partitioner.ct.marks import Marks
+from partitioner.emulator import hooks
+from partitioner.emulator.listing import Frame, Instruction, Listing
+from partitioner.emulator.machine import Machine, Stuck
 from partitioner.model.analysis import Rule
 
 MAX_BLOCKS = 250_000_000
@@ -71,7 +72,7 @@ class Tracer:
         self._listing = listing
         self._base = listing.image.code_start
         size = listing.image.code_end - self._base
-        self._hooks = tools.load_hooks(Path(__file__).with_suffix(".c"))
+        self._hooks = hooks.load(Path(__file__).with_suffix(".c"))
         self._hooks.tracer_difference.restype = c_int64
         self._flags = (ctypes.c_uint8 * size).from_buffer(self._classify(size, is_own, is_waived))
         self._covered = (c_uint16 * size)()

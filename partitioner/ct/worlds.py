@@ -6,14 +6,14 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from partitioner.ct.blocks import Block
-from partitioner.ct.inputs import takes
-from partitioner.ct.instance import TARGET_DEAD, Instance, World
 from partitioner.ct.labels import SecretBytes
-from partitioner.ct.scenario import Reply
-from partitioner.ct.tee import Secrets
 from partitioner.ct.tracer import Leak, Tracer
-from partitioner.glue import wire
+from partitioner.emulator.blocks import Block
+from partitioner.emulator.inputs import takes
+from partitioner.emulator.instance import TARGET_DEAD, Instance, World
+from partitioner.emulator.scenario import Reply
+from partitioner.emulator.tee import Secrets
+from partitioner.model import wire
 
 # Against a reference world of random secrets. Constant ones reach what random ones never do.
 OTHER_SECRETS = (Secrets("random"), Secrets("zeros", b"\0"), Secrets("ones", b"\xff"))

@@ -2,20 +2,12 @@
 
 from dataclasses import dataclass
 
-from partitioner.glue import (
-    blocks,
-    documentation,
-    lengths,
-    records,
-    shapes,
-    sizes,
-    text,
-    thunks,
-    wire,
-)
-from partitioner.glue.model import Inputs
-from partitioner.glue.wire import Expression, Value
+from partitioner.glue import blocks, documentation, records, shapes, stack, text, thunks
+from partitioner.glue.inputs import Inputs
+from partitioner.model import lengths, wire
 from partitioner.model.interface import Parameter
+from partitioner.model.lengths import Expression
+from partitioner.model.wire import Value
 
 
 @dataclass(frozen=True)
@@ -69,7 +61,7 @@ def _argument(
 
 class HostEntry:
     def __init__(
-        self, inputs: Inputs, service: wire.Service, op: wire.Operation, types: records.Records
+        self, inputs: Inputs, service: wire.Layout, op: wire.Operation, types: records.Records
     ) -> None:
         entry = inputs.entry(op.name)
         self.service = service
@@ -105,7 +97,7 @@ class HostEntry:
         self.left_over = list(made) if failing else []
         self.host_can_fail = failing and bool(self.left_over or len(op.commands) > 1)
         self._local, self.local_size = thunks.lay_out_local(service, op)
-        self.stack_size = sizes.host_stack(inputs, op.name)
+        self.stack_size = stack.of_host(inputs, op.name)
 
     @property
     def call_type(self) -> str:

@@ -1,20 +1,15 @@
 """Lays out the block of one operation and lists what each of its commands copies."""
 
-from collections.abc import Callable
-
 import msgspec
 
-from partitioner.excerpt import InputError
-from partitioner.glue import lengths, shapes, text, wire
-from partitioner.glue.wire import Command, Operation, Transfer, Value
-from partitioner.model.halves import Crossing, EntryPlan
+from partitioner.glue import shapes, text
+from partitioner.model import lengths, wire
 from partitioner.model.interface import Entry, Parameter
+from partitioner.model.plan import Crossing, EntryPlan
+from partitioner.model.ranges import round_up
+from partitioner.model.wire import Command, Operation, Transfer, Value
 
 RESULT = "return"
-
-
-def round_up(size: int, alignment: int) -> int:
-    return -(-size // alignment) * alignment
 
 
 def is_word(value: Value) -> bool:
@@ -51,15 +46,7 @@ def command_id(operation: Operation, command: Command) -> int:
     return text.tag(described.decode()) & 0x3FFFFFFE | 0x40000000
 
 
-def _length(entry: Entry, parameter: Parameter, expression: str) -> wire.Expression:
-    try:
-        return lengths.parse(expression, {other.name: other.type for other in entry.parameters})
-    except ValueError as error:
-        message = f"cannot compute the length of `{parameter.name}`: {error}"
-        raise InputError(parameter.location, message) from None
-
-
-def _value(entry: Entry, parameter: Parameter) -> Value:
+def _value(parameter: Parameter) -> Value:
     value = Value(
         name=parameter.name or RESULT,
         form="handle",
@@ -83,7 +70,7 @@ def _value(entry: Entry, parameter: Parameter) -> Value:
         value.bools = shapes.bools(element) if value.flow != "out" else []
         value.padding = shapes.padding(element) if value.flow != "in" else []
     if parameter.length and parameter.length.expression:
-        value.length = _length(entry, parameter, parameter.length.expression)
+        value.length = parameter.length.expression
     elif parameter.length:
         value.set_through = parameter.length.set_through
     return value
@@ -93,7 +80,7 @@ class _EntryLayout:
     def __init__(self, entry: Entry, plan: EntryPlan) -> None:
         self.plan = plan
         results = [entry.result] if entry.result and not entry.result_is_status else []
-        declared = [_value(entry, item) for item in entry.parameters + results]
+        declared = [_value(item) for item in entry.parameters + results]
         self.values = {value.name: value for value in declared}
         for value in declared:
             if value.set_through and value.on_failure:
@@ -180,7 +167,7 @@ class _EntryLayout:
         copies += map(whole, self.slices_of(part.outputs, "out"))
         return sorted(set(copies), key=lambda copy: copy.offset)
 
-    def part(self, index: int, name: str, c_name: Callable[[str], str]) -> wire.Part:
+    def part(self, index: int, name: str, function: str) -> wire.Part:
         parts = self.plan.parts
         part = parts[index]
         if len(parts) == 1:
@@ -193,7 +180,7 @@ class _EntryLayout:
         return wire.Part(
             side=part.side,
             thunk=f"split_call_{name}" if len(parts) == 1 else f"split_part{index + 1}_{name}",
-            function=c_name(part.function),
+            function=function,
             returns=part.returns,
             caches=part.caches,
             loads=[value.name for value in loads],
@@ -205,9 +192,12 @@ def lay_out(
     entry: Entry,
     plan: EntryPlan,
     alignment: int,
-    c_name: Callable[[str], str],
+    functions: list[str],
 ) -> Operation:
-    """The operation for an entry, without what depends on the rest of the service."""
+    """The operation for an entry, without what depends on the rest of the service.
+
+    `functions` names the C function of each part.
+    """
     layout = _EntryLayout(entry, plan)
     values = list(layout.values.values())
     fixed_size, size = place(values, alignment)
@@ -224,8 +214,8 @@ def lay_out(
         batch=entry.batch,
         callers=entry.callers,
     )
-    for index in range(len(plan.parts)):
-        part = layout.part(index, entry.name, c_name)
+    for index, function in enumerate(functions):
+        part = layout.part(index, entry.name, function)
         part.returns &= operation.has_status or RESULT in layout.values
         operation.parts.append(part)
     for position, index in enumerate(in_ta, 1):

@@ -1,7 +1,8 @@
 """The operations that the glue adds to a service's entries."""
 
-from partitioner.glue import blocks, wire
-from partitioner.glue.wire import Command, Operation, Value
+from partitioner.glue import blocks
+from partitioner.model import wire
+from partitioner.model.wire import Command, Operation, Value
 
 STORAGE_ROLES: tuple[wire.Role, ...] = ("store", "load", "delete", "list")
 

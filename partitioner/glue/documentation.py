@@ -4,9 +4,10 @@ import re
 import textwrap
 from pathlib import Path
 
-from partitioner.glue import lengths, text, wire
-from partitioner.glue.model import Inputs
+from partitioner.glue import text
+from partitioner.glue.inputs import Inputs
 from partitioner.glue.source_half import read_source
+from partitioner.model import lengths, wire
 from partitioner.model.interface import Entry, Parameter
 
 _TOKEN = re.compile(
@@ -93,7 +94,7 @@ def _caller(caller: wire.Caller) -> str:
 
 
 def describe(
-    inputs: Inputs, service: wire.Service, operation: wire.Operation, names: dict[str, str]
+    inputs: Inputs, service: wire.Layout, operation: wire.Operation, names: dict[str, str]
 ) -> str:
     """`names` maps each value to its name in the API."""
     entry = inputs.entry(operation.name)

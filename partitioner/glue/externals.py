@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from partitioner.errors import UsageError
+from partitioner.base.errors import UsageError
 from partitioner.glue.source_half import INCLUDE, SourceHalf, read_source
 
 FOLDER = "external"

@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from partitioner import native
-from partitioner.errors import UsageError
-from partitioner.glue import externals, render, text, thunks, wire
+from partitioner.base.errors import UsageError
+from partitioner.base.files import annotations_dir
+from partitioner.base.names import identifier
+from partitioner.glue import externals, render, text, thunks
 from partitioner.glue.source_half import INCLUDE, SourceHalf, read_source
+from partitioner.model import wire
 
 SOURCE = "src"
 
@@ -22,16 +24,17 @@ _MACROS = (
 class Folder:
     """One side's files, by relative path. Only the `generated` ones are to be formatted."""
 
+    stock: render.Stock
     build: wire.Build
     copied: dict[str, str] = field(default_factory=dict)
     generated: dict[str, str] = field(default_factory=dict)
 
     def add_runtime(self, side: str, *names: str) -> None:
-        self.copied.update({name: render.runtime(side, name) for name in names})
+        self.copied.update({name: self.stock.runtime(f"{side}/{name}") for name in names})
         self.build.glue += [name for name in names if name.endswith(".c")]
 
     def add_template(self, name: str, template: str, context: dict[str, object]) -> None:
-        self.generated[name] = render.template(template, context)
+        self.generated[name] = self.stock.template(template, context)
         self.build.glue += [name] if name.endswith(".c") else []
 
 
@@ -46,7 +49,7 @@ def _add_units(
             continue
         if re.search(r'["\\\n]', path):
             raise UsageError(f"C cannot include `{unit}`: rename it")
-        stem = text.identifier(PurePosixPath(unit).stem)
+        stem = identifier(PurePosixPath(unit).stem)
         taken = {name.removesuffix(".c") for name in folder.generated}
         name = text.unused(f"split_unit_{stem}", taken) + ".c"
         context = {
@@ -55,21 +58,24 @@ def _add_units(
             "renames": renames.items(),
             "assertions": list(dict.fromkeys(a for thunk in own for a in thunk.assertions)),
         }
-        folder.generated[name] = render.template("unit.c", context)
+        folder.generated[name] = folder.stock.template("unit.c", context)
         folder.build.service.append(name)
 
 
-def start(half: SourceHalf, service: wire.Service, renames: dict[str, str]) -> Folder:
+def start(
+    stock: render.Stock, half: SourceHalf, service: wire.Layout, renames: dict[str, str]
+) -> Folder:
     """`renames` gives other names to functions, in the service's own code."""
-    annotations = native.annotations_dir()
+    annotations = annotations_dir()
     bodies = externals.collect(half, annotations)
     folder = Folder(
+        stock,
         wire.Build(
             externals=bodies.units,
             external_flags=bodies.flags,
-            include_dirs=[".", *(f"{SOURCE}/{name}" for name in half.half.include_dirs)],
+            include_dirs=["."],
             flags=["-O2", *half.inputs.interface.flags.get(half.side, [])],
-        )
+        ),
     )
     folder.copied = {f"{SOURCE}/{name}": code for name, code in half.half.files.items()}
     folder.copied.update(bodies.files)

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from partitioner.glue import blocks, lengths, text, thunks, wire
-from partitioner.glue.wire import Expression, Spot, Transfer, Value
+from partitioner.glue import blocks, text, thunks
+from partitioner.model import lengths, wire
+from partitioner.model.lengths import Expression
+from partitioner.model.wire import Spot, Transfer, Value
 
 
 class Handler:
     """One command of an entry. Its locals are named `<what>_<value>`, so none can clash."""
 
-    def __init__(self, service: wire.Service, op: wire.Operation, position: int) -> None:
+    def __init__(self, service: wire.Layout, op: wire.Operation, position: int) -> None:
         self.service = service
         self.op = op
         self.command = op.commands[position]
@@ -80,7 +82,7 @@ class Handler:
         return conditions
 
     @property
-    def stale_caches(self) -> list[tuple[Value, wire.Kind]]:
+    def stale_caches(self) -> list[tuple[Value, wire.Pool]]:
         written = [v for v in self.handles if v.written and not v.consumed]
         pairs = [(value, self.service.kind(value.kind)) for value in written]
         return [(value, kind) for value, kind in pairs if kind.cache_size]

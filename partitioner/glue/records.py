@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from partitioner.base.names import identifier
 from partitioner.glue import text
-from partitioner.glue.blocks import round_up
 from partitioner.model.program import CType, Field
+from partitioner.model.ranges import round_up
 
 _STANDARD = re.compile(
     r"void|bool|size_t|ptrdiff_t|u?int(8|16|32|64|ptr)_t|float|double"
@@ -68,7 +69,7 @@ class Records:
         if ctype.category == "void" or ctype.canonical in ("float", "double"):
             return ctype.canonical
         definition = self._definition(ctype)
-        own = text.identifier(ctype.name or ctype.spelling)
+        own = identifier(ctype.name or ctype.spelling)
         if (own, definition) not in self._names:
             wanted = own if own.startswith(f"{self.prefix}_") else f"{self.prefix}_{own}"
             name = self._names[own, definition] = text.unused(wanted, self.taken, "_type")

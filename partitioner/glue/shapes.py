@@ -1,8 +1,8 @@
 """Where the bools and the padding lie in a C type."""
 
-from partitioner.glue.wire import Spot
 from partitioner.model.interface import Parameter
 from partitioner.model.program import CType
+from partitioner.model.wire import Spot
 
 BYTE = CType(category="integer", spelling="uint8_t", canonical="unsigned char", size=1)
 

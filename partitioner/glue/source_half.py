@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from partitioner.errors import UsageError
-from partitioner.glue.model import Inputs
+from partitioner.base.errors import UsageError
+from partitioner.glue.inputs import Inputs
 from partitioner.model.halves import Half
 from partitioner.model.interface import Side
 from partitioner.model.program import Function
@@ -16,15 +16,6 @@ from partitioner.model.program import Function
 _COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"', re.S)
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.M)
 
-# What OP-TEE's libutils offers of the C library.
-_TA_LIBC = frozenset(
-    "abort abs bcmp calloc consttime_memcmp free isalnum isalpha iscntrl isdigit isgraph islower "  # noqa: SIM905
-    "isprint ispunct isspace isupper isxdigit malloc memchr memcmp memcpy memmove memset "
-    "memzero_explicit printf putchar puts qsort realloc snprintf sprintf strchr strcmp strcpy "
-    "strlcat strlcpy strlen strncmp strncpy strnlen strrchr strstr strtok_r strtoul tolower "
-    "toupper vsnprintf".split()
-)
-_TA_LIBRARIES = ("TEE_", "mbedtls_", "__", "split_")
 HEAP_FUNCTIONS = ("malloc", "calloc", "realloc", "free")
 
 
@@ -44,7 +35,7 @@ class SourceHalf:
         """The functions that have code in this half."""
         functions = self.inputs.functions
         here = {f.id for f in self.inputs.halves.functions if f.side in (self.side, "both")}
-        for plan in self.inputs.halves.plans:
+        for plan in self.inputs.halves.plan.entries:
             if any(part.side == self.side for part in plan.parts):
                 here.add(self.inputs.entry(plan.name).function)
         return [functions[name] for name in sorted(here) if name in functions]
@@ -65,31 +56,16 @@ class SourceHalf:
         called = {callee.name for callee, _ in self.undefined()}
         return list(HEAP_FUNCTIONS) if called & set(HEAP_FUNCTIONS) else []
 
-    def check_ta_can_link(self) -> None:
-        interface = self.inputs.interface
-        supplied = {e.name for e in interface.externals if e.bodies.get("ta")} | _TA_LIBC
-        missing = {
-            f"{caller.location.file}:{caller.location.line}: `{caller.name}` calls "
-            f"`{callee.name}`, which a TA does not have": None
-            for callee, caller in self.undefined()
-            if callee.name not in supplied
-            and callee.id not in interface.random
-            and not callee.name.startswith(_TA_LIBRARIES)
-        }
-        if missing:
-            advice = 'define it in the sources, or give it `body ta "file.c";` in the spec'
-            raise UsageError("\n".join([*missing, advice]))
-
     def _includes(self, file: str, target: str, seen: set[str]) -> bool:
         if file == target:
             return True
         if file in seen or file not in self.half.files:
             return False
         seen.add(file)
+        folder = posixpath.dirname(file)
         return any(
             self._includes(posixpath.normpath(posixpath.join(folder, name)), target, seen)
             for name in INCLUDE.findall(self.half.files[file])
-            for folder in (posixpath.dirname(file), *self.half.include_dirs)
         )
 
     def unit_with(self, file: str) -> str:

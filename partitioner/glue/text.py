@@ -16,12 +16,6 @@ KEYWORDS = frozenset(
 )
 
 
-def identifier(name: str) -> str:
-    """`name` as a C identifier."""
-    word = re.sub(r"\W", "_", name, flags=re.ASCII)
-    return f"_{word}" if word[:1].isdigit() else word
-
-
 def unused(name: str, taken: Container[str], suffix: str = "_") -> str:
     while name in taken or name in KEYWORDS:
         name += suffix

@@ -7,9 +7,11 @@ statics. It names nothing else but with the prefix `split_`.
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from partitioner.glue import blocks, records, wire
+from partitioner.glue import blocks, records
 from partitioner.glue.source_half import SourceHalf
+from partitioner.model import wire
 from partitioner.model.program import CType, Function
+from partitioner.model.ranges import round_up
 
 
 @dataclass
@@ -52,13 +54,13 @@ def slots(operation: wire.Operation, part: wire.Part) -> list[Slot]:
     return found
 
 
-def lay_out_local(service: wire.Service, operation: wire.Operation) -> tuple[dict[str, int], int]:
+def lay_out_local(service: wire.Layout, operation: wire.Operation) -> tuple[dict[str, int], int]:
     """The host's own memory for a call: the sizes, then the state and stand-ins.
 
     Gives the offsets by the slots' names, and the size.
     """
     variable = sum(value.variable for value in operation.values if value.form != "slice")
-    end = blocks.round_up(wire.WORD * variable, service.alignment)
+    end = round_up(wire.WORD * variable, service.alignment)
     offsets: dict[str, int] = {}
     for part in operation.parts:
         for slot in slots(operation, part) if part.side == "host" else []:
@@ -119,7 +121,7 @@ def _for_part(half: SourceHalf, operation: wire.Operation, part: wire.Part) -> T
     declared = (slot.declaration for slot in parameters)
     storages = [*([plan.state] if plan.state else []), *(plan.caches[n] for n in part.caches)]
     return Thunk(
-        unit=half.unit_with(plan.file),
+        unit=half.unit_with(half.inputs.halves.entries[entry.name].file),
         prototype=f"{'uint64_t' if word else 'void'} {part.thunk}({', '.join(declared) or 'void'})",
         statements=loads + body,
         assertions=[f"sizeof({storage.type}) <= {storage.size}" for storage in storages],
@@ -145,7 +147,7 @@ def _for_random(half: SourceHalf, function: Function) -> Thunk:
     )
 
 
-def _for_kinds(half: SourceHalf, service: wire.Service) -> Iterator[Thunk]:
+def _for_kinds(half: SourceHalf, service: wire.Layout) -> Iterator[Thunk]:
     for kind in half.inputs.interface.kinds:
         pool = service.kind(kind.name)
         if kind.destructor:
@@ -167,7 +169,7 @@ def _for_kinds(half: SourceHalf, service: wire.Service) -> Iterator[Thunk]:
             )
 
 
-def _for_globals(half: SourceHalf, service: wire.Service) -> Iterator[Thunk]:
+def _for_globals(half: SourceHalf, service: wire.Layout) -> Iterator[Thunk]:
     for name, kept in zip(half.inputs.interface.persistent, service.persistent, strict=True):
         variable = half.inputs.globals[name]
         yield Thunk(
@@ -183,7 +185,7 @@ def random_sources(half: SourceHalf) -> list[Function]:
     return [function for function in functions if half.calls(function)]
 
 
-def collect(half: SourceHalf, service: wire.Service) -> list[Thunk]:
+def collect(half: SourceHalf, service: wire.Layout) -> list[Thunk]:
     thunks = [
         _for_part(half, operation, part)
         for operation in service.entries

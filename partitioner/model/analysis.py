@@ -1,15 +1,28 @@
 """What the interpreter reports."""
 
+from collections.abc import Iterable
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
 
-from partitioner.model.interface import ByteRange
-from partitioner.model.program import Location
+from partitioner.base.diagnostics import Diagnostic
+from partitioner.base.source import Location
+from partitioner.model.ranges import ByteRange
 
 Rule = Literal[
     "secret-leak", "forged-input", "secret-branch", "secret-index", "secret-division", "unsupported"
 ]
+
+
+RULES: dict[Rule, str] = {
+    "secret-leak": "A secret reaches the host other than through a release.",
+    "forged-input": "Data that the host can forge influences a secret, a release or stored state.",
+    "secret-branch": "A branch, a length or an early-exit comparison depends on a secret.",
+    "secret-index": "An address depends on a secret.",
+    "secret-division": "An operand of a division or a remainder depends on a secret.",
+    "unsupported": "The analysis does not model this construct, so it refuses the program.",
+}
 
 
 class Label(Struct, frozen=True):
@@ -18,28 +31,6 @@ class Label(Struct, frozen=True):
     stage: Literal["const", "key", "call"] = "const"
     handles: tuple[str, ...] = ()  # the entry's handle parameters that it depends on
     pointer: bool = False  # holds an address
-
-
-class Step(Struct, frozen=True):
-    """One step of a flow, from its annotation onwards."""
-
-    file: str
-    line: int
-    column: int
-    function: str
-    note: str
-
-
-class Finding(Struct, kw_only=True):
-    rule: Rule
-    file: str
-    line: int
-    column: int = 0
-    function: str = ""
-    entry: str = ""
-    message: str
-    fix: str = ""
-    trace: list[Step] = []
 
 
 class Touch(Struct, kw_only=True):
@@ -79,6 +70,26 @@ class Frame(Struct, kw_only=True):
     statements: list[StatementFacts]  # those that ran, by index
 
 
+_INTEGRITY = ("trusted", "chosen", "forged")
+_STAGES = ("const", "key", "call")
+
+
+def join(labels: Iterable[Label]) -> Label:
+    return _join(frozenset(labels))
+
+
+@cache
+def _join(labels: frozenset[Label]) -> Label:
+    joined = [Label(), *labels]
+    return Label(
+        secret=any(label.secret for label in joined),
+        integrity=max((label.integrity for label in joined), key=_INTEGRITY.index),
+        stage=max((label.stage for label in joined), key=_STAGES.index),
+        handles=tuple(sorted({handle for label in joined for handle in label.handles})),
+        pointer=any(label.pointer for label in joined),
+    )
+
+
 class Span(Struct, frozen=True):
     start: int
     end: int
@@ -112,7 +123,7 @@ class LineLabel(Struct, frozen=True):
 
 
 class Analysis(Struct, kw_only=True):
-    findings: list[Finding]
+    findings: list[Diagnostic]
     entries: list[EntryFacts]
     kinds: dict[str, list[Span]]
     globals: dict[str, list[Span]]  # the mutable ones

@@ -4,17 +4,19 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from partitioner.model.program import CType, Location
+from partitioner.base.source import Location
+from partitioner.model.lengths import Expression
+from partitioner.model.program import CType
+from partitioner.model.ranges import ByteRange
 
 Side = Literal["ta", "host"]
-ByteRange = tuple[int, int]  # start, end (exclusive)
 
 
 class Length(Struct, frozen=True):
-    """SPLIT_LEN: either a C expression over other parameters, or a `size_t *` the entry sets."""
+    """SPLIT_LEN: either arithmetic on other parameters, or a `size_t *` the entry sets."""
 
     maximum: int  # in elements
-    expression: str | None = None
+    expression: Expression | None = None
     set_through: str | None = None
 
 
@@ -154,3 +156,5 @@ class Interface(Struct, kw_only=True):
     accepts_rollback: str | None = None  # the "why"
     flags: dict[Side, list[str]] = field(default_factory=dict)  # for each half's compiler
     examples: list[Example] = []
+    spec: str | None = None  # the path of the spec, if there is one
+    backend: str | None = None

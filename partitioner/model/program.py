@@ -1,19 +1,14 @@
 """What the front end reads from the C sources."""
 
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
+from partitioner.base.source import Location
 from partitioner.model.layout import Unit
-
-
-class Location(Struct, frozen=True, order=True):
-    """A place in a file, outside any macro's expansion. `file` is absolute."""
-
-    file: str
-    line: int
-    column: int = 0
+from partitioner.model.target import DEFAULT, Target
 
 
 class Range(Struct, frozen=True, order=True, array_like=True):
@@ -138,6 +133,16 @@ class Statement(Struct, kw_only=True):
     names: list[int] = []  # likewise
     declares_other: bool = False  # it brings a type, a static or an extern into its block
 
+    @property
+    def extent(self) -> Range:
+        assert self.range
+        return self.range
+
+    def walk(self) -> Iterator["Statement"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
 
 class Function(Struct, kw_only=True):
     """Copies of a header's static function are one Function if they compile to the same code."""
@@ -172,6 +177,14 @@ class Function(Struct, kw_only=True):
     def variables(self) -> list[Variable]:
         return self.parameters + self.locals
 
+    def walk(self) -> Iterator[Statement]:
+        """Its statements, in pre-order."""
+        for statement in self.statements:
+            yield from statement.walk()
+
+    def uses_in(self, where: Range) -> list[Use]:
+        return [use for use in self.uses if where.holds(use.range)]
+
 
 class Global(Variable, kw_only=True):
     id: str
@@ -195,16 +208,39 @@ class Source(Struct, frozen=True):
     flags: tuple[str, ...] = ()
 
 
-class Program(Struct, kw_only=True):
+class Program(Struct, kw_only=True, dict=True):
     sources: list[Source]
     functions: list[Function]
     globals: list[Global]
-    bitcode: str = ""
-    target: str = "aarch64-linux-gnu"
+    bitcode: bytes = b""  # all units, linked and not optimised
+    target: Target = DEFAULT
     types: list[NamedType] = []
     unfolded: list[str] = []  # names of the secret constants, whose reads the bitcode keeps
     units: list[Unit] = []  # one for each source; only the rewriter needs them
 
+    @cached_property
+    def function_by_id(self) -> dict[str, Function]:
+        return {function.id: function for function in self.functions}
+
+    @cached_property
+    def global_by_id(self) -> dict[str, Global]:
+        return {variable.id: variable for variable in self.globals}
+
     @property
-    def bitcode_path(self) -> Path:
-        return Path(self.bitcode)
+    def written_names(self) -> dict[str, str]:
+        """For each function that a macro renames, the name in its source."""
+        return {
+            f.name: f.written_name for f in self.functions if f.written_name not in ("", f.name)
+        }
+
+    def reached_from(self, roots: Iterable[str | None]) -> set[str]:
+        """The ids of the functions and globals that `roots` name, at any depth."""
+        reached: set[str] = set()
+        pending = [root for root in roots if root]
+        while pending:
+            name = pending.pop()
+            item = self.function_by_id.get(name) or self.global_by_id.get(name)
+            if item and name not in reached:
+                reached.add(name)
+                pending += item.references
+        return reached

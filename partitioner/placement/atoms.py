@@ -7,7 +7,7 @@ from partitioner.model.interface import Entry, Side
 from partitioner.model.program import Range
 from partitioner.placement.costs import is_worth_a_copy
 from partitioner.placement.facts import Facts, Place
-from partitioner.placement.syntax import Syntax, is_record, uses_in
+from partitioner.placement.syntax import Syntax, is_record
 from partitioner.placement.tree import Invocation, Node
 
 MOST_ATOMS = 160  # beyond this, only wrappers that hold a pin are opened
@@ -104,7 +104,7 @@ class _Flattener:
         same_result = callee.function.result.canonical == node.frame.function.result.canonical
         last = self.flatten(callee, may_fail and same_result)
         before_call = Range(node.range.file, node.range.start, callee.call.range.start)
-        targets = [use.variable for use in uses_in(node.frame.function, before_call)]
+        targets = [use.variable for use in node.frame.function.uses_in(before_call)]
         stored = [node.frame.places[index] for index in (*targets, *self._declared(node))]
         own = Facts(writes={p: node.own.writes[p] for p in stored if p in node.own.writes})
         facts = Facts.together([last.facts, own, *(child.facts for child in node.children)])
@@ -138,7 +138,7 @@ class _Flattener:
         before = Range(call.file, node.range.start, call.start)
         if node.statement.kind != "expression" or "=" not in self.syntax.code(before):
             return True
-        return [use.in_macro for use in uses_in(node.frame.function, before)] == [False]
+        return [use.in_macro for use in node.frame.function.uses_in(before)] == [False]
 
     def _is_steady(self, frame: Invocation, index: int) -> bool:
         """Whether a variable has the same value in every part."""

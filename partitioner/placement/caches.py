@@ -3,10 +3,11 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+from partitioner.base.names import identifier
 from partitioner.model.interface import Kind
+from partitioner.model.storage import Member, Record, size_of
 from partitioner.placement.groups import Group
 from partitioner.placement.sharing import Fingerprints
-from partitioner.placement.storage import Member, Record, identifier, size_of
 from partitioner.placement.syntax import Syntax
 
 DEFAULT_LIMIT = 64 * 1024  # bytes

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
+from partitioner.base.source import Location
 from partitioner.model.interface import Interface
-from partitioner.model.program import CType, Global, Location, Program
+from partitioner.model.program import CType, Global, Program
 
 
 def secret_globals(program: Program, interface: Interface) -> list[Global]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from partitioner.model.analysis import Finding
+from partitioner.base.diagnostics import Diagnostic
 from partitioner.model.interface import Entry, Side
 from partitioner.placement import rules
 from partitioner.placement.atoms import Atom, Outline, outline
@@ -61,7 +61,7 @@ class Cut:
 @dataclass
 class Choice:
     cut: Cut | None = None
-    finding: Finding | None = None  # with a cut, it is unsafe; without, a pin is not honoured
+    finding: Diagnostic | None = None  # with a cut, it is unsafe; without, a pin is not honoured
 
 
 def choose(
@@ -167,7 +167,7 @@ class _Search:
 
 def _objection(
     judge: Rules, pinned: list[Atom], hosted: set[Atom], phases: Phases
-) -> Finding | None:
+) -> Diagnostic | None:
     """Why the cut that the pins force breaks the promise."""
     if not pinned:
         return None
@@ -188,9 +188,9 @@ def _pinning(atom: Atom) -> Node:
     return next(node for node in atom.nodes if "host" in node.facts.effects)
 
 
-def _finding(entry: Entry, node: Node, why: str) -> Finding:
+def _finding(entry: Entry, node: Node, why: str) -> Diagnostic:
     where = node.statement.begin
-    return Finding(
+    return Diagnostic(
         rule="unsupported",
         file=where.file,
         line=where.line,

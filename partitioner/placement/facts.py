@@ -2,31 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import NamedTuple
 
-from partitioner.model.analysis import Label, StatementFacts, Touch
-from partitioner.placement import ranges
-from partitioner.placement.ranges import Ranges
-
-_INTEGRITY = ("trusted", "chosen", "forged")
-_STAGES = ("const", "key", "call")
-
-
-def join(labels: Iterable[Label]) -> Label:
-    return _join(frozenset(labels))
-
-
-@cache
-def _join(labels: frozenset[Label]) -> Label:
-    joined = [Label(), *labels]
-    return Label(
-        secret=any(label.secret for label in joined),
-        integrity=max((label.integrity for label in joined), key=_INTEGRITY.index),
-        stage=max((label.stage for label in joined), key=_STAGES.index),
-        handles=tuple(sorted({handle for label in joined for handle in label.handles})),
-        pointer=any(label.pointer for label in joined),
-    )
+from partitioner.model import ranges
+from partitioner.model.analysis import Label, StatementFacts, Touch, join
+from partitioner.model.ranges import Ranges
 
 
 class Place(NamedTuple):

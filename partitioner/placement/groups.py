@@ -7,11 +7,11 @@ there, or its bytes are copied back.
 
 from dataclasses import dataclass, field
 
+from partitioner.model import ranges
 from partitioner.model.interface import Entry
-from partitioner.placement import ranges
+from partitioner.model.ranges import Ranges
 from partitioner.placement.costs import CACHED_BYTE_COST, SMALLEST_GAIN
 from partitioner.placement.facts import Facts, Place, merge
-from partitioner.placement.ranges import Ranges
 from partitioner.placement.syntax import Syntax, is_record
 from partitioner.placement.tree import Invocation, Node
 

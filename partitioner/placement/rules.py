@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
+from partitioner.model import ranges
 from partitioner.model.interface import Entry, Side
-from partitioner.placement import ranges
 from partitioner.placement.atoms import Atom
 from partitioner.placement.facts import Place
 from partitioner.placement.schedule import Flow, Graph, Phases, calls_of

@@ -9,12 +9,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from partitioner.model.analysis import Label
+from partitioner.model import ranges
+from partitioner.model.analysis import Label, join
 from partitioner.model.interface import Entry, Side
-from partitioner.placement import ranges
+from partitioner.model.ranges import Ranges
 from partitioner.placement.atoms import Atom, Outline
-from partitioner.placement.facts import Accesses, Bytes, Facts, Place, join, merge, shared
-from partitioner.placement.ranges import Ranges
+from partitioner.placement.facts import Accesses, Bytes, Facts, Place, merge, shared
 from partitioner.placement.syntax import Syntax
 from partitioner.placement.tree import Invocation
 

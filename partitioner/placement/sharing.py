@@ -8,11 +8,11 @@ that equals no other.
 import re
 from collections.abc import Hashable, Iterator
 
-from partitioner.placement import ranges
+from partitioner.model import ranges
+from partitioner.model.ranges import Ranges
 from partitioner.placement.facts import Accesses, Place
 from partitioner.placement.groups import Group
-from partitioner.placement.ranges import Ranges
-from partitioner.placement.syntax import Syntax, uses_in
+from partitioner.placement.syntax import Syntax
 from partitioner.placement.tree import Invocation, Node
 
 
@@ -99,9 +99,9 @@ class Fingerprints:
         where = call.arguments[index]
         text = self._syntax.code(where)
         values = tuple(
-            self._variable(caller, use.variable, handle) for use in uses_in(function, where)
+            self._variable(caller, use.variable, handle) for use in function.uses_in(where)
         )
-        names = [function.variables[use.variable].name for use in uses_in(function, where)]
+        names = [function.variables[use.variable].name for use in function.uses_in(where)]
         if names == [text]:
             return values[0]
         if re.fullmatch(r"\d\w*|true|false", text):

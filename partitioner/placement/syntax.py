@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
+from partitioner.model import ranges
 from partitioner.model.analysis import Note
 from partitioner.model.interface import Interface
-from partitioner.model.program import Call, CType, Function, Global, Program, Range, Use, Variable
-from partitioner.placement import ranges
+from partitioner.model.program import Call, CType, Function, Global, Program, Range, Variable
+from partitioner.model.ranges import Ranges
 from partitioner.placement.confined import confined
-from partitioner.placement.ranges import Ranges
 from partitioner.placement.tree import Invocation, Node
 
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
@@ -33,10 +33,6 @@ def is_record(ctype: CType) -> bool:
     return ctype.category in ("struct", "union")
 
 
-def uses_in(function: Function, where: Range) -> list[Use]:
-    return [use for use in function.uses if where.holds(use.range)]
-
-
 def own_range(node: Node) -> Range:
     """The text that a statement evaluates itself, its children left out."""
     return node.statement.condition or node.range
@@ -45,7 +41,7 @@ def own_range(node: Node) -> Range:
 class Syntax:
     def __init__(self, program: Program, interface: Interface, zeroed: list[Note]) -> None:
         self._zeroed = {(each.location.file, each.location.line, each.text) for each in zeroed}
-        self.functions = {function.id: function for function in program.functions}
+        self.functions = program.function_by_id
         self._statics = [each for each in program.globals if each.function]
         self._declassified = {(each.caller, each.callee) for each in interface.declassifications}
         self.confined = confined(program, interface)
@@ -64,6 +60,13 @@ class Syntax:
 
     def statics(self, function: Function) -> list[Global]:
         return [each for each in self._statics if each.function == function.id]
+
+    def names(self, where: Range, variable: Global) -> bool:
+        return re.search(rf"\b{variable.name}\b", self.code(where)) is not None
+
+    def is_initialised(self, variable: Global) -> bool:
+        where = variable.range
+        return bool(where and re.match(r"[^;,]*=", self.file(where.file)[where.end :]))
 
     def is_zeroed(self, variable: Variable) -> bool:
         return (variable.location.file, variable.location.line, variable.name) in self._zeroed
@@ -111,7 +114,7 @@ class Syntax:
         """The variables whose values, and not just addresses, a pure expression may need."""
         return {
             use.variable
-            for use in uses_in(function, where)
+            for use in function.uses_in(where)
             if (
                 use.variable < len(function.parameters)
                 or function.variables[use.variable].type.category != "array"
@@ -131,7 +134,7 @@ class Syntax:
         before = self.code(Range(own.file, node.range.start, call.range.start))
         after = Range(own.file, call.range.end, own.end)
         if kind == "if":
-            tests_only = not uses_in(function, after) and self.is_pure(function, after)
+            tests_only = not function.uses_in(after) and self.is_pure(function, after)
             if not (node.children and tests_only):
                 return False
         elif kind not in ("expression", "declaration", "return") or self.code(after) != ";":

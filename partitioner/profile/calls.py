@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from partitioner.ct import contracts
-from partitioner.ct.blocks import Block
-from partitioner.ct.instance import TARGET_DEAD, Instance, World
-from partitioner.ct.listing import Listing
-from partitioner.ct.machine import Aborted, Machine, Stuck
-from partitioner.ct.scenario import Reply
-from partitioner.ct.tee import Secrets
-from partitioner.glue import wire
+from partitioner.emulator import contracts
+from partitioner.emulator.blocks import Block
+from partitioner.emulator.instance import TARGET_DEAD, Instance, World
+from partitioner.emulator.listing import Listing
+from partitioner.emulator.machine import Aborted, Machine, Stuck
+from partitioner.emulator.scenario import Reply
+from partitioner.emulator.tee import Secrets
+from partitioner.model import wire
 from partitioner.model.interface import Interface, Side
 from partitioner.profile.counter import Count, Counter
 from partitioner.profile.host import Host
@@ -44,7 +44,7 @@ class Halves:
     def __init__(
         self,
         interface: Interface,
-        model: wire.Service,
+        model: wire.Wire,
         listings: dict[Side, Listing],
         counter: Callable[[Machine, Listing], Counter],
         seed: int,

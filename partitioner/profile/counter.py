@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from partitioner.ct import tools
-from partitioner.ct.listing import Instruction, Listing
-from partitioner.ct.machine import Machine, Stuck
+from partitioner.emulator import hooks
+from partitioner.emulator.listing import Instruction, Listing
+from partitioner.emulator.machine import Machine, Stuck
 
 MAX_INSTRUCTIONS = 20_000_000_000
 _MAX_RECORDS, _MAX_DEPTH, _TAIL_CALL, _SAMPLE = 1 << 20, 4096, 0xFFFFFFFE, 0
@@ -79,7 +79,7 @@ class Counter:
         )  # fmt: skip
         addresses = [ctypes.addressof(array) for array in self._arrays]
         self._state = _State(image.code_start, size, *addresses, period)
-        self._hooks = tools.load_hooks(Path(__file__).with_suffix(".c"))
+        self._hooks = hooks.load(Path(__file__).with_suffix(".c"))
         if self._hooks.counter_attach(machine.engine, byref(self._state)):
             raise Stuck("the emulator refused the profiler's hook")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from xml.sax.saxutils import escape
 
-from partitioner.excerpt import printable
+from partitioner.base.wording import printable
 from partitioner.profile.counter import Stack
 
 _WIDTH, _ROW, _MARGIN, _HEADER, _GLYPH = 1200, 18, 10, 40, 7.3

@@ -1,14 +1,15 @@
 """The service's code in the host library, on an emulator of its own."""
 
-from partitioner.ct.blocks import Block
-from partitioner.ct.instance import World
-from partitioner.ct.machine import Machine
-from partitioner.ct.tee import Secrets, State, Tee
-from partitioner.glue import thunks, wire
+from partitioner.emulator.blocks import Block
+from partitioner.emulator.instance import World
+from partitioner.emulator.machine import Machine
+from partitioner.emulator.tee import Secrets, State, Tee
+from partitioner.glue import thunks
+from partitioner.model import wire
 
 
 class Host:
-    def __init__(self, machine: Machine, model: wire.Service) -> None:
+    def __init__(self, machine: Machine, model: wire.Wire) -> None:
         self.machine, self._model = machine, model
         self.tee = Tee(machine, State(Secrets("host")))  # for the heap and entropy
         machine.replace("split_random", self.tee.modelled["TEE_GenerateRandom"])

@@ -7,7 +7,7 @@ from typing import Any
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from partitioner.ct.image import Image
+from partitioner.emulator.image import Image
 
 
 @dataclass

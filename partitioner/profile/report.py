@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from partitioner.excerpt import printable
+from partitioner.base.wording import printable
 from partitioner.profile.calls import Cost
 from partitioner.profile.counter import Count, Stack
 from partitioner.profile.memory import Ram

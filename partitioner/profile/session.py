@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from partitioner.ct.blocks import Block
-from partitioner.ct.image import Image
-from partitioner.ct.inputs import takes
-from partitioner.ct.instance import TARGET_DEAD, World
-from partitioner.ct.listing import Listing
-from partitioner.ct.machine import Stuck
-from partitioner.ct.scenario import Reply, Scenario
-from partitioner.errors import UsageError
-from partitioner.glue import wire
+from partitioner.base.errors import UsageError
+from partitioner.emulator.blocks import Block
+from partitioner.emulator.image import Image
+from partitioner.emulator.inputs import takes
+from partitioner.emulator.instance import TARGET_DEAD, World
+from partitioner.emulator.listing import Listing
+from partitioner.emulator.machine import Stuck
+from partitioner.emulator.scenario import Reply, Scenario
+from partitioner.model import wire
 from partitioner.model.interface import Interface, Side
 from partitioner.profile import memory
 from partitioner.profile.calls import Cost, Halves
@@ -87,7 +87,7 @@ class _Session:
         self._rehearsed: tuple[Block, Reply, Cost, list[World]] | None = None
         self.counted: dict[str, tuple[Cost, dict[str, str | None]]] = {}
 
-    def play(self, model: wire.Service) -> dict[str, str]:
+    def play(self, model: wire.Wire) -> dict[str, str]:
         """The reason for each entry that was not counted."""
         in_host = self._halves.host is not None
         try:

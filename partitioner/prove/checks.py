@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
-from partitioner import tools
-from partitioner.prove import evidence, frama, interface, secrecy, stubs
+from partitioner.base import process
+from partitioner.model.service import Service
+from partitioner.prove import frama, interface, results, secrecy, stubs
 from partitioner.prove.claims import Invariant
-from partitioner.prove.evidence import Evidence, Goal
-from partitioner.service import Service
+from partitioner.prove.results import Goal, Results
 
 Item = TypeVar("Item")
 Job = Callable[[], list[Goal]]
@@ -75,13 +75,13 @@ def run(
     skipped: Collection[str] = (),
     unrolled: Sequence[str] = (),
     entries: Collection[str] = (),
-) -> Evidence:
+) -> Results:
     """Check the TA in `space`. `entries` narrows it to these commands and functions."""
     jobs = [] if "interface" in skipped else list(_interface_jobs(space, entries))
     by_eva = [CHECKS[name][0] for name in ("secrecy", "safety") if name not in skipped]
     if by_eva:
         jobs = [*_eva_jobs(space, service, by_eva, entries, unrolled), *jobs]
-    with ThreadPoolExecutor(tools.jobs()) as pool:
+    with ThreadPoolExecutor(process.jobs()) as pool:
         goals = [goal for found in pool.map(lambda job: job(), jobs) for goal in found]
     left_out = [name for check in CHECKS if check in skipped for name in CHECKS[check]]
-    return evidence.collect(space.service.name, goals, left_out)
+    return results.collect(space.service.name, goals, left_out)

@@ -6,8 +6,10 @@ They speak of `watch`, one arbitrary offset in the block and the frame, so they 
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from partitioner.glue import blocks, lengths, thunks, wire
-from partitioner.glue.wire import Expression, Transfer, Value
+from partitioner.glue import blocks, thunks
+from partitioner.model import lengths, wire
+from partitioner.model.lengths import Expression
+from partitioner.model.wire import Transfer, Value
 
 Clause = tuple[str, str]  # a name in claims.WORDS, and a predicate
 
@@ -31,7 +33,7 @@ def any_of(copies: Iterable[Transfer]) -> str:
 class EntryContract:
     """For an entry that is one call into the TA."""
 
-    def __init__(self, service: wire.Service, op: wire.Operation) -> None:
+    def __init__(self, service: wire.Wire, op: wire.Operation) -> None:
         self.service, self.op = service, op
         (self.command,) = op.commands
         self.part = op.parts[self.command.part]

@@ -2,7 +2,7 @@
 
 import re
 
-from partitioner.prove.evidence import Goal
+from partitioner.prove.results import Goal
 
 OPTIONS = (
     "-eva", "-eva-no-show-progress", "-eva-no-results", "-eva-plevel", "20000",

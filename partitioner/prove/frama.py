@@ -2,52 +2,54 @@
 
 import os
 import shutil
-import subprocess
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import jinja2
 
-from partitioner import templating, tools
-from partitioner.errors import UsageError
-from partitioner.glue import render, text, wire
+from partitioner import optee
+from partitioner.base import process, templates
+from partitioner.base.errors import UsageError
+from partitioner.base.names import identifier
+from partitioner.model import wire
+from partitioner.model.target import DEFAULT, Target
 
-PACKAGES = {"frama-c": "frama-c-base", "why3": "why3", "cvc4": "cvc4"}
+_PROGRAMS = ("frama-c", "why3", "cvc4")
 # A guard against hanging. Provers stop at a number of steps, so no verdict depends on load.
 SECONDS = 3600
 
 
 @cache
 def _templates() -> jinja2.Environment:
-    environment = templating.environment(__file__)
-    environment.filters["identifier"] = text.identifier
+    environment = templates.environment(Path(__file__).parent)
+    environment.filters["identifier"] = identifier
     return environment
 
 
 def require_tools() -> None:
-    if missing := [package for program, package in PACKAGES.items() if not tools.find(program)]:
+    if missing := [process.package_of(name) for name in _PROGRAMS if not process.find(name)]:
         raise UsageError(f"proofs need Frama-C and its provers: install {', '.join(missing)}")
 
 
-def run(arguments: Sequence[str], folder: Path, log: Path) -> tuple[bool, str]:
+def run(
+    arguments: Sequence[str], folder: Path, log: Path, target: Target = DEFAULT
+) -> tuple[bool, str]:
     """Whether Frama-C ran to its end, and what it said. It ends well even if nothing is proved."""
     try:
-        with log.open("wb") as stream:
-            done = subprocess.run(
-                [tools.require("frama-c"), "-c11", "-machdep", "gcc_x86_64", *arguments],
-                cwd=folder,
-                # Frama-C takes the current folder from PWD.
-                env=os.environ | {"PWD": str(folder), "WHY3CONFIG": str(folder / "why3.conf")},
-                stdin=subprocess.DEVNULL,
-                stdout=stream,
-                stderr=subprocess.STDOUT,
-                timeout=SECONDS,
-                check=False,
-            )
-    except subprocess.TimeoutExpired:
+        done = process.attempt(
+            ["frama-c", "-c11", "-machdep", target.frama_c_machine, *arguments],
+            "run Frama-C",
+            cwd=folder,
+            # Frama-C takes the current folder from PWD.
+            env=os.environ | {"PWD": str(folder), "WHY3CONFIG": str(folder / "why3.conf")},
+            stderr="merged",
+            seconds=SECONDS,
+        )
+    except process.TimedOut:
         return False, f"error: Frama-C did not end within {SECONDS} s"
-    return done.returncode == 0, log.read_text(encoding="utf-8", errors="replace")
+    log.write_text(done.stdout, encoding="utf-8")
+    return done.returncode == 0, done.stdout
 
 
 def complaint(log: str) -> str:
@@ -64,7 +66,7 @@ class Workspace:
         self.folder = folder.resolve()
         self.service = wire.load(generated)
         shutil.copytree(generated / "ta", folder / "ta")
-        shutil.copytree(render.RUNTIME / "recheck", folder / "tee")
+        shutil.copytree(optee.HEADERS, folder / "tee")
 
     def read(self, name: str) -> str:
         return (self.folder / name).read_text(encoding="utf-8", errors="surrogateescape")
@@ -77,9 +79,11 @@ class Workspace:
 
     def detect_provers(self) -> None:
         environment = os.environ | {"WHY3CONFIG": str(self.folder / "why3.conf")}
-        tools.call(["why3", "config", "detect"], "find the provers", env=environment)
+        process.call(["why3", "config", "detect"], "find the provers", env=environment)
 
     def run(self, name: str, arguments: Sequence[str], preprocessor: str = "") -> tuple[bool, str]:
         includes = " ".join(f"-Ita/{folder}" for folder in self.service.ta.include_dirs)
         flags = f"-cpp-extra-args={includes} -Itee {preprocessor}"
-        return run([flags, *arguments], self.folder, self.folder / f"{name}.log")
+        return run(
+            [flags, *arguments], self.folder, self.folder / f"{name}.log", self.service.target
+        )

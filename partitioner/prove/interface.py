@@ -5,9 +5,9 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
-from partitioner.glue import wire
+from partitioner.model import wire
 from partitioner.prove import claims, contracts, frama, weave
-from partitioner.prove.evidence import Goal
+from partitioner.prove.results import Goal
 
 STEPS = 200_000  # several times what any goal has needed
 TABLE_FUNCTIONS = ("split_find", "split_open", "split_close", "split_close_all")
@@ -34,7 +34,7 @@ def is_covered(op: wire.Operation) -> bool:
     return len(op.commands) == 1 and op.role != "cancel"
 
 
-def _has_several_calls(service: wire.Service) -> bool:
+def _has_several_calls(service: wire.Wire) -> bool:
     return any(len(op.commands) > 1 for op in service.operations)
 
 
@@ -51,19 +51,19 @@ def prepare(space: frama.Workspace) -> None:
         space.write("handles.c", space.render("handles.c"))
 
 
-def functions(service: wire.Service) -> dict[str, list[str]]:
+def functions(service: wire.Wire) -> dict[str, list[str]]:
     """What is to be proved, by unit."""
     covered = [op for op in service.operations if is_covered(op)]
     dispatch = ["TA_InvokeCommandEntryPoint", "dispatch"]
     dispatch += [f"batch_{op.name}" for op in covered if op.batch]
     return {
         "commands": [f"run_{op.commands[0].name}" for op in covered],
-        "dispatch": dispatch + ["TA_CloseSessionEntryPoint"] * bool(service.kinds),
+        "dispatch": dispatch + (["TA_CloseSessionEntryPoint"] if service.kinds else []),
         "handles": list(TABLE_FUNCTIONS) if service.kinds else [],
     }
 
 
-def not_covered(service: wire.Service) -> Iterator[Goal]:
+def not_covered(service: wire.Wire) -> Iterator[Goal]:
     for op in service.entries:
         if len(op.commands) > 1:
             for invariant in ("I2", "I3"):

@@ -6,19 +6,15 @@ The guess comes from our analyzer. If it is wrong, the check fails; it cannot ma
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from partitioner.glue import wire
+from partitioner.model import ranges, wire
 from partitioner.model.analysis import Span
-from partitioner.model.interface import ByteRange
 from partitioner.model.program import Global
-from partitioner.service import Service
+from partitioner.model.ranges import ByteRange
+from partitioner.model.service import Service
 
 
 def without(whole: Iterable[ByteRange], holes: Iterable[ByteRange]) -> list[ByteRange]:
-    left = list(whole)
-    for low, high in holes:
-        pieces = (p for a, b in left for p in ((a, min(b, low)), (max(a, high), b)))
-        left = [(start, end) for start, end in pieces if start < end]
-    return left
+    return list(ranges.without(ranges.union(whole), ranges.union(holes)))
 
 
 def _secret(spans: Iterable[Span]) -> list[ByteRange]:
@@ -46,13 +42,13 @@ class Labels:
             if secret:
                 self.globals.append(SecretGlobal(variable, secret))
 
-    def public(self, kind: wire.Kind) -> list[ByteRange]:
+    def public(self, kind: wire.Pool) -> list[ByteRange]:
         """Of a slot. The cache of a kind with any secret counts as secret."""
         secret = self._kinds.get(kind.name)
         return without([(0, kind.size)], secret) if secret else [(0, kind.slot_size)]
 
-    def secret(self, kind: wire.Kind) -> list[ByteRange]:
+    def secret(self, kind: wire.Pool) -> list[ByteRange]:
         return without([(0, kind.slot_size)], self.public(kind))
 
-    def stored(self, kind: wire.Kind, secret: bool) -> list[ByteRange]:
+    def stored(self, kind: wire.Pool, secret: bool) -> list[ByteRange]:
         return without(kind.stored, self.public(kind) if secret else self.secret(kind))

@@ -8,12 +8,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from partitioner.glue import wire
-from partitioner.model.interface import ByteRange
+from partitioner.model import wire
+from partitioner.model.ranges import ByteRange
+from partitioner.model.service import Service
 from partitioner.prove import eva, frama, interface, labels, stubs, weave
 from partitioner.prove.claims import Invariant
-from partitioner.prove.evidence import Goal
-from partitioner.service import Service
+from partitioner.prove.results import Goal
 
 COARSE = ["-eva-widening-delay", "1", "-eva-widening-period", "1"]
 FINE = ["-eva-auto-loop-unroll", "256", "-eva-slevel", "20"]
@@ -38,13 +38,13 @@ class Case:
     name: str
     call: str
     size: int = wire.HEADER_SIZE
-    objects: list[tuple[wire.Kind, bool]] = field(default_factory=list)  # and whether it is new
+    objects: list[tuple[wire.Pool, bool]] = field(default_factory=list)  # and whether it is new
     secret_inputs: list[ByteRange] = field(default_factory=list)
     shown: list[ByteRange] = field(default_factory=list)
     keeps_objects: bool = True
 
 
-def _case(service: wire.Service, op: wire.Operation) -> Case:
+def _case(service: wire.Wire, op: wire.Operation) -> Case:
     handles = [v for flow in ("handle", "new") for v in op.values if v.flow == flow]
     inputs = [value for value in op.values if value.flow in ("in", "inout")]
     secret = [(v.offset + start, v.offset + end) for v in inputs for start, end in v.secret]
@@ -62,7 +62,7 @@ def _case(service: wire.Service, op: wire.Operation) -> Case:
     )
 
 
-def cases(service: wire.Service) -> list[Case]:
+def cases(service: wire.Wire) -> list[Case]:
     found = [_case(service, op) for op in service.operations if interface.is_covered(op)]
     for kind in service.kinds:
         if kind.destructor:
@@ -134,7 +134,8 @@ class Checker:
             most_objects=max(len(case.objects) for case in batch),
         )
         self.space.write(f"{job}.c", harness)
-        units = [f"ta/{unit}" for unit in build.service + ["split_formats.c"] * has_formats]
+        formats = ["split_formats.c"] if has_formats else []
+        units = [f"ta/{unit}" for unit in build.service + formats]
         arguments = [f"{job}.c", *units, *self.stubs.units, *eva.OPTIONS, *eva.TAINT]
         arguments += ["-lib-entry", "-main", "split_proof_main", *precision]
         return self.space.run(job, arguments, "-include prelude.h")

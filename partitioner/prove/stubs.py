@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from partitioner.model.interface import Access, External
 from partitioner.model.program import Function
+from partitioner.model.service import Service
 from partitioner.prove import frama
 from partitioner.prove.labels import SecretGlobal
-from partitioner.rewrite import slice as slices
-from partitioner.service import Service
 
 _TYPED_POINTER = re.compile(r"\b(?:type|uint8_t) \*?(object|name)\b(?:\[\w+\])?")
 
@@ -71,11 +70,8 @@ class Stubs:
         self.flags: list[str] = []  # functions that point to the globals of type bool
 
     def _emitted(self, file: str) -> str | None:
-        try:
-            path = f"ta/src/{slices.emitted_path(self.service.program, file)}"
-        except KeyError:
-            return None
-        return path if (self.space.folder / path).exists() else None
+        origins = self.service.halves.ta.origins if self.service.halves else {}
+        return next((f"ta/src/{path}" for path, source in origins.items() if source == file), None)
 
     def _mentions(self, path: str | None, name: str) -> bool:
         return bool(path and re.search(rf"\b{re.escape(name)}\b", self.space.read(path)))
@@ -84,7 +80,7 @@ class Stubs:
         self.space.write(path, f"{self.space.read(path)}\n{code}\n")
 
     def add_externals(self) -> None:
-        functions = {function.id: function for function in self.service.program.functions}
+        functions = self.service.program.function_by_id
         formats = "ta/split_formats.c" if "split_formats.c" in self.space.service.ta.glue else None
         for external in self.service.interface.externals:
             function = functions.get(external.name)

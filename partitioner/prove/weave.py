@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from partitioner.glue import wire
+from partitioner.model import wire
 from partitioner.prove.contracts import span
 
 # From the function, the counter and the text that follows, to the annotation of a loop.
@@ -77,7 +77,7 @@ def handles(source: str) -> str:
     return _annotated(source, "ta/split_handles.c", lambda f, i, _: _TABLE_LOOPS.get((f, i)))
 
 
-def commands(source: str, service: wire.Service) -> str:
+def commands(source: str, service: wire.Wire) -> str:
     """Also makes the frame opaque. A command's loops check `bool`s or clear padding."""
     operations = {f"run_{c.name}": op for op in service.operations for c in op.commands}
 
@@ -102,7 +102,7 @@ def commands(source: str, service: wire.Service) -> str:
     return opaque + size + _annotated(_FRAME.sub("", source), "ta/split_ta.c", annotate)
 
 
-def dispatch(source: str, service: wire.Service) -> str:
+def dispatch(source: str, service: wire.Wire) -> str:
     """Ghost code in a batch's loop says where each block must start."""
     sizes = {f"batch_{op.name}": op.size for op in service.operations if op.batch}
 

@@ -1,5 +1,5 @@
 """The report of a service: report.html for a reviewer, report.json and report.sarif for tools."""
 
-from partitioner.report.page import Binary, Proof, amend, files
+from partitioner.report.page import files, update
 
-__all__ = ["Binary", "Proof", "amend", "files"]
+__all__ = ["files", "update"]

@@ -1,38 +1,38 @@
 """Everything that report.json holds, and that report.html shows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-import msgspec
-
-from partitioner.glue import wire
+from partitioner.base.source import Location
+from partitioner.model import wire
 from partitioner.model.analysis import Note
-from partitioner.model.halves import EntryPlan, Halves
+from partitioner.model.halves import Halves
 from partitioner.model.interface import Access, Entry, External
-from partitioner.model.program import Function, Location
-from partitioner.report import labels, trusted
+from partitioner.model.plan import EntryPlan
+from partitioner.model.program import Function
+from partitioner.model.service import Generated, Service
+from partitioner.report import graph, labels, listing, trusted
 from partitioner.report.summary import FileNamer, Json, summarise, where
-from partitioner.service import Service
 from partitioner.spec.parameters import LENGTH_REASON
 
 
 class Facts:
     def __init__(
-        self, service: Service, halves: Halves, emitted: Mapping[str, str], name: FileNamer
+        self, service: Service, halves: Halves, generated: Generated, name: FileNamer
     ) -> None:
-        self.service, self.halves, self.emitted, self.name = service, halves, emitted, name
+        self.service, self.halves, self.name = service, halves, name
         self.interface, self.analysis = service.interface, service.analysis
-        self.wire = msgspec.json.decode(emitted["service.json"], type=wire.Service)
-        self.functions = {function.id: function for function in service.program.functions}
+        self.wire, self.emitted = generated.wire, generated.files
+        self.functions = service.program.function_by_id
 
     def collect(self) -> Json:
         interface = self.interface
-        plans = {plan.name: plan for plan in self.halves.plans}
+        plans = {plan.name: plan for plan in self.halves.plan.entries}
         return {
             **summarise(self.service, self.name),
             "uuid": interface.uuid,
             "version": interface.version,
             "host": interface.host,
-            "backend": self.service.spec.backend,
+            "backend": interface.backend,
             "whole": self.service.whole,
             "unsound": bool(self.service.findings),
             "entries": [self._entry(entry, plans[entry.name]) for entry in interface.entries],
@@ -52,7 +52,10 @@ class Facts:
                 "shared": self.wire.block_size,
             },
             "binary": None,
+            "checks": [],
             "proofs": [],
+            "graph": graph.calls(self.service, self.halves, self.name),
+            "source": listing.listings(self.service, self.halves, self.name),
         }
 
     def _spoken(self, function: str) -> str:

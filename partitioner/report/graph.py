@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from partitioner.base.source import Location
 from partitioner.model.halves import Halves
 from partitioner.model.interface import Side
-from partitioner.model.program import Location, Program
-from partitioner.service import Service
+from partitioner.model.program import Program
+from partitioner.model.service import Service
+from partitioner.report.summary import FileNamer, Json, where
 
 NODE_HEIGHT = 20
 _ROW = 27
@@ -33,8 +35,8 @@ class Node:
     def curve(self, callee: "Node") -> str:
         """An SVG path from this node's edge to the callee's."""
         rightwards = callee.column > 0
-        start = self.x + self.width * rightwards
-        end = callee.x + callee.width * (not rightwards)
+        start = self.x + self.width if rightwards else self.x
+        end = callee.x if rightwards else callee.x + callee.width
         middle = (start + end) // 2
         top, bottom = self.y + NODE_HEIGHT // 2, callee.y + NODE_HEIGHT // 2
         return f"M{start} {top}C{middle} {top} {middle} {bottom} {end} {bottom}"
@@ -62,8 +64,29 @@ def callees(program: Program) -> dict[str, list[str]]:
     return result
 
 
-def lay_out(service: Service, halves: Halves) -> Graph:
+def calls(service: Service, halves: Halves, name: FileNamer) -> list[Json]:
+    """The graph as data. Callees are named by their places in this list."""
     nodes = _nodes(service, halves)
+    numbers = {node: number for number, node in enumerate(nodes)}
+    return [
+        {
+            "label": node.label,
+            "style": node.style,
+            **where(node.location, name),
+            "column": node.column,
+            "callees": [numbers[callee] for callee in node.callees],
+        }
+        for node in nodes
+    ]
+
+
+def lay_out(data: list[Json]) -> Graph:
+    nodes = [
+        Node(each["label"], each["style"], Location(each["file"], each["line"]), [], each["column"])
+        for each in data
+    ]
+    for node, each in zip(nodes, data, strict=True):
+        node.callees = [nodes[number] for number in each["callees"]]
     kept = sorted(nodes, key=lambda node: abs(node.column))[:MOST_NODES]
     for node in kept:
         node.callees = [c for c in node.callees if c in kept and abs(c.column) > abs(node.column)]
@@ -87,10 +110,10 @@ def lay_out(service: Service, halves: Halves) -> Graph:
 
 
 def _nodes(service: Service, halves: Halves) -> list[Node]:
-    functions = {function.id: function for function in service.program.functions}
-    calls = callees(service.program)
+    functions = service.program.function_by_id
+    called = callees(service.program)
     sides = {placed.id: placed.side for placed in halves.functions}
-    cached = {hoist.function for plan in halves.plans for hoist in plan.hoists}
+    cached = {hoist.function for plan in halves.plan.entries for hoist in plan.hoists}
     found: dict[tuple[Side, str], Node] = {}
     finished: list[Node] = []
 
@@ -102,18 +125,18 @@ def _nodes(service: Service, halves: Halves) -> list[Node]:
                 style = "cached" if side == "ta" and function.name in cached else side
                 label = function.written_name or function.name
                 node = found[side, name] = Node(label, style, function.location)
-                node.callees = reach(side, calls[name])
+                node.callees = reach(side, called[name])
                 finished.append(node)
         return [found[side, name] for name in present]
 
     api = []
-    plans = {plan.name: plan for plan in halves.plans}
+    plans = {plan.name: plan for plan in halves.plan.entries}
     for entry in service.interface.entries:
         used = {part.side for part in plans[entry.name].parts}
         targets = reach("ta", [entry.function]) if "ta" in used else []
         if "host" in used:
             whole = reach("host", [entry.function]) if "ta" not in used else []
-            targets += whole or reach("host", calls[entry.function])
+            targets += whole or reach("host", called[entry.function])
         api.append(Node(entry.name, "api", entry.location, targets))
 
     # Callers come before callees in reverse post-order, so one pass finds the longest paths.

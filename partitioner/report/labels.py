@@ -1,26 +1,12 @@
 """Labels, joined and put into words."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from partitioner.model.analysis import Label, LineLabel, Span
-from partitioner.model.program import Statement
-from partitioner.service import Service
+from msgspec.structs import replace
 
-_INTEGRITY = ("trusted", "chosen", "forged")
-_STAGES = ("const", "key", "call")
-
-
-def join(labels: Iterable[Label]) -> Label:
-    result = Label()
-    for label in labels:
-        result = Label(
-            secret=result.secret or label.secret,
-            integrity=max(result.integrity, label.integrity, key=_INTEGRITY.index),
-            stage=max(result.stage, label.stage, key=_STAGES.index),
-            handles=tuple(sorted({*result.handles, *label.handles})),
-        )
-    return result
+from partitioner.model.analysis import Label, LineLabel, Span, join
+from partitioner.model.service import Service
 
 
 def by_line(service: Service) -> list[LineLabel]:
@@ -28,21 +14,17 @@ def by_line(service: Service) -> list[LineLabel]:
     seen: dict[tuple[str, int], list[Label]] = defaultdict(list)
     for line in service.analysis.lines:
         seen[line.file, line.line].append(line.label)
-    functions = {function.id: function for function in service.program.functions}
+    functions = service.program.function_by_id
     for frame in (frame for entry in service.analysis.entries for frame in entry.frames):
         if frame.function in functions:
-            statements = {s.index: s for s in flattened(functions[frame.function].statements)}
+            statements = {s.index: s for s in functions[frame.function].walk()}
             for facts in frame.statements:
                 statement = statements.get(facts.index)
                 if statement and facts.calls and statement.kind != "loop":
                     seen[statement.begin.file, statement.begin.line].append(facts.seen)
-    return [LineLabel(file, line, join(found)) for (file, line), found in sorted(seen.items())]
-
-
-def flattened(statements: Iterable[Statement]) -> Iterator[Statement]:
-    for statement in statements:
-        yield statement
-        yield from flattened(statement.children)
+    # That a line handles an address tells a reviewer nothing.
+    joined = ((place, replace(join(found), pointer=False)) for place, found in sorted(seen.items()))
+    return [LineLabel(*place, label) for place, label in joined]
 
 
 def words(label: Label) -> str:

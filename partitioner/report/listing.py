@@ -2,35 +2,71 @@
 
 import bisect
 import itertools
-import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from partitioner.excerpt import source_lines
+from partitioner.base import lexer
+from partitioner.base.source import source_lines
 from partitioner.model.analysis import Label
 from partitioner.model.halves import Halves
+from partitioner.model.service import Service
 from partitioner.report import labels
-from partitioner.service import Service
-
-_TOKEN = re.compile(
-    r"""(?P<comment>/\*.*?\*/|//[^\n]*)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
-    r"|(?P<macro>\bSPLIT_[A-Z_]+\b)",
-    re.DOTALL,
-)
+from partitioner.report.summary import FileNamer, Json
 
 
 @dataclass
 class Line:
     number: int
-    pieces: list[tuple[str, str]] = field(default_factory=list)  # style and text
+    text: str
     side: str = ""
     label: Label | None = None
     cached: bool = False
     finding: bool = False
 
+    @property
+    def marks(self) -> str:
+        marks = (
+            self.side and f"on-{self.side}",
+            self.label and labels.colour(self.label),
+            self.cached and "cached",
+            self.finding and "finding",
+        )
+        return " ".join(mark for mark in marks if isinstance(mark, str) and mark)
 
-def listings(service: Service, halves: Halves) -> dict[str, list[Line]]:
+
+def listings(service: Service, halves: Halves, name: FileNamer) -> list[Json]:
+    """For each file its lines, and by line number the words that style some of them."""
+    return [
+        {
+            "file": name(file),
+            "lines": [line.text for line in lines],
+            "marks": {str(line.number): line.marks for line in lines if line.marks},
+        }
+        for file, lines in _marked(service, halves).items()
+    ]
+
+
+def highlighted(lines: list[str]) -> list[list[tuple[str, str]]]:
+    """The pieces of each line, with their styles: "comment", "macro" or none."""
+    text = "\n".join(lines)
+    pieces, position = [], 0
+    for kind, (start, end) in lexer.tokens(text):
+        if kind == "comment" or text.startswith("SPLIT_", start):
+            style = "comment" if kind == "comment" else "macro"
+            pieces += [("", text[position:start]), (style, text[start:end])]
+            position = end
+    found: list[list[tuple[str, str]]] = [[]]
+    for style, piece in [*pieces, ("", text[position:])]:
+        for index, fragment in enumerate(piece.split("\n")):
+            if index:
+                found.append([])
+            if fragment:
+                found[-1].append((style, fragment))
+    return found
+
+
+def _marked(service: Service, halves: Halves) -> dict[str, list[Line]]:
     """By file: the spec, and each source that holds an entry, used code or a finding."""
     sides = {placed.id: placed.side for placed in halves.functions}
     used = [f for f in service.program.functions if f.defined and sides.get(f.id) != "unused"]
@@ -39,7 +75,7 @@ def listings(service: Service, halves: Halves) -> dict[str, list[Line]]:
     wanted |= {kind.location.file for kind in interface.kinds}
     wanted |= {said.location.file for said in interface.declassifications}
     wanted |= {finding.file for finding in service.findings}
-    wanted |= {str(service.spec.path)} if service.spec.path else set()
+    wanted |= {interface.spec} if interface.spec else set()
     files = {file: lines for file in sorted(wanted) if (lines := _read(file))}
 
     def between(file: str, first: int, last: int) -> list[Line]:
@@ -54,20 +90,20 @@ def listings(service: Service, halves: Halves) -> dict[str, list[Line]]:
                 line.side = sides.get(function.id, "")
 
     # A call that a cut passes through is listed by its callee's statements, not as itself.
-    functions = {function.id: function for function in service.program.functions}
-    plans = {plan.name: plan for plan in halves.plans}
+    functions = service.program.function_by_id
+    plans = {plan.name: plan for plan in halves.plan.entries}
     for entry in (entry for entry in interface.entries if len(plans[entry.name].parts) > 1):
         for call in functions[entry.function].calls:
             for line in between(call.location.file, call.location.line, call.location.line):
                 line.side = sides.get(call.callee or "", line.side)
 
     cut: dict[tuple[str, int], set[str]] = defaultdict(set)
-    for part in (part for plan in halves.plans for part in plan.parts):
+    for part in (part for plan in halves.plan.entries for part in plan.parts):
         for span in part.statements:
             for line in between(span.file, span.first, span.last):
                 (on := cut[span.file, line.number]).add(part.side)
                 line.side = part.side if len(on) == 1 else "both"
-    for hoist in (hoist for plan in halves.plans for hoist in plan.hoists):
+    for hoist in (hoist for plan in halves.plan.entries for hoist in plan.hoists):
         for line in between(hoist.location.file, hoist.location.line, hoist.location.line):
             line.cached = True
     for seen in labels.by_line(service):
@@ -85,17 +121,5 @@ def _line_starts(file: str) -> list[int]:
 
 
 def _read(file: str) -> list[Line]:
-    text = "\n".join(source_lines(file)).removeprefix("\ufeff")
-    pieces, position = [], 0
-    for match in _TOKEN.finditer(text):
-        if match.lastgroup:
-            pieces += [("", text[position : match.start()]), (match.lastgroup, match[0])]
-            position = match.end()
-    lines = [Line(1)]
-    for style, piece in [*pieces, ("", text[position:])]:
-        for index, fragment in enumerate(piece.split("\n")):
-            if index:
-                lines.append(Line(len(lines) + 1))
-            if fragment:
-                lines[-1].pieces.append((style, fragment))
-    return lines if text else []
+    lines = enumerate(source_lines(file), 1)
+    return [Line(number, text.removeprefix("\ufeff")) for number, text in lines]

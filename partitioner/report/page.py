@@ -1,87 +1,69 @@
-"""Renders the report, and adds to it what later steps find out."""
+"""Writes the report. Its page is drawn from report.json alone, which later steps add to."""
 
 import functools
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 import jinja2
 import msgspec
 from markupsafe import Markup
 
-from partitioner import templating
-from partitioner.errors import UsageError
-from partitioner.report import graph, labels, listing, sarif
+from partitioner.base import templates
+from partitioner.base.errors import UsageError
+from partitioner.base.files import write
+from partitioner.base.wording import shown
+from partitioner.model.evidence import Binary, Evidence
+from partitioner.model.service import Generated, Service
+from partitioner.report import graph, listing, sarif
 from partitioner.report.facts import Facts
-from partitioner.report.summary import SCHEMA, FileNamer, Json
-from partitioner.service import Service
+from partitioner.report.summary import SCHEMA, FileNamer, Json, of_check
 
 
-class Proof(msgspec.Struct, kw_only=True):
-    """One claim about the generated code, and how far it was shown."""
-
-    claim: str
-    status: Literal["proved", "analysed", "tested", "assumed", "failed"]
-    method: str
-    detail: str = ""
-
-
-class Binary(msgspec.Struct, kw_only=True):
-    """What only a build of the TA can measure, in bytes."""
-
-    code: int  # with constants
-    data: int
-    stack: int
-
-
-def files(service: Service, emitted: Mapping[str, str]) -> dict[str, str]:
+def files(service: Service, generated: Generated) -> dict[str, str]:
     """The report's files, given the others of the output."""
-    halves = service.halves
-    assert halves is not None
+    assert service.halves is not None
     name = _file_namer(service)
-    facts = Facts(service, halves, emitted, name).collect()
-    listings = {name(file): lines for file, lines in listing.listings(service, halves).items()}
-    page = _templates().get_template("report.html.j2")
-    return {
-        "report.json": _json(facts),
-        "report.sarif": _json(sarif.convert(facts)),
-        "report.html": page.render(
-            r=facts,
-            graph=graph.lay_out(service, halves),
-            node_height=graph.NODE_HEIGHT,
-            listings=listings,
-            anchors={file: f"f{index}" for index, file in enumerate(listings)},
-            name=name,
-        ),
-    }
+    facts = Facts(service, service.halves, generated, name).collect()
+    diagnostics = sarif.convert(service.findings + service.warnings, name)
+    return {**_rendered(facts), "report.sarif": _json(diagnostics)}
 
 
-def amend(
-    source: Path,
-    target: Path,
-    *,
-    proofs: Sequence[Proof] | None = None,
-    binary: Binary | None = None,
+def update(
+    source: Path, target: Path, evidence: Sequence[Evidence] = (), binary: Binary | None = None
 ) -> None:
-    """Copy the report in the folder `source` to `target`, with these sections filled in."""
+    """Write to the folder `target` the report in `source`, with what has been found since."""
     facts = json.loads((source / "report.json").read_bytes())
-    if facts.get("schema") != SCHEMA:
+    if facts.get("schema") != SCHEMA or "checks" not in facts:
         raise UsageError(f"another version of partitioner made {source}: generate it again")
-    html = (source / "report.html").read_text(encoding="utf-8")
-    for section, value in (("proofs", proofs), ("binary", binary)):
-        if value is not None:
-            facts[section] = msgspec.to_builtins(value)
-            text = _templates().get_template(f"{section}.html.j2").render(r=facts)
-            before, _, after = re.split(f"<!-- /?{section} -->\n", html)
-            html = f"{before}<!-- {section} -->\n{text}<!-- /{section} -->\n{after}"
+    for each in evidence:
+        others = [
+            c for c in facts["checks"] if (c["check"], c["build"]) != (each.check, each.build)
+        ]
+        facts["checks"] = [*others, of_check(each, shown)]
+        if each.check == "proofs":
+            facts["proofs"] = msgspec.to_builtins(each.claims)
+    if binary:
+        facts["binary"] = msgspec.to_builtins(binary)
     target.mkdir(parents=True, exist_ok=True)
-    for name, text in (("report.json", _json(facts)), ("report.html", html)):
-        staged = target / f".{name}.{os.getpid()}"
-        staged.write_text(text, encoding="utf-8")
-        staged.replace(target / name)
+    for name, text in _rendered(facts).items():
+        write(target / name, text.encode())
+
+
+def _rendered(facts: Json) -> dict[str, str]:
+    page = (
+        _templates()
+        .get_template("report.html.j2")
+        .render(
+            r=facts,
+            graph=graph.lay_out(facts["graph"]),
+            node_height=graph.NODE_HEIGHT,
+            anchors={each["file"]: f"f{index}" for index, each in enumerate(facts["source"])},
+        )
+    )
+    return {"report.json": _json(facts), "report.html": page}
 
 
 def _json(data: Json) -> str:
@@ -115,6 +97,10 @@ def _with_code(text: str) -> Markup:
 
 
 def _templates() -> jinja2.Environment:
-    environment = templating.environment(__file__, html=True)
-    environment.filters |= {"n": "{:,}".format, "colour": labels.colour, "code": _with_code}
+    environment = templates.environment(Path(__file__).parent, html=True)
+    environment.filters |= {
+        "n": "{:,}".format,
+        "highlighted": listing.highlighted,
+        "code": _with_code,
+    }
     return environment

@@ -1,9 +1,11 @@
-"""Findings as SARIF 2.1.0, which editors and code-scanning services read."""
+"""Diagnostics as SARIF 2.1.0, which editors and code-scanning services read."""
 
+from collections.abc import Iterable
 from urllib.parse import quote
 
-from partitioner.diagnostics import RULES
-from partitioner.report.summary import Json
+from partitioner.base.diagnostics import Diagnostic, Step
+from partitioner.model.analysis import RULES
+from partitioner.report.summary import FileNamer, Json
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -11,14 +13,13 @@ _SCHEMA = (
 _WARNING_RULE = "warning"
 
 
-def convert(summary: Json) -> Json:
+def convert(diagnostics: Iterable[Diagnostic], name: FileNamer) -> Json:
     rules = [*RULES.items(), (_WARNING_RULE, "Something that is allowed, but often a mistake.")]
-    results = [_result(finding, finding["rule"], "error") for finding in summary["findings"]]
-    results += [_result(warning, _WARNING_RULE, "warning") for warning in summary["warnings"]]
     driver = {
         "name": "partitioner",
         "rules": [{"id": rule, "shortDescription": {"text": text}} for rule, text in rules],
     }
+    results = [_result(diagnostic, name) for diagnostic in diagnostics]
     return {
         "$schema": _SCHEMA,
         "version": "2.1.0",
@@ -26,21 +27,22 @@ def convert(summary: Json) -> Json:
     }
 
 
-def _result(item: Json, rule: str, level: str) -> Json:
-    text = item["message"] + (f"\nhelp: {item['fix']}" if item["fix"] else "")
-    result: Json = {"ruleId": rule, "level": level, "message": {"text": text}}
-    if item["file"]:
-        result["locations"] = [_location(item)]
-    if steps := [step for step in item.get("trace", []) if step["file"]]:
-        flow = [{"location": {**_location(s), "message": {"text": s["note"]}}} for s in steps]
+def _result(item: Diagnostic, name: FileNamer) -> Json:
+    text = item.message + (f"\nhelp: {item.fix}" if item.fix else "")
+    rule = item.rule or _WARNING_RULE
+    result: Json = {"ruleId": rule, "level": item.level, "message": {"text": text}}
+    if item.file:
+        result["locations"] = [_location(item, name)]
+    if steps := [step for step in item.trace if step.file]:
+        flow = [{"location": {**_location(s, name), "message": {"text": s.note}}} for s in steps]
         result["codeFlows"] = [{"threadFlows": [{"locations": flow}]}]
     return result
 
 
-def _location(item: Json) -> Json:
-    physical: Json = {"artifactLocation": {"uri": quote(item["file"], errors="surrogateescape")}}
-    if item["line"]:
-        physical["region"] = {"startLine": item["line"]}
-        if item.get("column"):
-            physical["region"]["startColumn"] = item["column"]
+def _location(item: Diagnostic | Step, name: FileNamer) -> Json:
+    physical: Json = {"artifactLocation": {"uri": quote(name(item.file), errors="surrogateescape")}}
+    if item.line:
+        physical["region"] = {"startLine": item.line}
+        if item.column:
+            physical["region"]["startColumn"] = item.column
     return {"physicalLocation": physical}

@@ -1,11 +1,16 @@
 """Findings and placement as plain data: what `--format json` prints, and report.json extends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from partitioner.model.analysis import Finding
-from partitioner.model.program import Location
-from partitioner.service import Service
+import msgspec
+
+from partitioner.base.diagnostics import Diagnostic
+from partitioner.base.source import Location
+from partitioner.base.wording import counted
+from partitioner.model.evidence import Evidence
+from partitioner.model.plan import EntryPlan
+from partitioner.model.service import Service
 
 SCHEMA = 1
 
@@ -14,13 +19,13 @@ FileNamer = Callable[[str], str]
 
 
 def summarise(service: Service, name: FileNamer) -> Json:
-    functions = {function.id: function for function in service.program.functions}
+    functions = service.program.function_by_id
     placed = service.halves.functions if service.halves else []
-    plans = service.halves.plans if service.halves else []
+    plans = service.halves.plan.entries if service.halves else []
     return {
         "schema": SCHEMA,
         "service": service.interface.name,
-        "findings": [_finding(finding, name) for finding in service.findings],
+        "findings": [as_json(finding, name) for finding in service.findings],
         "warnings": [
             {"message": warning.message, **where(warning.location, name), "fix": warning.fix}
             for warning in service.warnings
@@ -51,13 +56,37 @@ def summarise(service: Service, name: FileNamer) -> Json:
     }
 
 
+def of_check(evidence: Evidence, name: FileNamer) -> Json:
+    return {
+        "check": evidence.check,
+        "build": evidence.build,
+        "findings": [as_json(finding, name) for finding in evidence.findings],
+        "failures": evidence.failures,
+        "gaps": evidence.gaps,
+        "notes": evidence.notes,
+        "calls": evidence.calls,
+        "coverage": msgspec.to_builtins(evidence.coverage),
+        "verdict": evidence.verdict,
+    }
+
+
+def route(plan: EntryPlan, names: Mapping[str, str]) -> str:
+    """Where an entry runs, in a phrase."""
+    calls = sum(part.side == "ta" for part in plan.parts)
+    sides = " -> ".join(part.side for part in plan.parts)
+    text = f"{sides}, {counted(calls, 'call') if calls else 'no call'} into the TA"
+    if cached := dict.fromkeys(names.get(h.function, h.function or "a loop") for h in plan.hoists):
+        text += f"; caches {', '.join(cached)}"
+    return text
+
+
 def where(location: Location | None, name: FileNamer) -> Json:
     if location is None or not location.file:
         return {"file": "", "line": 0}
     return {"file": name(location.file), "line": location.line}
 
 
-def _finding(finding: Finding, name: FileNamer) -> Json:
+def as_json(finding: Diagnostic, name: FileNamer) -> Json:
     return {
         "rule": finding.rule,
         **where(Location(finding.file, finding.line), name),

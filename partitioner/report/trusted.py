@@ -1,21 +1,16 @@
 """Counts the code that enters the TA."""
 
-import re
 from collections.abc import Mapping
 
+from partitioner.base import lexer
 from partitioner.report.summary import Json
 
-_LITERAL_OR_COMMENT = re.compile(
-    r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?P<comment>/\*.*?\*/|//[^\n]*)""", re.DOTALL
-)
 _ORIGINS = {"src": "service", "external": "external"}
 
 
 def code_lines(text: str) -> int:
     """Lines that hold anything but space and comments."""
-    bare = _LITERAL_OR_COMMENT.sub(
-        lambda match: "\n" * match[0].count("\n") if match["comment"] else match[0], text
-    )
+    bare = lexer.without_comments(text)
     return sum(bool(line.strip()) for line in bare.split("\n"))
 
 

@@ -1,1 +1,5 @@
-"""Turns the sources into the text of each half."""
+"""Turns a plan and the sources into the text of each half."""
+
+from partitioner.rewrite.both import halves
+
+__all__ = ["halves"]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from partitioner.rewrite.lexer import Directive, Scan, Span
+from partitioner.base.lexer import Directive, Scan, Span
 
 _OPENERS = ("if", "ifdef", "ifndef")
 _FOLLOWERS = ("elif", "elifdef", "elifndef", "else", "endif")

@@ -1,61 +1,61 @@
 """Writes a declaration again, when its locals move or its initialisers run elsewhere."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from partitioner.model.program import Function, Range, Use, Variable
-from partitioner.placement.syntax import Syntax
-from partitioner.placement.tree import Node
-from partitioner.rewrite.statements import Body, Line
+from partitioner.model.program import Function, Range, Statement, Use, Variable
+from partitioner.rewrite.statements import Body, Line, Standing
 
 _SCALARS = ("bool", "integer", "enum", "float", "pointer")
 
 
 @dataclass
 class Declarer:
+    function: Function
     body: Body
-    syntax: Syntax
-    homes: dict[int, str] = field(default_factory=dict)  # by variable: the member that it lives in
+    standing: Standing
+    homes: dict[int, str]  # by variable: the member that it lives in
 
-    def lines(self, node: Node, wanted: set[int], initialised: set[int]) -> list[Line]:
+    def lines(self, statement: Statement, wanted: set[int], initialised: set[int]) -> list[Line]:
         """Declares the wanted variables, and gives some of them their initial values."""
         lines: list[Line] = []
-        for index in node.statement.declares:
-            variable = node.frame.function.variables[index]
+        for index in statement.declares:
+            variable = self.function.variables[index]
             value = variable.declaration.initialiser if variable.declaration else None
             if index not in wanted:
                 continue
             if index in self.homes:
                 lines.append((self._pointer(variable, self.homes[index]),))
-                lines += self.store(node, index) if index in initialised else []
+                lines += self.store(index) if index in initialised else []
             elif value and index in initialised:
                 lines.append((f"{_declare(variable)} = ", self.body.take(value), ";"))
             else:
                 name = variable.name
                 lines.append((f"{_declare(variable)};",))
-                if self.syntax.is_zeroed(variable):
+                if self.standing.is_zeroed(variable):
                     lines.append((f"__builtin_memset(&{name}, 0, sizeof({name}));",))
         return lines
 
-    def store(self, node: Node, index: int) -> list[Line]:
+    def store(self, index: int) -> list[Line]:
         """Gives a variable that is already declared its initial value."""
-        variable = node.frame.function.variables[index]
+        variable = self.function.variables[index]
         if not (variable.declaration and variable.declaration.initialiser):
             return []
         value = variable.declaration.initialiser
         text = self.body.take(value)
-        if variable.type.category in _SCALARS and not self.syntax.code(value).startswith("{"):
+        if variable.type.category in _SCALARS and self.body.source[value.start] != "{":
             return [(f"{'*' if index in self.homes else ''}{variable.name} = ", text, ";")]
-        address = self.address(variable, index)
+        address = self.address(index)
         inner: list[Line] = [
             (f"{variable.declare('split_initial')} = ", text, ";"),
             (f"__builtin_memcpy({address}, &split_initial, sizeof(split_initial));",),
         ]
         return [("{",), *self.body.indented(inner), ("}",)]
 
-    def dereference(self, function: Function, use: Use) -> None:
+    def dereference(self, use: Use) -> None:
         """Rewrites a use of a local that is now a pointer, with brackets only where needed."""
+        function = self.function
         name, where = function.variables[use.variable].name, use.range
-        source = self.syntax.file(where.file)
+        source = self.body.source
         before, after = source[max(where.start - 20, 0) : where.start], source[where.end]
         address = Range(where.file, where.start - 1, where.end)
         arguments = [argument for call in function.calls for argument in call.arguments]
@@ -71,8 +71,9 @@ class Declarer:
         else:
             self.body.put(where, f"*{name}" if is_operand or where in arguments else f"(*{name})")
 
-    def address(self, variable: Variable, index: int) -> str:
-        return variable.name if index in self.homes else f"&{variable.name}"
+    def address(self, index: int) -> str:
+        name = self.function.variables[index].name
+        return name if index in self.homes else f"&{name}"
 
     @staticmethod
     def _pointer(variable: Variable, home: str) -> str:

@@ -6,15 +6,15 @@ then declassifies.
 
 from collections import defaultdict
 
-from partitioner.errors import UsageError
+from partitioner.base.errors import UsageError
+from partitioner.base.names import identifier
 from partitioner.model.interface import Declassification
 from partitioner.model.program import Function, Program
-from partitioner.placement.storage import identifier
 from partitioner.rewrite.edits import Addition, Edit, Replace, insert
 
 
 def edits(program: Program, declassifications: list[Declassification]) -> list[Edit]:
-    functions = {function.id: function for function in program.functions}
+    functions = program.function_by_id
     by_call: dict[tuple[str, str], list[Declassification]] = defaultdict(list)
     for each in declassifications:
         by_call[each.caller, each.callee].append(each)

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from partitioner import frontend, native
-from partitioner.errors import UsageError
+from partitioner.base import lexer
+from partitioner.base.digest import digest
+from partitioner.base.errors import UsageError
+from partitioner.base.files import annotations_dir
+from partitioner.base.lexer import Span
 from partitioner.model.layout import COMMAND_LINE, Include, Item, Unit
 from partitioner.model.program import Function, Global, Program
-from partitioner.rewrite import lexer, paths
-from partitioner.rewrite.lexer import Span
+from partitioner.rewrite import paths
 from partitioner.rewrite.outline import Outline, Piece
 
 DECLASSIFY = "SPLIT_DECLASSIFY"
@@ -149,7 +151,7 @@ class Index:
                     self.undefs[piece.directives[0].subject].append(piece)
 
         files = self.outlines.keys() - self.split_h
-        ours = {file for file in files if Path(file).is_relative_to(native.annotations_dir())}
+        ours = {file for file in files if Path(file).is_relative_to(annotations_dir())}
         self.paths = paths.assign(files, loose=ours)
         self.unit_paths: list[str] = []
         for unit in self.units:
@@ -157,17 +159,6 @@ class Index:
             shared = sum(unit.main in other.files for other in self.units) > 1
             taken = [*self.paths.values(), *self.unit_paths] if shared else []
             self.unit_paths.append(paths.unused(self.paths[unit.main], taken))
-
-
-_last: Index | None = None
-
-
-def index_of(program: Program) -> Index:
-    """Both halves, and every question about them, share one index."""
-    global _last
-    if _last is None or _last.program is not program:
-        _last = Index(program)
-    return _last
 
 
 def _read_outlines(program: Program) -> dict[str, Outline]:
@@ -186,11 +177,11 @@ def _read_outlines(program: Program) -> dict[str, Outline]:
     }
 
 
-def _read(file: str, digest: str) -> str:
+def _read(file: str, expected: str) -> str:
     try:
         content = Path(file).read_bytes()
     except OSError as error:
         raise UsageError(f"cannot read {file}: {error.strerror}") from error
-    if frontend.digest(content) != digest:
+    if digest(content) != expected:
         raise UsageError(f"{file} changed while it was being analysed: run the command again")
     return content.decode("latin-1")

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
+from partitioner.base import lexer
+from partitioner.base.lexer import Directive, Span
 from partitioner.model.layout import Item
-from partitioner.rewrite import conditionals, lexer
-from partitioner.rewrite.lexer import Directive, Span
+from partitioner.rewrite import conditionals
 
 Kind = Literal[
     "file", "declaration", "declarator", "assertion", "conditional",

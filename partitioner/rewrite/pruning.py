@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from partitioner.rewrite.lexer import BOM, Span
+from partitioner.base.lexer import BOM, Span
 from partitioner.rewrite.outline import Outline, Piece
 
 KEEP = 0

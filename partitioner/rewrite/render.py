@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from partitioner.errors import UsageError
+from partitioner.base import lexer
+from partitioner.base.errors import UsageError
 from partitioner.model.program import Range
-from partitioner.rewrite import lexer, pruning
+from partitioner.rewrite import pruning
 from partitioner.rewrite.edits import Excerpt, Replace, Text, insert, parts
 from partitioner.rewrite.index import DECLASSIFY, UnitIndex
 from partitioner.rewrite.outline import Outline, Piece

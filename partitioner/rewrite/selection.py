@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from partitioner.base import lexer
 from partitioner.model.program import Function, Global, Range
-from partitioner.rewrite import lexer
 from partitioner.rewrite.edits import Addition, Edit, Excerpt, Replace, parts
 from partitioner.rewrite.index import DECLASSIFY, Define, Index, Target, UnitIndex
 from partitioner.rewrite.outline import Piece
@@ -280,7 +280,7 @@ class Selection:
                 continue
             for word in lexer.words(part):
                 self._spell(unit, word)
-                headers += ["split.h"] * (word == DECLASSIFY)
+                headers += ["split.h"] if word == DECLASSIFY else []
         wanted = self.headers[within.file]
         for header in headers:
             wanted[header] = min(within.start, wanted.get(header, within.start))

@@ -3,25 +3,24 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from partitioner.model.halves import Half
-from partitioner.model.program import Program
 from partitioner.rewrite.edits import Edit
-from partitioner.rewrite.index import index_of
+from partitioner.rewrite.index import Index
 from partitioner.rewrite.render import Renderer
 from partitioner.rewrite.selection import Selection
 
 
 def reachable(
-    program: Program,
+    index: Index,
     roots: Iterable[str],
     edits: Sequence[Edit] = (),
     external: Collection[str] = (),
 ) -> set[str]:
     """The ids of the functions, globals and additions that `emit` would keep or call."""
-    return Selection(index_of(program), roots, edits, external).ids
+    return Selection(index, roots, edits, external).ids
 
 
 def emit(
-    program: Program,
+    index: Index,
     roots: Iterable[str],
     edits: Sequence[Edit] = (),
     *,
@@ -33,7 +32,6 @@ def emit(
     The functions in `external` are only declared. `names` are types and macros to keep for
     code that includes an emitted unit. Bytes that are not UTF-8 come out as surrogate escapes.
     """
-    index = index_of(program)
     selection = Selection(index, roots, edits, external, names)
     renderer = Renderer(selection)
     files: dict[str, str] = {}
@@ -53,17 +51,10 @@ def emit(
     return Half(
         files=dict(sorted(files.items())),
         units=sorted(units),
-        include_dirs=[],
         origins=dict(sorted(origins.items())),
     )
 
 
-def emitted_path(program: Program, file: str) -> str:
-    """The name that a source file has in either half."""
-    return index_of(program).paths[file]
-
-
-def emitted_unit(program: Program, id: str) -> str:
+def emitted_unit(index: Index, id: str) -> str:
     """The file in Half.units that defines a function or global, though a header may hold it."""
-    index = index_of(program)
     return index.unit_paths[index.symbols[id].unit]

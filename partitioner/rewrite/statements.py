@@ -6,11 +6,10 @@ from dataclasses import replace
 
 from partitioner.model.analysis import Note
 from partitioner.model.interface import Side
-from partitioner.model.program import Program, Range
-from partitioner.placement.syntax import Syntax
-from partitioner.placement.tree import Node
+from partitioner.model.program import Function, Range, Statement, Variable
 from partitioner.rewrite import zero
 from partitioner.rewrite.edits import Edit, Excerpt, Replace, Text, parts
+from partitioner.rewrite.index import Index
 
 Line = tuple[str | Excerpt, ...]
 
@@ -21,11 +20,15 @@ _BLANK_LINES = re.compile(r"([ \t]*\r?\n)*(?=\r?\n)")
 class Standing:
     """Edits that hold in a function and in its copies: zeroed locals, and declassifications."""
 
-    def __init__(self, program: Program, zeroed: list[Note], declassifying: list[Edit]) -> None:
+    def __init__(self, index: Index, zeroed: list[Note], declassifying: list[Edit]) -> None:
         self._zeroing = [
-            replace(each, everywhere=False) for each in zero.zero_locals(program, zeroed)
+            replace(each, everywhere=False) for each in zero.zero_locals(index, zeroed)
         ]
         self._declassifying = declassifying
+        self._zeroed = {(each.location.file, each.location.line, each.text) for each in zeroed}
+
+    def is_zeroed(self, variable: Variable) -> bool:
+        return (variable.location.file, variable.location.line, variable.name) in self._zeroed
 
     def edits(self, side: Side) -> list[Edit]:
         return [*self._zeroing, *(self._declassifying if side == "ta" else [])]
@@ -37,11 +40,15 @@ class Standing:
 class Body:
     """The edits of a function's body. Those made later enclose those made earlier."""
 
-    def __init__(self, where: Range, syntax: Syntax, edits: Iterable[Replace]) -> None:
-        self.range = where
-        self._source = syntax.file(where.file)
+    def __init__(self, function: Function, source: str, edits: Iterable[Replace]) -> None:
+        """`source` is the text of the function's file."""
+        assert function.body
+        self.range = where = function.body
+        self.source = source
+        self._top = function.statements
+        self._parents = {child.index: each for each in function.walk() for child in each.children}
         self._edits = list(edits)
-        first = re.search(r"^([ \t]+)\S", self._source[where.start : where.end], re.MULTILINE)
+        first = re.search(r"^([ \t]+)\S", self.source[where.start : where.end], re.MULTILINE)
         self.step = first[1] if first else "\t"  # one level of indentation
 
     def excerpt(self) -> Excerpt:
@@ -59,15 +66,16 @@ class Body:
             self.take(where)
         self._edits.append(Replace(where, tuple(parts(text)), tuple(references)))
 
-    def put_lines(self, node: Node, where: Range, lines: list[Line]) -> None:
+    def put_lines(self, statement: Statement, where: Range, lines: list[Line]) -> None:
         """Replaces a statement, or a run that begins with it, by several lines."""
-        indent = self._indent(node)
-        start = len(self._source[: where.start].rstrip(" \t"))
-        opening = indent if self._source[start - 1] == "\n" else self._source[start : where.start]
-        if node.is_arm and node.parent:
-            indent = self._indent(node.parent)
+        indent = self._indent(statement)
+        start = len(self.source[: where.start].rstrip(" \t"))
+        opening = indent if self.source[start - 1] == "\n" else self.source[start : where.start]
+        parent = self._parents.get(statement.index)
+        if parent and parent.kind == "if":
+            indent = self._indent(parent)
             lines = [("{",), *self.indented(lines), ("}",)]
-            head = self._source[:start].rstrip()
+            head = self.source[:start].rstrip()
             last_line = head[head.rfind("\n") + 1 :]
             if not re.search(r"//|#", last_line):
                 start, opening = len(head), " "
@@ -79,7 +87,7 @@ class Body:
 
     def deeper(self, where: Range) -> Excerpt:
         """Like `take`, with each line after the first indented once more."""
-        text = self._source[where.start : where.end]
+        text = self.source[where.start : where.end]
         if not re.search(r"#\s*(if|el|endif)", text):
             for match in re.finditer(r"(?<![\\\r])\r?\n(?=[ \t]*\S)", text):
                 at = Range(where.file, where.start + match.end(), where.start + match.end())
@@ -87,22 +95,22 @@ class Body:
                     self._edits.insert(0, Replace(at, (self.step,)))
         return self.take(where)
 
-    def drop(self, nodes: list[Node], dropped: set[Node]) -> None:
+    def drop(self, dropped: set[int]) -> None:
         """Removes top-level statements with the comments before and beside them."""
         start = self._line_end(self.range.start + 1)
         is_first = True
-        for position, node in enumerate(nodes):
-            end = self._line_end(node.range.end)
-            blank = _BLANK_LINES.match(self._source, start)
+        for position, statement in enumerate(self._top):
+            end = self._line_end(statement.extent.end)
+            blank = _BLANK_LINES.match(self.source, start)
             gap = Range(self.range.file, start, blank.end() if blank else start)
-            if node in dropped:
-                following = nodes[position + 1 :]
+            if statement.index in dropped:
+                following = self._top[position + 1 :]
                 # The blank line that opens a paragraph stays while any of the paragraph does.
                 keeps_gap = not is_first and self._continues(end, following, dropped)
                 self.put(Range(gap.file, gap.end if keeps_gap else start, end), "")
             elif is_first and position and gap.start < gap.end:
                 self.put(gap, "")
-            is_first = is_first and node in dropped
+            is_first = is_first and statement.index in dropped
             start = end
 
     def prepend(self, lines: list[str]) -> None:
@@ -111,39 +119,39 @@ class Body:
         self._edits.insert(0, Replace(Range(self.range.file, at, at), (text,)))
 
     def append(self, line: str) -> None:
-        at = len(self._source[: self.range.end - 1].rstrip(" \t"))
-        opening = "" if self._source[at - 1] == "\n" else "\n"
+        at = len(self.source[: self.range.end - 1].rstrip(" \t"))
+        opening = "" if self.source[at - 1] == "\n" else "\n"
         self.put(Range(self.range.file, at, at), f"{opening}{self.step}{line}\n")
 
-    def span(self, nodes: list[Node]) -> Range:
+    def span(self, statements: list[Statement]) -> Range:
         """Consecutive statements, with the pragma before them and the comment beside them."""
-        first, start = nodes[0], nodes[0].range.start
-        around = first.parent.children if first.parent else first.frame.body
-        outer = first.parent.range if first.parent else self.range
-        gap = max([outer.start, *(each.range.end for each in around if each.index < first.index)])
-        if pragma := re.search(r"#[ \t]*pragma|_Pragma", self._source[gap:start]):
+        first, start = statements[0], statements[0].extent.start
+        parent = self._parents.get(first.index)
+        around, outer = (parent.children, parent.extent) if parent else (self._top, self.range)
+        gap = max([outer.start, *(each.extent.end for each in around if each.index < first.index)])
+        if pragma := re.search(r"#[ \t]*pragma|_Pragma", self.source[gap:start]):
             start = gap + pragma.start()
-        return Range(outer.file, start, self._line_end(nodes[-1].range.end))
+        return Range(outer.file, start, self._line_end(statements[-1].extent.end))
 
-    def _indent(self, node: Node) -> str:
-        line = self._source.rfind("\n", 0, node.range.start) + 1
-        before = self._source[line : node.range.start]
+    def _indent(self, statement: Statement) -> str:
+        line = self.source.rfind("\n", 0, statement.extent.start) + 1
+        before = self.source[line : statement.extent.start]
         return before[: len(before) - len(before.lstrip(" \t"))] or self.step
 
-    def _continues(self, start: int, following: list[Node], dropped: set[Node]) -> bool:
+    def _continues(self, start: int, following: list[Statement], dropped: set[int]) -> bool:
         """Whether a statement is kept before the next blank line."""
-        for node in following:
-            blank = _BLANK_LINES.match(self._source, start)
+        for statement in following:
+            blank = _BLANK_LINES.match(self.source, start)
             if blank and blank.end() > start:
                 return False
-            if node not in dropped:
+            if statement.index not in dropped:
                 return True
-            start = self._line_end(node.range.end)
+            start = self._line_end(statement.extent.end)
         return False
 
     def _line_end(self, offset: int) -> int:
         """Skips a comment that ends the line."""
-        rest = _REST_OF_LINE.match(self._source, offset)
+        rest = _REST_OF_LINE.match(self.source, offset)
         return rest.end() if rest else offset
 
     @staticmethod

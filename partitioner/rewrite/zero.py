@@ -7,34 +7,32 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from partitioner.errors import UsageError
+from partitioner.base.errors import InputError, UsageError
 from partitioner.model.analysis import Note
 from partitioner.model.program import (
     CType,
     Declaration,
     Function,
-    Program,
     Range,
-    Statement,
     Variable,
 )
 from partitioner.rewrite.edits import Replace
-from partitioner.rewrite.index import index_of
+from partitioner.rewrite.index import Index
 from partitioner.rewrite.outline import Outline
 
 _SCALARS = ("bool", "integer", "enum", "float", "pointer")
 _MOST_GAPS = 32
 
 
-def zero_locals(program: Program, zeroed: Iterable[Note]) -> list[Replace]:
+def zero_locals(index: Index, zeroed: Iterable[Note]) -> list[Replace]:
     """Each note gives the file and line of a declaration, and the local's name as its text."""
     wanted = {(note.location.file, note.location.line, note.text) for note in zeroed}
     edits: list[Replace] = []
-    for function in program.functions:
+    for function in index.program.functions:
         for local in function.locals:
             key = (local.location.file, local.location.line, local.name)
             if key in wanted and local.declaration:
-                outline = index_of(program).outlines[local.declaration.statement.file]
+                outline = index.outlines[local.declaration.statement.file]
                 edits += _Zeroing(outline, function, local, local.declaration).edits()
     return list(dict.fromkeys(edits))
 
@@ -76,10 +74,10 @@ class _Zeroing:
             yield self._insert(end, f", {dummy} = ({', '.join(calls)}, (void *)0)")
 
     def _refusal(self, cause: str) -> UsageError:
-        place = self._local.location
-        return UsageError(
-            f"{place.file}:{place.line}: `{self._local.name}` may be read partly written, "
-            f"and cannot be zeroed because {cause}"
+        return InputError(
+            self._local.location,
+            f"`{self._local.name}` may be read partly written, "
+            f"and cannot be zeroed because {cause}",
         )
 
     def _insert(self, offset: int, text: str) -> Replace:
@@ -165,7 +163,7 @@ class _Zeroing:
         earlier = {outline.word(i + 1) for i in range(first, declared) if outline.word(i) == "goto"}
         hidden_goto = any(
             "goto" not in outline.text[each.range.start : each.range.end]
-            for each in _flattened(self._function.statements)
+            for each in self._function.walk()
             if "goto" in each.jumps and each.range and each.range.end <= statement.start
         )
         depth = 0
@@ -179,12 +177,6 @@ class _Zeroing:
             if (is_case and depth == 0) or (is_label and (word in earlier or hidden_goto)):
                 return True
         return False
-
-
-def _flattened(statements: Sequence[Statement]) -> Iterator[Statement]:
-    for statement in statements:
-        yield statement
-        yield from _flattened(statement.children)
 
 
 def _is_plain(type: CType) -> bool:

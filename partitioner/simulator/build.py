@@ -10,18 +10,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from partitioner import native
-from partitioner.board import cache, provision
-from partitioner.build.compile import digest, identify
-from partitioner.errors import UsageError
-from partitioner.glue import wire
-from partitioner.tools import call, jobs
+from partitioner.base import cache, llvm
+from partitioner.base.digest import digest
+from partitioner.base.errors import UsageError
+from partitioner.base.files import annotations_dir
+from partitioner.base.process import call, jobs
+from partitioner.board import provision
+from partitioner.build.compile import identify
+from partitioner.model import wire
+from partitioner.model.target import Target
 
 SHIM = Path(__file__).parent / "shim"
-COMPILER = "clang-19"
+COMPILER = llvm.CLANG
 _SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-# As on AArch64, char is unsigned.
-_COMMON = ["-O1", "-g", "-funsigned-char", "-fno-omit-frame-pointer", "-DSPLIT_SIMULATOR=1"]
+_COMMON = ["-O1", "-g", "-fno-omit-frame-pointer", "-DSPLIT_SIMULATOR=1"]
 _ONE_DATA_SECTION = ["-fno-sanitize-address-globals-dead-stripping", "-fno-data-sections"]
 _CRYPTO_UNITS = ("aead.c", "bigint.c", "digest.c", "ecdh.c", "keys.c")
 _SHIM_UNITS = ("client.c", "core.c", "storage.c", "system_pta.c", *_CRYPTO_UNITS)
@@ -35,7 +37,7 @@ Twins = Callable[[Path], list[Path]]
 
 @dataclass(frozen=True)
 class Simulated:
-    service: wire.Service
+    service: wire.Wire
     generated: Path
     folder: Path
 
@@ -52,6 +54,7 @@ class Simulated:
         done = call(
             [
                 COMPILER, *_COMMON, *_SANITIZERS, *search_path(), "-Wall",
+                _sign_of_char(self.service),
                 *(f"-I{each.generated}/host/include" for each in services),
                 *(source.absolute() for source in sources),
                 *(half for each in services for half in sorted(each.folder.glob("*.o"))),
@@ -77,6 +80,7 @@ def build(
     identify(generated)
     service = wire.load(generated)
     flags = [*_COMMON, *_SANITIZERS, *_ONE_DATA_SECTION, *search_path(), "-w"]
+    flags.append(_sign_of_char(service))
     flags += ["-fsanitize=fuzzer-no-link"] if fuzzing else []
     stem = "fuzzing" if fuzzing else "simulator"
     halves = output.absolute() / ".halves"
@@ -84,17 +88,24 @@ def build(
     def fill(folder: Path) -> None:
         _require_packages()
         stand_ins = _twins(service, folder, twins, flags)
-        ta = _compile_half(service.ta, generated / "ta", folder, flags, [SHIM / "instance.c"])
+        ta = _compile_half(
+            service.ta, service.target, generated / "ta", folder, flags, [SHIM / "instance.c"]
+        )
         _combine([*ta, *stand_ins], folder / "ta.o", [], ["-T", SHIM / "instance.ld"])
         if not fuzzing:  # the fuzzer speaks to the TA alone
-            host = _compile_half(service.host, generated / "host", folder, flags, [])
+            host = _compile_half(
+                service.host, service.target, generated / "host", folder, flags, []
+            )
             names = _text(generated / "host/exports.txt").split()
             _combine([*host, *stand_ins], folder / "host.o", names)
         shutil.rmtree(folder / "objects")
 
-    linked_in = [_text(SHIM / name) for name in ("instance.c", "instance.ld", "simulator.h")]
-    inputs = digest([generated / "ta", generated / "host", SHIM / "include"], *flags, *linked_in)
+    inputs = digest(generated / "ta", generated / "host", SHIM, *flags)
     return Simulated(service, generated, cache.latest(halves, stem, inputs, fill))
+
+
+def _sign_of_char(service: wire.Wire) -> str:
+    return "-fsigned-char" if service.target.signed_char else "-funsigned-char"
 
 
 def _text(file: Path) -> str:
@@ -104,7 +115,7 @@ def _text(file: Path) -> str:
 def _require_packages() -> None:
     runtime = call([COMPILER, "-print-runtime-dir"], "find the sanitizers").stdout.strip()
     needed = {
-        "libclang-rt-19-dev": any(Path(runtime).parent.rglob("libclang_rt.asan*")),
+        f"libclang-rt-{llvm.VERSION}-dev": any(Path(runtime).parent.rglob("libclang_rt.asan*")),
         "libsimde-dev": Path("/usr/include/simde").is_dir(),
         "libssl-dev": Path("/usr/include/openssl").is_dir(),
     }
@@ -112,24 +123,23 @@ def _require_packages() -> None:
         raise UsageError(f"the simulator needs {', '.join(missing)}: run `make packages-test`")
 
 
-def _runs_here(unit: str) -> bool:
-    return unit.endswith(".c") or platform.machine() == "aarch64"
+def _runs_here(unit: str, target: Target) -> bool:
+    return unit.endswith(".c") or platform.machine() == target.architecture
 
 
-def _twins(
-    service: wire.Service, folder: Path, twins: Twins | None, flags: list[str]
-) -> list[Path]:
-    assembly = [unit for unit in service.ta.units + service.host.units if not _runs_here(unit)]
+def _twins(service: wire.Wire, folder: Path, twins: Twins | None, flags: list[str]) -> list[Path]:
+    units_of_both = service.ta.units + service.host.units
+    assembly = [unit for unit in units_of_both if not _runs_here(unit, service.target)]
     if not assembly:
         return []
     units = twins(folder / "twins") if twins else []
     if not units:
         raise UsageError(
-            f"the simulator cannot run {Path(assembly[0]).name}\n"
-            "  = help: name the service by its spec, in which that external must have a `twin`"
+            f"the simulator cannot run {Path(assembly[0]).name}",
+            "name the service by its spec, in which that external must have a `twin`",
         )
     objects = _compile(
-        units, folder / "twins", folder / "objects/twins", [*flags, f"-I{native.annotations_dir()}"]
+        units, folder / "twins", folder / "objects/twins", [*flags, f"-I{annotations_dir()}"]
     )
     # Twins repeat some of the service's own functions, so only their new names stay global.
     names = {name for unit in units for name in re.findall(r'__asm__\("(\w+)"\)', _text(unit))}
@@ -137,14 +147,19 @@ def _twins(
 
 
 def _compile_half(
-    half: wire.Build, source: Path, folder: Path, flags: list[str], extra: list[Path]
+    half: wire.Build,
+    target: Target,
+    source: Path,
+    folder: Path,
+    flags: list[str],
+    extra: list[Path],
 ) -> list[Path]:
     own = [flag for flag in half.flags + half.external_flags if _PORTABLE_FLAG.match(flag)]
     includes = [f"-I{source / name}" for name in (".", *half.include_dirs)]
-    units = [source / unit for unit in half.units if _runs_here(unit)] + extra
+    units = [source / unit for unit in half.units if _runs_here(unit, target)] + extra
     output, flags = folder / "objects" / source.name, [*flags, *includes, *own]
     objects = _compile(units, source, output, flags)
-    for number, unit in enumerate(unit for unit in half.units if not _runs_here(unit)):
+    for number, unit in enumerate(unit for unit in half.units if not _runs_here(unit, target)):
         # Assembly for this machine overrides its twin, which is weak. Other assembly fails.
         with suppress(UsageError):
             objects += _compile([source / unit], source, output / f"assembly-{number}", flags)
@@ -179,4 +194,4 @@ def _shim() -> Path:
         units = [SHIM / name for name in _SHIM_UNITS]
         _compile(units, SHIM, folder, [*_COMMON, *_SANITIZERS, *search_path()])
 
-    return cache.once(cache.root() / f"simulator-{digest([SHIM], *_COMMON, *_SANITIZERS)}", fill)
+    return cache.once(cache.root() / f"simulator-{digest(SHIM, *_COMMON, *_SANITIZERS)}", fill)

@@ -1,13 +1,12 @@
 """Makes a service's libFuzzer harness from its wire model."""
 
 import uuid
-from collections.abc import Iterator
 from pathlib import Path
 
-from partitioner.board import cache
-from partitioner.build.compile import digest
-from partitioner.errors import UsageError
-from partitioner.glue import wire
+from partitioner.base import cache
+from partitioner.base.digest import digest
+from partitioner.base.errors import UsageError
+from partitioner.model import wire
 from partitioner.simulator.build import SHIM, Simulated
 
 _LOGINS = {"user": "TEEC_LOGIN_USER", "group": "TEEC_LOGIN_GROUP", "public": "TEEC_LOGIN_PUBLIC"}
@@ -26,11 +25,11 @@ def build_fuzzer(simulated: Simulated) -> Path:
         flags = [f"-I{folder}", "-fsanitize=fuzzer"]
         simulated.link([SHIM / "fuzzer.c"], folder / "fuzzer", flags=flags)
 
-    name = f"fuzzer-{digest([SHIM], model(simulated.service))}"
+    name = f"fuzzer-{digest(SHIM, model(simulated.service))}"
     return cache.once(simulated.folder / name, fill) / "fuzzer"
 
 
-def seed_corpus(service: wire.Service, folder: Path) -> Path:
+def seed_corpus(service: wire.Wire, folder: Path) -> Path:
     """Start a corpus with a plain call of each command: its integers are all 0, or all 1."""
     folder.mkdir(parents=True, exist_ok=True)
     count = sum(len(operation.commands) for operation in service.operations)
@@ -40,14 +39,14 @@ def seed_corpus(service: wire.Service, folder: Path) -> Path:
     return folder
 
 
-def model(service: wire.Service) -> str:
+def model(service: wire.Wire) -> str:
     """The tables that shim/fuzzer.c reads."""
     operations = [operation for operation in service.operations if operation.commands]
     if not operations:
         raise UsageError(f"`{service.name}` runs wholly in the host, so it has no command to fuzz")
     values = [value for operation in operations for value in operation.values]
     limits = {1, 2**31, 2**32, *(value.maximum for value in values if value.variable)}
-    limits.update(number for value in values for number in _numbers(value.length))
+    limits.update(each.number for value in values if value.length for each in value.length.walk())
     identities = [("user", 0), ("user", _STRANGER), ("public", 0)]
     identities += [(c.login, c.id or 0) for c in service.callers if c.login in _LOGINS]
     most_new = max(sum(v.flow == "new" for v in operation.values) for operation in operations)
@@ -67,19 +66,12 @@ def model(service: wire.Service) -> str:
     )
 
 
-def _numbers(expression: wire.Expression | None) -> Iterator[int]:
-    if expression:
-        yield abs(expression.number)
-        for operand in expression.operands:
-            yield from _numbers(operand)
-
-
 def _initializer(identifier: uuid.UUID) -> str:
     low, middle, high = identifier.fields[:3]
     return f"{{{low:#x}, {middle:#x}, {high:#x}, {{{', '.join(map(hex, identifier.bytes[8:]))}}}}}"
 
 
-def _command(service: wire.Service, operation: wire.Operation, command: wire.Command) -> str:
+def _command(service: wire.Wire, operation: wire.Operation, command: wire.Command) -> str:
     def fields(transfers: list[wire.Transfer]) -> str:
         rows = []
         for transfer in filter(lambda transfer: transfer.size, transfers):

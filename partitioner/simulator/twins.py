@@ -3,10 +3,12 @@
 from functools import partial
 from pathlib import Path
 
+from partitioner.base.files import write_tree
 from partitioner.model.interface import Interface
 from partitioner.model.program import Program
+from partitioner.model.service import Declared
 from partitioner.rewrite import slice as slicer
-from partitioner.service import Declared
+from partitioner.rewrite.index import Index
 from partitioner.simulator.build import Twins
 
 
@@ -24,17 +26,16 @@ def write(program: Program, interface: Interface, folder: Path) -> list[Path]:
     }
     if not twins:
         return []
-    half = slicer.emit(program, list(twins.values()))
+    index = Index(program)
+    half = slicer.emit(index, list(twins.values()))
     files, units = dict(half.files), list(half.units)
-    functions = {function.id: function for function in program.functions}
+    functions = program.function_by_id
     for number, (name, twin) in enumerate(twins.items()):
         function = functions[twin]
-        unit = slicer.emitted_unit(program, twin)
+        unit = slicer.emitted_unit(index, twin)
         files[unit] += (
             f'\nextern __typeof__({function.name}) split_twin_{number} __asm__("{name}")\n'
             f'\t__attribute__((weak, alias("{function.name}")));\n'
         )
-    for path, text in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text, errors="surrogateescape")
+    write_tree(folder, files)
     return [folder / unit for unit in units]

@@ -8,8 +8,8 @@ from typing import Any
 from lark import Token as LarkToken
 from lark import Transformer
 
-from partitioner.excerpt import InputError
-from partitioner.model.program import Location
+from partitioner.base.errors import InputError
+from partitioner.base.source import Location
 from partitioner.spec import syntax
 from partitioner.spec.syntax import Clause, Expression, Name, Text, Token, Word
 
@@ -29,7 +29,11 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
         start = self.line_starts[line - 1]
         # Columns count bytes, but are not worth quadratic time on an enormous line.
         near = max(start, offset - MAX_TOKEN_LENGTH)
-        return Location(self.file, line, near - start + len(self.source[near:offset].encode()) + 1)
+        return Location(
+            self.file,
+            line,
+            near - start + len(self.source[near:offset].encode(errors="surrogateescape")) + 1,
+        )
 
     def at(self, token: LarkToken) -> Location:
         return self.at_offset(token.start_pos or 0)

@@ -1,10 +1,11 @@
 """What a spec says about calls: contracts of externals, and declassifications."""
 
-from partitioner.excerpt import InputError
-from partitioner.glue import store
+import math
+
+from partitioner.base.errors import InputError
 from partitioner.model.interface import Access, Declassification, External
 from partitioner.model.program import CType, Function
-from partitioner.spec import lengths, shapes, syntax
+from partitioner.spec import lengths, shapes, store, syntax
 from partitioner.spec.kinds import Kinds
 from partitioner.spec.loader import Spec, existing, one_of
 from partitioner.spec.marks import SIDES, Marks
@@ -103,16 +104,17 @@ def _access(
             case _:
                 raise InputError(word.name.location, "expected one label, without arguments")
     if item.count:
-        text, used = lengths.reduce(item.count.text, item.count.location, function, names)
-        scale = " * ".join(f for f in text.split(" * ") if f not in used) or "1"
-        products = [p for n in used for p in (n, f"{n} * {scale}", f"{scale} * {n}")] or [scale]
-        if not (text in products and scale.isdecimal() and int(scale) <= MAX_OBJECT_BYTES):
+        count = lengths.parse(item.count.text, item.count.location, function, names)
+        factors = count.operands if count.operator == "*" else [count]
+        used = [factor.value for factor in factors if factor.operator == "read"]
+        scale = math.prod(factor.number for factor in factors if factor.operator == "number")
+        if len(used) > 1 or any(f.operands for f in factors) or not 0 <= scale <= MAX_OBJECT_BYTES:
             raise InputError(
                 item.count.location,
                 "a size in a contract is a constant, a parameter, or their product",
                 "with no size, it reaches to the end of the array",
             )
-        access.size = int(scale) * (element.size or 1)
+        access.size = scale * (element.size or 1)
         if used:
             access.count = parameter_index(function, Name(used[0], item.count.location))
     return access

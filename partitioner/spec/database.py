@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from partitioner.errors import UsageError
-from partitioner.excerpt import shown
+from partitioner.base.errors import UsageError
+from partitioner.base.wording import shown
 from partitioner.spec import dialect
 
 _KEPT_FLAG = re.compile(r"(-I|-iquote|-isystem|-include|-D|-U|-std=)(.*)", re.DOTALL)
@@ -42,8 +42,8 @@ def flags_of(file: Path, recorded: dict[Path, list[tuple[str, ...]]]) -> tuple[s
     if others:
         difference = " ".join(sorted(set(first) ^ set(others[0]))) or "the order of flags"
         raise UsageError(
-            f"the compilation database builds {shown(file)} in several ways: {difference}\n"
-            "  = help: `define` or `undefine` these macros in the spec"
+            f"the compilation database builds {shown(file)} in several ways: {difference}",
+            "`define` or `undefine` these macros in the spec",
         )
     return first
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from partitioner.errors import UsageError
-from partitioner.excerpt import shown
+from partitioner.base.errors import UsageError
+from partitioner.base.wording import shown
 from partitioner.model.program import Source
 
 # Each gives a meaning to code that had none, so it does no harm to files that lacked it.
@@ -41,14 +41,14 @@ def for_half(sources: Sequence[Source], side: str, own: Sequence[str]) -> list[s
     signed = {_has_signed_char(source.flags): Path(source.path) for source in sources}
     if len(signed) > 1:
         raise UsageError(
-            f"`char` is signed in {shown(signed[True])} but not in {shown(signed[False])}\n"
-            '  = help: choose for all files, as in `flags source "-fsigned-char";`'
+            f"`char` is signed in {shown(signed[True])} but not in {shown(signed[False])}",
+            'choose for all files, as in `flags source "-fsigned-char";`',
         )
     flags = [*carried, *([_SIGNED_CHAR[0]] if True in signed else []), *own]
     if _has_signed_char(flags) != (True in signed):
         raise UsageError(
-            f"`flags {side}` gives `char` another sign than the analysis sees\n"
-            "  = help: move the flag to `flags source`, which reaches both halves"
+            f"`flags {side}` gives `char` another sign than the analysis sees",
+            "move the flag to `flags source`, which reaches both halves",
         )
     return flags
 
@@ -64,8 +64,8 @@ def _has_signed_char(flags: Sequence[str]) -> bool:
 def _refuse_layouts(holder: str, flags: Sequence[str]) -> None:
     if flag := next((flag for flag in flags if flag.startswith(_LAYOUT)), None):
         raise UsageError(
-            f"{holder} has {flag}, but the halves must lay out types as OP-TEE and the host do\n"
-            "  = help: drop the flag; fixed-width types and `packed` say the same in the source"
+            f"{holder} has {flag}, but the halves must lay out types as OP-TEE and the host do",
+            "drop the flag; fixed-width types and `packed` say the same in the source",
         )
 
 

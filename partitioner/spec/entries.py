@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from partitioner.errors import UsageError
-from partitioner.excerpt import Caution, InputError, place
+from partitioner.base.diagnostics import warning
+from partitioner.base.errors import InputError, UsageError
+from partitioner.base.excerpt import place
+from partitioner.base.source import Location
 from partitioner.model.interface import Entry
-from partitioner.model.program import Function, Location
+from partitioner.model.program import Function
 from partitioner.spec import shapes, syntax
 from partitioner.spec.kinds import Kinds
 from partitioner.spec.loader import Spec, one_of
@@ -43,8 +45,9 @@ def read(spec: Spec, names: Names, marks: Marks, kinds: Kinds, callers: Callers)
             )
     if not offered:
         raise UsageError(
-            f"`{spec.name}` has no entries\n  = help: mark each function that the host may call "
-            "with `SPLIT_ENTRY`, or name it in a spec; `partitioner init` writes one"
+            f"`{spec.name}` has no entries",
+            "mark each function that the host may call "
+            "with `SPLIT_ENTRY`, or name it in a spec; `partitioner init` writes one",
         )
     return [_build(draft, names, marks, kinds, callers) for draft in offered.values()]
 
@@ -69,7 +72,7 @@ def _drafts(spec: Spec, names: Names, marks: Marks) -> list[_Draft]:
                 for draft in found:
                     draft.offered = offer
     marks.warnings += [
-        Caution(f"this has no effect, as `{draft.name}` is not offered", where, "add it to `offer`")
+        warning(f"this has no effect, as `{draft.name}` is not offered", where, "add it to `offer`")
         for draft, where in idle
         if not draft.offered
     ]
@@ -119,7 +122,7 @@ def _warn_of_idle_macros(drafts: list[_Draft], names: Names, marks: Marks) -> No
         others = f" (nor are {len(idle) - 1} more with such macros)" * (len(idle) > 2)
         message = f"{macro(annotation)} has no effect, as `{name}` is not an entry{others}"
         fix = "if the host may call it, add `SPLIT_ENTRY` or name it in a spec"
-        marks.warnings.append(Caution(message, annotation.location, fix))
+        marks.warnings.append(warning(message, annotation.location, fix))
 
 
 def _build(draft: _Draft, names: Names, marks: Marks, kinds: Kinds, callers: Callers) -> Entry:

@@ -1,6 +1,8 @@
 """Checks a spec's examples against the entries that they call."""
 
-from partitioner.excerpt import Caution, InputError, suggestion
+from partitioner.base.diagnostics import Diagnostic, warning
+from partitioner.base.errors import InputError
+from partitioner.base.wording import suggestion
 from partitioner.model.interface import Call, Entry, Example, Interface, Parameter, Variable
 from partitioner.spec import shapes, syntax
 from partitioner.spec.loader import Spec
@@ -10,7 +12,7 @@ from partitioner.spec.syntax import Expression, Name, Text
 MAX_CALLS = 256
 
 
-def read(spec: Spec, names: Names, interface: Interface) -> tuple[list[Example], list[Caution]]:
+def read(spec: Spec, names: Names, interface: Interface) -> tuple[list[Example], list[Diagnostic]]:
     entries = {entry.name: entry for entry in interface.entries}
     examples, warnings = [], []
     for example in {e.name.text: e for e in spec.all(syntax.Example)}.values():
@@ -22,7 +24,7 @@ def read(spec: Spec, names: Names, interface: Interface) -> tuple[list[Example],
                 raise unknown("entry", absent, entries)
             message = f"the example `{name.text}` is left out, as `{absent.text}` is not offered"
             fix = f"replace it, or remove it with `example {name.text} {{ }}`"
-            warnings.append(Caution(message, absent.location, fix))
+            warnings.append(warning(message, absent.location, fix))
         elif example.calls:
             scope, called = _Scope(names), [entries[call.name.text] for call in example.calls]
             calls = list(map(scope.call, example.calls, called))

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from partitioner.excerpt import InputError, listed, place
-from partitioner.glue import store
-from partitioner.model.interface import ByteRange, Kind
-from partitioner.model.program import CType, Location
-from partitioner.spec import shapes, syntax
+from partitioner.base.errors import InputError
+from partitioner.base.excerpt import place
+from partitioner.base.source import Location
+from partitioner.base.wording import listed
+from partitioner.model.interface import Kind
+from partitioner.model.program import CType
+from partitioner.model.ranges import ByteRange, merged
+from partitioner.spec import shapes, store, syntax
 from partitioner.spec.marks import Marks
 from partitioner.spec.names import Names, unknown
 from partitioner.spec.roles import Role
@@ -70,10 +73,10 @@ class Kinds:
         if not self.names.find_type(name.text):
             known = {*self.names.type_names(), *self._declared} - {name.text}
             error = unknown("type or kind", name, known)
-            if error.fix.startswith("did"):
+            if error.diagnostic.fix.startswith("did"):
                 raise error
             fix = f"for packed bytes, give a size: `kind {name.text}[SIZE];`"
-            raise InputError(name.location, error.message, fix)
+            raise InputError(name.location, error.diagnostic.message, fix)
         return name.text
 
     def _kinds_of_type(self, type_name: str) -> list[str]:
@@ -201,7 +204,7 @@ class Kinds:
             case "cache", (Expression() as value,):
                 kind.cache_limit = self.names.constant(value, unit, 0, MAX_OBJECT_BYTES)
             case "secret", _:
-                kind.secret = shapes.merged(kind.secret + self._parts(option, kind, unit))
+                kind.secret = merged(kind.secret + self._parts(option, kind, unit))
             case "store", _:
                 kind.stored = self._parts(option, kind, unit)
                 for path, (start, end) in shapes.addresses(kind.type, kind.name):
@@ -223,7 +226,7 @@ class Kinds:
             for item in option.items
             if isinstance(item, Range)
         ]
-        return shapes.merged(ranges or [(0, kind.size)])
+        return merged(ranges or [(0, kind.size)])
 
     def _method(self, name: Name, kind: Kind) -> str:
         function = self.names.function(name)

@@ -1,11 +1,13 @@
-"""Reduces a length to arithmetic on parameters and decimal numbers, which any file can evaluate."""
+"""Reduces a length to arithmetic on parameters and numbers, with no macro or `sizeof` left."""
 
 import ast
 import re
 import warnings
 
-from partitioner.excerpt import InputError
-from partitioner.model.program import Function, Location
+from partitioner.base.errors import InputError
+from partitioner.base.source import Location
+from partitioner.model.lengths import Expression
+from partitioner.model.program import Function
 from partitioner.spec import shapes
 from partitioner.spec.names import Names
 
@@ -23,10 +25,8 @@ class _NotArithmeticError(Exception):
     pass
 
 
-def reduce(
-    text: str, location: Location, function: Function, names: Names
-) -> tuple[str, list[str]]:
-    """The length in `+ - * / %` with constant divisors, and the parameters that it uses."""
+def parse(text: str, location: Location, function: Function, names: Names) -> Expression:
+    """The length in `+ - * / %`, with constant divisors."""
     parameters = {parameter.name: parameter for parameter in function.parameters}
     used: list[str] = []
 
@@ -53,37 +53,42 @@ def reduce(
         if len(text) > _LONGEST:
             raise _NotArithmeticError
         if parameters.keys().isdisjoint(re.findall(r"\w+", text)):
-            return str(constant(text)), []
+            return Expression.constant(constant(text))
         # These operators have the same precedence in Python as in C.
         python = _OPERAND.sub(placeholder, _WIDE_CAST.sub("", text)).strip()
         if re.search(r"[#'\"]", python):
             raise _NotArithmeticError
+        reads = [Expression.read(name, parameters[name].type) for name in used]
         with warnings.catch_warnings(action="ignore"):
-            reduced = _reduce(ast.parse(python, mode="eval").body, used)
+            reduced = _reduce(ast.parse(python, mode="eval").body, reads)
     except (_NotArithmeticError, SyntaxError):
         raise InputError(
             location,
             f"cannot use `{text[:_LONGEST]}` as a length",
             "use `+`, `-` and `*`; and `/`, `%`, `<<`, `>>` or `&` with a constant on the right",
         ) from None
-    return str(reduced)[1:-1] if str(reduced).startswith("(") else str(reduced), used
+    return _expression(reduced)
 
 
-def _reduce(node: ast.expr, used: list[str]) -> int | str:
+def _expression(value: int | Expression) -> Expression:
+    return Expression.constant(value) if isinstance(value, int) else value
+
+
+def _reduce(node: ast.expr, reads: list[Expression]) -> int | Expression:
     match node:
         case ast.Constant(value=int(value)):
             return value
         case ast.Name(id=name):
-            return used[int(name[1:])]
+            return reads[int(name[1:])]
         case ast.UnaryOp(op=ast.Invert() | ast.USub() as operator, operand=operand):
-            if isinstance(inner := _reduce(operand, used), int):
+            if isinstance(inner := _reduce(operand, reads), int):
                 return ~inner if isinstance(operator, ast.Invert) else -inner
         case ast.BinOp(left=left, op=binary, right=right) if type(binary) in _OPERATORS:
-            return _combine(_reduce(left, used), _OPERATORS[type(binary)], _reduce(right, used))
+            return _combine(_reduce(left, reads), _OPERATORS[type(binary)], _reduce(right, reads))
     raise _NotArithmeticError
 
 
-def _combine(left: int | str, operator: str, right: int | str) -> int | str:
+def _combine(left: int | Expression, operator: str, right: int | Expression) -> int | Expression:
     if operator in ("<<", ">>") and isinstance(right, int) and 0 <= right < 64:
         operator, right = "*" if operator == "<<" else "/", 1 << right
     elif operator == "&" and isinstance(right, int):
@@ -94,11 +99,11 @@ def _combine(left: int | str, operator: str, right: int | str) -> int | str:
     if (
         operator not in "+-*/%"
         or any(isinstance(side, int) and not 0 <= side < _WORD for side in (left, right))
-        or (operator in "/%" and (isinstance(right, str) or right == 0))
+        or (operator in "/%" and (isinstance(right, Expression) or right == 0))
     ):
         raise _NotArithmeticError
-    if isinstance(left, str) or isinstance(right, str):
-        return f"({left} {operator} {right})"
+    if isinstance(left, Expression) or isinstance(right, Expression):
+        return Expression(operator=operator, operands=[_expression(left), _expression(right)])
     if operator in "/%":
         return divmod(left, right)[operator == "%"]
     return {"+": left + right, "-": left - right, "*": left * right}[operator]

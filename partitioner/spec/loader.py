@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from partitioner import native
-from partitioner.errors import UsageError
-from partitioner.excerpt import Caution, InputError, shown, similar_file, suggestion
-from partitioner.model.program import Location
+from partitioner.base.diagnostics import Diagnostic, warning
+from partitioner.base.errors import InputError, UsageError
+from partitioner.base.files import annotations_dir
+from partitioner.base.source import Location
+from partitioner.base.wording import shown, similar_file, suggestion
 from partitioner.spec.parser import MAX_NESTING, parse_file
 from partitioner.spec.syntax import Backend, Clause, Service, Statement, Text, Token
 
@@ -35,7 +36,7 @@ class Spec:
     backend: str | None = None
     statements: list[Statement] = field(default_factory=list)
     imported: set[str] = field(default_factory=set)  # files
-    warnings: list[Caution] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
 
     def all(self, kind: type[_S]) -> list[_S]:
         return [statement for statement in self.statements if isinstance(statement, kind)]
@@ -112,7 +113,7 @@ class _Reader:
             spec.statements += base.statements
             if base.uuid == spec.uuid:
                 message = f"`{spec.name}` has the UUID of its base, and so can read its stored keys"
-                spec.warnings.append(Caution(message, name.location, "give it a `uuid` of its own"))
+                spec.warnings.append(warning(message, name.location, "give it a `uuid` of its own"))
         spec.statements += self._expand(own, chain, in_backend=False)
         return spec
 
@@ -134,7 +135,7 @@ class _Reader:
                     raise InputError(keyword.location, "a back end cannot choose a back end")
                 case Clause(keyword=keyword) if keyword.text == "import":
                     for text in statement.texts:
-                        path = self._find(text, [text.folder, native.annotations_dir()], chain)
+                        path = self._find(text, [text.folder, annotations_dir()], chain)
                         self.imported.add(str(path))
                         inner = parse_file(path)
                         expanded += self._expand(inner, (*chain, path), in_backend=in_backend)

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from partitioner.excerpt import Caution, InputError
+from partitioner.base.diagnostics import Diagnostic, warning
+from partitioner.base.errors import InputError
+from partitioner.base.source import Location
 from partitioner.model.interface import SecretObject, Side
-from partitioner.model.program import Annotation, Field, Function, Location, Program, Variable
+from partitioner.model.program import Annotation, Field, Function, Program, Variable
 from partitioner.spec import shapes
 from partitioner.spec.loader import Spec, one_of
 from partitioner.spec.names import Names, spoken, unknown
@@ -21,14 +23,14 @@ class Marks:
     pins: dict[str, Side] = field(default_factory=dict)
     timing_ok: dict[str, str] = field(default_factory=dict)
     secrets: set[SecretObject] = field(default_factory=set)
-    warnings: list[Caution] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
 
     def reason(self, text: str | None, location: Location) -> str:
         """A "why", which is never empty."""
         if text and text.strip():
             return text
         fix = "say why it is safe: the report lists each reason for review"
-        self.warnings.append(Caution("this reason is empty", location, fix))
+        self.warnings.append(warning("this reason is empty", location, fix))
         return NO_REASON
 
 
@@ -118,7 +120,7 @@ def _objects(name: Name, names: Names) -> set[SecretObject]:
         try:
             function = names.function(Name(owner, name.location, name.file))
         except InputError as error:
-            if not error.message.startswith("there is no"):
+            if not error.diagnostic.message.startswith("there is no"):
                 raise
             known = names.type_names() + [spoken(f) for f in names.program.functions]
             raise unknown("type or function", Name(owner, name.location), known) from None

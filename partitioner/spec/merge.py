@@ -1,6 +1,6 @@
 """Merges the annotations of a program and its spec into one checked Interface."""
 
-from partitioner.excerpt import Caution
+from partitioner.base.diagnostics import Diagnostic, warning
 from partitioner.model.interface import Interface, SecretObject
 from partitioner.model.program import Program
 from partitioner.spec import contracts, dialect, entries, examples, marks, policy, sources, syntax
@@ -10,7 +10,7 @@ from partitioner.spec.names import Names
 from partitioner.spec.policy import MAX_UINT32, Callers
 
 
-def merge(program: Program, spec: Spec) -> tuple[Interface, list[Caution]]:
+def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
     names = Names(program, syntax.expressions(spec.statements))
     said = marks.read(spec, names)
     kinds = Kinds(spec.all(syntax.Kind), names, said)
@@ -23,6 +23,8 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Caution]]:
 
     interface = Interface(
         name=spec.name,
+        spec=str(spec.path) if spec.path else None,
+        backend=spec.backend,
         uuid=spec.uuid,
         version=versions[-1] if versions else 1,
         host=spec.setting("host", ("active", "passive")),
@@ -47,14 +49,14 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Caution]]:
     interface.persistent = policy.persistent(spec, names, may_roll_back=may_roll_back)
     interface.examples, left_out = examples.read(spec, names, interface)
     warnings = spec.warnings + said.warnings + left_out + _warnings(interface, spec)
-    return interface, list(dict.fromkeys(warnings))
+    return interface, list({(w.message, w.location): w for w in warnings}.values())
 
 
-def _warnings(interface: Interface, spec: Spec) -> list[Caution]:
+def _warnings(interface: Interface, spec: Spec) -> list[Diagnostic]:
     warnings = []
     if interface.host == "passive":
         warnings.append(
-            Caution(
+            warning(
                 "the host is assumed to be passive: one that tampers may learn the secrets",
                 spec.clauses("host")[-1].tokens[0].location,
             )
@@ -64,7 +66,7 @@ def _warnings(interface: Interface, spec: Spec) -> list[Caution]:
     made |= {kind.name for kind in interface.kinds if kind.stored and kind.host_storage}
     unmade = {p.kind: p for p in reversed(parameters) if p.kind and p.kind not in made}
     return warnings + [
-        Caution(
+        warning(
             f"no entry makes a `{kind}`, so the entries that take one can never run",
             parameter.location,
             "offer an entry with a `SPLIT_NEW` parameter of this kind",

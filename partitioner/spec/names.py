@@ -5,10 +5,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from partitioner import frontend
-from partitioner.excerpt import InputError, place, source_lines, suggestion
-from partitioner.model.interface import ByteRange
-from partitioner.model.program import CType, Function, Global, Location, NamedType, Program
+from partitioner.analyzer import frontend
+from partitioner.base.errors import InputError
+from partitioner.base.excerpt import place
+from partitioner.base.source import Location, source_lines
+from partitioner.base.wording import suggestion
+from partitioner.model.program import CType, Function, Global, NamedType, Program
+from partitioner.model.ranges import ByteRange
 from partitioner.spec.syntax import UNDECIDED, Expression, Name, Range
 
 _Symbol = TypeVar("_Symbol", Function, Global)

@@ -4,9 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from partitioner.excerpt import Caution, InputError
-from partitioner.model.interface import ByteRange, Length, Parameter, SecretObject
-from partitioner.model.program import CType, Function, Location
+from partitioner.base.diagnostics import warning
+from partitioner.base.errors import InputError
+from partitioner.base.source import Location
+from partitioner.model.interface import Length, Parameter, SecretObject
+from partitioner.model.lengths import LIMIT, reads
+from partitioner.model.program import CType, Function
+from partitioner.model.ranges import ByteRange, merged
 from partitioner.spec import lengths, shapes
 from partitioner.spec.kinds import Kinds
 from partitioner.spec.marks import Marks
@@ -99,9 +103,15 @@ class Signature:
                 )
             self.set_by_entry.add(target)
             return Length(maximum, set_through=target)
-        expression, used = lengths.reduce(text, said.location, self.function, self.names)
-        if not used and not 0 <= int(expression) <= maximum:
+        expression = lengths.parse(text, said.location, self.function, self.names)
+        used = [read.value for read in reads(expression)]
+        if not used and not 0 <= expression.number <= maximum:
             raise InputError(said.location, f"the length of `{name}` is not from 0 to {maximum:,}")
+        if any(each.number > LIMIT for each in expression.walk()):
+            raise InputError(
+                said.location,
+                f"cannot compute the length of `{name}`: its constants must be at most {LIMIT:,}",
+            )
         self.measured_by |= dict.fromkeys(used, said.location)
         return Length(maximum, expression=expression)
 
@@ -132,7 +142,7 @@ class Signature:
         if parameter.flow in ("new", "handle"):
             kind = self.kinds.of(role, self.function.unit)
             parameter.kind, parameter.size = kind.name, kind.size
-            kind.secret = shapes.merged(kind.secret + self._declared_secret(role, kind.size))
+            kind.secret = merged(kind.secret + self._declared_secret(role, kind.size))
             return parameter
 
         element, count = (variable.type, 1) if parameter.by_value else self._extent(role, length)
@@ -146,7 +156,7 @@ class Signature:
                 "keep a context behind a handle, and pass the data in pieces",
             )
         typed = [] if role.cleared else shapes.secret_bytes(element, self.marks.secrets, count)
-        parameter.secret = shapes.merged(typed + self._declared_secret(role, parameter.size))
+        parameter.secret = merged(typed + self._declared_secret(role, parameter.size))
         if variable.name in self.measured_by:
             if parameter.secret:
                 raise InputError(
@@ -218,7 +228,7 @@ class Signature:
             if is_byte:
                 message = f"`{name}` is taken to point to a single byte"
                 self.marks.warnings.append(
-                    Caution(message, role.location, _GIVE_A_SIZE.format(name))
+                    warning(message, role.location, _GIVE_A_SIZE.format(name))
                 )
         return element, 1
 

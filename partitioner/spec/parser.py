@@ -1,6 +1,5 @@
 """Turns the text of one spec file into statements, or into one clear message."""
 
-import codecs
 import functools
 import re
 from pathlib import Path
@@ -10,9 +9,9 @@ from lark import Token as LarkToken
 from lark.exceptions import VisitError
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
-from partitioner.errors import UsageError
-from partitioner.excerpt import InputError, shown, suggestion
-from partitioner.model.program import Location
+from partitioner.base.errors import InputError, UsageError
+from partitioner.base.source import Location
+from partitioner.base.wording import shown, suggestion
 from partitioner.spec.builder import Builder
 from partitioner.spec.syntax import Statement
 
@@ -26,6 +25,7 @@ _TERMINAL_NAMES = {
     "NUMBER": "a number",
     "$END": "the end of the file",
 }
+_NOT_UTF8 = re.compile("[\\udc80-\\udcff]")
 
 
 def parse_file(path: Path) -> list[Statement]:
@@ -38,18 +38,10 @@ def parse_file(path: Path) -> list[Statement]:
         raise UsageError(f"cannot read {shown(path)}: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise UsageError(f"{shown(path)} is over the limit of {MAX_FILE_BYTES:,} bytes for a spec")
-    return parse(_decode(data, path), str(path))
-
-
-def _decode(data: bytes, path: Path) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
     if b"\0" in data:
-        raise UsageError(f"{shown(path)} is not text: save it as UTF-8")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        raise UsageError(f"{shown(path)} is not text in UTF-8", "save it as UTF-8")
+    # Other bytes may stand in comments, and `parse` refuses them elsewhere.
+    return parse(data.decode(errors="surrogateescape"), str(path))
 
 
 def parse(text: str, file: str) -> list[Statement]:
@@ -62,6 +54,8 @@ def parse(text: str, file: str) -> list[Statement]:
     depth = 0
     try:
         for token in parser.iter_parse():
+            if _NOT_UTF8.search(token):
+                raise InputError(builder.at(token), "this is not UTF-8", "save the file as UTF-8")
             depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
             if depth > MAX_NESTING:
                 raise InputError(builder.at(token), f"brackets nest over {MAX_NESTING} deep")

@@ -1,6 +1,6 @@
 """Who may call the service, and what it keeps in secure storage."""
 
-from partitioner.excerpt import InputError
+from partitioner.base.errors import InputError
 from partitioner.model.interface import Caller
 from partitioner.spec import shapes, syntax
 from partitioner.spec.loader import Spec, number, one_of

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from partitioner.excerpt import InputError, suggestion
-from partitioner.model.program import Location, Variable
+from partitioner.base.errors import InputError
+from partitioner.base.source import Location
+from partitioner.base.wording import suggestion
+from partitioner.model.program import Variable
 from partitioner.spec import syntax
 from partitioner.spec.marks import macro
 from partitioner.spec.names import undecided

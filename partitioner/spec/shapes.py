@@ -2,9 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from partitioner.excerpt import InputError, suggestion
-from partitioner.model.interface import ByteRange, SecretObject
+from partitioner.base.errors import InputError
+from partitioner.base.wording import suggestion
+from partitioner.model import ranges
+from partitioner.model.interface import SecretObject
 from partitioner.model.program import Annotation, CType, Field
+from partitioner.model.ranges import ByteRange
 from partitioner.spec.syntax import Name
 
 MAX_OBJECT_BYTES = 16 << 20
@@ -24,16 +27,6 @@ def is_const(c_type: CType) -> bool:
     )
 
 
-def merged(ranges: Iterable[ByteRange]) -> list[ByteRange]:
-    result: list[ByteRange] = []
-    for start, end in sorted(ranges):
-        if result and start <= result[-1][1]:
-            result[-1] = (result[-1][0], max(end, result[-1][1]))
-        elif start < end:
-            result.append((start, end))
-    return result
-
-
 def field_bytes(field: Field) -> ByteRange:
     if field.bits:
         first, width = field.bits
@@ -49,7 +42,7 @@ def secret_bytes(
     if c_type.category == "array" and c_type.element:
         one = secret_bytes(c_type.element, secrets, c_type.count or 0)
     else:
-        one = merged(
+        one = ranges.merged(
             bounds
             for field in c_type.fields
             for bounds in (
@@ -61,12 +54,12 @@ def secret_bytes(
     if not one:
         return []
     if one == whole or len(one) * count > _MOST_RANGES:
-        return merged([(0, c_type.size * count)])  # more than was asked for is safe
-    return merged(bounds for i in range(count) for bounds in _shifted(one, i * c_type.size))
+        return ranges.merged([(0, c_type.size * count)])  # more than was asked for is safe
+    return ranges.merged(bounds for i in range(count) for bounds in _shifted(one, i * c_type.size))
 
 
-def _shifted(ranges: list[ByteRange], offset: int) -> list[ByteRange]:
-    return [(start + offset, end + offset) for start, end in ranges]
+def _shifted(spans: list[ByteRange], offset: int) -> list[ByteRange]:
+    return [(start + offset, end + offset) for start, end in spans]
 
 
 def addresses(c_type: CType, path: str, offset: int = 0) -> Iterator[tuple[str, ByteRange]]:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from partitioner import output
-from partitioner.errors import UsageError
-from partitioner.excerpt import InputError, shown
+from partitioner.base import output
+from partitioner.base.errors import InputError, UsageError
+from partitioner.base.wording import shown
 from partitioner.model.program import Source
 from partitioner.spec import database, dialect
 from partitioner.spec.loader import Spec, existing, one_of
@@ -38,14 +38,14 @@ def collect(
         search += _header_folders(path.resolve()) if path.is_dir() else []
     elif path is not None and not any(file.is_relative_to(path.resolve()) for file in listed):
         raise UsageError(
-            f"the spec lists its own sources, and none is at {shown(path)}\n"
-            "  = help: give the spec alone, or remove its `sources`"
+            f"the spec lists its own sources, and none is at {shown(path)}",
+            "give the spec alone, or remove its `sources`",
         )
 
     excluded = {file for c in spec.clauses("exclude") for t in c.texts for file in _matches(t)}
     files = [file for file in dict.fromkeys(listed) if excluded.isdisjoint([file, *file.parents])]
     if not files:
-        raise UsageError(f'`{spec.name}` has no sources\n  = help: add `sources "FILE.c";`')
+        raise UsageError(f"`{spec.name}` has no sources", 'add `sources "FILE.c";`')
     if len(files) > MAX_SOURCES:
         raise UsageError(f"{len(files):,} source files are over the limit of {MAX_SOURCES:,}")
     common = (*search, *macros.values(), *flags(spec, "source"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 
-from partitioner.model.program import Location
+from partitioner.base.source import Location
 
 UNDECIDED = "CHOOSE"  # what `partitioner init` writes where only the user can know
 

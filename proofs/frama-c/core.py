@@ -5,9 +5,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from partitioner import tools
+from partitioner.base import process
 from partitioner.prove import eva, frama
-from partitioner.prove.evidence import Goal
+from partitioner.prove.results import Goal
 
 ROOT = Path(__file__).resolve().parents[2]
 SETS = (512, 768, 1024)
@@ -44,7 +44,7 @@ def check_arithmetic(root: Path = ROOT) -> str:
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
         program, source = Path(scratch, "arithmetic"), root / "proofs/frama-c/arithmetic.c"
         flags = ["-O2", "-fsanitize=undefined", "-fsanitize-trap=undefined"]
-        tools.call(["clang-19", *flags, source, "-o", program], "build the arithmetic check")
+        process.call(["clang-19", *flags, source, "-o", program], "build the arithmetic check")
         done = subprocess.run([program], capture_output=True, text=True, check=False)
     return (done.stdout.strip() or "undefined behaviour") if done.returncode else ""
 

@@ -11,10 +11,11 @@ from pathlib import Path
 import core
 from mutants import MUTANTS, Mutant
 
-from partitioner import pipeline, report, tools
-from partitioner.prove import checks, evidence, frama, weave
-from partitioner.prove.evidence import Evidence
-from partitioner.service import Service
+from partitioner import pipeline, report
+from partitioner.base import process
+from partitioner.model.service import Service
+from partitioner.prove import checks, frama, results, weave
+from partitioner.prove.results import Results
 
 HERE = Path(__file__).resolve().parent
 # Their loops advance a pointer into the key, which Eva must follow exactly.
@@ -44,16 +45,16 @@ def is_caught(service: Service, generated: Path, mutant: Mutant) -> bool:
     return any(goal.claim.startswith(mutant.claim) for goal in found.unproved)
 
 
-def prove(service: Service, scratch: Path, build: Path, skipped: list[str]) -> Evidence:
+def prove(service: Service, scratch: Path, build: Path, skipped: list[str]) -> Results:
     folder = scratch / service.interface.name
     generated = pipeline.generate(service, folder / "generated")
     unrolled = UNROLLED if "safety" in skipped else []
     found = checks.run(
         frama.Workspace(generated, folder), service, skipped=skipped, unrolled=unrolled
     )
-    report.amend(generated, build / found.service, proofs=evidence.as_report(found))
-    (build / found.service / "proofs.json").write_text(evidence.as_json(found), encoding="utf-8")
-    print(f"{found.service}\n{evidence.as_text(found)}", flush=True)
+    report.update(generated, build / found.service, [results.as_evidence(found)])
+    (build / found.service / "proofs.json").write_text(results.as_json(found), encoding="utf-8")
+    print(f"{found.service}\n{results.as_text(found)}", flush=True)
     return found
 
 
@@ -75,19 +76,19 @@ def main() -> int:
         scratch = Path(name)
         locker = pipeline.load(HERE / "locker.c")
         examples = [locker, *([pipeline.load(core.ROOT / "examples/ticket")] if args.full else [])]
-        results = [prove(service, scratch, args.build_dir, []) for service in examples]
-        results += [prove(_load(s), scratch, args.build_dir, ["safety"]) for s in args.specs]
-        with ThreadPoolExecutor(tools.jobs()) as pool:
+        proved = [prove(service, scratch, args.build_dir, []) for service in examples]
+        proved += [prove(_load(s), scratch, args.build_dir, ["safety"]) for s in args.specs]
+        with ThreadPoolExecutor(process.jobs()) as pool:
             analysed = pool.map(core.check_safety, sets)
             arithmetic, controls = pool.submit(core.check_arithmetic), pool.submit(core.controls)
             hits = pool.map(partial(is_caught, locker, scratch / "locker/generated"), MUTANTS)
             caught = dict(zip((m.name for m in MUTANTS), hits, strict=True)) | controls.result()
-            mlkem = evidence.collect("ML-KEM", [goal for goals in analysed for goal in goals], [])
+            mlkem = results.collect("ML-KEM", [goal for goals in analysed for goal in goals], [])
             wrong = arithmetic.result()
 
-    parts = [*results, mlkem]
+    parts = [*proved, mlkem]
     total = {
-        "format": evidence.FORMAT,
+        "format": results.FORMAT,
         "proved": sum(part.proved for part in parts),
         "unproved": [goal for part in parts for goal in part.unproved],
         "alarms": [goal for part in parts for goal in part.alarms],
@@ -98,9 +99,9 @@ def main() -> int:
         "assumptions": mlkem.assumptions,
         "services": {part.service: _summary(part) for part in parts},
     }
-    (args.build_dir / "proofs.json").write_text(evidence.as_json(total), encoding="utf-8")
+    (args.build_dir / "proofs.json").write_text(results.as_json(total), encoding="utf-8")
     for goal in mlkem.unproved + mlkem.alarms:
-        print(evidence.describe(goal))
+        print(results.describe(goal))
     print(f"ML-KEM: {mlkem.proved} of the parameter sets {list(sets)} have no alarm")
     print(f"arithmetic: {total['arithmetic']}")
     print(f"mutants: {sum(caught.values())} caught; missed: {total['mutants_missed'] or 'none'}")
@@ -109,7 +110,7 @@ def main() -> int:
     return 0 if all(verdicts) else 1
 
 
-def _summary(part: Evidence) -> dict[str, object]:
+def _summary(part: Results) -> dict[str, object]:
     return {"proved": part.proved_by_invariant, "skipped": part.skipped}
 
 

@@ -20,7 +20,7 @@ def toy():
 
 
 def placed(service, entry):
-    return observed(next(plan for plan in service.halves.plans if plan.name == entry))
+    return observed(next(plan for plan in service.halves.plan.entries if plan.name == entry))
 
 
 def test_it_is_accepted_and_verifies_in_the_host(toy):

@@ -1,6 +1,6 @@
 """Names that standard C leaves to the program, and OP-TEE's headers take."""
 
-from partitioner.glue import libc
+from partitioner.optee import libc
 
 SOURCE = """\
 #define L 5

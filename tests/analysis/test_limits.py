@@ -1,7 +1,8 @@
 import pytest
 
-from partitioner import engine, pipeline
-from partitioner.errors import UsageError
+from partitioner import pipeline
+from partitioner.analyzer import engine
+from partitioner.base.errors import UsageError
 
 SOURCE = """\
 #include <split.h>

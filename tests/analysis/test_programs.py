@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from partitioner import engine, pipeline
+from partitioner import pipeline
+from partitioner.analyzer import engine
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.c"))
 EXPECTED = re.compile(r"// (secret-\w+|forged-input|unsupported)(, elsewhere)?(?:: (.*))?$")

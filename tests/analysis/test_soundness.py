@@ -6,7 +6,9 @@ import subprocess
 
 import pytest
 
-from partitioner import engine, native, pipeline
+from partitioner import pipeline
+from partitioner.analyzer import engine
+from partitioner.base.files import annotations_dir
 
 ENTRIES = 150
 HEADER = """\
@@ -150,7 +152,7 @@ def check(path, seed):
     }
 
     library = path.with_suffix(".so")
-    flags = ["-w", "-shared", "-fPIC", "-Dentropy=getentropy", f"-I{native.annotations_dir()}"]
+    flags = ["-w", "-shared", "-fPIC", "-Dentropy=getentropy", f"-I{annotations_dir()}"]
     subprocess.run(["cc", *flags, path, "-o", library], check=True)
     compiled, draw = ctypes.CDLL(str(library)), random.Random(seed)
     leaking = {name for name in bodies if leaks(compiled[name], draw)}

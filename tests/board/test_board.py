@@ -6,11 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from partitioner.board import Board, BoardError, BoardTimeout, cache, crash, debian, run_script
+from partitioner.base import cache
+from partitioner.base.errors import UsageError
+from partitioner.board import Board, BoardError, BoardTimeout, crash, debian, run_script
 from partitioner.board.machine import INSTRUCTIONS_PER_TICK
 from partitioner.build import for_board, toolchain
 from partitioner.build.compile import link_program
-from partitioner.errors import UsageError
 
 PROBE = Path(__file__).parent / "probe"
 UUID = "3f8a61c4-9d27-4b50-a6e3-0c5b7e19d842"

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from partitioner import cli
+from partitioner import commands
 
 SERVICE = """\
 #include <split.h>
@@ -26,14 +26,14 @@ SPLIT_ENTRY void show(SPLIT_OUT uint8_t out[1], SPLIT_HANDLE const key *k)
 def run(tmp_path, monkeypatch, capsys):
     """The command line, in this process, in a folder with good.c, leaky.c and opaque.c."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv(cli.DEBUG_VARIABLE, raising=False)
+    monkeypatch.delenv(commands.DEBUG_VARIABLE, raising=False)
     (tmp_path / "good.c").write_text(SERVICE)
     (tmp_path / "leaky.c").write_text(SERVICE.replace("= k->label[0]", "= k->secret[0]"))
     opaque = SERVICE.replace("out[0] = k->label[0]", "void unknown(void); unknown()")
     (tmp_path / "opaque.c").write_text(opaque)
 
     def run(*arguments):
-        status = cli.main([str(argument) for argument in arguments])
+        status = commands.main([str(argument) for argument in arguments])
         captured = capsys.readouterr()
         return SimpleNamespace(status=status, out=captured.out, err=captured.err)
 

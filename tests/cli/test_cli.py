@@ -106,10 +106,10 @@ def test_bad_input_gives_one_message_and_status_2(run, arguments, message):
     [(KeyError("x"), 2, "internal error"), (KeyboardInterrupt(), 130, "interrupted")],
 )
 def test_no_exception_escapes(run, monkeypatch, error, status, message):
-    def fail(_arguments):
+    def fail(*_arguments, **_options):
         raise error
 
-    monkeypatch.setattr(pipeline, "load_from", fail)
+    monkeypatch.setattr(pipeline, "load", fail)
     done = run("--annotate", "good.c")
     assert done.status == status
     assert message in done.err

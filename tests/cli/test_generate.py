@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from partitioner import output
-from partitioner.errors import UsageError
+from partitioner.base import output
+from partitioner.base.errors import UsageError
 
 
 def contents(folder):

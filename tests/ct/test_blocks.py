@@ -3,8 +3,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from partitioner.ct.blocks import Block
-from partitioner.glue.wire import Expression, Operation, Spot, Value
+from partitioner.emulator.blocks import Block
+from partitioner.model.lengths import Expression
+from partitioner.model.wire import Operation, Spot, Value
 
 
 def operation(scale, extra, maximum):

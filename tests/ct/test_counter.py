@@ -6,8 +6,8 @@ import pytest
 from unicorn import UC_HOOK_CODE
 
 from partitioner.ct.compilers import Cell, build
-from partitioner.ct.listing import Listing
-from partitioner.ct.machine import Machine
+from partitioner.emulator.listing import Listing
+from partitioner.emulator.machine import Machine
 from partitioner.profile import flame
 from partitioner.profile.counter import Counter
 

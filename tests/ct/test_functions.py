@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from partitioner.base.errors import UsageError
 from partitioner.ct.compilers import Cell, build
 from partitioner.ct.functions import Bench, Secret
-from partitioner.ct.image import Image
-from partitioner.ct.listing import Listing
-from partitioner.ct.machine import Machine, Stuck
 from partitioner.ct.tracer import Tracer
-from partitioner.errors import UsageError
+from partitioner.emulator.image import Image
+from partitioner.emulator.listing import Listing
+from partitioner.emulator.machine import Machine, Stuck
 from tests.support.services import ROOT
 
 ROUTINES = Path(__file__).with_name("routines.c")

@@ -2,7 +2,7 @@
 
 import json
 
-from partitioner import cli
+from partitioner import commands
 
 SOURCE = """\
 #include <split.h>
@@ -25,7 +25,7 @@ ALWAYS, IN_ONE_MODE = 10, 12
 def test_an_entry_gets_one_input_only_if_the_spec_says_so(tmp_path, capsys):
     def trace(name, *options):
         arguments = [str(tmp_path / name), "--only", "trace", "--format", "json", *options]
-        assert cli.main(["ct", *arguments]) == 1
+        assert commands.main(["ct", *arguments]) == 1
         [result] = json.loads(capsys.readouterr().out)["results"]
         return {finding["line"] for finding in result["findings"]}, result["notes"]
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from apps.edhoc import build
-from partitioner.board import cache
+from partitioner.base import cache
 from tests.edhoc import model
 from tests.edhoc.model import CLASSICAL, IKR, KEM
 from tests.edhoc.service import SPEC

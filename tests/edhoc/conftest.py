@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from partitioner.board import cache
+from partitioner.base import cache
 from tests.edhoc.service import SPEC, Service
 
 HERE = Path(__file__).parent

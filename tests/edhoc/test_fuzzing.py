@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from partitioner import native
+from partitioner.base.files import annotations_dir
 from partitioner.simulator.build import COMPILER
 from tests.edhoc.service import SPEC
 from tests.support.services import ROOT, partitioner, plant
@@ -28,7 +28,7 @@ def fuzz(folder: Path, limit: str, *fault: str) -> subprocess.CompletedProcess:
     # Nothing that the harness calls lists or removes a peer.
     flags += [f"-Wl,--defsym=split_{verb}_peer=0" for verb in ("list", "remove")]
     units += [harness / "fuzzer.c", harness / "null_crypto.c"]
-    command = [COMPILER, *flags, f"-I{native.annotations_dir()}", *units, "-o", "fuzzer"]
+    command = [COMPILER, *flags, f"-I{annotations_dir()}", *units, "-o", "fuzzer"]
     subprocess.run(command, cwd=folder, check=True)
     (folder / "corpus").mkdir()
     options = {"cwd": folder, "capture_output": True, "text": True, "errors": "replace"}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from partitioner import native
-from partitioner.errors import UsageError
+from partitioner.analyzer import native
+from partitioner.base.errors import UsageError
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def installed(tmp_path, monkeypatch):
     )
     monkeypatch.setattr(native, "_PACKAGE", analyzer.parent)
     monkeypatch.setattr(native, "_ANALYZER", analyzer)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("PARTITIONER_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("PARTITIONER_TOOLS", raising=False)
     return analyzer
 
@@ -30,7 +30,7 @@ def test_it_builds_once_and_again_after_a_change(installed, tmp_path, monkeypatc
         without_tools.setenv("PATH", "")
         assert native.tool("frontend") == built
     (installed / "frontend/main.cpp").write_text("int main() { oops; }")
-    with pytest.raises(UsageError, match=r"(?s)cannot build the analyzer.*oops"):
+    with pytest.raises(UsageError, match=r"(?s)could not build the analyzer.*oops"):
         native.tool("frontend")
 
 

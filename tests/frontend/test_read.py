@@ -6,17 +6,17 @@ import subprocess
 import msgspec
 import pytest
 
-from partitioner import frontend
-from partitioner.errors import UsageError
+from partitioner.analyzer import frontend
+from partitioner.base.errors import UsageError
 from partitioner.model.interface import SecretObject
 from partitioner.model.program import Source
-from tests.support.sources import function, read, text, write
+from tests.support.sources import function, one_line, read, text, write
 
 
 def ir(bitcode) -> str:
     command = ["clang-19", "--target=aarch64-linux-gnu", "-w", "-S", "-emit-llvm", "-o", "-"]
-    command += ["-Xclang", "-disable-llvm-passes", bitcode]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    command += ["-Xclang", "-disable-llvm-passes", "-x", "ir", "-"]
+    return subprocess.run(command, input=bitcode, check=True, capture_output=True).stdout.decode()
 
 
 def defined_in(bitcode) -> set[str]:
@@ -73,10 +73,10 @@ def test_ids_are_the_symbols_of_the_bitcode(tmp_path):
 
 def test_reading_twice_gives_the_same_bytes(tmp_path):
     first = read(tmp_path, CLASHES)
-    bitcode = first.bitcode_path.read_bytes()
+    bitcode = first.bitcode
     second = read(tmp_path, CLASHES)
     assert msgspec.json.encode(first) == msgspec.json.encode(second)
-    assert bitcode == second.bitcode_path.read_bytes()
+    assert bitcode == second.bitcode
 
 
 def test_debug_information_names_files_as_locations_do(tmp_path):
@@ -163,9 +163,10 @@ def test_types_have_the_targets_layout_and_end(tmp_path):
     ],
 )
 def test_bad_source_gives_one_message(tmp_path, source, message):
-    with pytest.raises(UsageError, match=message) as caught:
+    with pytest.raises(UsageError) as caught:
         read(tmp_path, f"#include <split.h>\n{source}\n")
-    assert "\n" not in str(caught.value)
+    assert re.search(message, one_line(caught.value))
+    assert "\n" not in one_line(caught.value)
 
 
 def test_a_type_that_doubles_at_every_level_is_refused(tmp_path):
@@ -181,7 +182,7 @@ def test_a_duplicate_definition_names_both_places(tmp_path):
 
 def test_a_missing_source_and_a_bad_flag_are_named(tmp_path):
     with pytest.raises(UsageError, match=r"cannot read .*gone\.c: No such file"):
-        frontend.read([Source(str(tmp_path / "gone.c"))], tmp_path)
+        frontend.read([Source(str(tmp_path / "gone.c"))])
     with pytest.raises(UsageError, match="-fno-such-flag"):
         read(tmp_path, "int x;", flags=["-fno-such-flag"])
 
@@ -262,7 +263,7 @@ def test_questions_about_a_unit(tmp_path):
 def test_a_linked_source_finds_headers_beside_the_link(tmp_path):
     write(tmp_path, {"real/a.c": '#include "n.h"\nint a[N];', "link/n.h": "#define N 3"})
     (tmp_path / "link/a.c").symlink_to(tmp_path / "real/a.c")
-    program = frontend.read([Source(str(tmp_path / "link/a.c"))], tmp_path)
+    program = frontend.read([Source(str(tmp_path / "link/a.c"))])
     assert program.globals[0].type.count == 3
 
 

@@ -5,13 +5,14 @@ from textwrap import dedent
 
 import pytest
 
-from partitioner import frontend
-from partitioner.errors import UsageError
+from partitioner.analyzer import frontend
+from partitioner.base.errors import UsageError
 from partitioner.model.program import Range, Source
 from partitioner.rewrite import paths
 from partitioner.rewrite.edits import Addition, Excerpt, Replace
-from partitioner.rewrite.slice import emit, emitted_unit, reachable
-from tests.support.sources import function, read, run, write
+from partitioner.rewrite.index import Index
+from partitioner.rewrite.slice import emitted_unit, reachable
+from tests.support.sources import emit, function, read, run, write
 
 # In each project f() returns 7, all that says "gone" must go, and all that says "kept" must stay.
 PROJECTS = {
@@ -349,14 +350,14 @@ def test_an_included_c_file_is_not_a_unit(tmp_path):
     program = read(tmp_path, files, units=["all.c"])
     half = emit(program, ["f"])
     assert (half.units, list(half.files)) == (["all.c"], ["a.c", "all.c"])
-    assert emitted_unit(program, "f") == "all.c"
+    assert emitted_unit(Index(program), "f") == "all.c"
     assert run(tmp_path, half) == 7
 
 
 def test_one_file_compiled_in_two_ways(tmp_path):
     write(tmp_path, {"a.c": "int NAME(void) {\n#if N > 3\nreturn N;\n#else\nreturn 3;\n#endif\n}"})
     ways = [("-DNAME=f", "-DN=4"), ("-DNAME=g", "-DN=1")]
-    program = frontend.read([Source(str(tmp_path / "a.c"), flags) for flags in ways], tmp_path)
+    program = frontend.read([Source(str(tmp_path / "a.c"), flags) for flags in ways])
     assert run(tmp_path, emit(program, ["f", "g"]), "f() + g()", "int f(void), g(void);") == 7
 
 
@@ -367,7 +368,7 @@ def test_an_external_function_is_only_declared(tmp_path):
         "b.c": "int far(void) { return 1; }",
     }
     program = read(tmp_path, files)
-    assert reachable(program, ["f"], external=["near", "far"]) == {"f", "near", "far"}
+    assert reachable(Index(program), ["f"], external=["near", "far"]) == {"f", "near", "far"}
     half = emit(program, ["f"], external=["near", "far"])
     assert half.units == ["a.c"] and "int near(void);" in half.files["a.c"]
     bodies = "int f(void); int near(void) { return 3; } int far(void) { return 4; }"
@@ -406,7 +407,7 @@ def test_a_clone_stands_in_for_its_original(tmp_path):
         Addition("idle", "inner", "int idle;"),
         Replace(f.calls[0].name, "fast", ["fast"]),
     ]
-    assert reachable(program, ["f"], edits) == {"f", "fast", "shared"}
+    assert reachable(Index(program), ["f"], edits) == {"f", "fast", "shared"}
     half = emit(program, ["f"], edits)
     assert not [
         word for word in ("OLD", "slow", "inner", "idle", "#if") if word in half.files["a.c"]

@@ -1,13 +1,15 @@
 """Locals that may be read partly written must start as zeros, or be refused."""
 
+import re
+
 import pytest
 
-from partitioner.errors import UsageError
+from partitioner.base.errors import UsageError
 from partitioner.model.analysis import Note
 from partitioner.rewrite.edits import Addition, Excerpt, Replace
-from partitioner.rewrite.slice import emit
+from partitioner.rewrite.index import Index
 from partitioner.rewrite.zero import zero_locals
-from tests.support.sources import function, read, run
+from tests.support.sources import emit, function, one_line, read, run
 
 PRELUDE = """
 struct padded { char c; long l; unsigned bits : 3; };
@@ -54,7 +56,7 @@ def zeroing(program):
         for local in each.locals
         if local.name == "x"
     ]
-    return zero_locals(program, notes)
+    return zero_locals(Index(program), notes)
 
 
 def test_every_form_of_declaration_starts_as_zeros(tmp_path):
@@ -92,5 +94,6 @@ def test_a_clone_is_zeroed_too(tmp_path):
 )
 def test_what_cannot_be_zeroed_is_refused(tmp_path, body, cause):
     program = read(tmp_path, PRELUDE + f"int f(void) {{ {body} }}")
-    with pytest.raises(UsageError, match=rf"a\.c:\d+: `x` .*{cause}"):
+    with pytest.raises(UsageError) as caught:
         zeroing(program)
+    assert re.search(rf"a\.c:\d+:\d+: `x` .*{cause}", one_line(caught.value))

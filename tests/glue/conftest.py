@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from partitioner.board import cache
-from partitioner.glue import wire
+from partitioner.base import cache
+from partitioner.model import wire
 from tests.support import raw_teec
 
 HERE = Path(__file__).parent
@@ -24,7 +24,7 @@ class Example:
         return self.services.generate(self.source)
 
     @property
-    def model(self) -> wire.Service:
+    def model(self) -> wire.Wire:
         return wire.load(self.generated)
 
     @property

@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 
 from partitioner import pipeline
+from partitioner.base.errors import UsageError
+from partitioner.base.files import PACKAGE
+from partitioner.board.provision import CROSS_PREFIX
 from partitioner.build import for_board
-from partitioner.errors import UsageError
-from partitioner.glue import render, text
+from partitioner.glue import text
 from partitioner.report.trusted import code_lines
-from partitioner.tools import CROSS_PREFIX
+from tests.support.sources import one_line
 
 HEADERS = "#include <split.h>\n#include <stddef.h>\n#include <stdint.h>\n"
 
@@ -75,8 +77,8 @@ def test_a_function_that_a_ta_lacks_is_named_with_its_caller(tmp_path):
     )
     with pytest.raises(UsageError) as refusal:
         emit(tmp_path, source, "external clock_now { returns public; }")
-    assert "a.c:5: `clear` calls `bzero`, which a TA does not have" in str(refusal.value)
-    assert "a.c:8: `g` calls `clock_now`, which a TA does not have" in str(refusal.value)
+    assert "a.c:5:13: `clear` calls `bzero`, which a TA does not have" in one_line(refusal.value)
+    assert "a.c:8:27: `g` calls `clock_now`, which a TA does not have" in str(refusal.value)
 
 
 def test_a_block_that_is_too_large_is_refused(tmp_path):
@@ -148,5 +150,5 @@ def test_the_stack_is_measured(tmp_path, source, least, most, compiler):
     }[compiler]
     flags = ["-O2", "-g", "-fpic", "-fstack-usage", "-ffunction-sections", "-w", "-c"]
     subprocess.run([*command, *flags, "a.c", "b.S"], cwd=tmp_path, check=True)
-    script = [sys.executable, render.RUNTIME / "ta/measure_stack.py", objdump, "a.o", "b.o"]
+    script = [sys.executable, PACKAGE / "optee/runtime/ta/measure_stack.py", objdump, "a.o", "b.o"]
     assert least <= int(subprocess.check_output(script, cwd=tmp_path).split()[-1]) <= most

@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 
-from partitioner.glue import lengths
+from partitioner.model import lengths
+from partitioner.model.lengths import Expression
 from partitioner.model.program import CType
 
 MAXIMUM = 5000
@@ -37,20 +38,32 @@ EDGES = [
 ]
 
 
-def expression(rng: random.Random, depth: int) -> str:
+def read(name: str) -> Expression:
+    return Expression.read(name, TYPES[name])
+
+
+def combine(left, operator: str, right) -> Expression:
+    sides = [Expression.constant(side) if isinstance(side, int) else side for side in (left, right)]
+    return Expression(operator=operator, operands=sides)
+
+
+def expression(rng: random.Random, depth: int) -> Expression:
     """One that uses a parameter, as the spec's reduction leaves them."""
     if not depth:
-        return rng.choice(list(TYPES))
-    sides = [expression(rng, depth - 1), str(rng.choice([1, 3, 16, 70000, lengths.LIMIT]))]
+        return read(rng.choice(list(TYPES)))
+    sides = [
+        expression(rng, depth - 1),
+        Expression.constant(rng.choice([1, 3, 16, 70000, lengths.LIMIT])),
+    ]
     if rng.random() < 0.5:
         sides[1] = expression(rng, rng.randrange(depth))
     rng.shuffle(sides)
-    return f"({sides[0]} {rng.choice('+-*/%')} {sides[1]})"
+    return combine(sides[0], rng.choice("+-*/%"), sides[1])
 
 
 def test_c_and_python_agree(tmp_path):
     rng = random.Random(1)
-    nodes = [lengths.parse(expression(rng, rng.randrange(4)), TYPES) for _ in range(200)]
+    nodes = [expression(rng, rng.randrange(4)) for _ in range(200)]
     rows = [
         {name: rng.choice(EDGES[: rng.choice([5, 15])]) % 256**t.size for name, t in TYPES.items()}
         for _ in range(60)
@@ -83,14 +96,14 @@ def test_c_and_python_agree(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "value", "expected"),
+    ("length", "value", "expected"),
     [
-        ("c", 127, 127),
-        ("c", 128, None),
-        ("(b - 16) + 32", 0, None),
-        ("7 / b", 0, None),
-        ("d / 8", 17, 2),
+        (read("c"), 127, 127),
+        (read("c"), 128, None),
+        (combine(combine(read("b"), "-", 16), "+", 32), 0, None),
+        (combine(7, "/", read("b")), 0, None),
+        (combine(read("d"), "/", 8), 17, 2),
     ],
 )
-def test_examples(text, value, expected):
-    assert lengths.evaluate(lengths.parse(text, TYPES), lambda _: value) == expected
+def test_examples(length, value, expected):
+    assert lengths.evaluate(length, lambda _: value) == expected

@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
+from partitioner.base.process import call
 from partitioner.board import provision
-from partitioner.tools import CROSS_PREFIX, call
+from partitioner.board.provision import CROSS_PREFIX
 
 PROGRAM = "#include <tiny.h>\nint main(void) { tiny_close_session(0); }\n"
 

@@ -4,7 +4,7 @@ import struct
 
 import pytest
 
-from partitioner.glue import wire
+from partitioner.model import wire
 from tests.support.raw_teec import BAD_PARAMETERS, MEMREF_INOUT
 
 BAD_STATE, OVERFLOW = 0xFFFF0007, 0xFFFF300F

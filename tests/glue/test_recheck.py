@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from partitioner import pipeline
-from partitioner.glue import recheck
+from partitioner import pipeline, recheck
 from tests.support.services import ROOT, partitioner
 
 SERVICES = Path(__file__).parent / "services"
@@ -85,7 +84,7 @@ def seal():
 
 @pytest.mark.parametrize("name", ["seal.c", "forms.split", "vault.split", "relay.split"])
 def test_generated_tas_are_clean(name, tmp_path):
-    assert recheck.check(*emitted(SERVICES / name), tmp_path) == []
+    assert recheck.check(*emitted(SERVICES / name), tmp_path).findings == []
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -93,27 +92,29 @@ def test_planted_fault(seal, fault, tmp_path):
     (service, files), (old, new, expected) = seal, FAULTS[fault]
     before, found, after = files["ta/split_ta.c"].rpartition(old)
     assert found
-    findings = recheck.check(service, {**files, "ta/split_ta.c": before + new + after}, tmp_path)
+    findings = recheck.check(
+        service, {**files, "ta/split_ta.c": before + new + after}, tmp_path
+    ).findings
     assert any(expected in f"{finding.rule} {finding.message}" for finding in findings), findings
 
 
 def test_a_fault_of_the_rewriter_is_found(seal, tmp_path):
     service, files = seal
     source = files["ta/src/seal.c"].replace("= hint[0]", "= k->bytes[0]")
-    [finding] = recheck.check(service, {**files, "ta/src/seal.c": source}, tmp_path)
+    [finding] = recheck.check(service, {**files, "ta/src/seal.c": source}, tmp_path).findings
     assert finding.rule == "secret-leak"
 
 
 def test_a_cached_value_may_be_released(tmp_path):
     service, files = emitted(ROOT / "tests/placement/programs/passive.split")
-    assert service.halves.caches
-    assert recheck.check(service, files, tmp_path) == []
+    assert service.halves.plan.caches
+    assert recheck.check(service, files, tmp_path).findings == []
 
 
 def test_what_a_passive_host_sends_is_forged_to_an_active_one(tmp_path):
     service, files = emitted(SERVICES / "relay.split")
     model = files["service.json"].replace('"passive": true', '"passive": false')
-    findings = recheck.check(service, {**files, "service.json": model}, tmp_path)
+    findings = recheck.check(service, {**files, "service.json": model}, tmp_path).findings
     assert {finding.rule for finding in findings} == {"forged-input"}
 
 

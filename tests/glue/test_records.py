@@ -3,9 +3,10 @@
 import random
 import subprocess
 
-from partitioner import frontend
+from partitioner.analyzer import frontend
 from partitioner.glue import records, shapes
 from partitioner.model.program import Source
+from partitioner.model.target import X86_64
 
 SCALARS = ["char", "_Bool", "short", "unsigned", "long", "long long", "float", "double", "enum e"]
 COUNT = 60
@@ -41,7 +42,7 @@ def test_layouts(tmp_path):
     declared = [declare(rng, number) for number in range(COUNT)]
     source = tmp_path / "types.c"
     source.write_text("enum e { E };\n" + "".join(text for text, _ in declared))
-    program = frontend.read([Source(str(source))], tmp_path, target="x86_64-linux-gnu")
+    program = frontend.read([Source(str(source))], X86_64)
     types = {named.name: named.type for named in program.types}
     copies = records.Records("api", set())
 

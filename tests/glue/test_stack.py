@@ -8,7 +8,7 @@ import pytest
 
 from partitioner.board import Board
 from partitioner.build import for_board
-from partitioner.glue import wire
+from partitioner.model import wire
 from tests.support.services import plant
 
 HERE = Path(__file__).parent

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from partitioner.board import Board, cache
+from partitioner.base import cache
+from partitioner.board import Board
 from partitioner.build import for_board
-from partitioner.glue import wire
+from partitioner.model import wire
 from tests.support import raw_teec
 from tests.support.services import plant
 

@@ -8,7 +8,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
 
 from partitioner.board import Board
-from partitioner.glue import wire
+from partitioner.model import wire
 from tests.support.raw_teec import Client
 
 MOST_KEYS = 6

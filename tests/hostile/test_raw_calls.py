@@ -5,7 +5,7 @@ import operator
 
 import pytest
 
-from partitioner.glue import wire
+from partitioner.model import wire
 from tests.support.raw_teec import (
     ACCESS_DENIED,
     BAD_PARAMETERS,

@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-from partitioner.board import cache
+from partitioner.base import cache
 from tests.mlkem.requests import Program
 from tests.support.services import ROOT
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from partitioner import native
+from partitioner.analyzer import native
 from tests.support.services import ROOT
 
 # Whatever could lead an installed package back to the checkout.

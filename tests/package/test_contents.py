@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import zipfile
 
-from partitioner import native
+from partitioner.analyzer import native
 
 
 def test_the_wheel_holds_the_package_the_headers_the_programs_and_no_more(wheel, repository):

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from partitioner.board import cache
+from partitioner.base import cache
 from tests.mlkem.requests import Program
 from tests.perk.model import FAST, Scheme
 from tests.support.services import ROOT

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from partitioner.errors import UsageError
+from partitioner.base.errors import UsageError
 from services.perk.m4 import firmware
 
 MESSAGE, ENTROPY = random.Random(1).randbytes(4096), random.Random(2).randbytes(80)

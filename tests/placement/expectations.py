@@ -7,9 +7,11 @@
 """
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
-from partitioner.model.halves import EntryPlan
+from partitioner import placement, rewrite
+from partitioner.model.plan import EntryPlan
 
 PROGRAMS = Path(__file__).parent / "programs"
 _ENTRY = re.compile(r"((?:^//.*\n)+)SPLIT_ENTRY\s[^(]*?(\w+)\s*\(", re.MULTILINE)
@@ -31,3 +33,9 @@ def observed(plan: EntryPlan) -> dict[str, list[str]]:
         "cached": [str(sum(each.size for each in plan.hoists))],
         "crosses": [each.name for each in crossings if each.member],
     }
+
+
+def placed_whole(service):
+    """The service placed again, with no cut and no cache."""
+    plan = placement.decide(service.program, service.interface, service.analysis, whole=True)
+    return replace(service, halves=rewrite.halves(service.program, service.interface, plan))

@@ -49,7 +49,7 @@ def load(folder, more=""):
 def test_external_of_the_ta_and_secret_constant_stay_out_of_the_host(tmp_path):
     service = load(tmp_path)
     assert service.findings == []
-    assert all("ta" in observed(plan)["parts"] for plan in service.halves.plans)
+    assert all("ta" in observed(plan)["parts"] for plan in service.halves.plan.entries)
     host = "".join(service.halves.host.files.values())
     assert "accelerator(" not in host
     assert "0x5e" not in host
@@ -63,4 +63,4 @@ def test_local_entry_cannot_take_a_secret_constant_with_it(tmp_path):
 def test_destructor_cannot_call_a_function_of_the_host(tmp_path):
     service = load(tmp_path, "kind key { destructor forget; }")
     assert service.findings
-    assert not service.halves.buildable
+    assert not service.halves.plan.buildable

@@ -10,7 +10,7 @@ from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
 from partitioner import pipeline
 from partitioner.board import run_script
-from partitioner.glue import wire
+from partitioner.model import wire
 from tests.support import differential
 from tests.support.differential import adapters
 from tests.support.services import ROOT, partitioner

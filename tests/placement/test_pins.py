@@ -60,7 +60,9 @@ def load(folder, body, spec=None):
 
 
 def parts(service):
-    return observed(next(plan for plan in service.halves.plans if plan.name == "probe"))["parts"]
+    return observed(next(plan for plan in service.halves.plan.entries if plan.name == "probe"))[
+        "parts"
+    ]
 
 
 @pytest.mark.parametrize(("body", "words", "honoured"), REFUSED.values(), ids=REFUSED)
@@ -69,7 +71,7 @@ def test_pin_that_the_analysis_accepts_but_no_cut_can_honour(body, words, honour
     (finding,) = service.findings
     assert (finding.rule, finding.line) == ("unsupported", OPENING.count("\n") + 1)
     assert words in finding.message
-    assert service.halves.buildable == honoured
+    assert service.halves.plan.buildable == honoured
     with pytest.raises(pipeline.Refused):
         pipeline.emit(service, allow_unsound=True)
 
@@ -78,7 +80,7 @@ def test_pin_that_the_analysis_refuses_is_honoured_and_reported_once(tmp_path):
     service = load(tmp_path, "pinned(wide, k->label); combine(tag, wide, k->secret);")
     assert [finding.rule for finding in service.findings] == ["forged-input"]
     assert parts(service) == ["ta", "host", "ta"]
-    assert service.halves.buildable
+    assert service.halves.plan.buildable
 
 
 def test_refused_pin_that_cannot_be_honoured_cannot_be_built_either(tmp_path):

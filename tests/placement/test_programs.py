@@ -6,9 +6,8 @@ import subprocess
 
 import pytest
 
-from partitioner import pipeline, placement
-from partitioner.glue import recheck
-from tests.placement.expectations import PROGRAMS, expected, observed
+from partitioner import pipeline, recheck
+from tests.placement.expectations import PROGRAMS, expected, observed, placed_whole
 from tests.support import differential
 from tests.support.differential import adapters
 from tests.support.services import ROOT
@@ -32,7 +31,7 @@ load = functools.cache(pipeline.load)
 
 
 def plan_of(service, entry):
-    return next(plan for plan in load(service).halves.plans if plan.name == entry)
+    return next(plan for plan in load(service).halves.plan.entries if plan.name == entry)
 
 
 @pytest.mark.parametrize(("service", "entry", "claims"), CLAIMS)
@@ -47,7 +46,7 @@ def test_entry_is_placed_as_its_comment_says(service, entry, claims):
 def test_service_behaves_as_its_source(path, tmp_path, stress):
     service = load(path)
     files = adapters.emit(service)
-    assert recheck.check(service, files, tmp_path) == []
+    assert recheck.check(service, files, tmp_path).verdict == "clean"
     programs = adapters.build_both(service, tmp_path, files)
     entries = service.interface.entries
     calls = (2000 if stress else 40) * len(entries)
@@ -103,7 +102,7 @@ def test_input_that_only_the_host_reads_is_not_sent():
 
 def test_entries_share_the_cache_within_its_limit():
     # Three entries hoist four calls, of which three are the same work.
-    assert load(PROGRAMS / "files.split").halves.caches["key"].size == 80
+    assert load(PROGRAMS / "files.split").halves.plan.caches["key"].size == 80
 
 
 def test_functions_go_only_where_they_are_needed():
@@ -125,9 +124,9 @@ def test_declassification_of_a_spec_is_in_the_source_of_the_ta():
 
 def test_whole_has_no_cut_and_no_cache():
     service = load(PROGRAMS / "cuts.c")
-    halves = placement.split(service.program, service.interface, service.analysis, whole=True)
-    assert {tuple(part.side for part in plan.parts) for plan in halves.plans} == {("ta",)}
-    assert (halves.caches, halves.clones) == ({}, {})
+    halves = placed_whole(service).halves
+    assert {tuple(part.side for part in plan.parts) for plan in halves.plan.entries} == {("ta",)}
+    assert (halves.plan.caches, halves.clones) == ({}, {})
 
 
 def test_line_ends_and_a_byte_order_mark_change_nothing(tmp_path):

@@ -4,8 +4,7 @@ import shutil
 
 import pytest
 
-from partitioner import pipeline
-from partitioner.glue import recheck
+from partitioner import pipeline, recheck
 from tests.placement import random_programs
 from tests.placement.expectations import PROGRAMS
 from tests.support import differential
@@ -27,10 +26,10 @@ def check(seed, host, folder):
         assert refused <= texts.keys()
         texts = {name: text for name, text in texts.items() if name not in refused}
     files = adapters.emit(service)
-    assert recheck.check(service, files, folder) == []
+    assert recheck.check(service, files, folder).verdict == "clean"
     programs = adapters.build_both(service, folder, files)
     differential.compare(service.interface, programs, calls=1000, seed=seed)
-    return service.halves.plans
+    return service.halves.plan.entries
 
 
 @pytest.mark.stress

@@ -1,11 +1,10 @@
 """Each shipped service behaves as its unsplit source does."""
 
-from dataclasses import replace
-
 import pytest
 
-from partitioner import pipeline, placement
+from partitioner import pipeline
 from partitioner.placement.confined import confined
+from tests.placement.expectations import placed_whole
 from tests.support import differential
 from tests.support.differential import adapters
 from tests.support.services import ROOT
@@ -34,8 +33,7 @@ def test_service_behaves_as_its_source(spec, tmp_path, stress):
 
     # What calls the TEE has no unsplit build, so it is compared with --whole.
     if len(plain) < len(entries):
-        halves = placement.split(program, interface, service.analysis, whole=True)
-        files = adapters.emit(replace(service, halves=halves))
+        files = adapters.emit(placed_whole(service))
         whole = adapters.build_simulated(interface, files, tmp_path / "whole")
         names = [each.name for each in entries]
         successes = differential.compare(interface, (whole, split), calls=calls, entries=names)

@@ -8,9 +8,9 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from partitioner import cli
-from partitioner.ct import machine
+from partitioner import commands
 from partitioner.ct.compilers import Cell
+from partitioner.emulator import machine
 
 BOARD_RAM = 0x2100_0000
 STARTER = """
@@ -39,7 +39,7 @@ def both_counts(monkeypatch, capsys, folder: Path, entry: str, *arguments) -> tu
     monkeypatch.setattr(machine, "_ARENA", BOARD_RAM)
     monkeypatch.setattr(machine.Machine, "call", recorded)
     options = ["--target", "cortex-m4", "--symbols", "--cold", "--format", "json", "--entry", entry]
-    assert cli.main(["profile", "--host", *map(str, arguments), *options]) == 0
+    assert commands.main(["profile", "--host", *map(str, arguments), *options]) == 0
     functions = json.loads(capsys.readouterr().out)["entries"][entry]["functions"]
     return {f["name"]: f["own"] for f in functions}, _replay(folder, *last)
 

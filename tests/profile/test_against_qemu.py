@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from partitioner.ct.listing import Listing
+from partitioner.emulator.listing import Listing
 from tests.profile.replay import both_counts
 from tests.support.services import ROOT
 

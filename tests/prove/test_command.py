@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from partitioner import tools
+from partitioner.base import process
 from tests.support.services import partitioner
 
 needs_frama_c = pytest.mark.skipif(
-    not tools.find("frama-c"), reason="Frama-C is not installed: `make packages-proofs`"
+    not process.find("frama-c"), reason="Frama-C is not installed: `make packages-proofs`"
 )
 
 LOOKUP = """

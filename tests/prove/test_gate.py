@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from partitioner.prove import claims, eva, evidence, interface, labels, weave
+from partitioner.base.files import PACKAGE
+from partitioner.prove import claims, eva, interface, labels, results, weave
 
 HEADING = "directory\tfile\tline\tfunction\tproperty kind\tstatus\tproperty\n"
 LOG = "[wp] [Qed] Goal typed_cast_run_f_ensures_wiped : Valid\n"
@@ -32,7 +33,7 @@ def test_any_other_status_names_invariant_entry_and_line(status):
 def test_an_empty_proof_fails():
     assert unproved([])
     assert unproved(["postcondition\tValid\treachable: x"])
-    assert not evidence.collect("s", [], []).passed
+    assert not results.collect("s", [], []).passed
 
 
 @pytest.mark.parametrize(
@@ -68,8 +69,8 @@ def test_eva_is_doubted_and_its_alarms_are_found():
 
 
 def test_a_skipped_check_is_never_reported_as_shown():
-    goal = evidence.Goal(invariant="I3", entry="f", claim="c", verdict="proved")
-    rows = evidence.as_report(evidence.collect("s", [goal], ["I1", "I2", "safety"]))
+    goal = results.Goal(invariant="I3", entry="f", claim="c", verdict="proved")
+    rows = results.as_evidence(results.collect("s", [goal], ["I1", "I2", "safety"])).claims
     assert [row.status for row in rows[:4]] == ["assumed", "assumed", "proved", "assumed"]
 
 
@@ -85,7 +86,7 @@ def test_ranges_subtract_as_sets_do():
 
 
 def test_weaving_keeps_every_line_in_place():
-    source = (Path(weave.__file__).parent.parent / "runtime/ta/split_handles.c").read_text()
+    source = (PACKAGE / "glue/runtime/ta/split_handles.c").read_text()
     woven = weave.handles(source).splitlines()[1:]
     assert sum("loop assigns" in line for line in woven) == source.count("for (")
     for before, after in zip(source.splitlines(), woven, strict=True):

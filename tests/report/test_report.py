@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 from partitioner import pipeline, report
+from partitioner.model.evidence import Binary, Claim, Evidence
 from partitioner.report.trusted import code_lines
 
 HOSTILE = "</td><script>alert(1)</script><!-- /proofs -->"
@@ -117,12 +118,15 @@ def test_the_graph_puts_each_side_on_its_side_of_the_boundary(page):
 
 
 def test_later_steps_fill_in_their_sections(folder, tmp_path):
-    proof = report.Proof(claim=HOSTILE, status="proved", method="a prover")
-    report.amend(folder, tmp_path, proofs=[proof])
-    report.amend(tmp_path, tmp_path, binary=report.Binary(code=12345, data=8, stack=640))
+    proof = Claim(claim=HOSTILE, status="proved", method="a prover")
+    report.update(folder, tmp_path, [Evidence(check="proofs", build="TA", claims=[proof])])
+    stuck = Evidence(check="trace", build="built TA", failures=["it ran out of steps"])
+    report.update(tmp_path, tmp_path, [stuck], Binary(code=12345, data=8, stack=640))
     text = Page((tmp_path / "report.html").read_text()).text
     assert "a prover" in text
     assert "12,345" in text
+    assert "it ran out of steps" in text
     assert "holds no proof" not in text
     facts = json.loads((tmp_path / "report.json").read_text())
     assert (facts["proofs"][0]["status"], facts["binary"]["stack"]) == ("proved", 640)
+    assert [check["verdict"] for check in facts["checks"]] == ["clean", "incomplete"]

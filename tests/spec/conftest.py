@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from partitioner import frontend, pipeline
+from partitioner import pipeline
+from partitioner.analyzer import frontend
 from partitioner.model.program import Source
 from partitioner.spec import loader
 from partitioner.spec.merge import merge
@@ -13,7 +14,7 @@ PRELUDE = "#include <split.h>\n#include <stddef.h>\n#include <stdint.h>\n"
 @pytest.fixture(scope="session")
 def library(tmp_path_factory):
     source = Source(str(Path(__file__).with_name("library.c")))
-    return frontend.read([source], tmp_path_factory.mktemp("library"))
+    return frontend.read([source])
 
 
 @pytest.fixture

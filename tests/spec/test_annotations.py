@@ -4,9 +4,8 @@ import random
 
 import pytest
 
-from partitioner.errors import UsageError
-from partitioner.excerpt import InputError
-from partitioner.model.program import Location
+from partitioner.base.errors import InputError, UsageError
+from partitioner.base.source import Location
 from partitioner.spec import lengths
 from partitioner.spec.names import Names
 
@@ -100,7 +99,7 @@ def test_bad_parameters_are_refused(declare, parameters, message):
     with pytest.raises(InputError) as raised:
         declare(f"SPLIT_ENTRY void f({parameters}) {{}}")
     assert message in str(raised.value)
-    assert raised.value.location.line == 4
+    assert raised.value.diagnostic.location.line == 4
 
 
 @pytest.mark.parametrize(
@@ -136,8 +135,8 @@ def test_a_reduced_length_has_the_value_of_the_original(declare):
     program = declare("enum { E = 3 }; SPLIT_ENTRY void f(size_t n, size_t lambda) {}").program
     names, here = Names(program), Location("test.c", 1)
     function = next(function for function in program.functions if function.name == "f")
-    reduced = lengths.reduce("(size_t)lambda * sizeof(int) + E", here, function, names)
-    assert reduced == ("(lambda * 4) + 3", ["lambda"])
+    reduced = lengths.parse("(size_t)lambda * sizeof(int) + E", here, function, names)
+    assert str(reduced) == "(lambda * 4) + 3"
 
     generator = random.Random(1)
     steps = ["+ n", "+ 7", "* 3", "/ 5", "% 9", "<< 2", ">> 1", "& 15", "& ~7", "* (2 + 4 / 3)"]
@@ -145,6 +144,6 @@ def test_a_reduced_length_has_the_value_of_the_original(declare):
         text = "n"
         for step in generator.choices(steps, k=3):
             text = f"({text} {step})"
-        reduced, _ = lengths.reduce(text, here, function, names)
+        reduced = str(lengths.parse(text, here, function, names))
         values = {"n": generator.randrange(5000)}
         assert eval(reduced.replace("/", "//"), values) == eval(text.replace("/", "//"), values)

@@ -5,11 +5,10 @@ import json
 import pytest
 
 from partitioner import pipeline
-from partitioner.errors import UsageError
+from partitioner.base.errors import UsageError
 from partitioner.model.program import Source
-from partitioner.rewrite.slice import emit
 from partitioner.spec import dialect
-from tests.support.sources import run, write
+from tests.support.sources import emit, run, write
 
 
 def flags_for(*each_source, own=""):

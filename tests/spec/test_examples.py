@@ -2,7 +2,7 @@
 
 import pytest
 
-from partitioner.excerpt import InputError
+from partitioner.base.errors import InputError
 from partitioner.model.interface import Variable
 from partitioner.spec import loader
 from partitioner.spec.merge import merge

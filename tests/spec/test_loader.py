@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from partitioner.errors import UsageError
+from partitioner.base.errors import UsageError
 from partitioner.spec import loader, sources
 
 UUID = "6f0c1d52-8a0e-4c7b-9d55-3b1f0a6e2c41"

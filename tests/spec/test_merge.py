@@ -2,7 +2,7 @@
 
 import pytest
 
-from partitioner.excerpt import InputError
+from partitioner.base.errors import InputError
 from partitioner.model.interface import Access, Caller, Length
 from partitioner.spec import loader
 from partitioner.spec.merge import merge
@@ -25,7 +25,11 @@ def test_a_side_car_spec_describes_unannotated_code(describe):
     assert [(p.flow, p.size) for p in keygen.parameters] == [("out", 16), ("new", 48)]
     sig, siglen, message, length, key = sign.parameters
     assert (sig.length, siglen.flow, siglen.size) == (Length(16, set_through="siglen"), "out", 8)
-    assert (message.length, message.size) == (Length(128, expression="len"), 128)
+    assert (str(message.length.expression), message.length.maximum, message.size) == (
+        "len",
+        128,
+        128,
+    )
     assert length.chosen
     assert (key.kind, key.consumed) == ("packed", True)
     assert (interface.kinds[-1].size, interface.kinds[-1].secret) == (48, [(0, 32)])
@@ -166,7 +170,7 @@ def test_contracts_count_bytes_and_imported_ones_may_be_idle(describe, tmp_path)
 def test_a_mistake_is_pointed_at(describe, statement, word, expected):
     with pytest.raises(InputError) as raised:
         describe(statement)
-    location = raised.value.location
+    location = raised.value.diagnostic.location
     assert expected in str(raised.value)
     assert location.file.endswith("test.split")
     assert (location.line, location.column) == (2, statement.index(word) + 1)

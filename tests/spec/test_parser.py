@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from partitioner.errors import UsageError
-from partitioner.excerpt import InputError
+from partitioner.base.errors import InputError, UsageError
 from partitioner.spec import syntax
 from partitioner.spec.parser import MAX_FILE_BYTES, parse, parse_file
 from tests.support.spec_fuzzer import SEED_SPEC, mutate
@@ -37,9 +36,9 @@ def test_a_syntax_error_names_its_place_and_cause(text, place, message, fix):
     with pytest.raises(InputError) as raised:
         parse(text, "a.split")
     error = raised.value
-    assert (error.location.line, error.location.column) == place
-    assert message in error.message
-    assert fix in error.fix
+    assert (error.diagnostic.line, error.diagnostic.column) == place
+    assert message in error.diagnostic.message
+    assert fix in error.diagnostic.fix
 
 
 def test_an_error_underlines_the_word_after_tabs_and_wide_characters(tmp_path, monkeypatch):
@@ -74,8 +73,7 @@ def test_expressions_keep_their_tokens_and_lose_their_comments():
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
-        lambda text: text.encode("cp1252"),
+        lambda text: text.encode().replace("déjà".encode(), "déjà".encode("cp1252")),
     ],
 )
 def test_a_spec_reads_alike_however_it_was_saved(tmp_path, encode):
@@ -87,8 +85,13 @@ def test_a_spec_reads_alike_however_it_was_saved(tmp_path, encode):
 
 @pytest.mark.parametrize(
     ("data", "message"),
-    [(b" " * (MAX_FILE_BYTES + 1), "over the limit"), (b"\x7fELF\0", "not text")],
-    ids=["large", "binary"],
+    [
+        (b" " * (MAX_FILE_BYTES + 1), "over the limit"),
+        (b"\x7fELF\0", "not text"),
+        ("service a;".encode("utf-16"), "save it as UTF-8"),
+        (b'service a; timing_ok("caf\xe9") f;', "this is not UTF-8"),
+    ],
+    ids=["large", "binary", "UTF-16", "Windows-1252 in a reason"],
 )
 def test_what_is_no_spec_is_refused(tmp_path, data, message):
     (tmp_path / "a.split").write_bytes(data)

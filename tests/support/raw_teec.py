@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from partitioner.board import Board, cache
+from partitioner.base import cache
+from partitioner.board import Board
 from partitioner.build import toolchain
 from partitioner.build.compile import link_program
-from partitioner.glue import wire
+from partitioner.model import wire
 
 VALUE_INPUT, VALUE_OUTPUT, VALUE_INOUT = 1, 2, 3
 TEMP_INOUT = 7
@@ -81,7 +82,7 @@ class Client:
         self.replies.append(data[8:])
         return Reply(*struct.unpack_from("<2I", data), data[8:], operation)
 
-    def open(self, service: wire.Service | str, login=LOGIN_USER) -> "Session":
+    def open(self, service: wire.Wire | str, login=LOGIN_USER) -> "Session":
         """Open a generated TA by its model, or any other by its UUID."""
         name = service if isinstance(service, str) else service.uuid
         number = next(self._numbers)
@@ -102,7 +103,7 @@ class Client:
 @dataclass
 class Session:
     client: Client
-    service: wire.Service
+    service: wire.Wire
     number: int
 
     def close(self) -> None:

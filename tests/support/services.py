@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from partitioner import pipeline
-from partitioner.board import cache
+from partitioner.base import cache
+from partitioner.base.digest import digest
 from partitioner.build import for_board
-from partitioner.build.compile import digest
 from partitioner.simulator import build as simulator
 from partitioner.simulator import twins
 
@@ -59,7 +59,7 @@ def _path(service: str | Path) -> Path:
 
 
 def _key(service: str | Path, options: tuple[str, ...]) -> str:
-    return f"{_path(service).stem}-{digest([], str(_path(service)), *options)}"
+    return f"{_path(service).stem}-{digest(str(_path(service)), *options)}"
 
 
 def plant(file: Path, pattern: str, fault: str) -> None:

@@ -5,9 +5,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from textwrap import dedent
 
-from partitioner import frontend, native
+from partitioner.analyzer import frontend
+from partitioner.base.files import annotations_dir
 from partitioner.model.halves import Half
 from partitioner.model.program import Function, Program, Range, Source
+from partitioner.rewrite import slice
+from partitioner.rewrite.index import Index
 
 WARNINGS = ["-Wall", "-Wextra", "-Wundef", "-Werror"]
 
@@ -31,7 +34,11 @@ def read(
     write(folder / "in", files)
     units = units or [name for name in files if name.endswith(".c")]
     sources = [Source(str(folder / "in" / name), tuple(flags)) for name in units]
-    return frontend.read(sources, folder / "work")
+    return frontend.read(sources)
+
+
+def emit(program: Program, *arguments, **options) -> Half:
+    return slice.emit(Index(program), *arguments, **options)
 
 
 def function(program: Program, id: str) -> Function:
@@ -46,7 +53,7 @@ def run(folder: Path, half: Half, expression: str = "f()", prelude: str = "int f
     """Checks that the TA's compiler takes a half without a warning, and evaluates a call to it."""
     out = folder / "out"
     write(out, {name: body.encode(errors="surrogateescape") for name, body in half.files.items()})
-    flags = [*WARNINGS, f"-I{native.annotations_dir()}"]
+    flags = [*WARNINGS, f"-I{annotations_dir()}"]
     for unit in half.units:
         cross = ["aarch64-linux-gnu-gcc", *flags, "-S", "-o", str(folder / "unit.s"), unit]
         subprocess.run(cross, cwd=out, check=True)
@@ -56,3 +63,9 @@ def run(folder: Path, half: Half, expression: str = "f()", prelude: str = "int f
     build = ["gcc", *flags, "-ftrivial-auto-var-init=pattern", "../main.c", *half.units]
     subprocess.run([*build, "-o", "../main"], cwd=out, check=True)
     return int(subprocess.run([folder / "main"], check=True, capture_output=True).stdout)
+
+
+def one_line(error) -> str:
+    """An error as a compiler would write it: `file:line:column: message`."""
+    said = error.diagnostic
+    return f"{said.file}:{said.line}:{said.column}: {said.message}"

@@ -13,13 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from partitioner import pipeline
-from partitioner.ct import subject
+from partitioner.base.process import jobs
 from partitioner.ct.compilers import Cell
-from partitioner.ct.image import Image
+from partitioner.emulator.image import Image
 from partitioner.model.interface import Side
 from partitioner.profile import report, session
 from partitioner.profile.counter import Stack
-from partitioner.tools import jobs
 from services.perk.m4 import firmware
 
 FORMAT = 1
@@ -58,7 +57,7 @@ Json = dict[str, Any]
 def measure(name: str, runs: int) -> Json:
     """One set, as `partitioner profile --format json` gives it for each level."""
     service, found = pipeline.load(firmware.spec(name), backend="portable"), {}
-    with subject.prepared(service) as built:
+    with pipeline.in_scratch(service) as built:
         for level in LEVELS:
             cell = Cell("cortex-m4", "gcc", level)
             host = built.host(cell)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from partitioner.ct import compilers, tools
+from partitioner.base import process
+from partitioner.ct import compilers
 from partitioner.spec import loader, sources
 
 HERE = Path(__file__).parent
@@ -41,11 +42,13 @@ def program(name: str) -> list[str | Path]:
 def build(name: str, output: Path, more: Sequence[str | Path] = ()) -> Path:
     # Without -ffreestanding, the loop of memset would become a call of memset.
     compiler, library = compilers.Cell("cortex-m4").command, output.with_suffix(".o")
-    tools.run([*compiler, "-ffreestanding", "-c", _BARE / "string.c", "-o", library])
-    tools.run(
+    process.call(
+        [*compiler, "-ffreestanding", "-c", _BARE / "string.c", "-o", library], "build the firmware"
+    )
+    process.call(
         [*compiler, "-Wall", "-Wextra", "-Werror", "-nostdlib", "-isystem", _BARE,
          "-T", HERE / "board.ld", HERE / "board.c", *program(name), *more, library, "-lgcc",
-         "-o", output]
+         "-o", output], "build the firmware"
     )  # fmt: skip
     return output
 

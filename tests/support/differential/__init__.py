@@ -2,7 +2,6 @@
 
 import io
 import random
-import re
 import struct
 import subprocess
 from collections import Counter
@@ -11,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from partitioner.model.interface import Entry, Interface, Parameter
+from partitioner.model.lengths import reads
 from tests.support.differential.adapters import has_value
 
 _WORD = bytes(8)
@@ -146,13 +146,11 @@ class _Run:
         limits = [
             each.length for each in entry.parameters if each.length and each.length.expression
         ]
-        names = sorted(
-            {n for each in limits for n in re.findall(r"\b[A-Za-z_]\w*", each.expression)}
-        )
+        names = sorted({read.value for each in limits for read in reads(each.expression)})
         while True:
             bound = self.rng.choice([4, 40, *(each.maximum for each in limits)])
             values = {name: self.rng.choice([bound, self.rng.randint(0, bound)]) for name in names}
-            if all(0 <= _evaluate(each.expression, values) <= each.maximum for each in limits):
+            if all(0 <= _evaluate(str(each.expression), values) <= each.maximum for each in limits):
                 return values
 
     def _argument(self, parameter: Parameter, scalars: dict[str, int]) -> bytes:

@@ -7,9 +7,10 @@ eight bytes: the service's word, or the address of the unsplit object.
 import subprocess
 from pathlib import Path
 
-from partitioner import glue, native
+from partitioner import optee
+from partitioner.base.files import annotations_dir
 from partitioner.model.interface import Entry, Interface, Parameter
-from partitioner.service import Declared, Service
+from partitioner.model.service import Declared, Service
 from partitioner.simulator import build as simulator
 
 HERE = Path(__file__).parent
@@ -21,10 +22,7 @@ void split_random(void *out, size_t size) { player_random(out, size); }
 
 
 def emit(service: Service) -> dict[str, str]:
-    unsound = bool(service.findings)
-    return glue.emit(
-        service.program, service.interface, service.analysis, service.halves, unsound=unsound
-    )
+    return optee.emit(service).files
 
 
 def build_both(
@@ -101,7 +99,7 @@ void player_start(void) {{ status_of({prefix}_open_session(&session)); }}
 def build_unsplit(declared: Declared, folder: Path) -> Path:
     """Compiles the source as it stands. An entry that needs the TEE links, but cannot run."""
     program, interface = declared.program, declared.interface
-    functions = {function.id: function for function in program.functions}
+    functions = program.function_by_id
     units = [[f'#include "{source.path}"\n'] for source in program.sources]
     for number, entry in enumerate(interface.entries):
         function = functions[entry.function]
@@ -123,7 +121,7 @@ def build_unsplit(declared: Declared, folder: Path) -> Path:
         path = folder / f"unit{number}.c"
         path.write_text("".join(unit))
         objects.append(path.with_suffix(".o"))
-        flags = [f"-I{native.annotations_dir()}", *source.flags]
+        flags = [f"-I{annotations_dir()}", *source.flags]
         subprocess.run([*compiler, *flags, "-c", path, "-o", objects[-1]], check=True)
     (folder / "common.c").write_text("".join(common) + _table(count))
     output = folder / "unsplit"

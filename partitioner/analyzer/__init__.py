@@ -1,0 +1,1 @@
+"""The C++ front end and engine, with their Python callers."""

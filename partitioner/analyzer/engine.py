@@ -1,0 +1,205 @@
+"""Runs the abstract interpreter on a program and its interface."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from partitioner.analyzer import native
+from partitioner.base import process
+from partitioner.base.diagnostics import Diagnostic
+from partitioner.base.errors import UsageError
+from partitioner.model import request
+from partitioner.model.analysis import Analysis
+from partitioner.model.interface import Access, Entry, External, Interface, Kind, Parameter
+from partitioner.model.program import CType, Program
+from partitioner.model.ranges import ByteRange
+
+# Each can be raised through the environment variable PARTITIONER_<NAME>.
+BUDGETS = {"steps": 1_000_000_000, "seconds": 300, "mebibytes": 4096}
+
+
+def analyse(
+    program: Program, interface: Interface, *, optimised: bytes | None = None, memoise: bool = True
+) -> Analysis:
+    """Label every byte and check the rules. On `optimised` bitcode only timing is checked."""
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
+        bitcode, asked = Path(folder, "program.bc"), Path(folder, "request.json")
+        bitcode.write_bytes(optimised or program.bitcode)
+        asked.write_bytes(
+            msgspec.json.encode(_request(program, interface, bitcode, bool(optimised), memoise))
+        )
+        # Its standard error is the user's, for progress on long runs.
+        done = process.attempt([native.tool("engine"), asked], "analyse", stderr="shown")
+    if done.returncode != 0:
+        raise UsageError(f"the analysis stopped with status {done.returncode} and gave no verdict")
+    analysis = msgspec.json.decode(done.stdout, type=Analysis)
+    analysis.findings = _one_for_each_cause(analysis.findings)
+    _use_written_names(analysis.findings, program.written_names)
+    return analysis
+
+
+def _request(
+    program: Program, interface: Interface, bitcode: Path, optimised: bool, memoise: bool
+) -> request.Request:
+    waived = (program.function_by_id[name] for name in interface.timing_ok)
+    return request.Request(
+        bitcode=str(bitcode),
+        optimised=optimised,
+        passive=interface.host == "passive",
+        memoise=memoise,
+        entries=[
+            *(_entry(entry, interface) for entry in interface.entries),
+            *(call for kind in interface.kinds for call in _calls_by_glue(kind, interface)),
+        ],
+        kinds=[_kind(kind) for kind in interface.kinds],
+        random=interface.random,
+        persistent=interface.persistent,
+        contracts={external.name: _contract(external) for external in interface.externals},
+        secrets=interface.secrets,
+        waivers=[request.Waiver(function.name, function.location) for function in waived],
+        declassifications=interface.declassifications,
+        statements={
+            function.id: [request.Statement(s.index, s.begin, s.end) for s in function.walk()]
+            for function in program.functions
+            if function.statements and not optimised
+        },
+        **{name: _budget(name) for name in BUDGETS},
+    )
+
+
+def _use_written_names(findings: list[Diagnostic], names: dict[str, str]) -> None:
+    def reworded(text: str) -> str:
+        return re.sub(r"(?<=`)\w+(?=`)", lambda match: names.get(match[0], match[0]), text)
+
+    for finding in findings:
+        finding.message, finding.fix = reworded(finding.message), reworded(finding.fix)
+        finding.trace = [replace(step, note=reworded(step.note)) for step in finding.trace]
+
+
+def _one_for_each_cause(findings: list[Diagnostic]) -> list[Diagnostic]:
+    """Forged data that reaches a function by one path has one fix, however many lines use it."""
+    first: dict[object, Diagnostic] = {}
+    for index, finding in enumerate(findings):
+        cause = finding.message, finding.entry, finding.function, *finding.trace
+        first.setdefault(
+            cause if finding.rule == "forged-input" and finding.trace else index, finding
+        )
+    return list(first.values())
+
+
+def _budget(name: str) -> int:
+    variable = f"PARTITIONER_{name.upper()}"
+    text = os.environ.get(variable, str(BUDGETS[name]))
+    if not (text.isascii() and text.isdigit() and 0 < len(text) < 19):
+        raise UsageError(f"{variable} must be a whole number, not `{text}`")
+    return int(text)
+
+
+def _scalars(record: CType, offset: int = 0) -> Iterator[ByteRange]:
+    """The members of a struct that are in no array or union."""
+    for field in record.fields if record.category == "struct" else []:
+        start = offset + field.offset
+        if field.type.category in ("bool", "integer", "enum", "pointer") and not field.bits:
+            yield start, start + field.type.size
+        yield from _scalars(field.type, start)
+
+
+def _kind(kind: Kind) -> request.Kind:
+    return request.Kind(
+        name=kind.name,
+        location=kind.location,
+        size=kind.size,
+        public=kind.public,
+        secret=kind.secret,
+        stored=kind.stored,
+        restore=kind.restore,
+        scalars=list(_scalars(kind.type)),
+    )
+
+
+def _contract(external: External) -> request.Contract:
+    def access(each: Access) -> request.Access:
+        return request.Access(
+            parameter=each.parameter,
+            size=each.size,
+            count=each.count,
+            label=each.label,
+            kind=each.kind or "",
+        )
+
+    return request.Contract(
+        name=external.name,
+        location=external.location,
+        reads=[access(each) for each in external.reads],
+        writes=[access(each) for each in external.writes],
+        result=external.result,
+        stateful=external.stateful,
+        twin=external.twin or "",
+        bodies=external.bodies,
+    )
+
+
+def _entry(entry: Entry, interface: Interface) -> request.Entry:
+    def parameter(parameter: Parameter) -> request.Parameter:
+        maxima = [
+            other.length.maximum
+            for other in entry.parameters
+            if other.length
+            and other.length.expression
+            and other.length.expression.is_read_of(parameter.name)
+        ]
+        return request.Parameter(
+            name=parameter.name,
+            location=parameter.location,
+            flow=parameter.flow,
+            size=parameter.size,
+            kind=parameter.kind or "",
+            by_value=parameter.by_value,
+            chosen=parameter.chosen is not None,
+            released=parameter.release is not None,
+            exported=parameter.export,
+            consumed=parameter.consumed,
+            maximum=min(maxima) if maxima and parameter.by_value else None,
+            secret=parameter.secret,
+        )
+
+    return request.Entry(
+        name=entry.name,
+        function=entry.function,
+        location=entry.location,
+        parameters=[parameter(each) for each in entry.parameters],
+        result=parameter(entry.result) if entry.result else None,
+        local=entry.local,
+        pins=interface.pins | entry.pins,
+    )
+
+
+def _calls_by_glue(kind: Kind, interface: Interface) -> Iterator[request.Entry]:
+    """The host can make a kind's destructor and restore function run, so they are entries too."""
+    for role, function in (("restore", kind.restore), ("destructor", kind.destructor)):
+        if function is None:
+            continue
+        restores = role == "restore"
+        handle = request.Parameter(
+            name=kind.name,
+            location=kind.location,
+            flow="restore" if restores else "handle",
+            size=kind.size,
+            kind=kind.name,
+            consumed=not restores,
+        )
+        # Whether a restore fails reaches the host.
+        status = request.Parameter(name="", location=kind.location, flow="out", size=4)
+        yield request.Entry(
+            name=f"{role} of {kind.name}",
+            function=function,
+            location=kind.location,
+            parameters=[handle],
+            result=status if restores else None,
+            pins=interface.pins,
+        )

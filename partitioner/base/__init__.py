@@ -1,0 +1,1 @@
+"""What every stage needs: diagnostics, source text, processes, the cache, files and templates."""

@@ -1,0 +1,38 @@
+"""Loads and generates the service that a command's options name."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from partitioner import pipeline
+from partitioner.base import diagnostics, output
+from partitioner.model.service import Service
+
+
+def load_from(args: argparse.Namespace) -> Service:
+    """Load what the options of `add_service_arguments` name."""
+    return pipeline.load(
+        args.service,
+        args.spec,
+        backend=args.backend,
+        includes=args.includes,
+        defines=args.defines,
+        whole=args.whole,
+    )
+
+
+def generate_from(args: argparse.Namespace) -> tuple[Path, Service] | None:
+    """Generate as the options say, with diagnostics on standard error. None if it is refused."""
+    if args.output:
+        output.check_replaceable(args.output)  # before the slow part
+    service = load_from(args)
+    print(diagnostics.render(service.warnings + service.findings), end="", file=sys.stderr)
+    try:
+        folder = pipeline.generate(service, args.output, allow_unsound=args.allow_unsound)
+    except pipeline.Refused as refusal:
+        print(f"{diagnostics.tally(service.findings)}; {refusal}", file=sys.stderr)
+        return None
+    if service.findings:
+        message = f"generated in spite of {diagnostics.tally(service.findings)}: never deploy this"
+        print(diagnostics.warning(message), file=sys.stderr)
+    return folder, service

@@ -1,0 +1,1 @@
+"""Runs compiled halves under Unicorn, and drives their calls."""

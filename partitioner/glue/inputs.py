@@ -1,0 +1,31 @@
+"""All that the earlier stages found out, with look-ups."""
+
+from dataclasses import dataclass
+
+from partitioner.model.analysis import Analysis
+from partitioner.model.halves import Halves
+from partitioner.model.interface import Entry, Interface
+from partitioner.model.plan import EntryPlan
+from partitioner.model.program import Function, Global, Program
+
+
+@dataclass
+class Inputs:
+    program: Program
+    interface: Interface
+    analysis: Analysis
+    halves: Halves
+
+    @property
+    def functions(self) -> dict[str, Function]:
+        return self.program.function_by_id
+
+    @property
+    def globals(self) -> dict[str, Global]:
+        return self.program.global_by_id
+
+    def entry(self, name: str) -> Entry:
+        return next(entry for entry in self.interface.entries if entry.name == name)
+
+    def plan(self, name: str) -> EntryPlan:
+        return self.halves.plan.entry(name)

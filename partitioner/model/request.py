@@ -1,0 +1,99 @@
+"""What the engine is asked to analyse. analyzer/engine/ reads it as JSON."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from partitioner.base.source import Location
+from partitioner.model.interface import Declassification, SecretObject, Side
+from partitioner.model.ranges import ByteRange
+
+
+class Parameter(Struct, kw_only=True):
+    name: str
+    location: Location
+    flow: Literal["in", "out", "inout", "new", "handle", "restore"]
+    size: int
+    kind: str = ""
+    by_value: bool = False
+    chosen: bool = False
+    released: bool = False
+    exported: bool = False
+    consumed: bool = False
+    maximum: int | None = None  # of an integer that is a buffer's length
+    secret: list[ByteRange] = []
+
+
+class Entry(Struct, kw_only=True):
+    """A function that the host can make run."""
+
+    name: str
+    function: str
+    location: Location
+    parameters: list[Parameter]
+    result: Parameter | None
+    local: bool = False
+    pins: dict[str, Side]
+
+
+class Kind(Struct, kw_only=True):
+    name: str
+    location: Location
+    size: int
+    public: bool
+    secret: list[ByteRange]
+    stored: list[ByteRange]
+    restore: str | None
+    scalars: list[ByteRange]  # the members that are in no array or union
+
+
+class Access(Struct, kw_only=True):
+    parameter: int
+    size: int | None
+    count: int | None
+    label: Literal["flow", "secret", "public", "forged"]
+    kind: str
+
+
+class Contract(Struct, kw_only=True):
+    name: str
+    location: Location
+    reads: list[Access]
+    writes: list[Access]
+    result: Literal["flow", "secret", "public", "forged"]
+    stateful: bool
+    twin: str
+    bodies: dict[Side, list[str]]
+
+
+class Waiver(Struct):
+    """A function whose timing is not checked."""
+
+    name: str
+    location: Location
+
+
+class Statement(Struct):
+    index: int
+    begin: Location
+    end: Location
+
+
+class Request(Struct, kw_only=True):
+    bitcode: str  # a file
+    optimised: bool
+    passive: bool
+    memoise: bool
+    entries: list[Entry]
+    kinds: list[Kind]
+    random: list[str]
+    persistent: list[str]
+    contracts: dict[str, Contract]
+    secrets: list[SecretObject]
+    waivers: list[Waiver]
+    declassifications: list[Declassification]
+    statements: dict[str, list[Statement]]  # by Function.id, in pre-order
+    # The engine gives up, and so refuses, when it has spent one of these.
+    steps: int
+    seconds: int
+    mebibytes: int

@@ -1,0 +1,64 @@
+"""The machines that code is read and built for."""
+
+from msgspec import Struct
+
+
+class Target(Struct, frozen=True, kw_only=True):
+    """All that a stage may assume of the machine. Types get their layout from `triple`."""
+
+    name: str  # also that of its processor in the emulator
+    triple: str
+    word: int  # bytes in a pointer and in a size_t
+    signed_char: bool
+    frama_c_machine: str
+    bare_flags: tuple[str, ...]  # for a freestanding program on the emulator
+    # OP-TEE's name for a dev kit that builds for it. None if only the emulator runs it.
+    optee_kit: str | None = None
+
+    @property
+    def architecture(self) -> str:
+        return self.triple.partition("-")[0]
+
+    @property
+    def cross_prefix(self) -> str:
+        return f"{self.triple}-"
+
+
+_EABI = ("-mthumb", "-fno-short-enums")
+
+AARCH64 = Target(
+    name="aarch64",
+    triple="aarch64-linux-gnu",
+    word=8,
+    signed_char=False,
+    frama_c_machine="gcc_x86_64",  # Frama-C has no model of Arm, and this one has the same sizes
+    bare_flags=("-mstrict-align", "-fpic"),
+    optee_kit="ta_arm64",
+)
+X86_64 = Target(
+    name="x86-64",
+    triple="x86_64-linux-gnu",
+    word=8,
+    signed_char=True,
+    frama_c_machine="gcc_x86_64",
+    bare_flags=("-fpie",),
+)
+ARMV7 = Target(
+    name="armv7",
+    triple="arm-none-eabi",
+    word=4,
+    signed_char=False,
+    frama_c_machine="gcc_x86_32",
+    bare_flags=(*_EABI, "-march=armv7-a", "-mfloat-abi=soft"),
+)
+CORTEX_M4 = Target(
+    name="cortex-m4",
+    triple="arm-none-eabi",
+    word=4,
+    signed_char=False,
+    frama_c_machine="gcc_x86_32",
+    bare_flags=(*_EABI, "-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard"),
+)
+
+TARGETS = {target.name: target for target in (AARCH64, X86_64, ARMV7, CORTEX_M4)}
+DEFAULT = AARCH64

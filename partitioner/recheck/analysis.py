@@ -1,0 +1,200 @@
+"""Reads the emitted TA with a harness for each operation, and runs the engine on it."""
+
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from partitioner import optee
+from partitioner.analyzer import engine, frontend
+from partitioner.base.diagnostics import Diagnostic
+from partitioner.base.files import write_tree
+from partitioner.base.source import Location
+from partitioner.glue import render
+from partitioner.glue.source_half import HEAP_FUNCTIONS, read_source
+from partitioner.model import wire
+from partitioner.model.evidence import Evidence
+from partitioner.model.interface import Interface, SecretObject
+from partitioner.model.program import Field, Program, Source, Variable
+from partitioner.model.service import Service
+from partitioner.recheck.harness import Call
+from partitioner.rewrite import slice as slicer
+from partitioner.rewrite.index import Index
+from partitioner.spec import shapes, store
+
+_TWIN = "split_twin_"
+
+# The checks of runtime/recheck.h, in a user's words.
+_FAULTS = {
+    "recheck_read_once": "a shared byte is read twice, or is not an input of the command",
+    "recheck_private_copy": "the service's code is given something other than its private copy",
+    "recheck_kind": "a handle is looked up as the wrong kind",
+    "recheck_cache": "untrusted host data reaches a cache",
+    "recheck_wiped": "a secret stays in the TA's frame after the call",
+    "recheck_reply": "a secret reaches a reply, a length or a result code without a release",
+}
+
+
+def _twins(service: Service, folder: Path) -> list[Source]:
+    """The C that stands for assembly, renamed so that it clashes with nothing in the TA."""
+    program = service.program
+    roots = [external.twin for external in service.interface.externals if external.twin]
+    if not roots:
+        return []
+    index = Index(program)
+    half, reached = slicer.emit(index, roots), slicer.reachable(index, roots)
+    write_tree(folder, half.files)
+    names = {f.name for f in program.functions if f.defined and f.id in reached}
+    names |= {g.name for g in program.globals if g.id in reached and g.linkage != "static"}
+    flags = tuple(f"-D{name}={_TWIN}{name}" for name in sorted(names))
+    return [Source(str(folder / unit), flags) for unit in half.units]
+
+
+def _objects(program: Program) -> Iterator[Variable | Field]:
+    variables = [*program.globals, *(v for f in program.functions for v in f.variables)]
+    yield from variables
+    for root in [*(v.type for v in variables), *(named.type for named in program.types)]:
+        yield from (field for inner in shapes.nested(root) for field in inner.fields)
+
+
+def _secrets(declared: list[SecretObject], emitted: Program) -> list[SecretObject]:
+    """The same objects in the emitted source: by name, and by their macro or their line."""
+    lines = cache(lambda file: read_source(Path(file)).split("\n"))
+
+    def line(where: Location) -> str:
+        return "".join(lines(where.file)[where.line - 1 : where.line]).strip()
+
+    names = {secret.name for secret in declared}
+    wanted = {(secret.name, line(secret.location)) for secret in declared}
+    found = {
+        SecretObject(each.name, each.location)
+        for each in _objects(emitted)
+        if each.name in names
+        and (shapes.find(each.annotations, "secret") or (each.name, line(each.location)) in wanted)
+    }
+    return sorted(found, key=lambda secret: (secret.location, secret.name))
+
+
+def _stored(service: Service) -> dict[str, tuple[str, str]]:
+    """The storage functions that take an object, with their verbs and kinds."""
+    found = store.functions(service.program)
+    return {f.name: (verb, kind) for f, verb, kind in found if verb in ("find", "keep")}
+
+
+def _interface(
+    service: Service, model: wire.Wire, calls: list[Call], emitted: Program
+) -> Interface:
+    """What the service declared, said of the emitted functions."""
+    declared = service.interface
+    symbols = [*service.program.functions, *service.program.globals]
+    names = {symbol.id: symbol.name for symbol in symbols}  # type: ignore[attr-defined]
+    clones = service.halves.clones if service.halves else {}
+
+    def ids(original: str | None, prefix: str = "") -> list[str]:
+        own = {prefix + names.get(original or "", "")}
+        own |= {clone for clone, source in clones.items() if source == original}
+        return [f.id for f in emitted.functions if f.name in own] + [
+            g.id for g in emitted.globals if g.name in own
+        ]
+
+    def first(original: str | None, prefix: str = "") -> str | None:
+        return next(iter(ids(original, prefix)), None) if original else None
+
+    kinds = [
+        replace(
+            kind,
+            size=model.kind(kind.name).slot_size,
+            destructor=first(kind.destructor),
+            restore=first(kind.restore),
+        )
+        for kind in declared.kinds
+    ]
+    stored = _stored(service)
+    externals = [
+        replace(e, name=f"slot_{e.name}" if e.name in stored else e.name, twin=first(e.twin, _TWIN))
+        for e in declared.externals
+    ]
+    # The other declassifications of a spec are in the emitted source, as macros.
+    exports = [
+        replace(export, caller=function.id, callee=callee)
+        for export in declared.declassifications
+        for callee in ids(export.callee)
+        for function in emitted.functions
+        if export.export
+        and function.name.startswith("split_")
+        and callee in function.references
+        and function.name.endswith(f"_in_{names[export.caller]}")
+    ]
+    return replace(
+        declared,
+        entries=[call.as_entry() for call in calls],
+        kinds=kinds,
+        random=[function.id for function in emitted.functions if function.name == "split_random"],
+        externals=externals,
+        secrets=_secrets(declared.secrets, emitted),
+        declassifications=exports,
+        timing_ok={new: why for old, why in declared.timing_ok.items() for new in ids(old)},
+        pins={},
+        persistent=[new for old in declared.persistent for new in ids(old)],
+    )
+
+
+def _reworded(finding: Diagnostic) -> Diagnostic:
+    fault = _FAULTS.get(finding.trace[-1].function if finding.trace else "")
+    if not fault:
+        return finding
+    in_ta = [step for step in finding.trace if "recheck" not in Path(step.file).name]
+    fix = "this is a fault in partitioner, or ta/ was edited"
+    place = in_ta[-1] if in_ta else None
+    return replace(
+        finding,
+        message=fault,
+        fix=fix,
+        function=place.function if place else "",
+        file=place.file if place else "",
+        line=place.line if place else 0,
+        column=place.column if place else 0,
+        trace=in_ta,
+    )
+
+
+def check(service: Service, files: Mapping[str, str], folder: Path) -> Evidence:
+    """Analyse `files`, which were emitted for `service`. The findings point into `folder`."""
+    model = msgspec.json.decode(files["service.json"], type=wire.Wire)
+    entries = {entry.name: entry for entry in service.interface.entries}
+    calls = [Call(model, op, entries[op.name]) for op in model.entries if op.commands]
+    evidence = Evidence(check="recheck", build="generated TA")
+    if not calls:
+        return evidence
+
+    # The real split.h takes the place of the TA's, so that declassifications count again.
+    kept = {name: text for name, text in files.items() if re.match(r"ta/(?!split\.h$)", name)}
+    write_tree(folder, kept)
+    ta = folder / "ta"
+    shutil.copytree(optee.HEADERS, ta, dirs_exist_ok=True)
+    stock = render.Stock(Path(__file__).parent)
+    context = {
+        "calls": calls,
+        "stored": [(verb, model.kind(kind)) for verb, kind in _stored(service).values()],
+        "has_identity": model.uses_identity,
+    }
+    write_tree(
+        ta,
+        {
+            "recheck.c": stock.template("recheck.c", context),
+            "recheck.h": stock.runtime("recheck.h"),
+        },
+    )
+
+    flags = tuple(f"-I{ta / name}" for name in model.ta.include_dirs)
+    flags += tuple(f"-Dsplit_{name}={name}" for name in HEAP_FUNCTIONS)
+    sources = [Source(str(ta / unit), flags) for unit in [*model.ta.service, "recheck.c"]]
+    emitted = frontend.read(sources + _twins(service, folder / "twins"), service.program.target)
+    interface = _interface(service, model, calls, emitted)
+    emitted = frontend.with_secrets(emitted, interface.secrets)
+    evidence.findings = [_reworded(each) for each in engine.analyse(emitted, interface).findings]
+    return evidence

@@ -1,0 +1,99 @@
+"""Emits both halves: the copies that a plan asks for, and all that each side needs."""
+
+from partitioner.base.diagnostics import Diagnostic
+from partitioner.model import storage
+from partitioner.model.halves import Emitted, Half, Halves
+from partitioner.model.interface import Interface, Side
+from partitioner.model.plan import Plan
+from partitioner.model.program import Program
+from partitioner.rewrite import declassify, sides, slice
+from partitioner.rewrite.clone import HEADER, Cloner
+from partitioner.rewrite.edits import Edit
+from partitioner.rewrite.index import Index
+from partitioner.rewrite.statements import Standing
+
+_SIDES: tuple[Side, Side] = ("ta", "host")
+
+# The ids that each entry or kind needs on one side, by its name in a sentence.
+_Roots = dict[str, list[str]]
+
+
+def halves(program: Program, interface: Interface, plan: Plan) -> Halves:
+    index = Index(program)
+    standing = Standing(index, plan.zeroed, declassify.edits(program, interface.declassifications))
+    cloner = Cloner(index, standing)
+    roots = _roots(interface, plan, cloner)
+    edits: dict[Side, list[Edit]] = {
+        side: [*standing.edits(side), *cloner.additions()] for side in _SIDES
+    }
+
+    def reach(side: Side, ids: list[str]) -> set[str]:
+        reached = slice.reachable(index, ids, edits[side], interface.random)
+        return {cloner.originals.get(each, each) for each in reached}
+
+    def emit(side: Side) -> Half:
+        ids = list(dict.fromkeys(each for needed in roots[side].values() for each in needed))
+        half = slice.emit(index, ids, edits[side], external=interface.random)
+        if plan.records and any(each in cloner.originals for each in ids):
+            half.files[HEADER] = _header(plan.records)
+        return half
+
+    users = {side: {user: reach(side, ids) for user, ids in roots[side].items()} for side in _SIDES}
+    in_host = set().union(*users["host"].values())
+    entries = {}
+    for entry, planned in zip(interface.entries, plan.entries, strict=True):
+        own = program.function_by_id[entry.function].name
+        names = [cloner.clone(part.copy).name if part.copy else own for part in planned.parts]
+        entries[entry.name] = Emitted(slice.emitted_unit(index, entry.function), names)
+    return Halves(
+        plan=plan,
+        ta=emit("ta"),
+        host=emit("host"),
+        entries=entries,
+        functions=sides.place_functions(program, interface, plan, users),
+        clones=cloner.originals,
+        findings=plan.findings + _secrets_in(in_host, program, plan),
+    )
+
+
+def _roots(interface: Interface, plan: Plan, cloner: Cloner) -> dict[Side, _Roots]:
+    roots: dict[Side, _Roots] = {side: {} for side in _SIDES}
+    for entry, planned in zip(interface.entries, plan.entries, strict=True):
+        for part in planned.parts:
+            root = cloner.clone(part.copy).name if part.copy else entry.function
+            roots[part.side].setdefault(f"`{entry.name}`", []).append(root)
+    for kind in interface.kinds:
+        if needed := [each for each in (kind.destructor, kind.restore) if each]:
+            roots["ta"][f"the kind `{kind.name}`"] = needed
+    roots["ta"]["storage"] = interface.persistent
+    return roots
+
+
+def _secrets_in(in_host: set[str], program: Program, plan: Plan) -> list[Diagnostic]:
+    """A local entry or a pinned function may name a secret that it never reads."""
+    return [
+        Diagnostic.at(
+            variable.location,
+            f"the host library would hold the secret `{variable.name}`",
+            "name it only in functions that the host does not need",
+            rule="unsupported",
+        )
+        for variable in (program.global_by_id[id] for id in plan.kept_from_host if id in in_host)
+    ]
+
+
+def _header(records: list[storage.Record]) -> str:
+    opening = (
+        "/* Memory for the locals that outlive a part or a call. All zeros is empty. */\n"
+        "#ifndef SPLIT_PARTS_H\n#define SPLIT_PARTS_H"
+    )
+    return "\n\n".join([opening, *map(_definition, records), "#endif\n"])
+
+
+def _definition(record: storage.Record) -> str:
+    lines = [f"/* {record.purpose} */", f"struct {record.tag} {{"]
+    for member in storage.packed(record.members):
+        align = f"_Alignas({member.align}) " if member.align > 1 else ""
+        count = "" if member.is_flag else f"[{member.size}]"
+        lines.append(f"\t{align}unsigned char {member.name}{count};")
+    return "\n".join([*lines, "};"])
