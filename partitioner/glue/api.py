@@ -1,12 +1,11 @@
-"""What the host library's templates need to know of an entry, and the C that they use."""
+"""An entry as the host library offers it: its arguments, its types and its prototypes."""
 
 from dataclasses import dataclass
 
 from partitioner.glue import blocks, documentation, records, shapes, stack, text, thunks
 from partitioner.glue.inputs import Inputs
-from partitioner.model import lengths, wire
+from partitioner.model import wire
 from partitioner.model.interface import Parameter
-from partitioner.model.lengths import Expression
 from partitioner.model.wire import Value
 
 
@@ -96,7 +95,7 @@ class HostEntry:
         made = (v for v in op.values if v.consumed or (v.flow == "new" and not v.on_failure))
         self.left_over = list(made) if failing else []
         self.host_can_fail = failing and bool(self.left_over or len(op.commands) > 1)
-        self._local, self.local_size = thunks.lay_out_local(service, op)
+        self.local, self.local_size = thunks.lay_out_local(service, op)
         self.stack_size = stack.of_host(inputs, op.name)
 
     @property
@@ -129,41 +128,3 @@ class HostEntry:
         prefix = self.service.prefix
         parameters = f"{prefix}_session *session, {self.call_type} *calls, size_t count"
         return f"{prefix}_error {self.batch_function}({parameters})"
-
-    def _spell(self, read: Expression) -> str:
-        return f"split_get(block + {self.op.value(read.value).offset}, {read.size})"
-
-    def refusals(self, value: Value) -> str:
-        assert value.length
-        return " || ".join(lengths.refusals(value.length, self._spell, value.maximum))
-
-    def length(self, value: Value) -> str:
-        if value.length is None:
-            return str(value.size)
-        return lengths.in_bytes(value.length, self._spell, value.element)
-
-    def set_length(self, value: Value) -> str:
-        setter = self.op.value(value.set_through or "")
-        return f"split_get(block + {setter.offset}, {setter.size})"
-
-    def outputs(self, always: bool) -> list[Argument]:
-        written = (a for a in self.arguments if a.value.flow in ("out", "inout", "new"))
-        return [argument for argument in written if argument.value.on_failure == always]
-
-    def output_size(self, value: Value) -> str:
-        if value.set_through:
-            return self.set_length(value) + (f" * {value.element}" if value.element > 1 else "")
-        if value.length:
-            return f"call->sizes[{[a.value for a in self.variable].index(value)}]"
-        return str(value.size)
-
-    def call(self, part: wire.Part) -> str:
-        arguments = []
-        for slot in thunks.slots(self.op, part):
-            if slot.name in self._local or slot.value is None:
-                arguments.append(f"call->local + {self._local[slot.name]}")
-            elif slot.passes == "value":
-                arguments.append(f"split_get(block + {slot.value.offset}, {slot.value.size})")
-            else:
-                arguments.append(f"block + {slot.value.offset}")
-        return f"{part.thunk}({', '.join(arguments)})"

@@ -1,6 +1,5 @@
 """Fills in the templates, and formats the C that they give."""
 
-import re
 import tempfile
 import uuid
 from collections.abc import Mapping
@@ -8,13 +7,13 @@ from pathlib import Path
 
 from partitioner.base import llvm, process, templates
 from partitioner.base.names import identifier
-from partitioner.glue import handlers, text
+from partitioner.glue import text
 
-# OP-TEE's kernel style. Comments are wrapped already.
+# The Linux kernel's style. Comments are wrapped already.
 _STYLE = (
     "{BasedOnStyle: LLVM, IndentWidth: 8, ContinuationIndentWidth: 8, UseTab: Always, "
     "BreakBeforeBraces: Linux, AllowShortFunctionsOnASingleLine: None, "
-    "AllowShortEnumsOnASingleLine: false, ReflowComments: false}"
+    "ReflowComments: false}"
 )
 
 
@@ -35,13 +34,7 @@ class Stock:
     def __init__(self, package: Path) -> None:
         self._packages = (package, Path(__file__).parent)
         self._environment = environment = templates.environment(*self._packages)
-        environment.filters.update(
-            c_uuid=_c_uuid,
-            identifier=identifier,
-            regex_replace=lambda subject, pattern, new: re.sub(pattern, new, subject),
-            without_dead_results=handlers.without_dead_results,
-        )
-        environment.tests["mentioning"] = lambda code, name: bool(re.search(rf"\b{name}\b", code))
+        environment.filters.update(c_uuid=_c_uuid, identifier=identifier)
         environment.globals.update(banner=_banner, comment=text.comment)
 
     def template(self, name: str, context: Mapping[str, object]) -> str:

@@ -100,11 +100,16 @@ def in_bytes(node: Expression, spell: Spell, element: int) -> str:
     return f"{to_c(node, spell, True)} * {element}" if element > 1 else to_c(node, spell)
 
 
-def refusals(node: Expression, spell: Spell, maximum: int = LIMIT) -> list[str]:
-    """C conditions, to be joined with `||` in this order, under which the length is refused."""
+def refusals(node: Expression, spell: Spell, maximum: int = LIMIT, name: str = "") -> list[str]:
+    """C conditions, to be joined with `||` in this order, under which the length is refused.
+
+    `name` is a constant that stands for the maximum.
+    """
+    most = name or maximum
     if node.operator == "read":
         limit = min(node.number, maximum)
-        return [f"{spell(node)} > {limit}"] if limit < 256**node.size - 1 else []
+        spelled = most if limit == maximum else limit
+        return [f"{spell(node)} > {spelled}"] if limit < 256**node.size - 1 else []
     found = [refusal for operand in node.operands for refusal in refusals(operand, spell)]
     if node.operands:
         second = node.operands[1]
@@ -115,5 +120,5 @@ def refusals(node: Expression, spell: Spell, maximum: int = LIMIT) -> list[str]:
         if node.operator in "/%" and not known:
             found.append(f"{right} == 0")
     if _largest(node) > maximum:
-        found.append(f"{to_c(node, spell)} > {maximum}")
+        found.append(f"{to_c(node, spell)} > {most}")
     return list(dict.fromkeys(found))

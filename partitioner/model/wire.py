@@ -134,6 +134,12 @@ class Operation(Struct, kw_only=True):
     def frame_size(self) -> int:
         return self.size + self.state_size
 
+    @property
+    def uses_common_frame(self) -> bool:
+        """Words alone need no frame, and an entry of several calls has one of its own."""
+        in_memory = any(value.form in ("bytes", "slice") for value in self.values)
+        return len(self.commands) == 1 and (in_memory or self.state_size > 0)
+
 
 class Pool(Struct, kw_only=True):
     """A pool of `capacity` slots in the TA's `split_objects`. Each is an object, then its cache."""
@@ -224,6 +230,11 @@ class Layout(Struct, kw_only=True):
         """The shared memory that a session needs."""
         sizes = (op.size * max(op.batch, 1) for op in self.operations if op.commands)
         return max(sizes, default=0)
+
+    @property
+    def frame_size(self) -> int:
+        """Of the private frame that the TA's entries have in common."""
+        return max((op.frame_size for op in self.entries if op.uses_common_frame), default=0)
 
     @property
     def uses_identity(self) -> bool:

@@ -9,10 +9,12 @@ from pathlib import Path
 import jinja2
 
 from partitioner import optee
+from partitioner.analyzer import frontend
 from partitioner.base import process, templates
 from partitioner.base.errors import UsageError
 from partitioner.base.names import identifier
 from partitioner.model import wire
+from partitioner.model.program import Program, Source
 from partitioner.model.target import DEFAULT, Target
 
 _PROGRAMS = ("frama-c", "why3", "cvc4")
@@ -65,6 +67,7 @@ class Workspace:
     def __init__(self, generated: Path, folder: Path) -> None:
         self.folder = folder.resolve()
         self.service = wire.load(generated)
+        self._lines: dict[str, dict[str, int]] = {}
         shutil.copytree(generated / "ta", folder / "ta")
         shutil.copytree(optee.HEADERS, folder / "tee")
 
@@ -73,6 +76,20 @@ class Workspace:
 
     def write(self, name: str, content: str) -> None:
         (self.folder / name).write_text(content, encoding="utf-8", errors="surrogateescape")
+
+    def program(self, units: Sequence[str]) -> Program:
+        """What Clang finds in these units of ta/."""
+        folders = [*(f"ta/{name}" for name in self.service.ta.include_dirs), "tee"]
+        flags = tuple(f"-I{self.folder / name}" for name in folders)
+        sources = [Source(str(self.folder / "ta" / unit), flags) for unit in units]
+        return frontend.read(sources, self.service.target)
+
+    def lines(self, unit: str) -> dict[str, int]:
+        """Where a unit of the glue defines each of its functions."""
+        if unit not in self._lines:
+            functions = self.program([unit]).functions
+            self._lines[unit] = {f.name: f.location.line for f in functions if f.defined}
+        return self._lines[unit]
 
     def render(self, name: str, **context: object) -> str:
         return _templates().get_template(f"{name}.j2").render(service=self.service, **context)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from partitioner.model import wire
-from partitioner.prove import claims, contracts, frama, weave
+from partitioner.prove import claims, contracts, frama
 from partitioner.prove.results import Goal
 
 STEPS = 200_000  # several times what any goal has needed
@@ -39,15 +39,12 @@ def _has_several_calls(service: wire.Wire) -> bool:
 
 
 def prepare(space: frama.Workspace) -> None:
-    service, source = space.service, space.read("ta/split_ta.c")
+    service = space.service
     entries = [contracts.EntryContract(service, op) for op in service.entries if is_covered(op)]
     space.detect_provers()
-    space.write("split_ta.commands.c", weave.commands(source, service))
     space.write("commands.c", space.render("commands.c", entries=entries, any_of=contracts.any_of))
-    space.write("split_ta.dispatch.c", weave.dispatch(source, service))
     space.write("dispatch.c", space.render("dispatch.c", several=_has_several_calls(service)))
     if service.kinds:
-        space.write("split_handles.proved.c", weave.handles(space.read("ta/split_handles.c")))
         space.write("handles.c", space.render("handles.c"))
 
 
@@ -89,7 +86,7 @@ def _failure(entry: str, unit: str, claim: str) -> Goal:
 
 
 def read_goals(
-    unit: str, names: Sequence[str], lines: dict[str, range], table: str, log: str
+    unit: str, names: Sequence[str], lines: dict[str, int], table: str, log: str
 ) -> list[Goal]:
     """The verdicts in WP's table of properties, checked against its log."""
     goals, seen = [], set()
@@ -102,7 +99,7 @@ def read_goals(
         name = label[1] if label and label[1] in claims.WORDS else kind
         if "wp_smoke" in row["property"]:
             continue
-        line = int(row["line"]) if row["file"] == SOURCES[unit] else lines[function].start
+        line = int(row["line"]) if row["file"] == SOURCES[unit] else lines[function]
         proved = row["status"] in _PROVED
         goals.append(_goal(function, unit, line, name, proved != (name == "reachable")))
         seen.add(function)
@@ -120,7 +117,7 @@ def read_goals(
 
 
 def check(space: frama.Workspace, unit: str, names: Sequence[str]) -> list[Goal]:
-    lines = weave.functions(space.read(f"ta/{SOURCES[unit]}"))
+    lines = space.lines(SOURCES[unit])
     if missing := [name for name in names if name not in lines]:
         return [_failure(name, unit, "the glue defines it") for name in missing]
     job = f"{unit}-{names[0]}"

@@ -4,14 +4,13 @@ Each command runs with the service's real code, from any state in which only the
 secret, and must end in such a state. By induction the result holds for any sequence of calls.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from partitioner.model import wire
 from partitioner.model.ranges import ByteRange
 from partitioner.model.service import Service
-from partitioner.prove import eva, frama, interface, labels, stubs, weave
+from partitioner.prove import eva, frama, interface, labels, stubs
 from partitioner.prove.claims import Invariant
 from partitioner.prove.results import Goal
 
@@ -28,7 +27,6 @@ SINKS = {
     "split_leak_object": "no secret is left in the public bytes of an object",
 }
 GLOBALS = "no secret is left in a public global"
-_DECLASSIFY = re.compile(r"(#define SPLIT_DECLASSIFY\(ptr, bytes, why\)) \(\(void\)0\)")
 
 
 @dataclass
@@ -92,25 +90,21 @@ class Checker:
         self.labels = labels.Labels(service)
         self.stubs = stubs.Stubs(space, service)
         self.stubs.add_externals()
-        self.stubs.match_storage()
+        self.stubs.add_storage()
         self.stubs.add_globals(self.labels.globals)
         self.stubs.add_flags()
-        self.source = space.read("ta/split_ta.c")
-        self.lines = weave.functions(self.source)
+        self.lines = space.lines("split_ta.c")
         states = ",".join(f"{name}:{STATES_WHEN_UNROLLED}" for name in unrolled)
         unroll = ["-eva-slevel-function", states] if states else []
         # Each is tried on the commands that the one before left in doubt.
         self.precisions = [COARSE, *([COARSE + unroll] if unroll else []), FINE + unroll]
-        publish = r"\1 split_proof_declassify(ptr, bytes)"
-        space.write("ta/split.h", _DECLASSIFY.sub(publish, space.read("ta/split.h")))
-        space.write("prelude.h", space.render("prelude.h"))
+        space.write("prelude.h", space.render("prelude.h", stores=self.stubs.stores))
 
     def _goal(self, case: Case, invariant: Invariant, claim: str, holds: bool = False) -> Goal:
-        lines = self.lines.get(f"run_{case.name}")
         return Goal(
             invariant=invariant,
             entry=case.name,
-            line=lines.start if lines else 0,
+            line=self.lines.get(f"run_{case.name}", 0),
             claim=claim,
             method="Eva",
             verdict="proved" if holds else "unproved",
@@ -129,7 +123,6 @@ class Checker:
             labels=self.labels,
             globals=self.stubs.globals,
             flags=self.stubs.flags,
-            frames=weave.frames(self.source),
             has_storage=has_formats,
             most_objects=max(len(case.objects) for case in batch),
         )

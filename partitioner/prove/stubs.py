@@ -1,15 +1,15 @@
 """C that is added to the service's copy for Eva: externals' flows, and the way to its globals."""
 
-import re
 from collections.abc import Iterator
+from pathlib import Path
 
+from partitioner.base.files import annotations_dir
 from partitioner.model.interface import Access, External
-from partitioner.model.program import Function
+from partitioner.model.program import Function, Global
 from partitioner.model.service import Service
 from partitioner.prove import frama
 from partitioner.prove.labels import SecretGlobal
-
-_TYPED_POINTER = re.compile(r"\b(?:type|uint8_t) \*?(object|name)\b(?:\[\w+\])?")
+from partitioner.spec import store
 
 
 class NotCovered(Exception):
@@ -68,29 +68,33 @@ class Stubs:
         self.units: list[str] = []
         self.globals: list[SecretGlobal] = []
         self.flags: list[str] = []  # functions that point to the globals of type bool
+        self.shipped = space.program(space.service.ta.service)
+        self.stores = {function.name for function, _, _ in store.functions(service.program)}
 
     def _emitted(self, file: str) -> str | None:
         origins = self.service.halves.ta.origins if self.service.halves else {}
         return next((f"ta/src/{path}" for path, source in origins.items() if source == file), None)
 
-    def _mentions(self, path: str | None, name: str) -> bool:
-        return bool(path and re.search(rf"\b{re.escape(name)}\b", self.space.read(path)))
+    def _file_of(self, variable: Global) -> str | None:
+        """The emitted file that has a global of the source, unless it was pruned."""
+        path = self._emitted(variable.location.file)
+        namesakes = (each for each in self.shipped.globals if each.name == variable.name)
+        files = {Path(each.location.file).resolve() for each in namesakes}
+        return path if path and self.space.folder / path in files else None
 
     def _append(self, path: str, code: str) -> None:
         self.space.write(path, f"{self.space.read(path)}\n{code}\n")
 
     def add_externals(self) -> None:
         functions = self.service.program.function_by_id
-        formats = "ta/split_formats.c" if "split_formats.c" in self.space.service.ta.glue else None
+        wanted = {each.name for each in self.shipped.functions if not each.defined} - self.stores
         for external in self.service.interface.externals:
             function = functions.get(external.name)
             path = function and self._emitted(function.location.file)
-            if not function or not path or not self._mentions(path, function.name):
+            if not function or not path or function.name not in wanted:
                 continue
             if external.twin:
                 raise NotCovered(f"`{function.name}` is not C; choose a portable --backend")
-            if self._mentions(formats, function.name):
-                continue
             if path.endswith(".c"):
                 self._append(path, _definition(function, external))
             else:
@@ -98,17 +102,16 @@ class Stubs:
                 stub = f'#include "{path}"\n{_definition(function, external)}\n'
                 self.space.write(self.units[-1], stub)
 
-    def match_storage(self) -> None:
-        """Frama-C links SPLIT_STORE's functions only if they are declared as they are defined."""
-        for header in (self.space.folder / "ta").rglob("split_store.h"):
-            path = str(header.relative_to(self.space.folder))
-            self.space.write(path, _TYPED_POINTER.sub(r"void *\1", self.space.read(path)))
+    def add_storage(self) -> None:
+        """The prelude includes this header first, and changes its macro."""
+        header = annotations_dir() / "split_store.h"
+        self.space.write(header.name, header.read_text(encoding="utf-8"))
 
     def add_globals(self, secrets: list[SecretGlobal]) -> None:
         for secret in secrets:
             variable = secret.variable
-            path = self._emitted(variable.location.file)
-            if not path or not self._mentions(path, variable.name):
+            path = self._file_of(variable)
+            if not path:
                 continue
             if variable.function or not path.endswith(".c"):
                 raise NotCovered(f"the secret `{variable.name}` is static in a function or header")
@@ -122,12 +125,11 @@ class Stubs:
         """Eva would start a bool at any byte, and find most of them invalid."""
         secret = {each.variable.id for each in self.globals}
         for variable in self.service.program.globals:
-            path, c_type = self._emitted(variable.location.file), variable.type
+            c_type = variable.type
             if c_type.category != "bool" or c_type.const or c_type.volatile or variable.function:
                 continue
+            path = self._file_of(variable)
             if variable.id in secret or not path or not path.endswith(".c"):
                 continue
-            declaration = rf"^\w[^;(){{}}]*\b{re.escape(variable.name)}\b\s*[;,=]"
-            if re.search(declaration, self.space.read(path), re.MULTILINE):  # it may be pruned
-                self.flags.append(f"split_proof_flag_{len(self.flags)}")
-                self._append(path, f"_Bool *{self.flags[-1]}(void) {{ return &{variable.name}; }}")
+            self.flags.append(f"split_proof_flag_{len(self.flags)}")
+            self._append(path, f"_Bool *{self.flags[-1]}(void) {{ return &{variable.name}; }}")

@@ -3,9 +3,19 @@
 from msgspec.structs import replace
 
 from partitioner.glue import blocks, thunks
-from partitioner.glue.handlers import Handler
 from partitioner.model import wire
 from partitioner.model.interface import Entry, Parameter
+
+
+class Handler:
+    """One command of an operation, as the wire model describes it."""
+
+    def __init__(self, op: wire.Operation, command: wire.Command) -> None:
+        self.command = command
+        self.part = op.parts[command.part]
+        self.returns_word = thunks.returns_word(op, self.part)
+        self.has_status = op.has_status and self.part.returns
+        self.released_status = op.status_release is not None
 
 
 class Call:
@@ -19,15 +29,14 @@ class Call:
         self.op = op
         self.entry = entry
         self.function = f"recheck_entry_{op.name}"
-        self.handlers = [Handler(service, op, position) for position in range(len(op.commands))]
+        self.handlers = [Handler(op, command) for command in op.commands]
         self.declared = {p.name or blocks.RESULT: p for p in [*entry.parameters, entry.result] if p}
-        first = self.handlers[0]
-        framed = first.fixed_end or first.variable or op.state_size
-        self.frame = first.frame if framed and not first.several else "held"
+        self.frame = "frame" if op.uses_common_frame else "held"
         words = (value.offset + wire.WORD for value in op.values if blocks.is_word(value))
         self.words_end = max(words, default=0)
-        self.objects = [(wire.CALL_KIND, "held")] * first.several
-        self.objects += [(str(v.kind), f"given_{v.name}") for v in first.handles + first.new]
+        handles = (v for flow in ("handle", "new") for v in op.values if v.flow == flow)
+        self.objects = [(wire.CALL_KIND, "held")] if len(op.commands) > 1 else []
+        self.objects += [(str(value.kind), f"given_{value.name}") for value in handles]
 
     def releases(self, handler: Handler) -> list[tuple[str, wire.Transfer]]:
         copies = (copy for copy in handler.command.outputs if self.op.value(copy.value).release)
@@ -85,7 +94,7 @@ class Call:
         return thunks.slots(self.op, handler.part)
 
     def thunk_type(self, handler: Handler) -> str:
-        return "uint64_t" if handler.has_status or handler.has_result else "void"
+        return "uint64_t" if handler.returns_word else "void"
 
     def thunk_parameters(self, handler: Handler) -> str:
         return ", ".join(slot.declaration for slot in self._slots(handler)) or "void"

@@ -16,6 +16,7 @@ class Mutant:
     new: str
     breaks: str  # a name in WORDS or _LEAKS
     file: str = "split_ta.c"
+    anywhere: bool = False  # the change is outside the function that is checked
 
     @property
     def check(self) -> str:
@@ -26,7 +27,7 @@ class Mutant:
         return _LEAKS.get(self.breaks) or WORDS[self.breaks][1]
 
 
-_REPLY = "split_copy(shared + at_out, frame + at_out, 4);"
+_REPLY = "split_copy(shared + at_out, frame + at_out, bytes_out);"
 _TYPES = "types == TEE_PARAM_TYPES(TEE_PARAM_TYPE_MEMREF_INOUT, 0, 0, 0) &&"
 _LABEL = "out[0] = k->label;"
 
@@ -35,19 +36,25 @@ MUTANTS = [
     Mutant("no type check", "TA_InvokeCommandEntryPoint", _TYPES, "", "exact_types"),
     Mutant("no wipe of the stack", "TA_InvokeCommandEntryPoint", "split_wipe_stack();", "",
            "stack_wiped"),
-    Mutant("a block size off by one", "dispatch", "size == 32 ?", "size == 31 ?", "exact_size"),
-    Mutant("a length off by one", "run_sign", "value_size > 8", "value_size > 9", "lengths"),
-    Mutant("a double fetch", "run_sign", "size_message = value_size;",
-           "size_message = split_get(shared + at_size, 8);", "read_once"),
+    Mutant("a block size off by one", "dispatch", "size == BLOCK_split_close",
+           "size == BLOCK_split_close - 1", "exact_size"),
+    Mutant("a length off by one", "run_sign", "> max_message", "> max_message + 1", "lengths"),
+    Mutant("a double fetch", "run_sign", "length_message = value_size;",
+           "length_message = split_get(shared + at_size, 8);", "read_once"),
     Mutant("a direct read of shared memory", "run_make_key", "split_call_make_key(",
            "(void)(res = shared[16]); split_call_make_key(", "mem_access"),
     Mutant("a shared pointer passed to the core", "run_describe", "object_k, frame + at_request",
            "object_k, (char *)shared + at_request", "private_copies"),
     Mutant("a handle of the wrong kind", "run_make_key", "split_find(session, KIND_key",
            "split_find(session, KIND_token", "right_object"),
-    Mutant("a new handle closed at once", "run_make_key", "new_k = 0; out:", "out:",
+    Mutant("a new handle closed at once", "run_make_key", "new_k = 0; res =", "res =",
            "handles_released"),
-    Mutant("a missing wipe", "run_describe", "out: split_wipe(frame, 96);", "out:", "wiped"),
+    Mutant("a missing wipe", "run_describe", "out: split_wipe(frame, BLOCK_describe);", "out:",
+           "wiped"),
+    Mutant("a frame that is too small", "run_describe", "SPLIT_FRAME(frame, 96)",
+           "SPLIT_FRAME(frame, 64)", "bounds", anywhere=True),
+    Mutant("a direct write to the frame", "run_describe", "status = split_call",
+           "frame[at_out] = 1; status = split_call", "mem_access"),
     Mutant("output written on failure", "run_describe", "if (status) goto out;", "",
            "only_outputs"),
     Mutant("a stale handle", "split_find", "slots[kind][index].handle != handle ||", "",

@@ -14,7 +14,7 @@ from mutants import MUTANTS, Mutant
 from partitioner import pipeline, report
 from partitioner.base import process
 from partitioner.model.service import Service
-from partitioner.prove import checks, frama, results, weave
+from partitioner.prove import checks, frama, results
 from partitioner.prove.results import Results
 
 HERE = Path(__file__).resolve().parent
@@ -24,14 +24,16 @@ UNROLLED = ["encode_vector", "poly_encode"]
 
 def _plant(space: frama.Workspace, mutant: Mutant) -> None:
     path = f"ta/{mutant.file}"
-    lines = space.read(path).split("\n")
-    span = weave.functions(space.read(path))[mutant.function]
-    body = "\n".join(lines[span.start - 1 : span.stop - 1])
-    pattern = r"\s*".join(map(re.escape, mutant.old.split()))
-    body, count = re.subn(pattern, mutant.new, body, count=1)
-    if not count:
+    source = space.read(path)
+    # A definition starts in the first column, and so does the brace that ends it.
+    definition = rf"^\w[\w *]*\b{mutant.function}\([^;{{]*\)\n\{{.*?^\}}"
+    function = re.search(definition, source, re.MULTILINE | re.DOTALL)
+    start, end = function.span() if function and not mutant.anywhere else (0, len(source))
+    pattern = re.compile(r"\s*".join(map(re.escape, mutant.old.split())))
+    old = function and pattern.search(source, start, end)
+    if not old:
         raise SystemExit(f"the mutant `{mutant.name}` no longer applies to {mutant.function}()")
-    space.write(path, "\n".join([*lines[: span.start - 1], body, *lines[span.stop - 1 :]]))
+    space.write(path, source[: old.start()] + mutant.new + source[old.end() :])
 
 
 def is_caught(service: Service, generated: Path, mutant: Mutant) -> bool:

@@ -34,6 +34,11 @@ SPLIT_ENTRY void dispatch(SPLIT_NEW wide *state, SPLIT_OUT error *shared, int ca
     draw(state->bytes, 64);
     shared->class = call + status;
 }
+SPLIT_ENTRY SPLIT_TA long ends(SPLIT_IN SPLIT_LEN(n, 8) const char *t,
+                               SPLIT_IN SPLIT_LEN(n, 8) const char *u, size_t n)
+{
+    return n ? t[0] + u[0] : 0;
+}
 """
 
 

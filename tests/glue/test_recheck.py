@@ -9,16 +9,16 @@ from tests.support.services import ROOT, partitioner
 
 SERVICES = Path(__file__).parent / "services"
 
-COPY_TEXT = "split_copy(frame + at_text, shared + at_text, size_text);"
-COPY_OUT = "split_copy(shared + at_out, frame + at_out, 16);"
+COPY_TEXT = "split_copy(frame + at_text, shared + at_text, length_text);"
+COPY_OUT = "split_copy(shared + at_out, frame + at_out, bytes_out);"
 REPLY = "without a release"
 
 # Each replaces the last occurrence of some text in split_ta.c.
 FAULTS = {
     "a buffer is fetched twice": (COPY_TEXT, COPY_TEXT * 2, "read twice"),
     "a length is fetched twice": (
-        "size_text = value_size;",
-        "size_text = split_get(shared + at_size, 8);",
+        "length_text = value_size;",
+        "length_text = split_get(shared + at_size, 8);",
         "read twice",
     ),
     "an output is read from the host": (
@@ -53,7 +53,7 @@ FAULTS = {
         REPLY,
     ),
     "a copy is too long": (
-        "frame + at_echo, 16",
+        "frame + at_echo, bytes_echo",
         "frame + at_echo - 17, 16",
         REPLY,
     ),
@@ -65,7 +65,7 @@ FAULTS = {
     ),
     "a branch on the key": (COPY_OUT, f"if (object_k[0]) {COPY_OUT}", "secret-branch"),
     "an imported key is not wiped": (
-        "split_close(session, new_o, false);\n\tsplit_wipe(frame, 64);",
+        "split_close(session, new_o, false);\n\tsplit_wipe(frame, BLOCK_import);",
         "",
         "stays in the TA's frame",
     ),

@@ -8,8 +8,8 @@ from partitioner import pipeline
 from tests.perk import builds, model
 
 MUTANTS = [
-    Mutant("a longer message", "run_sign", "message_size > 4096", "message_size > 4097", "lengths"),
-    Mutant("no wipe", "run_sign", "out: split_wipe(frame, 8384);", "out:", "wiped"),
+    Mutant("a longer message", "run_sign", "> max_message", "> max_message + 1", "lengths"),
+    Mutant("no wipe", "run_sign", "out: split_wipe(frame, fixed_bytes);", "out:", "wiped"),
 ]
 
 

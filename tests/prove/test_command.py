@@ -55,6 +55,22 @@ SPLIT_ENTRY uint8_t add_up(SPLIT_CHOSEN("any") uint16_t count)
 }
 """
 
+# Its command has loops that check bools and clear padding, and the host's half has its own global.
+RECORDS = """
+#include <split.h>
+#include <stdbool.h>
+#include <stdint.h>
+typedef struct { bool on; uint16_t count; } record;
+static SPLIT_SECRET uint8_t key;
+static bool host_only;
+SPLIT_ENTRY SPLIT_HOST uint8_t peek(void) { return host_only; }
+SPLIT_ENTRY void copy(SPLIT_OUT record out[2], SPLIT_IN const record in[2])
+{
+	key++;
+	out[0].count = in[1].count & MASK;
+}
+"""
+
 
 def prove(tmp_path, mask, code=LOOKUP, *options):
     source = tmp_path / "look up" / "lookup.c"
@@ -84,6 +100,16 @@ def test_an_index_out_of_bounds_is_an_alarm(tmp_path):
 def test_bools_and_full_buffers_are_no_alarm_but_a_third_value_is(tmp_path, stored, alarms):
     done, found = prove(tmp_path, stored, LEDGER, "--skip=interface")
     assert (done.returncode, len(found["alarms"])) == (alarms, alarms), done.stdout
+
+
+@needs_frama_c
+def test_the_invariants_of_loops_hold_and_a_secret_global_is_a_source(tmp_path):
+    done, _ = prove(tmp_path, 1, RECORDS, "--keep", tmp_path / "kept")
+    assert done.returncode == 0, done.stdout
+    assert (tmp_path / "kept/ta/split_ta.c").read_text().count("loop invariant") == 2
+    assert "split_proof_secret(split_proof_global_0()" in (
+        (tmp_path / "kept/secrecy-copy-0.c").read_text()
+    )
 
 
 def test_skipping_every_check_is_refused():

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from partitioner.base.files import PACKAGE
-from partitioner.prove import claims, eva, interface, labels, results, weave
+from partitioner.prove import claims, eva, interface, labels, results
 
 HEADING = "directory\tfile\tline\tfunction\tproperty kind\tstatus\tproperty\n"
 LOG = "[wp] [Qed] Goal typed_cast_run_f_ensures_wiped : Valid\n"
@@ -14,7 +13,7 @@ LOG = "[wp] [Qed] Goal typed_cast_run_f_ensures_wiped : Valid\n"
 
 def unproved(rows, log=LOG):
     table = HEADING + "".join(f"ta\tsplit_ta.c\t12\trun_f\t{row}\n" for row in rows)
-    goals = interface.read_goals("commands", ["run_f"], {"run_f": range(10, 20)}, table, log)
+    goals = interface.read_goals("commands", ["run_f"], {"run_f": 10}, table, log)
     return [goal for goal in goals if goal.verdict != "proved"]
 
 
@@ -83,14 +82,6 @@ def test_ranges_subtract_as_sets_do():
     for _ in range(200):
         whole, holes = ([sorted(draw.sample(range(40), 2)) for _ in range(3)] for _ in range(2))
         assert members(labels.without(whole, holes)) == members(whole) - members(holes)
-
-
-def test_weaving_keeps_every_line_in_place():
-    source = (PACKAGE / "glue/runtime/ta/split_handles.c").read_text()
-    woven = weave.handles(source).splitlines()[1:]
-    assert sum("loop assigns" in line for line in woven) == source.count("for (")
-    for before, after in zip(source.splitlines(), woven, strict=True):
-        assert after.endswith(before.strip())
 
 
 def test_the_manual_lists_every_assumption():

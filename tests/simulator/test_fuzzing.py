@@ -44,7 +44,7 @@ def test_an_overrun_in_the_source_is_found_and_replays(tmp_path):
     ("file", "pattern", "fault", "report"),
     [
         ("split_handles.c", r"\]\.owner != owner\)", "].owner == NULL)", "not this session's"),
-        ("split_ta.c", r"==( \d+\s*\? run_mark)", r">=\1", "wrong shape"),
+        ("split_ta.c", r"==( BLOCK_mark\s*\? run_mark)", r">=\1", "wrong shape"),
         ("split_ta.c", r"shared \+ at_return", "shared + 8", "outside the outputs"),
     ],
 )

@@ -176,18 +176,24 @@ static enum split_error split_start_keygen(struct split_call *call)
 {
 	const mlkem768_keygen_call *args = call->args;
 
+	/* Check the pointers. */
 	if (!args->key || !args->ek)
 		return SPLIT_ERROR_ARGUMENT;
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_keygen(struct split_call *call)
 {
-	const mlkem768_keygen_call *args = call->args;
+	enum { at_key = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
 	char *block = call->block;
+	const mlkem768_keygen_call *args = call->args;
 
-	args->key->id = split_get(block + 16, 8);
-	split_move(args->ek, block + 32, 1184);
+	/* Receive the outputs. */
+	args->key->id = split_get(block + at_key, 8);
+	split_move(args->ek, block + at_ek, bytes_ek);
+
 	return SPLIT_OK;
 }
 
@@ -234,20 +240,30 @@ typedef struct {
 static enum split_error split_start_public_key(struct split_call *call)
 {
 	const split_arguments_public_key *args = call->args;
+	enum { at_key = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->ek)
 		return SPLIT_ERROR_ARGUMENT;
-	split_put(block + 16, 8, args->key.id);
+
+	/* Send the inputs. */
+	split_put(block + at_key, 8, args->key.id);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_public_key(struct split_call *call)
 {
-	const split_arguments_public_key *args = call->args;
+	enum { at_key = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
 	char *block = call->block;
+	const split_arguments_public_key *args = call->args;
 
-	split_move(args->ek, block + 32, 1184);
+	/* Receive the outputs. */
+	split_move(args->ek, block + at_ek, bytes_ek);
+
 	return SPLIT_OK;
 }
 
@@ -280,21 +296,33 @@ mlkem768_error mlkem768_public_key(mlkem768_session *session, uint8_t ek[1184],
 static enum split_error split_start_decaps(struct split_call *call)
 {
 	const mlkem768_decaps_call *args = call->args;
+	enum { at_secret = 16 };
+	enum { at_key = 24 };
+	enum { at_c = 32, bytes_c = 1088 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->secret || !args->c)
 		return SPLIT_ERROR_ARGUMENT;
-	split_put(block + 24, 8, args->key.id);
-	split_move(block + 32, args->c, 1088);
+
+	/* Send the inputs. */
+	split_put(block + at_key, 8, args->key.id);
+	split_move(block + at_c, args->c, bytes_c);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_decaps(struct split_call *call)
 {
-	const mlkem768_decaps_call *args = call->args;
+	enum { at_secret = 16 };
+	enum { at_key = 24 };
+	enum { at_c = 32, bytes_c = 1088 };
 	char *block = call->block;
+	const mlkem768_decaps_call *args = call->args;
 
-	args->secret->id = split_get(block + 16, 8);
+	/* Receive the outputs. */
+	args->secret->id = split_get(block + at_secret, 8);
+
 	return SPLIT_OK;
 }
 
@@ -345,27 +373,43 @@ typedef struct {
 static enum split_error split_start_confirm(struct split_call *call)
 {
 	const split_arguments_confirm *args = call->args;
+	enum { at_secret = 16 };
+	enum { at_label_size = 24 };
+	enum { at_tag = 32, bytes_tag = 32 };
+	enum { at_label = 64, max_label = 64 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->tag)
 		return SPLIT_ERROR_ARGUMENT;
-	split_put(block + 16, 8, args->secret.id);
-	split_put(block + 24, 8, (uint64_t)args->label_size);
-	if (split_get(block + 24, 8) > 64)
+
+	/* Send the inputs. */
+	split_put(block + at_secret, 8, args->secret.id);
+	split_put(block + at_label_size, 8, (uint64_t)args->label_size);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_label_size, 8) > max_label)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 24, 8);
+	call->sizes[0] = split_get(block + at_label_size, 8);
 	if (call->sizes[0] && !args->label)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 64, args->label, call->sizes[0]);
+	split_move(block + at_label, args->label, call->sizes[0]);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_confirm(struct split_call *call)
 {
-	const split_arguments_confirm *args = call->args;
+	enum { at_secret = 16 };
+	enum { at_label_size = 24 };
+	enum { at_tag = 32, bytes_tag = 32 };
+	enum { at_label = 64, max_label = 64 };
 	char *block = call->block;
+	const split_arguments_confirm *args = call->args;
 
-	split_move(args->tag, block + 32, 32);
+	/* Receive the outputs. */
+	split_move(args->tag, block + at_tag, bytes_tag);
+
 	return SPLIT_OK;
 }
 
@@ -412,22 +456,34 @@ typedef struct {
 static enum split_error split_start_import_key(struct split_call *call)
 {
 	const split_arguments_import_key *args = call->args;
+	enum { at_key = 16 };
+	enum { at_seed = 32, bytes_seed = 64 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->key || !args->seed)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 32, args->seed, 64);
+
+	/* Send the inputs. */
+	split_move(block + at_seed, args->seed, bytes_seed);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_import_key(struct split_call *call)
 {
-	const split_arguments_import_key *args = call->args;
+	enum { at_key = 16 };
+	enum { at_seed = 32, bytes_seed = 64 };
 	char *block = call->block;
+	const split_arguments_import_key *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	args->key->id = split_get(block + 16, 8);
+
+	/* Receive the outputs. */
+	args->key->id = split_get(block + at_key, 8);
+
 	return SPLIT_OK;
 }
 
@@ -468,22 +524,34 @@ typedef struct {
 static enum split_error split_start_import_peer(struct split_call *call)
 {
 	const split_arguments_import_peer *args = call->args;
+	enum { at_peer = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->peer || !args->ek)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 32, args->ek, 1184);
+
+	/* Send the inputs. */
+	split_move(block + at_ek, args->ek, bytes_ek);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_import_peer(struct split_call *call)
 {
-	const split_arguments_import_peer *args = call->args;
+	enum { at_peer = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
 	char *block = call->block;
+	const split_arguments_import_peer *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	args->peer->id = split_get(block + 16, 8);
+
+	/* Receive the outputs. */
+	args->peer->id = split_get(block + at_peer, 8);
+
 	return SPLIT_OK;
 }
 
@@ -524,20 +592,30 @@ typedef struct {
 static enum split_error split_start_peer_public_key(struct split_call *call)
 {
 	const split_arguments_peer_public_key *args = call->args;
+	enum { at_peer = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->ek)
 		return SPLIT_ERROR_ARGUMENT;
-	split_put(block + 16, 8, args->peer.id);
+
+	/* Send the inputs. */
+	split_put(block + at_peer, 8, args->peer.id);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_peer_public_key(struct split_call *call)
 {
-	const split_arguments_peer_public_key *args = call->args;
+	enum { at_peer = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
 	char *block = call->block;
+	const split_arguments_peer_public_key *args = call->args;
 
-	split_move(args->ek, block + 32, 1184);
+	/* Receive the outputs. */
+	split_move(args->ek, block + at_ek, bytes_ek);
+
 	return SPLIT_OK;
 }
 
@@ -572,23 +650,37 @@ mlkem768_error mlkem768_peer_public_key(mlkem768_session *session,
 static enum split_error split_start_encaps(struct split_call *call)
 {
 	const mlkem768_encaps_call *args = call->args;
+	enum { at_secret = 16 };
+	enum { at_peer = 24 };
+	enum { at_c = 32, bytes_c = 1088 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->secret || !args->c)
 		return SPLIT_ERROR_ARGUMENT;
-	split_put(block + 24, 8, args->peer.id);
+
+	/* Send the inputs. */
+	split_put(block + at_peer, 8, args->peer.id);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_encaps(struct split_call *call)
 {
-	const mlkem768_encaps_call *args = call->args;
+	enum { at_secret = 16 };
+	enum { at_peer = 24 };
+	enum { at_c = 32, bytes_c = 1088 };
 	char *block = call->block;
+	const mlkem768_encaps_call *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	args->secret->id = split_get(block + 16, 8);
-	split_move(args->c, block + 32, 1088);
+
+	/* Receive the outputs. */
+	args->secret->id = split_get(block + at_secret, 8);
+	split_move(args->c, block + at_c, bytes_c);
+
 	return SPLIT_OK;
 }
 
@@ -645,45 +737,75 @@ typedef struct {
 static enum split_error split_start_setup_sender(struct split_call *call)
 {
 	const split_arguments_setup_sender *args = call->args;
+	enum { at_sender = 16 };
+	enum { at_peer = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_enc = 64, bytes_enc = 1088 };
+	enum { at_info = 1152, max_info = 1024 };
+	enum { at_psk = 2176, max_psk = 256 };
+	enum { at_psk_id = 2432, max_psk_id = 1024 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->sender || !args->enc)
 		return SPLIT_ERROR_ARGUMENT;
-	split_put(block + 24, 8, args->peer.id);
-	split_put(block + 32, 2, (uint64_t)args->aead);
-	split_put(block + 40, 8, (uint64_t)args->info_size);
-	split_put(block + 48, 8, (uint64_t)args->psk_size);
-	split_put(block + 56, 8, (uint64_t)args->psk_id_size);
-	if (split_get(block + 40, 8) > 1024)
+
+	/* Send the inputs. */
+	split_put(block + at_peer, 8, args->peer.id);
+	split_put(block + at_aead, 2, (uint64_t)args->aead);
+	split_put(block + at_info_size, 8, (uint64_t)args->info_size);
+	split_put(block + at_psk_size, 8, (uint64_t)args->psk_size);
+	split_put(block + at_psk_id_size, 8, (uint64_t)args->psk_id_size);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_info_size, 8) > max_info)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 40, 8);
+	call->sizes[0] = split_get(block + at_info_size, 8);
 	if (call->sizes[0] && !args->info)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 1152, args->info, call->sizes[0]);
-	if (split_get(block + 48, 8) > 256)
+	split_move(block + at_info, args->info, call->sizes[0]);
+	if (split_get(block + at_psk_size, 8) > max_psk)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[1] = split_get(block + 48, 8);
+	call->sizes[1] = split_get(block + at_psk_size, 8);
 	if (call->sizes[1] && !args->psk)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 2176, args->psk, call->sizes[1]);
-	if (split_get(block + 56, 8) > 1024)
+	split_move(block + at_psk, args->psk, call->sizes[1]);
+	if (split_get(block + at_psk_id_size, 8) > max_psk_id)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[2] = split_get(block + 56, 8);
+	call->sizes[2] = split_get(block + at_psk_id_size, 8);
 	if (call->sizes[2] && !args->psk_id)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 2432, args->psk_id, call->sizes[2]);
+	split_move(block + at_psk_id, args->psk_id, call->sizes[2]);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_setup_sender(struct split_call *call)
 {
-	const split_arguments_setup_sender *args = call->args;
+	enum { at_sender = 16 };
+	enum { at_peer = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_enc = 64, bytes_enc = 1088 };
+	enum { at_info = 1152, max_info = 1024 };
+	enum { at_psk = 2176, max_psk = 256 };
+	enum { at_psk_id = 2432, max_psk_id = 1024 };
 	char *block = call->block;
+	const split_arguments_setup_sender *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	args->sender->id = split_get(block + 16, 8);
-	split_move(args->enc, block + 64, 1088);
+
+	/* Receive the outputs. */
+	args->sender->id = split_get(block + at_sender, 8);
+	split_move(args->enc, block + at_enc, bytes_enc);
+
 	return SPLIT_OK;
 }
 
@@ -748,45 +870,75 @@ typedef struct {
 static enum split_error split_start_setup_recipient(struct split_call *call)
 {
 	const split_arguments_setup_recipient *args = call->args;
+	enum { at_recipient = 16 };
+	enum { at_key = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_enc = 64, bytes_enc = 1088 };
+	enum { at_info = 1152, max_info = 1024 };
+	enum { at_psk = 2176, max_psk = 256 };
+	enum { at_psk_id = 2432, max_psk_id = 1024 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->recipient || !args->enc)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 64, args->enc, 1088);
-	split_put(block + 24, 8, args->key.id);
-	split_put(block + 32, 2, (uint64_t)args->aead);
-	split_put(block + 40, 8, (uint64_t)args->info_size);
-	split_put(block + 48, 8, (uint64_t)args->psk_size);
-	split_put(block + 56, 8, (uint64_t)args->psk_id_size);
-	if (split_get(block + 40, 8) > 1024)
+
+	/* Send the inputs. */
+	split_move(block + at_enc, args->enc, bytes_enc);
+	split_put(block + at_key, 8, args->key.id);
+	split_put(block + at_aead, 2, (uint64_t)args->aead);
+	split_put(block + at_info_size, 8, (uint64_t)args->info_size);
+	split_put(block + at_psk_size, 8, (uint64_t)args->psk_size);
+	split_put(block + at_psk_id_size, 8, (uint64_t)args->psk_id_size);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_info_size, 8) > max_info)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 40, 8);
+	call->sizes[0] = split_get(block + at_info_size, 8);
 	if (call->sizes[0] && !args->info)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 1152, args->info, call->sizes[0]);
-	if (split_get(block + 48, 8) > 256)
+	split_move(block + at_info, args->info, call->sizes[0]);
+	if (split_get(block + at_psk_size, 8) > max_psk)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[1] = split_get(block + 48, 8);
+	call->sizes[1] = split_get(block + at_psk_size, 8);
 	if (call->sizes[1] && !args->psk)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 2176, args->psk, call->sizes[1]);
-	if (split_get(block + 56, 8) > 1024)
+	split_move(block + at_psk, args->psk, call->sizes[1]);
+	if (split_get(block + at_psk_id_size, 8) > max_psk_id)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[2] = split_get(block + 56, 8);
+	call->sizes[2] = split_get(block + at_psk_id_size, 8);
 	if (call->sizes[2] && !args->psk_id)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 2432, args->psk_id, call->sizes[2]);
+	split_move(block + at_psk_id, args->psk_id, call->sizes[2]);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_setup_recipient(struct split_call *call)
 {
-	const split_arguments_setup_recipient *args = call->args;
+	enum { at_recipient = 16 };
+	enum { at_key = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_enc = 64, bytes_enc = 1088 };
+	enum { at_info = 1152, max_info = 1024 };
+	enum { at_psk = 2176, max_psk = 256 };
+	enum { at_psk_id = 2432, max_psk_id = 1024 };
 	char *block = call->block;
+	const split_arguments_setup_recipient *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	args->recipient->id = split_get(block + 16, 8);
+
+	/* Receive the outputs. */
+	args->recipient->id = split_get(block + at_recipient, 8);
+
 	return SPLIT_OK;
 }
 
@@ -855,66 +1007,106 @@ typedef struct {
 static enum split_error split_start_seal_first(struct split_call *call)
 {
 	const split_arguments_seal_first *args = call->args;
+	enum { at_sender = 16 };
+	enum { at_peer = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_aad_size = 64 };
+	enum { at_size = 72 };
+	enum { at_enc = 96, bytes_enc = 1088 };
+	enum { at_info = 1184, max_info = 1024 };
+	enum { at_psk = 2208, max_psk = 256 };
+	enum { at_psk_id = 2464, max_psk_id = 1024 };
+	enum { at_sealed = 3488, max_sealed = 16400 };
+	enum { at_aad = 19904, max_aad = 1024 };
+	enum { at_message = 20928, max_message = 16384 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->sender || !args->enc)
 		return SPLIT_ERROR_ARGUMENT;
-	split_put(block + 24, 8, args->peer.id);
-	split_put(block + 32, 2, (uint64_t)args->aead);
-	split_put(block + 40, 8, (uint64_t)args->info_size);
-	split_put(block + 48, 8, (uint64_t)args->psk_size);
-	split_put(block + 56, 8, (uint64_t)args->psk_id_size);
-	split_put(block + 64, 8, (uint64_t)args->aad_size);
-	split_put(block + 72, 8, (uint64_t)args->size);
-	if (split_get(block + 40, 8) > 1024)
+
+	/* Send the inputs. */
+	split_put(block + at_peer, 8, args->peer.id);
+	split_put(block + at_aead, 2, (uint64_t)args->aead);
+	split_put(block + at_info_size, 8, (uint64_t)args->info_size);
+	split_put(block + at_psk_size, 8, (uint64_t)args->psk_size);
+	split_put(block + at_psk_id_size, 8, (uint64_t)args->psk_id_size);
+	split_put(block + at_aad_size, 8, (uint64_t)args->aad_size);
+	split_put(block + at_size, 8, (uint64_t)args->size);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_info_size, 8) > max_info)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 40, 8);
+	call->sizes[0] = split_get(block + at_info_size, 8);
 	if (call->sizes[0] && !args->info)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 1184, args->info, call->sizes[0]);
-	if (split_get(block + 48, 8) > 256)
+	split_move(block + at_info, args->info, call->sizes[0]);
+	if (split_get(block + at_psk_size, 8) > max_psk)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[1] = split_get(block + 48, 8);
+	call->sizes[1] = split_get(block + at_psk_size, 8);
 	if (call->sizes[1] && !args->psk)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 2208, args->psk, call->sizes[1]);
-	if (split_get(block + 56, 8) > 1024)
+	split_move(block + at_psk, args->psk, call->sizes[1]);
+	if (split_get(block + at_psk_id_size, 8) > max_psk_id)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[2] = split_get(block + 56, 8);
+	call->sizes[2] = split_get(block + at_psk_id_size, 8);
 	if (call->sizes[2] && !args->psk_id)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 2464, args->psk_id, call->sizes[2]);
-	if (split_get(block + 72, 8) > 2147483647 ||
-	    split_get(block + 72, 8) + 16 > 16400)
+	split_move(block + at_psk_id, args->psk_id, call->sizes[2]);
+	if (split_get(block + at_size, 8) > 2147483647 ||
+	    split_get(block + at_size, 8) + 16 > max_sealed)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[3] = split_get(block + 72, 8) + 16;
+	call->sizes[3] = split_get(block + at_size, 8) + 16;
 	if (call->sizes[3] && !args->sealed)
 		return SPLIT_ERROR_ARGUMENT;
-	if (split_get(block + 64, 8) > 1024)
+	if (split_get(block + at_aad_size, 8) > max_aad)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[4] = split_get(block + 64, 8);
+	call->sizes[4] = split_get(block + at_aad_size, 8);
 	if (call->sizes[4] && !args->aad)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 19904, args->aad, call->sizes[4]);
-	if (split_get(block + 72, 8) > 16384)
+	split_move(block + at_aad, args->aad, call->sizes[4]);
+	if (split_get(block + at_size, 8) > max_message)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[5] = split_get(block + 72, 8);
+	call->sizes[5] = split_get(block + at_size, 8);
 	if (call->sizes[5] && !args->message)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 20928, args->message, call->sizes[5]);
+	split_move(block + at_message, args->message, call->sizes[5]);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_seal_first(struct split_call *call)
 {
-	const split_arguments_seal_first *args = call->args;
+	enum { at_sender = 16 };
+	enum { at_peer = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_aad_size = 64 };
+	enum { at_size = 72 };
+	enum { at_enc = 96, bytes_enc = 1088 };
+	enum { at_info = 1184, max_info = 1024 };
+	enum { at_psk = 2208, max_psk = 256 };
+	enum { at_psk_id = 2464, max_psk_id = 1024 };
+	enum { at_sealed = 3488, max_sealed = 16400 };
+	enum { at_aad = 19904, max_aad = 1024 };
+	enum { at_message = 20928, max_message = 16384 };
 	char *block = call->block;
+	const split_arguments_seal_first *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	args->sender->id = split_get(block + 16, 8);
-	split_move(args->enc, block + 96, 1088);
-	split_move(args->sealed, block + 3488, call->sizes[3]);
+
+	/* Receive the outputs. */
+	args->sender->id = split_get(block + at_sender, 8);
+	split_move(args->enc, block + at_enc, bytes_enc);
+	split_move(args->sealed, block + at_sealed, call->sizes[3]);
+
 	return SPLIT_OK;
 }
 
@@ -990,66 +1182,106 @@ typedef struct {
 static enum split_error split_start_open_first(struct split_call *call)
 {
 	const split_arguments_open_first *args = call->args;
+	enum { at_recipient = 16 };
+	enum { at_key = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_aad_size = 64 };
+	enum { at_size = 72 };
+	enum { at_enc = 96, bytes_enc = 1088 };
+	enum { at_info = 1184, max_info = 1024 };
+	enum { at_psk = 2208, max_psk = 256 };
+	enum { at_psk_id = 2464, max_psk_id = 1024 };
+	enum { at_message = 3488, max_message = 16384 };
+	enum { at_aad = 19872, max_aad = 1024 };
+	enum { at_sealed = 20896, max_sealed = 16400 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->recipient || !args->enc)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 96, args->enc, 1088);
-	split_put(block + 24, 8, args->key.id);
-	split_put(block + 32, 2, (uint64_t)args->aead);
-	split_put(block + 40, 8, (uint64_t)args->info_size);
-	split_put(block + 48, 8, (uint64_t)args->psk_size);
-	split_put(block + 56, 8, (uint64_t)args->psk_id_size);
-	split_put(block + 64, 8, (uint64_t)args->aad_size);
-	split_put(block + 72, 8, (uint64_t)args->size);
-	if (split_get(block + 40, 8) > 1024)
+
+	/* Send the inputs. */
+	split_move(block + at_enc, args->enc, bytes_enc);
+	split_put(block + at_key, 8, args->key.id);
+	split_put(block + at_aead, 2, (uint64_t)args->aead);
+	split_put(block + at_info_size, 8, (uint64_t)args->info_size);
+	split_put(block + at_psk_size, 8, (uint64_t)args->psk_size);
+	split_put(block + at_psk_id_size, 8, (uint64_t)args->psk_id_size);
+	split_put(block + at_aad_size, 8, (uint64_t)args->aad_size);
+	split_put(block + at_size, 8, (uint64_t)args->size);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_info_size, 8) > max_info)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 40, 8);
+	call->sizes[0] = split_get(block + at_info_size, 8);
 	if (call->sizes[0] && !args->info)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 1184, args->info, call->sizes[0]);
-	if (split_get(block + 48, 8) > 256)
+	split_move(block + at_info, args->info, call->sizes[0]);
+	if (split_get(block + at_psk_size, 8) > max_psk)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[1] = split_get(block + 48, 8);
+	call->sizes[1] = split_get(block + at_psk_size, 8);
 	if (call->sizes[1] && !args->psk)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 2208, args->psk, call->sizes[1]);
-	if (split_get(block + 56, 8) > 1024)
+	split_move(block + at_psk, args->psk, call->sizes[1]);
+	if (split_get(block + at_psk_id_size, 8) > max_psk_id)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[2] = split_get(block + 56, 8);
+	call->sizes[2] = split_get(block + at_psk_id_size, 8);
 	if (call->sizes[2] && !args->psk_id)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 2464, args->psk_id, call->sizes[2]);
-	if (split_get(block + 72, 8) > 16384)
+	split_move(block + at_psk_id, args->psk_id, call->sizes[2]);
+	if (split_get(block + at_size, 8) > max_message)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[3] = split_get(block + 72, 8);
+	call->sizes[3] = split_get(block + at_size, 8);
 	if (call->sizes[3] && !args->message)
 		return SPLIT_ERROR_ARGUMENT;
-	if (split_get(block + 64, 8) > 1024)
+	if (split_get(block + at_aad_size, 8) > max_aad)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[4] = split_get(block + 64, 8);
+	call->sizes[4] = split_get(block + at_aad_size, 8);
 	if (call->sizes[4] && !args->aad)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 19872, args->aad, call->sizes[4]);
-	if (split_get(block + 72, 8) > 2147483647 ||
-	    split_get(block + 72, 8) + 16 > 16400)
+	split_move(block + at_aad, args->aad, call->sizes[4]);
+	if (split_get(block + at_size, 8) > 2147483647 ||
+	    split_get(block + at_size, 8) + 16 > max_sealed)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[5] = split_get(block + 72, 8) + 16;
+	call->sizes[5] = split_get(block + at_size, 8) + 16;
 	if (call->sizes[5] && !args->sealed)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 20896, args->sealed, call->sizes[5]);
+	split_move(block + at_sealed, args->sealed, call->sizes[5]);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_open_first(struct split_call *call)
 {
-	const split_arguments_open_first *args = call->args;
+	enum { at_recipient = 16 };
+	enum { at_key = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_aad_size = 64 };
+	enum { at_size = 72 };
+	enum { at_enc = 96, bytes_enc = 1088 };
+	enum { at_info = 1184, max_info = 1024 };
+	enum { at_psk = 2208, max_psk = 256 };
+	enum { at_psk_id = 2464, max_psk_id = 1024 };
+	enum { at_message = 3488, max_message = 16384 };
+	enum { at_aad = 19872, max_aad = 1024 };
+	enum { at_sealed = 20896, max_sealed = 16400 };
 	char *block = call->block;
+	const split_arguments_open_first *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	args->recipient->id = split_get(block + 16, 8);
-	split_move(args->message, block + 3488, call->sizes[3]);
+
+	/* Receive the outputs. */
+	args->recipient->id = split_get(block + at_recipient, 8);
+	split_move(args->message, block + at_message, call->sizes[3]);
+
 	return SPLIT_OK;
 }
 
@@ -1116,41 +1348,61 @@ typedef struct {
 
 static enum split_error split_start_seal(struct split_call *call)
 {
-	const split_arguments_seal *args = call->args;
+	enum { at_sender = 16 };
+	enum { at_aad_size = 24 };
+	enum { at_size = 32 };
+	enum { at_sealed = 64, max_sealed = 16400 };
+	enum { at_aad = 16480, max_aad = 1024 };
+	enum { at_message = 17504, max_message = 16384 };
 	char *block = call->block;
+	const split_arguments_seal *args = call->args;
 
-	split_put(block + 16, 8, args->sender.id);
-	split_put(block + 24, 8, (uint64_t)args->aad_size);
-	split_put(block + 32, 8, (uint64_t)args->size);
-	if (split_get(block + 32, 8) > 2147483647 ||
-	    split_get(block + 32, 8) + 16 > 16400)
+	/* Send the inputs. */
+	split_put(block + at_sender, 8, args->sender.id);
+	split_put(block + at_aad_size, 8, (uint64_t)args->aad_size);
+	split_put(block + at_size, 8, (uint64_t)args->size);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_size, 8) > 2147483647 ||
+	    split_get(block + at_size, 8) + 16 > max_sealed)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 32, 8) + 16;
+	call->sizes[0] = split_get(block + at_size, 8) + 16;
 	if (call->sizes[0] && !args->sealed)
 		return SPLIT_ERROR_ARGUMENT;
-	if (split_get(block + 24, 8) > 1024)
+	if (split_get(block + at_aad_size, 8) > max_aad)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[1] = split_get(block + 24, 8);
+	call->sizes[1] = split_get(block + at_aad_size, 8);
 	if (call->sizes[1] && !args->aad)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 16480, args->aad, call->sizes[1]);
-	if (split_get(block + 32, 8) > 16384)
+	split_move(block + at_aad, args->aad, call->sizes[1]);
+	if (split_get(block + at_size, 8) > max_message)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[2] = split_get(block + 32, 8);
+	call->sizes[2] = split_get(block + at_size, 8);
 	if (call->sizes[2] && !args->message)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 17504, args->message, call->sizes[2]);
+	split_move(block + at_message, args->message, call->sizes[2]);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_seal(struct split_call *call)
 {
-	const split_arguments_seal *args = call->args;
+	enum { at_sender = 16 };
+	enum { at_aad_size = 24 };
+	enum { at_size = 32 };
+	enum { at_sealed = 64, max_sealed = 16400 };
+	enum { at_aad = 16480, max_aad = 1024 };
+	enum { at_message = 17504, max_message = 16384 };
 	char *block = call->block;
+	const split_arguments_seal *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	split_move(args->sealed, block + 64, call->sizes[0]);
+
+	/* Receive the outputs. */
+	split_move(args->sealed, block + at_sealed, call->sizes[0]);
+
 	return SPLIT_OK;
 }
 
@@ -1203,41 +1455,61 @@ typedef struct {
 
 static enum split_error split_start_open(struct split_call *call)
 {
-	const split_arguments_open *args = call->args;
+	enum { at_recipient = 16 };
+	enum { at_aad_size = 24 };
+	enum { at_size = 32 };
+	enum { at_message = 64, max_message = 16384 };
+	enum { at_aad = 16448, max_aad = 1024 };
+	enum { at_sealed = 17472, max_sealed = 16400 };
 	char *block = call->block;
+	const split_arguments_open *args = call->args;
 
-	split_put(block + 16, 8, args->recipient.id);
-	split_put(block + 24, 8, (uint64_t)args->aad_size);
-	split_put(block + 32, 8, (uint64_t)args->size);
-	if (split_get(block + 32, 8) > 16384)
+	/* Send the inputs. */
+	split_put(block + at_recipient, 8, args->recipient.id);
+	split_put(block + at_aad_size, 8, (uint64_t)args->aad_size);
+	split_put(block + at_size, 8, (uint64_t)args->size);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_size, 8) > max_message)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 32, 8);
+	call->sizes[0] = split_get(block + at_size, 8);
 	if (call->sizes[0] && !args->message)
 		return SPLIT_ERROR_ARGUMENT;
-	if (split_get(block + 24, 8) > 1024)
+	if (split_get(block + at_aad_size, 8) > max_aad)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[1] = split_get(block + 24, 8);
+	call->sizes[1] = split_get(block + at_aad_size, 8);
 	if (call->sizes[1] && !args->aad)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 16448, args->aad, call->sizes[1]);
-	if (split_get(block + 32, 8) > 2147483647 ||
-	    split_get(block + 32, 8) + 16 > 16400)
+	split_move(block + at_aad, args->aad, call->sizes[1]);
+	if (split_get(block + at_size, 8) > 2147483647 ||
+	    split_get(block + at_size, 8) + 16 > max_sealed)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[2] = split_get(block + 32, 8) + 16;
+	call->sizes[2] = split_get(block + at_size, 8) + 16;
 	if (call->sizes[2] && !args->sealed)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 17472, args->sealed, call->sizes[2]);
+	split_move(block + at_sealed, args->sealed, call->sizes[2]);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_open(struct split_call *call)
 {
-	const split_arguments_open *args = call->args;
+	enum { at_recipient = 16 };
+	enum { at_aad_size = 24 };
+	enum { at_size = 32 };
+	enum { at_message = 64, max_message = 16384 };
+	enum { at_aad = 16448, max_aad = 1024 };
+	enum { at_sealed = 17472, max_sealed = 16400 };
 	char *block = call->block;
+	const split_arguments_open *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	split_move(args->message, block + 64, call->sizes[0]);
+
+	/* Receive the outputs. */
+	split_move(args->message, block + at_message, call->sizes[0]);
+
 	return SPLIT_OK;
 }
 
@@ -1290,34 +1562,52 @@ typedef struct {
 
 static enum split_error split_start_sender_export(struct split_call *call)
 {
-	const split_arguments_sender_export *args = call->args;
+	enum { at_sender = 16 };
+	enum { at_size = 24 };
+	enum { at_purpose_size = 32 };
+	enum { at_out = 64, max_out = 8160 };
+	enum { at_purpose = 8224, max_purpose = 1024 };
 	char *block = call->block;
+	const split_arguments_sender_export *args = call->args;
 
-	split_put(block + 16, 8, args->sender.id);
-	split_put(block + 24, 8, (uint64_t)args->size);
-	split_put(block + 32, 8, (uint64_t)args->purpose_size);
-	if (split_get(block + 24, 8) > 8160)
+	/* Send the inputs. */
+	split_put(block + at_sender, 8, args->sender.id);
+	split_put(block + at_size, 8, (uint64_t)args->size);
+	split_put(block + at_purpose_size, 8, (uint64_t)args->purpose_size);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_size, 8) > max_out)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 24, 8);
+	call->sizes[0] = split_get(block + at_size, 8);
 	if (call->sizes[0] && !args->out)
 		return SPLIT_ERROR_ARGUMENT;
-	if (split_get(block + 32, 8) > 1024)
+	if (split_get(block + at_purpose_size, 8) > max_purpose)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[1] = split_get(block + 32, 8);
+	call->sizes[1] = split_get(block + at_purpose_size, 8);
 	if (call->sizes[1] && !args->purpose)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 8224, args->purpose, call->sizes[1]);
+	split_move(block + at_purpose, args->purpose, call->sizes[1]);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_sender_export(struct split_call *call)
 {
-	const split_arguments_sender_export *args = call->args;
+	enum { at_sender = 16 };
+	enum { at_size = 24 };
+	enum { at_purpose_size = 32 };
+	enum { at_out = 64, max_out = 8160 };
+	enum { at_purpose = 8224, max_purpose = 1024 };
 	char *block = call->block;
+	const split_arguments_sender_export *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	split_move(args->out, block + 64, call->sizes[0]);
+
+	/* Receive the outputs. */
+	split_move(args->out, block + at_out, call->sizes[0]);
+
 	return SPLIT_OK;
 }
 
@@ -1369,34 +1659,52 @@ typedef struct {
 
 static enum split_error split_start_recipient_export(struct split_call *call)
 {
-	const split_arguments_recipient_export *args = call->args;
+	enum { at_recipient = 16 };
+	enum { at_size = 24 };
+	enum { at_purpose_size = 32 };
+	enum { at_out = 64, max_out = 8160 };
+	enum { at_purpose = 8224, max_purpose = 1024 };
 	char *block = call->block;
+	const split_arguments_recipient_export *args = call->args;
 
-	split_put(block + 16, 8, args->recipient.id);
-	split_put(block + 24, 8, (uint64_t)args->size);
-	split_put(block + 32, 8, (uint64_t)args->purpose_size);
-	if (split_get(block + 24, 8) > 8160)
+	/* Send the inputs. */
+	split_put(block + at_recipient, 8, args->recipient.id);
+	split_put(block + at_size, 8, (uint64_t)args->size);
+	split_put(block + at_purpose_size, 8, (uint64_t)args->purpose_size);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_size, 8) > max_out)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 24, 8);
+	call->sizes[0] = split_get(block + at_size, 8);
 	if (call->sizes[0] && !args->out)
 		return SPLIT_ERROR_ARGUMENT;
-	if (split_get(block + 32, 8) > 1024)
+	if (split_get(block + at_purpose_size, 8) > max_purpose)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[1] = split_get(block + 32, 8);
+	call->sizes[1] = split_get(block + at_purpose_size, 8);
 	if (call->sizes[1] && !args->purpose)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 8224, args->purpose, call->sizes[1]);
+	split_move(block + at_purpose, args->purpose, call->sizes[1]);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_recipient_export(struct split_call *call)
 {
-	const split_arguments_recipient_export *args = call->args;
+	enum { at_recipient = 16 };
+	enum { at_size = 24 };
+	enum { at_purpose_size = 32 };
+	enum { at_out = 64, max_out = 8160 };
+	enum { at_purpose = 8224, max_purpose = 1024 };
 	char *block = call->block;
+	const split_arguments_recipient_export *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	split_move(args->out, block + 64, call->sizes[0]);
+
+	/* Receive the outputs. */
+	split_move(args->out, block + at_out, call->sizes[0]);
+
 	return SPLIT_OK;
 }
 
@@ -1448,26 +1756,38 @@ typedef struct {
 static enum split_error split_start_pin(struct split_call *call)
 {
 	const split_arguments_pin *args = call->args;
+	enum { at_name_size = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
+	enum { at_name = 1216, max_name = 40 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->ek)
 		return SPLIT_ERROR_ARGUMENT;
-	split_put(block + 16, 8, (uint64_t)args->name_size);
-	split_move(block + 32, args->ek, 1184);
-	if (split_get(block + 16, 8) > 40)
+
+	/* Send the inputs. */
+	split_put(block + at_name_size, 8, (uint64_t)args->name_size);
+	split_move(block + at_ek, args->ek, bytes_ek);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_name_size, 8) > max_name)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 16, 8);
+	call->sizes[0] = split_get(block + at_name_size, 8);
 	if (call->sizes[0] && !args->name)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 1216, args->name, call->sizes[0]);
+	split_move(block + at_name, args->name, call->sizes[0]);
+
 	return SPLIT_OK;
 }
 
-static enum split_error split_finish_pin(struct split_call *call)
+static enum split_error split_finish_pin(struct split_call *call
+					 __attribute__((unused)))
 {
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
+
 	return SPLIT_OK;
 }
 
@@ -1511,24 +1831,33 @@ typedef struct {
 
 static enum split_error split_start_unpin(struct split_call *call)
 {
-	const split_arguments_unpin *args = call->args;
+	enum { at_name_size = 16 };
+	enum { at_name = 32, max_name = 40 };
 	char *block = call->block;
+	const split_arguments_unpin *args = call->args;
 
-	split_put(block + 16, 8, (uint64_t)args->name_size);
-	if (split_get(block + 16, 8) > 40)
+	/* Send the inputs. */
+	split_put(block + at_name_size, 8, (uint64_t)args->name_size);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_name_size, 8) > max_name)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 16, 8);
+	call->sizes[0] = split_get(block + at_name_size, 8);
 	if (call->sizes[0] && !args->name)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 32, args->name, call->sizes[0]);
+	split_move(block + at_name, args->name, call->sizes[0]);
+
 	return SPLIT_OK;
 }
 
-static enum split_error split_finish_unpin(struct split_call *call)
+static enum split_error split_finish_unpin(struct split_call *call
+					   __attribute__((unused)))
 {
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
+
 	return SPLIT_OK;
 }
 
@@ -1567,16 +1896,16 @@ typedef struct {
 	int status;
 } split_arguments_lock;
 
-static enum split_error split_start_lock(struct split_call *call)
+static enum split_error split_start_lock(struct split_call *call
+					 __attribute__((unused)))
 {
-	(void)call;
 
 	return SPLIT_OK;
 }
 
-static enum split_error split_finish_lock(struct split_call *call)
+static enum split_error split_finish_lock(struct split_call *call
+					  __attribute__((unused)))
 {
-	(void)call;
 
 	return SPLIT_OK;
 }
@@ -1614,28 +1943,44 @@ typedef struct {
 static enum split_error split_start_find_pinned(struct split_call *call)
 {
 	const split_arguments_find_pinned *args = call->args;
+	enum { at_peer = 16 };
+	enum { at_name_size = 24 };
+	enum { at_name = 32, max_name = 40 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->peer)
 		return SPLIT_ERROR_ARGUMENT;
-	split_put(block + 24, 8, (uint64_t)args->name_size);
-	if (split_get(block + 24, 8) > 40)
+
+	/* Send the inputs. */
+	split_put(block + at_name_size, 8, (uint64_t)args->name_size);
+
+	/* Check the lengths, and send the inputs that have them. */
+	if (split_get(block + at_name_size, 8) > max_name)
 		return SPLIT_ERROR_ARGUMENT;
-	call->sizes[0] = split_get(block + 24, 8);
+	call->sizes[0] = split_get(block + at_name_size, 8);
 	if (call->sizes[0] && !args->name)
 		return SPLIT_ERROR_ARGUMENT;
-	split_move(block + 32, args->name, call->sizes[0]);
+	split_move(block + at_name, args->name, call->sizes[0]);
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_find_pinned(struct split_call *call)
 {
-	const split_arguments_find_pinned *args = call->args;
+	enum { at_peer = 16 };
+	enum { at_name_size = 24 };
+	enum { at_name = 32, max_name = 40 };
 	char *block = call->block;
+	const split_arguments_find_pinned *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	args->peer->id = split_get(block + 16, 8);
+
+	/* Receive the outputs. */
+	args->peer->id = split_get(block + at_peer, 8);
+
 	return SPLIT_OK;
 }
 
@@ -1682,28 +2027,46 @@ typedef struct {
 static enum split_error split_start_list_pinned(struct split_call *call)
 {
 	const split_arguments_list_pinned *args = call->args;
+	enum { at_index = 16 };
+	enum { at_name_size = 32, bytes_name_size = 8 };
+	enum { at_name = 64, max_name = 40 };
 	char *block = call->block;
 
+	/* Check the pointers. */
 	if (!args->name_size)
 		return SPLIT_ERROR_ARGUMENT;
-	split_put(block + 16, 8, (uint64_t)args->index);
-	call->sizes[0] = 40;
+
+	/* Send the inputs. */
+	split_put(block + at_index, 8, (uint64_t)args->index);
+
+	/* Check the lengths, and send the inputs that have them. */
+	call->sizes[0] = max_name;
 	if (!args->name)
 		return SPLIT_ERROR_ARGUMENT;
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_list_pinned(struct split_call *call)
 {
-	const split_arguments_list_pinned *args = call->args;
+	enum { at_index = 16 };
+	enum { at_name_size = 32, bytes_name_size = 8 };
+	enum { at_name = 64, max_name = 40 };
 	char *block = call->block;
+	const split_arguments_list_pinned *args = call->args;
 
+	/* Check the status. */
 	if (split_status(call))
 		return SPLIT_ERROR_FAILED;
-	if (split_get(block + 32, 8) > 40)
+
+	/* Receive the outputs. */
+	if (split_get(block + at_name_size, bytes_name_size) > max_name)
 		return SPLIT_ERROR_PROTOCOL;
-	split_move(args->name, block + 64, split_get(block + 32, 8));
-	*args->name_size = (size_t)split_get(block + 32, 8);
+	split_move(args->name, block + at_name,
+		   split_get(block + at_name_size, bytes_name_size));
+	*args->name_size =
+		(size_t)split_get(block + at_name_size, bytes_name_size);
+
 	return SPLIT_OK;
 }
 
@@ -1748,17 +2111,22 @@ static enum split_error split_start_is_locked(struct split_call *call)
 {
 	const split_arguments_is_locked *args = call->args;
 
+	/* Check the pointers. */
 	if (!args->result)
 		return SPLIT_ERROR_ARGUMENT;
+
 	return SPLIT_OK;
 }
 
 static enum split_error split_finish_is_locked(struct split_call *call)
 {
-	const split_arguments_is_locked *args = call->args;
+	enum { at_return = 16 };
 	char *block = call->block;
+	const split_arguments_is_locked *args = call->args;
 
-	*args->result = (bool)split_get(block + 16, 1);
+	/* Receive the outputs. */
+	*args->result = (bool)split_get(block + at_return, 1);
+
 	return SPLIT_OK;
 }
 

@@ -5,10 +5,11 @@
 #ifndef SPLIT_H
 #define SPLIT_H
 
-/* A symbol and no instruction, so that checks of the binary can see it. */
-#if defined(__FRAMAC__)
-#define SPLIT_DECLASSIFY(ptr, bytes, why) ((void)0)
-#else
+/*
+ * A symbol and no instruction, so that checks of the binary can see it.
+ * A proof brings its own definition.
+ */
+#ifndef __FRAMAC__
 #ifndef SPLIT_MARK_WITH_NOP
 #define SPLIT_MARK_TEXT_ "\"split.declassify.%= %0 %1\":"
 #else

@@ -1,4 +1,8 @@
-/* The table of handles. A free slot is all zeros, and so is its object. */
+/*
+ * The table of handles. A free slot is all zeros, and so is its object.
+ * `partitioner prove` checks the ACSL comments, and defines their terms: TABLE
+ * is that invariant, and ANY is an arbitrary slot.
+ */
 #include "split_runtime.h"
 
 static struct slot {
@@ -22,6 +26,10 @@ uint64_t split_open(const void *owner, size_t kind)
 	size_t index = reach[kind];
 	size_t held = 0;
 
+	/*@ loop invariant table: held <= i <= reach[kind] &&
+	      index <= reach[kind] &&
+	      (index < reach[kind] ==> slots[kind][index].owner == \null);
+	    loop assigns i, index, held; */
 	for (size_t i = 0; i < reach[kind]; i++) {
 		if (!slots[kind][i].owner)
 			index = i;
@@ -36,6 +44,17 @@ uint64_t split_open(const void *owner, size_t kind)
 	split_generation = split_generation % 0xffffffffff + 1;
 	slots[kind][index].handle =
 		(split_generation * 256 + kind) * 65536 + index;
+	/* These steps spare the prover the arithmetic inside a larger goal. */
+	/*@ assert table: 1 <= split_generation <= 0xffffffffff &&
+	      index < 65536; */
+	/*@ assert table: slots[kind][index].handle ==
+	      (split_generation * 256 + kind) * 65536 + index; */
+	/*@ assert table: slots[kind][index].handle / 65536 ==
+	      split_generation * 256 + kind; */
+	/*@ assert table: slots[kind][index].handle % 65536 == index; */
+	/*@ assert table: KIND_OF(slots[kind][index].handle) == kind; */
+	/*@ assert table: slots[kind][index].handle / 0x1000000 ==
+	      split_generation; */
 	slots[kind][index].owner = owner;
 	return slots[kind][index].handle;
 }
@@ -69,7 +88,15 @@ bool split_close(const void *owner, uint64_t handle, bool destroy)
 
 void split_close_all(const void *owner)
 {
+	/*@ loop invariant table: TABLE && OTHERS_KEPT(owner);
+	    loop invariant closes: any_kind < kind ==> ANY.owner != owner;
+	    loop assigns kind, ALL_SLOTS, pool_dirty; */
 	for (size_t kind = 0; kind < SPLIT_KINDS; kind++)
+		/*@ loop invariant table: TABLE && OTHERS_KEPT(owner);
+		    loop invariant closes:
+		      any_kind < kind || any_kind == kind && any_slot < i ==>
+		      ANY.owner != owner;
+		    loop assigns i, ALL_SLOTS, pool_dirty; */
 		for (size_t i = 0; i < reach[kind]; i++)
 			split_close(owner, slots[kind][i].handle, true);
 }

@@ -18,7 +18,7 @@ TEE_Result split_store(const struct split_place *place, const char *object)
 		split_copy(file + at, object + range->start, range->size);
 		at += range->size;
 	}
-	res = split_write_file(place, file, at, 0);
+	res = split_write_file(place, file, at, false);
 	split_wipe(file, sizeof(file));
 	return res;
 }

@@ -11,6 +11,9 @@
 #define SPLIT_ERROR_HANDLE 0x53500001
 #define SPLIT_ERROR_QUOTA 0x53500002
 
+/* A macro, so that a proof can put memory that no C may touch in its place. */
+#define SPLIT_FRAME(name, size) static char name[size] SPLIT_ALIGNED
+
 /* Shared memory is volatile, and only these three touch it, once per byte. */
 void split_copy(volatile char *to, const volatile char *from, size_t size);
 uint64_t split_get(const volatile char *from, size_t size);

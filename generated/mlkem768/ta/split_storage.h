@@ -39,7 +39,7 @@ TEE_Result split_list(const struct split_place *place, uint64_t skip,
 /* The fields of a stored file. Writing gives the offset of the next. */
 size_t split_put_field(char *file, size_t at, uint32_t tag, size_t size);
 TEE_Result split_write_file(const struct split_place *place, char *file,
-			    size_t size, uint32_t flags);
+			    size_t size, bool replace);
 TEE_Result split_read_file(const struct split_place *place, char *file,
 			   size_t *size);
 

@@ -9,40 +9,9 @@
 #include "split_calls.h"
 #include "split_formats.h"
 
-#define CMD_keygen 0x791e8e92
-#define CMD_public_key 0x59b4e1c6
-#define CMD_decaps 0x7b72fc1a
-#define CMD_confirm 0x5f7c8924
-#define CMD_import_key 0x76e41756
-#define CMD_import_peer 0x59287004
-#define CMD_peer_public_key 0x5ed56ebe
-#define CMD_encaps 0x4197ad6e
-#define CMD_setup_sender 0x7ac35200
-#define CMD_setup_recipient 0x77d6eff4
-#define CMD_seal_first 0x4c93a844
-#define CMD_open_first 0x6632459c
-#define CMD_seal 0x73275792
-#define CMD_open 0x6ffbd474
-#define CMD_sender_export 0x6cebec02
-#define CMD_recipient_export 0x44c4be44
-#define CMD_pin 0x4a1414ea
-#define CMD_unpin 0x4adf4766
-#define CMD_lock 0x766d79c0
-#define CMD_find_pinned 0x59793252
-#define CMD_list_pinned 0x5c597aec
-#define CMD_is_locked 0x7eaa50ce
-#define CMD_split_close 0x1
-#define CMD_split_store_key 0x7a649a5e
-#define CMD_split_load_key 0x77012442
-#define CMD_split_delete_key 0x7ecabdc8
-#define CMD_split_list_key 0x63927c26
-
 struct session {
 	TEE_Identity client;
 };
-
-/* The private copy of a call's arguments. The TA runs one call at a time. */
-static char frame[37312] SPLIT_ALIGNED;
 
 static bool is_provisioner(const struct session *session)
 {
@@ -57,40 +26,124 @@ static bool is_provisioner(const struct session *session)
 	       !memcmp(&session->client.uuid, &uuid, sizeof(uuid));
 }
 
+#define CMD_keygen 0x791e8e92
+#define BLOCK_keygen 1216
+#define CMD_public_key 0x59b4e1c6
+#define BLOCK_public_key 1216
+#define CMD_decaps 0x7b72fc1a
+#define BLOCK_decaps 1120
+#define CMD_confirm 0x5f7c8924
+#define BLOCK_confirm 128
+#define CMD_import_key 0x76e41756
+#define BLOCK_import_key 96
+#define CMD_import_peer 0x59287004
+#define BLOCK_import_peer 1216
+#define CMD_peer_public_key 0x5ed56ebe
+#define BLOCK_peer_public_key 1216
+#define CMD_encaps 0x4197ad6e
+#define BLOCK_encaps 1120
+#define CMD_setup_sender 0x7ac35200
+#define BLOCK_setup_sender 3456
+#define CMD_setup_recipient 0x77d6eff4
+#define BLOCK_setup_recipient 3456
+#define CMD_seal_first 0x4c93a844
+#define BLOCK_seal_first 37312
+#define CMD_open_first 0x6632459c
+#define BLOCK_open_first 37312
+#define CMD_seal 0x73275792
+#define BLOCK_seal 33888
+#define CMD_open 0x6ffbd474
+#define BLOCK_open 33888
+#define CMD_sender_export 0x6cebec02
+#define BLOCK_sender_export 9248
+#define CMD_recipient_export 0x44c4be44
+#define BLOCK_recipient_export 9248
+#define CMD_pin 0x4a1414ea
+#define BLOCK_pin 1280
+#define CMD_unpin 0x4adf4766
+#define BLOCK_unpin 96
+#define CMD_lock 0x766d79c0
+#define BLOCK_lock 32
+#define CMD_find_pinned 0x59793252
+#define BLOCK_find_pinned 96
+#define CMD_list_pinned 0x5c597aec
+#define BLOCK_list_pinned 128
+#define CMD_is_locked 0x7eaa50ce
+#define BLOCK_is_locked 32
+#define CMD_split_close 0x1
+#define BLOCK_split_close 32
+#define CMD_split_store_key 0x7a649a5e
+#define BLOCK_split_store_key 96
+#define CMD_split_load_key 0x77012442
+#define BLOCK_split_load_key 96
+#define CMD_split_delete_key 0x7ecabdc8
+#define BLOCK_split_delete_key 96
+#define CMD_split_list_key 0x63927c26
+#define BLOCK_split_list_key 1568
+
+/* An object's cache follows it in its slot. */
+#define AT_CACHE_key 2432
+#define CACHE_BYTES_key 7712
+#define AT_CACHE_peer 1216
+#define CACHE_BYTES_peer 6208
+
+/* The private copy of a call's arguments. The TA runs one call at a time. */
+SPLIT_FRAME(frame, 37312);
+
+/*
+ * CMD_keygen takes a block of 1216 bytes.
+ *
+ *           offset   bytes
+ * [out]         16       8  key: a new handle to a `key`
+ * [out]         32    1184  ek
+ */
 static TEE_Result run_keygen(struct session *session, volatile char *shared)
 {
-	enum {
-		at_key = 16,
-		at_ek = 32
-	};
-	TEE_Result res = SPLIT_ERROR_QUOTA;
+	enum { at_key = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
 	uint64_t new_key = 0;
 	char *object_key = NULL;
+	TEE_Result res = SPLIT_ERROR_QUOTA;
 
-	split_wipe(frame, 1216);
+	/* Clear the frame. */
+	split_wipe(frame, BLOCK_keygen);
+
+	/* Open the new objects. */
 	new_key = split_open(session, KIND_key);
 	object_key = split_find(session, KIND_key, new_key);
 	if (!object_key)
 		goto out;
 
+	/* Call the service. */
 	split_call_keygen(object_key, frame + at_ek);
-	res = TEE_SUCCESS;
+
+	/* Reply. */
 	split_put(shared + at_key, 8, new_key);
 	new_key = 0;
-	split_copy(shared + at_ek, frame + at_ek, 1184);
+	split_copy(shared + at_ek, frame + at_ek, bytes_ek);
+	res = TEE_SUCCESS;
+
 out:
 	split_close(session, new_key, false);
-	split_wipe(frame, 1216);
+	split_wipe(frame, BLOCK_keygen);
 	return res;
 }
 
+/*
+ * CMD_keygen + 1 takes such blocks end to end. It writes each one's result
+ * code, in 4 bytes, at offset 8 of that block.
+ */
 static TEE_Result batch_keygen(struct session *session, volatile char *shared,
 			       size_t size)
 {
-	if (!size || size % 1216 || size / 1216 > 16)
+	enum { max_blocks = 16 };
+
+	if (!size || size % BLOCK_keygen || size / BLOCK_keygen > max_blocks)
 		return TEE_ERROR_BAD_PARAMETERS;
-	for (size_t i = 0; i < size / 1216; i++) {
-		volatile char *block = shared + i * 1216;
+	/*@ loop assigns i, served, stack_used; */
+	for (size_t i = 0; i < size / BLOCK_keygen; i++) {
+		/*@ ghost served = i * WIRE_SIZE(keygen); */
+		volatile char *block = shared + i * BLOCK_keygen;
 		TEE_Result res = split_settle_globals();
 
 		split_put(block + 8, 4, res ? res : run_keygen(session, block));
@@ -98,66 +151,102 @@ static TEE_Result batch_keygen(struct session *session, volatile char *shared,
 	return TEE_SUCCESS;
 }
 
+/*
+ * CMD_public_key takes a block of 1216 bytes.
+ *
+ *           offset   bytes
+ * [in]          16       8  key: a handle to a `key`
+ * [out]         32    1184  ek
+ */
 static TEE_Result run_public_key(struct session *session, volatile char *shared)
 {
-	enum {
-		at_key = 16,
-		at_ek = 32
-	};
-	TEE_Result res = TEE_SUCCESS;
+	enum { at_key = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
 	uint64_t handle_key = split_get(shared + at_key, 8);
 	char *object_key = split_find(session, KIND_key, handle_key);
 
+	/* Check the handles. */
 	if (!object_key)
 		return SPLIT_ERROR_HANDLE;
-	split_wipe(frame, 1216);
 
+	/* Clear the frame. */
+	split_wipe(frame, BLOCK_public_key);
+
+	/* Call the service. */
 	split_call_public_key(frame + at_ek, object_key);
-	split_copy(shared + at_ek, frame + at_ek, 1184);
-	split_wipe(frame, 1216);
-	return res;
+
+	/* Reply. */
+	split_copy(shared + at_ek, frame + at_ek, bytes_ek);
+
+	split_wipe(frame, BLOCK_public_key);
+	return TEE_SUCCESS;
 }
 
+/*
+ * CMD_decaps takes a block of 1120 bytes.
+ *
+ *           offset   bytes
+ * [out]         16       8  secret: a new handle to a `secret`
+ * [in]          24       8  key: a handle to a `key`
+ * [in]          32    1088  c
+ */
 static TEE_Result run_decaps(struct session *session, volatile char *shared)
 {
-	enum {
-		at_secret = 16,
-		at_key = 24,
-		at_c = 32
-	};
-	TEE_Result res = SPLIT_ERROR_QUOTA;
+	enum { at_secret = 16 };
+	enum { at_key = 24 };
+	enum { at_c = 32, bytes_c = 1088 };
 	uint64_t handle_key = split_get(shared + at_key, 8);
 	char *object_key = split_find(session, KIND_key, handle_key);
 	uint64_t new_secret = 0;
 	char *object_secret = NULL;
+	TEE_Result res = SPLIT_ERROR_QUOTA;
 
+	/* Check the handles. */
 	if (!object_key)
 		return SPLIT_ERROR_HANDLE;
-	split_wipe(frame, 1120);
-	split_copy(frame + at_c, shared + at_c, 1088);
+
+	/* Clear the frame. */
+	split_wipe(frame, BLOCK_decaps);
+
+	/* Fetch the inputs. */
+	split_copy(frame + at_c, shared + at_c, bytes_c);
+
+	/* Open the new objects. */
 	new_secret = split_open(session, KIND_secret);
 	object_secret = split_find(session, KIND_secret, new_secret);
 	if (!object_secret)
 		goto out;
 
+	/* Call the service. */
 	split_call_decaps(object_secret, object_key, frame + at_c,
-			  object_key + 2432);
-	res = TEE_SUCCESS;
+			  object_key + AT_CACHE_key);
+
+	/* Reply. */
 	split_put(shared + at_secret, 8, new_secret);
 	new_secret = 0;
+	res = TEE_SUCCESS;
+
 out:
 	split_close(session, new_secret, false);
-	split_wipe(frame, 1120);
+	split_wipe(frame, BLOCK_decaps);
 	return res;
 }
 
+/*
+ * CMD_decaps + 1 takes such blocks end to end. It writes each one's result
+ * code, in 4 bytes, at offset 8 of that block.
+ */
 static TEE_Result batch_decaps(struct session *session, volatile char *shared,
 			       size_t size)
 {
-	if (!size || size % 1120 || size / 1120 > 16)
+	enum { max_blocks = 16 };
+
+	if (!size || size % BLOCK_decaps || size / BLOCK_decaps > max_blocks)
 		return TEE_ERROR_BAD_PARAMETERS;
-	for (size_t i = 0; i < size / 1120; i++) {
-		volatile char *block = shared + i * 1120;
+	/*@ loop assigns i, served, stack_used; */
+	for (size_t i = 0; i < size / BLOCK_decaps; i++) {
+		/*@ ghost served = i * WIRE_SIZE(decaps); */
+		volatile char *block = shared + i * BLOCK_decaps;
 		TEE_Result res = split_settle_globals();
 
 		split_put(block + 8, 4, res ? res : run_decaps(session, block));
@@ -165,166 +254,256 @@ static TEE_Result batch_decaps(struct session *session, volatile char *shared,
 	return TEE_SUCCESS;
 }
 
+/*
+ * CMD_confirm takes a block of 128 bytes.
+ *
+ *           offset   bytes
+ * [in]          16       8  secret: a handle to a `secret`
+ * [in]          24       8  label_size
+ * [out]         32      32  tag
+ * [in]          64      64  label: only (label_size) bytes cross
+ */
 static TEE_Result run_confirm(struct session *session, volatile char *shared)
 {
-	enum {
-		at_secret = 16,
-		at_label_size = 24,
-		at_tag = 32,
-		at_label = 64
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_secret = 16 };
+	enum { at_label_size = 24 };
+	enum { at_tag = 32, bytes_tag = 32 };
+	enum { at_label = 64, max_label = 64 };
 	uint64_t value_label_size = split_get(shared + at_label_size, 8);
 	uint64_t handle_secret = split_get(shared + at_secret, 8);
 	char *object_secret = split_find(session, KIND_secret, handle_secret);
-	size_t size_label = 0;
+	enum { fixed_bytes = 64 };
+	size_t length_label = 0;
+	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
 
+	/* Check the handles. */
 	if (!object_secret)
 		return SPLIT_ERROR_HANDLE;
-	split_wipe(frame, 64);
-	if (value_label_size > 64)
-		goto out;
-	size_label = value_label_size;
-	split_copy(frame + at_label, shared + at_label, size_label);
 
+	/* Clear the frame. */
+	split_wipe(frame, fixed_bytes);
+
+	/* Check the lengths. */
+	if (value_label_size > max_label)
+		goto out;
+	length_label = value_label_size;
+
+	/* Fetch or clear the values of variable length. */
+	split_copy(frame + at_label, shared + at_label, length_label);
+
+	/* Call the service. */
 	split_call_confirm(frame + at_tag, object_secret, frame + at_label,
 			   value_label_size);
+
+	/* Reply. */
+	split_copy(shared + at_tag, frame + at_tag, bytes_tag);
 	res = TEE_SUCCESS;
-	split_copy(shared + at_tag, frame + at_tag, 32);
+
 out:
-	split_wipe(frame, 64);
-	split_wipe(frame + at_label, size_label);
+	split_wipe(frame + at_label, length_label);
+	split_wipe(frame, fixed_bytes);
 	return res;
 }
 
+/*
+ * CMD_import_key takes a block of 96 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [out]         16       8  key: a new handle to a `key`
+ * [in]          32      64  seed
+ */
 static TEE_Result run_import_key(struct session *session, volatile char *shared)
 {
-	enum {
-		at_key = 16,
-		at_seed = 32
-	};
-	TEE_Result res = SPLIT_ERROR_QUOTA;
+	enum { at_key = 16 };
+	enum { at_seed = 32, bytes_seed = 64 };
 	uint64_t new_key = 0;
 	char *object_key = NULL;
 	uint64_t status = 0;
+	TEE_Result res = SPLIT_ERROR_QUOTA;
 
-	split_wipe(frame, 96);
-	split_copy(frame + at_seed, shared + at_seed, 64);
+	/* Clear the frame. */
+	split_wipe(frame, BLOCK_import_key);
+
+	/* Fetch the inputs. */
+	split_copy(frame + at_seed, shared + at_seed, bytes_seed);
+
+	/* Open the new objects. */
 	new_key = split_open(session, KIND_key);
 	object_key = split_find(session, KIND_key, new_key);
 	if (!object_key)
 		goto out;
 
+	/* Call the service. */
 	status = split_call_import_key(object_key, frame + at_seed);
-	res = TEE_SUCCESS;
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
+	res = TEE_SUCCESS;
 	if (status)
 		goto out;
+
+	/* Reply. */
 	split_put(shared + at_key, 8, new_key);
 	new_key = 0;
+
 out:
 	split_close(session, new_key, false);
-	split_wipe(frame, 96);
+	split_wipe(frame, BLOCK_import_key);
 	return res;
 }
 
+/*
+ * CMD_import_peer takes a block of 1216 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [out]         16       8  peer: a new handle to a `peer`
+ * [in]          32    1184  ek
+ */
 static TEE_Result run_import_peer(struct session *session,
 				  volatile char *shared)
 {
-	enum {
-		at_peer = 16,
-		at_ek = 32
-	};
-	TEE_Result res = SPLIT_ERROR_QUOTA;
+	enum { at_peer = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
 	uint64_t new_peer = 0;
 	char *object_peer = NULL;
 	uint64_t status = 0;
+	TEE_Result res = SPLIT_ERROR_QUOTA;
 
-	split_wipe(frame, 1216);
-	split_copy(frame + at_ek, shared + at_ek, 1184);
+	/* Clear the frame. */
+	split_wipe(frame, BLOCK_import_peer);
+
+	/* Fetch the inputs. */
+	split_copy(frame + at_ek, shared + at_ek, bytes_ek);
+
+	/* Open the new objects. */
 	new_peer = split_open(session, KIND_peer);
 	object_peer = split_find(session, KIND_peer, new_peer);
 	if (!object_peer)
 		goto out;
 
+	/* Call the service. */
 	status = split_call_import_peer(object_peer, frame + at_ek);
-	res = TEE_SUCCESS;
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
+	res = TEE_SUCCESS;
 	if (status)
 		goto out;
+
+	/* Reply. */
 	split_put(shared + at_peer, 8, new_peer);
 	new_peer = 0;
+
 out:
 	split_close(session, new_peer, false);
-	split_wipe(frame, 1216);
+	split_wipe(frame, BLOCK_import_peer);
 	return res;
 }
 
+/*
+ * CMD_peer_public_key takes a block of 1216 bytes.
+ *
+ *           offset   bytes
+ * [in]          16       8  peer: a handle to a `peer`
+ * [out]         32    1184  ek
+ */
 static TEE_Result run_peer_public_key(struct session *session,
 				      volatile char *shared)
 {
-	enum {
-		at_peer = 16,
-		at_ek = 32
-	};
-	TEE_Result res = TEE_SUCCESS;
+	enum { at_peer = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
 	uint64_t handle_peer = split_get(shared + at_peer, 8);
 	char *object_peer = split_find(session, KIND_peer, handle_peer);
 
+	/* Check the handles. */
 	if (!object_peer)
 		return SPLIT_ERROR_HANDLE;
-	split_wipe(frame, 1216);
 
+	/* Clear the frame. */
+	split_wipe(frame, BLOCK_peer_public_key);
+
+	/* Call the service. */
 	split_call_peer_public_key(frame + at_ek, object_peer);
-	split_copy(shared + at_ek, frame + at_ek, 1184);
-	split_wipe(frame, 1216);
-	return res;
+
+	/* Reply. */
+	split_copy(shared + at_ek, frame + at_ek, bytes_ek);
+
+	split_wipe(frame, BLOCK_peer_public_key);
+	return TEE_SUCCESS;
 }
 
+/*
+ * CMD_encaps takes a block of 1120 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [out]         16       8  secret: a new handle to a `secret`
+ * [in]          24       8  peer: a handle to a `peer`
+ * [out]         32    1088  c
+ */
 static TEE_Result run_encaps(struct session *session, volatile char *shared)
 {
-	enum {
-		at_secret = 16,
-		at_peer = 24,
-		at_c = 32
-	};
-	TEE_Result res = SPLIT_ERROR_QUOTA;
+	enum { at_secret = 16 };
+	enum { at_peer = 24 };
+	enum { at_c = 32, bytes_c = 1088 };
 	uint64_t handle_peer = split_get(shared + at_peer, 8);
 	char *object_peer = split_find(session, KIND_peer, handle_peer);
 	uint64_t new_secret = 0;
 	char *object_secret = NULL;
 	uint64_t status = 0;
+	TEE_Result res = SPLIT_ERROR_QUOTA;
 
+	/* Check the handles. */
 	if (!object_peer)
 		return SPLIT_ERROR_HANDLE;
-	split_wipe(frame, 1120);
+
+	/* Clear the frame. */
+	split_wipe(frame, BLOCK_encaps);
+
+	/* Open the new objects. */
 	new_secret = split_open(session, KIND_secret);
 	object_secret = split_find(session, KIND_secret, new_secret);
 	if (!object_secret)
 		goto out;
 
+	/* Call the service. */
 	status = split_call_encaps(object_secret, frame + at_c, object_peer,
-				   object_peer + 1216);
-	res = TEE_SUCCESS;
+				   object_peer + AT_CACHE_peer);
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
+	res = TEE_SUCCESS;
 	if (status)
 		goto out;
+
+	/* Reply. */
 	split_put(shared + at_secret, 8, new_secret);
 	new_secret = 0;
-	split_copy(shared + at_c, frame + at_c, 1088);
+	split_copy(shared + at_c, frame + at_c, bytes_c);
+
 out:
 	split_close(session, new_secret, false);
-	split_wipe(frame, 1120);
+	split_wipe(frame, BLOCK_encaps);
 	return res;
 }
 
+/*
+ * CMD_encaps + 1 takes such blocks end to end. It writes each one's result
+ * code, in 4 bytes, at offset 8 of that block.
+ */
 static TEE_Result batch_encaps(struct session *session, volatile char *shared,
 			       size_t size)
 {
-	if (!size || size % 1120 || size / 1120 > 16)
+	enum { max_blocks = 16 };
+
+	if (!size || size % BLOCK_encaps || size / BLOCK_encaps > max_blocks)
 		return TEE_ERROR_BAD_PARAMETERS;
-	for (size_t i = 0; i < size / 1120; i++) {
-		volatile char *block = shared + i * 1120;
+	/*@ loop assigns i, served, stack_used; */
+	for (size_t i = 0; i < size / BLOCK_encaps; i++) {
+		/*@ ghost served = i * WIRE_SIZE(encaps); */
+		volatile char *block = shared + i * BLOCK_encaps;
 		TEE_Result res = split_settle_globals();
 
 		split_put(block + 8, 4, res ? res : run_encaps(session, block));
@@ -332,168 +511,248 @@ static TEE_Result batch_encaps(struct session *session, volatile char *shared,
 	return TEE_SUCCESS;
 }
 
+/*
+ * CMD_setup_sender takes a block of 3456 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [out]         16       8  sender: a new handle to a `sender`
+ * [in]          24       8  peer: a handle to a `peer`
+ * [in]          32       2  aead
+ * [in]          40       8  info_size
+ * [in]          48       8  psk_size
+ * [in]          56       8  psk_id_size
+ * [out]         64    1088  enc
+ * [in]        1152    1024  info: only (info_size) bytes cross
+ * [in]        2176     256  psk: only (psk_size) bytes cross
+ * [in]        2432    1024  psk_id: only (psk_id_size) bytes cross
+ */
 static TEE_Result run_setup_sender(struct session *session,
 				   volatile char *shared)
 {
-	enum {
-		at_sender = 16,
-		at_peer = 24,
-		at_aead = 32,
-		at_info_size = 40,
-		at_psk_size = 48,
-		at_psk_id_size = 56,
-		at_enc = 64,
-		at_info = 1152,
-		at_psk = 2176,
-		at_psk_id = 2432
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_sender = 16 };
+	enum { at_peer = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_enc = 64, bytes_enc = 1088 };
+	enum { at_info = 1152, max_info = 1024 };
+	enum { at_psk = 2176, max_psk = 256 };
+	enum { at_psk_id = 2432, max_psk_id = 1024 };
 	uint64_t value_aead = split_get(shared + at_aead, 2);
 	uint64_t value_info_size = split_get(shared + at_info_size, 8);
 	uint64_t value_psk_size = split_get(shared + at_psk_size, 8);
 	uint64_t value_psk_id_size = split_get(shared + at_psk_id_size, 8);
 	uint64_t handle_peer = split_get(shared + at_peer, 8);
 	char *object_peer = split_find(session, KIND_peer, handle_peer);
+	enum { fixed_bytes = 1152 };
+	size_t length_info = 0;
+	size_t length_psk = 0;
+	size_t length_psk_id = 0;
 	uint64_t new_sender = 0;
 	char *object_sender = NULL;
-	size_t size_info = 0;
-	size_t size_psk = 0;
-	size_t size_psk_id = 0;
 	uint64_t status = 0;
+	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
 
+	/* Check the handles. */
 	if (!object_peer)
 		return SPLIT_ERROR_HANDLE;
-	split_wipe(frame, 1152);
-	if (value_info_size > 1024)
+
+	/* Clear the frame. */
+	split_wipe(frame, fixed_bytes);
+
+	/* Check the lengths. */
+	if (value_info_size > max_info)
 		goto out;
-	size_info = value_info_size;
-	if (value_psk_size > 256)
+	length_info = value_info_size;
+	if (value_psk_size > max_psk)
 		goto out;
-	size_psk = value_psk_size;
-	if (value_psk_id_size > 1024)
+	length_psk = value_psk_size;
+	if (value_psk_id_size > max_psk_id)
 		goto out;
-	size_psk_id = value_psk_id_size;
-	split_copy(frame + at_info, shared + at_info, size_info);
-	split_copy(frame + at_psk, shared + at_psk, size_psk);
-	split_copy(frame + at_psk_id, shared + at_psk_id, size_psk_id);
-	res = SPLIT_ERROR_QUOTA;
+	length_psk_id = value_psk_id_size;
+
+	/* Fetch or clear the values of variable length. */
+	split_copy(frame + at_info, shared + at_info, length_info);
+	split_copy(frame + at_psk, shared + at_psk, length_psk);
+	split_copy(frame + at_psk_id, shared + at_psk_id, length_psk_id);
+
+	/* Open the new objects. */
 	new_sender = split_open(session, KIND_sender);
 	object_sender = split_find(session, KIND_sender, new_sender);
+	res = SPLIT_ERROR_QUOTA;
 	if (!object_sender)
 		goto out;
 
+	/* Call the service. */
 	status = split_call_setup_sender(
 		object_sender, frame + at_enc, object_peer, value_aead,
 		frame + at_info, value_info_size, frame + at_psk,
 		value_psk_size, frame + at_psk_id, value_psk_id_size,
-		object_peer + 1216);
-	res = TEE_SUCCESS;
+		object_peer + AT_CACHE_peer);
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
+	res = TEE_SUCCESS;
 	if (status)
 		goto out;
+
+	/* Reply. */
 	split_put(shared + at_sender, 8, new_sender);
 	new_sender = 0;
-	split_copy(shared + at_enc, frame + at_enc, 1088);
+	split_copy(shared + at_enc, frame + at_enc, bytes_enc);
+
 out:
 	split_close(session, new_sender, false);
-	split_wipe(frame, 1152);
-	split_wipe(frame + at_info, size_info);
-	split_wipe(frame + at_psk, size_psk);
-	split_wipe(frame + at_psk_id, size_psk_id);
+	split_wipe(frame + at_info, length_info);
+	split_wipe(frame + at_psk, length_psk);
+	split_wipe(frame + at_psk_id, length_psk_id);
+	split_wipe(frame, fixed_bytes);
 	return res;
 }
 
+/*
+ * CMD_setup_recipient takes a block of 3456 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [out]         16       8  recipient: a new handle to a `recipient`
+ * [in]          24       8  key: a handle to a `key`
+ * [in]          32       2  aead
+ * [in]          40       8  info_size
+ * [in]          48       8  psk_size
+ * [in]          56       8  psk_id_size
+ * [in]          64    1088  enc
+ * [in]        1152    1024  info: only (info_size) bytes cross
+ * [in]        2176     256  psk: only (psk_size) bytes cross
+ * [in]        2432    1024  psk_id: only (psk_id_size) bytes cross
+ */
 static TEE_Result run_setup_recipient(struct session *session,
 				      volatile char *shared)
 {
-	enum {
-		at_recipient = 16,
-		at_key = 24,
-		at_aead = 32,
-		at_info_size = 40,
-		at_psk_size = 48,
-		at_psk_id_size = 56,
-		at_enc = 64,
-		at_info = 1152,
-		at_psk = 2176,
-		at_psk_id = 2432
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_recipient = 16 };
+	enum { at_key = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_enc = 64, bytes_enc = 1088 };
+	enum { at_info = 1152, max_info = 1024 };
+	enum { at_psk = 2176, max_psk = 256 };
+	enum { at_psk_id = 2432, max_psk_id = 1024 };
 	uint64_t value_aead = split_get(shared + at_aead, 2);
 	uint64_t value_info_size = split_get(shared + at_info_size, 8);
 	uint64_t value_psk_size = split_get(shared + at_psk_size, 8);
 	uint64_t value_psk_id_size = split_get(shared + at_psk_id_size, 8);
 	uint64_t handle_key = split_get(shared + at_key, 8);
 	char *object_key = split_find(session, KIND_key, handle_key);
+	enum { fixed_bytes = 1152 };
+	size_t length_info = 0;
+	size_t length_psk = 0;
+	size_t length_psk_id = 0;
 	uint64_t new_recipient = 0;
 	char *object_recipient = NULL;
-	size_t size_info = 0;
-	size_t size_psk = 0;
-	size_t size_psk_id = 0;
 	uint64_t status = 0;
+	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
 
+	/* Check the handles. */
 	if (!object_key)
 		return SPLIT_ERROR_HANDLE;
-	split_wipe(frame, 1152);
-	split_copy(frame + at_enc, shared + at_enc, 1088);
-	if (value_info_size > 1024)
+
+	/* Clear the frame. */
+	split_wipe(frame, fixed_bytes);
+
+	/* Fetch the inputs. */
+	split_copy(frame + at_enc, shared + at_enc, bytes_enc);
+
+	/* Check the lengths. */
+	if (value_info_size > max_info)
 		goto out;
-	size_info = value_info_size;
-	if (value_psk_size > 256)
+	length_info = value_info_size;
+	if (value_psk_size > max_psk)
 		goto out;
-	size_psk = value_psk_size;
-	if (value_psk_id_size > 1024)
+	length_psk = value_psk_size;
+	if (value_psk_id_size > max_psk_id)
 		goto out;
-	size_psk_id = value_psk_id_size;
-	split_copy(frame + at_info, shared + at_info, size_info);
-	split_copy(frame + at_psk, shared + at_psk, size_psk);
-	split_copy(frame + at_psk_id, shared + at_psk_id, size_psk_id);
-	res = SPLIT_ERROR_QUOTA;
+	length_psk_id = value_psk_id_size;
+
+	/* Fetch or clear the values of variable length. */
+	split_copy(frame + at_info, shared + at_info, length_info);
+	split_copy(frame + at_psk, shared + at_psk, length_psk);
+	split_copy(frame + at_psk_id, shared + at_psk_id, length_psk_id);
+
+	/* Open the new objects. */
 	new_recipient = split_open(session, KIND_recipient);
 	object_recipient = split_find(session, KIND_recipient, new_recipient);
+	res = SPLIT_ERROR_QUOTA;
 	if (!object_recipient)
 		goto out;
 
+	/* Call the service. */
 	status = split_call_setup_recipient(
 		object_recipient, frame + at_enc, object_key, value_aead,
 		frame + at_info, value_info_size, frame + at_psk,
 		value_psk_size, frame + at_psk_id, value_psk_id_size,
-		object_key + 2432);
-	res = TEE_SUCCESS;
+		object_key + AT_CACHE_key);
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
+	res = TEE_SUCCESS;
 	if (status)
 		goto out;
+
+	/* Reply. */
 	split_put(shared + at_recipient, 8, new_recipient);
 	new_recipient = 0;
+
 out:
 	split_close(session, new_recipient, false);
-	split_wipe(frame, 1152);
-	split_wipe(frame + at_info, size_info);
-	split_wipe(frame + at_psk, size_psk);
-	split_wipe(frame + at_psk_id, size_psk_id);
+	split_wipe(frame + at_info, length_info);
+	split_wipe(frame + at_psk, length_psk);
+	split_wipe(frame + at_psk_id, length_psk_id);
+	split_wipe(frame, fixed_bytes);
 	return res;
 }
 
+/*
+ * CMD_seal_first takes a block of 37312 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [out]         16       8  sender: a new handle to a `sender`
+ * [in]          24       8  peer: a handle to a `peer`
+ * [in]          32       2  aead
+ * [in]          40       8  info_size
+ * [in]          48       8  psk_size
+ * [in]          56       8  psk_id_size
+ * [in]          64       8  aad_size
+ * [in]          72       8  size
+ * [out]         96    1088  enc
+ * [in]        1184    1024  info: only (info_size) bytes cross
+ * [in]        2208     256  psk: only (psk_size) bytes cross
+ * [in]        2464    1024  psk_id: only (psk_id_size) bytes cross
+ * [out]       3488   16400  sealed: only (size + 16) bytes cross
+ * [in]       19904    1024  aad: only (aad_size) bytes cross
+ * [in]       20928   16384  message: only (size) bytes cross
+ */
 static TEE_Result run_seal_first(struct session *session, volatile char *shared)
 {
-	enum {
-		at_sender = 16,
-		at_peer = 24,
-		at_aead = 32,
-		at_info_size = 40,
-		at_psk_size = 48,
-		at_psk_id_size = 56,
-		at_aad_size = 64,
-		at_size = 72,
-		at_enc = 96,
-		at_info = 1184,
-		at_psk = 2208,
-		at_psk_id = 2464,
-		at_sealed = 3488,
-		at_aad = 19904,
-		at_message = 20928
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_sender = 16 };
+	enum { at_peer = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_aad_size = 64 };
+	enum { at_size = 72 };
+	enum { at_enc = 96, bytes_enc = 1088 };
+	enum { at_info = 1184, max_info = 1024 };
+	enum { at_psk = 2208, max_psk = 256 };
+	enum { at_psk_id = 2464, max_psk_id = 1024 };
+	enum { at_sealed = 3488, max_sealed = 16400 };
+	enum { at_aad = 19904, max_aad = 1024 };
+	enum { at_message = 20928, max_message = 16384 };
 	uint64_t value_aead = split_get(shared + at_aead, 2);
 	uint64_t value_info_size = split_get(shared + at_info_size, 8);
 	uint64_t value_psk_size = split_get(shared + at_psk_size, 8);
@@ -502,95 +761,130 @@ static TEE_Result run_seal_first(struct session *session, volatile char *shared)
 	uint64_t value_size = split_get(shared + at_size, 8);
 	uint64_t handle_peer = split_get(shared + at_peer, 8);
 	char *object_peer = split_find(session, KIND_peer, handle_peer);
+	enum { fixed_bytes = 1184 };
+	size_t length_info = 0;
+	size_t length_psk = 0;
+	size_t length_psk_id = 0;
+	size_t length_sealed = 0;
+	size_t length_aad = 0;
+	size_t length_message = 0;
 	uint64_t new_sender = 0;
 	char *object_sender = NULL;
-	size_t size_info = 0;
-	size_t size_psk = 0;
-	size_t size_psk_id = 0;
-	size_t size_sealed = 0;
-	size_t size_aad = 0;
-	size_t size_message = 0;
 	uint64_t status = 0;
+	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
 
+	/* Check the handles. */
 	if (!object_peer)
 		return SPLIT_ERROR_HANDLE;
-	split_wipe(frame, 1184);
-	if (value_info_size > 1024)
+
+	/* Clear the frame. */
+	split_wipe(frame, fixed_bytes);
+
+	/* Check the lengths. */
+	if (value_info_size > max_info)
 		goto out;
-	size_info = value_info_size;
-	if (value_psk_size > 256)
+	length_info = value_info_size;
+	if (value_psk_size > max_psk)
 		goto out;
-	size_psk = value_psk_size;
-	if (value_psk_id_size > 1024)
+	length_psk = value_psk_size;
+	if (value_psk_id_size > max_psk_id)
 		goto out;
-	size_psk_id = value_psk_id_size;
-	if (value_size > 2147483647 || value_size + 16 > 16400)
+	length_psk_id = value_psk_id_size;
+	if (value_size > 2147483647 || value_size + 16 > max_sealed)
 		goto out;
-	size_sealed = value_size + 16;
-	if (value_aad_size > 1024)
+	length_sealed = value_size + 16;
+	if (value_aad_size > max_aad)
 		goto out;
-	size_aad = value_aad_size;
-	if (value_size > 16384)
+	length_aad = value_aad_size;
+	if (value_size > max_message)
 		goto out;
-	size_message = value_size;
-	split_wipe(frame + at_sealed, size_sealed);
-	split_copy(frame + at_info, shared + at_info, size_info);
-	split_copy(frame + at_psk, shared + at_psk, size_psk);
-	split_copy(frame + at_psk_id, shared + at_psk_id, size_psk_id);
-	split_copy(frame + at_aad, shared + at_aad, size_aad);
-	split_copy(frame + at_message, shared + at_message, size_message);
-	res = SPLIT_ERROR_QUOTA;
+	length_message = value_size;
+
+	/* Fetch or clear the values of variable length. */
+	split_wipe(frame + at_sealed, length_sealed);
+	split_copy(frame + at_info, shared + at_info, length_info);
+	split_copy(frame + at_psk, shared + at_psk, length_psk);
+	split_copy(frame + at_psk_id, shared + at_psk_id, length_psk_id);
+	split_copy(frame + at_aad, shared + at_aad, length_aad);
+	split_copy(frame + at_message, shared + at_message, length_message);
+
+	/* Open the new objects. */
 	new_sender = split_open(session, KIND_sender);
 	object_sender = split_find(session, KIND_sender, new_sender);
+	res = SPLIT_ERROR_QUOTA;
 	if (!object_sender)
 		goto out;
 
+	/* Call the service. */
 	status = split_call_seal_first(
 		object_sender, frame + at_enc, object_peer, value_aead,
 		frame + at_info, value_info_size, frame + at_psk,
 		value_psk_size, frame + at_psk_id, value_psk_id_size,
 		frame + at_sealed, frame + at_aad, value_aad_size,
-		frame + at_message, value_size, object_peer + 1216);
-	res = TEE_SUCCESS;
+		frame + at_message, value_size, object_peer + AT_CACHE_peer);
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
+	res = TEE_SUCCESS;
 	if (status)
 		goto out;
+
+	/* Reply. */
 	split_put(shared + at_sender, 8, new_sender);
 	new_sender = 0;
-	split_copy(shared + at_enc, frame + at_enc, 1088);
-	split_copy(shared + at_sealed, frame + at_sealed, size_sealed);
+	split_copy(shared + at_enc, frame + at_enc, bytes_enc);
+	split_copy(shared + at_sealed, frame + at_sealed, length_sealed);
+
 out:
 	split_close(session, new_sender, false);
-	split_wipe(frame, 1184);
-	split_wipe(frame + at_info, size_info);
-	split_wipe(frame + at_psk, size_psk);
-	split_wipe(frame + at_psk_id, size_psk_id);
-	split_wipe(frame + at_sealed, size_sealed);
-	split_wipe(frame + at_aad, size_aad);
-	split_wipe(frame + at_message, size_message);
+	split_wipe(frame + at_info, length_info);
+	split_wipe(frame + at_psk, length_psk);
+	split_wipe(frame + at_psk_id, length_psk_id);
+	split_wipe(frame + at_sealed, length_sealed);
+	split_wipe(frame + at_aad, length_aad);
+	split_wipe(frame + at_message, length_message);
+	split_wipe(frame, fixed_bytes);
 	return res;
 }
 
+/*
+ * CMD_open_first takes a block of 37312 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [out]         16       8  recipient: a new handle to a `recipient`
+ * [in]          24       8  key: a handle to a `key`
+ * [in]          32       2  aead
+ * [in]          40       8  info_size
+ * [in]          48       8  psk_size
+ * [in]          56       8  psk_id_size
+ * [in]          64       8  aad_size
+ * [in]          72       8  size
+ * [in]          96    1088  enc
+ * [in]        1184    1024  info: only (info_size) bytes cross
+ * [in]        2208     256  psk: only (psk_size) bytes cross
+ * [in]        2464    1024  psk_id: only (psk_id_size) bytes cross
+ * [out]       3488   16384  message: only (size) bytes cross
+ * [in]       19872    1024  aad: only (aad_size) bytes cross
+ * [in]       20896   16400  sealed: only (size + 16) bytes cross
+ */
 static TEE_Result run_open_first(struct session *session, volatile char *shared)
 {
-	enum {
-		at_recipient = 16,
-		at_key = 24,
-		at_aead = 32,
-		at_info_size = 40,
-		at_psk_size = 48,
-		at_psk_id_size = 56,
-		at_aad_size = 64,
-		at_size = 72,
-		at_enc = 96,
-		at_info = 1184,
-		at_psk = 2208,
-		at_psk_id = 2464,
-		at_message = 3488,
-		at_aad = 19872,
-		at_sealed = 20896
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_recipient = 16 };
+	enum { at_key = 24 };
+	enum { at_aead = 32 };
+	enum { at_info_size = 40 };
+	enum { at_psk_size = 48 };
+	enum { at_psk_id_size = 56 };
+	enum { at_aad_size = 64 };
+	enum { at_size = 72 };
+	enum { at_enc = 96, bytes_enc = 1088 };
+	enum { at_info = 1184, max_info = 1024 };
+	enum { at_psk = 2208, max_psk = 256 };
+	enum { at_psk_id = 2464, max_psk_id = 1024 };
+	enum { at_message = 3488, max_message = 16384 };
+	enum { at_aad = 19872, max_aad = 1024 };
+	enum { at_sealed = 20896, max_sealed = 16400 };
 	uint64_t value_aead = split_get(shared + at_aead, 2);
 	uint64_t value_info_size = split_get(shared + at_info_size, 8);
 	uint64_t value_psk_size = split_get(shared + at_psk_size, 8);
@@ -599,505 +893,754 @@ static TEE_Result run_open_first(struct session *session, volatile char *shared)
 	uint64_t value_size = split_get(shared + at_size, 8);
 	uint64_t handle_key = split_get(shared + at_key, 8);
 	char *object_key = split_find(session, KIND_key, handle_key);
+	enum { fixed_bytes = 1184 };
+	size_t length_info = 0;
+	size_t length_psk = 0;
+	size_t length_psk_id = 0;
+	size_t length_message = 0;
+	size_t length_aad = 0;
+	size_t length_sealed = 0;
 	uint64_t new_recipient = 0;
 	char *object_recipient = NULL;
-	size_t size_info = 0;
-	size_t size_psk = 0;
-	size_t size_psk_id = 0;
-	size_t size_message = 0;
-	size_t size_aad = 0;
-	size_t size_sealed = 0;
 	uint64_t status = 0;
+	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
 
+	/* Check the handles. */
 	if (!object_key)
 		return SPLIT_ERROR_HANDLE;
-	split_wipe(frame, 1184);
-	split_copy(frame + at_enc, shared + at_enc, 1088);
-	if (value_info_size > 1024)
+
+	/* Clear the frame. */
+	split_wipe(frame, fixed_bytes);
+
+	/* Fetch the inputs. */
+	split_copy(frame + at_enc, shared + at_enc, bytes_enc);
+
+	/* Check the lengths. */
+	if (value_info_size > max_info)
 		goto out;
-	size_info = value_info_size;
-	if (value_psk_size > 256)
+	length_info = value_info_size;
+	if (value_psk_size > max_psk)
 		goto out;
-	size_psk = value_psk_size;
-	if (value_psk_id_size > 1024)
+	length_psk = value_psk_size;
+	if (value_psk_id_size > max_psk_id)
 		goto out;
-	size_psk_id = value_psk_id_size;
-	if (value_size > 16384)
+	length_psk_id = value_psk_id_size;
+	if (value_size > max_message)
 		goto out;
-	size_message = value_size;
-	if (value_aad_size > 1024)
+	length_message = value_size;
+	if (value_aad_size > max_aad)
 		goto out;
-	size_aad = value_aad_size;
-	if (value_size > 2147483647 || value_size + 16 > 16400)
+	length_aad = value_aad_size;
+	if (value_size > 2147483647 || value_size + 16 > max_sealed)
 		goto out;
-	size_sealed = value_size + 16;
-	split_wipe(frame + at_message, size_message);
-	split_copy(frame + at_info, shared + at_info, size_info);
-	split_copy(frame + at_psk, shared + at_psk, size_psk);
-	split_copy(frame + at_psk_id, shared + at_psk_id, size_psk_id);
-	split_copy(frame + at_aad, shared + at_aad, size_aad);
-	split_copy(frame + at_sealed, shared + at_sealed, size_sealed);
-	res = SPLIT_ERROR_QUOTA;
+	length_sealed = value_size + 16;
+
+	/* Fetch or clear the values of variable length. */
+	split_wipe(frame + at_message, length_message);
+	split_copy(frame + at_info, shared + at_info, length_info);
+	split_copy(frame + at_psk, shared + at_psk, length_psk);
+	split_copy(frame + at_psk_id, shared + at_psk_id, length_psk_id);
+	split_copy(frame + at_aad, shared + at_aad, length_aad);
+	split_copy(frame + at_sealed, shared + at_sealed, length_sealed);
+
+	/* Open the new objects. */
 	new_recipient = split_open(session, KIND_recipient);
 	object_recipient = split_find(session, KIND_recipient, new_recipient);
+	res = SPLIT_ERROR_QUOTA;
 	if (!object_recipient)
 		goto out;
 
+	/* Call the service. */
 	status = split_call_open_first(
 		object_recipient, frame + at_enc, object_key, value_aead,
 		frame + at_info, value_info_size, frame + at_psk,
 		value_psk_size, frame + at_psk_id, value_psk_id_size,
 		frame + at_message, frame + at_aad, value_aad_size,
-		frame + at_sealed, value_size, object_key + 2432);
-	res = TEE_SUCCESS;
+		frame + at_sealed, value_size, object_key + AT_CACHE_key);
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
+	res = TEE_SUCCESS;
 	if (status)
 		goto out;
+
+	/* Reply. */
 	split_put(shared + at_recipient, 8, new_recipient);
 	new_recipient = 0;
-	split_copy(shared + at_message, frame + at_message, size_message);
+	split_copy(shared + at_message, frame + at_message, length_message);
+
 out:
 	split_close(session, new_recipient, false);
-	split_wipe(frame, 1184);
-	split_wipe(frame + at_info, size_info);
-	split_wipe(frame + at_psk, size_psk);
-	split_wipe(frame + at_psk_id, size_psk_id);
-	split_wipe(frame + at_message, size_message);
-	split_wipe(frame + at_aad, size_aad);
-	split_wipe(frame + at_sealed, size_sealed);
+	split_wipe(frame + at_info, length_info);
+	split_wipe(frame + at_psk, length_psk);
+	split_wipe(frame + at_psk_id, length_psk_id);
+	split_wipe(frame + at_message, length_message);
+	split_wipe(frame + at_aad, length_aad);
+	split_wipe(frame + at_sealed, length_sealed);
+	split_wipe(frame, fixed_bytes);
 	return res;
 }
 
+/*
+ * CMD_seal takes a block of 33888 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [in]          16       8  sender: a handle to a `sender`
+ * [in]          24       8  aad_size
+ * [in]          32       8  size
+ * [out]         64   16400  sealed: only (size + 16) bytes cross
+ * [in]       16480    1024  aad: only (aad_size) bytes cross
+ * [in]       17504   16384  message: only (size) bytes cross
+ */
 static TEE_Result run_seal(struct session *session, volatile char *shared)
 {
-	enum {
-		at_sender = 16,
-		at_aad_size = 24,
-		at_size = 32,
-		at_sealed = 64,
-		at_aad = 16480,
-		at_message = 17504
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_sender = 16 };
+	enum { at_aad_size = 24 };
+	enum { at_size = 32 };
+	enum { at_sealed = 64, max_sealed = 16400 };
+	enum { at_aad = 16480, max_aad = 1024 };
+	enum { at_message = 17504, max_message = 16384 };
 	uint64_t value_aad_size = split_get(shared + at_aad_size, 8);
 	uint64_t value_size = split_get(shared + at_size, 8);
 	uint64_t handle_sender = split_get(shared + at_sender, 8);
 	char *object_sender = split_find(session, KIND_sender, handle_sender);
-	size_t size_sealed = 0;
-	size_t size_aad = 0;
-	size_t size_message = 0;
+	size_t length_sealed = 0;
+	size_t length_aad = 0;
+	size_t length_message = 0;
 	uint64_t status = 0;
+	TEE_Result res = TEE_SUCCESS;
 
+	/* Check the handles. */
 	if (!object_sender)
 		return SPLIT_ERROR_HANDLE;
-	if (value_size > 2147483647 || value_size + 16 > 16400)
-		goto out;
-	size_sealed = value_size + 16;
-	if (value_aad_size > 1024)
-		goto out;
-	size_aad = value_aad_size;
-	if (value_size > 16384)
-		goto out;
-	size_message = value_size;
-	split_wipe(frame + at_sealed, size_sealed);
-	split_copy(frame + at_aad, shared + at_aad, size_aad);
-	split_copy(frame + at_message, shared + at_message, size_message);
 
+	/* Check the lengths. */
+	if (value_size > 2147483647 || value_size + 16 > max_sealed)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_sealed = value_size + 16;
+	if (value_aad_size > max_aad)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_aad = value_aad_size;
+	if (value_size > max_message)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_message = value_size;
+
+	/* Fetch or clear the values of variable length. */
+	split_wipe(frame + at_sealed, length_sealed);
+	split_copy(frame + at_aad, shared + at_aad, length_aad);
+	split_copy(frame + at_message, shared + at_message, length_message);
+
+	/* Call the service. */
 	status = split_call_seal(object_sender, frame + at_sealed,
 				 frame + at_aad, value_aad_size,
 				 frame + at_message, value_size);
-	res = TEE_SUCCESS;
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
 	if (status)
 		goto out;
-	split_copy(shared + at_sealed, frame + at_sealed, size_sealed);
+
+	/* Reply. */
+	split_copy(shared + at_sealed, frame + at_sealed, length_sealed);
+
 out:
-	split_wipe(frame + at_sealed, size_sealed);
-	split_wipe(frame + at_aad, size_aad);
-	split_wipe(frame + at_message, size_message);
+	split_wipe(frame + at_sealed, length_sealed);
+	split_wipe(frame + at_aad, length_aad);
+	split_wipe(frame + at_message, length_message);
 	return res;
 }
 
+/*
+ * CMD_open takes a block of 33888 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [in]          16       8  recipient: a handle to a `recipient`
+ * [in]          24       8  aad_size
+ * [in]          32       8  size
+ * [out]         64   16384  message: only (size) bytes cross
+ * [in]       16448    1024  aad: only (aad_size) bytes cross
+ * [in]       17472   16400  sealed: only (size + 16) bytes cross
+ */
 static TEE_Result run_open(struct session *session, volatile char *shared)
 {
-	enum {
-		at_recipient = 16,
-		at_aad_size = 24,
-		at_size = 32,
-		at_message = 64,
-		at_aad = 16448,
-		at_sealed = 17472
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_recipient = 16 };
+	enum { at_aad_size = 24 };
+	enum { at_size = 32 };
+	enum { at_message = 64, max_message = 16384 };
+	enum { at_aad = 16448, max_aad = 1024 };
+	enum { at_sealed = 17472, max_sealed = 16400 };
 	uint64_t value_aad_size = split_get(shared + at_aad_size, 8);
 	uint64_t value_size = split_get(shared + at_size, 8);
 	uint64_t handle_recipient = split_get(shared + at_recipient, 8);
 	char *object_recipient =
 		split_find(session, KIND_recipient, handle_recipient);
-	size_t size_message = 0;
-	size_t size_aad = 0;
-	size_t size_sealed = 0;
+	size_t length_message = 0;
+	size_t length_aad = 0;
+	size_t length_sealed = 0;
 	uint64_t status = 0;
+	TEE_Result res = TEE_SUCCESS;
 
+	/* Check the handles. */
 	if (!object_recipient)
 		return SPLIT_ERROR_HANDLE;
-	if (value_size > 16384)
-		goto out;
-	size_message = value_size;
-	if (value_aad_size > 1024)
-		goto out;
-	size_aad = value_aad_size;
-	if (value_size > 2147483647 || value_size + 16 > 16400)
-		goto out;
-	size_sealed = value_size + 16;
-	split_wipe(frame + at_message, size_message);
-	split_copy(frame + at_aad, shared + at_aad, size_aad);
-	split_copy(frame + at_sealed, shared + at_sealed, size_sealed);
 
+	/* Check the lengths. */
+	if (value_size > max_message)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_message = value_size;
+	if (value_aad_size > max_aad)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_aad = value_aad_size;
+	if (value_size > 2147483647 || value_size + 16 > max_sealed)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_sealed = value_size + 16;
+
+	/* Fetch or clear the values of variable length. */
+	split_wipe(frame + at_message, length_message);
+	split_copy(frame + at_aad, shared + at_aad, length_aad);
+	split_copy(frame + at_sealed, shared + at_sealed, length_sealed);
+
+	/* Call the service. */
 	status = split_call_open(object_recipient, frame + at_message,
 				 frame + at_aad, value_aad_size,
 				 frame + at_sealed, value_size);
-	res = TEE_SUCCESS;
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
 	if (status)
 		goto out;
-	split_copy(shared + at_message, frame + at_message, size_message);
+
+	/* Reply. */
+	split_copy(shared + at_message, frame + at_message, length_message);
+
 out:
-	split_wipe(frame + at_message, size_message);
-	split_wipe(frame + at_aad, size_aad);
-	split_wipe(frame + at_sealed, size_sealed);
+	split_wipe(frame + at_message, length_message);
+	split_wipe(frame + at_aad, length_aad);
+	split_wipe(frame + at_sealed, length_sealed);
 	return res;
 }
 
+/*
+ * CMD_sender_export takes a block of 9248 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [in]          16       8  sender: a handle to a `sender`
+ * [in]          24       8  size
+ * [in]          32       8  purpose_size
+ * [out]         64    8160  out: only (size) bytes cross
+ * [in]        8224    1024  purpose: only (purpose_size) bytes cross
+ */
 static TEE_Result run_sender_export(struct session *session,
 				    volatile char *shared)
 {
-	enum {
-		at_sender = 16,
-		at_size = 24,
-		at_purpose_size = 32,
-		at_out = 64,
-		at_purpose = 8224
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_sender = 16 };
+	enum { at_size = 24 };
+	enum { at_purpose_size = 32 };
+	enum { at_out = 64, max_out = 8160 };
+	enum { at_purpose = 8224, max_purpose = 1024 };
 	uint64_t value_size = split_get(shared + at_size, 8);
 	uint64_t value_purpose_size = split_get(shared + at_purpose_size, 8);
 	uint64_t handle_sender = split_get(shared + at_sender, 8);
 	char *object_sender = split_find(session, KIND_sender, handle_sender);
-	size_t size_out = 0;
-	size_t size_purpose = 0;
+	size_t length_out = 0;
+	size_t length_purpose = 0;
 	uint64_t status = 0;
+	TEE_Result res = TEE_SUCCESS;
 
+	/* Check the handles. */
 	if (!object_sender)
 		return SPLIT_ERROR_HANDLE;
-	if (value_size > 8160)
-		goto out;
-	size_out = value_size;
-	if (value_purpose_size > 1024)
-		goto out;
-	size_purpose = value_purpose_size;
-	split_wipe(frame + at_out, size_out);
-	split_copy(frame + at_purpose, shared + at_purpose, size_purpose);
 
+	/* Check the lengths. */
+	if (value_size > max_out)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_out = value_size;
+	if (value_purpose_size > max_purpose)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_purpose = value_purpose_size;
+
+	/* Fetch or clear the values of variable length. */
+	split_wipe(frame + at_out, length_out);
+	split_copy(frame + at_purpose, shared + at_purpose, length_purpose);
+
+	/* Call the service. */
 	status = split_call_sender_export(object_sender, frame + at_out,
 					  value_size, frame + at_purpose,
 					  value_purpose_size);
-	res = TEE_SUCCESS;
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
 	if (status)
 		goto out;
-	split_copy(shared + at_out, frame + at_out, size_out);
+
+	/* Reply. */
+	split_copy(shared + at_out, frame + at_out, length_out);
+
 out:
-	split_wipe(frame + at_out, size_out);
-	split_wipe(frame + at_purpose, size_purpose);
+	split_wipe(frame + at_out, length_out);
+	split_wipe(frame + at_purpose, length_purpose);
 	return res;
 }
 
+/*
+ * CMD_recipient_export takes a block of 9248 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [in]          16       8  recipient: a handle to a `recipient`
+ * [in]          24       8  size
+ * [in]          32       8  purpose_size
+ * [out]         64    8160  out: only (size) bytes cross
+ * [in]        8224    1024  purpose: only (purpose_size) bytes cross
+ */
 static TEE_Result run_recipient_export(struct session *session,
 				       volatile char *shared)
 {
-	enum {
-		at_recipient = 16,
-		at_size = 24,
-		at_purpose_size = 32,
-		at_out = 64,
-		at_purpose = 8224
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_recipient = 16 };
+	enum { at_size = 24 };
+	enum { at_purpose_size = 32 };
+	enum { at_out = 64, max_out = 8160 };
+	enum { at_purpose = 8224, max_purpose = 1024 };
 	uint64_t value_size = split_get(shared + at_size, 8);
 	uint64_t value_purpose_size = split_get(shared + at_purpose_size, 8);
 	uint64_t handle_recipient = split_get(shared + at_recipient, 8);
 	char *object_recipient =
 		split_find(session, KIND_recipient, handle_recipient);
-	size_t size_out = 0;
-	size_t size_purpose = 0;
+	size_t length_out = 0;
+	size_t length_purpose = 0;
 	uint64_t status = 0;
+	TEE_Result res = TEE_SUCCESS;
 
+	/* Check the handles. */
 	if (!object_recipient)
 		return SPLIT_ERROR_HANDLE;
-	if (value_size > 8160)
-		goto out;
-	size_out = value_size;
-	if (value_purpose_size > 1024)
-		goto out;
-	size_purpose = value_purpose_size;
-	split_wipe(frame + at_out, size_out);
-	split_copy(frame + at_purpose, shared + at_purpose, size_purpose);
 
+	/* Check the lengths. */
+	if (value_size > max_out)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_out = value_size;
+	if (value_purpose_size > max_purpose)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_purpose = value_purpose_size;
+
+	/* Fetch or clear the values of variable length. */
+	split_wipe(frame + at_out, length_out);
+	split_copy(frame + at_purpose, shared + at_purpose, length_purpose);
+
+	/* Call the service. */
 	status = split_call_recipient_export(object_recipient, frame + at_out,
 					     value_size, frame + at_purpose,
 					     value_purpose_size);
-	res = TEE_SUCCESS;
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
 	if (status)
 		goto out;
-	split_copy(shared + at_out, frame + at_out, size_out);
+
+	/* Reply. */
+	split_copy(shared + at_out, frame + at_out, length_out);
+
 out:
-	split_wipe(frame + at_out, size_out);
-	split_wipe(frame + at_purpose, size_purpose);
+	split_wipe(frame + at_out, length_out);
+	split_wipe(frame + at_purpose, length_purpose);
 	return res;
 }
 
+/*
+ * CMD_pin takes a block of 1280 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [in]          16       8  name_size
+ * [in]          32    1184  ek
+ * [in]        1216      40  name: only (name_size) bytes cross
+ */
 static TEE_Result run_pin(struct session *session, volatile char *shared)
 {
-	enum {
-		at_name_size = 16,
-		at_ek = 32,
-		at_name = 1216
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_name_size = 16 };
+	enum { at_ek = 32, bytes_ek = 1184 };
+	enum { at_name = 1216, max_name = 40 };
 	uint64_t value_name_size = split_get(shared + at_name_size, 8);
-	size_t size_name = 0;
+	enum { fixed_bytes = 1216 };
+	size_t length_name = 0;
 	uint64_t status = 0;
+	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
 
+	/* Check the caller. */
 	if (!is_provisioner(session))
 		return TEE_ERROR_ACCESS_DENIED;
-	split_wipe(frame, 1216);
-	split_copy(frame + at_ek, shared + at_ek, 1184);
-	if (value_name_size > 40)
-		goto out;
-	size_name = value_name_size;
-	split_copy(frame + at_name, shared + at_name, size_name);
 
+	/* Clear the frame. */
+	split_wipe(frame, fixed_bytes);
+
+	/* Fetch the inputs. */
+	split_copy(frame + at_ek, shared + at_ek, bytes_ek);
+
+	/* Check the lengths. */
+	if (value_name_size > max_name)
+		goto out;
+	length_name = value_name_size;
+
+	/* Fetch or clear the values of variable length. */
+	split_copy(frame + at_name, shared + at_name, length_name);
+
+	/* Call the service. */
 	status =
 		split_call_pin(frame + at_name, value_name_size, frame + at_ek);
-	res = TEE_SUCCESS;
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
+	res = TEE_SUCCESS;
+
 out:
-	split_wipe(frame, 1216);
-	split_wipe(frame + at_name, size_name);
+	split_wipe(frame + at_name, length_name);
+	split_wipe(frame, fixed_bytes);
 	return res;
 }
 
+/*
+ * CMD_unpin takes a block of 96 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [in]          16       8  name_size
+ * [in]          32      40  name: only (name_size) bytes cross
+ */
 static TEE_Result run_unpin(struct session *session, volatile char *shared)
 {
-	enum {
-		at_name_size = 16,
-		at_name = 32
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_name_size = 16 };
+	enum { at_name = 32, max_name = 40 };
 	uint64_t value_name_size = split_get(shared + at_name_size, 8);
-	size_t size_name = 0;
+	size_t length_name = 0;
 	uint64_t status = 0;
 
+	/* Check the caller. */
 	if (!is_provisioner(session))
 		return TEE_ERROR_ACCESS_DENIED;
-	if (value_name_size > 40)
-		goto out;
-	size_name = value_name_size;
-	split_copy(frame + at_name, shared + at_name, size_name);
 
+	/* Check the lengths. */
+	if (value_name_size > max_name)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_name = value_name_size;
+
+	/* Fetch or clear the values of variable length. */
+	split_copy(frame + at_name, shared + at_name, length_name);
+
+	/* Call the service. */
 	status = split_call_unpin(frame + at_name, value_name_size);
-	res = TEE_SUCCESS;
-	split_put(shared, 8, status);
-out:
-	split_wipe(frame + at_name, size_name);
-	return res;
-}
 
-static TEE_Result run_lock(struct session *session,
-			   volatile char *shared __unused)
-{
-	if (!is_provisioner(session))
-		return TEE_ERROR_ACCESS_DENIED;
-	split_call_lock();
-	if (split_save_globals())
-		return TEE_ERROR_STORAGE_NOT_AVAILABLE;
+	/* Report how it ended. */
+	split_put(shared, 8, status);
+
+	split_wipe(frame + at_name, length_name);
 	return TEE_SUCCESS;
 }
 
+/* CMD_lock takes a block of 32 bytes. */
+static TEE_Result run_lock(struct session *session,
+			   volatile char *shared __unused)
+{
+
+	/* Check the caller. */
+	if (!is_provisioner(session))
+		return TEE_ERROR_ACCESS_DENIED;
+
+	/* Call the service. */
+	split_call_lock();
+
+	/* Save the persistent globals. */
+	if (split_save_globals())
+		return TEE_ERROR_STORAGE_NOT_AVAILABLE;
+
+	return TEE_SUCCESS;
+}
+
+/*
+ * CMD_find_pinned takes a block of 96 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [out]         16       8  peer: a new handle to a `peer`
+ * [in]          24       8  name_size
+ * [in]          32      40  name: only (name_size) bytes cross
+ */
 static TEE_Result run_find_pinned(struct session *session,
 				  volatile char *shared)
 {
-	enum {
-		at_peer = 16,
-		at_name_size = 24,
-		at_name = 32
-	};
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
+	enum { at_peer = 16 };
+	enum { at_name_size = 24 };
+	enum { at_name = 32, max_name = 40 };
 	uint64_t value_name_size = split_get(shared + at_name_size, 8);
+	size_t length_name = 0;
 	uint64_t new_peer = 0;
 	char *object_peer = NULL;
-	size_t size_name = 0;
 	uint64_t status = 0;
+	TEE_Result res = SPLIT_ERROR_QUOTA;
 
-	if (value_name_size > 40)
-		goto out;
-	size_name = value_name_size;
-	split_copy(frame + at_name, shared + at_name, size_name);
-	res = SPLIT_ERROR_QUOTA;
+	/* Check the lengths. */
+	if (value_name_size > max_name)
+		return TEE_ERROR_BAD_PARAMETERS;
+	length_name = value_name_size;
+
+	/* Fetch or clear the values of variable length. */
+	split_copy(frame + at_name, shared + at_name, length_name);
+
+	/* Open the new objects. */
 	new_peer = split_open(session, KIND_peer);
 	object_peer = split_find(session, KIND_peer, new_peer);
 	if (!object_peer)
 		goto out;
 
+	/* Call the service. */
 	status = split_call_find_pinned(object_peer, frame + at_name,
 					value_name_size);
-	res = TEE_SUCCESS;
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
+	res = TEE_SUCCESS;
 	if (status)
 		goto out;
+
+	/* Reply. */
 	split_put(shared + at_peer, 8, new_peer);
 	new_peer = 0;
+
 out:
 	split_close(session, new_peer, false);
-	split_wipe(frame + at_name, size_name);
+	split_wipe(frame + at_name, length_name);
 	return res;
 }
 
+/*
+ * CMD_list_pinned takes a block of 128 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [in]          16       8  index
+ * [out]         32       8  name_size
+ * [out]         64      40  name: only (*name_size) bytes cross
+ */
 static TEE_Result run_list_pinned(struct session *session __unused,
 				  volatile char *shared)
 {
-	enum {
-		at_index = 16,
-		at_name_size = 32,
-		at_name = 64
-	};
-	TEE_Result res = TEE_SUCCESS;
+	enum { at_index = 16 };
+	enum { at_name_size = 32, bytes_name_size = 8 };
+	enum { at_name = 64, max_name = 40 };
 	uint64_t value_index = split_get(shared + at_index, 8);
-	uint64_t set_name = 0;
+	enum { fixed_bytes = 64 };
 	uint64_t status = 0;
+	uint64_t set_name = 0;
+	TEE_Result res = TEE_SUCCESS;
 
-	split_wipe(frame, 64);
-	split_wipe(frame + at_name, 40);
+	/* Clear the frame. */
+	split_wipe(frame, fixed_bytes);
 
+	/* Fetch or clear the values of variable length. */
+	split_wipe(frame + at_name, max_name);
+
+	/* Call the service. */
 	status = split_call_list_pinned(frame + at_name, frame + at_name_size,
 					value_index);
+
+	/* Report how it ended. */
 	split_put(shared, 8, status);
 	if (status)
 		goto out;
-	set_name = split_get(frame + at_name_size, 8);
+
+	/* Reply. */
+	set_name = split_get(frame + at_name_size, bytes_name_size);
 	res = TEE_ERROR_OVERFLOW;
-	if (set_name > 40)
+	if (set_name > max_name)
 		goto out;
-	res = TEE_SUCCESS;
-	split_copy(shared + at_name_size, frame + at_name_size, 8);
+	split_copy(shared + at_name_size, frame + at_name_size,
+		   bytes_name_size);
 	split_copy(shared + at_name, frame + at_name, set_name);
+	res = TEE_SUCCESS;
+
 out:
-	split_wipe(frame, 64);
-	split_wipe(frame + at_name, 40);
+	split_wipe(frame + at_name, max_name);
+	split_wipe(frame, fixed_bytes);
 	return res;
 }
 
+/*
+ * CMD_is_locked takes a block of 32 bytes.
+ *
+ *           offset   bytes
+ * [out]         16       1  the result
+ */
 static TEE_Result run_is_locked(struct session *session __unused,
 				volatile char *shared)
 {
-	enum {
-		at_return = 16
-	};
+	enum { at_return = 16 };
 	uint64_t result = 0;
 
+	/* Call the service. */
 	result = split_call_is_locked();
+
+	/* Reply. */
 	split_put(shared + at_return, 1, result);
+
 	return TEE_SUCCESS;
 }
 
-static TEE_Result run_split_store_key(struct session *session,
-				      volatile char *shared)
-{
-	enum {
-		at_name_size = 16,
-		at_handle = 24,
-		at_name = 32
-	};
-	char name[SPLIT_NAME_MAX] = {0};
-	struct split_place place = {&split_format_key, &session->client, name,
-				    split_get(shared + at_name_size, 8)};
-	char *object =
-		split_find(session, KIND_key, split_get(shared + at_handle, 8));
-
-	split_copy(name, shared + at_name, sizeof(name));
-	return object ? split_store(&place, object) : SPLIT_ERROR_HANDLE;
-}
-
-static TEE_Result run_split_load_key(struct session *session,
-				     volatile char *shared)
-{
-	enum {
-		at_name_size = 16,
-		at_handle = 24,
-		at_name = 32
-	};
-	char name[SPLIT_NAME_MAX] = {0};
-	struct split_place place = {&split_format_key, &session->client, name,
-				    split_get(shared + at_name_size, 8)};
-	uint64_t handle = split_open(session, KIND_key);
-	char *object = split_find(session, KIND_key, handle);
-	TEE_Result res = SPLIT_ERROR_QUOTA;
-
-	split_copy(name, shared + at_name, sizeof(name));
-	if (object)
-		res = split_fetch_key(&place, object);
-	if (res)
-		split_close(session, handle, false);
-	else
-		split_put(shared + at_handle, 8, handle);
-	return res;
-}
-
-static TEE_Result run_split_delete_key(struct session *session,
-				       volatile char *shared)
-{
-	enum {
-		at_name_size = 16,
-		at_name = 32
-	};
-	char name[SPLIT_NAME_MAX] = {0};
-	struct split_place place = {&split_format_key, &session->client, name,
-				    split_get(shared + at_name_size, 8)};
-
-	split_copy(name, shared + at_name, sizeof(name));
-	return split_delete(&place);
-}
-
-static TEE_Result run_split_list_key(struct session *session,
-				     volatile char *shared)
-{
-	enum {
-		at_skip = 16,
-		at_count = 24,
-		at_names = 32
-	};
-	struct split_place place = {.format = &split_format_key,
-				    .owner = &session->client};
-	char names[1536] = {0};
-	size_t count = sizeof(names) / SPLIT_NAME_RECORD;
-	TEE_Result res = split_list(&place, split_get(shared + at_skip, 8),
-				    names, &count);
-
-	if (res)
-		return res;
-	split_put(shared + at_count, 8, count);
-	split_copy(shared + at_names, names, sizeof(names));
-	return TEE_SUCCESS;
-}
-
+/*
+ * CMD_split_close takes a block of 32 bytes.
+ *
+ *           offset   bytes
+ * [in]          16       8  handle: a handle
+ */
 static TEE_Result run_split_close(struct session *session,
 				  volatile char *shared)
 {
-	return split_close(session, split_get(shared + 16, 8), true)
-		       ? TEE_SUCCESS
-		       : SPLIT_ERROR_HANDLE;
+	enum { at_handle = 16 };
+
+	/* Close the handle. */
+	if (!split_close(session, split_get(shared + at_handle, 8), true))
+		return SPLIT_ERROR_HANDLE;
+
+	return TEE_SUCCESS;
+}
+
+/*
+ * CMD_split_store_key takes a block of 96 bytes.
+ *
+ *           offset   bytes
+ * [in]          16       8  name_size
+ * [in]          24       8  handle: a handle to a `key`
+ * [in]          32      40  name
+ */
+static TEE_Result run_split_store_key(struct session *session,
+				      volatile char *shared)
+{
+	enum { at_name_size = 16 };
+	enum { at_handle = 24 };
+	enum { at_name = 32, bytes_name = 40 };
+	uint64_t value_name_size = split_get(shared + at_name_size, 8);
+	uint64_t handle_handle = split_get(shared + at_handle, 8);
+	char *object_handle = split_find(session, KIND_key, handle_handle);
+	char name[bytes_name] = {0};
+	struct split_place place = {.format = &split_format_key,
+				    .owner = &session->client,
+				    .name = name,
+				    .name_size = value_name_size};
+
+	/* Check the handles. */
+	if (!object_handle)
+		return SPLIT_ERROR_HANDLE;
+
+	/* Fetch the name. */
+	split_copy(name, shared + at_name, bytes_name);
+
+	return split_store(&place, object_handle);
+}
+
+/*
+ * CMD_split_load_key takes a block of 96 bytes.
+ *
+ *           offset   bytes
+ * [in]          16       8  name_size
+ * [out]         24       8  handle: a new handle to a `key`
+ * [in]          32      40  name
+ */
+static TEE_Result run_split_load_key(struct session *session,
+				     volatile char *shared)
+{
+	enum { at_name_size = 16 };
+	enum { at_handle = 24 };
+	enum { at_name = 32, bytes_name = 40 };
+	uint64_t value_name_size = split_get(shared + at_name_size, 8);
+	char name[bytes_name] = {0};
+	struct split_place place = {.format = &split_format_key,
+				    .owner = &session->client,
+				    .name = name,
+				    .name_size = value_name_size};
+	uint64_t new_handle = 0;
+	char *object_handle = NULL;
+	TEE_Result res = SPLIT_ERROR_QUOTA;
+
+	/* Fetch the name. */
+	split_copy(name, shared + at_name, bytes_name);
+
+	/* Open the new objects. */
+	new_handle = split_open(session, KIND_key);
+	object_handle = split_find(session, KIND_key, new_handle);
+	if (!object_handle)
+		goto out;
+
+	/* Load the object. */
+	res = split_fetch_key(&place, object_handle);
+	if (res)
+		goto out;
+
+	/* Reply. */
+	split_put(shared + at_handle, 8, new_handle);
+	new_handle = 0;
+
+out:
+	split_close(session, new_handle, false);
+	return res;
+}
+
+/*
+ * CMD_split_delete_key takes a block of 96 bytes.
+ *
+ *           offset   bytes
+ * [in]          16       8  name_size
+ * [in]          32      40  name
+ */
+static TEE_Result run_split_delete_key(struct session *session,
+				       volatile char *shared)
+{
+	enum { at_name_size = 16 };
+	enum { at_name = 32, bytes_name = 40 };
+	uint64_t value_name_size = split_get(shared + at_name_size, 8);
+	char name[bytes_name] = {0};
+	struct split_place place = {.format = &split_format_key,
+				    .owner = &session->client,
+				    .name = name,
+				    .name_size = value_name_size};
+
+	/* Fetch the name. */
+	split_copy(name, shared + at_name, bytes_name);
+
+	return split_delete(&place);
+}
+
+/*
+ * CMD_split_list_key takes a block of 1568 bytes.
+ *
+ *           offset   bytes
+ * [in]          16       8  skip
+ * [out]         24       8  count
+ * [out]         32    1536  names
+ */
+static TEE_Result run_split_list_key(struct session *session,
+				     volatile char *shared)
+{
+	enum { at_skip = 16 };
+	enum { at_count = 24 };
+	enum { at_names = 32, bytes_names = 1536 };
+	uint64_t value_skip = split_get(shared + at_skip, 8);
+	struct split_place place = {.format = &split_format_key,
+				    .owner = &session->client};
+	char names[bytes_names] = {0};
+	size_t count = bytes_names / SPLIT_NAME_RECORD;
+	TEE_Result res = TEE_SUCCESS;
+
+	/* List a page of names. */
+	res = split_list(&place, value_skip, names, &count);
+	if (res)
+		return res;
+
+	/* Reply. */
+	split_put(shared + at_count, 8, count);
+	split_copy(shared + at_names, names, bytes_names);
+
+	return TEE_SUCCESS;
 }
 
 /* Not inlined, so that split_wipe_stack() covers the commands' own frames. */
@@ -1112,92 +1655,109 @@ static __noinline TEE_Result dispatch(struct session *session, uint32_t command,
 		return res;
 	switch (command) {
 	case CMD_keygen:
-		return size == 1216 ? run_keygen(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_keygen ? run_keygen(session, shared)
+					    : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_keygen + 1:
 		return batch_keygen(session, shared, size);
 	case CMD_public_key:
-		return size == 1216 ? run_public_key(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_public_key
+			       ? run_public_key(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_decaps:
-		return size == 1120 ? run_decaps(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_decaps ? run_decaps(session, shared)
+					    : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_decaps + 1:
 		return batch_decaps(session, shared, size);
 	case CMD_confirm:
-		return size == 128 ? run_confirm(session, shared)
-				   : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_confirm ? run_confirm(session, shared)
+					     : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_import_key:
-		return size == 96 ? run_import_key(session, shared)
-				  : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_import_key
+			       ? run_import_key(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_import_peer:
-		return size == 1216 ? run_import_peer(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_import_peer
+			       ? run_import_peer(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_peer_public_key:
-		return size == 1216 ? run_peer_public_key(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_peer_public_key
+			       ? run_peer_public_key(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_encaps:
-		return size == 1120 ? run_encaps(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_encaps ? run_encaps(session, shared)
+					    : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_encaps + 1:
 		return batch_encaps(session, shared, size);
 	case CMD_setup_sender:
-		return size == 3456 ? run_setup_sender(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_setup_sender
+			       ? run_setup_sender(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_setup_recipient:
-		return size == 3456 ? run_setup_recipient(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_setup_recipient
+			       ? run_setup_recipient(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_seal_first:
-		return size == 37312 ? run_seal_first(session, shared)
-				     : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_seal_first
+			       ? run_seal_first(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_open_first:
-		return size == 37312 ? run_open_first(session, shared)
-				     : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_open_first
+			       ? run_open_first(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_seal:
-		return size == 33888 ? run_seal(session, shared)
-				     : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_seal ? run_seal(session, shared)
+					  : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_open:
-		return size == 33888 ? run_open(session, shared)
-				     : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_open ? run_open(session, shared)
+					  : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_sender_export:
-		return size == 9248 ? run_sender_export(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_sender_export
+			       ? run_sender_export(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_recipient_export:
-		return size == 9248 ? run_recipient_export(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_recipient_export
+			       ? run_recipient_export(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_pin:
-		return size == 1280 ? run_pin(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_pin ? run_pin(session, shared)
+					 : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_unpin:
-		return size == 96 ? run_unpin(session, shared)
-				  : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_unpin ? run_unpin(session, shared)
+					   : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_lock:
-		return size == 32 ? run_lock(session, shared)
-				  : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_lock ? run_lock(session, shared)
+					  : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_find_pinned:
-		return size == 96 ? run_find_pinned(session, shared)
-				  : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_find_pinned
+			       ? run_find_pinned(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_list_pinned:
-		return size == 128 ? run_list_pinned(session, shared)
-				   : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_list_pinned
+			       ? run_list_pinned(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_is_locked:
-		return size == 32 ? run_is_locked(session, shared)
-				  : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_is_locked ? run_is_locked(session, shared)
+					       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_split_close:
-		return size == 32 ? run_split_close(session, shared)
-				  : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_split_close
+			       ? run_split_close(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_split_store_key:
-		return size == 96 ? run_split_store_key(session, shared)
-				  : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_split_store_key
+			       ? run_split_store_key(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_split_load_key:
-		return size == 96 ? run_split_load_key(session, shared)
-				  : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_split_load_key
+			       ? run_split_load_key(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_split_delete_key:
-		return size == 96 ? run_split_delete_key(session, shared)
-				  : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_split_delete_key
+			       ? run_split_delete_key(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_split_list_key:
-		return size == 1568 ? run_split_list_key(session, shared)
-				    : TEE_ERROR_BAD_PARAMETERS;
+		return size == BLOCK_split_list_key
+			       ? run_split_list_key(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	default:
 		return TEE_ERROR_NOT_SUPPORTED;
 	}

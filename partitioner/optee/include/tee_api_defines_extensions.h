@@ -1,1 +1,3 @@
-/* split_ta.c needs nothing of it. */
+/* As much of OP-TEE's own constants as the glue of a TA names. */
+#define TEE_STORAGE_PRIVATE_REE 0x80000000
+#define TEE_STORAGE_PRIVATE_RPMB 0x80000100

@@ -1,4 +1,4 @@
-/* As much of the GlobalPlatform API as a generated split_ta.c names. */
+/* As much of the GlobalPlatform API as the glue of a TA names. */
 #ifndef TEE_INTERNAL_API_H
 #define TEE_INTERNAL_API_H
 
@@ -25,15 +25,29 @@ typedef struct {
 	} memref;
 } TEE_Param;
 
+typedef struct __TEE_ObjectHandle *TEE_ObjectHandle;
+typedef struct __TEE_ObjectEnumHandle *TEE_ObjectEnumHandle;
+
+typedef struct {
+	uint32_t objectType; /* the glue reads no member */
+} TEE_ObjectInfo;
+
 #define TEE_SUCCESS 0
 #define TEE_ERROR_ACCESS_DENIED 0xffff0001
+#define TEE_ERROR_ACCESS_CONFLICT 0xffff0003
 #define TEE_ERROR_BAD_PARAMETERS 0xffff0006
 #define TEE_ERROR_BAD_STATE 0xffff0007
+#define TEE_ERROR_ITEM_NOT_FOUND 0xffff0008
 #define TEE_ERROR_NOT_SUPPORTED 0xffff000a
 #define TEE_ERROR_OUT_OF_MEMORY 0xffff000c
 #define TEE_ERROR_OVERFLOW 0xffff300f
+#define TEE_ERROR_CORRUPT_OBJECT 0xf0100001
 #define TEE_ERROR_STORAGE_NOT_AVAILABLE 0xf0100003
 
+#define TEE_DATA_FLAG_ACCESS_READ 0x1
+#define TEE_DATA_FLAG_ACCESS_WRITE_META 0x4
+#define TEE_DATA_FLAG_OVERWRITE 0x400
+#define TEE_HANDLE_NULL 0
 #define TEE_LOGIN_USER 1
 #define TEE_LOGIN_GROUP 2
 #define TEE_LOGIN_REE_KERNEL 0x80000000
@@ -51,5 +65,25 @@ void TEE_Free(void *buffer);
 void TEE_GenerateRandom(void *buffer, size_t size);
 TEE_Result TEE_GetPropertyAsIdentity(void *set, const char *name,
 				     TEE_Identity *identity);
+
+TEE_Result TEE_OpenPersistentObject(uint32_t storage, const void *id,
+				    size_t id_size, uint32_t flags,
+				    TEE_ObjectHandle *object);
+TEE_Result TEE_CreatePersistentObject(uint32_t storage, const void *id,
+				      size_t id_size, uint32_t flags,
+				      TEE_ObjectHandle attributes,
+				      const void *data, size_t size,
+				      TEE_ObjectHandle *object);
+TEE_Result TEE_ReadObjectData(TEE_ObjectHandle object, void *buffer,
+			      size_t size, size_t *count);
+void TEE_CloseObject(TEE_ObjectHandle object);
+TEE_Result TEE_CloseAndDeletePersistentObject1(TEE_ObjectHandle object);
+TEE_Result TEE_AllocatePersistentObjectEnumerator(TEE_ObjectEnumHandle *files);
+TEE_Result TEE_StartPersistentObjectEnumerator(TEE_ObjectEnumHandle files,
+					       uint32_t storage);
+TEE_Result TEE_GetNextPersistentObject(TEE_ObjectEnumHandle files,
+				       TEE_ObjectInfo *info, void *id,
+				       size_t *id_size);
+void TEE_FreePersistentObjectEnumerator(TEE_ObjectEnumHandle files);
 
 #endif

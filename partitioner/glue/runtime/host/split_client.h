@@ -2,11 +2,11 @@
 #ifndef SPLIT_CLIENT_H
 #define SPLIT_CLIENT_H
 
-#include <pthread.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
-#include <tee_client_api.h>
+
+#include "split_session.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 	       "the TA is little-endian");
@@ -35,21 +35,6 @@ enum split_login {
 	SPLIT_LOGIN_USER,
 	SPLIT_LOGIN_GROUP,
 	SPLIT_LOGIN_PUBLIC,
-};
-
-struct split_service {
-	TEEC_UUID uuid;
-	size_t block_size, local_size, alignment;
-};
-
-/* Between calls, its shared block and its local memory are all zeros. */
-struct split_session {
-	const struct split_service *service;
-	pthread_mutex_t lock;
-	TEEC_Context context;
-	TEEC_Session session;
-	TEEC_SharedMemory shared;
-	char *local;
 };
 
 /* One call of an entry. The host's parts work on `block` and `local`. */

@@ -60,7 +60,7 @@ TEE_Result split_save_globals(void)
 		split_copy(file + at, global.bytes, global.size);
 		at += global.size;
 	}
-	res = split_write_file(&place, file, at, TEE_DATA_FLAG_OVERWRITE);
+	res = split_write_file(&place, file, at, true);
 	split_wipe(file, at);
 	unsaved = res != TEE_SUCCESS;
 	return unsaved ? TEE_ERROR_STORAGE_NOT_AVAILABLE : TEE_SUCCESS;

@@ -54,8 +54,9 @@ size_t split_put_field(char *file, size_t at, uint32_t tag, size_t size)
 
 /* Creating an object together with its data is one atomic step. */
 TEE_Result split_write_file(const struct split_place *place, char *file,
-			    size_t size, uint32_t flags)
+			    size_t size, bool replace)
 {
+	uint32_t flags = replace ? TEE_DATA_FLAG_OVERWRITE : 0;
 	TEE_ObjectHandle handle = TEE_HANDLE_NULL;
 	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
 	char id[ID_MAX] = {0};

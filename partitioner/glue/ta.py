@@ -1,0 +1,70 @@
+"""The part of ta/ that any TEE needs: the commands, the handles and the stored formats."""
+
+from collections.abc import Callable
+
+from partitioner.glue import commands
+from partitioner.glue.folder import Folder
+from partitioner.glue.source_half import SourceHalf
+from partitioner.model import wire
+from partitioner.spec import store
+
+_STORE_PROTOTYPES = {
+    "find": "int split_find_%s(void *object, const void *name, size_t size)",
+    "keep": "int split_keep_%s(const void *object, const void *name, size_t size)",
+    "remove": "int split_remove_%s(const void *name, size_t size)",
+    "list": "int split_list_%s(void *name, size_t *size, size_t index)",
+}
+
+
+def context(half: SourceHalf, service: wire.Layout) -> dict[str, object]:
+    """For the templates of ta/."""
+    several = [op for op in service.entries if len(op.commands) > 1]
+
+    def most(counts: Callable[[wire.Value], object]) -> int:
+        """The room that a session needs for such values. C has no empty arrays."""
+        return max([1, *(sum(bool(counts(value)) for value in op.values) for op in several)])
+
+    store_functions = [
+        (verb, service.kind(kind))
+        for function, verb, kind in store.functions(half.inputs.program)
+        if half.calls(function)
+    ]
+    by_host = {operation.kind for operation in service.operations if operation.kind}
+    stored = by_host | {kind.name for _, kind in store_functions}
+    return {
+        "service": service,
+        "commands": [
+            (op, commands.build(service, op, command))
+            for op in service.operations
+            for command in op.commands
+            if op.role != "cancel"
+        ],
+        "uses": {
+            "several": bool(several),
+            "identity": service.uses_identity,
+            "storage": bool(stored or service.persistent),
+            "close": any(operation.role == "close" for operation in service.operations),
+        },
+        "most_made": most(lambda value: value.flow == "new"),
+        "most_spent": most(lambda value: value.flow == "handle" and value.consumed),
+        "most_sizes": most(lambda value: value.length),
+        "destructible": [kind for kind in service.kinds if kind.destructor],
+        "stored_kinds": [kind for kind in service.kinds if kind.name in stored],
+        "store_functions": store_functions,
+        "store_prototypes": _STORE_PROTOTYPES,
+    }
+
+
+def add_runtime(ta: Folder, service: wire.Layout, context: dict[str, object]) -> None:
+    """Only what the service uses. The TEE's package adds split_storage.h and what it declares."""
+    ta.add_runtime("ta", "split_runtime.h", "split_memory.c")
+    ta.add_template("split_service.h", "ta/split_service.h", context)
+    if service.kinds:
+        ta.add_runtime("ta", "split_handles.c")
+    if context["stored_kinds"]:
+        ta.add_runtime("ta", "split_objects.c")
+    if service.persistent:
+        ta.add_runtime("ta", "split_globals.c")
+    if context["stored_kinds"] or service.persistent:
+        ta.add_template("split_formats.h", "ta/split_formats.h", context)
+        ta.add_template("split_formats.c", "ta/split_formats.c", context)

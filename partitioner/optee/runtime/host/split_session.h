@@ -1,0 +1,24 @@
+/* A service and a session with it, in the terms of the TEE client API. */
+#ifndef SPLIT_SESSION_H
+#define SPLIT_SESSION_H
+
+#include <pthread.h>
+#include <stddef.h>
+#include <tee_client_api.h>
+
+struct split_service {
+	TEEC_UUID uuid;
+	size_t block_size, local_size, alignment;
+};
+
+/* Between calls, its shared block and its local memory are all zeros. */
+struct split_session {
+	const struct split_service *service;
+	pthread_mutex_t lock;
+	TEEC_Context context;
+	TEEC_Session session;
+	TEEC_SharedMemory shared;
+	char *local;
+};
+
+#endif
