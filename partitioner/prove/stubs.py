@@ -68,7 +68,8 @@ class Stubs:
         self.units: list[str] = []
         self.globals: list[SecretGlobal] = []
         self.flags: list[str] = []  # functions that point to the globals of type bool
-        self.shipped = space.program(space.service.ta.service)
+        # A service with nothing in the TA has only glue to read.
+        self.shipped = space.program(space.service.ta.service or ["split_ta.c"])
         self.stores = {function.name for function, _, _ in store.functions(service.program)}
 
     def _emitted(self, file: str) -> str | None:
