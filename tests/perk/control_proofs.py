@@ -9,7 +9,7 @@ from tests.perk import builds, model
 
 MUTANTS = [
     Mutant("a longer message", "run_sign", "> max_message", "> max_message + 1", "lengths"),
-    Mutant("no wipe", "run_sign", "out: split_wipe(frame, fixed_bytes);", "out:", "wiped"),
+    Mutant("no wipe", "run_sign", "split_wipe(frame, fixed_bytes); return", "return", "wiped"),
 ]
 
 

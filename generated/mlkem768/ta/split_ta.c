@@ -269,10 +269,10 @@ static TEE_Result run_confirm(struct session *session, volatile char *shared)
 	enum { at_label_size = 24 };
 	enum { at_tag = 32, bytes_tag = 32 };
 	enum { at_label = 64, max_label = 64 };
+	enum { fixed_bytes = 64 };
 	uint64_t value_label_size = split_get(shared + at_label_size, 8);
 	uint64_t handle_secret = split_get(shared + at_secret, 8);
 	char *object_secret = split_find(session, KIND_secret, handle_secret);
-	enum { fixed_bytes = 64 };
 	size_t length_label = 0;
 	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
 
@@ -540,13 +540,13 @@ static TEE_Result run_setup_sender(struct session *session,
 	enum { at_info = 1152, max_info = 1024 };
 	enum { at_psk = 2176, max_psk = 256 };
 	enum { at_psk_id = 2432, max_psk_id = 1024 };
+	enum { fixed_bytes = 1152 };
 	uint64_t value_aead = split_get(shared + at_aead, 2);
 	uint64_t value_info_size = split_get(shared + at_info_size, 8);
 	uint64_t value_psk_size = split_get(shared + at_psk_size, 8);
 	uint64_t value_psk_id_size = split_get(shared + at_psk_id_size, 8);
 	uint64_t handle_peer = split_get(shared + at_peer, 8);
 	char *object_peer = split_find(session, KIND_peer, handle_peer);
-	enum { fixed_bytes = 1152 };
 	size_t length_info = 0;
 	size_t length_psk = 0;
 	size_t length_psk_id = 0;
@@ -641,13 +641,13 @@ static TEE_Result run_setup_recipient(struct session *session,
 	enum { at_info = 1152, max_info = 1024 };
 	enum { at_psk = 2176, max_psk = 256 };
 	enum { at_psk_id = 2432, max_psk_id = 1024 };
+	enum { fixed_bytes = 1152 };
 	uint64_t value_aead = split_get(shared + at_aead, 2);
 	uint64_t value_info_size = split_get(shared + at_info_size, 8);
 	uint64_t value_psk_size = split_get(shared + at_psk_size, 8);
 	uint64_t value_psk_id_size = split_get(shared + at_psk_id_size, 8);
 	uint64_t handle_key = split_get(shared + at_key, 8);
 	char *object_key = split_find(session, KIND_key, handle_key);
-	enum { fixed_bytes = 1152 };
 	size_t length_info = 0;
 	size_t length_psk = 0;
 	size_t length_psk_id = 0;
@@ -753,6 +753,7 @@ static TEE_Result run_seal_first(struct session *session, volatile char *shared)
 	enum { at_sealed = 3488, max_sealed = 16400 };
 	enum { at_aad = 19904, max_aad = 1024 };
 	enum { at_message = 20928, max_message = 16384 };
+	enum { fixed_bytes = 1184 };
 	uint64_t value_aead = split_get(shared + at_aead, 2);
 	uint64_t value_info_size = split_get(shared + at_info_size, 8);
 	uint64_t value_psk_size = split_get(shared + at_psk_size, 8);
@@ -761,7 +762,6 @@ static TEE_Result run_seal_first(struct session *session, volatile char *shared)
 	uint64_t value_size = split_get(shared + at_size, 8);
 	uint64_t handle_peer = split_get(shared + at_peer, 8);
 	char *object_peer = split_find(session, KIND_peer, handle_peer);
-	enum { fixed_bytes = 1184 };
 	size_t length_info = 0;
 	size_t length_psk = 0;
 	size_t length_psk_id = 0;
@@ -885,6 +885,7 @@ static TEE_Result run_open_first(struct session *session, volatile char *shared)
 	enum { at_message = 3488, max_message = 16384 };
 	enum { at_aad = 19872, max_aad = 1024 };
 	enum { at_sealed = 20896, max_sealed = 16400 };
+	enum { fixed_bytes = 1184 };
 	uint64_t value_aead = split_get(shared + at_aead, 2);
 	uint64_t value_info_size = split_get(shared + at_info_size, 8);
 	uint64_t value_psk_size = split_get(shared + at_psk_size, 8);
@@ -893,7 +894,6 @@ static TEE_Result run_open_first(struct session *session, volatile char *shared)
 	uint64_t value_size = split_get(shared + at_size, 8);
 	uint64_t handle_key = split_get(shared + at_key, 8);
 	char *object_key = split_find(session, KIND_key, handle_key);
-	enum { fixed_bytes = 1184 };
 	size_t length_info = 0;
 	size_t length_psk = 0;
 	size_t length_psk_id = 0;
@@ -1263,8 +1263,8 @@ static TEE_Result run_pin(struct session *session, volatile char *shared)
 	enum { at_name_size = 16 };
 	enum { at_ek = 32, bytes_ek = 1184 };
 	enum { at_name = 1216, max_name = 40 };
-	uint64_t value_name_size = split_get(shared + at_name_size, 8);
 	enum { fixed_bytes = 1216 };
+	uint64_t value_name_size = split_get(shared + at_name_size, 8);
 	size_t length_name = 0;
 	uint64_t status = 0;
 	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
@@ -1429,8 +1429,8 @@ static TEE_Result run_list_pinned(struct session *session __unused,
 	enum { at_index = 16 };
 	enum { at_name_size = 32, bytes_name_size = 8 };
 	enum { at_name = 64, max_name = 40 };
-	uint64_t value_index = split_get(shared + at_index, 8);
 	enum { fixed_bytes = 64 };
+	uint64_t value_index = split_get(shared + at_index, 8);
 	uint64_t status = 0;
 	uint64_t set_name = 0;
 	TEE_Result res = TEE_SUCCESS;

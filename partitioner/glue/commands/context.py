@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from partitioner.glue import spelling, text
+from partitioner.glue import blocks, spelling, text
 from partitioner.glue.steps import Loop
 from partitioner.model import wire
 from partitioner.model.wire import Spot, Transfer, Value
@@ -24,6 +24,7 @@ class Context:
         self.handles = [v for v in op.values if v.flow == "handle"]
         self.new = [v for v in op.values if v.flow == "new"]
         self.consumed = [v for v in self.handles if v.consumed]
+        self.fixed = [v for v in op.values if not blocks.is_word(v) and not v.variable]
         self.variable = [v for v in op.values if v.variable]
         self.measured = [v for v in op.values if v.length]
         self.inputs = [(copy, op.value(copy.value)) for copy in command.inputs]
@@ -55,6 +56,8 @@ class Context:
     @property
     def constants(self) -> list[str]:
         op, lines = self.op, spelling.constants(self.op)
+        if self.fixed and self.variable and not self.several:
+            lines.append(f"enum {{ fixed_bytes = {op.fixed_size} }};")
         if op.state_size:
             state = f"at_{self.state} = {op.size}, bytes_{self.state} = {op.state_size}"
             lines.append(f"enum {{ {state} }};")

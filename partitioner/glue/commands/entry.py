@@ -68,9 +68,8 @@ def clear(c: Context) -> Step:
     step = Step("Clear the frame")
     if c.several:
         return step
-    if any(not blocks.is_word(value) and not value.variable for value in c.op.values):
+    if c.fixed:
         end = "fixed_bytes" if c.variable else f"BLOCK_{c.command.name}"
-        step.locals = [f"enum {{ {end} = {c.op.fixed_size} }};"] if c.variable else []
         step.cleanup.append(f"split_wipe({c.frame}, {end});")
     if c.op.state_size:
         step.cleanup.append(f"split_wipe({c.frame} + at_{c.state}, bytes_{c.state});")
@@ -79,7 +78,7 @@ def clear(c: Context) -> Step:
 
 
 def fetch(c: Context) -> Step:
-    fixed = (copy for copy, value in c.inputs if not blocks.is_word(value) and not value.variable)
+    fixed = (copy for copy, value in c.inputs if value in c.fixed)
     return Step("Fetch the inputs", [Do(c.copy_in(copy)) for copy in fixed])
 
 
