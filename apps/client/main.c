@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "../../src/hpke/hpke.h"
-#include "command_line.h"
+#include "../common/cli/command_line.h"
 #include "commands.h"
 
 const char program[] = PROGRAM;

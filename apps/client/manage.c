@@ -6,6 +6,7 @@
 #include "../../src/hpke/hpke.h"
 #include "../../src/service/keys.h"
 #include "commands.h"
+#include "keys.h"
 
 static API(session) * opened;
 

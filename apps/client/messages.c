@@ -8,6 +8,7 @@
 
 #include "../../src/hpke/hpke.h"
 #include "commands.h"
+#include "keys.h"
 
 /* The format fixes it, whatever the service's limit may become. */
 #define CHUNK_BYTES 16384

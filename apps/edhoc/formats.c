@@ -1,9 +1,9 @@
 #include "formats.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "../common/text.h"
 #include "hex.h"
 #include "link.h"
 #include "service.h"
@@ -13,50 +13,37 @@
 #define SECRET_BYTES 16
 #define SALT_BYTES 8
 
-static uint8_t contents[FILE_MAX + 1];
-
-static void wipe_contents(void)
+static size_t from_hex_file(uint8_t *data, size_t room, const char *name,
+			    struct buffer *file)
 {
-	explicit_bzero(contents, sizeof(contents));
-}
+	struct problem problem;
 
-static struct bytes read_whole(struct input input)
-{
-	size_t size = read_input(input, contents, sizeof(contents));
-	size_t kept = 0;
-
-	if (size > FILE_MAX)
-		fail(BAD_INPUT, "%s has more than %d bytes", input.name,
-		     FILE_MAX);
-	if (size < 2 || contents[0] < 0xfe || (contents[0] ^ contents[1]) != 1)
-		return (struct bytes){contents, size};
-	/* Windows shells save UTF-16, in which ASCII has zeros between it. */
-	for (size_t i = 2; i < size; i++)
-		if (contents[i])
-			contents[kept++] = contents[i];
-	return (struct bytes){contents, kept};
+	if (!text_decode(file, &problem))
+		fail(BAD_INPUT, "%s %s", name, problem.text);
+	return from_hex(data, room, name, buffer_bytes(file));
 }
 
 size_t read_credential(uint8_t data[EDHOC_CREDENTIAL_MAX], const char *path)
 {
 	struct input input = open_input(path);
-	struct bytes file = read_whole(input);
+	struct buffer *file = read_whole(input, FILE_MAX);
 
-	if (!file.size || file.data[0] >> 5 != CBOR_MAP)
-		return from_hex(data, EDHOC_CREDENTIAL_MAX, input.name, file);
-	if (file.size > EDHOC_CREDENTIAL_MAX)
+	if (!file->size || file->data[0] >> 5 != CBOR_MAP)
+		return from_hex_file(data, EDHOC_CREDENTIAL_MAX, input.name,
+				     file);
+	if (file->size > EDHOC_CREDENTIAL_MAX)
 		fail(BAD_INPUT, "%s has more than %d bytes", input.name,
 		     EDHOC_CREDENTIAL_MAX);
-	memcpy(data, file.data, file.size);
-	return file.size;
+	memcpy(data, file->data, file->size);
+	return file->size;
 }
 
 size_t read_private_key(uint8_t data[PRIVATE_KEY_MAX], const char *path)
 {
 	struct input input = open_input(path);
 
-	atexit(wipe_contents);
-	return from_hex(data, PRIVATE_KEY_MAX, input.name, read_whole(input));
+	return from_hex_file(data, PRIVATE_KEY_MAX, input.name,
+			     read_whole(input, FILE_MAX));
 }
 
 void write_credential(struct bytes credential)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "../common/text.h"
+
 /* A digit's value, or -1, without a branch on which digit it is. */
 static int digit_value(uint8_t c)
 {
@@ -19,18 +21,24 @@ static bool starts_with(struct bytes text, size_t at, const char *start)
 	       !strncasecmp((const char *)text.data + at, start, strlen(start));
 }
 
+/* A line ends with LF, CRLF or CR. */
+static bool ends_line(struct bytes text, size_t at)
+{
+	return text.data[at] == '\n' ||
+	       (text.data[at] == '\r' && !starts_with(text, at + 1, "\n"));
+}
+
 /* How many bytes at this place are not part of the number. */
 static size_t filler(struct bytes text, size_t at, bool within_byte)
 {
 	const uint8_t *here = text.data + at;
-	const uint8_t *line_end = NULL;
+	size_t end = at;
 
 	if (*here == '#') {
-		line_end = memchr(here, '\n', text.size - at);
-		return line_end ? (size_t)(line_end - here) : text.size - at;
+		while (end < text.size && !ends_line(text, end))
+			end++;
+		return end - at;
 	}
-	if (starts_with(text, at, "\xef\xbb\xbf")) /* a byte order mark */
-		return 3;
 	if (starts_with(text, at, "\xc2\xa0")) /* a no-break space */
 		return 2;
 	if (*here && strchr(" \t\r\n", *here))
@@ -45,15 +53,16 @@ refuse_character(const char *name, struct bytes text, size_t at)
 	size_t line = 1;
 
 	for (size_t i = 0; i < at; i++)
-		line += text.data[i] == '\n';
+		line += ends_line(text, i);
 	if (c == ':' || c == ',')
 		fail(BAD_INPUT, "%s, line %zu: a byte has two digits", name,
 		     line);
 	if (c > ' ' && c < 0x7f)
 		fail(BAD_INPUT, "%s, line %zu: `%c` is not a hexadecimal digit",
 		     name, line, c);
-	fail(BAD_INPUT, "%s, line %zu: byte 0x%02x is not a hexadecimal digit",
-	     name, line, c);
+	fail(BAD_INPUT,
+	     "%s, line %zu: byte 0x%02x is not a hexadecimal digit (%s)", name,
+	     line, c, TEXT_ENCODINGS);
 }
 
 size_t from_hex(uint8_t *data, size_t room, const char *name, struct bytes text)

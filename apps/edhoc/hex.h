@@ -2,11 +2,12 @@
 #ifndef HEX_H
 #define HEX_H
 
-#include "../client/files.h"
+#include "../common/cli/files.h"
 
 /*
  * Returns the size, which is 1 to `room`, or ends the program and says what is
- * wrong with `name`. Blanks, colons, commas, 0x and # comments are passed over.
+ * wrong with `name`. The text is UTF-8, in which blanks, colons, commas, 0x and
+ * # comments are passed over.
  */
 size_t from_hex(uint8_t *data, size_t room, const char *name,
 		struct bytes text);

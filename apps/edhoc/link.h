@@ -5,7 +5,7 @@
 #include <coap3/coap.h>
 #include <netdb.h>
 
-#include "../client/files.h"
+#include "../common/cli/files.h"
 
 #define EDHOC_PATH ".well-known/edhoc"
 #define FORMAT_EDHOC 64	    /* application/edhoc+cbor-seq */

@@ -1,7 +1,7 @@
 /* The command line of the EDHOC client and server. */
 #include <signal.h>
 
-#include "../client/command_line.h"
+#include "../common/cli/command_line.h"
 #include "commands.h"
 #include "options.h"
 

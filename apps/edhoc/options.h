@@ -5,7 +5,7 @@
 #include <edhoc.h>
 
 #include "../../services/edhoc/codes.h"
-#include "../client/files.h"
+#include "../common/cli/files.h"
 
 #define OSCORE_ID_MAX 7 /* RFC 8613: the size of the nonce, less six */
 

@@ -1,50 +1,26 @@
 """The client's parsing and files, under the simulator's sanitizers."""
 
-import base64
 import os
 import random
 import subprocess
 
 import pytest
-from kyber_py.ml_kem import ML_KEM_512
 
+from tests.client.key_files import (
+    BAD_PRIVATE_KEYS,
+    BAD_PUBLIC_KEYS,
+    DK,
+    EK,
+    GOOD_PRIVATE_KEYS,
+    both,
+    flipped,
+    pem,
+    private,
+    public,
+)
 from tests.support.client import link_client
 
-SEED = bytes(range(64))
-EK, DK = ML_KEM_512.key_derive(SEED)
 CHUNK, TAG, ENC = 16384, 16, 768
-
-
-def element(tag, *parts):
-    body = b"".join(parts)
-    size = len(body).to_bytes(2).lstrip(b"\0") or b"\0"
-    return bytes([tag]) + (size if len(body) < 128 else bytes([0x80 | len(size)]) + size) + body
-
-
-def algorithm(arc=1, parameters=b""):
-    return element(0x30, element(6, bytes.fromhex("6086480165030404"), bytes([arc])), parameters)
-
-
-def public(ek=EK, identifier=None):
-    return element(0x30, identifier or algorithm(), element(3, b"\0", ek))
-
-
-def private(key=None, version=0, after=b""):
-    inner = element(4, key or element(0x80, SEED))
-    return element(0x30, element(2, bytes([version])), algorithm(), inner, after)
-
-
-def both(expanded):
-    return element(0x30, element(4, SEED), element(4, expanded))
-
-
-def pem(der, label="PRIVATE KEY"):
-    text = base64.encodebytes(der).decode()
-    return f"-----BEGIN {label}-----\n{text}-----END {label}-----\n".encode()
-
-
-def flipped(data, at):
-    return data[:at] + bytes([data[at] ^ 1]) + data[at:][1:]
 
 
 @pytest.fixture(scope="module")
@@ -69,47 +45,6 @@ def client(program, tmp_path):
     return run
 
 
-GOOD_PRIVATE_KEYS = {
-    "DER": private(),
-    "PEM": pem(private()),
-    "both parts": pem(private(both(DK))),
-    "version 2": private(version=1, after=element(0xA0) + element(0x81, b"\0", EK)),
-    "CRLF": pem(private()).replace(b"\n", b"\r\n"),
-    "BOM": b"\xef\xbb\xbf" + pem(private()),
-    "UTF-16": pem(private()).decode().encode("utf-16"),
-    "text around": "0 Schlüssel\n".encode() + pem(private()) + b"more\n",
-    "one line": pem(private()).replace(b"\n", b" ").strip(),
-    "after a certificate": pem(b"junk", "CERTIFICATE") + pem(private()),
-}
-BAD_PRIVATE_KEYS = {
-    "empty": (b"", "is empty"),
-    "huge": (b"A" * 300_000, "too large"),
-    "text": (b"hello", "not a well-formed key"),
-    "expanded": (private(element(4, DK)), "only the expanded key"),
-    "another s": (private(both(flipped(DK, 0))), "does not match"),
-    "another z": (private(both(flipped(DK, -1))), "does not match"),
-    "another ek": (private(None, 1, element(0x81, b"\0", flipped(EK, 0))), "does not match"),
-    "short seed": (private(element(0x80, SEED[1:])), "has 63 bytes"),
-    "trailing": (private() + b"\0", "not a well-formed key"),
-    "long length": (b"\x30\x81" + private()[1:], "not a well-formed key"),
-    "public": (public(), "is a public key"),
-    "public PEM": (pem(public(), "PUBLIC KEY"), "is a public key"),
-    "encrypted": (pem(b"junk", "ENCRYPTED PRIVATE KEY"), "encrypted key"),
-    "other label": (pem(private(), "EC PRIVATE KEY"), "no `PRIVATE KEY` block"),
-    "two keys": (pem(private()) * 2, "more than one key"),
-    "no end": (pem(private())[:-20], "cut short"),
-    "not base64": (pem(private()).replace(b"MFQ", b"M*Q"), "not base64"),
-}
-BAD_PUBLIC_KEYS = {
-    "private": (private(), "is a private key"),
-    "other set": (public(identifier=algorithm(3)), "use mlkem1024-client"),
-    "other algorithm": (public(identifier=element(0x30, element(6, b"+ep"))), "not an ML-KEM"),
-    "parameters": (public(identifier=algorithm(1, element(5))), "not a well-formed key"),
-    "short": (public(EK[1:]), "has 799 bytes"),
-    "unreduced": (public(b"\xff\xff" + EK[2:]), "modulus check"),
-}
-
-
 @pytest.mark.parametrize("form", GOOD_PRIVATE_KEYS)
 def test_private_keys_load(client, form):
     client("import", "k", stdin=GOOD_PRIVATE_KEYS[form])
@@ -125,6 +60,14 @@ def test_private_keys_load(client, form):
 def test_bad_keys_are_refused_by_cause(client, tmp_path, command, key, cause):
     client(command, "k", stdin=key, expect=2, cause=cause)
     assert not (tmp_path / ".storage").exists()
+
+
+@pytest.mark.parametrize("ending", [b"\0\0", b"\x01\x80", b"\xff\xff"])
+def test_public_keys_are_written_in_one_form(client, ending):
+    der = public(EK[:-2] + ending)
+    client("pin", "k", stdin=der)
+    assert client("pubkey", "--pinned", "k", "--der") == der
+    assert client("pubkey", "--pinned", "k") == pem(der, "PUBLIC KEY")
 
 
 def test_damaged_keys_never_upset_the_parser(client):

@@ -58,6 +58,10 @@ def test_unpin_does_not_guess_the_kind(rig):
 FORMS = {
     "windows": lambda data: codecs.BOM_UTF8 + data.hex("\n", -15).replace("\n", "\r\n").encode(),
     "utf-16": lambda data: (data.hex().upper() + "\r\n").encode("utf-16"),
+    "utf-16 comment": lambda data: f"\ufeff# Tür \U0001f511\n{data.hex()}".encode("utf-16-be"),
+    "latin-1 comment": lambda data: f"# Tür\n{data.hex()}".encode("latin-1"),
+    "no-break spaces": lambda data: data.hex(" ").replace(" ", "\xa0").encode(),
+    "cr": lambda data: f"# the door\r{data.hex()}\r".encode(),
     "colons": lambda data: b"# the door\n\n" + data.hex(":").encode() + b"  # a0\n",
     "c": lambda data: ", ".join(f"0x{byte:02X}" for byte in data).encode(),
 }
@@ -88,6 +92,8 @@ def test_every_byte_survives_hexadecimal(rig):
         (b"a1\n\na:1", "line 3: a byte has two digits"),
         (b"-----BEGIN PUBLIC KEY-----", "line 1: `-` is not a hexadecimal digit"),
         (b"0\x82\x01", "byte 0x82"),
+        (HEX.encode("utf-16-le"), "UTF-16 with a byte order mark"),
+        (HEX.encode("utf-16")[:-1], "odd number of bytes"),
         (b"a1" * 1025, "more than 1024 bytes"),
         (b"\xa1" * 1025, "more than 1024 bytes"),
         (b" " * 20000, "more than 16384 bytes"),

@@ -6,14 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "../bytes.h"
+
 enum exit_status {
 	FAILED = 1,
 	BAD_INPUT = 2
-};
-
-struct bytes {
-	const uint8_t *data;
-	size_t size;
 };
 
 /* Each program defines its name, with which fail() begins its message. */
@@ -31,6 +28,8 @@ struct input {
 struct input open_input(const char *path);
 /* Fills `data` unless the input ends first, and returns the size read. */
 size_t read_input(struct input input, uint8_t *data, size_t size);
+/* The buffer is wiped at the next call and at exit, if not freed before. */
+struct buffer *read_whole(struct input input, size_t most);
 
 /* A file appears whole at close_output(), or not at all. */
 void open_output(const char *path, bool secret);

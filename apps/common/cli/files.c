@@ -78,6 +78,27 @@ size_t read_input(struct input input, uint8_t *data, size_t size)
 	return done;
 }
 
+static struct buffer whole;
+
+__attribute__((destructor)) static void wipe_whole(void)
+{
+	buffer_free(&whole);
+}
+
+struct buffer *read_whole(struct input input, size_t most)
+{
+	struct problem problem;
+
+	wipe_whole();
+	if (!buffer_new(&whole, most + 1, &problem))
+		fail(FAILED, "%s %s", input.name, problem.text);
+	whole.size = read_input(input, whole.data, whole.room);
+	if (whole.size > most)
+		fail(BAD_INPUT, "%s is too large: it has more than %zu bytes",
+		     input.name, most);
+	return &whole;
+}
+
 static int open_draft(const char *path, bool secret)
 {
 	const int endings[] = {SIGHUP, SIGINT, SIGTERM};
