@@ -18,13 +18,14 @@ ROOT = Path(__file__).resolve().parents[2]
 SPEC = ROOT / "services/edhoc/edhoc.split"
 LIBCOAP_FOLDER = "libcoap-1"  # raise the number whenever what it holds changes
 _LIBRARY = "libcoap-3-notls.so"
+_COMMON = ("bytes.c", "text.c", "cli/command_line.c", "cli/files.c")
 _SHA3 = [ROOT / f"src/mlkem/{name}.c" for name in ("sha3", "keccak", "portable_bytes")]
 _FLAGS = ["-Wextra", "-Werror", "-DMLKEM_PORTABLE", f"-I{ROOT}/annotations"]
 
 
 def link_simulated(service: simulator.Simulated, output: Path) -> Path:
     libcoap = call(["pkgconf", "--cflags", "--libs", "libcoap-3-notls"], "find libcoap3-dev")
-    common = [ROOT / "apps/client" / name for name in ("command_line.c", "files.c")]
+    common = [ROOT / "apps/common" / name for name in _COMMON]
     sources = [*sorted(ROOT.glob("apps/edhoc/*.c")), *common, *_SHA3]
     return service.link(sources, output, flags=[*_FLAGS, *libcoap.stdout.split()])
 
