@@ -17,10 +17,10 @@ ifneq ($(filter /%,$(shell $(CC) -print-file-name=libcrypto.so)),)
 CRYPTO_LIBS = -lcrypto
 else
 # Only the recipe expands this, so nothing is downloaded for a client that is up to date.
-OPENSSL = $(or $(shell cd $(ROOT) && .venv/bin/python -m apps.client.libcrypto),$(error there is no libcrypto: set CRYPTO_LIBS))
-CRYPTO_CFLAGS = -isystem "$(OPENSSL)/include"
+BOARD_OPENSSL = $(or $(shell cd $(ROOT) && .venv/bin/python -m apps.client.libcrypto),$(error there is no libcrypto: set CRYPTO_LIBS))
+CRYPTO_CFLAGS = -isystem "$(BOARD_OPENSSL)/include"
 # It was built against the board's glibc, which is newer than the cross compiler's.
-CRYPTO_LIBS = -L"$(OPENSSL)/lib" -lcrypto -Wl,--allow-shlib-undefined
+CRYPTO_LIBS = -L"$(BOARD_OPENSSL)/lib" -lcrypto -Wl,--allow-shlib-undefined
 endif
 endif
 

@@ -28,6 +28,7 @@ def pack(files: Files) -> bytes:
         **provision.tree(provision.images().root),
         "/init": _GUEST / "init.sh",
         "/bin/agent": _agent(),
+        **(provision.openssl() if _lacks_libcrypto(files) else {}),
         **files,
     }
     members: dict[PurePosixPath, tuple[int, bytes]] = {}
@@ -38,6 +39,14 @@ def pack(files: Files) -> bytes:
         members[path] = (stat.S_IFREG | 0o755, contents(file))
     records = [_record(str(path), *member) for path, member in members.items()]
     return b"".join([*records, _record("TRAILER!!!", 0, b"")])
+
+
+def _lacks_libcrypto(files: Files) -> bool:
+    """Whether a program names it, to be linked with it or to load it. Few do, and it is large."""
+    name = f"{provision.LIBCRYPTO}\0".encode()
+    return f"/lib/{provision.LIBCRYPTO}" not in files and any(
+        data.startswith(b"\x7fELF") and name in data for data in map(contents, files.values())
+    )
 
 
 def _record(name: str, mode: int, data: bytes) -> bytes:

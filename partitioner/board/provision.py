@@ -18,7 +18,7 @@ CROSS_PREFIX = TARGET.cross_prefix
 
 # Raise a number whenever what its folder holds changes.
 BOARD_FOLDER = "board-1"
-OPENSSL_FOLDER = "openssl-1"
+OPENSSL_FOLDER = "openssl-2"
 
 KERNEL_ADDRESS = 0x48000000
 _FIP_OFFSET = 256 * 1024
@@ -29,6 +29,9 @@ _PACKAGES = [
     "tee-supplicant",
 ]  # fmt: skip
 _GUEST_LIBRARIES = ["ld-linux-aarch64.so.1", "libc.so.6", "libm.so.6", "libteec.so.2"]
+LIBCRYPTO = "libcrypto.so.3"
+_OPENSSL_PACKAGES = ["openssl", "libssl3t64", "libssl-dev", "libzstd1", "zlib1g"]
+_OPENSSL_LIBRARIES = [LIBCRYPTO, "libssl.so.3", "libzstd.so.1", "libz.so.1"]
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,12 @@ def images() -> Images:
 
 def openssl() -> dict[str, Path]:
     """Debian's OpenSSL 3.5 for arm64, as files for `Board`."""
-    return tree(cache.once(cache.root() / OPENSSL_FOLDER, _make_openssl))
+    return tree(openssl_kit() / "root")
+
+
+def openssl_kit() -> Path:
+    """What links a program with that libcrypto: `include/` and `lib/`."""
+    return cache.once(cache.root() / OPENSSL_FOLDER, _make_openssl)
 
 
 def tree(folder: Path) -> dict[str, Path]:
@@ -139,10 +147,12 @@ def _make_openssl(folder: Path) -> None:
     cache.progress("downloading OpenSSL for the board, once")
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
         files = Path(scratch, "files")
-        Archive(Path(scratch, "apt")).unpack(["openssl", "libssl3t64", "libzstd1", "zlib1g"], files)
-        _copy(folder / "bin", files / "usr/bin/openssl")
-        names = ("libssl.so.3", "libcrypto.so.3", "libzstd.so.1", "libz.so.1")
-        _copy(folder / "lib", *(files / _LIBRARIES / name for name in names))
+        Archive(Path(scratch, "apt")).unpack(_OPENSSL_PACKAGES, files)
+        _copy(folder / "root/bin", files / "usr/bin/openssl")
+        _copy(folder / "root/lib", *(files / _LIBRARIES / name for name in _OPENSSL_LIBRARIES))
+        _copy(folder / "include/openssl", *files.glob("usr/include/**/openssl/*.h"))
+    (folder / "lib").mkdir()
+    (folder / "lib/libcrypto.so").symlink_to(f"../root/lib/{LIBCRYPTO}")
 
 
 def _copy(folder: Path, *files: Path) -> None:

@@ -6,15 +6,22 @@ from pathlib import Path
 
 import pytest
 
-from partitioner.board import provision
 from tests.client.key_files import BAD_PRIVATE_KEYS, DK, GOOD_PRIVATE_KEYS, SEED, both, private
-from tests.support.client import COMMON, board_libcrypto
+from tests.support.client import COMMON, board_libcrypto, put_openssl
 
 SOURCES = [Path(__file__).with_name("key_reader.c"), *COMMON]
-# These are well formed, and it is for the caller to refuse them.
-CALLER_S = {"huge", "expanded", "another s", "another z", "another ek", "short seed", "no seed"}
+# These need the checks that only the client makes.
+LEFT_TO_CALLER = {
+    "huge",
+    "expanded",
+    "another s",
+    "another z",
+    "another ek",
+    "short seed",
+    "no seed",
+}
 CASES = [(file, SEED.hex()) for file in GOOD_PRIVATE_KEYS.values()]
-CASES += [bad for name, bad in BAD_PRIVATE_KEYS.items() if name not in CALLER_S]
+CASES += [bad for name, bad in BAD_PRIVATE_KEYS.items() if name not in LEFT_TO_CALLER]
 
 
 def probes():
@@ -58,8 +65,7 @@ def test_reading_a_key_leaves_nothing_behind(built, tmp_path):
 
 def test_reading_a_key_leaves_nothing_behind_on_the_board(built, board):
     board.put("/bin/key_reader", built("aarch64-linux-gnu-gcc", *board_libcrypto()))
-    for path, file in provision.openssl().items():
-        board.put(path, file)
+    put_openssl(board)
 
     def read(file, *variables):
         board.put("/tmp/key", file)

@@ -8,8 +8,8 @@ import pytest
 from cryptography.hazmat.primitives import hpke, serialization
 from cryptography.hazmat.primitives.asymmetric import mlkem
 
-from partitioner.board import Board, provision
-from tests.support.client import link_client
+from partitioner.board import Board
+from tests.support.client import link_client, put_openssl
 
 PRIVATE_KEYS = {768: mlkem.MLKEM768PrivateKey, 1024: mlkem.MLKEM1024PrivateKey}
 KEMS = {768: hpke.KEM.MLKEM768, 1024: hpke.KEM.MLKEM1024}
@@ -41,6 +41,7 @@ def install(services, tmp_path_factory):
         ta, program = build(parameter_set)
         board.install(ta)
         board.put("/bin/client", program)
+        put_openssl(board)
         return board
 
     return install
@@ -68,8 +69,6 @@ def test_the_client_and_cryptography_read_each_other(board, install, parameter_s
 
 def test_openssl_reads_our_keys_and_we_read_its(board, install, services, tmp_path):
     install(board)
-    for path, file in provision.openssl().items():
-        board.put(path, file)
     custody = services.build("mlkem768-custody")
     board.install(custody.ta)
     board.put("/bin/custody", custody.link([Path(__file__).with_name("custody.c")], tmp_path / "c"))
@@ -177,6 +176,8 @@ def test_pem_as_people_save_it_loads(board, install):
     saved = {
         "crlf": clean.replace(b"\n", b"\r\n"),
         "bom": b"\xef\xbb\xbf" + clean,
+        "utf-16": f"\U0001f511\n{clean.decode()}".encode("utf-16"),
+        "utf-16-be": f"\ufeff{clean.decode()}".encode("utf-16-be"),
         "titled": b"The server's key\n" + clean,
     }
     for name, text in saved.items():

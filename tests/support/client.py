@@ -20,6 +20,13 @@ def board_libcrypto() -> list[str]:
     ]
 
 
+def put_openssl(board) -> None:
+    """Only a board that boots with a program gets libcrypto unasked."""
+    if board.run("test -e /bin/openssl").status:
+        for path, file in provision.openssl().items():
+            board.put(path, file)
+
+
 def link_client(service, parameter_set: int, output: Path) -> Path:
     """`service` is what `services.build` or `services.simulate` gave."""
     folders = ("apps/client", "apps/common/cli", "src/mlkem")
