@@ -1,6 +1,6 @@
 /*
  * SubjectPublicKeyInfo and PKCS#8, in PEM or DER. libcrypto need not know the
- * algorithm. No copy of a private key stays in memory, and no error stays in
+ * algorithm. No copy of a private key stays on the heap, and no error stays in
  * libcrypto's queue.
  */
 #ifndef KEY_FILE_H
