@@ -10,10 +10,11 @@ from partitioner.ct.labels import SecretBytes
 from partitioner.ct.tracer import Leak, Tracer
 from partitioner.emulator.blocks import Block
 from partitioner.emulator.inputs import takes
-from partitioner.emulator.instance import TARGET_DEAD, Instance, World
+from partitioner.emulator.instance import Instance, World
 from partitioner.emulator.scenario import Reply
 from partitioner.emulator.tee import Secrets
 from partitioner.model import wire
+from partitioner.optee.codes import TARGET_DEAD
 
 # Against a reference world of random secrets. Constant ones reach what random ones never do.
 OTHER_SECRETS = (Secrets("random"), Secrets("zeros", b"\0"), Secrets("ones", b"\xff"))

@@ -64,7 +64,8 @@ class Block:
         """Sets what lengths are computed from, to approach these sizes. Later ones win."""
         variable = [(v, v.length) for v in self.operation.values if v.length]
         leaves = [leaf for _, length in variable for leaf in lengths.reads(length)]
-        for number in itertools.chain(_SMALL, *(_constants(length) for _, length in variable)):
+        nodes = (node for _, length in variable for node in length.walk())
+        for number in (*_SMALL, *(node.number for node in nodes if node.operator == "number")):
             for leaf in leaves:
                 self._set(leaf, number)
             if self.lengths_are_valid:
@@ -106,13 +107,6 @@ class Block:
 
     def _read(self, offset: int, size: int) -> int:
         return int.from_bytes(self.data[offset : offset + size], "little")
-
-
-def _constants(node: Expression) -> Iterator[int]:
-    if node.operator == "number":
-        yield node.number
-    for operand in node.operands:
-        yield from _constants(operand)
 
 
 def _offsets(value: Value, spot: wire.Spot) -> Iterator[int]:

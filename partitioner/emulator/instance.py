@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from partitioner.emulator.machine import Aborted, Machine, Snapshot, Stuck
 from partitioner.emulator.tee import Secrets, State, Tee
 from partitioner.model import wire
+from partitioner.optee import codes
 
-TARGET_DEAD = 0xFFFF3024  # the TA has panicked: enter an earlier world before going on
-_ONE_MEMREF_INOUT = 7
 _PARAMETERS_SIZE = 64
 
 
@@ -46,15 +45,18 @@ class Instance:
         self.machine.call("TA_CloseSessionEntryPoint", self._session)
 
     def invoke(self, command: wire.Command, block: bytes) -> tuple[int, bytes]:
-        """Gives the TEE_Result, and the block as the TA left it."""
+        """Gives the TEE_Result, and the block as the TA left it.
+
+        After TARGET_DEAD, enter an earlier world before going on.
+        """
         machine = self.machine
         machine.write(self._block, block)
         machine.write(self._parameters, machine.word(self._block) + machine.word(len(block)))
-        arguments = (self._session, command.id, _ONE_MEMREF_INOUT, self._parameters)
+        arguments = (self._session, command.id, codes.PARAM_TYPE_MEMREF_INOUT, self._parameters)
         try:
             result = machine.call("TA_InvokeCommandEntryPoint", *arguments) & 0xFFFFFFFF
         except Aborted:
-            result = TARGET_DEAD
+            result = codes.TARGET_DEAD
         return result, machine.read(self._block, len(block))
 
     def find(self, kind: wire.Pool, handle: int) -> int:

@@ -13,10 +13,10 @@ from typing import Protocol
 
 from partitioner.emulator.blocks import Block
 from partitioner.emulator.inputs import Inputs, takes
-from partitioner.emulator.instance import TARGET_DEAD
 from partitioner.emulator.machine import Stuck
 from partitioner.model import wire
 from partitioner.model.wire import Operation
+from partitioner.optee.codes import TARGET_DEAD
 
 _MOST_ATTEMPTS = 60  # for one entry, in search of inputs that it accepts
 _MOST_RETRIES = 8

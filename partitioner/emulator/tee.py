@@ -6,10 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from partitioner.emulator.machine import Aborted, Machine
 from partitioner.model import wire
-
-_NOT_FOUND, _CONFLICT = 0xFFFF0008, 0xFFFF0003
-_OVERWRITE = 0x400
-_LOGINS = {"public": 0, "user": 1, "group": 2, "kernel": 0x80000000}
+from partitioner.optee import codes
 
 
 @dataclass
@@ -96,7 +93,7 @@ class Tee:
 
     def _identity(self) -> int:
         caller = self.caller
-        login = _LOGINS[caller.login] if caller else 0
+        login = codes.LOGINS[caller.login] if caller else 0
         identifier = uuid.UUID(caller.uuid).bytes_le if caller and caller.uuid else bytes(16)
         self._machine.write(self._argument(2), login.to_bytes(4, "little") + identifier)
         return 0
@@ -112,12 +109,16 @@ class Tee:
         return 0
 
     def _open(self, identifier: bytes, handle_at: int) -> int:
-        return self._cursor(identifier, handle_at) if identifier in self.state.files else _NOT_FOUND
+        return (
+            self._cursor(identifier, handle_at)
+            if identifier in self.state.files
+            else codes.ITEM_NOT_FOUND
+        )
 
     def _create(self) -> int:
         identifier = self._identifier()
-        if identifier in self.state.files and not self._argument(3) & _OVERWRITE:
-            return _CONFLICT
+        if identifier in self.state.files and not self._argument(3) & codes.DATA_FLAG_OVERWRITE:
+            return codes.ACCESS_CONFLICT
         self.state.files[identifier] = self._machine.read(self._argument(5), self._argument(6))
         return self._open(identifier, self._argument(7))
 
@@ -136,7 +137,7 @@ class Tee:
     def _next(self) -> int:
         _, position = self.state.cursors[self._argument(0)]
         if position >= len(self.state.files):
-            return _NOT_FOUND
+            return codes.ITEM_NOT_FOUND
         identifier = sorted(self.state.files)[position]
         self.state.cursors[self._argument(0)] = (b"", position + 1)
         self._machine.write(self._argument(2), identifier)

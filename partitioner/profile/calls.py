@@ -6,13 +6,14 @@ from typing import TypeVar
 
 from partitioner.emulator import contracts
 from partitioner.emulator.blocks import Block
-from partitioner.emulator.instance import TARGET_DEAD, Instance, World
+from partitioner.emulator.instance import Instance, World
 from partitioner.emulator.listing import Listing
 from partitioner.emulator.machine import Aborted, Machine, Stuck
 from partitioner.emulator.scenario import Reply
 from partitioner.emulator.tee import Secrets
 from partitioner.model import wire
 from partitioner.model.interface import Interface, Side
+from partitioner.optee.codes import TARGET_DEAD
 from partitioner.profile.counter import Count, Counter
 from partitioner.profile.host import Host
 from partitioner.profile.memory import Ram

@@ -9,12 +9,13 @@ from partitioner.base.errors import UsageError
 from partitioner.emulator.blocks import Block
 from partitioner.emulator.image import Image
 from partitioner.emulator.inputs import takes
-from partitioner.emulator.instance import TARGET_DEAD, World
+from partitioner.emulator.instance import World
 from partitioner.emulator.listing import Listing
 from partitioner.emulator.machine import Stuck
 from partitioner.emulator.scenario import Reply, Scenario
 from partitioner.model import wire
 from partitioner.model.interface import Interface, Side
+from partitioner.optee.codes import TARGET_DEAD
 from partitioner.profile import memory
 from partitioner.profile.calls import Cost, Halves
 from partitioner.profile.counter import Counter

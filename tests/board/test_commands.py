@@ -104,6 +104,16 @@ def test_a_users_kit_compiler_and_key(built, project, tool, key):
     assert not (project / "build/tally/signed-with-test-key").exists()
 
 
+def test_a_kit_for_another_target_is_refused(built, project, tool):
+    kit = shutil.copytree(provision.images().dev_kit, project / "arm kit")
+    settings = kit / "mk/conf.mk"
+    settings.write_text(settings.read_text().replace("ta_arm64", "ta_arm32"))
+    done = tool("build", "generated/tally", "--build-dir", "arm", env={"TA_DEV_KIT_DIR": "arm kit"})
+    assert done.returncode == 2
+    assert "is for ta_arm32, but the service was analysed for aarch64" in done.stderr
+    assert not list(project.glob("arm/*.ta"))
+
+
 def test_offline_signing(built, project, tool, key):
     public = {"TA_PUBLIC_KEY": "our key.pub"}
     assert tool("build", "generated/tally", "--digest", env=public).returncode == 0
@@ -146,6 +156,8 @@ def test_a_hung_program_times_out(built, tool):
     [
         (["build"], {"TA_DEV_KIT_DIR": "tally"}, "has no mk/ta_dev_kit.mk"),
         (["build"], {"CROSS_COMPILE": "none-"}, "`none-gcc` is not installed"),
+        (["build"], {"TA_CROSS_COMPILE": "arm-none-eabi-"}, "builds for arm-none-eabi, but"),
+        (["build"], {"HOST_CROSS_COMPILE": "arm-none-eabi-"}, "analysed for aarch64"),
         (["build"], {"TA_SIGN_KEY": "missing.pem"}, "cannot read the signing key"),
         (["build"], {"TA_SIGN_KEY": "a host.c"}, "not a key in PEM"),
         (["build"], {"TA_SIGN_KEY": "our key.pub"}, "is a public key"),

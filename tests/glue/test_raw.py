@@ -5,7 +5,8 @@ import struct
 import pytest
 
 from partitioner.model import wire
-from tests.support.raw_teec import BAD_PARAMETERS, MEMREF_INOUT
+from partitioner.optee.codes import BAD_PARAMETERS
+from tests.support.raw_teec import MEMREF_INOUT
 
 BAD_STATE, OVERFLOW = 0xFFFF0007, 0xFFFF300F
 

@@ -6,15 +6,12 @@ import operator
 import pytest
 
 from partitioner.model import wire
+from partitioner.optee.codes import ACCESS_DENIED, BAD_PARAMETERS, ITEM_NOT_FOUND, NOT_SUPPORTED
 from tests.support.raw_teec import (
-    ACCESS_DENIED,
-    BAD_PARAMETERS,
     LOGIN_PUBLIC,
     MEMREF_INOUT,
     MEMREF_INPUT,
     MEMREF_OUTPUT,
-    NOT_FOUND,
-    NOT_SUPPORTED,
     ORIGIN_TA,
     TEMP_INOUT,
     VALUE_INOUT,
@@ -201,8 +198,8 @@ def test_other_identities_cannot_reach_a_stored_key_or_provision(session, client
     with Client(board, user=1000) as stranger:
         for other in (stranger.open(session.service), client.open(session.service, LOGIN_PUBLIC)):
             assert other.call("split_list_key")["count"] == 0
-            assert other.call("split_load_key", **name).result == NOT_FOUND
-            assert other.call("split_delete_key", **name).result == NOT_FOUND
+            assert other.call("split_load_key", **name).result == ITEM_NOT_FOUND
+            assert other.call("split_delete_key", **name).result == ITEM_NOT_FOUND
             for entry in ("pin", "unpin", "lock"):
                 assert other.call(entry).result == ACCESS_DENIED
     assert session.call("split_load_key", **name).succeeded

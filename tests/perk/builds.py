@@ -1,28 +1,20 @@
 """What the tests build. library.c is portable under sanitizers, or NEON for qemu-user."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 from partitioner.base import cache
 from tests.mlkem.requests import Program
 from tests.perk.model import FAST, Scheme
+from tests.support import libraries
 from tests.support.services import ROOT
 
-BACKENDS = ["portable", "neon"]
+BACKENDS = libraries.BACKENDS
 SOURCE = ROOT / "services/perk"
 
 _KECCAK = [
     ROOT / "src/mlkem" / name for name in ("keccak.c", "sha3.c", "portable_bytes.c", "neon_bytes.c")
 ]
-_WARNINGS = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror"]
-_COMPILERS = {
-    "portable": ["gcc", "-O2", "-DMLKEM_PORTABLE", "-fsanitize=address,undefined",
-                 "-fno-sanitize-recover=all"],
-    "neon": ["aarch64-linux-gnu-gcc", "-O2", "-mstrict-align", "-static", "-DPERK_NEON",
-             "-DMLKEM_ASSEMBLY", ROOT / "src/mlkem/keccak_a64.S"],
-}  # fmt: skip
-_RUNNERS = {"portable": [], "neon": ["qemu-aarch64", "-cpu", "cortex-a53"]}
 
 
 def spec(scheme: Scheme) -> Path:
@@ -43,11 +35,9 @@ def planted(folder: Path, file: str, old: str, new: str) -> tuple[Path, int]:
 def library(folder: Path, backend: str, scheme: Scheme) -> Program:
     def build(into: Path) -> None:
         files = [*sorted(SOURCE.glob("*.c")), *_KECCAK, Path(__file__).with_name("library.c")]
-        options = [*_WARNINGS, *scheme.defines, f"-I{ROOT / 'annotations'}"]
-        subprocess.run([*_COMPILERS[backend], *options, *files, "-o", into / "library"], check=True)
+        options = ["-O2", *scheme.defines, *(["-DPERK_NEON"] if backend == "neon" else [])]
+        libraries.compile_for(backend, [*options, *files], into / "library")
 
-    built = cache.once(folder / f"{scheme.name}-{backend}", build) / "library"
-    command = [*_RUNNERS[backend], built]
-    return Program(
-        lambda data: subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
+    return libraries.program(
+        backend, cache.once(folder / f"{scheme.name}-{backend}", build) / "library"
     )

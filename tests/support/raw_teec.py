@@ -12,14 +12,13 @@ from partitioner.board import Board
 from partitioner.build import toolchain
 from partitioner.build.compile import link_program
 from partitioner.model import wire
+from partitioner.optee.codes import LOGINS
 
 VALUE_INPUT, VALUE_OUTPUT, VALUE_INOUT = 1, 2, 3
 TEMP_INOUT = 7
 MEMREF_INPUT, MEMREF_OUTPUT, MEMREF_INOUT = 13, 14, 15
-LOGIN_PUBLIC, LOGIN_USER = 0, 1
+LOGIN_PUBLIC, LOGIN_USER = LOGINS["public"], LOGINS["user"]
 ORIGIN_TA = 4
-ACCESS_DENIED, BAD_PARAMETERS = 0xFFFF0001, 0xFFFF0006
-NOT_FOUND, NOT_SUPPORTED = 0xFFFF0008, 0xFFFF000A
 
 _OPEN, _CLOSE, _INVOKE, _FLIP = range(4)
 _NO_SLOT = (0, 0, 0)

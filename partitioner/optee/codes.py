@@ -1,0 +1,13 @@
+"""Numbers of the GlobalPlatform API, for the Python that plays a TEE or a client."""
+
+ACCESS_DENIED = 0xFFFF0001
+ACCESS_CONFLICT = 0xFFFF0003
+BAD_PARAMETERS = 0xFFFF0006
+ITEM_NOT_FOUND = 0xFFFF0008
+NOT_SUPPORTED = 0xFFFF000A
+TARGET_DEAD = 0xFFFF3024
+
+DATA_FLAG_OVERWRITE = 0x400
+PARAM_TYPE_MEMREF_INOUT = 7
+
+LOGINS = {"public": 0, "user": 1, "group": 2, "kernel": 0x80000000}
