@@ -70,7 +70,7 @@ MUTANTS = [
     Mutant("a result code that depends on a secret", "run_describe", "split_put(shared,",
            "if (object_k[0]) return TEE_ERROR_BAD_STATE; split_put(shared,", "split_leak_result"),
     Mutant("a memset in the core under a secret branch", "describe", _LABEL,
-           "if (k->bytes[0]) memset(out, 1, 4);", "split_leak_reply", "src/locker.c"),
+           "if (k->bytes[0]) __builtin_memset(out, 1, 4);", "split_leak_reply", "src/locker.c"),
     Mutant("a secret left in a public field", "make_key", "k->label = 7;",
            "k->label = k->bytes[0];", "split_leak_object", "src/locker.c"),
     Mutant("a secret left in a global", "make_key", "k->label = 7;",
