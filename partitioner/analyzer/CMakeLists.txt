@@ -24,9 +24,29 @@ target_compile_definitions(partitioner-frontend PRIVATE
   RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 target_link_libraries(partitioner-frontend PRIVATE clang-cpp LLVM)
 
-file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp)
-if(engine_sources)
-  add_executable(partitioner-engine ${engine_sources})
-  target_compile_options(partitioner-engine PRIVATE -O2)
-  target_link_libraries(partitioner-engine PRIVATE LLVM)
+# The lattice needs no LLVM, so its tests can link it alone.
+option(ENGINE_UNITY "Compile the engine as a few units" ON)
+file(GLOB domain_sources CONFIGURE_DEPENDS engine/domain/*.cpp)
+add_library(engine-domain OBJECT ${domain_sources})
+target_include_directories(engine-domain PUBLIC engine)
+target_compile_options(engine-domain PUBLIC -O2)
+
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
+list(REMOVE_ITEM engine_sources ${domain_sources})
+add_executable(partitioner-engine ${engine_sources})
+target_link_libraries(partitioner-engine PRIVATE engine-domain LLVM)
+
+# One unit reads LLVM's headers, while the interpreter is compiled beside it.
+file(GLOB llvm_sources engine/ir/*.cpp engine/Request.cpp engine/service/Output.cpp)
+set_source_files_properties(${engine_sources} ${domain_sources} PROPERTIES UNITY_GROUP core)
+set_source_files_properties(${llvm_sources} PROPERTIES UNITY_GROUP llvm)
+set_target_properties(engine-domain partitioner-engine PROPERTIES
+  UNITY_BUILD ${ENGINE_UNITY} UNITY_BUILD_MODE GROUP)
+
+# Only a checkout has the tests.
+file(GLOB law_sources CONFIGURE_DEPENDS ../../tests/analysis/engine/*.cpp)
+if(law_sources)
+  add_executable(engine-laws EXCLUDE_FROM_ALL ${law_sources})
+  set_target_properties(engine-laws PROPERTIES UNITY_BUILD ON)
+  target_link_libraries(engine-laws PRIVATE engine-domain)
 endif()

@@ -1,0 +1,57 @@
+// The lattice of cells and values.
+//
+// A cell stands for a set of concrete bytes, each with where it came from. One cell covers another
+// if it stands for all that the other does: it has all its flags, is known only if the other has
+// that byte, may be each secret that the other may be, and has no tighter bound. It points wherever
+// the other does, or else is labelled Address, through which nothing can be accessed.
+//
+// The interpreter relies on these laws, where equal means `Cell::equivalent`:
+//
+// - `join` covers both operands, and is commutative, associative and idempotent.
+// - `widen` covers the join. A chain that is widened with any cells stops changing.
+// - `assume` only narrows, and keeps every value that takes the edge.
+// - Each function of Transfer.h covers every concrete result, and a byte of the result has the
+//   labels of all the bytes on which it depends.
+//
+// tests/analysis/engine/ checks each of them.
+#pragma once
+
+#include "domain/Value.h"
+
+#include <optional>
+
+namespace engine {
+
+// The values of a branch's condition that lead to one successor.
+struct Edge {
+  std::vector<uint64_t> values;
+  bool complement = false; // it is taken for all other values instead
+};
+
+class Domain {
+public:
+  // `choice` is what decides between the two. It taints the result unless they are equal.
+  Cell join(const Cell &a, const Cell &b, Taint choice = {});
+  Value join(const Value &a, const Value &b, unsigned width, Taint choice);
+  // Every fixed point is sought with this: that of a loop, and that over calls in any order.
+  Cell widen(const Cell &previous, const Cell &next);
+  // What a condition is on an edge, or nothing if it cannot take that edge.
+  static std::optional<Value> assume(const Value &condition, const Edge &edge);
+
+  Value pointerTo(Pointer pointer, Taint taint = {}) const {
+    return Value::at(pointer, pointerWidth, taint);
+  }
+  // The most that an unknown integer can be, if all its bytes are of one number.
+  std::optional<uint64_t> upperBound(const Value &value) const;
+
+  Regions regions;
+  Identities identities;
+  Numbers numbers;
+  // In bits, from the module's data layout.
+  unsigned pointerWidth = 0;
+
+private:
+  Payload join(Payload a, Payload b);
+};
+
+} // namespace engine

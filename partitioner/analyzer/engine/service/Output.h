@@ -1,0 +1,14 @@
+// Prints the engine's answers as JSON.
+#pragma once
+
+#include "service/Entry.h"
+
+namespace engine {
+
+// As partitioner/model/analysis.py describes it.
+void writeAnalysis(World &world, const std::vector<EntryFacts> &facts);
+
+// Each site that accesses memory, with the status of its obligation and the cause.
+void writeObligations(World &world);
+
+} // namespace engine
