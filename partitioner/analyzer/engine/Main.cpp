@@ -7,21 +7,21 @@
 
 int main(int argc, char **argv) {
   try {
-    const bool listsObligations = argc == 3 && argv[2] == std::string_view("--obligations");
-    if (argc != 2 && !listsObligations)
+    const bool ListsObligations = argc == 3 && argv[2] == std::string_view("--obligations");
+    if (argc != 2 && !ListsObligations)
       throw std::runtime_error("usage: partitioner-engine REQUEST.json [--obligations]");
-    const engine::Request request = engine::readRequest(argv[1]);
-    engine::World world(request);
-    const std::vector<engine::EntryFacts> facts = engine::analyseService(world);
-    if (listsObligations)
-      engine::writeObligations(world);
+    const engine::Request Req = engine::readRequest(argv[1]);
+    engine::World W(Req);
+    const std::vector<engine::EntryFacts> Facts = engine::analyseService(W);
+    if (ListsObligations)
+      engine::writeObligations(W);
     else
-      engine::writeAnalysis(world, facts);
+      engine::writeAnalysis(W, Facts);
     return 0;
-  } catch (const engine::GiveUp &failure) {
-    std::cerr << failure.reason << '\n';
-  } catch (const std::exception &failure) {
-    std::cerr << failure.what() << '\n';
+  } catch (const engine::GiveUp &Failure) {
+    std::cerr << Failure.Reason << '\n';
+  } catch (const std::exception &Failure) {
+    std::cerr << Failure.what() << '\n';
   }
   return 2;
 }

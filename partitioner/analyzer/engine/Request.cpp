@@ -10,145 +10,145 @@ namespace engine {
 
 using llvm::json::ObjectMapper;
 using JsonPath = llvm::json::Path;
-using Json = llvm::json::Value;
+using JsonValue = llvm::json::Value;
 
 namespace {
 
-// ObjectMapper, for fields given as name, member, name, member and so on.
+/// ObjectMapper, for fields given as name, member, name, member and so on.
 class Fields {
 public:
-  Fields(const Json &json, JsonPath path) : mapper(json, path) {}
+  Fields(const JsonValue &Json, JsonPath Path) : Mapper(Json, Path) {}
 
   template <size_t N, typename T, typename... Rest>
-  bool read(const char (&name)[N], T &member, Rest &...rest) {
-    return mapper && field(llvm::StringLiteral::withInnerNUL(name), member) && read(rest...);
+  bool read(const char (&Name)[N], T &Member, Rest &...Others) {
+    return Mapper && field(llvm::StringLiteral::withInnerNUL(Name), Member) && read(Others...);
   }
 
 private:
   static bool read() { return true; }
-  template <typename T> bool field(llvm::StringLiteral name, T &member) {
-    return mapper.map(name, member);
+  template <typename T> bool field(llvm::StringLiteral Name, T &Member) {
+    return Mapper.map(Name, Member);
   }
-  bool field(llvm::StringLiteral name, unsigned &member) {
-    uint64_t wide = 0;
-    const bool present = mapper.map(name, wide);
-    member = unsigned(std::min<uint64_t>(wide, INT32_MAX));
-    return present;
+  bool field(llvm::StringLiteral Name, unsigned &Member) {
+    uint64_t Wide = 0;
+    const bool Present = Mapper.map(Name, Wide);
+    Member = unsigned(std::min<uint64_t>(Wide, INT32_MAX));
+    return Present;
   }
 
-  ObjectMapper mapper;
+  ObjectMapper Mapper;
 };
 
-// `names` are in the order of the enumerators.
+/// `Names` are in the order of the enumerators.
 template <typename Enum>
-bool readEnum(const Json &json, Enum &to, JsonPath path,
-              std::initializer_list<llvm::StringRef> names) {
-  const auto *found = llvm::find(names, json.getAsString().value_or(""));
-  if (found == names.end()) {
-    path.report("unknown word");
+bool readEnum(const JsonValue &Json, Enum &To, JsonPath Path,
+              std::initializer_list<llvm::StringRef> Names) {
+  const auto *Found = llvm::find(Names, Json.getAsString().value_or(""));
+  if (Found == Names.end()) {
+    Path.report("unknown word");
     return false;
   }
-  to = Enum(found - names.begin());
+  To = Enum(Found - Names.begin());
   return true;
 }
 
 } // namespace
 
-// llvm::json finds these by argument-dependent lookup, so they cannot be in that namespace.
-static bool fromJSON(const Json &json, Flow &to, JsonPath path) {
-  return readEnum(json, to, path, {"in", "out", "inout", "new", "handle", "restore"});
+/// llvm::json finds these by argument-dependent lookup, so they cannot be in that namespace.
+static bool fromJSON(const JsonValue &Json, Direction &To, JsonPath Path) {
+  return readEnum(Json, To, Path, {"in", "out", "inout", "new", "handle", "restore"});
 }
 
-static bool fromJSON(const Json &json, Side &to, JsonPath path) {
-  return readEnum(json, to, path, {"ta", "host"});
+static bool fromJSON(const JsonValue &Json, PinSide &To, JsonPath Path) {
+  return readEnum(Json, To, Path, {"ta", "host"});
 }
 
-static bool fromJSON(const Json &json, ContractLabel &to, JsonPath path) {
-  return readEnum(json, to, path, {"flow", "public", "secret", "forged"});
+static bool fromJSON(const JsonValue &Json, ContractLabel &To, JsonPath Path) {
+  return readEnum(Json, To, Path, {"flow", "public", "secret", "forged"});
 }
 
-static bool fromJSON(const Json &json, Semantics &to, JsonPath path) {
-  bool optimised = false;
-  const bool valid = llvm::json::fromJSON(json, optimised, path);
-  to = optimised ? Semantics::optimised() : Semantics::source();
-  return valid;
+static bool fromJSON(const JsonValue &Json, Semantics &To, JsonPath Path) {
+  bool Optimised = false;
+  const bool Valid = llvm::json::fromJSON(Json, Optimised, Path);
+  To = Optimised ? Semantics::optimised() : Semantics::source();
+  return Valid;
 }
 
-static bool fromJSON(const Json &json, Position &to, JsonPath path) {
-  return Fields(json, path).read("file", to.file, "line", to.line, "column", to.column);
+static bool fromJSON(const JsonValue &Json, SourcePosition &To, JsonPath Path) {
+  return Fields(Json, Path).read("file", To.File, "line", To.Line, "column", To.Column);
 }
 
-static bool fromJSON(const Json &json, Range &to, JsonPath path) {
-  std::vector<uint64_t> ends;
-  if (!llvm::json::fromJSON(json, ends, path) || ends.size() != 2)
+static bool fromJSON(const JsonValue &Json, ByteRange &To, JsonPath Path) {
+  std::vector<uint64_t> Ends;
+  if (!llvm::json::fromJSON(Json, Ends, Path) || Ends.size() != 2)
     return false;
-  to = {uint32_t(ends[0]), uint32_t(ends[1])};
+  To = {uint32_t(Ends[0]), uint32_t(Ends[1])};
   return true;
 }
 
-static bool fromJSON(const Json &json, Declaration &to, JsonPath path) {
-  return Fields(json, path).read("name", to.name, "location", to.at);
+static bool fromJSON(const JsonValue &Json, DeclarationSpec &To, JsonPath Path) {
+  return Fields(Json, Path).read("name", To.Name, "location", To.At);
 }
 
-static bool fromJSON(const Json &json, StatementRange &to, JsonPath path) {
-  return Fields(json, path).read("index", to.index, "begin", to.begin, "end", to.end);
+static bool fromJSON(const JsonValue &Json, StatementRange &To, JsonPath Path) {
+  return Fields(Json, Path).read("index", To.Index, "begin", To.Begin, "end", To.End);
 }
 
-static bool fromJSON(const Json &json, ParameterSpec &to, JsonPath path) {
-  return Fields(json, path)
-      .read("name", to.name, "flow", to.flow, "kind", to.kind, "location", to.at, "size", to.size,
-            "by_value", to.byValue, "chosen", to.chosen, "released", to.released, "exported",
-            to.exported, "consumed", to.consumed, "maximum", to.maximum, "secret", to.secret);
+static bool fromJSON(const JsonValue &Json, ParameterSpec &To, JsonPath Path) {
+  return Fields(Json, Path)
+      .read("name", To.Name, "flow", To.Flow, "kind", To.Kind, "location", To.At, "size", To.Size,
+            "by_value", To.ByValue, "chosen", To.IsChosen, "released", To.Released, "exported",
+            To.Exported, "consumed", To.Consumed, "maximum", To.Maximum, "secret", To.SecretRanges);
 }
 
-static bool fromJSON(const Json &json, EntrySpec &to, JsonPath path) {
-  return Fields(json, path)
-      .read("name", to.name, "function", to.function, "location", to.at, "parameters",
-            to.parameters, "result", to.result, "local", to.local, "pins", to.pins);
+static bool fromJSON(const JsonValue &Json, EntrySpec &To, JsonPath Path) {
+  return Fields(Json, Path)
+      .read("name", To.Name, "function", To.Fn, "location", To.At, "parameters", To.Parameters,
+            "result", To.Result, "local", To.Local, "pins", To.Pins);
 }
 
-static bool fromJSON(const Json &json, KindSpec &to, JsonPath path) {
-  return Fields(json, path)
-      .read("name", to.name, "location", to.at, "size", to.size, "public", to.isPublic, "secret",
-            to.secret, "stored", to.stored, "scalars", to.scalars);
+static bool fromJSON(const JsonValue &Json, KindSpec &To, JsonPath Path) {
+  return Fields(Json, Path)
+      .read("name", To.Name, "location", To.At, "size", To.Size, "public", To.IsPublic, "secret",
+            To.SecretRanges, "stored", To.Stored, "scalars", To.Scalars);
 }
 
-static bool fromJSON(const Json &json, AccessSpec &to, JsonPath path) {
-  return Fields(json, path)
-      .read("parameter", to.parameter, "size", to.size, "count", to.count, "label", to.label,
-            "kind", to.kind);
+static bool fromJSON(const JsonValue &Json, AccessSpec &To, JsonPath Path) {
+  return Fields(Json, Path)
+      .read("parameter", To.Parameter, "size", To.Size, "count", To.Count, "label", To.Label,
+            "kind", To.Kind);
 }
 
-static bool fromJSON(const Json &json, Contract &to, JsonPath path) {
-  return Fields(json, path)
-      .read("location", to.at, "reads", to.reads, "writes", to.writes, "result", to.result, "twin",
-            to.twin, "stateful", to.stateful);
+static bool fromJSON(const JsonValue &Json, ContractSpec &To, JsonPath Path) {
+  return Fields(Json, Path)
+      .read("location", To.At, "reads", To.Reads, "writes", To.Writes, "result", To.Result, "twin",
+            To.Twin, "stateful", To.Stateful);
 }
 
-static bool fromJSON(const Json &json, DeclassificationSpec &to, JsonPath path) {
-  return Fields(json, path)
-      .read("caller", to.caller, "callee", to.callee, "why", to.why, "parameter", to.parameter,
-            "bytes", to.bytes, "export", to.exported);
+static bool fromJSON(const JsonValue &Json, DeclassificationSpec &To, JsonPath Path) {
+  return Fields(Json, Path)
+      .read("caller", To.Caller, "callee", To.Callee, "why", To.Why, "parameter", To.Parameter,
+            "bytes", To.Bytes, "export", To.Exported);
 }
 
-static bool fromJSON(const Json &json, Request &to, JsonPath path) {
-  return Fields(json, path)
-      .read("bitcode", to.bitcode, "optimised", to.semantics, "passive", to.passive, "memoise",
-            to.memoise, "steps", to.stepLimit, "seconds", to.secondLimit, "mebibytes",
-            to.mebibyteLimit, "entries", to.entries, "kinds", to.kinds, "random", to.random,
-            "persistent", to.persistent, "contracts", to.contracts, "secrets", to.secrets,
-            "waivers", to.waivers, "declassifications", to.declassifications, "statements",
-            to.statements);
+static bool fromJSON(const JsonValue &Json, Request &To, JsonPath Path) {
+  return Fields(Json, Path)
+      .read("bitcode", To.Bitcode, "optimised", To.Mode, "passive", To.Passive, "memoise",
+            To.Memoise, "steps", To.StepLimit, "seconds", To.SecondLimit, "mebibytes",
+            To.MebibyteLimit, "entries", To.Entries, "kinds", To.Kinds, "random", To.Random,
+            "persistent", To.Persistent, "contracts", To.Contracts, "secrets", To.Secrets,
+            "waivers", To.Waivers, "declassifications", To.Declassifications, "statements",
+            To.Statements);
 }
 
-Request readRequest(const std::string &path) {
-  auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file)
-    throw std::runtime_error(path + ": " + file.getError().message());
-  auto request = llvm::json::parse<Request>((*file)->getBuffer(), "request");
-  if (!request)
-    throw std::runtime_error(llvm::toString(request.takeError()));
-  return std::move(*request);
+Request readRequest(const std::string &Path) {
+  auto File = llvm::MemoryBuffer::getFile(Path);
+  if (!File)
+    throw std::runtime_error(Path + ": " + File.getError().message());
+  auto Req = llvm::json::parse<Request>((*File)->getBuffer(), "request");
+  if (!Req)
+    throw std::runtime_error(llvm::toString(Req.takeError()));
+  return std::move(*Req);
 }
 
 } // namespace engine

@@ -11,27 +11,27 @@
 
 namespace engine {
 
-struct Position {
-  std::string file;
-  unsigned line = 0, column = 0;
+struct SourcePosition {
+  std::string File;
+  unsigned Line = 0, Column = 0;
 };
 
-struct Range {
-  uint32_t begin = 0, end = 0;
+struct ByteRange {
+  uint32_t Begin = 0, End = 0;
 };
 
-struct Declaration {
-  std::string name;
-  Position at;
+struct DeclarationSpec {
+  std::string Name;
+  SourcePosition At;
 };
 
 struct StatementRange {
-  int index = 0;
-  Position begin, end;
+  int Index = 0;
+  SourcePosition Begin, End;
 };
 
-// Which way a parameter's bytes travel.
-enum class Flow : uint8_t {
+/// Which way a parameter's bytes travel.
+enum class Direction : uint8_t {
   In,
   Out,
   InOut,
@@ -40,77 +40,77 @@ enum class Flow : uint8_t {
   Restore, // one of which only the stored bytes are there
 };
 
-// Where the spec pins a function.
-enum class Side : uint8_t { Ta, Host };
+/// Where the spec pins a function.
+enum class PinSide : uint8_t { Ta, Host };
 
-// What a contract says of bytes. `Flow` gives them the labels of the call's inputs.
+/// What a contract says of bytes. `Flow` gives them the labels of the call's inputs.
 enum class ContractLabel : uint8_t { Flow, Public, Secret, Forged };
 
 struct ParameterSpec {
-  std::string name, kind;
-  Flow flow = Flow::In;
-  Position at;
-  uint32_t size = 0;
-  bool byValue = false, chosen = false, released = false, exported = false, consumed = false;
-  std::optional<uint64_t> maximum; // of a scalar that is a length
-  std::vector<Range> secret;
+  std::string Name, Kind;
+  Direction Flow = Direction::In;
+  SourcePosition At;
+  uint32_t Size = 0;
+  bool ByValue = false, IsChosen = false, Released = false, Exported = false, Consumed = false;
+  std::optional<uint64_t> Maximum; // of a scalar that is a length
+  std::vector<ByteRange> SecretRanges;
 };
 
 struct EntrySpec {
-  std::string name, function;
-  Position at;
-  std::vector<ParameterSpec> parameters;
-  std::optional<ParameterSpec> result;
-  bool local = false;
-  std::map<std::string, Side> pins;
+  std::string Name, Fn;
+  SourcePosition At;
+  std::vector<ParameterSpec> Parameters;
+  std::optional<ParameterSpec> Result;
+  bool Local = false;
+  std::map<std::string, PinSide> Pins;
 };
 
 struct KindSpec {
-  std::string name;
-  Position at;
-  uint32_t size = 0;
-  bool isPublic = false;
-  std::vector<Range> secret, stored, scalars;
+  std::string Name;
+  SourcePosition At;
+  uint32_t Size = 0;
+  bool IsPublic = false;
+  std::vector<ByteRange> SecretRanges, Stored, Scalars;
 };
 
 struct AccessSpec {
-  unsigned parameter = 0;
-  std::optional<uint64_t> size, count;
-  ContractLabel label = ContractLabel::Flow;
-  std::string kind;
+  unsigned Parameter = 0;
+  std::optional<uint64_t> Size, Count;
+  ContractLabel Label = ContractLabel::Flow;
+  std::string Kind;
 };
 
-struct Contract {
-  Position at;
-  std::vector<AccessSpec> reads, writes;
-  ContractLabel result = ContractLabel::Flow;
-  std::string twin;
-  bool stateful = false;
+struct ContractSpec {
+  SourcePosition At;
+  std::vector<AccessSpec> Reads, Writes;
+  ContractLabel Result = ContractLabel::Flow;
+  std::string Twin;
+  bool Stateful = false;
 };
 
 struct DeclassificationSpec {
-  std::string caller, callee, why;
-  std::optional<uint64_t> parameter;
-  Range bytes;
-  bool exported = false;
+  std::string Caller, Callee, Why;
+  std::optional<uint64_t> Parameter;
+  ByteRange Bytes;
+  bool Exported = false;
 };
 
 struct Request {
-  std::string bitcode;
-  Semantics semantics;
-  bool passive = false;
-  bool memoise = true; // off only to test that memos change no verdict
-  uint64_t stepLimit = 0, secondLimit = 0, mebibyteLimit = 0;
-  std::vector<EntrySpec> entries;
-  std::vector<KindSpec> kinds;
-  std::vector<std::string> random, persistent;
-  std::map<std::string, Contract> contracts;
-  std::vector<Declaration> secrets, waivers;
-  std::vector<DeclassificationSpec> declassifications;
-  std::map<std::string, std::vector<StatementRange>> statements;
+  std::string Bitcode;
+  Semantics Mode;
+  bool Passive = false;
+  bool Memoise = true; // off only to test that memos change no verdict
+  uint64_t StepLimit = 0, SecondLimit = 0, MebibyteLimit = 0;
+  std::vector<EntrySpec> Entries;
+  std::vector<KindSpec> Kinds;
+  std::vector<std::string> Random, Persistent;
+  std::map<std::string, ContractSpec> Contracts;
+  std::vector<DeclarationSpec> Secrets, Waivers;
+  std::vector<DeclassificationSpec> Declassifications;
+  std::map<std::string, std::vector<StatementRange>> Statements;
 };
 
-// Throws std::runtime_error if the file cannot be read.
-Request readRequest(const std::string &path);
+/// Throws std::runtime_error if the file cannot be read.
+Request readRequest(const std::string &Path);
 
 } // namespace engine

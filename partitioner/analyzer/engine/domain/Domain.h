@@ -2,8 +2,9 @@
 //
 // A cell stands for a set of concrete bytes, each with where it came from. One cell covers another
 // if it stands for all that the other does: it has all its flags, is known only if the other has
-// that byte, may be each secret that the other may be, and has no tighter bound. It points wherever
-// the other does, or else is labelled Address, through which nothing can be accessed.
+// that byte, and has no tighter bound. It also points wherever the other does and may be each
+// secret that the other may be, unless it is labelled Address, which is neither followed nor let
+// out.
 //
 // The interpreter relies on these laws, where equal means `Cell::equivalent`:
 //
@@ -22,36 +23,34 @@
 
 namespace engine {
 
-// The values of a branch's condition that lead to one successor.
+/// The values of a branch's condition that lead to one successor.
 struct Edge {
-  std::vector<uint64_t> values;
-  bool complement = false; // it is taken for all other values instead
+  std::vector<uint64_t> Values;
+  bool Complement = false; // it is taken for all other values instead
 };
 
 class Domain {
 public:
-  // `choice` is what decides between the two. It taints the result unless they are equal.
-  Cell join(const Cell &a, const Cell &b, Taint choice = {});
-  Value join(const Value &a, const Value &b, unsigned width, Taint choice);
-  // Every fixed point is sought with this: that of a loop, and that over calls in any order.
-  Cell widen(const Cell &previous, const Cell &next);
-  // What a condition is on an edge, or nothing if it cannot take that edge.
-  static std::optional<Value> assume(const Value &condition, const Edge &edge);
+  /// `Choice` is what decides between the two. It taints the result unless they are equal.
+  Cell join(const Cell &A, const Cell &B, Taint Choice = {});
+  Value join(const Value &A, const Value &B, unsigned Width, Taint Choice);
+  /// Every fixed point is sought with this: that of a loop, and that over calls in any order.
+  Cell widen(const Cell &Previous, const Cell &Next);
+  /// What a condition is on an edge, or nothing if it cannot take that edge.
+  std::optional<Value> assume(const Value &Condition, const Edge &E) const;
 
-  Value pointerTo(Pointer pointer, Taint taint = {}) const {
-    return Value::at(pointer, pointerWidth, taint);
-  }
-  // The most that an unknown integer can be, if all its bytes are of one number.
-  std::optional<uint64_t> upperBound(const Value &value) const;
+  Value pointerTo(Pointer Ptr, Taint T = {}) const { return Value::at(Ptr, PointerWidth, T); }
+  /// The most that an unknown integer can be, if all its bytes are of one number.
+  std::optional<uint64_t> upperBound(const Value &V) const;
 
-  Regions regions;
-  Identities identities;
-  Numbers numbers;
-  // In bits, from the module's data layout.
-  unsigned pointerWidth = 0;
+  RegionTable Regions;
+  IdentityTable Identities;
+  NumberTable Numbers;
+  /// In bits, from the module's data layout.
+  unsigned PointerWidth = 0;
 
 private:
-  Payload join(Payload a, Payload b);
+  Payload join(Payload A, Payload B);
 };
 
 } // namespace engine

@@ -9,8 +9,8 @@ namespace engine {
 using Register = uint32_t;
 using SiteId = uint32_t;
 
-enum class Code : uint8_t {
-  // out = a op b
+enum class Opcode : uint8_t {
+  // Out = A op B
   Add,
   Sub,
   Mul,
@@ -30,48 +30,48 @@ enum class Code : uint8_t {
   LessOrEqual,
   SignedLess,
   SignedLessOrEqual,
-  Resize,      // a, truncated or extended with zeros
-  SignExtend,  // a, which is `constant` bits wide
-  Select,      // a ? b : c, as the source wrote it
-  Blend,       // a ? b : c, inside an operation that has no branch
-  Mix,         // some function of `lists[constant]`
+  Resize,      // A, truncated or extended with zeros
+  SignExtend,  // A, which is `Constant` bits wide
+  Select,      // A ? B : C, as the source wrote it
+  Blend,       // A ? B : C, inside an operation that has no branch
+  Mix,         // some function of `Lists[Constant]`
   MixDividing, // the same, in a time that depends on them
-  Pick,        // lists[constant][a], or b if there is no such element
+  Pick,        // Lists[Constant][A], or B if there is no such element
   Undefined,   // what no path has written
-  Offset,      // a + constant
-  Index,       // a + b * constant
-  Narrow,      // a, at the start of a member of `constant` bytes
-  View,        // a, pointing at a SPLIT_SECRET field
-  Load,        // *(a + constant)
+  Offset,      // A + Constant
+  Index,       // A + B * Constant
+  Narrow,      // A, at the start of a member of `Constant` bytes
+  View,        // A, pointing at a SPLIT_SECRET field
+  Load,        // *(A + Constant)
   LoadPointer,
   LoadToUpdate, // the unit of a bit-field that is about to be set
-  Store,        // *(a + constant) = b
-  Forget,       // local `constant` is declared anew
-  Allocate,     // the same, with a * b bytes
-  Classify,     // a holds `secrets[constant]`
-  Call,         // calls[constant]
-  Statement,    // statement `constant` begins
-  Unsupported,  // messages[constant]
+  Store,        // *(A + Constant) = B
+  Forget,       // local `Constant` is declared anew
+  Allocate,     // the same, with A * B bytes
+  Classify,     // A holds `Secrets[Constant]`
+  Call,         // Calls[Constant]
+  Statement,    // statement `Constant` begins
+  Unsupported,  // Messages[Constant]
 };
 
-// The `constant` of a shift that gives zero when its amount is the width. In C that is undefined.
+/// The `Constant` of a shift that gives zero when its amount is the width. In C that is undefined.
 constexpr int64_t MayShiftAllOut = 1;
 
-// The values that an index can have.
+/// The values that an index can have.
 struct IndexRange {
-  int32_t least = 0;
-  uint32_t count = 0; // zero if there are too many to try one by one
+  int32_t Least = 0;
+  uint32_t Count = 0; // zero if there are too many to try one by one
 };
 
-struct Op {
-  Code code;
-  uint8_t width = 0; // in bits: of the result, or of the operands of a comparison or a store
-  Register out = 0, a = 0, b = 0, c = 0;
-  int64_t constant = 0;
-  SiteId site = 0;
-  IndexRange range = {}; // of an Index
-  // The last answer of an operation that would otherwise search a table.
-  mutable std::array<int64_t, 2> asked{-1, -1}, answer{};
+struct Operation {
+  Opcode Code;
+  uint8_t Width = 0; // in bits: of the result, or of the operands of a comparison or a store
+  Register Out = 0, A = 0, B = 0, C = 0;
+  int64_t Constant = 0;
+  SiteId Site = 0;
+  IndexRange Range = {}; // of an Index
+  /// The last answer of an operation that would otherwise search a table.
+  mutable std::array<int64_t, 2> Asked{-1, -1}, Answer{};
 };
 
 } // namespace engine

@@ -7,46 +7,44 @@
 
 namespace engine {
 
-// A tagged union. Asking for an alternative that it does not hold gives zero, or a null pointer.
+/// A tagged union. Asking for an alternative that it does not hold gives zero, or a null pointer.
 class Payload {
 public:
   enum class Kind : uint8_t { Nothing, Identity, Number, Pointer };
-  // Any payload but a pointer, in half the room. A Value has one for each byte.
+  /// Any payload but a pointer, in half the room. A Value has one for each byte.
   enum class Packed : uint32_t {};
 
   Payload() = default;
-  explicit Payload(Packed packed) : word(uint32_t(packed)) {}
-  static Payload ofIdentity(Identity id) { return {0, id}; }
-  static Payload ofNumber(NumberId id) { return {0, id | NumberTag}; }
-  static Payload ofPointer(Pointer to) {
-    return {to.region, to.region ? uint32_t(to.displacement) : 0};
-  }
+  explicit Payload(Packed Bits) : Word(uint32_t(Bits)) {}
+  static Payload ofIdentity(Identity Id) { return {0, Id}; }
+  static Payload ofNumber(NumberId Id) { return {0, Id | NumberTag}; }
+  static Payload ofPointer(Pointer To) { return {To.Rgn, To.Rgn ? uint32_t(To.Displacement) : 0}; }
 
   Kind kind() const {
-    if (base)
+    if (Base)
       return Kind::Pointer;
-    return !word ? Kind::Nothing : word >= NumberTag ? Kind::Number : Kind::Identity;
+    return !Word ? Kind::Nothing : Word >= NumberTag ? Kind::Number : Kind::Identity;
   }
   bool empty() const { return kind() == Kind::Nothing; }
-  Identity identity() const { return kind() == Kind::Identity ? word : 0; }
-  NumberId number() const { return kind() == Kind::Number ? word - NumberTag : 0; }
-  RegionId region() const { return base; }
-  Pointer pointer() const { return {base, base ? int32_t(word) : 0}; }
-  Packed packed() const { return Packed(base ? 0 : word); }
+  Identity identity() const { return kind() == Kind::Identity ? Word : 0; }
+  NumberId number() const { return kind() == Kind::Number ? Word - NumberTag : 0; }
+  RegionId region() const { return Base; }
+  Pointer pointer() const { return {Base, Base ? int32_t(Word) : 0}; }
+  Packed packed() const { return Packed(Base ? 0 : Word); }
 
-  // Equal but for identities, on which no path depends.
-  bool equivalent(Payload other) const {
-    return base == other.base &&
-           (word == other.word || (!base && word < NumberTag && other.word < NumberTag));
+  /// Equal but for identities, on which no path depends.
+  bool equivalent(Payload Other) const {
+    return Base == Other.Base &&
+           (Word == Other.Word || (!Base && Word < NumberTag && Other.Word < NumberTag));
   }
 
 private:
   static constexpr uint32_t NumberTag = 3U << 30;
 
-  Payload(RegionId region, uint32_t bits) : base(region), word(bits) {}
+  Payload(RegionId Rgn, uint32_t Bits) : Base(Rgn), Word(Bits) {}
 
-  RegionId base = 0;
-  uint32_t word = 0;
+  RegionId Base = 0;
+  uint32_t Word = 0;
 };
 
 } // namespace engine

@@ -7,124 +7,122 @@ namespace engine {
 
 namespace {
 
-// Beyond this many elements, the members of an array of structs are no longer told apart. That
-// bounds the size of a region, and costs only precision.
+/// Beyond this many elements, the members of an array of structs are no longer told apart. That
+/// bounds the size of a region, and costs only precision.
 constexpr int64_t MostTargets = 1024;
 
-// A pointer that has left its member may be anywhere in the object.
-void loosenIfOutside(Target &target) {
-  if (target.step == 0 && (target.offset < target.low || target.offset > target.high)) {
-    target.low = 0;
-    target.high = Target::Unbounded;
+/// A pointer that has left its member may be anywhere in the object.
+void loosenIfOutside(Target &Tgt) {
+  if (Tgt.Step == 0 && (Tgt.Offset < Tgt.Low || Tgt.Offset > Tgt.High)) {
+    Tgt.Low = 0;
+    Tgt.High = Target::Unbounded;
   }
 }
 
-bool sameArray(const Target &a, const Target &b) {
-  return a.object == b.object && a.low == b.low && a.high == b.high;
+bool sameArray(const Target &A, const Target &B) {
+  return A.Obj == B.Obj && A.Low == B.Low && A.High == B.High;
 }
 
 } // namespace
 
-Pointer Regions::intern(Region region) {
-  for (Target &target : region.targets)
-    if (target.step)
-      target.offset = target.first();
-  std::ranges::sort(region.targets);
-  region.targets.erase(std::unique(region.targets.begin(), region.targets.end()),
-                       region.targets.end());
-  int64_t displacement = 0;
-  if (region.exact())
-    std::swap(displacement, region.targets[0].offset);
-  auto [entry, added] = ids.try_emplace(region, RegionId(regions.size()));
-  if (added)
-    regions.push_back(std::move(region));
-  return {entry->second, displacement};
+Pointer RegionTable::intern(Region Rgn) {
+  for (Target &Tgt : Rgn.Targets)
+    if (Tgt.Step)
+      Tgt.Offset = Tgt.first();
+  std::ranges::sort(Rgn.Targets);
+  Rgn.Targets.erase(std::unique(Rgn.Targets.begin(), Rgn.Targets.end()), Rgn.Targets.end());
+  int64_t Displacement = 0;
+  if (Rgn.exact())
+    std::swap(Displacement, Rgn.Targets[0].Offset);
+  auto [Entry, Added] = Ids.try_emplace(Rgn, RegionId(Regions.size()));
+  if (Added)
+    Regions.push_back(std::move(Rgn));
+  return {Entry->second, Displacement};
 }
 
-Pointer Regions::to(ObjectId object, int64_t size) {
-  Pointer &start = starts[uint64_t(object) << 32U | uint32_t(size)];
-  if (!start.region)
-    start = intern({{Target{.object = object, .high = size}}});
-  return start;
+Pointer RegionTable::to(ObjectId Obj, int64_t Size) {
+  Pointer &Start = Starts[uint64_t(Obj) << 32U | uint32_t(Size)];
+  if (!Start.Rgn)
+    Start = intern({{Target{.Obj = Obj, .High = Size}}});
+  return Start;
 }
 
-Region Regions::resolve(Pointer pointer) const {
-  Region region = regions[pointer.region];
-  for (Target &target : region.targets)
-    target.offset += pointer.displacement;
-  return region;
+Region RegionTable::resolve(Pointer Ptr) const {
+  Region Rgn = Regions[Ptr.Rgn];
+  for (Target &Tgt : Rgn.Targets)
+    Tgt.Offset += Ptr.Displacement;
+  return Rgn;
 }
 
-Pointer Regions::addMultiple(Pointer pointer, int64_t step) {
-  Region region = resolve(pointer);
-  for (Target &target : region.targets) {
-    loosenIfOutside(target);
-    target.step = std::gcd(target.step, step);
+Pointer RegionTable::addMultiple(Pointer Ptr, int64_t Step) {
+  Region Rgn = resolve(Ptr);
+  for (Target &Tgt : Rgn.Targets) {
+    loosenIfOutside(Tgt);
+    Tgt.Step = std::gcd(Tgt.Step, Step);
   }
-  return intern(std::move(region));
+  return intern(std::move(Rgn));
 }
 
-Pointer Regions::addRange(Pointer pointer, int64_t step, int64_t least, int64_t count) {
-  Region region = resolve(pointer);
-  if (!region.exact() || count == 0)
-    return addMultiple(pointer, step);
-  Target start = region.targets[0];
-  loosenIfOutside(start);
-  region.targets.clear();
-  bool partial = false; // it cannot reach every element
-  for (int64_t index = least - 1; index <= least + count; index++) {
-    const int64_t at = start.offset + index * step;
-    const bool possible = least <= index && index < least + count;
-    partial |= !possible && start.low <= at && at < start.high;
-    if (possible && start.low <= at && at < start.high)
-      region.targets.push_back({start.object, start.low, start.high, at, 0});
+Pointer RegionTable::addRange(Pointer Ptr, int64_t Step, int64_t Least, int64_t Count) {
+  Region Rgn = resolve(Ptr);
+  if (!Rgn.exact() || Count == 0)
+    return addMultiple(Ptr, Step);
+  Target Start = Rgn.Targets[0];
+  loosenIfOutside(Start);
+  Rgn.Targets.clear();
+  bool Partial = false; // it cannot reach every element
+  for (int64_t Index = Least - 1; Index <= Least + Count; Index++) {
+    const int64_t At = Start.Offset + Index * Step;
+    const bool Possible = Least <= Index && Index < Least + Count;
+    Partial |= !Possible && Start.Low <= At && At < Start.High;
+    if (Possible && Start.Low <= At && At < Start.High)
+      Rgn.Targets.push_back({Start.Obj, Start.Low, Start.High, At, 0});
   }
   // With one place left it would pass for known, although it may also be just past the end.
-  return partial && region.targets.size() > 1 ? intern(std::move(region))
-                                              : addMultiple(pointer, step);
+  return Partial && Rgn.Targets.size() > 1 ? intern(std::move(Rgn)) : addMultiple(Ptr, Step);
 }
 
-Pointer Regions::narrow(Pointer pointer, int64_t size) {
-  Region region = resolve(pointer);
-  Region members{{}, region.nullable};
-  const int64_t each = MostTargets / std::max<int64_t>(int64_t(region.targets.size()), 1);
-  for (const Target &target : region.targets) {
-    auto add = [&](int64_t at) {
-      members.targets.push_back({target.object, std::max<int64_t>(at, 0), at + size, at, 0});
+Pointer RegionTable::narrow(Pointer Ptr, int64_t Size) {
+  Region Rgn = resolve(Ptr);
+  Region Members{{}, Rgn.Nullable};
+  const int64_t Each = MostTargets / std::max<int64_t>(int64_t(Rgn.Targets.size()), 1);
+  for (const Target &Tgt : Rgn.Targets) {
+    auto Add = [&](int64_t At) {
+      Members.Targets.push_back({Tgt.Obj, std::max<int64_t>(At, 0), At + Size, At, 0});
     };
-    if (target.step == 0) {
-      add(target.offset);
-    } else if (target.step >= size && target.first() + size <= target.high &&
-               (target.high - target.low) / target.step <= each) {
-      for (int64_t at = target.first(); at + size <= target.high; at += target.step)
-        add(at);
+    if (Tgt.Step == 0) {
+      Add(Tgt.Offset);
+    } else if (Tgt.Step >= Size && Tgt.first() + Size <= Tgt.High &&
+               (Tgt.High - Tgt.Low) / Tgt.Step <= Each) {
+      for (int64_t At = Tgt.first(); At + Size <= Tgt.High; At += Tgt.Step)
+        Add(At);
     } else {
-      members.targets.push_back(target);
+      Members.Targets.push_back(Tgt);
     }
   }
-  return intern(std::move(members));
+  return intern(std::move(Members));
 }
 
-Pointer Regions::join(Pointer a, Pointer b) {
-  if (a == b)
-    return a;
-  if (a == lastLeft && b == lastRight)
-    return lastJoin;
-  const Region left = resolve(a), right = resolve(b);
-  Region joined{{}, left.nullable || right.nullable};
-  for (const Region *side : {&left, &right})
-    for (Target target : side->targets) {
-      loosenIfOutside(target);
-      auto same = std::ranges::find_if(joined.targets,
-                                       [&](const Target &old) { return sameArray(old, target); });
-      if (same == joined.targets.end())
-        joined.targets.push_back(target);
+Pointer RegionTable::join(Pointer A, Pointer B) {
+  if (A == B)
+    return A;
+  if (A == LastLeft && B == LastRight)
+    return LastJoin;
+  const Region Left = resolve(A), Right = resolve(B);
+  Region Joined{{}, Left.Nullable || Right.Nullable};
+  for (const Region *Side : {&Left, &Right})
+    for (Target Tgt : Side->Targets) {
+      loosenIfOutside(Tgt);
+      auto Same = std::ranges::find_if(Joined.Targets,
+                                       [&](const Target &Old) { return sameArray(Old, Tgt); });
+      if (Same == Joined.Targets.end())
+        Joined.Targets.push_back(Tgt);
       else
-        same->step = std::gcd(std::gcd(same->step, target.step), same->offset - target.offset);
+        Same->Step = std::gcd(std::gcd(Same->Step, Tgt.Step), Same->Offset - Tgt.Offset);
     }
-  lastLeft = a;
-  lastRight = b;
-  return lastJoin = intern(std::move(joined));
+  LastLeft = A;
+  LastRight = B;
+  return LastJoin = intern(std::move(Joined));
 }
 
 } // namespace engine

@@ -16,56 +16,56 @@ using RegionId = uint32_t; // zero for a value that is no pointer
 struct Target {
   static constexpr int64_t Unbounded = INT32_MAX;
 
-  ObjectId object = 0;
-  // The array within which an unknown index is assumed to stay.
-  int64_t low = 0, high = Unbounded;
-  // Exact if `step` is zero; otherwise any offset within the bounds that is congruent to it.
-  int64_t offset = 0, step = 0;
+  ObjectId Obj = 0;
+  /// The array within which an unknown index is assumed to stay.
+  int64_t Low = 0, High = Unbounded;
+  /// Exact if `Step` is zero; otherwise any offset within the bounds that is congruent to it.
+  int64_t Offset = 0, Step = 0;
 
-  // The lowest offset at which it may point, if it has a step.
-  int64_t first() const { return low + (((offset - low) % step) + step) % step; }
+  /// The lowest offset at which it may point, if it has a step.
+  int64_t first() const { return Low + (((Offset - Low) % Step) + Step) % Step; }
   auto operator<=>(const Target &) const = default;
 };
 
 struct Region {
-  std::vector<Target> targets;
-  bool nullable = false;
+  std::vector<Target> Targets;
+  bool Nullable = false;
 
-  bool exact() const { return targets.size() == 1 && targets[0].step == 0; }
+  bool exact() const { return Targets.size() == 1 && Targets[0].Step == 0; }
   auto operator<=>(const Region &) const = default;
 };
 
 struct Pointer {
-  RegionId region = 0; // zero for null
-  int64_t displacement = 0;
+  RegionId Rgn = 0; // zero for null
+  int64_t Displacement = 0;
   bool operator==(const Pointer &) const = default;
 };
 
-class Regions {
+class RegionTable {
 public:
-  Regions() { regions.push_back({{}, true}); }
+  RegionTable() { Regions.push_back({{}, true}); }
 
-  const Region &operator[](RegionId id) const { return regions[id]; }
+  const Region &operator[](RegionId Id) const { return Regions[Id]; }
 
-  Pointer to(ObjectId object, int64_t size = Target::Unbounded);
-  // The places with the displacement added in.
-  Region resolve(Pointer pointer) const;
-  // Adds an unknown multiple of `step`.
-  Pointer addMultiple(Pointer pointer, int64_t step);
-  // Adds `step` times any of `count` numbers from `least` on.
-  Pointer addRange(Pointer pointer, int64_t step, int64_t least, int64_t count);
-  // Notes that the pointer is at the start of a member of `size` bytes.
-  Pointer narrow(Pointer pointer, int64_t size);
-  // A pointer to every place of either.
-  Pointer join(Pointer a, Pointer b);
-  Pointer intern(Region region);
+  Pointer to(ObjectId Obj, int64_t Size = Target::Unbounded);
+  /// The places with the displacement added in.
+  Region resolve(Pointer Ptr) const;
+  /// Adds an unknown multiple of `Step`.
+  Pointer addMultiple(Pointer Ptr, int64_t Step);
+  /// Adds `Step` times any of `Count` numbers from `Least` on.
+  Pointer addRange(Pointer Ptr, int64_t Step, int64_t Least, int64_t Count);
+  /// Notes that the pointer is at the start of a member of `Size` bytes.
+  Pointer narrow(Pointer Ptr, int64_t Size);
+  /// A pointer to every place of either.
+  Pointer join(Pointer A, Pointer B);
+  Pointer intern(Region Rgn);
 
 private:
-  std::deque<Region> regions;
-  std::map<Region, RegionId> ids;
-  std::unordered_map<uint64_t, Pointer> starts;
-  // A pointer in memory is several cells, which are joined one after another.
-  Pointer lastLeft, lastRight, lastJoin;
+  std::deque<Region> Regions;
+  std::map<Region, RegionId> Ids;
+  std::unordered_map<uint64_t, Pointer> Starts;
+  /// A pointer in memory is several cells, which are joined one after another.
+  Pointer LastLeft, LastRight, LastJoin;
 };
 
 } // namespace engine

@@ -6,294 +6,298 @@ namespace engine {
 
 namespace {
 
-// Masks and moduli up to a page are taken to be about alignment. The loader places a TA by pages,
-// so a larger limit would let bits of its address out.
+/// Masks and moduli up to a page are taken to be about alignment. Soundness depends on it: only
+/// the bits within a page say nothing about where the TA is loaded.
 constexpr uint64_t LargestAlignment = 4096;
 
-bool isComparison(Code code) { return code >= Code::Equal && code <= Code::SignedLessOrEqual; }
-bool isShift(Code code) { return code >= Code::Shl && code <= Code::AShr; }
+bool isComparison(Opcode Code) {
+  return Code >= Opcode::Equal && Code <= Opcode::SignedLessOrEqual;
+}
+bool isShift(Opcode Code) { return Code >= Opcode::Shl && Code <= Opcode::AShr; }
 
-// Nothing for what C leaves undefined.
-std::optional<uint64_t> fold(const Op &op, uint64_t a, uint64_t b) {
-  const int64_t x = signExtend(a, op.width), y = signExtend(b, op.width);
-  if (op.code >= Code::UDiv && op.code <= Code::SRem && (b == 0 || (x == INT64_MIN && y == -1)))
+/// Nothing for what C leaves undefined.
+std::optional<uint64_t> fold(const Operation &Op, uint64_t A, uint64_t B) {
+  const int64_t X = signExtend(A, Op.Width), Y = signExtend(B, Op.Width);
+  if (Op.Code >= Opcode::UDiv && Op.Code <= Opcode::SRem && (B == 0 || (X == INT64_MIN && Y == -1)))
     return std::nullopt;
-  if (isShift(op.code) && b >= op.width)
-    return op.constant == MayShiftAllOut ? std::optional<uint64_t>(0) : std::nullopt;
-  switch (op.code) {
-  case Code::Add:
-    return a + b;
-  case Code::Sub:
-    return a - b;
-  case Code::Mul:
-    return a * b;
-  case Code::UDiv:
-    return a / b;
-  case Code::SDiv:
-    return x / y;
-  case Code::URem:
-    return a % b;
-  case Code::SRem:
-    return x % y;
-  case Code::Shl:
-    return a << b;
-  case Code::LShr:
-    return a >> b;
-  case Code::AShr:
-    return x >> b;
-  case Code::And:
-    return a & b;
-  case Code::Or:
-    return a | b;
-  case Code::Xor:
-    return a ^ b;
-  case Code::Equal:
-    return a == b;
-  case Code::NotEqual:
-    return a != b;
-  case Code::Less:
-    return a < b;
-  case Code::LessOrEqual:
-    return a <= b;
-  case Code::SignedLess:
-    return x < y;
-  case Code::SignedLessOrEqual:
-    return x <= y;
-  case Code::SignExtend:
-    return signExtend(a, unsigned(op.constant));
+  if (isShift(Op.Code) && B >= Op.Width)
+    return Op.Constant == MayShiftAllOut ? std::optional<uint64_t>(0) : std::nullopt;
+  switch (Op.Code) {
+  case Opcode::Add:
+    return A + B;
+  case Opcode::Sub:
+    return A - B;
+  case Opcode::Mul:
+    return A * B;
+  case Opcode::UDiv:
+    return A / B;
+  case Opcode::SDiv:
+    return X / Y;
+  case Opcode::URem:
+    return A % B;
+  case Opcode::SRem:
+    return X % Y;
+  case Opcode::Shl:
+    return A << B;
+  case Opcode::LShr:
+    return A >> B;
+  case Opcode::AShr:
+    return X >> B;
+  case Opcode::And:
+    return A & B;
+  case Opcode::Or:
+    return A | B;
+  case Opcode::Xor:
+    return A ^ B;
+  case Opcode::Equal:
+    return A == B;
+  case Opcode::NotEqual:
+    return A != B;
+  case Opcode::Less:
+    return A < B;
+  case Opcode::LessOrEqual:
+    return A <= B;
+  case Opcode::SignedLess:
+    return X < Y;
+  case Opcode::SignedLessOrEqual:
+    return X <= Y;
+  case Opcode::SignExtend:
+    return signExtend(A, unsigned(Op.Constant));
   default:
-    return a;
+    return A;
   }
 }
 
-// Builds a result out of bytes that are known, moved or computed.
-struct Bytes {
-  Value value;
+/// Builds a result out of bytes that are known, moved or computed.
+struct ResultBuilder {
+  Value Result;
 
-  void known(unsigned i, unsigned byte) { value.bits |= uint64_t(byte & 0xffU) << (8 * i); }
-  void unknown(unsigned i, Label label) {
-    value.knownBytes &= uint8_t(~(1U << i));
-    value.labels[i] = label;
-    value.label |= label;
+  void known(unsigned I, unsigned Byte) { Result.Bits |= uint64_t(Byte & 0xffU) << (8 * I); }
+  void unknown(unsigned I, LabelSet Label) {
+    Result.KnownBytes &= uint8_t(~(1U << I));
+    Result.Labels[I] = Label;
+    Result.Label |= Label;
   }
-  void mixed(unsigned i, Label label) { unknown(i, computed(label)); }
-  void moved(unsigned i, const Value &from, unsigned j) {
-    if (from.known(j))
-      return known(i, from.byte(j));
-    unknown(i, from.labels[j]);
+  void mixed(unsigned I, LabelSet Label) { unknown(I, computed(Label)); }
+  void moved(unsigned I, const Value &From, unsigned J) {
+    if (From.known(J))
+      return known(I, From.byte(J));
+    unknown(I, From.Labels[J]);
     // A length that moves up is no longer bounded by its maximum.
-    if (i <= j || !from.payload(j).number())
-      value.payloads[i] = from.payloads[j];
+    if (I <= J || !From.payload(J).number())
+      Result.Payloads[I] = From.Payloads[J];
   }
 };
 
-Value bitwise(const Op &op, const Value &a, const Value &b) {
-  const int neutral = op.code == Code::And ? 0xff : 0;
-  const int absorbing = op.code == Code::And ? 0 : op.code == Code::Or ? 0xff : -1;
-  Bytes out;
-  for (unsigned i = 0; i < bytesIn(op.width); i++) {
-    const int x = a.known(i) ? a.byte(i) : -2, y = b.known(i) ? b.byte(i) : -2;
-    if (x == absorbing || y == absorbing)
-      out.known(i, absorbing);
-    else if (x == neutral || y == neutral)
-      out.moved(i, x == neutral ? b : a, i);
-    else if (x >= 0 && y >= 0)
-      out.known(i, op.code == Code::And ? x & y : op.code == Code::Or ? x | y : x ^ y);
+Value bitwise(const Operation &Op, const Value &A, const Value &B) {
+  const int Neutral = Op.Code == Opcode::And ? 0xff : 0;
+  const int Absorbing = Op.Code == Opcode::And ? 0 : Op.Code == Opcode::Or ? 0xff : -1;
+  ResultBuilder Out;
+  for (unsigned I = 0; I < bytesIn(Op.Width); I++) {
+    const int X = A.known(I) ? A.byte(I) : -2, Y = B.known(I) ? B.byte(I) : -2;
+    if (X == Absorbing || Y == Absorbing)
+      Out.known(I, Absorbing);
+    else if (X == Neutral || Y == Neutral)
+      Out.moved(I, X == Neutral ? B : A, I);
+    else if (X >= 0 && Y >= 0)
+      Out.known(I, Op.Code == Opcode::And ? X & Y : Op.Code == Opcode::Or ? X | Y : X ^ Y);
     else
-      out.mixed(i, a.labels[i] | b.labels[i]);
+      Out.mixed(I, A.Labels[I] | B.Labels[I]);
   }
-  return out.value;
+  return Out.Result;
 }
 
-// A carry moves upwards, so a byte depends on those below it.
-Value carrying(const Op &op, const Value &a, const Value &b) {
-  Bytes out;
-  bool carry = false;
-  Label below = 0;
-  for (unsigned i = 0; i < bytesIn(op.width); i++) {
-    if (!carry && op.code != Code::Mul && b.is(i, 0)) {
-      out.moved(i, a, i);
-    } else if (!carry && op.code == Code::Add && a.is(i, 0)) {
-      out.moved(i, b, i);
+/// A carry moves upwards, so a byte depends on those below it.
+Value carrying(const Operation &Op, const Value &A, const Value &B) {
+  ResultBuilder Out;
+  bool Carry = false;
+  LabelSet Below = 0;
+  for (unsigned I = 0; I < bytesIn(Op.Width); I++) {
+    if (!Carry && Op.Code != Opcode::Mul && B.is(I, 0)) {
+      Out.moved(I, A, I);
+    } else if (!Carry && Op.Code == Opcode::Add && A.is(I, 0)) {
+      Out.moved(I, B, I);
     } else {
-      carry = true;
-      below |= a.labels[i] | b.labels[i];
-      out.mixed(i, below);
+      Carry = true;
+      Below |= A.Labels[I] | B.Labels[I];
+      Out.mixed(I, Below);
     }
   }
-  return out.value;
+  return Out.Result;
 }
 
-// Bit n of the result is bit n + `by` of `a`, which is `width` bits wide.
-Value shifted(const Value &a, unsigned width, int by, bool signs, unsigned resultWidth) {
-  const int count = int(bytesIn(width)), top = count - 1;
+/// Bit n of the result is bit n + `By` of `A`, which is `Width` bits wide.
+Value shifted(const Value &A, unsigned Width, int By, bool Signs, unsigned ResultWidth) {
+  const int Count = int(bytesIn(Width)), Top = Count - 1;
   // The bytes above the value: copies of its sign, or zeros.
-  const bool fillKnown = !signs || a.known(top);
-  const uint64_t bits = signs && fillKnown ? signExtend(a.bits, width) : a.bits;
-  const unsigned fill = signs && int64_t(bits) < 0 ? 0xff : 0;
-  auto isKnown = [&](int j) { return j < 0 || (j > top ? fillKnown : a.known(j)); };
-  auto byteAt = [&](int j) -> unsigned {
-    return j < 0 ? 0 : j > top ? fill : uint8_t(bits >> (8 * j));
+  const bool FillKnown = !Signs || A.known(Top);
+  const uint64_t Bits = Signs && FillKnown ? signExtend(A.Bits, Width) : A.Bits;
+  const unsigned Fill = Signs && int64_t(Bits) < 0 ? 0xff : 0;
+  auto IsKnown = [&](int J) { return J < 0 || (J > Top ? FillKnown : A.known(J)); };
+  auto ByteAt = [&](int J) -> unsigned {
+    return J < 0 ? 0 : J > Top ? Fill : uint8_t(Bits >> (8 * J));
   };
-  auto labelAt = [&](int j) -> Label { return isKnown(j) ? 0 : a.labels[std::min(j, top)]; };
+  auto LabelAt = [&](int J) -> LabelSet { return IsKnown(J) ? 0 : A.Labels[std::min(J, Top)]; };
 
-  Bytes out;
-  const int whole = by >> 3, part = by & 7;
-  for (int i = 0; i < int(bytesIn(resultWidth)); i++) {
-    const int low = i + whole, high = part ? low + 1 : low;
-    if (isKnown(low) && isKnown(high))
-      out.known(i, (byteAt(low) | byteAt(high) << 8U) >> part);
-    else if (!part && low <= top)
-      out.moved(i, a, low);
+  ResultBuilder Out;
+  const int Whole = By >> 3, Part = By & 7;
+  for (int I = 0; I < int(bytesIn(ResultWidth)); I++) {
+    const int Low = I + Whole, High = Part ? Low + 1 : Low;
+    if (IsKnown(Low) && IsKnown(High))
+      Out.known(I, (ByteAt(Low) | ByteAt(High) << 8U) >> Part);
+    else if (!Part && Low <= Top)
+      Out.moved(I, A, Low);
     else
-      out.mixed(i, labelAt(low) | labelAt(high));
+      Out.mixed(I, LabelAt(Low) | LabelAt(High));
   }
-  return out.value;
+  return Out.Result;
 }
 
-// A number keeps its bound only if that bound shows that it is not negative.
-Value signExtended(const Domain &domain, const Value &a, unsigned from, unsigned to) {
-  Value result = shifted(a, from, 0, true, to);
-  const unsigned top = bytesIn(from) - 1;
-  if (const NumberId number = a.payload(top).number()) {
-    const bool positive = domain.numbers[number].maximum <= maskOf(from - 1);
-    for (unsigned i = top; i < bytesIn(to); i++)
-      result.payloads[i] = positive ? a.payloads[top] : Payload().packed();
+/// A number keeps its bound only if that bound shows that it is not negative.
+Value signExtended(const Domain &Dom, const Value &A, unsigned From, unsigned To) {
+  Value Result = shifted(A, From, 0, true, To);
+  const unsigned Top = bytesIn(From) - 1;
+  if (const NumberId Num = A.payload(Top).number()) {
+    const bool Positive = Dom.Numbers[Num].Maximum <= maskOf(From - 1);
+    for (unsigned I = Top; I < bytesIn(To); I++)
+      Result.Payloads[I] = Positive ? A.Payloads[Top] : Payload().packed();
   }
-  return result;
+  return Result;
 }
 
-Value onUnknowns(const Domain &domain, const Op &op, const Value &a, const Value &b, Taint both) {
-  switch (op.code) {
-  case Code::And:
-  case Code::Or:
-  case Code::Xor:
-    return bitwise(op, a, b);
-  case Code::Mul:
-    if ((a.known() && !a.bits) || (b.known() && !b.bits))
+Value onUnknowns(const Domain &Dom, const Operation &Op, const Value &A, const Value &B,
+                 Taint Both) {
+  switch (Op.Code) {
+  case Opcode::And:
+  case Opcode::Or:
+  case Opcode::Xor:
+    return bitwise(Op, A, B);
+  case Opcode::Mul:
+    if ((A.known() && !A.Bits) || (B.known() && !B.Bits))
       return Value::of(0);
-    for (auto [factor, other] : {std::pair{&b, &a}, std::pair{&a, &b}})
-      if (factor->known() && std::has_single_bit(factor->bits))
-        return shifted(*other, op.width, -std::countr_zero(factor->bits), false, op.width);
+    for (auto [Factor, Other] : {std::pair{&B, &A}, std::pair{&A, &B}})
+      if (Factor->known() && std::has_single_bit(Factor->Bits))
+        return shifted(*Other, Op.Width, -std::countr_zero(Factor->Bits), false, Op.Width);
     [[fallthrough]];
-  case Code::Add:
-  case Code::Sub:
-    return carrying(op, a, b);
-  case Code::Resize:
-    return shifted(a, op.width, 0, false, op.width);
-  case Code::SignExtend:
-    return signExtended(domain, a, unsigned(op.constant), op.width);
+  case Opcode::Add:
+  case Opcode::Sub:
+    return carrying(Op, A, B);
+  case Opcode::Resize:
+    return shifted(A, Op.Width, 0, false, Op.Width);
+  case Opcode::SignExtend:
+    return signExtended(Dom, A, unsigned(Op.Constant), Op.Width);
   default:
     break;
   }
-  if (isShift(op.code) && b.known() && b.bits < op.width + uint64_t(op.constant))
-    return shifted(a, op.width, op.code == Code::Shl ? -int(b.bits) : int(b.bits),
-                   op.code == Code::AShr, op.width);
-  return Value::unknown(isComparison(op.code) ? 1 : op.width, both);
+  if (isShift(Op.Code) && B.known() && B.Bits < Op.Width + uint64_t(Op.Constant))
+    return shifted(A, Op.Width, Op.Code == Opcode::Shl ? -int(B.Bits) : int(B.Bits),
+                   Op.Code == Opcode::AShr, Op.Width);
+  return Value::unknown(isComparison(Op.Code) ? 1 : Op.Width, Both);
 }
 
-// The distance from `b` to `a`, if both are exactly known places in one object.
-std::optional<int64_t> distance(const Region &left, const Value &a, const Region &right,
-                                const Value &b) {
-  if (left.exact() && right.exact() && !left.nullable && !right.nullable &&
-      left.targets[0].object == right.targets[0].object)
-    return int64_t(a.bits - b.bits);
+/// The distance from `B` to `A`, if both are exactly known places in one object.
+std::optional<int64_t> distance(const Region &Left, const Value &A, const Region &Right,
+                                const Value &B) {
+  if (Left.exact() && Right.exact() && !Left.Nullable && !Right.Nullable &&
+      Left.Targets[0].Obj == Right.Targets[0].Obj)
+    return int64_t(A.Bits - B.Bits);
   return std::nullopt;
 }
 
-bool sameSingleObject(const Region &left, const Region &right) {
-  for (const Region *side : {&left, &right})
-    for (const Target &target : side->targets)
-      if (left.targets.empty() || right.targets.empty() || target.object != left.targets[0].object)
+bool sameSingleObject(const Region &Left, const Region &Right) {
+  for (const Region *Side : {&Left, &Right})
+    for (const Target &Tgt : Side->Targets)
+      if (Left.Targets.empty() || Right.Targets.empty() || Tgt.Obj != Left.Targets[0].Obj)
         return false;
   return true;
 }
 
-bool neverEqual(const Region &left, const Region &right) {
-  for (const Target &one : left.targets)
-    for (const Target &other : right.targets)
-      if (one.object == other.object)
+bool neverEqual(const Region &Left, const Region &Right) {
+  for (const Target &One : Left.Targets)
+    for (const Target &Other : Right.Targets)
+      if (One.Obj == Other.Obj)
         return false;
-  return !(left.nullable && right.nullable);
+  return !(Left.Nullable && Right.Nullable);
 }
 
-Value onAddresses(Domain &domain, const Op &op, const Value &a, const Value &b) {
-  const Region &left = domain.regions[a.region], &right = domain.regions[b.region];
-  const Value &address = a.region ? a : b, &other = a.region ? b : a;
-  Taint taint{computed(a.label), a.trace};
-  taint.add(computed(b.label), b.trace);
-  const std::optional<int64_t> apart = distance(left, a, right, b);
-  const bool related = sameSingleObject(left, right);
+Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value &B) {
+  const Region &Left = Dom.Regions[A.Rgn], &Right = Dom.Regions[B.Rgn];
+  const Value &Addr = A.Rgn ? A : B, &Other = A.Rgn ? B : A;
+  Taint T{computed(A.Label), A.Trace};
+  T.add(computed(B.Label), B.Trace);
+  const std::optional<int64_t> Apart = distance(Left, A, Right, B);
+  const bool Related = sameSingleObject(Left, Right);
 
-  if (isComparison(op.code)) {
-    const bool comparable = other.region || (other.known() && other.bits == 0);
-    const bool equality = op.code == Code::Equal || op.code == Code::NotEqual;
+  if (isComparison(Op.Code)) {
+    const bool Comparable = Other.Rgn || (Other.known() && Other.Bits == 0);
+    const bool Equality = Op.Code == Opcode::Equal || Op.Code == Opcode::NotEqual;
     // Offsets are compared from the middle of the range, as they may be negative.
-    if (const auto answer = apart ? fold(op, (1ULL << 40) + *apart, 1ULL << 40) : std::nullopt)
-      return Value::of(*answer);
-    if (equality && comparable && neverEqual(left, right))
-      return Value::of(op.code == Code::NotEqual);
+    if (const auto Answer = Apart ? fold(Op, (1ULL << 40) + *Apart, 1ULL << 40) : std::nullopt)
+      return Value::of(*Answer);
+    if (Equality && Comparable && neverEqual(Left, Right))
+      return Value::of(Op.Code == Opcode::NotEqual);
     // Where an object lies may differ from call to call.
-    taint.label |= related || (equality && comparable) ? 0 : PerCall;
-    return Value::unknown(1, taint);
+    T.Label |= Related || (Equality && Comparable) ? 0 : PerCall;
+    return Value::unknown(1, T);
   }
-  const bool whole = op.width == domain.pointerWidth;
-  if (whole && op.code == Code::Sub && related)
-    return apart ? Value::of(uint64_t(*apart) & maskOf(op.width)) : Value::unknown(op.width, taint);
-  if (whole && !other.region) {
-    if (op.code == Code::Add || (op.code == Code::Sub && a.region))
-      return advance(domain, op, address, other, op.code == Code::Add ? 1 : -1);
-    if (op.code == Code::And && other.known() &&
-        (~other.bits & maskOf(op.width)) < LargestAlignment)
-      return advance(domain, op, address, Value::unknown(op.width, {PerCall}), 1);
+  const bool Whole = Op.Width == Dom.PointerWidth;
+  if (Whole && Op.Code == Opcode::Sub && Related)
+    return Apart ? Value::of(uint64_t(*Apart) & maskOf(Op.Width)) : Value::unknown(Op.Width, T);
+  if (Whole && !Other.Rgn) {
+    if (Op.Code == Opcode::Add || (Op.Code == Opcode::Sub && A.Rgn))
+      return advance(Dom, Op, Addr, Other, Op.Code == Opcode::Add ? 1 : -1);
+    if (Op.Code == Opcode::And && Other.known() &&
+        (~Other.Bits & maskOf(Op.Width)) < LargestAlignment)
+      return advance(Dom, Op, Addr, Value::unknown(Op.Width, {PerCall}), 1);
   }
   // Alignment says nothing about where the TA is.
-  const bool alignment = (op.code == Code::And || op.code == Code::URem) && other.known() &&
-                         other.bits <= LargestAlignment;
-  taint.label |= alignment ? PerCall : Address | PerCall;
-  return Value::unknown(op.width, taint);
+  const bool Alignment = (Op.Code == Opcode::And || Op.Code == Opcode::URem) && Other.known() &&
+                         Other.Bits <= LargestAlignment;
+  T.Label |= Alignment ? PerCall : Address | PerCall;
+  return Value::unknown(Op.Width, T);
 }
 
 } // namespace
 
-Value calculate(Domain &domain, const Op &op, const Value &a, const Value &b) {
-  if (a.known() && b.known()) {
-    const std::optional<uint64_t> bits = fold(op, a.bits, b.bits);
-    return bits ? Value::of(*bits & maskOf(op.width)) : Value::unknown(op.width, {});
+Value calculate(Domain &Dom, const Operation &Op, const Value &A, const Value &B) {
+  if (A.known() && B.known()) {
+    const std::optional<uint64_t> Bits = fold(Op, A.Bits, B.Bits);
+    return Bits ? Value::of(*Bits & maskOf(Op.Width)) : Value::unknown(Op.Width, {});
   }
-  if (a.region || b.region)
-    return onAddresses(domain, op, a, b);
-  Taint both{computed(a.label), a.trace};
-  both.add(computed(b.label), b.trace);
-  Value result = onUnknowns(domain, op, a, b, both);
-  result.bits &= maskOf(op.width);
-  result.trace = both.trace;
-  return result;
+  if (A.Rgn || B.Rgn)
+    return onAddresses(Dom, Op, A, B);
+  Taint Both{computed(A.Label), A.Trace};
+  Both.add(computed(B.Label), B.Trace);
+  Value Result = onUnknowns(Dom, Op, A, B, Both);
+  Result.Bits &= maskOf(Op.Width);
+  Result.Trace = Both.Trace;
+  return Result;
 }
 
-Value advance(Domain &domain, const Op &op, const Value &pointer, const Value &index,
-              int64_t scale) {
-  if (index.known() && (pointer.region || pointer.known())) {
-    Value moved = pointer;
-    const uint64_t sum = pointer.bits + index.bits * uint64_t(scale);
+Value advance(Domain &Dom, const Operation &Op, const Value &Ptr, const Value &Index,
+              int64_t Scale) {
+  if (Index.known() && (Ptr.Rgn || Ptr.known())) {
+    Value Moved = Ptr;
+    const uint64_t Sum = Ptr.Bits + Index.Bits * uint64_t(Scale);
     // Cells hold 32 bits of displacement. No object is that large, so this stays out of bounds.
-    moved.bits = pointer.region ? uint64_t(std::clamp<int64_t>(signExtend(sum, domain.pointerWidth),
-                                                               INT32_MIN, INT32_MAX))
-                                : sum & maskOf(domain.pointerWidth);
-    return moved;
+    Moved.Bits =
+        Ptr.Rgn
+            ? uint64_t(std::clamp<int64_t>(signExtend(Sum, Dom.PointerWidth), INT32_MIN, INT32_MAX))
+            : Sum & maskOf(Dom.PointerWidth);
+    return Moved;
   }
-  Taint taint{without(pointer.label, Plain), pointer.trace};
-  taint.add(operandTaint(index));
-  if (!pointer.region)
-    return Value::unknown(domain.pointerWidth, taint);
-  const std::array<int64_t, 2> question{pointer.region, int64_t(pointer.bits)};
-  if (op.asked != question) {
-    const Pointer anywhere = domain.regions.addRange(
-        pointer.pointer(), std::max<int64_t>(std::abs(scale), 1), op.range.least, op.range.count);
-    op.asked = question;
-    op.answer = {anywhere.region, anywhere.displacement};
+  Taint T{without(Ptr.Label, Plain), Ptr.Trace};
+  T.add(operandTaint(Index));
+  if (!Ptr.Rgn)
+    return Value::unknown(Dom.PointerWidth, T);
+  const std::array<int64_t, 2> Question{Ptr.Rgn, int64_t(Ptr.Bits)};
+  if (Op.Asked != Question) {
+    const Pointer Anywhere = Dom.Regions.addRange(
+        Ptr.pointer(), std::max<int64_t>(std::abs(Scale), 1), Op.Range.Least, Op.Range.Count);
+    Op.Asked = Question;
+    Op.Answer = {Anywhere.Rgn, Anywhere.Displacement};
   }
-  return domain.pointerTo({RegionId(op.answer[0]), op.answer[1]}, taint);
+  return Dom.pointerTo({RegionId(Op.Answer[0]), Op.Answer[1]}, T);
 }
 
 } // namespace engine

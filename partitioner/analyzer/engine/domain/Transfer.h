@@ -6,16 +6,16 @@
 
 namespace engine {
 
-// For the codes from Add to SignExtend.
-Value calculate(Domain &domain, const Op &op, const Value &a, const Value &b);
+/// For the codes from Add to SignExtend.
+Value calculate(Domain &Dom, const Operation &Op, const Value &A, const Value &B);
 
-// `pointer` + `index` * `scale`, which wraps at the width of a pointer.
-Value advance(Domain &domain, const Op &op, const Value &pointer, const Value &index,
-              int64_t scale);
+/// `Ptr` + `Index` * `Scale`, which wraps at the width of a pointer.
+Value advance(Domain &Dom, const Operation &Op, const Value &Ptr, const Value &Index,
+              int64_t Scale);
 
-// The label of what is computed from all of a value's bytes.
-inline Taint operandTaint(const Value &value) {
-  return {Label(computed(value.label) | (value.region ? Address | PerCall : 0)), value.trace};
+/// The label of what is computed from all of a value's bytes.
+inline Taint operandTaint(const Value &V) {
+  return {LabelSet(computed(V.Label) | (V.Rgn ? Address | PerCall : 0)), V.Trace};
 }
 
 } // namespace engine

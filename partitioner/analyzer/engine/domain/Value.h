@@ -10,143 +10,140 @@ namespace engine {
 
 using Time = uint32_t;
 
-// A secret that is no plain copy gets an identity when it is first stored.
-inline bool needsIdentity(Label label, Payload payload) {
-  return (label & (Secret | Plain)) == Secret && payload.empty();
+/// A secret that is no plain copy gets an identity when it is first stored.
+inline bool needsIdentity(LabelSet Label, Payload Held) {
+  return (Label & (Secret | Plain)) == Secret && Held.empty();
 }
 
-// One byte of memory, over all the paths that have been joined. These hold of every cell:
-//
-// - A Known cell is Written, holds `byte` on every path, and has no label and no payload. In any
-//   other cell `byte` is zero.
-// - The label has a flag if the byte may have that origin on some path. The trace explains the
-//   most urgent flag, and decides nothing but the words and the place of a finding.
-// - Each byte of a pointer holds the whole pointer, and each byte of a bounded integer the whole
-//   number. They count as that pointer or number only if they are loaded together.
-// - A cell that is only Unwritten reads as a secret. One that is both Written and Unwritten counts
-//   as zero on the paths that left it, because the generator then zeroes its variable.
-// - Stickiness belongs to the place and not to the content, so every write keeps it.
-// - `stamp` and `exposedIn` are Memory's bookkeeping, and no part of the cell's meaning.
+/// One byte of memory, over all the paths that have been joined. These hold of every cell:
+///
+/// - A Known cell is Written, holds `Byte` on every path, and has no label and no payload. In any
+///   other cell `Byte` is zero.
+/// - The label has a flag if the byte may have that origin on some path. The trace explains the
+///   most urgent flag, and decides nothing but the words and the place of a finding.
+/// - Each byte of a pointer holds the whole pointer, and each byte of a bounded integer the whole
+///   number. They count as that pointer or number only if they are loaded together.
+/// - A cell that is only Unwritten reads as a secret. One that is both Written and Unwritten counts
+///   as zero on the paths that left it, because the generator then zeroes its variable.
+/// - Stickiness belongs to the place and not to the content, so a store keeps it.
+/// - `Stamp` and `ExposedIn` are Memory's bookkeeping, and no part of the cell's meaning.
 struct Cell {
-  // What paths have done to it. With neither bit it is a temporary that nothing reads yet.
+  /// What paths have done to it. With neither bit it is a temporary that nothing reads yet.
   static constexpr uint8_t Written = 1, Unwritten = 2;
   static constexpr uint8_t Known = 4;
-  // Part of a SPLIT_SECRET object, or of a SPLIT_SECRET pointer.
+  /// Part of a SPLIT_SECRET object, or of a SPLIT_SECRET pointer.
   static constexpr uint8_t Sticky = 8, StickyView = 16;
 
-  Label label = 0;
-  uint8_t byte = 0;
-  uint8_t state = 0;
-  TraceId trace = 0;
-  Payload payload = {};
-  Time stamp = 0;     // of the last write
-  Time exposedIn = 0; // the last scope that logged a read of it
+  LabelSet Label = 0;
+  uint8_t Byte = 0;
+  uint8_t State = 0;
+  TraceId Trace = 0;
+  Payload Held = {};
+  Time Stamp = 0;     // of the last write
+  Time ExposedIn = 0; // the last scope that logged a read of it
 
-  static Cell of(uint8_t byte) { return {.byte = byte, .state = Written | Known}; }
-  static Cell unknown(Taint taint) {
-    return {.label = taint.label, .state = Written, .trace = taint.trace};
-  }
+  static Cell of(uint8_t Byte) { return {.Byte = Byte, .State = Written | Known}; }
+  static Cell unknown(Taint T) { return {.Label = T.Label, .State = Written, .Trace = T.Trace}; }
 
-  bool known() const { return state & Known; }
-  uint8_t stickiness() const { return state & (Sticky | StickyView); }
-  uint8_t history() const { return state & (Written | Unwritten); }
-  Taint taint() const { return {label, trace}; }
-  RegionId region() const { return payload.region(); }
-  Pointer pointer() const { return payload.pointer(); }
+  bool known() const { return State & Known; }
+  uint8_t stickiness() const { return State & (Sticky | StickyView); }
+  uint8_t history() const { return State & (Written | Unwritten); }
+  Taint taint() const { return {Label, Trace}; }
+  RegionId region() const { return Held.region(); }
+  Pointer pointer() const { return Held.pointer(); }
 
-  // Equal in all that can change the course of the analysis.
-  bool equivalent(const Cell &other) const {
-
-    return label == other.label && byte == other.byte && state == other.state &&
-           payload.equivalent(other.payload);
+  /// Equal in all that can change the course of the analysis.
+  bool equivalent(const Cell &Other) const {
+    return Label == Other.Label && Byte == Other.Byte && State == Other.State &&
+           Held.equivalent(Other.Held);
   }
 };
 
-constexpr unsigned bytesIn(unsigned width) { return (width + 7) / 8; }
-constexpr uint64_t maskOf(unsigned width) { return width < 64 ? (1ULL << width) - 1 : ~0ULL; }
-constexpr int64_t signExtend(uint64_t bits, unsigned width) {
-  return int64_t(bits << (64 - width)) >> (64 - width);
+constexpr unsigned bytesIn(unsigned Width) { return (Width + 7) / 8; }
+constexpr uint64_t maskOf(unsigned Width) { return Width < 64 ? (1ULL << Width) - 1 : ~0ULL; }
+constexpr int64_t signExtend(uint64_t Bits, unsigned Width) {
+  return int64_t(Bits << (64 - Width)) >> (64 - Width);
 }
 
-// A scalar of at most 64 bits, or one lane of a vector. Bytes past its width are known zeros.
+/// A scalar of at most 64 bits, or one lane of a vector. Bytes past its width are known zeros.
 struct Value {
   static constexpr uint8_t AllKnown = 0xff;
 
-  uint64_t bits = 0; // the known bytes, or a pointer's displacement as 64 signed bits
-  uint8_t knownBytes = AllKnown;
-  Label label = 0; // the join of `labels`
-  TraceId trace = 0;
-  RegionId region = 0;
-  std::array<Label, 8> labels{};
-  std::array<Payload::Packed, 8> payloads{}; // empty in a pointer
+  uint64_t Bits = 0; // the known bytes, or a pointer's displacement as 64 signed bits
+  uint8_t KnownBytes = AllKnown;
+  LabelSet Label = 0; // the join of `Labels`
+  TraceId Trace = 0;
+  RegionId Rgn = 0;
+  std::array<LabelSet, 8> Labels{};
+  std::array<Payload::Packed, 8> Payloads{}; // empty in a pointer
 
-  static Value of(uint64_t bits) { return {.bits = bits}; }
-  static Value unknown(unsigned width, Taint taint) {
-    Value value{.knownBytes = uint8_t(0xff00U >> (8 - bytesIn(width)))};
-    for (unsigned i = 0; i < bytesIn(width); i++)
-      value.labels[i] = taint.label;
-    value.label = taint.label;
-    value.trace = taint.trace;
-    return value;
+  static Value of(uint64_t Bits) { return {.Bits = Bits}; }
+  static Value unknown(unsigned Width, Taint T) {
+    Value V{.KnownBytes = uint8_t(0xff00U >> (8 - bytesIn(Width)))};
+    for (unsigned I = 0; I < bytesIn(Width); I++)
+      V.Labels[I] = T.Label;
+    V.Label = T.Label;
+    V.Trace = T.Trace;
+    return V;
   }
-  static Value at(Pointer pointer, unsigned width, Taint taint) {
-    Value value = unknown(width, taint);
-    value.region = pointer.region;
-    value.bits = uint64_t(pointer.displacement);
-    return value;
-  }
-
-  bool known() const { return knownBytes == AllKnown; }
-  bool known(unsigned i) const { return (knownBytes >> i) & 1U; }
-  uint8_t byte(unsigned i) const { return uint8_t(bits >> (8 * i)); }
-  bool is(unsigned i, uint8_t wanted) const { return known(i) && byte(i) == wanted; }
-  Taint taint() const { return {label, trace}; }
-  Pointer pointer() const { return {region, int64_t(bits)}; }
-  Payload payload(unsigned i) const {
-    return region ? Payload::ofPointer(pointer()) : Payload(payloads[i]);
+  static Value at(Pointer Ptr, unsigned Width, Taint T) {
+    Value V = unknown(Width, T);
+    V.Rgn = Ptr.Rgn;
+    V.Bits = uint64_t(Ptr.Displacement);
+    return V;
   }
 
-  Cell cell(unsigned i) const {
-    if (known(i))
-      return Cell::of(byte(i));
-    Cell cell = Cell::unknown({labels[i], trace});
-    cell.payload = payload(i);
-    return cell;
+  bool known() const { return KnownBytes == AllKnown; }
+  bool known(unsigned I) const { return (KnownBytes >> I) & 1U; }
+  uint8_t byte(unsigned I) const { return uint8_t(Bits >> (8 * I)); }
+  bool is(unsigned I, uint8_t Wanted) const { return known(I) && byte(I) == Wanted; }
+  Taint taint() const { return {Label, Trace}; }
+  Pointer pointer() const { return {Rgn, int64_t(Bits)}; }
+  Payload payload(unsigned I) const {
+    return Rgn ? Payload::ofPointer(pointer()) : Payload(Payloads[I]);
   }
 
-  // Sets a byte that is still a known zero.
-  void set(unsigned i, const Cell &cell) {
-    if (cell.known()) {
-      bits |= uint64_t(cell.byte) << (8 * i);
+  Cell cell(unsigned I) const {
+    if (known(I))
+      return Cell::of(byte(I));
+    Cell C = Cell::unknown({Labels[I], Trace});
+    C.Held = payload(I);
+    return C;
+  }
+
+  /// Sets a byte that is still a known zero.
+  void set(unsigned I, const Cell &C) {
+    if (C.known()) {
+      Bits |= uint64_t(C.Byte) << (8 * I);
       return;
     }
-    knownBytes &= uint8_t(~(1U << i));
-    labels[i] = cell.label;
-    payloads[i] = cell.payload.packed();
-    Taint all = taint();
-    all.add(cell.taint());
-    label = all.label;
-    trace = all.trace;
+    KnownBytes &= uint8_t(~(1U << I));
+    Labels[I] = C.Label;
+    Payloads[I] = C.Held.packed();
+    Taint All = taint();
+    All.add(C.taint());
+    Label = All.Label;
+    Trace = All.Trace;
   }
 
-  static Value from(const Cell *cells, unsigned count);
+  static Value from(const Cell *Cells, unsigned Count);
 };
 
-inline Value Value::from(const Cell *cells, unsigned count) {
-  Value value;
-  RegionId any = 0;
-  for (unsigned i = 0; i < count; i++) {
-    value.set(i, cells[i]);
-    any |= cells[i].region();
+inline Value Value::from(const Cell *Cells, unsigned Count) {
+  Value V;
+  RegionId Any = 0;
+  for (unsigned I = 0; I < Count; I++) {
+    V.set(I, Cells[I]);
+    Any |= Cells[I].region();
   }
-  if (!any)
-    return value;
-  for (unsigned i = 1; i < count; i++)
-    if (cells[i].pointer() != cells[0].pointer())
-      return unknown(8 * count, {Label(value.label | Address | PerCall), value.trace});
-  value.region = cells[0].region();
-  value.bits = uint64_t(cells[0].pointer().displacement);
-  return value;
+  if (!Any)
+    return V;
+  for (unsigned I = 1; I < Count; I++)
+    if (Cells[I].pointer() != Cells[0].pointer())
+      return unknown(8 * Count, {LabelSet(V.Label | Address | PerCall), V.Trace});
+  V.Rgn = Cells[0].region();
+  V.Bits = uint64_t(Cells[0].pointer().Displacement);
+  return V;
 }
 
 } // namespace engine

@@ -5,200 +5,199 @@ namespace engine {
 
 namespace {
 
-// A buffer has slack if fewer than one in this many places are unwritten. Either answer is sound:
-// such bytes are zeroed in the generated code, and any others count as secret.
+/// A buffer has slack if fewer than one in this many places are unwritten. Either answer is sound:
+/// such bytes are zeroed in the generated code, and any others count as secret.
 constexpr int64_t PlacesPerSpareOne = 4;
 
-void makeSecret(Cell &cell, TraceId origin) {
-  if (cell.region()) {
-    cell.label |= SecretView;
-    cell.trace = Taint::urgency(cell.label) ? cell.trace : origin;
+void makeSecret(Cell &C, TraceId Origin) {
+  if (C.region()) {
+    C.Label |= SecretView;
+    C.Trace = Taint::urgency(C.Label) ? C.Trace : Origin;
     return;
   }
-  if (!(cell.label & (Secret | Forged)))
-    cell.trace = origin;
-  cell.label |= Secret | Plain;
-  cell.state &= uint8_t(~Cell::Known);
-  cell.byte = 0;
-  cell.payload = {};
+  if (!(C.Label & (Secret | Forged)))
+    C.Trace = Origin;
+  C.Label |= Secret | Plain;
+  C.State &= uint8_t(~Cell::Known);
+  C.Byte = 0;
+  C.Held = {};
 }
 
 } // namespace
 
-TraceId Accessor::unwritten(const Variable &variable) {
-  if (lastUnwritten.variable != &variable) {
-    const std::string name = variable.name.empty() ? "this object" : "`" + variable.name + "`";
-    lastUnwritten = {&variable,
-                     traces.origin(variable.site, "bytes of " + name +
-                                                      " that nothing has written count as secret")};
+TraceId MemoryAccessor::unwritten(const Variable &Var) {
+  if (LastUnwritten.Var != &Var) {
+    const std::string Name = Var.Name.empty() ? "this object" : "`" + Var.Name + "`";
+    LastUnwritten = {
+        &Var,
+        Traces.origin(Var.Site, "bytes of " + Name + " that nothing has written count as secret")};
   }
-  return lastUnwritten.trace;
+  return LastUnwritten.Trace;
 }
 
-Cell Accessor::loadByte(Object &object, int64_t offset, bool slack) {
-  Cell cell = memory.read(object, offset);
+Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
+  Cell C = Mem.read(Obj, Offset);
   // Most of the model of an array of unknown size may not exist, so it counts as partly written.
-  if (cell.history() == Cell::Unwritten &&
-      (slack || (object.unsized && (memory.read(object, 0, false).state & Cell::Written))))
-    cell = domain.join(cell, Cell::of(0));
-  if (cell.history() == Cell::Unwritten) {
-    cell = Cell::unknown(semantics.unwrittenIsSecret
-                             ? Taint{Secret | Plain | PerCall, unwritten(*object.variable)}
-                             : Taint{});
-  } else if (cell.state & Cell::Unwritten) {
-    object.variable->partlyWritten = true;
+  if (C.history() == Cell::Unwritten &&
+      (Slack || (Obj.Unsized && (Mem.read(Obj, 0, false).State & Cell::Written))))
+    C = Dom.join(C, Cell::of(0));
+  if (C.history() == Cell::Unwritten) {
+    C = Cell::unknown(Mode.UnwrittenIsSecret ? Taint{Secret | Plain | PerCall, unwritten(*Obj.Var)}
+                                             : Taint{});
+  } else if (C.State & Cell::Unwritten) {
+    Obj.Var->PartlyWritten = true;
   }
-  cell.state = Cell::Written | (cell.state & Cell::Known);
-  path.activity.seen.add(cell.taint());
-  return cell;
+  C.State = Cell::Written | (C.State & Cell::Known);
+  Path.Actions.Seen.add(C.taint());
+  return C;
 }
 
-void Accessor::storeByte(Object &object, int64_t offset, Cell cell, SiteId site) {
-  const uint8_t sticky = object.cells[offset].stickiness();
-  cell.state |= sticky;
-  if ((sticky & Cell::Sticky) || (sticky && cell.region()))
-    makeSecret(cell, object.secretOrigin);
-  if (sticky && forgedSecret(cell.label))
-    cell.label = rules.checkForged(cell.taint(), site, {Secret, object.secretOrigin}).label;
-  memory.write(object, offset, cell);
+void MemoryAccessor::storeByte(Object &Obj, int64_t Offset, Cell C, SiteId Site) {
+  const uint8_t Sticky = Obj.Cells[Offset].stickiness();
+  C.State |= Sticky;
+  if ((Sticky & Cell::Sticky) || (Sticky && C.region()))
+    makeSecret(C, Obj.SecretOrigin);
+  if (Sticky && forgedSecret(C.Label))
+    C.Label = Checker.checkForged(C.taint(), Site, {Secret, Obj.SecretOrigin}).Label;
+  Mem.write(Obj, Offset, C);
 }
 
-void Accessor::updateWeakly(Object &object, int64_t offset, const Cell &cell, Taint choice,
-                            SiteId site, bool indexed) {
-  const auto covers = [&](Range range) { return range.begin <= offset && offset < range.end; };
-  if (object.scalars && std::ranges::any_of(*object.scalars, covers) && indexed) {
-    path.activity.effects |= Effect::NotMemoisable;
+void MemoryAccessor::updateWeakly(Object &Obj, int64_t Offset, const Cell &C, Taint Choice,
+                                  SiteId Site, bool Indexed) {
+  const auto Covers = [&](ByteRange Range) { return Range.Begin <= Offset && Offset < Range.End; };
+  if (Obj.Scalars && std::ranges::any_of(*Obj.Scalars, Covers) && Indexed) {
+    Path.Actions.Effects |= Effect::NotMemoisable;
     return;
   }
-  storeByte(object, offset, domain.join(cell, memory.read(object, offset, false), choice), site);
+  storeByte(Obj, Offset, Dom.join(C, Mem.read(Obj, Offset, false), Choice), Site);
 }
 
-void Accessor::classify(Object &object, int64_t begin, int64_t end, bool pointer, TraceId origin) {
-  object.secretOrigin = object.secretOrigin ? object.secretOrigin : origin;
-  for (int64_t i = begin; i < std::min(end, object.size()); i++) {
-    Cell cell = memory.read(object, i, false);
-    cell.state |= pointer ? Cell::StickyView : Cell::Sticky;
-    if ((cell.state & Cell::Written) && (!pointer || cell.region()))
-      makeSecret(cell, origin);
-    memory.write(object, i, cell);
+void MemoryAccessor::classify(Object &Obj, int64_t Begin, int64_t End, bool Ptr, TraceId Origin) {
+  Obj.SecretOrigin = Obj.SecretOrigin ? Obj.SecretOrigin : Origin;
+  for (int64_t I = Begin; I < std::min(End, Obj.size()); I++) {
+    Cell C = Mem.read(Obj, I, false);
+    C.State |= Ptr ? Cell::StickyView : Cell::Sticky;
+    if ((C.State & Cell::Written) && (!Ptr || C.region()))
+      makeSecret(C, Origin);
+    Mem.write(Obj, I, C);
   }
 }
 
-void Accessor::classify(Object &object, int64_t base, const std::vector<SecretRange> &ranges) {
-  for (const SecretRange &range : ranges)
-    classify(object, base + range.begin, base + range.end, range.pointer,
-             traces.origin(range.site, "`" + range.name + "` is SPLIT_SECRET"));
+void MemoryAccessor::classify(Object &Obj, int64_t Base, const std::vector<SecretRange> &Ranges) {
+  for (const SecretRange &Range : Ranges)
+    classify(Obj, Base + Range.Begin, Base + Range.End, Range.Ptr,
+             Traces.origin(Range.Site, "`" + Range.Name + "` is SPLIT_SECRET"));
 }
 
-Cell Accessor::viewed(Cell cell, const Value &pointer, bool isPointer) {
-  if ((pointer.label & SecretView) && (cell.region() || !isPointer)) {
-    makeSecret(cell, pointer.trace);
-    path.activity.seen.add(cell.taint());
+Cell MemoryAccessor::viewed(Cell C, const Value &Ptr, bool IsPointer) {
+  if ((Ptr.Label & SecretView) && (C.region() || !IsPointer)) {
+    makeSecret(C, Ptr.Trace);
+    Path.Actions.Seen.add(C.taint());
   }
-  return cell;
+  return C;
 }
 
-// The byte as it arrives in an object, with that step added to its trace.
-Cell Accessor::stored(Cell cell, const Value &pointer, const Object &into, SiteId site,
-                      Traces::Kind kind) {
-  if ((pointer.label & SecretView) && !(into.cells.empty() || cell.known()))
-    cell = viewed(cell, pointer);
-  if (!Taint::urgency(cell.label) || into.variable->storage == Variable::Storage::Temporary)
-    return cell;
-  auto &last = lastSteps[site % std::size(lastSteps)];
-  const std::tuple step{cell.trace, path.context(), site, into.variable, kind};
-  if (last.step != step)
-    last = {step, traces.extend(cell.trace, kind, path.context(), site, into.variable)};
-  cell.trace = last.trace;
-  return cell;
+/// The byte as it arrives in an object, with that step added to its trace.
+Cell MemoryAccessor::stored(Cell C, const Value &Ptr, const Object &Into, SiteId Site,
+                            TraceTable::Kind K) {
+  if ((Ptr.Label & SecretView) && !(Into.Cells.empty() || C.known()))
+    C = viewed(C, Ptr);
+  if (!Taint::urgency(C.Label) || Into.Var->Kind == Variable::Storage::Temporary)
+    return C;
+  auto &Last = LastSteps[Site % std::size(LastSteps)];
+  const std::tuple Step{C.Trace, Path.context(), Site, Into.Var, K};
+  if (Last.Step != Step)
+    Last = {Step, Traces.extend(C.Trace, K, Path.context(), Site, Into.Var)};
+  C.Trace = Last.Trace;
+  return C;
 }
 
-// It leaves out the places that are not in bounds, for which the obligation is open.
+/// It leaves out the places that are not in bounds, for which the obligation is open.
 template <typename Visit>
-void Accessor::eachPlace(const Value &pointer, int64_t offset, int64_t size, Visit visit) {
-  for (Target target : domain.regions[pointer.region].targets) {
-    Object &object = memory[target.object];
-    target.offset += int64_t(pointer.bits) + offset;
-    if (!target.step) {
-      if (target.offset >= 0 && target.offset + size <= object.size())
-        visit(object, target.offset);
+void MemoryAccessor::eachPlace(const Value &Ptr, int64_t Offset, int64_t Size, Visit OnPlace) {
+  for (Target Tgt : Dom.Regions[Ptr.Rgn].Targets) {
+    Object &Obj = Mem[Tgt.Obj];
+    Tgt.Offset += int64_t(Ptr.Bits) + Offset;
+    if (!Tgt.Step) {
+      if (Tgt.Offset >= 0 && Tgt.Offset + Size <= Obj.size())
+        OnPlace(Obj, Tgt.Offset);
       continue;
     }
     // A wide access may begin in the array and end past it, if that is the only way it fits.
-    const int64_t high = std::min(target.high, object.size());
-    const int64_t last = target.first() + size <= high ? high - size : object.size() - size;
-    for (int64_t at = target.first(); at <= last && at < high; at += target.step) {
-      budget.spend(size / 2 + 1);
-      visit(object, at);
+    const int64_t High = std::min(Tgt.High, Obj.size());
+    const int64_t Last = Tgt.first() + Size <= High ? High - Size : Obj.size() - Size;
+    for (int64_t At = Tgt.first(); At <= Last && At < High; At += Tgt.Step) {
+      Budget.spend(Size / 2 + 1);
+      OnPlace(Obj, At);
     }
   }
 }
 
-// A buffer often has a few spare bytes that nothing writes and that an unknown index never reads.
-// Such a buffer counts as partly written, and so is zeroed.
-bool Accessor::hasSlack(const Value &pointer, int64_t offset, int64_t size) {
-  int64_t places = 0, unwritten = 0;
-  eachPlace(pointer, offset, size, [&](Object &object, int64_t at) {
-    places++;
-    unwritten += object.cells[at + size - 1].history() == Cell::Unwritten;
+/// A buffer often has a few spare bytes that nothing writes and that an unknown index never reads.
+/// Such a buffer counts as partly written, and so is zeroed.
+bool MemoryAccessor::hasSlack(const Value &Ptr, int64_t Offset, int64_t Size) {
+  int64_t Places = 0, Unwritten = 0;
+  eachPlace(Ptr, Offset, Size, [&](Object &Obj, int64_t At) {
+    Places++;
+    Unwritten += Obj.Cells[At + Size - 1].history() == Cell::Unwritten;
   });
-  return PlacesPerSpareOne * unwritten < places;
+  return PlacesPerSpareOne * Unwritten < Places;
 }
 
-bool Accessor::load(const Value &pointer, int64_t offset, int64_t size, Cell *into, SiteId site,
-                    bool loadsPointer) {
-  const bool exact = domain.regions[pointer.region].exact();
-  const Taint choice = exact || !pointer.region ? Taint{} : rules.checkAddress(pointer, site);
-  if (!checkAccess({pointer, offset, Extent::of(size)}, site))
+bool MemoryAccessor::load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *Into, SiteId Site,
+                          bool LoadsPointer) {
+  const bool Exact = Dom.Regions[Ptr.Rgn].exact();
+  const Taint Choice = Exact || !Ptr.Rgn ? Taint{} : Checker.checkAddress(Ptr, Site);
+  if (!checkAccess({Ptr, Offset, Extent::of(Size)}, Site))
     return false;
-  bool first = true;
-  const bool slack = !exact && hasSlack(pointer, offset, size);
-  eachPlace(pointer, offset, size, [&](Object &object, int64_t at) {
+  bool First = true;
+  const bool Slack = !Exact && hasSlack(Ptr, Offset, Size);
+  eachPlace(Ptr, Offset, Size, [&](Object &Obj, int64_t At) {
     // Which of several allocations it is depends on the pointer too.
-    const Taint which = object.summary ? rules.checkAddress(pointer, site) : choice;
-    for (int64_t i = 0; i < size; i++) {
-      const Cell cell = loadByte(object, at + i, slack);
-      into[i] = first && !object.summary ? cell : domain.join(first ? cell : into[i], cell, which);
+    const Taint Which = Obj.Summary ? Checker.checkAddress(Ptr, Site) : Choice;
+    for (int64_t I = 0; I < Size; I++) {
+      const Cell C = loadByte(Obj, At + I, Slack);
+      Into[I] = First && !Obj.Summary ? C : Dom.join(First ? C : Into[I], C, Which);
     }
-    first = false;
+    First = false;
   });
-  if (pointer.label & SecretView)
-    for (int64_t i = 0; i < size; i++)
-      into[i] = viewed(into[i], pointer, loadsPointer);
+  if (Ptr.Label & SecretView)
+    for (int64_t I = 0; I < Size; I++)
+      Into[I] = viewed(Into[I], Ptr, LoadsPointer);
   return true;
 }
 
-bool Accessor::store(const Value &pointer, int64_t offset, int64_t size, Cell *from, SiteId site,
-                     Traces::Kind kind) {
-  if (!checkAccess({pointer, offset, Extent::of(size)}, site))
+bool MemoryAccessor::store(const Value &Ptr, int64_t Offset, int64_t Size, Cell *From, SiteId Site,
+                           TraceTable::Kind K) {
+  if (!checkAccess({Ptr, Offset, Extent::of(Size)}, Site))
     return false;
-  const bool exact = domain.regions[pointer.region].exact();
-  const bool indexed = std::ranges::any_of(domain.regions[pointer.region].targets, &Target::step);
-  bool constant = false;
-  eachPlace(pointer, offset, size, [&](Object &object, int64_t at) {
-    constant |= object.constant;
-    const bool strong = exact && !object.summary;
-    Taint choice = strong ? Taint{} : rules.checkAddress(pointer, site);
-    if (!strong)
-      choice = stored(Cell::unknown(choice), {}, object, site, Traces::Kind::Store).taint();
-    for (int64_t i = 0; i < size && !constant; i++) {
-      const Cell cell = stored(from[i], pointer, object, site, kind);
-      if (strong)
-        storeByte(object, at + i, cell, site);
+  const bool Exact = Dom.Regions[Ptr.Rgn].exact();
+  const bool Indexed = std::ranges::any_of(Dom.Regions[Ptr.Rgn].Targets, &Target::Step);
+  bool Constant = false;
+  eachPlace(Ptr, Offset, Size, [&](Object &Obj, int64_t At) {
+    Constant |= Obj.Constant;
+    const bool Strong = Exact && !Obj.Summary;
+    Taint Choice = Strong ? Taint{} : Checker.checkAddress(Ptr, Site);
+    if (!Strong)
+      Choice = stored(Cell::unknown(Choice), {}, Obj, Site, TraceTable::Kind::Store).taint();
+    for (int64_t I = 0; I < Size && !Constant; I++) {
+      const Cell C = stored(From[I], Ptr, Obj, Site, K);
+      if (Strong)
+        storeByte(Obj, At + I, C, Site);
       else
-        updateWeakly(object, at + i, cell, choice, site, indexed);
+        updateWeakly(Obj, At + I, C, Choice, Site, Indexed);
     }
   });
-  return !constant || rules.refuse(site, "write to a constant", "remove `const` from the object");
+  return !Constant || Checker.refuse(Site, "write to a constant", "remove `const` from the object");
 }
 
-bool Accessor::zeroUnwritten(const Value &pointer, int64_t offset, int64_t size, SiteId site) {
-  if (!checkAccess({pointer, offset, Extent::of(size)}, site))
+bool MemoryAccessor::zeroUnwritten(const Value &Ptr, int64_t Offset, int64_t Size, SiteId Site) {
+  if (!checkAccess({Ptr, Offset, Extent::of(Size)}, Site))
     return false;
-  eachPlace(pointer, offset, size, [&](Object &object, int64_t at) {
-    for (int64_t i = at; i < at + size; i++)
-      if (Cell cell = memory.read(object, i); cell.history() == Cell::Unwritten)
-        storeByte(object, i, domain.join(cell, Cell::of(0)), site);
+  eachPlace(Ptr, Offset, Size, [&](Object &Obj, int64_t At) {
+    for (int64_t I = At; I < At + Size; I++)
+      if (Cell C = Mem.read(Obj, I); C.history() == Cell::Unwritten)
+        storeByte(Obj, I, Dom.join(C, Cell::of(0)), Site);
   });
   return true;
 }

@@ -6,89 +6,89 @@
 
 namespace engine {
 
-// The bytes of one object that an access may touch.
-struct Span {
-  Object *object;
-  int64_t begin, end;
-  bool exactStart;
+/// The bytes of one object that an access may touch.
+struct ByteSpan {
+  Object *Obj;
+  int64_t Begin, End;
+  bool ExactStart;
 };
 
-// A result of false, or of nothing, means that the path ends at this access.
-class Accessor {
+/// A result of false, or of nothing, means that the path ends at this access.
+class MemoryAccessor {
 public:
-  Accessor(const Semantics &semantics, Memory &memory, Domain &domain, Traces &traces,
-           std::deque<Site> &sites, Obligations &obligations, Rules &rules, Budget &budget,
-           Path &path)
-      : semantics(semantics), memory(memory), domain(domain), traces(traces), sites(sites),
-        obligations(obligations), rules(rules), budget(budget), path(path) {}
+  MemoryAccessor(const Semantics &Mode, Memory &Mem, Domain &Dom, TraceTable &Traces,
+                 std::deque<SiteInfo> &Sites, ObligationTable &Obligations, Rules &Checker,
+                 WorkBudget &Budget, PathState &Path)
+      : Mode(Mode), Mem(Mem), Dom(Dom), Traces(Traces), Sites(Sites), Obligations(Obligations),
+        Checker(Checker), Budget(Budget), Path(Path) {}
 
-  // Judges an access and records its obligation. Every use of a pointer to reach memory comes
-  // through here first, so nothing else decides that an access is in bounds.
-  bool checkAccess(const Access &access, SiteId site) {
-    const Obligation obligation = judge(memory, domain.regions, access);
-    obligations.record(site, obligation.cause);
-    return rules.checkBounds(obligation, site);
+  /// Judges an access and records its obligation. Every use of a pointer to reach memory comes
+  /// through here first, so nothing else decides that an access is in bounds.
+  bool checkAccess(const Access &Acc, SiteId Site) {
+    const Obligation Ob = judge(Mem, Dom.Regions, Acc);
+    Obligations.record(Site, Ob.Why);
+    return Checker.checkBounds(Ob, Site);
   }
 
   // Accessor.cpp: a known number of bytes
-  bool load(const Value &pointer, int64_t offset, int64_t size, Cell *into, SiteId site,
-            bool loadsPointer = false);
-  bool store(const Value &pointer, int64_t offset, int64_t size, Cell *from, SiteId site,
-             Traces::Kind kind = Traces::Kind::Store);
-  // Makes the unwritten bytes among these count as zeros, so that their variable is zeroed.
-  bool zeroUnwritten(const Value &pointer, int64_t offset, int64_t size, SiteId site);
-  // A byte as a load sees it. With `slack`, an unwritten one counts as zero.
-  Cell loadByte(Object &object, int64_t offset, bool slack = false);
-  void storeByte(Object &object, int64_t offset, Cell cell, SiteId site);
-  // A byte as it is seen through a pointer, which may be to a SPLIT_SECRET field.
-  Cell viewed(Cell cell, const Value &pointer, bool isPointer = false);
-  // Marks bytes SPLIT_SECRET, now and whatever is stored in them later.
-  void classify(Object &object, int64_t begin, int64_t end, bool pointer, TraceId origin);
-  void classify(Object &object, int64_t base, const std::vector<SecretRange> &ranges);
+  bool load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *Into, SiteId Site,
+            bool LoadsPointer = false);
+  bool store(const Value &Ptr, int64_t Offset, int64_t Size, Cell *From, SiteId Site,
+             TraceTable::Kind K = TraceTable::Kind::Store);
+  /// Makes the unwritten bytes among these count as zeros, so that their variable is zeroed.
+  bool zeroUnwritten(const Value &Ptr, int64_t Offset, int64_t Size, SiteId Site);
+  /// A byte as a load sees it. With `Slack`, an unwritten one counts as zero.
+  Cell loadByte(Object &Obj, int64_t Offset, bool Slack = false);
+  void storeByte(Object &Obj, int64_t Offset, Cell C, SiteId Site);
+  /// A byte as it is seen through a pointer, which may be to a SPLIT_SECRET field.
+  Cell viewed(Cell C, const Value &Ptr, bool IsPointer = false);
+  /// Marks bytes SPLIT_SECRET, now and whatever is stored in them later.
+  void classify(Object &Obj, int64_t Begin, int64_t End, bool Ptr, TraceId Origin);
+  void classify(Object &Obj, int64_t Base, const std::vector<SecretRange> &Ranges);
 
   // Spans.cpp: ranges whose start or length may be unknown
-  Extent extentOf(const Value &count, uint64_t scale, SiteId site);
-  std::optional<std::vector<Span>> spansOf(const Value &pointer, const Extent &extent, SiteId site);
-  // A byte that may be any in the range.
-  std::optional<Cell> summarise(const Value &pointer, const Extent &extent, SiteId site);
-  bool fill(const Value &pointer, const Extent &extent, const Cell &cell, SiteId site);
-  bool copy(const Value &to, const Value &from, const Extent &extent, SiteId site);
+  Extent extentOf(const Value &Count, uint64_t Scale, SiteId Site);
+  std::optional<std::vector<ByteSpan>> spansOf(const Value &Ptr, const Extent &Length, SiteId Site);
+  /// A byte that may be any in the range.
+  std::optional<Cell> summarise(const Value &Ptr, const Extent &Length, SiteId Site);
+  bool fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site);
+  bool copy(const Value &To, const Value &From, const Extent &Length, SiteId Site);
 
   // Members.cpp: the bounds that a pointer carries
-  Value selectMember(const Op &op, Value pointer);
-  // A pointer that is about to get an unknown index.
-  Value confine(Value pointer);
+  Value selectMember(const Operation &Op, Value Ptr);
+  /// A pointer that is about to get an unknown index.
+  Value confine(Value Ptr);
 
 private:
-  // Calls `visit` for each offset at which the bytes of a checked access may lie.
+  /// Calls `OnPlace` for each offset at which the bytes of a checked access may lie.
   template <typename Visit>
-  void eachPlace(const Value &pointer, int64_t offset, int64_t size, Visit visit);
-  bool hasSlack(const Value &pointer, int64_t offset, int64_t size);
-  void updateWeakly(Object &object, int64_t offset, const Cell &cell, Taint choice, SiteId site,
-                    bool indexed);
-  Cell stored(Cell cell, const Value &pointer, const Object &into, SiteId site, Traces::Kind kind);
-  TraceId unwritten(const Variable &variable);
-  Target amongArrays(Target target);
+  void eachPlace(const Value &Ptr, int64_t Offset, int64_t Size, Visit OnPlace);
+  bool hasSlack(const Value &Ptr, int64_t Offset, int64_t Size);
+  void updateWeakly(Object &Obj, int64_t Offset, const Cell &C, Taint Choice, SiteId Site,
+                    bool Indexed);
+  Cell stored(Cell C, const Value &Ptr, const Object &Into, SiteId Site, TraceTable::Kind K);
+  TraceId unwritten(const Variable &Var);
+  Target amongArrays(Target Tgt);
 
-  const Semantics &semantics;
-  Memory &memory;
-  Domain &domain;
-  Traces &traces;
-  std::deque<Site> &sites;
-  Obligations &obligations;
-  Rules &rules;
-  Budget &budget;
-  Path &path;
+  const Semantics &Mode;
+  Memory &Mem;
+  Domain &Dom;
+  TraceTable &Traces;
+  std::deque<SiteInfo> &Sites;
+  ObligationTable &Obligations;
+  Rules &Checker;
+  WorkBudget &Budget;
+  PathState &Path;
 
   // These two only save searches in Traces.
   struct {
-    std::tuple<TraceId, ContextId, SiteId, const Variable *, Traces::Kind> step;
-    TraceId trace = 0;
-  } lastSteps[256] = {};
+    std::tuple<TraceId, ContextId, SiteId, const Variable *, TraceTable::Kind> Step;
+    TraceId Trace = 0;
+  } LastSteps[256] = {};
   struct {
-    const Variable *variable = nullptr;
-    TraceId trace = 0;
-  } lastUnwritten;
+    const Variable *Var = nullptr;
+    TraceId Trace = 0;
+  } LastUnwritten;
 };
 
 } // namespace engine

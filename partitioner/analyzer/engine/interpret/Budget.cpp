@@ -7,41 +7,40 @@ namespace engine {
 
 namespace {
 
-// A check costs system calls, and a limit may be passed by this much. No verdict depends on it.
+/// A check costs system calls, and a limit may be passed by this much. No verdict depends on it.
 constexpr uint64_t StepsBetweenChecks = 1U << 20;
 constexpr auto TimeBetweenProgress = std::chrono::seconds(10);
 
 } // namespace
 
-void Budget::check() {
-  nextCheck = work + StepsBetweenChecks;
+void WorkBudget::check() {
+  NextCheck = Work + StepsBetweenChecks;
   // The innermost call that has had half of the entry's work is the one to look at.
-  const Frame *busy = path.frame;
-  while (busy && busy->caller && 2 * (work - busy->workAtStart) < work - workAtEntry)
-    busy = busy->caller;
-  if (!busy)
+  const CallFrame *Busy = Path.Frame;
+  while (Busy && Busy->Caller && 2 * (Work - Busy->WorkAtStart) < Work - WorkAtEntry)
+    Busy = Busy->Caller;
+  if (!Busy)
     return;
-  const auto now = std::chrono::steady_clock::now();
-  const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(now - started).count();
-  if (now - lastProgress > TimeBetweenProgress) {
-    lastProgress = now;
-    std::cerr << "analysing `" << entry->name << "`, in `" << busy->function.name
-              << "`: " << work / 1000000 << " million steps, " << seconds << " s\n";
+  const auto Now = std::chrono::steady_clock::now();
+  const auto Seconds = std::chrono::duration_cast<std::chrono::seconds>(Now - Started).count();
+  if (Now - LastProgress > TimeBetweenProgress) {
+    LastProgress = Now;
+    std::cerr << "analysing `" << Entry->Name << "`, in `" << Busy->Fn.Name
+              << "`: " << Work / 1000000 << " million steps, " << Seconds << " s\n";
   }
 
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
+  rusage Usage{};
+  getrusage(RUSAGE_SELF, &Usage);
 
-  std::string limit;
-  if (work > limits.stepLimit || identities.exhausted() || memory.now() > INT32_MAX)
-    limit = std::to_string(limits.stepLimit) + " steps";
-  else if (uint64_t(usage.ru_utime.tv_sec) >= limits.secondLimit)
-    limit = std::to_string(limits.secondLimit) + " s of processor time";
-  else if (uint64_t(usage.ru_maxrss) / 1024 > limits.mebibyteLimit)
-    limit = std::to_string(limits.mebibyteLimit) + " MiB";
-  if (!limit.empty())
-    throw GiveUp{"`" + busy->function.name + "` used up the budget of " + limit,
-                 busy->function.site, true};
+  std::string Limit;
+  if (Work > Limits.StepLimit || Identities.exhausted() || Mem.now() > INT32_MAX)
+    Limit = std::to_string(Limits.StepLimit) + " steps";
+  else if (uint64_t(Usage.ru_utime.tv_sec) >= Limits.SecondLimit)
+    Limit = std::to_string(Limits.SecondLimit) + " s of processor time";
+  else if (uint64_t(Usage.ru_maxrss) / 1024 > Limits.MebibyteLimit)
+    Limit = std::to_string(Limits.MebibyteLimit) + " MiB";
+  if (!Limit.empty())
+    throw GiveUp{"`" + Busy->Fn.Name + "` used up the budget of " + Limit, Busy->Fn.Site, true};
 }
 
 } // namespace engine

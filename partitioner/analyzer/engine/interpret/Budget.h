@@ -7,39 +7,39 @@
 
 namespace engine {
 
-class Budget {
+class WorkBudget {
 public:
-  Budget(const Request &limits, const Memory &memory, const Identities &identities,
-         const Path &path)
-      : limits(limits), memory(memory), identities(identities), path(path) {}
+  WorkBudget(const Request &Limits, const Memory &Mem, const IdentityTable &Identities,
+             const PathState &Path)
+      : Limits(Limits), Mem(Mem), Identities(Identities), Path(Path) {}
 
-  void beginEntry(const EntrySpec &spec) {
-    entry = &spec;
-    workAtEntry = work;
+  void beginEntry(const EntrySpec &Spec) {
+    Entry = &Spec;
+    WorkAtEntry = Work;
   }
 
-  // Throws GiveUp past a limit.
-  void spend(uint64_t amount) {
-    steps += amount;
-    work += amount;
-    if (work > nextCheck)
+  /// Throws GiveUp past a limit.
+  void spend(uint64_t Amount) {
+    Steps += Amount;
+    Work += Amount;
+    if (Work > NextCheck)
       check();
   }
 
-  // `steps` counts remembered calls as if they had run; `work` does not.
-  uint64_t steps = 0, work = 0;
+  /// `Steps` counts remembered calls as if they had run; `Work` does not.
+  uint64_t Steps = 0, Work = 0;
 
 private:
   void check();
 
-  const Request &limits;
-  const Memory &memory;
-  const Identities &identities;
-  const Path &path;
-  const EntrySpec *entry = nullptr;
-  uint64_t nextCheck = 0, workAtEntry = 0;
-  std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now(),
-                                        lastProgress = started;
+  const Request &Limits;
+  const Memory &Mem;
+  const IdentityTable &Identities;
+  const PathState &Path;
+  const EntrySpec *Entry = nullptr;
+  uint64_t NextCheck = 0, WorkAtEntry = 0;
+  std::chrono::steady_clock::time_point Started = std::chrono::steady_clock::now(),
+                                        LastProgress = Started;
 };
 
 } // namespace engine

@@ -5,266 +5,254 @@ namespace engine {
 
 namespace {
 
-// These bound the size of the answer. A call that is not recorded is analysed all the same, but
-// placement cannot cut inside it.
+/// These bound the size of the answer. A call that is not recorded is analysed all the same, but
+/// placement cannot cut inside it.
 constexpr unsigned DeepestRecordedFrame = 8;
 constexpr size_t MostRecordedFrames = 4096;
-// This bounds the engine's own stack. Passing it is a refusal.
+/// This bounds the engine's own stack. Passing it is a refusal.
 constexpr unsigned DeepestCall = 256;
 
 } // namespace
 
-bool Interpreter::runEntry(const EntrySpec &spec, Function &function, Invocation &call) {
-  if (entry && (entry->pins != spec.pins || entry->local != spec.local))
-    world.memoiser.forget();
-  entry = &spec;
-  path = {};
-  inHost = spec.local;
-  frames.clear();
-  budget.beginEntry(spec);
-  for (Function &each : world.program.functions)
-    each.running = false;
-  return invoke(function, call);
+bool Interpreter::runEntry(const EntrySpec &Spec, Function &Fn, Invocation &Call) {
+  if (Entry && (Entry->Pins != Spec.Pins || Entry->Local != Spec.Local))
+    W.Memos.forget();
+  Entry = &Spec;
+  Path = {};
+  InHost = Spec.Local;
+  Frames.clear();
+  Budget.beginEntry(Spec);
+  for (Function &Each : W.Prog.Functions)
+    Each.Running = false;
+  return invoke(Fn, Call);
 }
 
-bool Interpreter::call(const Op &op) {
-  const Call &shape = path.frame->function.calls[op.constant];
-  Invocation call{op.site, {}, &shape, std::vector<Value>(shape.result.size())};
-  for (const Slots &argument : shape.arguments)
-    for (const Slot &slot : argument)
-      call.arguments.push_back(registers[slot.reg]);
+bool Interpreter::call(const Operation &Op) {
+  const CallShape &Shape = Path.Frame->Fn.Calls[Op.Constant];
+  Invocation Call{Op.Site, {}, &Shape, std::vector<Value>(Shape.Result.size())};
+  for (const SlotList &Argument : Shape.Arguments)
+    for (const Slot &S : Argument)
+      Call.Arguments.push_back(Registers[S.Reg]);
 
-  const Value &pointer = registers[shape.callee];
-  if (!pointer.region)
-    return accessor.checkAccess({pointer, 0, Extent::of(1)}, op.site);
-  std::vector<Function *> callees;
-  for (const Target &target : domain.regions[pointer.region].targets)
-    callees.push_back(memory[target.object].function);
-  if (std::ranges::count(callees, nullptr) || pointer.bits)
-    return rules.refuse(op.site, "call through a pointer that may not be a function",
-                        "keep function pointers in variables or tables of their own");
-  if (!(callees.size() == 1 ? invoke(*callees[0], call) : callAnyOf(callees, pointer, call)))
+  const Value &Ptr = Registers[Shape.Callee];
+  if (!Ptr.Rgn)
+    return Accessor.checkAccess({Ptr, 0, Extent::of(1)}, Op.Site);
+  std::vector<Function *> Callees;
+  for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets)
+    Callees.push_back(Mem[Tgt.Obj].Fn);
+  if (std::ranges::count(Callees, nullptr) || Ptr.Bits)
+    return Checker.refuse(Op.Site, "call through a pointer that may not be a function",
+                          "keep function pointers in variables or tables of their own");
+  if (!(Callees.size() == 1 ? invoke(*Callees[0], Call) : callAnyOf(Callees, Ptr, Call)))
     return false;
-  for (size_t i = 0; i < shape.result.size(); i++)
-    registers[shape.result[i].reg] = call.result[i];
+  for (size_t I = 0; I < Shape.Result.size(); I++)
+    Registers[Shape.Result[I].Reg] = Call.Result[I];
   return true;
 }
 
-// A pointer to one of several functions is a branch with a side for each.
-bool Interpreter::callAnyOf(const std::vector<Function *> &callees, const Value &pointer,
-                            Invocation &call) {
-  const Taint choice = rules.checkBranch(pointer.taint(), call.site, "call that a secret selects");
-  const Taint outer = path.control;
-  path.control.add(choice);
-  path.undecided++;
-  Call shape = *call.shape;
-  shape.inLoop = true; // no side is sure to run, so none is a place to cut or cache
-  const Memory::Epoch epoch = memory.beginEpoch();
-  std::optional<Delta> joined;
-  for (Function *callee : callees) {
-    memory.rollBack(epoch);
-    memory.tick();
-    Invocation side{call.site, call.arguments, &shape, call.result};
-    if (!invoke(*callee, side))
+/// A pointer to one of several functions is a branch with a side for each.
+bool Interpreter::callAnyOf(const std::vector<Function *> &Callees, const Value &Ptr,
+                            Invocation &Call) {
+  const Taint Choice = Checker.checkBranch(Ptr.taint(), Call.Site, "call that a secret selects");
+  const Taint Outer = Path.Control;
+  Path.Control.add(Choice);
+  Path.Undecided++;
+  CallShape Shape = *Call.Shape;
+  Shape.InLoop = true; // no side is sure to run, so none is a place to cut or cache
+  const Memory::Epoch Epoch = Mem.beginEpoch();
+  std::optional<Delta> Joined;
+  for (Function *Callee : Callees) {
+    Mem.rollBack(Epoch);
+    Mem.tick();
+    Invocation Side{Call.Site, Call.Arguments, &Shape, Call.Result};
+    if (!invoke(*Callee, Side))
       continue;
-    for (size_t i = 0; i < side.result.size(); i++)
-      call.result[i] =
-          joined ? domain.join(call.result[i], side.result[i], shape.result[i].width, choice)
-                 : side.result[i];
-    const Delta delta = memory.changes(epoch);
-    joined = !joined ? delta : memory.merge(*joined, delta, [&](const Cell &a, const Cell &b) {
-      return domain.join(a, b, choice);
+    for (size_t I = 0; I < Side.Result.size(); I++)
+      Call.Result[I] = Joined
+                           ? Dom.join(Call.Result[I], Side.Result[I], Shape.Result[I].Width, Choice)
+                           : Side.Result[I];
+    const Delta Diff = Mem.changes(Epoch);
+    Joined = !Joined ? Diff : Mem.merge(*Joined, Diff, [&](const Cell &A, const Cell &B) {
+      return Dom.join(A, B, Choice);
     });
   }
-  memory.endEpoch(epoch);
-  path.undecided--;
-  path.control = outer;
-  if (joined)
-    memory.reapply(*joined);
-  return joined.has_value();
+  Mem.endEpoch(Epoch);
+  Path.Undecided--;
+  Path.Control = Outer;
+  if (Joined)
+    Mem.reapply(*Joined);
+  return Joined.has_value();
 }
 
-bool Interpreter::invoke(Function &function, Invocation &call) {
-  if (path.frame) {
-    path.frame->function.callees.insert(&function);
-    if (path.frame->statement &&
-        (function.defined || world.request.contracts.contains(function.name)))
-      frames[path.frame->facts].statements[*path.frame->statement].calls.insert(function.name);
+bool Interpreter::invoke(Function &Fn, Invocation &Call) {
+  if (Path.Frame) {
+    Path.Frame->Fn.Callees.insert(&Fn);
+    if (Path.Frame->Statement && (Fn.Defined || W.Req.Contracts.contains(Fn.Name)))
+      Frames[Path.Frame->Facts].Statements[*Path.Frame->Statement].Calls.insert(Fn.Name);
   }
-  const auto pin = entry->pins.find(function.name);
-  const bool pinned = pin != entry->pins.end();
-  if (pinned && pin->second == Side::Ta)
-    path.activity.effects |= Effect::Ta;
-  const bool returned = pinned && pin->second == Side::Host && !inHost
-                            ? invokeInHost(function, call)
-                            : dispatch(function, call);
-  return returned && (!path.frame || world.library.declassifyAfter(function, call));
+  const auto Pin = Entry->Pins.find(Fn.Name);
+  const bool Pinned = Pin != Entry->Pins.end();
+  if (Pinned && Pin->second == PinSide::Ta)
+    Path.Actions.Effects |= Effect::Ta;
+  const bool Returned = Pinned && Pin->second == PinSide::Host && !InHost ? invokeInHost(Fn, Call)
+                                                                          : dispatch(Fn, Call);
+  return Returned && (!Path.Frame || W.Lib.declassifyAfter(Fn, Call));
 }
 
-// The host sees all that the function reads and, if it is active, decides all that it writes.
-bool Interpreter::invokeInHost(Function &function, Invocation &call) {
-  const Memory::Scope scope = memory.openScope();
-  const Activity outer = std::exchange(path.activity, {});
-  for (const Value &argument : call.arguments)
-    path.activity.seen.add(argument.taint());
-  inHost = true;
-  const bool returned = dispatch(function, call);
-  inHost = false;
-  const Footprint footprint = memory.closeScope(scope);
-  const std::string name = "`" + function.name + "`";
+/// The host sees all that the function reads and, if it is active, decides all that it writes.
+bool Interpreter::invokeInHost(Function &Fn, Invocation &Call) {
+  const Memory::Scope Scope = Mem.openScope();
+  const Activity Outer = std::exchange(Path.Actions, {});
+  for (const Value &Argument : Call.Arguments)
+    Path.Actions.Seen.add(Argument.taint());
+  InHost = true;
+  const bool Returned = dispatch(Fn, Call);
+  InHost = false;
+  const Footprint Touched = Mem.closeScope(Scope);
+  const std::string Name = "`" + Fn.Name + "`";
 
-  Taint shown{without(path.activity.seen.label, Forged), path.activity.seen.trace};
-  for (const Read &read : footprint.reads)
-    if (read.loaded && (read.cell.label & Secret))
-      shown.trace = read.cell.trace;
-  shown.add(without(path.control.label, Forged), path.control.trace);
-  rules.checkHostCall(shown, name, call.site);
-  if (path.activity.effects & (Effect::Ta | Effect::Stateful))
-    rules.refuse(call.site, name + " runs in the host but calls what must run in the TA",
-                 "remove one of the two pins, or move that call out of " + name);
-  path.activity.add(outer);
-  path.activity.effects |= Effect::Host;
-  if (!returned || world.request.passive || !path.frame)
-    return returned;
+  Taint Shown{without(Path.Actions.Seen.Label, Forged), Path.Actions.Seen.Trace};
+  for (const ByteRead &Read : Touched.Reads)
+    if (Read.Loaded && (Read.Content.Label & Secret))
+      Shown.Trace = Read.Content.Trace;
+  Shown.add(without(Path.Control.Label, Forged), Path.Control.Trace);
+  Checker.checkHostCall(Shown, Name, Call.Site);
+  if (Path.Actions.Effects & (Effect::Ta | Effect::Stateful))
+    Checker.refuse(Call.Site, Name + " runs in the host but calls what must run in the TA",
+                   "remove one of the two pins, or move that call out of " + Name);
+  Path.Actions.add(Outer);
+  Path.Actions.Effects |= Effect::Host;
+  if (!Returned || W.Req.Passive || !Path.Frame)
+    return Returned;
 
-  const Taint forged{
+  const Taint ForgedSource{
       Forged | PerCall,
-      traces.origin(call.site, name + " runs in the host, which can return anything")};
-  auto forge = [&](Cell cell) {
-    if (cell.label & AnySecret)
-      return cell;
-    const uint8_t history = cell.history();
-    const Pointer pointer = cell.pointer();
-    cell = Cell::unknown({Label(cell.label | forged.label), forged.trace});
-    cell.state = history | Cell::Written;
-    cell.payload = Payload::ofPointer(pointer);
-    return cell;
+      Traces.origin(Call.Site, Name + " runs in the host, which can return anything")};
+  auto Forge = [&](Cell C) {
+    if (C.Label & AnySecret)
+      return C;
+    const uint8_t History = C.history();
+    const Pointer Ptr = C.pointer();
+    C = Cell::unknown({LabelSet(C.Label | ForgedSource.Label), ForgedSource.Trace});
+    C.State = History | Cell::Written;
+    C.Held = Payload::ofPointer(Ptr);
+    return C;
   };
-  for (const Place &place : footprint.writes) {
-    Object &object = memory[place.object];
-    const Cell &cell = object.cells[place.offset];
+  for (const BytePlace &Place : Touched.Writes) {
+    Object &Obj = Mem[Place.Obj];
+    const Cell &C = Obj.Cells[Place.Offset];
     // A secret object is already secret, but the host has still chosen what it holds.
-    if (cell.stickiness() && !(shown.label & Secret))
-      accessor.storeByte(object, place.offset, Cell::unknown(forged), call.site);
+    if (C.stickiness() && !(Shown.Label & Secret))
+      Accessor.storeByte(Obj, Place.Offset, Cell::unknown(ForgedSource), Call.Site);
     else
-      accessor.storeByte(object, place.offset, forge(cell), call.site);
+      Accessor.storeByte(Obj, Place.Offset, Forge(C), Call.Site);
   }
-  for (size_t i = 0; i < call.result.size(); i++) {
-    std::array<Cell, 8> cells;
-    const unsigned size = bytesIn(call.shape->result[i].width);
-    for (unsigned byte = 0; byte < size; byte++)
-      cells[byte] = forge(call.result[i].cell(byte));
-    call.result[i] = Value::from(cells.data(), size);
+  for (size_t I = 0; I < Call.Result.size(); I++) {
+    std::array<Cell, 8> Cells;
+    const unsigned Size = bytesIn(Call.Shape->Result[I].Width);
+    for (unsigned Byte = 0; Byte < Size; Byte++)
+      Cells[Byte] = Forge(Call.Result[I].cell(Byte));
+    Call.Result[I] = Value::from(Cells.data(), Size);
   }
   return true;
 }
 
-bool Interpreter::dispatch(Function &function, Invocation &call) {
-  const Request &request = world.request;
-  if (std::ranges::count(request.random, function.name))
-    return world.library.drawRandom(function, call);
-  if (const auto contract = request.contracts.find(function.name);
-      contract != request.contracts.end()) {
-    if (contract->second.twin.empty())
-      return world.library.applyContract(function, contract->second, call);
-    Function *twin = world.program.find(contract->second.twin);
-    if (!twin || !twin->defined)
-      throw GiveUp{"the twin of `" + function.name + "` has no body", call.site};
+bool Interpreter::dispatch(Function &Fn, Invocation &Call) {
+  const Request &Req = W.Req;
+  if (std::ranges::count(Req.Random, Fn.Name))
+    return W.Lib.drawRandom(Fn, Call);
+  if (const auto Contract = Req.Contracts.find(Fn.Name); Contract != Req.Contracts.end()) {
+    if (Contract->second.Twin.empty())
+      return W.Lib.applyContract(Fn, Contract->second, Call);
+    Function *Twin = W.Prog.find(Contract->second.Twin);
+    if (!Twin || !Twin->Defined)
+      throw GiveUp{"the twin of `" + Fn.Name + "` has no body", Call.Site};
     // The twin is not what runs, so nothing inside it may be cut or cached.
-    return runOrReplay(*twin, call);
+    return runOrReplay(*Twin, Call);
   }
-  if (function.defined) {
-    const int facts = frameFor(function, call);
-    return facts >= 0 ? run(function, call, facts) : runOrReplay(function, call);
+  if (Fn.Defined) {
+    const int Facts = frameFor(Fn, Call);
+    return Facts >= 0 ? run(Fn, Call, Facts) : runOrReplay(Fn, Call);
   }
-  return world.library.callBuiltin(function, call);
+  return W.Lib.callBuiltin(Fn, Call);
 }
 
-bool Interpreter::runOrReplay(Function &function, Invocation &call) {
-  return world.memoiser.runOrReplay(
-      function, call, [this](Function &callee, Invocation &each) { return run(callee, each); });
+bool Interpreter::runOrReplay(Function &Fn, Invocation &Call) {
+  return W.Memos.runOrReplay(
+      Fn, Call, [this](Function &Callee, Invocation &Each) { return run(Callee, Each); });
 }
 
-// Where the call's statements are to be recorded, if it runs once and has any worth recording.
-int Interpreter::frameFor(Function &function, const Invocation &call) {
-  world.program.lower(function);
-  if (!path.frame) {
-    frames.push_back({&function});
+/// Where the call's statements are to be recorded, if it runs once and has any worth recording.
+int Interpreter::frameFor(Function &Fn, const Invocation &Call) {
+  W.Prog.lower(Fn);
+  if (!Path.Frame) {
+    Frames.push_back({&Fn});
     return 0;
   }
-  if (!path.frame->statement || call.shape->inLoop || !call.shape->hasBody ||
-      !function.hasStatements || path.frame->depth >= DeepestRecordedFrame ||
-      frames.size() >= MostRecordedFrames || (path.frame->depth > 1 && !function.wrapper))
+  if (!Path.Frame->Statement || Call.Shape->InLoop || !Call.Shape->HasBody || !Fn.HasStatements ||
+      Path.Frame->Depth >= DeepestRecordedFrame || Frames.size() >= MostRecordedFrames ||
+      (Path.Frame->Depth > 1 && !Fn.Wrapper))
     return -1;
-  for (size_t i = frames.size(); i-- > size_t(path.frame->facts);)
-    if (FrameFacts &earlier = frames[i]; earlier.parent == path.frame->facts &&
-                                         earlier.call == call.site &&
-                                         earlier.function == &function) {
-      earlier.repeats = true;
+  for (size_t I = Frames.size(); I-- > size_t(Path.Frame->Facts);)
+    if (FrameFacts &Earlier = Frames[I];
+        Earlier.Parent == Path.Frame->Facts && Earlier.Call == Call.Site && Earlier.Fn == &Fn) {
+      Earlier.Repeats = true;
       return -1;
     }
-  frames.push_back({&function, path.frame->facts, *path.frame->statement, call.site});
-  return int(frames.size() - 1);
+  Frames.push_back({&Fn, Path.Frame->Facts, *Path.Frame->Statement, Call.Site});
+  return int(Frames.size() - 1);
 }
 
-bool Interpreter::run(Function &function, Invocation &call, int facts) {
-  if (function.running)
-    return rules.refuse(call.site,
-                        "`" + function.name + "` is recursive, so its stack has no bound",
-                        "rewrite the recursion as a loop");
-  if (path.frame && path.frame->depth >= DeepestCall)
-    throw GiveUp{"calls are nested more than 256 deep", call.site};
-  world.program.lower(function);
-  size_t next = 0;
-  for (const Parameter &parameter : function.parameters)
-    for (const Slot &slot : parameter.slots) {
-      if (next < call.arguments.size())
-        function.registers[slot.reg] = call.arguments[next];
-      next++;
+bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
+  if (Fn.Running)
+    return Checker.refuse(Call.Site, "`" + Fn.Name + "` is recursive, so its stack has no bound",
+                          "rewrite the recursion as a loop");
+  if (Path.Frame && Path.Frame->Depth >= DeepestCall)
+    throw GiveUp{"calls are nested more than 256 deep", Call.Site};
+  W.Prog.lower(Fn);
+  size_t Next = 0;
+  for (const IrParameter &Parameter : Fn.Parameters)
+    for (const Slot &S : Parameter.Slots) {
+      if (Next < Call.Arguments.size())
+        Fn.Registers[S.Reg] = Call.Arguments[Next];
+      Next++;
     }
-  if (next > call.arguments.size() || call.result.size() > function.result.size())
-    return rules.refuse(call.site,
-                        "this call does not match the definition of `" + function.name + "`",
-                        "make the declaration and the definition agree");
+  if (Next > Call.Arguments.size() || Call.Result.size() > Fn.Result.size())
+    return Checker.refuse(Call.Site, "this call does not match the definition of `" + Fn.Name + "`",
+                          "make the declaration and the definition agree");
 
-  Frame own{function,
-            path.frame,
-            traces.enter(path.context(), call.site, &function),
-            call.site,
-            memory.depth(),
-            budget.work,
-            path.frame ? path.frame->depth + 1 : 1,
-            facts};
-  for (Local &local : function.locals) {
-    const ObjectId id = memory.push(local.variable, facts).id;
-    if (std::exchange(local.lastObject, id) != id)
-      function.registers[local.address] = domain.pointerTo(
-          domain.regions.to(id, local.fixedSize ? local.variable.size : Target::Unbounded));
-    budget.work += 1 + local.variable.size / 16;
+  CallFrame Own{Fn,          Path.Frame,  Traces.enter(Path.context(), Call.Site, &Fn), Call.Site,
+                Mem.depth(), Budget.Work, Path.Frame ? Path.Frame->Depth + 1 : 1,       Facts};
+  for (LocalVariable &Local : Fn.Locals) {
+    const ObjectId Id = Mem.push(Local.Var, Facts).Id;
+    if (std::exchange(Local.LastObject, Id) != Id)
+      Fn.Registers[Local.Addr] =
+          Dom.pointerTo(Dom.Regions.to(Id, Local.FixedSize ? Local.Var.Size : Target::Unbounded));
+    Budget.Work += 1 + Local.Var.Size / 16;
   }
-  const uint64_t stepsAtStart = budget.steps;
-  Value *const callerRegisters = std::exchange(registers, function.registers.data());
-  path.frame = &own;
-  function.running = true;
-  if (facts >= 0)
+  const uint64_t StepsAtStart = Budget.Steps;
+  Value *const CallerRegisters = std::exchange(Registers, Fn.Registers.data());
+  Path.Frame = &Own;
+  Fn.Running = true;
+  if (Facts >= 0)
     enterStatement(-1);
-  const bool returned = follow(0, 0, nullptr);
+  const bool Returned = follow(0, 0, nullptr);
   leaveStatement();
 
-  for (size_t i = 0; returned && i < call.result.size(); i++) {
-    Value &result = call.result[i] = registers[function.result[i].reg];
-    const auto exit = std::ranges::find(function.blocks, Block::End::Return, &Block::end);
+  for (size_t I = 0; Returned && I < Call.Result.size(); I++) {
+    Value &Result = Call.Result[I] = Registers[Fn.Result[I].Reg];
+    const auto Exit = std::ranges::find(Fn.Blocks, CodeBlock::End::Return, &CodeBlock::End);
     // After several `return`s, the step that matters is the one that chose the value.
-    if (Taint::urgency(result.label) && !exit->epilogue &&
-        traces.kind(result.trace) != Traces::Kind::Control)
-      result.trace = traces.extend(result.trace, Traces::Kind::Return, own.context, exit->site);
+    if (Taint::urgency(Result.Label) && !Exit->Epilogue &&
+        Traces.kind(Result.Trace) != TraceTable::Kind::Control)
+      Result.Trace = Traces.extend(Result.Trace, TraceTable::Kind::Return, Own.Context, Exit->Site);
   }
-  function.running = false;
-  function.cost = budget.steps - stepsAtStart;
-  path.frame = own.caller;
-  registers = callerRegisters;
-  memory.popTo(own.firstObject);
-  return returned;
+  Fn.Running = false;
+  Fn.Cost = Budget.Steps - StepsAtStart;
+  Path.Frame = Own.Caller;
+  Registers = CallerRegisters;
+  Mem.popTo(Own.FirstObject);
+  return Returned;
 }
 
 } // namespace engine

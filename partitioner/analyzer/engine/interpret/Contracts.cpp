@@ -3,210 +3,209 @@
 
 namespace engine {
 
-bool Library::drawRandom(const Function &function, Invocation &call) {
-  path.activity.effects |= Effect::Random;
-  const Taint secret{
+bool Library::drawRandom(const Function &Fn, Invocation &Call) {
+  Path.Actions.Effects |= Effect::Random;
+  const Taint SecretSource{
       Secret | PerCall,
-      traces.origin(call.site, "`" + function.name + "` is SPLIT_RANDOM, so its bytes are secret")};
-  path.activity.seen.add(secret);
-  call.answer({PerCall});
-  return accessor.fill(call[0], accessor.extentOf(call[1], 1, call.site), Cell::unknown(secret),
-                       call.site);
+      Traces.origin(Call.Site, "`" + Fn.Name + "` is SPLIT_RANDOM, so its bytes are secret")};
+  Path.Actions.Seen.add(SecretSource);
+  Call.answer({PerCall});
+  return Accessor.fill(Call[0], Accessor.extentOf(Call[1], 1, Call.Site),
+                       Cell::unknown(SecretSource), Call.Site);
 }
 
-bool Library::applyContract(const Function &function, const Contract &contract, Invocation &call) {
-  const std::string name = "`" + function.name + "`";
-  auto sizeOf = [&](const AccessSpec &access) {
-    if (access.count)
-      return accessor.extentOf(call[*access.count], access.size.value_or(1), call.site);
-    return access.size ? Extent::of(*access.size) : Extent{};
+bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, Invocation &Call) {
+  const std::string Name = "`" + Fn.Name + "`";
+  auto SizeOf = [&](const AccessSpec &Acc) {
+    if (Acc.Count)
+      return Accessor.extentOf(Call[*Acc.Count], Acc.Size.value_or(1), Call.Site);
+    return Acc.Size ? Extent::of(*Acc.Size) : Extent{};
   };
-  auto isNull = [&](const AccessSpec &access) {
-    return call[access.parameter].known() && call[access.parameter].bits == 0;
+  auto IsNull = [&](const AccessSpec &Acc) {
+    return Call[Acc.Parameter].known() && Call[Acc.Parameter].Bits == 0;
   };
 
   // Without inputs, nothing says that the next call will give the same.
-  Taint flow{contract.stateful || contract.reads.empty() ? PerCall : Label(0)}, secret;
-  auto absorb = [&](Taint taint) {
-    flow.add(computed(taint.label), taint.trace);
-    secret = taint.label & Secret ? taint : secret;
+  Taint Flow{Contract.Stateful || Contract.Reads.empty() ? PerCall : LabelSet(0)}, SecretSource;
+  auto Absorb = [&](Taint T) {
+    Flow.add(computed(T.Label), T.Trace);
+    SecretSource = T.Label & Secret ? T : SecretSource;
   };
-  for (const Value &argument : call.arguments)
-    absorb(argument.taint());
-  for (const AccessSpec &access : contract.reads) {
-    if (isNull(access))
+  for (const Value &Argument : Call.Arguments)
+    Absorb(Argument.taint());
+  for (const AccessSpec &Acc : Contract.Reads) {
+    if (IsNull(Acc))
       continue;
-    if (!access.kind.empty()) {
-      if (!transferKind(access, true, flow, call))
+    if (!Acc.Kind.empty()) {
+      if (!transferKind(Acc, true, Flow, Call))
         return false;
       continue;
     }
-    const Value &argument = call[access.parameter];
-    const std::optional<Cell> any = argument.region || access.label != ContractLabel::Public
-                                        ? accessor.summarise(argument, sizeOf(access), call.site)
-                                        : Cell::unknown(argument.taint());
-    if (!any)
+    const Value &Argument = Call[Acc.Parameter];
+    const std::optional<Cell> Any = Argument.Rgn || Acc.Label != ContractLabel::Public
+                                        ? Accessor.summarise(Argument, SizeOf(Acc), Call.Site)
+                                        : Cell::unknown(Argument.taint());
+    if (!Any)
       return false;
-    absorb(any->taint());
-    if (access.label != ContractLabel::Public)
+    Absorb(Any->taint());
+    if (Acc.Label != ContractLabel::Public)
       continue;
-    path.activity.effects |= Effect::NotMemoisable; // it depends on the branches around it
-    rules.checkObserved(any->taint(), name, call.site);
+    Path.Actions.Effects |= Effect::NotMemoisable; // it depends on the branches around it
+    Checker.checkObserved(Any->taint(), Name, Call.Site);
   }
-  flow = rules.checkForged(flow, call.site, secret);
-  if (contract.stateful) {
-    path.activity.effects |= Effect::Stateful;
-    rules.checkStateful(flow, name, call.site);
+  Flow = Checker.checkForged(Flow, Call.Site, SecretSource);
+  if (Contract.Stateful) {
+    Path.Actions.Effects |= Effect::Stateful;
+    Checker.checkStateful(Flow, Name, Call.Site);
   }
 
-  auto labelled = [&](ContractLabel label) {
-    Taint taint = flow;
-    if (label == ContractLabel::Public)
-      taint.label = without(taint.label, AnySecret);
-    else if (label != ContractLabel::Flow)
-      taint.add(PerCall | (label == ContractLabel::Secret ? Secret : Forged),
-                traces.origin(program.siteAt(contract.at),
-                              "the contract of " + name + " says that this is " +
-                                  (label == ContractLabel::Secret ? "secret" : "forged")));
-    path.activity.seen.add(taint);
-    return rules.checkForged(taint, call.site, secret);
+  auto Labelled = [&](ContractLabel Label) {
+    Taint T = Flow;
+    if (Label == ContractLabel::Public)
+      T.Label = without(T.Label, AnySecret);
+    else if (Label != ContractLabel::Flow)
+      T.add(PerCall | (Label == ContractLabel::Secret ? Secret : Forged),
+            Traces.origin(Prog.siteAt(Contract.At),
+                          "the contract of " + Name + " says that this is " +
+                              (Label == ContractLabel::Secret ? "secret" : "forged")));
+    Path.Actions.Seen.add(T);
+    return Checker.checkForged(T, Call.Site, SecretSource);
   };
-  for (const AccessSpec &access : contract.writes) {
-    if (isNull(access))
+  for (const AccessSpec &Acc : Contract.Writes) {
+    if (IsNull(Acc))
       continue;
-    if (!(access.kind.empty() ? accessor.fill(call[access.parameter], sizeOf(access),
-                                              Cell::unknown(labelled(access.label)), call.site)
-                              : transferKind(access, false, flow, call)))
+    if (!(Acc.Kind.empty() ? Accessor.fill(Call[Acc.Parameter], SizeOf(Acc),
+                                           Cell::unknown(Labelled(Acc.Label)), Call.Site)
+                           : transferKind(Acc, false, Flow, Call)))
       return false;
   }
-  call.answer(labelled(contract.result));
+  Call.answer(Labelled(Contract.Result));
   return true;
 }
 
-// An object that is put into storage joins its kind, and one that is found has its kind's labels.
-bool Library::transferKind(const AccessSpec &access, bool reads, Taint flow, Invocation &call) {
-  const auto kind = std::ranges::find(request.kinds, access.kind, &KindSpec::name);
-  if (kind == request.kinds.end())
-    throw GiveUp{"a contract names the unknown kind `" + access.kind + "`", call.site};
-  path.activity.effects |= Effect::Stateful;
-  State &state = states.kinds[access.kind];
-  std::vector<Cell> cells(kind->size, Cell::of(0));
-  const Value &pointer = call[access.parameter];
-  if (reads) {
-    if (!accessor.load(pointer, 0, kind->size, cells.data(), call.site))
+/// An object that is put into storage joins its kind, and one that is found has its kind's labels.
+bool Library::transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invocation &Call) {
+  const auto K = std::ranges::find(Req.Kinds, Acc.Kind, &KindSpec::Name);
+  if (K == Req.Kinds.end())
+    throw GiveUp{"a contract names the unknown kind `" + Acc.Kind + "`", Call.Site};
+  Path.Actions.Effects |= Effect::Stateful;
+  KeptState &State = States.Kinds[Acc.Kind];
+  std::vector<Cell> Cells(K->Size, Cell::of(0));
+  const Value &Ptr = Call[Acc.Parameter];
+  if (Reads) {
+    if (!Accessor.load(Ptr, 0, K->Size, Cells.data(), Call.Site))
       return false;
-    for (Cell &cell : cells)
-      cell = domain.join(cell, cell, {without(path.control.label, Forged), path.control.trace});
-    states.keep(state, cells, "a stored `" + access.kind + "`", call.site);
+    for (Cell &C : Cells)
+      C = Dom.join(C, C, {without(Path.Control.Label, Forged), Path.Control.Trace});
+    States.keep(State, Cells, "a stored `" + Acc.Kind + "`", Call.Site);
     return true;
   }
-  states.consult(state);
-  for (size_t i = 0; i < state.cells.size(); i++) {
-    cells[i] = domain.join(States::recall(state.cells[i], PerCall), cells[i],
-                           {Label(flow.label | PerCall), flow.trace});
-    cells[i].state &= Cell::Written | Cell::Known;
-    path.activity.seen.add(cells[i].taint());
+  States.consult(State);
+  for (size_t I = 0; I < State.Cells.size(); I++) {
+    Cells[I] = Dom.join(StateTable::recall(State.Cells[I], PerCall), Cells[I],
+                        {LabelSet(Flow.Label | PerCall), Flow.Trace});
+    Cells[I].State &= Cell::Written | Cell::Known;
+    Path.Actions.Seen.add(Cells[I].taint());
   }
-  return accessor.store(pointer, 0, kind->size, cells.data(), call.site);
+  return Accessor.store(Ptr, 0, K->Size, Cells.data(), Call.Site);
 }
 
-bool Library::declassifyBytes(Invocation &call) {
-  path.activity.effects |= Effect::Declassify;
-  Taint ignored;
-  std::optional<std::string> why;
-  if (!scan(call[2], Extent::of(~0ULL), true, call.site, ignored, why))
+bool Library::declassifyBytes(Invocation &Call) {
+  Path.Actions.Effects |= Effect::Declassify;
+  Taint Ignored;
+  std::optional<std::string> Why;
+  if (!scan(Call[2], Extent::of(~0ULL), true, Call.Site, Ignored, Why))
     return false;
-  rules.noteDeclassification(call.site, why.value_or(""));
-  return declassifyAt(call[0], accessor.extentOf(call[1], 1, call.site), call.site, false);
+  Checker.noteDeclassification(Call.Site, Why.value_or(""));
+  return declassifyAt(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site, false);
 }
 
-bool Library::declassifyAt(const Value &pointer, const Extent &extent, SiteId site, bool exported) {
-  const auto spans = accessor.spansOf(pointer, extent, site);
-  if (!spans || spans->empty())
-    return spans.has_value();
-  const Span &span = spans->front();
-  if (!domain.regions[pointer.region].exact() || span.object->summary ||
-      extent.most == Target::Unbounded) {
-    rules.refuse(site, "the bytes that this declassifies are not known",
-                 "name a fixed place, with a constant size or a length that SPLIT_LEN bounds");
+bool Library::declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, bool Exported) {
+  const auto Spans = Accessor.spansOf(Ptr, Length, Site);
+  if (!Spans || Spans->empty())
+    return Spans.has_value();
+  const ByteSpan &Span = Spans->front();
+  if (!Dom.Regions[Ptr.Rgn].exact() || Span.Obj->Summary || Length.Most == Target::Unbounded) {
+    Checker.refuse(Site, "the bytes that this declassifies are not known",
+                   "name a fixed place, with a constant size or a length that SPLIT_LEN bounds");
     return true;
   }
-  for (int64_t i = span.begin; i < span.end; i++) {
-    Cell cell = accessor.viewed(accessor.loadByte(*span.object, i), pointer);
-    const Label before = cell.label;
-    rules.declassify(cell, site, exported);
-    cell.state |= span.object->cells[i].stickiness();
-    if (cell.label != before && !span.object->constant)
-      memory.write(*span.object, i, cell);
+  for (int64_t I = Span.Begin; I < Span.End; I++) {
+    Cell C = Accessor.viewed(Accessor.loadByte(*Span.Obj, I), Ptr);
+    const LabelSet Before = C.Label;
+    Checker.declassify(C, Site, Exported);
+    C.State |= Span.Obj->Cells[I].stickiness();
+    if (C.Label != Before && !Span.Obj->Constant)
+      Mem.write(*Span.Obj, I, C);
   }
   return true;
 }
 
-bool Library::declassifyAfter(const Function &callee, Invocation &call) {
-  for (const DeclassificationSpec &spec : request.declassifications) {
-    if (spec.callee != callee.name || spec.caller != path.frame->function.name)
+bool Library::declassifyAfter(const Function &Callee, Invocation &Call) {
+  for (const DeclassificationSpec &Spec : Req.Declassifications) {
+    if (Spec.Callee != Callee.Name || Spec.Caller != Path.Frame->Fn.Name)
       continue;
-    path.activity.effects |= Effect::Declassify;
-    rules.noteDeclassification(call.site, spec.why);
-    if (spec.parameter) {
-      Value pointer = call[*spec.parameter];
-      pointer.bits += pointer.region ? spec.bytes.begin : 0;
-      if (!declassifyAt(pointer, Extent::of(spec.bytes.end - spec.bytes.begin), call.site,
-                        spec.exported))
+    Path.Actions.Effects |= Effect::Declassify;
+    Checker.noteDeclassification(Call.Site, Spec.Why);
+    if (Spec.Parameter) {
+      Value Ptr = Call[*Spec.Parameter];
+      Ptr.Bits += Ptr.Rgn ? Spec.Bytes.Begin : 0;
+      if (!declassifyAt(Ptr, Extent::of(Spec.Bytes.End - Spec.Bytes.Begin), Call.Site,
+                        Spec.Exported))
         return false;
       continue;
     }
-    for (size_t i = 0; i < call.result.size(); i++) {
-      const Slot &slot = call.shape->result[i];
-      std::array<Cell, 8> cells;
-      for (unsigned byte = 0; byte < bytesIn(slot.width); byte++) {
-        cells[byte] = call.result[i].cell(byte);
-        if (spec.bytes.begin <= slot.offset + byte && slot.offset + byte < spec.bytes.end)
-          rules.declassify(cells[byte], call.site, spec.exported);
+    for (size_t I = 0; I < Call.Result.size(); I++) {
+      const Slot &S = Call.Shape->Result[I];
+      std::array<Cell, 8> Cells;
+      for (unsigned Byte = 0; Byte < bytesIn(S.Width); Byte++) {
+        Cells[Byte] = Call.Result[I].cell(Byte);
+        if (Spec.Bytes.Begin <= S.Offset + Byte && S.Offset + Byte < Spec.Bytes.End)
+          Checker.declassify(Cells[Byte], Call.Site, Spec.Exported);
       }
-      call.result[i] = Value::from(cells.data(), bytesIn(slot.width));
+      Call.Result[I] = Value::from(Cells.data(), bytesIn(S.Width));
     }
   }
   return true;
 }
 
 // The rest is for harnesses around generated code, which state what the host and the source do.
-bool Library::relabel(Invocation &call, Label drop, Taint add) {
-  path.activity.effects |= Effect::Declassify | Effect::NotMemoisable;
-  const auto spans = accessor.spansOf(call[0], accessor.extentOf(call[1], 1, call.site), call.site);
-  for (const Span &span : spans.value_or(std::vector<Span>{}))
-    for (int64_t i = span.begin; i < span.end; i++) {
-      const Cell &old = memory.read(*span.object, i);
-      Taint taint{without(old.label, drop), old.trace};
-      taint.add(add);
-      accessor.storeByte(*span.object, i, Cell::unknown(taint), call.site);
+bool Library::relabel(Invocation &Call, LabelSet Drop, Taint Add) {
+  Path.Actions.Effects |= Effect::Declassify | Effect::NotMemoisable;
+  const auto Spans = Accessor.spansOf(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site);
+  for (const ByteSpan &Span : Spans.value_or(std::vector<ByteSpan>{}))
+    for (int64_t I = Span.Begin; I < Span.End; I++) {
+      const Cell &Old = Mem.read(*Span.Obj, I);
+      Taint T{without(Old.Label, Drop), Old.Trace};
+      T.add(Add);
+      Accessor.storeByte(*Span.Obj, I, Cell::unknown(T), Call.Site);
     }
-  return spans.has_value();
+  return Spans.has_value();
 }
 
-bool Library::forgeBytes(Invocation &call) {
-  return relabel(call, 0,
-                 {Forged | PerCall, traces.origin(call.site, "the host controls these bytes")});
+bool Library::forgeBytes(Invocation &Call) {
+  return relabel(Call, 0,
+                 {Forged | PerCall, Traces.origin(Call.Site, "the host controls these bytes")});
 }
 
-bool Library::endorseBytes(Invocation &call) { return relabel(call, Forged, {Chosen | PerCall}); }
+bool Library::endorseBytes(Invocation &Call) { return relabel(Call, Forged, {Chosen | PerCall}); }
 
-bool Library::expectPublic(Invocation &call) {
-  path.activity.effects |= Effect::Declassify | Effect::NotMemoisable;
-  const auto spans = accessor.spansOf(call[0], accessor.extentOf(call[1], 1, call.site), call.site);
-  for (const Span &span : spans.value_or(std::vector<Span>{}))
-    for (int64_t i = span.begin; i < span.end; i++)
-      rules.checkPublic(accessor.loadByte(*span.object, i).taint(), call.site);
-  return spans.has_value();
+bool Library::expectPublic(Invocation &Call) {
+  Path.Actions.Effects |= Effect::Declassify | Effect::NotMemoisable;
+  const auto Spans = Accessor.spansOf(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site);
+  for (const ByteSpan &Span : Spans.value_or(std::vector<ByteSpan>{}))
+    for (int64_t I = Span.Begin; I < Span.End; I++)
+      Checker.checkPublic(Accessor.loadByte(*Span.Obj, I).taint(), Call.Site);
+  return Spans.has_value();
 }
 
-bool Library::expectTrusted(Invocation &call) {
-  path.activity.effects |= Effect::Declassify | Effect::NotMemoisable;
-  const std::optional<Cell> any =
-      accessor.summarise(call[0], accessor.extentOf(call[1], 1, call.site), call.site);
-  if (any)
-    rules.checkTrusted(any->taint(), call.site);
-  return any.has_value();
+bool Library::expectTrusted(Invocation &Call) {
+  Path.Actions.Effects |= Effect::Declassify | Effect::NotMemoisable;
+  const std::optional<Cell> Any =
+      Accessor.summarise(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site);
+  if (Any)
+    Checker.checkTrusted(Any->taint(), Call.Site);
+  return Any.has_value();
 }
 
 } // namespace engine

@@ -7,271 +7,268 @@ namespace engine {
 
 namespace {
 
-// How far a loop is unrolled. After that it is widened, which is as sound but less precise.
+/// How far a loop is unrolled. After that it is widened, which is as sound but less precise.
 struct Allowance {
-  unsigned iterations;
-  uint64_t work;
+  unsigned Iterations;
+  uint64_t Work;
 };
 
-// A counted loop with an undecided exit is unrolled while it stays within either: the first is for
-// a light body over a buffer, and the second for a heavy body over a few blocks.
+/// A counted loop with an undecided exit is unrolled while it stays within either: the first is for
+/// a light body over a buffer, and the second for a heavy body over a few blocks.
 constexpr Allowance Allowances[] = {{4096, 600'000}, {16, 20'000'000}};
 
-// A loop whose every branch is known is executed until it has used up both of these. The work is
-// a fiftieth of the default budget, so that one such loop cannot spend it.
+/// A loop whose every branch is known is executed until it has used up both of these. The work is
+/// a fiftieth of the default budget, so that one such loop cannot spend it.
 constexpr Allowance KnownLoop{4096, 20'000'000};
 
-// Notices when a loop that is being executed goes on for too long.
+/// Notices when a loop that is being executed goes on for too long.
 class LoopWatch {
 public:
-  void arrive(BlockId header, bool again, uint64_t work) {
-    auto run = std::ranges::find(runs, header, &Run::header);
-    if (run == runs.end())
-      run = runs.insert(run, {header, 0, work});
-    if (!again)
-      *run = {header, 0, work};
-    if (++run->iterations > KnownLoop.iterations && work - run->workAtStart > KnownLoop.work)
-      overlong = header;
+  void arrive(BlockId Header, bool Again, uint64_t Work) {
+    auto Run = std::ranges::find(Runs, Header, &Run::Header);
+    if (Run == Runs.end())
+      Run = Runs.insert(Run, {Header, 0, Work});
+    if (!Again)
+      *Run = {Header, 0, Work};
+    if (++Run->Iterations > KnownLoop.Iterations && Work - Run->WorkAtStart > KnownLoop.Work)
+      Overlong = Header;
   }
 
   // Whether to take this block's branch as undecided, so that the loop is joined instead.
-  bool stopsAt(const Function &function, BlockId id) {
-    if (overlong == NoBlock || !function.inLoop(id, overlong))
+  bool stopsAt(const Function &Fn, BlockId Id) {
+    if (Overlong == NoBlock || !Fn.inLoop(Id, Overlong))
       return false;
-    const Block &block = function.blocks[id];
-    const auto inside = [&](BlockId next) { return function.inLoop(next, overlong); };
-    if (block.join != NoBlock && std::ranges::all_of(block.successors, inside))
+    const CodeBlock &Block = Fn.Blocks[Id];
+    const auto Inside = [&](BlockId Next) { return Fn.inLoop(Next, Overlong); };
+    if (Block.Join != NoBlock && std::ranges::all_of(Block.Successors, Inside))
       return false;
-    overlong = NoBlock;
+    Overlong = NoBlock;
     return true;
   }
 
 private:
   struct Run {
-    BlockId header;
-    unsigned iterations;
-    uint64_t workAtStart;
+    BlockId Header;
+    unsigned Iterations;
+    uint64_t WorkAtStart;
   };
-  std::vector<Run> runs;
-  BlockId overlong = NoBlock;
+  std::vector<Run> Runs;
+  BlockId Overlong = NoBlock;
 };
 
-bool equivalent(const Delta &a, const Delta &b) {
-  return std::ranges::equal(a, b, [](const Change &x, const Change &y) {
-    return x.place == y.place && x.after.equivalent(y.after);
+bool equivalent(const Delta &A, const Delta &B) {
+  return std::ranges::equal(A, B, [](const ByteChange &X, const ByteChange &Y) {
+    return X.Place == Y.Place && X.After.equivalent(Y.After);
   });
 }
 
 } // namespace
 
-// The paths from an undecided branch to its post-dominator.
+/// The paths from an undecided branch to its post-dominator.
 struct Interpreter::Branching {
   struct Pending {
-    BlockId from, to;
-    Delta delta;
+    BlockId From, To;
+    Delta Diff;
   };
   struct Loop {
-    uint64_t workAtStart = 0;
-    unsigned iterations = 0;
-    bool forked = false, counted = false; // in this iteration
-    std::optional<Delta> head = {};       // set once it is no longer unrolled
-    size_t forksAtHead = 0;
+    uint64_t WorkAtStart = 0;
+    unsigned Iterations = 0;
+    bool Forked = false, Counted = false; // in this iteration
+    std::optional<Delta> Head = {};       // set once it is no longer unrolled
+    size_t ForksAtHead = 0;
   };
 
-  Memory::Epoch epoch;
-  BlockId join;
-  std::vector<std::pair<Time, Taint>> forks = {}; // the conditions so far, whenever they grew
-  std::map<unsigned, Pending> waiting = {};
-  std::optional<Delta> arrived = {};
-  std::map<BlockId, Loop> loops = {};
-  bool widened = false;
+  Memory::Epoch Epoch;
+  BlockId Join;
+  std::vector<std::pair<Time, Taint>> Forks = {}; // the conditions so far, whenever they grew
+  std::map<unsigned, Pending> Waiting = {};
+  std::optional<Delta> Arrived = {};
+  std::map<BlockId, Loop> Loops = {};
+  bool Widened = false;
 
   // A write can depend only on the branches before it.
-  Taint decidedBy(Time stamp) const {
-    for (auto fork = forks.rbegin(); fork != forks.rend(); ++fork)
-      if (fork->first <= stamp)
-        return fork->second;
+  Taint decidedBy(Time Stamp) const {
+    for (auto Fork = Forks.rbegin(); Fork != Forks.rend(); ++Fork)
+      if (Fork->first <= Stamp)
+        return Fork->second;
     return {};
   }
-  bool waitsBefore(unsigned rank) const {
-    return !waiting.empty() && waiting.begin()->first < rank;
+  bool waitsBefore(unsigned Rank) const {
+    return !Waiting.empty() && Waiting.begin()->first < Rank;
   }
 };
 
-unsigned Interpreter::rank(BlockId from, BlockId to) const {
-  const Block &target = path.frame->function.blocks[to];
-  return target.loop == to && path.frame->function.inLoop(from, to) ? target.loopEnd
-                                                                    : target.position;
+unsigned Interpreter::rank(BlockId From, BlockId To) const {
+  const CodeBlock &Tgt = Path.Frame->Fn.Blocks[To];
+  return Tgt.Loop == To && Path.Frame->Fn.inLoop(From, To) ? Tgt.LoopEnd : Tgt.Position;
 }
 
-// Runs one path from `to`. True if it returns from the function; false if it waits or ends.
-bool Interpreter::follow(BlockId from, BlockId to, Branching *open) {
-  const Function &function = path.frame->function;
-  for (LoopWatch watch;;) {
-    const Block &block = function.blocks[to];
-    if (block.loop == to)
-      watch.arrive(to, function.inLoop(from, to), budget.work);
-    if (open && block.loop == to && !open->loops.empty() && !iterate(*open, from, to))
+/// Runs one path from `To`. True if it returns from the function; false if it waits or ends.
+bool Interpreter::follow(BlockId From, BlockId To, Branching *Open) {
+  const Function &Fn = Path.Frame->Fn;
+  for (LoopWatch Watch;;) {
+    const CodeBlock &Block = Fn.Blocks[To];
+    if (Block.Loop == To)
+      Watch.arrive(To, Fn.inLoop(From, To), Budget.Work);
+    if (Open && Block.Loop == To && !Open->Loops.empty() && !iterate(*Open, From, To))
       return false;
-    if (!execute(block))
+    if (!execute(Block))
       return false;
-    from = std::exchange(to, block.otherwise);
-    if (block.end == Block::End::Return || block.end == Block::End::Unreachable)
-      return block.end == Block::End::Return;
+    From = std::exchange(To, Block.Otherwise);
+    if (Block.End == CodeBlock::End::Return || Block.End == CodeBlock::End::Unreachable)
+      return Block.End == CodeBlock::End::Return;
 
-    if (const Value &test = registers[block.condition];
-        test.known() && !watch.stopsAt(function, from)) {
-      for (auto [value, target] : block.cases)
-        if (value == test.bits)
-          to = target;
-      if (open && block.end == Block::End::Branch)
-        for (auto &[header, loop] : open->loops)
-          for (const BlockId successor : block.successors)
-            loop.counted |= function.inLoop(from, header) && !function.inLoop(successor, header);
+    if (const Value &Test = Registers[Block.Condition]; Test.known() && !Watch.stopsAt(Fn, From)) {
+      for (auto [Case, Next] : Block.Cases)
+        if (Case == Test.Bits)
+          To = Next;
+      if (Open && Block.End == CodeBlock::End::Branch)
+        for (auto &[Header, Loop] : Open->Loops)
+          for (const BlockId Successor : Block.Successors)
+            Loop.Counted |= Fn.inLoop(From, Header) && !Fn.inLoop(Successor, Header);
     } else {
-      const Taint taint = rules.checkBranch(test.taint(), block.site);
+      const Taint T = Checker.checkBranch(Test.taint(), Block.Site);
       // With a path waiting inside it, a branch of its own would run the same blocks twice.
-      if (open && (block.join == open->join || block.join == NoBlock ||
-                   open->waitsBefore(rank(from, block.join)))) {
-        fork(*open, from, taint);
+      if (Open && (Block.Join == Open->Join || Block.Join == NoBlock ||
+                   Open->waitsBefore(rank(From, Block.Join)))) {
+        fork(*Open, From, T);
         return false;
       }
-      if (!explore(from, taint))
+      if (!explore(From, T))
         return false;
-      to = block.join;
+      To = Block.Join;
     }
-    if (open && (to == open->join || open->waitsBefore(rank(from, to) + 1))) {
-      enqueue(*open, from, to, memory.changes(open->epoch));
+    if (Open && (To == Open->Join || Open->waitsBefore(rank(From, To) + 1))) {
+      enqueue(*Open, From, To, Mem.changes(Open->Epoch));
       return false;
     }
   }
 }
 
-// Runs all sides of a branch and leaves their join in memory. False if none gets there.
-bool Interpreter::explore(BlockId from, Taint taint) {
-  const Function &function = path.frame->function;
-  Branching open{memory.beginEpoch(), function.blocks[from].join};
-  const Taint outer = path.control;
-  path.undecided++;
-  fork(open, from, taint);
-  while (!open.waiting.empty()) {
-    const Branching::Pending side = std::move(open.waiting.extract(open.waiting.begin()).mapped());
+/// Runs all sides of a branch and leaves their join in memory. False if none gets there.
+bool Interpreter::explore(BlockId From, Taint T) {
+  const Function &Fn = Path.Frame->Fn;
+  Branching Open{Mem.beginEpoch(), Fn.Blocks[From].Join};
+  const Taint Outer = Path.Control;
+  Path.Undecided++;
+  fork(Open, From, T);
+  while (!Open.Waiting.empty()) {
+    const Branching::Pending Side = std::move(Open.Waiting.extract(Open.Waiting.begin()).mapped());
     // A statement's writes are labelled from memory, so it must end before memory changes paths.
-    const std::vector<Op> &ops = function.blocks[side.to].ops;
-    const auto next = std::ranges::find(ops, Code::Statement, &Op::code);
-    if (path.frame->statement && next != ops.end() && next->constant != *path.frame->statement)
+    const std::vector<Operation> &Ops = Fn.Blocks[Side.To].Ops;
+    const auto Next = std::ranges::find(Ops, Opcode::Statement, &Operation::Code);
+    if (Path.Frame->Statement && Next != Ops.end() && Next->Constant != *Path.Frame->Statement)
       leaveStatement();
-    memory.rollBack(open.epoch);
-    memory.reapply(side.delta);
-    if (path.frame->facts >= 0 && !path.frame->statement && next != ops.end())
-      enterStatement(int(next->constant));
-    follow(side.from, side.to, &open);
+    Mem.rollBack(Open.Epoch);
+    Mem.reapply(Side.Diff);
+    if (Path.Frame->Facts >= 0 && !Path.Frame->Statement && Next != Ops.end())
+      enterStatement(int(Next->Constant));
+    follow(Side.From, Side.To, &Open);
   }
-  memory.endEpoch(open.epoch);
-  path.undecided--;
-  path.control = outer;
-  if (!open.arrived)
+  Mem.endEpoch(Open.Epoch);
+  Path.Undecided--;
+  Path.Control = Outer;
+  if (!Open.Arrived)
     return false;
   // What a loop leaves depends on how often it ran, even if only one path comes out of it.
-  if (open.widened)
-    for (Change &change : *open.arrived)
-      change.after = domain.join(change.after, change.after, open.decidedBy(change.after.stamp));
-  memory.reapply(*open.arrived);
+  if (Open.Widened)
+    for (ByteChange &Change : *Open.Arrived)
+      Change.After = Dom.join(Change.After, Change.After, Open.decidedBy(Change.After.Stamp));
+  Mem.reapply(*Open.Arrived);
   return true;
 }
 
-void Interpreter::fork(Branching &open, BlockId from, Taint taint) {
-  const Function &function = path.frame->function;
-  path.control.add(taint);
-  Taint all = open.forks.empty() ? Taint{} : open.forks.back().second;
-  if (open.forks.empty() || without(taint.label, all.label)) {
-    all.add(taint);
-    open.forks.emplace_back(memory.tick(), all);
+void Interpreter::fork(Branching &Open, BlockId From, Taint T) {
+  const Function &Fn = Path.Frame->Fn;
+  Path.Control.add(T);
+  Taint All = Open.Forks.empty() ? Taint{} : Open.Forks.back().second;
+  if (Open.Forks.empty() || without(T.Label, All.Label)) {
+    All.add(T);
+    Open.Forks.emplace_back(Mem.tick(), All);
   }
-  for (BlockId header = function.blocks[from].loop; header != NoBlock;
-       header = function.blocks[header].outerLoop) {
-    Branching::Loop &loop =
-        open.loops.try_emplace(header, Branching::Loop{budget.work}).first->second;
-    loop.forked = true;
+  for (BlockId Header = Fn.Blocks[From].Loop; Header != NoBlock;
+       Header = Fn.Blocks[Header].OuterLoop) {
+    Branching::Loop &Loop =
+        Open.Loops.try_emplace(Header, Branching::Loop{Budget.Work}).first->second;
+    Loop.Forked = true;
     // A known condition is taken as undecided only in order to stop unrolling.
-    if (registers[function.blocks[from].condition].known() && !loop.head)
-      loop.head.emplace();
+    if (Registers[Fn.Blocks[From].Condition].known() && !Loop.Head)
+      Loop.Head.emplace();
   }
-  const Delta delta = memory.changes(open.epoch);
-  const Block &block = function.blocks[from];
-  for (size_t i = 0; i < block.successors.size(); i++)
-    if (std::optional<Delta> taken = assume(block, block.edges[i], delta))
-      enqueue(open, from, block.successors[i], std::move(*taken));
+  const Delta Diff = Mem.changes(Open.Epoch);
+  const CodeBlock &Block = Fn.Blocks[From];
+  for (size_t I = 0; I < Block.Successors.size(); I++)
+    if (std::optional<Delta> Taken = assume(Block, Block.Edges[I], Diff))
+      enqueue(Open, From, Block.Successors[I], std::move(*Taken));
 }
 
-// The state in which a path takes an edge, or nothing if it cannot. A condition is not tied to the
-// bytes that it was computed from, so memory is not narrowed with it.
-std::optional<Delta> Interpreter::assume(const Block &block, const Edge &edge,
-                                         const Delta &delta) const {
-  const Value &test = registers[block.condition];
+/// The state in which a path takes an edge, or nothing if it cannot. A condition is not tied to the
+/// bytes that it was computed from, so memory is not narrowed with it.
+std::optional<Delta> Interpreter::assume(const CodeBlock &Block, const Edge &E,
+                                         const Delta &Diff) const {
+  const Value &Test = Registers[Block.Condition];
   // A known condition is here only to be widened, and later iterations may take any edge.
-  if (!test.known() && !Domain::assume(test, edge))
+  if (!Test.known() && !Dom.assume(Test, E))
     return std::nullopt;
-  return delta;
+  return Diff;
 }
 
-void Interpreter::enqueue(Branching &open, BlockId from, BlockId to, Delta delta) {
-  budget.work += delta.size() / 2;
-  const bool first = to == open.join ? !open.arrived : !open.waiting.contains(rank(from, to));
-  if (first && to == open.join)
-    open.arrived.emplace();
-  Delta &earlier = to == open.join
-                       ? *open.arrived
-                       : open.waiting.try_emplace(rank(from, to), Branching::Pending{from, to, {}})
-                             .first->second.delta;
-  if (first) {
-    earlier = std::move(delta);
+void Interpreter::enqueue(Branching &Open, BlockId From, BlockId To, Delta Diff) {
+  Budget.Work += Diff.size() / 2;
+  const bool First = To == Open.Join ? !Open.Arrived : !Open.Waiting.contains(rank(From, To));
+  if (First && To == Open.Join)
+    Open.Arrived.emplace();
+  Delta &Earlier = To == Open.Join
+                       ? *Open.Arrived
+                       : Open.Waiting.try_emplace(rank(From, To), Branching::Pending{From, To, {}})
+                             .first->second.Diff;
+  if (First) {
+    Earlier = std::move(Diff);
     return;
   }
   // What the other returns left unwritten is no input of the statement that happens to be last.
-  if (path.frame->function.blocks[to].epilogue)
+  if (Path.Frame->Fn.Blocks[To].Epilogue)
     leaveStatement();
-  earlier = memory.merge(earlier, delta, [&](const Cell &a, const Cell &b) {
-    return domain.join(a, b,
-                       a.stamp == b.stamp ? Taint{} : open.decidedBy(std::max(a.stamp, b.stamp)));
+  Earlier = Mem.merge(Earlier, Diff, [&](const Cell &A, const Cell &B) {
+    return Dom.join(A, B,
+                    A.Stamp == B.Stamp ? Taint{} : Open.decidedBy(std::max(A.Stamp, B.Stamp)));
   });
 }
 
-// False if another iteration would show nothing new.
-bool Interpreter::iterate(Branching &open, BlockId from, BlockId header) {
-  const auto found = open.loops.find(header);
-  if (found == open.loops.end())
+/// False if another iteration would show nothing new.
+bool Interpreter::iterate(Branching &Open, BlockId From, BlockId Header) {
+  const auto Found = Open.Loops.find(Header);
+  if (Found == Open.Loops.end())
     return true;
-  if (!path.frame->function.inLoop(from, header)) {
-    open.loops.erase(found);
+  if (!Path.Frame->Fn.inLoop(From, Header)) {
+    Open.Loops.erase(Found);
     return true;
   }
-  Branching::Loop &loop = found->second;
-  const bool forked = std::exchange(loop.forked, false);
-  const bool counted = std::exchange(loop.counted, false);
-  if (!loop.head) {
-    const bool affordable = std::ranges::any_of(Allowances, [&](Allowance most) {
-      return loop.iterations < most.iterations && budget.work - loop.workAtStart < most.work;
+  Branching::Loop &Loop = Found->second;
+  const bool Forked = std::exchange(Loop.Forked, false);
+  const bool Counted = std::exchange(Loop.Counted, false);
+  if (!Loop.Head) {
+    const bool Affordable = std::ranges::any_of(Allowances, [&](Allowance Most) {
+      return Loop.Iterations < Most.Iterations && Budget.Work - Loop.WorkAtStart < Most.Work;
     });
     // The first iteration began before the branch, so whether it is counted is not yet known.
-    if (!forked || loop.iterations++ == 0 || (counted && affordable))
+    if (!Forked || Loop.Iterations++ == 0 || (Counted && Affordable))
       return true;
   }
 
-  Delta now = memory.changes(open.epoch);
-  budget.work += now.size();
-  open.widened = true;
-  if (loop.head) {
+  Delta Now = Mem.changes(Open.Epoch);
+  Budget.Work += Now.size();
+  Open.Widened = true;
+  if (Loop.Head) {
     // Within the loop a value is that of its own iteration, so the conditions are not added yet.
-    now = memory.merge(*loop.head, now,
-                       [&](const Cell &a, const Cell &b) { return domain.widen(a, b); });
-    if (equivalent(now, *loop.head) && loop.forksAtHead == open.forks.size())
+    Now = Mem.merge(*Loop.Head, Now, [&](const Cell &A, const Cell &B) { return Dom.widen(A, B); });
+    if (equivalent(Now, *Loop.Head) && Loop.ForksAtHead == Open.Forks.size())
       return false;
-    memory.rollBack(open.epoch);
-    memory.reapply(now);
+    Mem.rollBack(Open.Epoch);
+    Mem.reapply(Now);
   }
-  loop.head = std::move(now);
-  loop.forksAtHead = open.forks.size();
+  Loop.Head = std::move(Now);
+  Loop.ForksAtHead = Open.Forks.size();
   return true;
 }
 

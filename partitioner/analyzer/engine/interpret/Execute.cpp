@@ -4,200 +4,199 @@
 
 namespace engine {
 
-bool Interpreter::execute(const Block &block) {
-  budget.spend(block.ops.size() + 1);
-  for (const Op &op : block.ops) {
-    Value &out = registers[op.out];
-    const Value &a = registers[op.a], &b = registers[op.b];
-    switch (op.code) {
-    case Code::UDiv:
-    case Code::SDiv:
-    case Code::URem:
-    case Code::SRem:
-      rules.checkDivision(a.label & Secret ? a.taint() : b.taint(), op.site);
+bool Interpreter::execute(const CodeBlock &Block) {
+  Budget.spend(Block.Ops.size() + 1);
+  for (const Operation &Op : Block.Ops) {
+    Value &Out = Registers[Op.Out];
+    const Value &A = Registers[Op.A], &B = Registers[Op.B];
+    switch (Op.Code) {
+    case Opcode::UDiv:
+    case Opcode::SDiv:
+    case Opcode::URem:
+    case Opcode::SRem:
+      Checker.checkDivision(A.Label & Secret ? A.taint() : B.taint(), Op.Site);
       [[fallthrough]];
     default:
-      out = calculate(domain, op, a, b);
-      if (forgedSecret(out.label))
-        rules.checkForged(out, op.site, a.taint(), b.taint());
+      Out = calculate(Dom, Op, A, B);
+      if (forgedSecret(Out.Label))
+        Checker.checkForged(Out, Op.Site, A.taint(), B.taint());
       break;
-    case Code::Select:
-    case Code::Blend:
-      out = choose(op, a, b, registers[op.c]);
+    case Opcode::Select:
+    case Opcode::Blend:
+      Out = choose(Op, A, B, Registers[Op.C]);
       break;
-    case Code::Mix:
-    case Code::MixDividing:
-      out = mix(op);
+    case Opcode::Mix:
+    case Opcode::MixDividing:
+      Out = mix(Op);
       break;
-    case Code::Pick:
-      out = pick(op);
+    case Opcode::Pick:
+      Out = pick(Op);
       break;
-    case Code::Undefined:
-      out = undefined(op);
+    case Opcode::Undefined:
+      Out = undefined(Op);
       break;
-    case Code::Offset:
-      out = advance(domain, op, a, Value::of(uint64_t(op.constant)), 1);
+    case Opcode::Offset:
+      Out = advance(Dom, Op, A, Value::of(uint64_t(Op.Constant)), 1);
       break;
-    case Code::Index:
-      out = advance(domain, op, b.known() ? a : accessor.confine(a), b, op.constant);
+    case Opcode::Index:
+      Out = advance(Dom, Op, B.known() ? A : Accessor.confine(A), B, Op.Constant);
       break;
-    case Code::Narrow:
-      out = accessor.selectMember(op, a);
+    case Opcode::Narrow:
+      Out = Accessor.selectMember(Op, A);
       break;
-    case Code::View: {
-      Taint view{SecretView, traces.origin(op.site, "this field is SPLIT_SECRET")};
-      view.add(a.taint());
-      out = a.region ? domain.pointerTo(a.pointer(), view) : a;
+    case Opcode::View: {
+      Taint View{SecretView, Traces.origin(Op.Site, "this field is SPLIT_SECRET")};
+      View.add(A.taint());
+      Out = A.Rgn ? Dom.pointerTo(A.pointer(), View) : A;
       break;
     }
-    case Code::Load:
-    case Code::LoadPointer:
-    case Code::LoadToUpdate:
-      if (!load(op))
+    case Opcode::Load:
+    case Opcode::LoadPointer:
+    case Opcode::LoadToUpdate:
+      if (!load(Op))
         return false;
       break;
-    case Code::Store:
-      if (!store(op))
+    case Opcode::Store:
+      if (!store(Op))
         return false;
       break;
-    case Code::Forget:
-    case Code::Allocate:
-      redeclare(op);
+    case Opcode::Forget:
+    case Opcode::Allocate:
+      redeclare(Op);
       break;
-    case Code::Classify:
-      for (const Target &target : domain.regions.resolve(a.pointer()).targets)
-        accessor.classify(memory[target.object], target.offset,
-                          path.frame->function.secrets[op.constant]);
+    case Opcode::Classify:
+      for (const Target &Tgt : Dom.Regions.resolve(A.pointer()).Targets)
+        Accessor.classify(Mem[Tgt.Obj], Tgt.Offset, Path.Frame->Fn.Secrets[Op.Constant]);
       break;
-    case Code::Call:
-      if (!call(op))
+    case Opcode::Call:
+      if (!call(Op))
         return false;
       break;
-    case Code::Statement:
-      if (path.frame->facts >= 0)
-        enterStatement(int(op.constant));
+    case Opcode::Statement:
+      if (Path.Frame->Facts >= 0)
+        enterStatement(int(Op.Constant));
       break;
-    case Code::Unsupported:
-      return rules.refuse(op.site,
-                          path.frame->function.messages[op.constant] + " cannot be analysed",
-                          "write it in plain C, or move it into a function that the spec declares "
-                          "`external`, with a contract or a C twin");
+    case Opcode::Unsupported:
+      return Checker.refuse(
+          Op.Site, Path.Frame->Fn.Messages[Op.Constant] + " cannot be analysed",
+          "write it in plain C, or move it into a function that the spec declares "
+          "`external`, with a contract or a C twin");
     }
   }
   return true;
 }
 
-bool Interpreter::load(const Op &op) {
-  const Value &pointer = registers[op.a];
-  const unsigned size = bytesIn(op.width);
-  std::array<Cell, 8> cells;
+bool Interpreter::load(const Operation &Op) {
+  const Value &Ptr = Registers[Op.A];
+  const unsigned Size = bytesIn(Op.Width);
+  std::array<Cell, 8> Cells;
   // Setting one bit-field keeps the others, so the local must start as zeros.
-  if (op.code == Code::LoadToUpdate && !accessor.zeroUnwritten(pointer, op.constant, size, op.site))
+  if (Op.Code == Opcode::LoadToUpdate && !Accessor.zeroUnwritten(Ptr, Op.Constant, Size, Op.Site))
     return false;
-  if (!accessor.load(pointer, op.constant, size, cells.data(), op.site,
-                     op.code == Code::LoadPointer))
+  if (!Accessor.load(Ptr, Op.Constant, Size, Cells.data(), Op.Site, Op.Code == Opcode::LoadPointer))
     return false;
-  Value &out = registers[op.out] = Value::from(cells.data(), size);
-  if (!out.region)
-    out.bits &= maskOf(op.width);
-  if (forgedSecret(out.label))
-    rules.checkForged(out, op.site);
-  Site &site = world.program.sites[op.site];
-  site.seen |= out.label;
-  site.ran = true;
+  Value &Out = Registers[Op.Out] = Value::from(Cells.data(), Size);
+  if (!Out.Rgn)
+    Out.Bits &= maskOf(Op.Width);
+  if (forgedSecret(Out.Label))
+    Checker.checkForged(Out, Op.Site);
+  SiteInfo &Site = W.Prog.Sites[Op.Site];
+  Site.Seen |= Out.Label;
+  Site.Ran = true;
   return true;
 }
 
-bool Interpreter::store(const Op &op) {
-  Value &value = registers[op.b];
-  const unsigned size = bytesIn(op.width);
-  std::array<Cell, 8> cells;
-  for (unsigned i = 0; i < size; i++) {
+bool Interpreter::store(const Operation &Op) {
+  Value &V = Registers[Op.B];
+  const unsigned Size = bytesIn(Op.Width);
+  std::array<Cell, 8> Cells;
+  for (unsigned I = 0; I < Size; I++) {
     // The register keeps the identity, so that storing it twice makes two copies of one byte.
-    if (needsIdentity(value.labels[i], value.payload(i)))
-      value.payloads[i] = Payload::ofIdentity(domain.identities.fresh()).packed();
-    cells[i] = value.cell(i);
+    if (needsIdentity(V.Labels[I], V.payload(I)))
+      V.Payloads[I] = Payload::ofIdentity(Dom.Identities.fresh()).packed();
+    Cells[I] = V.cell(I);
   }
-  Site &site = world.program.sites[op.site];
-  site.seen |= value.label;
-  site.ran = true;
-  return accessor.store(registers[op.a], op.constant, size, cells.data(), op.site);
+  SiteInfo &Site = W.Prog.Sites[Op.Site];
+  Site.Seen |= V.Label;
+  Site.Ran = true;
+  return Accessor.store(Registers[Op.A], Op.Constant, Size, Cells.data(), Op.Site);
 }
 
-Value Interpreter::choose(const Op &op, const Value &test, const Value &yes, const Value &no) {
-  if (test.known())
-    return test.bits ? yes : no;
-  const Taint choice = op.code == Code::Select ? rules.checkBranch(test.taint(), op.site)
-                                               : Taint{influence(test.label), test.trace};
-  Value chosen = domain.join(yes, no, op.width, choice);
-  rules.checkForged(chosen, op.site, choice, yes.label & Secret ? yes.taint() : no.taint());
-  return chosen;
+Value Interpreter::choose(const Operation &Op, const Value &Test, const Value &Yes,
+                          const Value &No) {
+  if (Test.known())
+    return Test.Bits ? Yes : No;
+  const Taint Choice = Op.Code == Opcode::Select ? Checker.checkBranch(Test.taint(), Op.Site)
+                                                 : Taint{influence(Test.Label), Test.Trace};
+  Value Picked = Dom.join(Yes, No, Op.Width, Choice);
+  Checker.checkForged(Picked, Op.Site, Choice, Yes.Label & Secret ? Yes.taint() : No.taint());
+  return Picked;
 }
 
-Value Interpreter::mix(const Op &op) {
-  Taint all, secret;
-  for (const Register source : path.frame->function.lists[op.constant]) {
-    all.add(operandTaint(registers[source]));
-    if (registers[source].label & Secret)
-      secret = registers[source].taint();
+Value Interpreter::mix(const Operation &Op) {
+  Taint All, SecretSource;
+  for (const Register Source : Path.Frame->Fn.Lists[Op.Constant]) {
+    All.add(operandTaint(Registers[Source]));
+    if (Registers[Source].Label & Secret)
+      SecretSource = Registers[Source].taint();
   }
-  if (op.code == Code::MixDividing)
-    rules.checkDivision(secret, op.site);
-  return Value::unknown(op.width, rules.checkForged(all, op.site, secret));
+  if (Op.Code == Opcode::MixDividing)
+    Checker.checkDivision(SecretSource, Op.Site);
+  return Value::unknown(Op.Width, Checker.checkForged(All, Op.Site, SecretSource));
 }
 
-Value Interpreter::pick(const Op &op) {
-  const std::vector<Register> &table = path.frame->function.lists[op.constant];
-  const Value &index = registers[op.a];
-  if (index.known())
-    return registers[index.bits < table.size() ? table[index.bits] : op.b];
-  Value any = registers[op.b];
-  for (const Register element : table)
-    any = domain.join(any, registers[element], op.width, {influence(index.label), index.trace});
-  rules.checkForged(any, op.site, index.taint());
-  return any;
+Value Interpreter::pick(const Operation &Op) {
+  const std::vector<Register> &Table = Path.Frame->Fn.Lists[Op.Constant];
+  const Value &Index = Registers[Op.A];
+  if (Index.known())
+    return Registers[Index.Bits < Table.size() ? Table[Index.Bits] : Op.B];
+  Value Any = Registers[Op.B];
+  for (const Register Element : Table)
+    Any = Dom.join(Any, Registers[Element], Op.Width, {influence(Index.Label), Index.Trace});
+  Checker.checkForged(Any, Op.Site, Index.taint());
+  return Any;
 }
 
-Value Interpreter::undefined(const Op &op) {
-  if (!world.request.semantics.unwrittenIsSecret)
-    return Value::unknown(op.width, {});
+Value Interpreter::undefined(const Operation &Op) {
+  if (!W.Req.Mode.UnwrittenIsSecret)
+    return Value::unknown(Op.Width, {});
   return Value::unknown(
-      op.width, {Secret | Plain | PerCall,
-                 traces.origin(op.site, "this value is never set, so it counts as secret")});
+      Op.Width, {Secret | Plain | PerCall,
+                 Traces.origin(Op.Site, "this value is never set, so it counts as secret")});
 }
 
-void Interpreter::redeclare(const Op &op) {
-  Object &object = memory[ObjectId(path.frame->firstObject + op.constant) | Memory::StackBit];
-  if (op.code == Code::Allocate) {
-    const Extent size = accessor.extentOf(registers[op.a], registers[op.b].bits, op.site);
-    Memory::resize(object, size.most, size.exact);
+void Interpreter::redeclare(const Operation &Op) {
+  Object &Obj = Mem[ObjectId(Path.Frame->FirstObject + Op.Constant) | Memory::StackBit];
+  if (Op.Code == Opcode::Allocate) {
+    const Extent Size = Accessor.extentOf(Registers[Op.A], Registers[Op.B].Bits, Op.Site);
+    Memory::resize(Obj, Size.Most, Size.Exact);
   }
-  budget.spend(object.size() / 8);
-  for (int64_t i = 0; i < object.size(); i++)
-    if (object.cells[i].history() != Cell::Unwritten)
-      memory.write(object, i, {.state = uint8_t(Cell::Unwritten | object.cells[i].stickiness())});
+  Budget.spend(Obj.size() / 8);
+  for (int64_t I = 0; I < Obj.size(); I++)
+    if (Obj.Cells[I].history() != Cell::Unwritten)
+      Mem.write(Obj, I, {.State = uint8_t(Cell::Unwritten | Obj.Cells[I].stickiness())});
 }
 
-void Interpreter::enterStatement(int index) {
-  if (path.frame->statement == index)
+void Interpreter::enterStatement(int Index) {
+  if (Path.Frame->Statement == Index)
     return;
   leaveStatement();
-  path.frame->statement = index;
-  path.frame->scope = memory.openScope();
-  path.frame->outer = std::exchange(path.activity, {});
-  path.frame->stepsAtStatement = budget.steps;
-  frames[path.frame->facts].statements[index].control |= path.control.label;
+  Path.Frame->Statement = Index;
+  Path.Frame->Scope = Mem.openScope();
+  Path.Frame->Outer = std::exchange(Path.Actions, {});
+  Path.Frame->StepsAtStatement = Budget.Steps;
+  Frames[Path.Frame->Facts].Statements[Index].Control |= Path.Control.Label;
 }
 
 void Interpreter::leaveStatement() {
-  if (!path.frame->statement)
+  if (!Path.Frame->Statement)
     return;
-  StatementFacts &facts = frames[path.frame->facts].statements[*path.frame->statement];
-  facts.steps += budget.steps - path.frame->stepsAtStatement;
-  facts.activity.add(path.activity);
-  facts.add(memory, memory.closeScope(path.frame->scope));
-  path.activity.add(path.frame->outer);
-  path.frame->statement.reset();
+  StatementFacts &Facts = Frames[Path.Frame->Facts].Statements[*Path.Frame->Statement];
+  Facts.Steps += Budget.Steps - Path.Frame->StepsAtStatement;
+  Facts.Actions.add(Path.Actions);
+  Facts.add(Mem, Mem.closeScope(Path.Frame->Scope));
+  Path.Actions.add(Path.Frame->Outer);
+  Path.Frame->Statement.reset();
 }
 
 } // namespace engine

@@ -4,62 +4,62 @@ namespace engine {
 
 namespace {
 
-// A cheaper statement is not worth a cut or a cache. A frame that is dropped stays whole, so this
-// affects only speed.
+/// A cheaper statement is not worth a cut or a cache. A frame that is dropped stays whole, so this
+/// affects only speed.
 constexpr uint64_t StepsWorthMoving = 100;
 
-void touch(std::map<ObjectId, Touch> &touches, const Object &object, uint32_t offset, Cell cell) {
-  Touch &touch = touches.try_emplace(object.id, Touch{object.variable, object.frame}).first->second;
-  touch.size = object.size();
-  touch.label |= cell.label | (cell.region() ? Address : 0);
-  if (!touch.ranges.empty() && touch.ranges.back().end == offset)
-    touch.ranges.back().end++;
+void touch(std::map<ObjectId, Touch> &Touches, const Object &Obj, uint32_t Offset, Cell C) {
+  Touch &Use = Touches.try_emplace(Obj.Id, Touch{Obj.Var, Obj.Frame}).first->second;
+  Use.Size = Obj.size();
+  Use.Label |= C.Label | (C.region() ? Address : 0);
+  if (!Use.Ranges.empty() && Use.Ranges.back().End == Offset)
+    Use.Ranges.back().End++;
   else
-    touch.ranges.push_back({offset, offset + 1});
+    Use.Ranges.push_back({Offset, Offset + 1});
 }
 
-bool worthKeeping(const StatementFacts &statement) {
-  const Label seen = statement.activity.seen.label;
-  return (statement.activity.effects & Effect::Host) ||
-         (statement.steps >= StepsWorthMoving && !((seen & AnySecret) && (seen & PerCall)));
+bool worthKeeping(const StatementFacts &Statement) {
+  const LabelSet Seen = Statement.Actions.Seen.Label;
+  return (Statement.Actions.Effects & Effect::Host) ||
+         (Statement.Steps >= StepsWorthMoving && !((Seen & AnySecret) && (Seen & PerCall)));
 }
 
 } // namespace
 
-void StatementFacts::add(Memory &memory, const Footprint &footprint) {
-  for (const Read &read : footprint.reads)
-    if (read.loaded || (read.cell.state & Cell::Written)) {
-      touch(reads, memory[read.place.object], read.place.offset, read.cell);
-      activity.seen.add(read.cell.taint());
+void StatementFacts::add(Memory &Mem, const Footprint &Touched) {
+  for (const ByteRead &Read : Touched.Reads)
+    if (Read.Loaded || (Read.Content.State & Cell::Written)) {
+      touch(Reads, Mem[Read.Place.Obj], Read.Place.Offset, Read.Content);
+      Actions.Seen.add(Read.Content.taint());
     }
-  for (const Place &place : footprint.writes) {
-    const Object &object = memory[place.object];
-    touch(writes, object, place.offset, object.cells[place.offset]);
+  for (const BytePlace &Place : Touched.Writes) {
+    const Object &Obj = Mem[Place.Obj];
+    touch(Writes, Obj, Place.Offset, Obj.Cells[Place.Offset]);
   }
 }
 
-void pruneFrames(std::vector<FrameFacts> &frames) {
-  std::vector<bool> keep(frames.size());
-  for (size_t i = frames.size(); i-- > 0;) {
-    for (const auto &[index, statement] : frames[i].statements)
-      keep[i] = keep[i] || i == 0 || worthKeeping(statement);
-    if (keep[i] && i > 0)
-      keep[frames[i].parent] = true;
+void pruneFrames(std::vector<FrameFacts> &Frames) {
+  std::vector<bool> Keep(Frames.size());
+  for (size_t I = Frames.size(); I-- > 0;) {
+    for (const auto &[Index, Statement] : Frames[I].Statements)
+      Keep[I] = Keep[I] || I == 0 || worthKeeping(Statement);
+    if (Keep[I] && I > 0)
+      Keep[Frames[I].Parent] = true;
   }
-  std::vector<FrameFacts> kept;
-  std::map<int, int> numbers{{-1, -1}};
-  for (size_t i = 0; i < frames.size(); i++) {
-    if (!keep[i])
+  std::vector<FrameFacts> Kept;
+  std::map<int, int> Numbers{{-1, -1}};
+  for (size_t I = 0; I < Frames.size(); I++) {
+    if (!Keep[I])
       continue;
-    numbers[int(i)] = int(kept.size());
-    FrameFacts &frame = kept.emplace_back(std::move(frames[i]));
-    frame.parent = numbers[frame.parent];
-    for (auto &[index, statement] : frame.statements)
-      for (auto *touches : {&statement.reads, &statement.writes})
-        for (auto &[object, touch] : *touches)
-          touch.frame = numbers[touch.frame];
+    Numbers[int(I)] = int(Kept.size());
+    FrameFacts &Frame = Kept.emplace_back(std::move(Frames[I]));
+    Frame.Parent = Numbers[Frame.Parent];
+    for (auto &[Index, Statement] : Frame.Statements)
+      for (auto *Touches : {&Statement.Reads, &Statement.Writes})
+        for (auto &[Obj, Use] : *Touches)
+          Use.Frame = Numbers[Use.Frame];
   }
-  frames = std::move(kept);
+  Frames = std::move(Kept);
 }
 
 } // namespace engine

@@ -6,32 +6,32 @@
 namespace engine {
 
 struct Touch {
-  const Variable *variable = nullptr;
-  int frame = -1;
-  int64_t size = 0;
-  std::vector<Range> ranges = {}; // may overlap
-  Label label = 0;
+  const Variable *Var = nullptr;
+  int Frame = -1;
+  int64_t Size = 0;
+  std::vector<ByteRange> Ranges = {}; // may overlap
+  LabelSet Label = 0;
 };
 
 struct StatementFacts {
-  uint64_t steps = 0;
-  Activity activity;
-  Label control = 0;
-  std::map<ObjectId, Touch> reads, writes;
-  std::set<std::string> calls;
+  uint64_t Steps = 0;
+  Activity Actions;
+  LabelSet Control = 0;
+  std::map<ObjectId, Touch> Reads, Writes;
+  std::set<std::string> Calls;
 
-  void add(Memory &memory, const Footprint &footprint);
+  void add(Memory &Mem, const Footprint &Touched);
 };
 
 struct FrameFacts {
-  const Function *function = nullptr;
-  int parent = -1, statement = -1;
-  SiteId call = 0;
-  bool repeats = false;
-  std::map<int, StatementFacts> statements = {};
+  const Function *Fn = nullptr;
+  int Parent = -1, Statement = -1;
+  SiteId Call = 0;
+  bool Repeats = false;
+  std::map<int, StatementFacts> Statements = {};
 };
 
-// Drops the frames in which there is nothing to cut or to cache, and renumbers the others.
-void pruneFrames(std::vector<FrameFacts> &frames);
+/// Drops the frames in which there is nothing to cut or to cache, and renumbers the others.
+void pruneFrames(std::vector<FrameFacts> &Frames);
 
 } // namespace engine

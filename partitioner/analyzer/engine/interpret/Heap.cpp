@@ -2,57 +2,57 @@
 
 namespace engine {
 
-void Heap::beginEntry() {
-  allocated.clear();
-  for (auto [id, flag] : liveness)
-    memory[flag].cells = {Cell::of(0)};
+void HeapModel::beginEntry() {
+  Allocated.clear();
+  for (auto [Id, Flag] : Liveness)
+    Mem[Flag].Cells = {Cell::of(0)};
 }
 
-ObjectId Heap::allocate(ContextId context, SiteId site, const Extent &size, bool zeroed) {
-  ObjectId &id = allocations[{context, site}];
-  if (!id) {
-    variables.push_back({Variable::Storage::Heap, "the allocation", site});
-    id = memory.addGlobal(&variables.back()).id;
-    variables.push_back({Variable::Storage::Heap, "the allocation's lifetime", site});
-    Object &flag = memory.addGlobal(&variables.back());
-    flag.cells = {Cell::of(0)};
-    liveness[id] = flag.id;
+ObjectId HeapModel::allocate(ContextId Context, SiteId Site, const Extent &Size, bool Zeroed) {
+  ObjectId &Id = Allocations[{Context, Site}];
+  if (!Id) {
+    Variables.push_back({Variable::Storage::Heap, "the allocation", Site});
+    Id = Mem.addGlobal(&Variables.back()).Id;
+    Variables.push_back({Variable::Storage::Heap, "the allocation's lifetime", Site});
+    Object &Flag = Mem.addGlobal(&Variables.back());
+    Flag.Cells = {Cell::of(0)};
+    Liveness[Id] = Flag.Id;
   }
-  Object &object = memory[id];
-  if (!object.summary && mayBeLive(id))
-    makeSummary(id);
-  Memory::resize(object, size.most, size.exact);
-  allocated[id] = object.summary ? allocated[id] + object.size() : object.size();
-  memory.write(memory[liveness[id]], 0, Cell::of(1));
-  const Cell initial = zeroed ? Cell::of(0) : Cell{.state = Cell::Unwritten};
-  for (int64_t i = 0; i < object.size(); i++)
-    memory.write(object, i, object.summary ? domain.join(object.cells[i], initial) : initial);
-  return id;
+  Object &Obj = Mem[Id];
+  if (!Obj.Summary && mayBeLive(Id))
+    makeSummary(Id);
+  Memory::resize(Obj, Size.Most, Size.Exact);
+  Allocated[Id] = Obj.Summary ? Allocated[Id] + Obj.size() : Obj.size();
+  Mem.write(Mem[Liveness[Id]], 0, Cell::of(1));
+  const Cell Initial = Zeroed ? Cell::of(0) : Cell{.State = Cell::Unwritten};
+  for (int64_t I = 0; I < Obj.size(); I++)
+    Mem.write(Obj, I, Obj.Summary ? Dom.join(Obj.Cells[I], Initial) : Initial);
+  return Id;
 }
 
-void Heap::release(ObjectId id) {
-  if (liveness.contains(id) && !memory[id].summary)
-    memory.write(memory[liveness[id]], 0, Cell::of(0));
+void HeapModel::release(ObjectId Id) {
+  if (Liveness.contains(Id) && !Mem[Id].Summary)
+    Mem.write(Mem[Liveness[Id]], 0, Cell::of(0));
 }
 
-void Heap::makeSummary(ObjectId id) {
-  memory[id].summary = true;
-  memoiser.forget();
+void HeapModel::makeSummary(ObjectId Id) {
+  Mem[Id].Summary = true;
+  Memos.forget();
 }
 
-std::vector<ObjectId> Heap::live() {
-  std::vector<ObjectId> ids;
-  for (auto [id, flag] : liveness)
-    if (mayBeLive(id))
-      ids.push_back(id);
-  return ids;
+std::vector<ObjectId> HeapModel::live() {
+  std::vector<ObjectId> Ids;
+  for (auto [Id, Flag] : Liveness)
+    if (mayBeLive(Id))
+      Ids.push_back(Id);
+  return Ids;
 }
 
-int64_t Heap::bytes() const {
-  int64_t total = 0;
-  for (auto [id, size] : allocated)
-    total += size;
-  return total;
+int64_t HeapModel::bytes() const {
+  int64_t Total = 0;
+  for (auto [Id, Size] : Allocated)
+    Total += Size;
+  return Total;
 }
 
 } // namespace engine

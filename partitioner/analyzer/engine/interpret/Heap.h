@@ -6,34 +6,33 @@
 
 namespace engine {
 
-class Heap {
+class HeapModel {
 public:
-  Heap(Memory &memory, Domain &domain, Memoiser &memoiser)
-      : memory(memory), domain(domain), memoiser(memoiser) {}
+  HeapModel(Memory &Mem, Domain &Dom, Memoiser &Memos) : Mem(Mem), Dom(Dom), Memos(Memos) {}
 
   void beginEntry();
-  ObjectId allocate(ContextId context, SiteId site, const Extent &size, bool zeroed);
-  // Does nothing unless the object is one allocation.
-  void release(ObjectId id);
-  // From now on the object stands for several allocations.
-  void makeSummary(ObjectId id);
+  ObjectId allocate(ContextId Context, SiteId Site, const Extent &Size, bool Zeroed);
+  /// Does nothing unless the object is one allocation.
+  void release(ObjectId Id);
+  /// From now on the object stands for several allocations.
+  void makeSummary(ObjectId Id);
 
-  // What this call of the entry has allocated and may not have freed.
+  /// What this call of the entry has allocated and may not have freed.
   std::vector<ObjectId> live();
-  // All that it has allocated.
+  /// All that it has allocated.
   int64_t bytes() const;
 
 private:
-  bool mayBeLive(ObjectId id) { return !memory[liveness[id]].cells[0].equivalent(Cell::of(0)); }
+  bool mayBeLive(ObjectId Id) { return !Mem[Liveness[Id]].Cells[0].equivalent(Cell::of(0)); }
 
-  Memory &memory;
-  Domain &domain;
-  Memoiser &memoiser;
-  std::map<std::pair<ContextId, SiteId>, ObjectId> allocations;
-  // Whether an allocation is live is a byte of memory, so that it is joined like any other.
-  std::map<ObjectId, ObjectId> liveness;
-  std::map<ObjectId, int64_t> allocated;
-  std::deque<Variable> variables;
+  Memory &Mem;
+  Domain &Dom;
+  Memoiser &Memos;
+  std::map<std::pair<ContextId, SiteId>, ObjectId> Allocations;
+  /// Whether an allocation is live is a byte of memory, so that it is joined like any other.
+  std::map<ObjectId, ObjectId> Liveness;
+  std::map<ObjectId, int64_t> Allocated;
+  std::deque<Variable> Variables;
 };
 
 } // namespace engine

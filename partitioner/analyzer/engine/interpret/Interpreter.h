@@ -9,63 +9,63 @@
 
 namespace engine {
 
-// A result of false means that no path goes on from here.
+/// A result of false means that no path goes on from here.
 class Interpreter {
 public:
-  explicit Interpreter(World &world)
-      : world(world), memory(world.memory), domain(world.domain), traces(world.traces),
-        accessor(world.accessor), rules(world.rules), budget(world.budget), path(world.path) {}
+  explicit Interpreter(World &W)
+      : W(W), Mem(W.Mem), Dom(W.Dom), Traces(W.Traces), Accessor(W.Accessor), Checker(W.Checker),
+        Budget(W.Budget), Path(W.Path) {}
 
-  bool runEntry(const EntrySpec &spec, Function &function, Invocation &call);
+  bool runEntry(const EntrySpec &Spec, Function &Fn, Invocation &Call);
 
-  // Of the last entry.
-  std::vector<FrameFacts> frames;
+  /// Of the last entry.
+  std::vector<FrameFacts> Frames;
 
 private:
   struct Branching;
 
   // Execute.cpp: the operations within a block
-  bool execute(const Block &block);
-  bool load(const Op &op);
-  bool store(const Op &op);
-  Value choose(const Op &op, const Value &test, const Value &yes, const Value &no);
-  Value mix(const Op &op);
-  Value pick(const Op &op);
-  Value undefined(const Op &op);
-  void redeclare(const Op &op);
-  void enterStatement(int index);
+  bool execute(const CodeBlock &Block);
+  bool load(const Operation &Op);
+  bool store(const Operation &Op);
+  Value choose(const Operation &Op, const Value &Test, const Value &Yes, const Value &No);
+  Value mix(const Operation &Op);
+  Value pick(const Operation &Op);
+  Value undefined(const Operation &Op);
+  void redeclare(const Operation &Op);
+  void enterStatement(int Index);
   void leaveStatement();
 
   // Control.cpp: branches and loops
-  bool follow(BlockId from, BlockId to, Branching *open);
-  bool explore(BlockId from, Taint taint);
-  void fork(Branching &open, BlockId from, Taint taint);
-  std::optional<Delta> assume(const Block &block, const Edge &edge, const Delta &delta) const;
-  void enqueue(Branching &open, BlockId from, BlockId to, Delta delta);
-  bool iterate(Branching &open, BlockId from, BlockId header);
-  unsigned rank(BlockId from, BlockId to) const;
+  bool follow(BlockId From, BlockId To, Branching *Open);
+  bool explore(BlockId From, Taint T);
+  void fork(Branching &Open, BlockId From, Taint T);
+  std::optional<Delta> assume(const CodeBlock &Block, const Edge &E, const Delta &Diff) const;
+  void enqueue(Branching &Open, BlockId From, BlockId To, Delta Diff);
+  bool iterate(Branching &Open, BlockId From, BlockId Header);
+  unsigned rank(BlockId From, BlockId To) const;
 
   // Calls.cpp
-  bool call(const Op &op);
-  bool callAnyOf(const std::vector<Function *> &callees, const Value &pointer, Invocation &call);
-  bool invoke(Function &function, Invocation &call);
-  bool invokeInHost(Function &function, Invocation &call);
-  bool dispatch(Function &function, Invocation &call);
-  bool runOrReplay(Function &function, Invocation &call);
-  bool run(Function &function, Invocation &call, int facts = -1);
-  int frameFor(Function &function, const Invocation &call);
+  bool call(const Operation &Op);
+  bool callAnyOf(const std::vector<Function *> &Callees, const Value &Ptr, Invocation &Call);
+  bool invoke(Function &Fn, Invocation &Call);
+  bool invokeInHost(Function &Fn, Invocation &Call);
+  bool dispatch(Function &Fn, Invocation &Call);
+  bool runOrReplay(Function &Fn, Invocation &Call);
+  bool run(Function &Fn, Invocation &Call, int Facts = -1);
+  int frameFor(Function &Fn, const Invocation &Call);
 
-  World &world;
-  Memory &memory;
-  Domain &domain;
-  Traces &traces;
-  Accessor &accessor;
-  Rules &rules;
-  Budget &budget;
-  Path &path;
-  const EntrySpec *entry = nullptr;
-  Value *registers = nullptr;
-  bool inHost = false;
+  World &W;
+  Memory &Mem;
+  Domain &Dom;
+  TraceTable &Traces;
+  MemoryAccessor &Accessor;
+  Rules &Checker;
+  WorkBudget &Budget;
+  PathState &Path;
+  const EntrySpec *Entry = nullptr;
+  Value *Registers = nullptr;
+  bool InHost = false;
 };
 
 } // namespace engine

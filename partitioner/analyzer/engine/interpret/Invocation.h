@@ -7,26 +7,26 @@
 namespace engine {
 
 struct Invocation {
-  SiteId site = 0;
-  std::vector<Value> arguments = {}; // every slot of every argument
-  const Call *shape = nullptr;
-  std::vector<Value> result = {};
+  SiteId Site = 0;
+  std::vector<Value> Arguments = {}; // every slot of every argument
+  const CallShape *Shape = nullptr;
+  std::vector<Value> Result = {};
 
-  size_t count() const { return shape ? shape->arguments.size() : 0; }
-  // The first slot of an argument. Throws GiveUp if the call has too few.
-  const Value &operator[](size_t argument) const {
-    if (argument >= count() || shape->arguments[argument].empty())
-      throw GiveUp{"a call has fewer arguments than its function needs", site};
-    size_t slot = 0;
-    for (size_t before = 0; before < argument; before++)
-      slot += shape->arguments[before].size();
-    return arguments[slot];
+  size_t count() const { return Shape ? Shape->Arguments.size() : 0; }
+  /// The first slot of an argument. Throws GiveUp if the call has too few.
+  const Value &operator[](size_t Argument) const {
+    if (Argument >= count() || Shape->Arguments[Argument].empty())
+      throw GiveUp{"a call has fewer arguments than its function needs", Site};
+    size_t S = 0;
+    for (size_t Before = 0; Before < Argument; Before++)
+      S += Shape->Arguments[Before].size();
+    return Arguments[S];
   }
 
-  // Makes the result unknown.
-  void answer(Taint taint) {
-    for (size_t i = 0; i < result.size(); i++)
-      result[i] = Value::unknown(shape->result[i].width, taint);
+  /// Makes the result unknown.
+  void answer(Taint T) {
+    for (size_t I = 0; I < Result.size(); I++)
+      Result[I] = Value::unknown(Shape->Result[I].Width, T);
   }
 };
 

@@ -3,8 +3,8 @@
 
 namespace engine {
 
-Library::Model Library::modelOf(const std::string &name) {
-  static const std::unordered_map<std::string, Model> models{
+Library::Model Library::modelOf(const std::string &Name) {
+  static const std::unordered_map<std::string, Model> Models{
       {"memcpy", &Library::copyBytes},
       {"memmove", &Library::copyBytes},
       {"memset", &Library::setBytes},
@@ -33,188 +33,188 @@ Library::Model Library::modelOf(const std::string &name) {
       {"__split_expect_public", &Library::expectPublic},
       {"__split_expect_trusted", &Library::expectTrusted},
   };
-  const bool intrinsic = name.starts_with("llvm.");
-  const auto found = models.find(intrinsic ? name.substr(5, name.find('.', 5) - 5) : name);
-  const bool intrinsicOnly = name == "trap" || name == "prefetch";
-  return found == models.end() || intrinsicOnly ? nullptr : found->second;
+  const bool IsIntrinsic = Name.starts_with("llvm.");
+  const auto Found = Models.find(IsIntrinsic ? Name.substr(5, Name.find('.', 5) - 5) : Name);
+  const bool IntrinsicOnly = Name == "trap" || Name == "prefetch";
+  return Found == Models.end() || IntrinsicOnly ? nullptr : Found->second;
 }
 
-bool Library::callBuiltin(const Function &function, Invocation &call) {
-  if (const Model model = modelOf(function.name))
-    return (this->*model)(call);
-  rules.refuse(
-      call.site, "`" + function.name + "` has no body and no contract",
+bool Library::callBuiltin(const Function &Fn, Invocation &Call) {
+  if (const Model Modelled = modelOf(Fn.Name))
+    return (this->*Modelled)(Call);
+  Checker.refuse(
+      Call.Site, "`" + Fn.Name + "` has no body and no contract",
       "add the file that defines it to the sources, or declare it `external` in the spec, with "
       "what it reads and writes");
-  call.answer({PerCall});
+  Call.answer({PerCall});
   return true;
 }
 
-bool Library::copyBytes(Invocation &call) {
-  std::ranges::fill(call.result, call[0]);
-  return accessor.copy(call[0], call[1], accessor.extentOf(call[2], 1, call.site), call.site);
+bool Library::copyBytes(Invocation &Call) {
+  std::ranges::fill(Call.Result, Call[0]);
+  return Accessor.copy(Call[0], Call[1], Accessor.extentOf(Call[2], 1, Call.Site), Call.Site);
 }
 
-bool Library::setBytes(Invocation &call) {
-  std::ranges::fill(call.result, call[0]);
-  Cell byte = call[1].cell(0);
-  if (needsIdentity(byte.label, byte.payload))
-    byte.payload = Payload::ofIdentity(domain.identities.fresh());
-  return accessor.fill(call[0], accessor.extentOf(call[2], 1, call.site), byte, call.site);
+bool Library::setBytes(Invocation &Call) {
+  std::ranges::fill(Call.Result, Call[0]);
+  Cell Byte = Call[1].cell(0);
+  if (needsIdentity(Byte.Label, Byte.Held))
+    Byte.Held = Payload::ofIdentity(Dom.Identities.fresh());
+  return Accessor.fill(Call[0], Accessor.extentOf(Call[2], 1, Call.Site), Byte, Call.Site);
 }
 
-bool Library::zeroBytes(Invocation &call) {
-  return accessor.fill(call[0], accessor.extentOf(call[1], 1, call.site), Cell::of(0), call.site);
+bool Library::zeroBytes(Invocation &Call) {
+  return Accessor.fill(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Cell::of(0), Call.Site);
 }
 
-// Adds the labels of a range, up to a known zero if `toZero`, and gives its bytes if all are known.
-bool Library::scan(const Value &pointer, const Extent &extent, bool toZero, SiteId site,
-                   Taint &taint, std::optional<std::string> &bytes) {
-  const auto spans = accessor.spansOf(pointer, {extent.most, extent.exact && !toZero}, site);
-  if (!spans)
+/// Adds the labels of a range, up to a known zero if `ToZero`, and gives its bytes if all are
+/// known.
+bool Library::scan(const Value &Ptr, const Extent &Length, bool ToZero, SiteId Site, Taint &T,
+                   std::optional<std::string> &Bytes) {
+  const auto Spans = Accessor.spansOf(Ptr, {Length.Most, Length.Exact && !ToZero}, Site);
+  if (!Spans)
     return false;
-  const bool exact = domain.regions[pointer.region].exact();
-  if (pointer.region && !exact)
-    taint.add(rules.checkAddress(pointer, site));
-  std::string known;
-  bool allKnown = exact || spans->empty(), ended = extent.exact;
-  for (const Span &span : *spans)
-    for (int64_t i = span.begin; i < span.end; i++) {
-      const Cell cell = accessor.viewed(accessor.loadByte(*span.object, i), pointer);
-      taint.add(computed(cell.label), cell.trace);
-      allKnown &= cell.known();
-      if (toZero && span.exactStart && cell.known() && cell.byte == 0) {
-        ended |= extent.most == Target::Unbounded && !extent.taint.label;
+  const bool Exact = Dom.Regions[Ptr.Rgn].exact();
+  if (Ptr.Rgn && !Exact)
+    T.add(Checker.checkAddress(Ptr, Site));
+  std::string Known;
+  bool AllKnown = Exact || Spans->empty(), Ended = Length.Exact;
+  for (const ByteSpan &Span : *Spans)
+    for (int64_t I = Span.Begin; I < Span.End; I++) {
+      const Cell C = Accessor.viewed(Accessor.loadByte(*Span.Obj, I), Ptr);
+      T.add(computed(C.Label), C.Trace);
+      AllKnown &= C.known();
+      if (ToZero && Span.ExactStart && C.known() && C.Byte == 0) {
+        Ended |= Length.Most == Target::Unbounded && !Length.Influence.Label;
         break;
       }
-      known.push_back(char(cell.byte));
+      Known.push_back(char(C.Byte));
     }
-  bytes = allKnown && ended ? std::optional(known) : std::nullopt;
+  Bytes = AllKnown && Ended ? std::optional(Known) : std::nullopt;
   return true;
 }
 
-bool Library::compare(Invocation &call, const Extent &extent, bool toZero) {
-  Taint left = extent.taint, right;
-  std::optional<std::string> a, b;
-  if (!scan(call[0], extent, toZero, call.site, left, a) ||
-      !scan(call[1], extent, toZero, call.site, right, b))
+bool Library::compare(Invocation &Call, const Extent &Length, bool ToZero) {
+  Taint Left = Length.Influence, Right;
+  std::optional<std::string> A, B;
+  if (!scan(Call[0], Length, ToZero, Call.Site, Left, A) ||
+      !scan(Call[1], Length, ToZero, Call.Site, Right, B))
     return false;
-  Taint both = left;
-  both.add(right);
-  both = rules.checkForged(both, call.site, left, right);
-  if (a && b)
-    std::ranges::fill(call.result, Value::of(uint32_t(std::clamp(a->compare(*b), -1, 1))));
+  Taint Both = Left;
+  Both.add(Right);
+  Both = Checker.checkForged(Both, Call.Site, Left, Right);
+  if (A && B)
+    std::ranges::fill(Call.Result, Value::of(uint32_t(std::clamp(A->compare(*B), -1, 1))));
   else
-    call.answer(rules.checkBranch(both, call.site,
-                                  "comparison of a secret that stops at the first difference"));
+    Call.answer(Checker.checkBranch(Both, Call.Site,
+                                    "comparison of a secret that stops at the first difference"));
   return true;
 }
 
-bool Library::compareBytes(Invocation &call) {
-  return compare(call, accessor.extentOf(call[2], 1, call.site), false);
+bool Library::compareBytes(Invocation &Call) {
+  return compare(Call, Accessor.extentOf(Call[2], 1, Call.Site), false);
 }
 
-bool Library::compareStrings(Invocation &call) {
+bool Library::compareStrings(Invocation &Call) {
   return compare(
-      call, call.count() > 2 ? accessor.extentOf(call[2], 1, call.site) : Extent::of(~0ULL), true);
+      Call, Call.count() > 2 ? Accessor.extentOf(Call[2], 1, Call.Site) : Extent::of(~0ULL), true);
 }
 
-bool Library::measureString(Invocation &call) {
-  const Extent most =
-      call.count() > 1 ? accessor.extentOf(call[1], 1, call.site) : Extent::of(~0ULL);
-  Taint taint = most.taint;
-  std::optional<std::string> text;
-  if (!scan(call[0], most, true, call.site, taint, text))
+bool Library::measureString(Invocation &Call) {
+  const Extent Most =
+      Call.count() > 1 ? Accessor.extentOf(Call[1], 1, Call.Site) : Extent::of(~0ULL);
+  Taint T = Most.Influence;
+  std::optional<std::string> Text;
+  if (!scan(Call[0], Most, true, Call.Site, T, Text))
     return false;
-  if (text)
-    std::ranges::fill(call.result, Value::of(text->size()));
+  if (Text)
+    std::ranges::fill(Call.Result, Value::of(Text->size()));
   else
-    call.answer(
-        rules.checkBranch(taint, call.site, "search of a secret that stops at the first zero"));
+    Call.answer(
+        Checker.checkBranch(T, Call.Site, "search of a secret that stops at the first zero"));
   return true;
 }
 
-bool Library::copyString(Invocation &call) {
-  Taint taint;
-  std::optional<std::string> text;
-  if (!scan(call[1], Extent::of(~0ULL), true, call.site, taint, text))
+bool Library::copyString(Invocation &Call) {
+  Taint T;
+  std::optional<std::string> Text;
+  if (!scan(Call[1], Extent::of(~0ULL), true, Call.Site, T, Text))
     return false;
-  Extent size;
-  if (text)
-    size = Extent::of(text->size() + 1);
+  Extent Size;
+  if (Text)
+    Size = Extent::of(Text->size() + 1);
   else
-    size.taint =
-        rules.checkBranch(taint, call.site, "copy of a secret that stops at the first zero");
-  std::ranges::fill(call.result, call[0]);
-  return accessor.copy(call[0], call[1], size, call.site);
+    Size.Influence =
+        Checker.checkBranch(T, Call.Site, "copy of a secret that stops at the first zero");
+  std::ranges::fill(Call.Result, Call[0]);
+  return Accessor.copy(Call[0], Call[1], Size, Call.Site);
 }
 
-bool Library::findByte(Invocation &call) {
-  const Extent most = accessor.extentOf(call[2], 1, call.site);
-  Taint taint = most.taint;
-  taint.add(computed(call[1].label), call[1].trace);
-  std::optional<std::string> bytes;
-  if (!scan(call[0], most, false, call.site, taint, bytes))
+bool Library::findByte(Invocation &Call) {
+  const Extent Most = Accessor.extentOf(Call[2], 1, Call.Site);
+  Taint T = Most.Influence;
+  T.add(computed(Call[1].Label), Call[1].Trace);
+  std::optional<std::string> Bytes;
+  if (!scan(Call[0], Most, false, Call.Site, T, Bytes))
     return false;
-  taint = rules.checkBranch(rules.checkForged(taint, call.site), call.site,
-                            "search of a secret that stops at the first match");
-  const Pointer found = domain.regions.join(domain.regions.addMultiple(call[0].pointer(), 1), {});
-  std::ranges::fill(call.result, domain.pointerTo(found, taint));
+  T = Checker.checkBranch(Checker.checkForged(T, Call.Site), Call.Site,
+                          "search of a secret that stops at the first match");
+  const Pointer Found = Dom.Regions.join(Dom.Regions.addMultiple(Call[0].pointer(), 1), {});
+  std::ranges::fill(Call.Result, Dom.pointerTo(Found, T));
   return true;
 }
 
-bool Library::allocateBytes(Invocation &call) {
-  return allocate(call, accessor.extentOf(call[0], 1, call.site), false);
+bool Library::allocateBytes(Invocation &Call) {
+  return allocate(Call, Accessor.extentOf(Call[0], 1, Call.Site), false);
 }
 
-bool Library::allocateZeros(Invocation &call) {
-  const Value &count = call[0].known() ? call[1] : call[0],
-              &each = call[0].known() ? call[0] : call[1];
-  Extent size =
-      accessor.extentOf(count, each.known() ? uint64_t(Extent::of(each.bits).most) : 1, call.site);
-  if (!each.known()) {
-    size.taint.add(accessor.extentOf(each, 1, call.site).taint);
-    size.most = Target::Unbounded;
+bool Library::allocateZeros(Invocation &Call) {
+  const Value &Count = Call[0].known() ? Call[1] : Call[0],
+              &Each = Call[0].known() ? Call[0] : Call[1];
+  Extent Size =
+      Accessor.extentOf(Count, Each.known() ? uint64_t(Extent::of(Each.Bits).Most) : 1, Call.Site);
+  if (!Each.known()) {
+    Size.Influence.add(Accessor.extentOf(Each, 1, Call.Site).Influence);
+    Size.Most = Target::Unbounded;
   }
-  return allocate(call, size, true);
+  return allocate(Call, Size, true);
 }
 
-bool Library::reallocate(Invocation &call) {
-  const Extent size = accessor.extentOf(call[1], 1, call.site);
+bool Library::reallocate(Invocation &Call) {
+  const Extent Size = Accessor.extentOf(Call[1], 1, Call.Site);
   // The old block is not known to be freed, since this may fail.
-  return allocate(call, size, false) && !call.result.empty() &&
-         accessor.copy(call.result[0], call[0], {size.most, false, size.taint}, call.site);
+  return allocate(Call, Size, false) && !Call.Result.empty() &&
+         Accessor.copy(Call.Result[0], Call[0], {Size.Most, false, Size.Influence}, Call.Site);
 }
 
-bool Library::allocate(Invocation &call, const Extent &size, bool zeroed) {
-  path.activity.effects |= Effect::Heap;
-  const ObjectId id = heap.allocate(path.context(), call.site, size, zeroed);
-  Taint taint = size.taint;
-  taint.label |= PerCall;
-  path.activity.seen.add(taint);
-  std::ranges::fill(call.result,
-                    domain.pointerTo(domain.regions.join(domain.regions.to(id), {}), taint));
+bool Library::allocate(Invocation &Call, const Extent &Size, bool Zeroed) {
+  Path.Actions.Effects |= Effect::Heap;
+  const ObjectId Id = Heap.allocate(Path.context(), Call.Site, Size, Zeroed);
+  Taint T = Size.Influence;
+  T.Label |= PerCall;
+  Path.Actions.Seen.add(T);
+  std::ranges::fill(Call.Result, Dom.pointerTo(Dom.Regions.join(Dom.Regions.to(Id), {}), T));
   return true;
 }
 
-bool Library::release(Invocation &call) {
-  path.activity.effects |= Effect::Heap;
-  const Region &region = domain.regions[call[0].region];
-  if (!region.exact())
-    rules.checkAddress(call[0], call.site);
+bool Library::release(Invocation &Call) {
+  Path.Actions.Effects |= Effect::Heap;
+  const Region &Rgn = Dom.Regions[Call[0].Rgn];
+  if (!Rgn.exact())
+    Checker.checkAddress(Call[0], Call.Site);
   else
-    heap.release(region.targets[0].object);
+    Heap.release(Rgn.Targets[0].Obj);
   return true;
 }
 
-bool Library::prefetch(Invocation &call) {
-  rules.checkAddress(call[0], call.site);
+bool Library::prefetch(Invocation &Call) {
+  Checker.checkAddress(Call[0], Call.Site);
   return true;
 }
 
-bool Library::stop(Invocation &call) {
-  path.activity.effects |= Effect::Abort;
-  rules.checkStop(call.site);
+bool Library::stop(Invocation &Call) {
+  Path.Actions.Effects |= Effect::Abort;
+  Checker.checkStop(Call.Site);
   return false;
 }
 

@@ -8,66 +8,67 @@
 
 namespace engine {
 
-// A model gives false if the path ends in it. It reaches memory through the Accessor, and leaves
-// findings to the Rules.
+/// A model gives false if the path ends in it. It reaches memory through the Accessor, and leaves
+/// findings to the Rules.
 class Library {
 public:
-  Library(const Request &request, Program &program, Memory &memory, Domain &domain, Traces &traces,
-          Accessor &accessor, Heap &heap, States &states, Rules &rules, Path &path)
-      : request(request), program(program), memory(memory), domain(domain), traces(traces),
-        accessor(accessor), heap(heap), states(states), rules(rules), path(path) {}
+  Library(const Request &Req, Program &Prog, Memory &Mem, Domain &Dom, TraceTable &Traces,
+          MemoryAccessor &Accessor, HeapModel &Heap, StateTable &States, Rules &Checker,
+          PathState &Path)
+      : Req(Req), Prog(Prog), Mem(Mem), Dom(Dom), Traces(Traces), Accessor(Accessor), Heap(Heap),
+        States(States), Checker(Checker), Path(Path) {}
 
-  // Runs the model of that name, and refuses the call if there is none.
-  bool callBuiltin(const Function &function, Invocation &call);
-  bool drawRandom(const Function &function, Invocation &call);
-  bool applyContract(const Function &function, const Contract &contract, Invocation &call);
-  // Applies the spec's declassifications to a call that has returned.
-  bool declassifyAfter(const Function &callee, Invocation &call);
+  /// Runs the model of that name, and refuses the call if there is none.
+  bool callBuiltin(const Function &Fn, Invocation &Call);
+  bool drawRandom(const Function &Fn, Invocation &Call);
+  bool applyContract(const Function &Fn, const ContractSpec &Contract, Invocation &Call);
+  /// Applies the spec's declassifications to a call that has returned.
+  bool declassifyAfter(const Function &Callee, Invocation &Call);
 
 private:
   using Model = bool (Library::*)(Invocation &);
 
   // Libc.cpp
-  static Model modelOf(const std::string &name);
-  bool copyBytes(Invocation &call);
-  bool setBytes(Invocation &call);
-  bool zeroBytes(Invocation &call);
-  bool compareBytes(Invocation &call);
-  bool compareStrings(Invocation &call);
-  bool measureString(Invocation &call);
-  bool copyString(Invocation &call);
-  bool findByte(Invocation &call);
-  bool allocateBytes(Invocation &call);
-  bool allocateZeros(Invocation &call);
-  bool reallocate(Invocation &call);
-  bool allocate(Invocation &call, const Extent &size, bool zeroed);
-  bool release(Invocation &call);
-  bool prefetch(Invocation &call);
-  bool stop(Invocation &call);
-  bool scan(const Value &pointer, const Extent &extent, bool toZero, SiteId site, Taint &taint,
-            std::optional<std::string> &bytes);
-  bool compare(Invocation &call, const Extent &extent, bool toZero);
+  static Model modelOf(const std::string &Name);
+  bool copyBytes(Invocation &Call);
+  bool setBytes(Invocation &Call);
+  bool zeroBytes(Invocation &Call);
+  bool compareBytes(Invocation &Call);
+  bool compareStrings(Invocation &Call);
+  bool measureString(Invocation &Call);
+  bool copyString(Invocation &Call);
+  bool findByte(Invocation &Call);
+  bool allocateBytes(Invocation &Call);
+  bool allocateZeros(Invocation &Call);
+  bool reallocate(Invocation &Call);
+  bool allocate(Invocation &Call, const Extent &Size, bool Zeroed);
+  bool release(Invocation &Call);
+  bool prefetch(Invocation &Call);
+  bool stop(Invocation &Call);
+  bool scan(const Value &Ptr, const Extent &Length, bool ToZero, SiteId Site, Taint &T,
+            std::optional<std::string> &Bytes);
+  bool compare(Invocation &Call, const Extent &Length, bool ToZero);
 
   // Contracts.cpp
-  bool transferKind(const AccessSpec &access, bool reads, Taint flow, Invocation &call);
-  bool declassifyBytes(Invocation &call);
-  bool declassifyAt(const Value &pointer, const Extent &extent, SiteId site, bool exported);
-  bool forgeBytes(Invocation &call);
-  bool endorseBytes(Invocation &call);
-  bool expectPublic(Invocation &call);
-  bool expectTrusted(Invocation &call);
-  bool relabel(Invocation &call, Label drop, Taint add);
+  bool transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invocation &Call);
+  bool declassifyBytes(Invocation &Call);
+  bool declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, bool Exported);
+  bool forgeBytes(Invocation &Call);
+  bool endorseBytes(Invocation &Call);
+  bool expectPublic(Invocation &Call);
+  bool expectTrusted(Invocation &Call);
+  bool relabel(Invocation &Call, LabelSet Drop, Taint Add);
 
-  const Request &request;
-  Program &program;
-  Memory &memory;
-  Domain &domain;
-  Traces &traces;
-  Accessor &accessor;
-  Heap &heap;
-  States &states;
-  Rules &rules;
-  Path &path;
+  const Request &Req;
+  Program &Prog;
+  Memory &Mem;
+  Domain &Dom;
+  TraceTable &Traces;
+  MemoryAccessor &Accessor;
+  HeapModel &Heap;
+  StateTable &States;
+  Rules &Checker;
+  PathState &Path;
 };
 
 } // namespace engine

@@ -3,50 +3,50 @@
 
 namespace engine {
 
-Value Accessor::selectMember(const Op &op, Value pointer) {
-  if (!pointer.region)
-    return pointer;
-  const std::array<int64_t, 2> question{pointer.region, int64_t(pointer.bits)};
-  if (op.asked != question) {
-    const Pointer member = domain.regions.narrow(pointer.pointer(), op.constant);
+Value MemoryAccessor::selectMember(const Operation &Op, Value Ptr) {
+  if (!Ptr.Rgn)
+    return Ptr;
+  const std::array<int64_t, 2> Question{Ptr.Rgn, int64_t(Ptr.Bits)};
+  if (Op.Asked != Question) {
+    const Pointer Member = Dom.Regions.narrow(Ptr.pointer(), Op.Constant);
     // If only one element has room for the member, no later access shows the unknown index.
-    if (domain.regions[member.region].exact() && !domain.regions[pointer.region].exact())
-      obligations.record(op.site, Obligation::Cause::UnknownOffset);
-    op.asked = question;
-    op.answer = {member.region, member.displacement};
+    if (Dom.Regions[Member.Rgn].exact() && !Dom.Regions[Ptr.Rgn].exact())
+      Obligations.record(Op.Site, Obligation::Cause::UnknownOffset);
+    Op.Asked = Question;
+    Op.Answer = {Member.Rgn, Member.Displacement};
   }
-  pointer.region = RegionId(op.answer[0]);
-  pointer.bits = uint64_t(op.answer[1]);
-  return pointer;
+  Ptr.Rgn = RegionId(Op.Answer[0]);
+  Ptr.Bits = uint64_t(Op.Answer[1]);
+  return Ptr;
 }
 
-// Optimised IR has lost the bounds of members. An access of unknown extent that starts in a local's
-// array is taken to stay between the scalar members around it.
-Target Accessor::amongArrays(Target target) {
-  const Object &object = memory[target.object];
-  if (target.step || !object.variable || object.variable->scalars.empty())
-    return target;
-  Target confined = target;
-  for (const Range scalar : object.variable->scalars)
-    if (scalar.end <= target.offset)
-      confined.low = std::max<int64_t>(confined.low, scalar.end);
-    else if (scalar.begin > target.offset)
-      confined.high = std::min<int64_t>(confined.high, scalar.begin);
+/// Optimised IR has lost the bounds of members. An access of unknown extent that starts in a
+/// local's array is taken to stay between the scalar members around it.
+Target MemoryAccessor::amongArrays(Target Tgt) {
+  const Object &Obj = Mem[Tgt.Obj];
+  if (Tgt.Step || !Obj.Var || Obj.Var->Scalars.empty())
+    return Tgt;
+  Target Confined = Tgt;
+  for (const ByteRange Scalar : Obj.Var->Scalars)
+    if (Scalar.End <= Tgt.Offset)
+      Confined.Low = std::max<int64_t>(Confined.Low, Scalar.End);
+    else if (Scalar.Begin > Tgt.Offset)
+      Confined.High = std::min<int64_t>(Confined.High, Scalar.Begin);
     else
-      return target;
-  return confined.low <= target.offset && target.offset < object.size() ? confined : target;
+      return Tgt;
+  return Confined.Low <= Tgt.Offset && Tgt.Offset < Obj.size() ? Confined : Tgt;
 }
 
-Value Accessor::confine(Value pointer) {
-  if (semantics.hasMemberBounds || !pointer.region)
-    return pointer;
-  Region region = domain.regions.resolve(pointer.pointer());
-  for (Target &target : region.targets)
-    target = amongArrays(target);
-  const Pointer confined = domain.regions.intern(std::move(region));
-  pointer.region = confined.region;
-  pointer.bits = uint64_t(confined.displacement);
-  return pointer;
+Value MemoryAccessor::confine(Value Ptr) {
+  if (Mode.HasMemberBounds || !Ptr.Rgn)
+    return Ptr;
+  Region Rgn = Dom.Regions.resolve(Ptr.pointer());
+  for (Target &Tgt : Rgn.Targets)
+    Tgt = amongArrays(Tgt);
+  const Pointer Confined = Dom.Regions.intern(std::move(Rgn));
+  Ptr.Rgn = Confined.Rgn;
+  Ptr.Bits = uint64_t(Confined.Displacement);
+  return Ptr;
 }
 
 } // namespace engine

@@ -9,312 +9,309 @@ namespace {
 // These trade time for memory. Soundness depends on none of them, since a call that is not
 // remembered is run.
 
-// A shorter call runs faster than its inputs can be compared.
+/// A shorter call runs faster than its inputs can be compared.
 constexpr uint64_t StepsWorthRemembering = 400;
-// A function is no longer recorded once its misses pass an allowance that each hit adds to.
+/// A function is no longer recorded once its misses pass an allowance that each hit adds to.
 constexpr uint64_t MissesBeforeJudging = 200, MissesPerHit = 8;
-// A function this heavy repays its record even if it is rarely met again.
+/// A function this heavy repays its record even if it is rarely met again.
 constexpr uint64_t StepsAlwaysRemembered = 100 * StepsWorthRemembering;
-// A bucket is searched in order, so it is kept short.
+/// A bucket is searched in order, so it is kept short.
 constexpr size_t MemosPerSignature = 48;
-// A trial with known bytes forgotten costs a whole run, so it waits until calls have differed.
+/// A trial with known bytes forgotten costs a whole run, so it waits until calls have differed.
 constexpr size_t MemosBeforeForgetting = 3;
-// Each takes a Memo::Byte, so this is about 300 MB.
+/// Each takes a Memo::Byte, so this is about 300 MB.
 constexpr size_t MostBytesRemembered = 6'000'000;
 
-template <typename T> void append(std::string &key, const T &part) {
-  key.append(reinterpret_cast<const char *>(&part), sizeof part);
+template <typename T> void append(std::string &Key, const T &Part) {
+  Key.append(reinterpret_cast<const char *>(&Part), sizeof Part);
 }
 
-bool hasKnownOutput(const Memo &memo) {
-  return std::ranges::any_of(memo.outputs, [](const auto &byte) { return byte.cell.known(); }) ||
-         std::ranges::any_of(memo.result, [](const Value &value) { return value.known(0); });
+bool hasKnownOutput(const Memo &M) {
+  return std::ranges::any_of(M.Outputs, [](const auto &Byte) { return Byte.Content.known(); }) ||
+         std::ranges::any_of(M.Result, [](const Value &V) { return V.known(0); });
 }
 
-Cell forgotten(Cell cell) {
-  cell.state &= uint8_t(~Cell::Known);
-  cell.byte = 0;
-  return cell;
+Cell forgotten(Cell C) {
+  C.State &= uint8_t(~Cell::Known);
+  C.Byte = 0;
+  return C;
 }
 
-// Replaces each identity by what `change` makes of it.
-template <typename Map> void renumber(Cell &cell, Map change) {
-  if (const Identity identity = cell.payload.identity())
-    cell.payload = Payload::ofIdentity(change(identity));
+/// Replaces each identity by what `Change` makes of it.
+template <typename Map> void renumber(Cell &C, Map Change) {
+  if (const Identity Id = C.Held.identity())
+    C.Held = Payload::ofIdentity(Change(Id));
 }
 
-template <typename Map> void renumber(Value &value, Map change) {
-  for (Payload::Packed &packed : value.payloads)
-    if (const Identity identity = Payload(packed).identity())
-      packed = Payload::ofIdentity(change(identity)).packed();
+template <typename Map> void renumber(Value &V, Map Change) {
+  for (Payload::Packed &Bits : V.Payloads)
+    if (const Identity Id = Payload(Bits).identity())
+      Bits = Payload::ofIdentity(Change(Id)).packed();
 }
 
 } // namespace
 
-std::optional<Signature> Memoiser::signatureOf(const Function &function, const Invocation &call) {
-  Signature signature;
-  append(signature.key, reinterpret_cast<uintptr_t>(&function));
-  for (const Value &argument : call.arguments) {
-    append(signature.key, argument.labels);
-    append(signature.key, argument.knownBytes);
-    if (!onStack(argument.region)) {
-      append(signature.key, argument.region);
-      append(signature.key, argument.bits);
+std::optional<Signature> Memoiser::signatureOf(const Function &Fn, const Invocation &Call) {
+  Signature Sig;
+  append(Sig.Key, reinterpret_cast<uintptr_t>(&Fn));
+  for (const Value &Argument : Call.Arguments) {
+    append(Sig.Key, Argument.Labels);
+    append(Sig.Key, Argument.KnownBytes);
+    if (!onStack(Argument.Rgn)) {
+      append(Sig.Key, Argument.Rgn);
+      append(Sig.Key, Argument.Bits);
       // Which secret a byte is does not matter, but whether it has an identity does.
-      for (const Payload::Packed packed : argument.payloads)
-        append(signature.key, Payload(packed).identity()
-                                  ? Payload::ofIdentity(Identities::First).packed()
-                                  : packed);
+      for (const Payload::Packed Bits : Argument.Payloads)
+        append(Sig.Key, Payload(Bits).identity()
+                            ? Payload::ofIdentity(IdentityTable::First).packed()
+                            : Bits);
       continue;
     }
-    const Region &region = domain.regions[argument.region];
-    if (!region.exact() || region.nullable)
+    const Region &Rgn = Dom.Regions[Argument.Rgn];
+    if (!Rgn.exact() || Rgn.Nullable)
       return std::nullopt;
-    const Target &target = region.targets[0];
-    const auto offset = int64_t(argument.bits);
-    auto anchor =
-        std::ranges::find(signature.anchors, target.object, &std::pair<ObjectId, int64_t>::first);
-    if (anchor == signature.anchors.end())
-      anchor = signature.anchors.insert(anchor, {target.object, offset});
-    append(signature.key, RegionId(~0U - (anchor - signature.anchors.begin())));
-    append(signature.key, offset - anchor->second);
-    append(signature.key, uint64_t(0));
-    const Object &object = memory[target.object];
+    const Target &Tgt = Rgn.Targets[0];
+    const auto Offset = int64_t(Argument.Bits);
+    auto Anchor = std::ranges::find(Sig.Anchors, Tgt.Obj, &std::pair<ObjectId, int64_t>::first);
+    if (Anchor == Sig.Anchors.end())
+      Anchor = Sig.Anchors.insert(Anchor, {Tgt.Obj, Offset});
+    append(Sig.Key, RegionId(~0U - (Anchor - Sig.Anchors.begin())));
+    append(Sig.Key, Offset - Anchor->second);
+    append(Sig.Key, uint64_t(0));
+    const Object &Obj = Mem[Tgt.Obj];
     // In optimised IR, the scalar members around an array bound an unknown index into it.
-    append(signature.key, object.variable->scalars.size());
-    for (const Range scalar : object.variable->scalars)
-      append(signature.key, std::array{scalar.begin - offset, scalar.end - offset});
-    signature.bounds.push_back({target.low - offset, target.high - offset, -offset,
-                                object.size() - offset, object.unsized, object.mayBeSmaller});
+    append(Sig.Key, Obj.Var->Scalars.size());
+    for (const ByteRange Scalar : Obj.Var->Scalars)
+      append(Sig.Key, std::array{Scalar.Begin - Offset, Scalar.End - Offset});
+    Sig.Bounds.push_back({Tgt.Low - Offset, Tgt.High - Offset, -Offset, Obj.size() - Offset,
+                          Obj.Unsized, Obj.MayBeSmaller});
   }
-  return signature;
+  return Sig;
 }
 
-std::pair<Object *, int64_t> Memoiser::locate(const Memo::Byte &byte, const Signature &signature) {
-  const auto [id, base] =
-      byte.anchor < 0 ? std::pair{byte.object, int64_t(0)} : signature.anchors[byte.anchor];
-  Object &object = memory[id];
-  const int64_t offset = base + byte.offset;
-  return {offset >= 0 && offset < object.size() ? &object : nullptr, offset};
+std::pair<Object *, int64_t> Memoiser::locate(const Memo::Byte &Byte, const Signature &Sig) {
+  const auto [Id, Base] =
+      Byte.Anchor < 0 ? std::pair{Byte.Obj, int64_t(0)} : Sig.Anchors[Byte.Anchor];
+  Object &Obj = Mem[Id];
+  const int64_t Offset = Base + Byte.Offset;
+  return {Offset >= 0 && Offset < Obj.size() ? &Obj : nullptr, Offset};
 }
 
-Memoiser::Match Memoiser::match(const Memo &memo, const Signature &signature) {
-  if (memo.activity.imprecise &&
-      !std::ranges::equal(memo.bounds, signature.bounds, &ArgumentBounds::reachesSame))
+Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
+  if (M.Actions.Imprecise &&
+      !std::ranges::equal(M.Bounds, Sig.Bounds, &ArgumentBounds::reachesSame))
     return Match::No;
   // Under a branch that the host can forge, a declassification is a finding.
-  if ((memo.activity.effects & Effect::Declassify) && (path.control.label & Forged))
+  if ((M.Actions.Effects & Effect::Declassify) && (Path.Control.Label & Forged))
     return Match::No;
-  Match answer = Match::Yes;
-  for (const Memo::Byte &input : memo.inputs) {
-    const auto [object, offset] = locate(input, signature);
-    if (!object)
+  Match Answer = Match::Yes;
+  for (const Memo::Byte &Input : M.Inputs) {
+    const auto [Obj, Offset] = locate(Input, Sig);
+    if (!Obj)
       return Match::No;
-    const Cell &cell = object->cells[offset];
+    const Cell &C = Obj->Cells[Offset];
     // Such an input got an identity when it was stored, so the run does not show what is a copy.
-    if (!cell.payload.empty() && needsIdentity(input.cell.label, input.cell.payload))
+    if (!C.Held.empty() && needsIdentity(Input.Content.Label, Input.Content.Held))
       return Match::No;
-    if (cell.equivalent(input.cell) ||
-        (memo.anyKnownBytes && forgotten(cell).equivalent(input.cell)))
+    if (C.equivalent(Input.Content) || (M.AnyKnownBytes && forgotten(C).equivalent(Input.Content)))
       continue;
-    if (!cell.known() || !forgotten(cell).equivalent(forgotten(input.cell)))
+    if (!C.known() || !forgotten(C).equivalent(forgotten(Input.Content)))
       return Match::No;
-    answer = Match::ButForKnownBytes;
+    Answer = Match::ButForKnownBytes;
   }
-  for (const Memo::Byte &output : memo.outputs) {
-    const auto [object, offset] = locate(output, signature);
-    if (!object || object->cells[offset].stickiness() != output.cell.stickiness())
+  for (const Memo::Byte &Output : M.Outputs) {
+    const auto [Obj, Offset] = locate(Output, Sig);
+    if (!Obj || Obj->Cells[Offset].stickiness() != Output.Content.stickiness())
       return Match::No;
   }
-  return answer;
+  return Answer;
 }
 
-// Runs the call. It is remembered only if its effect follows from what it read.
-std::optional<Memo> Memoiser::record(Function &function, Invocation &call,
-                                     const Signature &signature, const Runner &run,
-                                     bool &returned) {
-  const Memory::Scope scope = memory.openScope();
-  const Activity outer = std::exchange(path.activity, {});
-  const Identity firstIdentity = domain.identities.next();
-  const uint64_t stepsAtStart = budget.steps, refusals = findings.refusals;
-  const size_t firstDeclassified = rules.declassified.size();
-  returned = run(function, call);
-  const Footprint footprint = memory.closeScope(scope);
-  Memo memo{{}, {}, call.result, path.activity, budget.steps - stepsAtStart, 0, signature.bounds};
-  path.activity.add(outer);
-  budget.work += (footprint.reads.size() + footprint.writes.size()) / 2;
-  if (!returned || (memo.activity.effects & ~(Effect::Random | Effect::Declassify)) ||
-      refusals != findings.refusals || memo.steps < StepsWorthRemembering)
+/// Runs the call. It is remembered only if its effect follows from what it read.
+std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signature &Sig,
+                                     const Runner &Run, bool &Returned) {
+  const Memory::Scope Scope = Mem.openScope();
+  const Activity Outer = std::exchange(Path.Actions, {});
+  const Identity FirstIdentity = Dom.Identities.next();
+  const uint64_t StepsAtStart = Budget.Steps, Refusals = Findings.Refusals;
+  const size_t FirstDeclassified = Checker.Declassified.size();
+  Returned = Run(Fn, Call);
+  const Footprint Touched = Mem.closeScope(Scope);
+  Memo M{{}, {}, Call.Result, Path.Actions, Budget.Steps - StepsAtStart, 0, Sig.Bounds};
+  Path.Actions.add(Outer);
+  Budget.Work += (Touched.Reads.size() + Touched.Writes.size()) / 2;
+  if (!Returned || (M.Actions.Effects & ~(Effect::Random | Effect::Declassify)) ||
+      Refusals != Findings.Refusals || M.Steps < StepsWorthRemembering)
     return std::nullopt;
 
-  bool portable = true;
-  auto relative = [&](Place place, const Cell &cell, bool loaded) {
-    Memo::Byte byte{-1, place.object, place.offset, cell, loaded};
-    for (size_t i = 0; i < signature.anchors.size(); i++)
-      if (signature.anchors[i].first == place.object)
-        byte = {int(i), 0, place.offset - signature.anchors[i].second, cell, loaded};
-    portable &= !(byte.object & Memory::StackBit) && !onStack(cell.region());
-    return byte;
+  bool Portable = true;
+  auto Relative = [&](BytePlace Place, const Cell &C, bool Loaded) {
+    Memo::Byte Byte{-1, Place.Obj, Place.Offset, C, Loaded};
+    for (size_t I = 0; I < Sig.Anchors.size(); I++)
+      if (Sig.Anchors[I].first == Place.Obj)
+        Byte = {int(I), 0, Place.Offset - Sig.Anchors[I].second, C, Loaded};
+    Portable &= !(Byte.Obj & Memory::StackBit) && !onStack(C.region());
+    return Byte;
   };
   // A copy of one of the caller's secrets would have another identity next time.
-  std::unordered_map<Identity, Identity> renumbered;
-  auto fromFirst = [&](Identity identity) {
-    portable &= identity >= firstIdentity && !Identities::isUnion(identity);
-    return renumbered.try_emplace(identity, Identities::First + renumbered.size()).first->second;
+  std::unordered_map<Identity, Identity> Renumbered;
+  auto FromFirst = [&](Identity Id) {
+    Portable &= Id >= FirstIdentity && !IdentityTable::isUnion(Id);
+    return Renumbered.try_emplace(Id, IdentityTable::First + Renumbered.size()).first->second;
   };
-  for (const Read &read : footprint.reads)
-    memo.inputs.push_back(relative(read.place, read.cell, read.loaded));
-  for (const Place &place : footprint.writes)
-    if (const Cell &cell = memory[place.object].cells[place.offset]; cell.stamp >= scope.start) {
-      memo.outputs.push_back(relative(place, cell, false));
-      renumber(memo.outputs.back().cell, fromFirst);
+  for (const ByteRead &Read : Touched.Reads)
+    M.Inputs.push_back(Relative(Read.Place, Read.Content, Read.Loaded));
+  for (const BytePlace &Place : Touched.Writes)
+    if (const Cell &C = Mem[Place.Obj].Cells[Place.Offset]; C.Stamp >= Scope.Start) {
+      M.Outputs.push_back(Relative(Place, C, false));
+      renumber(M.Outputs.back().Content, FromFirst);
     }
-  for (Value &value : memo.result) {
-    portable &= !onStack(value.region);
-    renumber(value, fromFirst);
+  for (Value &V : M.Result) {
+    Portable &= !onStack(V.Rgn);
+    renumber(V, FromFirst);
   }
-  memo.identities = Identity(renumbered.size());
+  M.Identities = Identity(Renumbered.size());
 
   // What it declassified must be its own and end with it. Then no copy can stay secret.
-  std::unordered_set<Identity> shown;
-  for (size_t i = firstDeclassified; portable && i < rules.declassified.size(); i++)
-    domain.identities.collect(rules.declassified[i].identity, shown);
-  for (const Identity identity : shown)
-    portable &= identity >= firstIdentity && !renumbered.contains(identity);
-  if (!portable)
+  std::unordered_set<Identity> Shown;
+  for (size_t I = FirstDeclassified; Portable && I < Checker.Declassified.size(); I++)
+    Dom.Identities.collect(Checker.Declassified[I].Id, Shown);
+  for (const Identity Id : Shown)
+    Portable &= Id >= FirstIdentity && !Renumbered.contains(Id);
+  if (!Portable)
     return std::nullopt;
-  rules.declassified.resize(firstDeclassified);
-  return memo;
+  Checker.Declassified.resize(FirstDeclassified);
+  return M;
 }
 
-// Hashes differ from call to call in counter bytes that decide nothing. This tries the call with
-// its known input bytes forgotten, leaving no mark, and accepts that if it loses no precision.
-std::optional<Memo> Memoiser::generalise(Function &function, const Invocation &call,
-                                         const Signature &signature, const Memo &similar,
-                                         const Runner &run) {
-  const Memory::Epoch epoch = memory.beginEpoch();
-  const Memory::Scope unseen = memory.openScope();
-  for (const Memo::Byte &input : similar.inputs)
-    if (const auto [object, offset] = locate(input, signature); object->cells[offset].known())
-      memory.write(*object, offset, forgotten(object->cells[offset]));
-  const Activity outer = path.activity;
-  const uint64_t stepsAtStart = budget.steps, attempts = findings.attempts;
-  const bool muted = std::exchange(findings.muted, true);
-  Invocation trial = call;
-  bool returned = false;
-  std::optional<Memo> memo = record(function, trial, signature, run, returned);
-  findings.muted = muted;
-  path.activity = outer;
-  budget.steps = stepsAtStart;
-  memory.discardScope(unseen);
-  memory.endEpoch(epoch);
+/// Hashes differ from call to call in counter bytes that decide nothing. This tries the call with
+/// its known input bytes forgotten, leaving no mark, and accepts that if it loses no precision.
+std::optional<Memo> Memoiser::generalise(Function &Fn, const Invocation &Call, const Signature &Sig,
+                                         const Memo &Similar, const Runner &Run) {
+  const Memory::Epoch Epoch = Mem.beginEpoch();
+  const Memory::Scope Unseen = Mem.openScope();
+  for (const Memo::Byte &Input : Similar.Inputs)
+    if (const auto [Obj, Offset] = locate(Input, Sig); Obj->Cells[Offset].known())
+      Mem.write(*Obj, Offset, forgotten(Obj->Cells[Offset]));
+  const Activity Outer = Path.Actions;
+  const uint64_t StepsAtStart = Budget.Steps, Attempts = Findings.Attempts;
+  const bool Muted = std::exchange(Findings.Muted, true);
+  Invocation Trial = Call;
+  bool Returned = false;
+  std::optional<Memo> M = record(Fn, Trial, Sig, Run, Returned);
+  Findings.Muted = Muted;
+  Path.Actions = Outer;
+  Budget.Steps = StepsAtStart;
+  Mem.discardScope(Unseen);
+  Mem.endEpoch(Epoch);
 
-  auto sameByte = [](const Memo::Byte &a, const Memo::Byte &b) {
-    return a.anchor == b.anchor && a.offset == b.offset && a.cell.equivalent(b.cell);
+  auto SameByte = [](const Memo::Byte &A, const Memo::Byte &B) {
+    return A.Anchor == B.Anchor && A.Offset == B.Offset && A.Content.equivalent(B.Content);
   };
-  if (!memo || memo->activity.imprecise || std::exchange(findings.attempts, attempts) != attempts ||
-      !std::ranges::equal(memo->outputs, similar.outputs, sameByte) ||
-      !std::ranges::equal(memo->result, similar.result, {}, &Value::labels, &Value::labels))
+  if (!M || M->Actions.Imprecise || std::exchange(Findings.Attempts, Attempts) != Attempts ||
+      !std::ranges::equal(M->Outputs, Similar.Outputs, SameByte) ||
+      !std::ranges::equal(M->Result, Similar.Result, {}, &Value::Labels, &Value::Labels))
     return std::nullopt;
-  memo->anyKnownBytes = true;
-  return memo;
+  M->AnyKnownBytes = true;
+  return M;
 }
 
-void Memoiser::replay(const Memo &memo, const Signature &signature, Invocation &call) {
-  if (!std::ranges::equal(signature.bounds, memo.bounds, &ArgumentBounds::covers))
-    obligations.record(call.site, Obligation::Cause::SmallerMember);
-  TraceId secret = 0, forged = 0;
-  auto note = [&](Taint taint) {
-    TraceId &source = taint.label & Forged ? forged : secret;
-    if (!source && Taint::urgency(taint.label))
-      source = taint.trace;
+void Memoiser::replay(const Memo &M, const Signature &Sig, Invocation &Call) {
+  if (!std::ranges::equal(Sig.Bounds, M.Bounds, &ArgumentBounds::covers))
+    Obligations.record(Call.Site, Obligation::Cause::SmallerMember);
+  TraceId SecretSource = 0, ForgedSource = 0;
+  auto Note = [&](Taint T) {
+    TraceId &Source = T.Label & Forged ? ForgedSource : SecretSource;
+    if (!Source && Taint::urgency(T.Label))
+      Source = T.Trace;
   };
-  for (const Value &argument : call.arguments)
-    note(argument.taint());
-  for (const Memo::Byte &input : memo.inputs) {
-    const auto [object, offset] = locate(input, signature);
-    const Cell &cell = memory.read(*object, offset, input.loaded);
-    object->variable->partlyWritten |= input.loaded && (cell.state & Cell::Unwritten);
-    note(cell.taint());
+  for (const Value &Argument : Call.Arguments)
+    Note(Argument.taint());
+  for (const Memo::Byte &Input : M.Inputs) {
+    const auto [Obj, Offset] = locate(Input, Sig);
+    const Cell &C = Mem.read(*Obj, Offset, Input.Loaded);
+    Obj->Var->PartlyWritten |= Input.Loaded && (C.State & Cell::Unwritten);
+    Note(C.taint());
   }
-  for (TraceId *source : {&secret, &forged})
-    if (*source)
-      *source = traces.extend(*source, Traces::Kind::Call, path.context(), call.site);
+  for (TraceId *Source : {&SecretSource, &ForgedSource})
+    if (*Source)
+      *Source = Traces.extend(*Source, TraceTable::Kind::Call, Path.context(), Call.Site);
 
-  auto retrace = [&](Label label, TraceId &trace) {
-    if (const TraceId source = label & Forged ? forged : secret; source && Taint::urgency(label))
-      trace = source;
+  auto Retrace = [&](LabelSet Label, TraceId &Trace) {
+    if (const TraceId Source = Label & Forged ? ForgedSource : SecretSource;
+        Source && Taint::urgency(Label))
+      Trace = Source;
   };
-  const Identity shift = domain.identities.fresh(memo.identities) - Identities::First;
-  auto afresh = [&](Identity identity) { return identity + shift; };
-  for (const Memo::Byte &output : memo.outputs) {
-    const auto [object, offset] = locate(output, signature);
-    Cell cell = output.cell;
-    retrace(cell.label, cell.trace);
-    renumber(cell, afresh);
-    memory.write(*object, offset, cell);
+  const Identity Shift = Dom.Identities.fresh(M.Identities) - IdentityTable::First;
+  auto Afresh = [&](Identity Id) { return Id + Shift; };
+  for (const Memo::Byte &Output : M.Outputs) {
+    const auto [Obj, Offset] = locate(Output, Sig);
+    Cell C = Output.Content;
+    Retrace(C.Label, C.Trace);
+    renumber(C, Afresh);
+    Mem.write(*Obj, Offset, C);
   }
-  call.result = memo.result;
-  for (Value &value : call.result) {
-    retrace(value.label, value.trace);
-    renumber(value, afresh);
+  Call.Result = M.Result;
+  for (Value &V : Call.Result) {
+    Retrace(V.Label, V.Trace);
+    renumber(V, Afresh);
   }
-  Activity done = memo.activity;
-  retrace(done.seen.label, done.seen.trace);
-  path.activity.add(done);
-  budget.steps += memo.steps;
-  budget.work += (memo.inputs.size() + memo.outputs.size()) / 2;
+  Activity Done = M.Actions;
+  Retrace(Done.Seen.Label, Done.Seen.Trace);
+  Path.Actions.add(Done);
+  Budget.Steps += M.Steps;
+  Budget.Work += (M.Inputs.size() + M.Outputs.size()) / 2;
 }
 
-bool Memoiser::runOrReplay(Function &function, Invocation &call, const Runner &run) {
-  const bool cheap = function.cost && *function.cost < StepsWorthRemembering;
-  const bool hopeless = function.misses > MissesBeforeJudging + MissesPerHit * function.hits &&
-                        function.cost.value_or(0) < StepsAlwaysRemembered;
-  const std::optional<Signature> signature =
-      cheap || hopeless || !enabled ? std::nullopt : signatureOf(function, call);
-  if (!signature)
-    return run(function, call);
+bool Memoiser::runOrReplay(Function &Fn, Invocation &Call, const Runner &Run) {
+  const bool Cheap = Fn.Cost && *Fn.Cost < StepsWorthRemembering;
+  const bool Hopeless = Fn.Misses > MissesBeforeJudging + MissesPerHit * Fn.Hits &&
+                        Fn.Cost.value_or(0) < StepsAlwaysRemembered;
+  const std::optional<Signature> Sig =
+      Cheap || Hopeless || !Enabled ? std::nullopt : signatureOf(Fn, Call);
+  if (!Sig)
+    return Run(Fn, Call);
 
-  std::optional<Memo> fresh, similar;
-  if (const auto found = buckets.find(signature->key); found != buckets.end()) {
-    Bucket &bucket = found->second;
-    for (auto memo = bucket.memos.begin(); memo != bucket.memos.end(); ++memo) {
-      const Match answer = match(*memo, *signature);
-      if (answer == Match::Yes && memo->result.size() == call.result.size()) {
-        function.hits++;
-        replay(*memo, *signature, call);
-        std::rotate(bucket.memos.begin(), memo, memo + 1);
+  std::optional<Memo> Fresh, Similar;
+  if (const auto Found = Buckets.find(Sig->Key); Found != Buckets.end()) {
+    Bucket &Candidates = Found->second;
+    for (auto M = Candidates.Memos.begin(); M != Candidates.Memos.end(); ++M) {
+      const Match Answer = match(*M, *Sig);
+      if (Answer == Match::Yes && M->Result.size() == Call.Result.size()) {
+        Fn.Hits++;
+        replay(*M, *Sig, Call);
+        std::rotate(Candidates.Memos.begin(), M, M + 1);
         return true;
       }
-      if (answer == Match::ButForKnownBytes && !similar && !bucket.forgettingFailed &&
-          bucket.memos.size() >= MemosBeforeForgetting && !memo->activity.imprecise &&
-          !hasKnownOutput(*memo))
-        similar = *memo;
+      if (Answer == Match::ButForKnownBytes && !Similar && !Candidates.ForgettingFailed &&
+          Candidates.Memos.size() >= MemosBeforeForgetting && !M->Actions.Imprecise &&
+          !hasKnownOutput(*M))
+        Similar = *M;
     }
   }
-  function.misses++;
-  if (similar) {
-    fresh = generalise(function, call, *signature, *similar, run);
-    if (fresh && match(*fresh, *signature) == Match::Yes)
-      replay(*fresh, *signature, call);
+  Fn.Misses++;
+  if (Similar) {
+    Fresh = generalise(Fn, Call, *Sig, *Similar, Run);
+    if (Fresh && match(*Fresh, *Sig) == Match::Yes)
+      replay(*Fresh, *Sig, Call);
     else
-      fresh.reset();
-    buckets[signature->key].forgettingFailed = !fresh;
+      Fresh.reset();
+    Buckets[Sig->Key].ForgettingFailed = !Fresh;
   }
-  bool returned = true;
-  if (!fresh)
-    fresh = record(function, call, *signature, run, returned);
+  bool Returned = true;
+  if (!Fresh)
+    Fresh = record(Fn, Call, *Sig, Run, Returned);
   // A trial reports nothing, so what it learns must not stand in for a real run.
-  if (!fresh || findings.muted)
-    return returned;
+  if (!Fresh || Findings.Muted)
+    return Returned;
 
-  bytes += fresh->inputs.size() + fresh->outputs.size();
-  if (bytes > MostBytesRemembered)
+  Bytes += Fresh->Inputs.size() + Fresh->Outputs.size();
+  if (Bytes > MostBytesRemembered)
     forget();
-  std::deque<Memo> &bucket = buckets[signature->key].memos;
-  bucket.push_front(std::move(*fresh));
-  if (bucket.size() > MemosPerSignature)
-    bucket.pop_back();
+  std::deque<Memo> &Candidates = Buckets[Sig->Key].Memos;
+  Candidates.push_front(std::move(*Fresh));
+  if (Candidates.size() > MemosPerSignature)
+    Candidates.pop_back();
   return true;
 }
 

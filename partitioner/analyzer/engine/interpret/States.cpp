@@ -2,30 +2,30 @@
 
 namespace engine {
 
-void States::keep(State &state, const std::vector<Cell> &cells, const std::string &name,
-                  SiteId site) {
-  bool changed = !state.exists || cells.size() > state.cells.size();
-  state.exists = true;
-  state.cells.resize(std::max(cells.size(), state.cells.size()));
-  for (size_t i = 0; i < cells.size(); i++) {
-    Cell cell = cells[i];
-    rules.checkKept(cell, name, site);
-    if (!cell.region())
-      cell.payload = {};
-    cell.label = without(cell.label, Plain | PerCall | AnyHandle);
-    cell = domain.widen(state.cells[i], cell);
-    cell.stamp = cell.exposedIn = 0;
-    changed |= !cell.equivalent(state.cells[i]);
-    state.cells[i] = cell;
+void StateTable::keep(KeptState &State, const std::vector<Cell> &Cells, const std::string &Name,
+                      SiteId Site) {
+  bool Changed = !State.Exists || Cells.size() > State.Cells.size();
+  State.Exists = true;
+  State.Cells.resize(std::max(Cells.size(), State.Cells.size()));
+  for (size_t I = 0; I < Cells.size(); I++) {
+    Cell C = Cells[I];
+    Checker.checkKept(C, Name, Site);
+    if (!C.region())
+      C.Held = {};
+    C.Label = without(C.Label, Plain | PerCall | AnyHandle);
+    C = Dom.widen(State.Cells[I], C);
+    C.Stamp = C.ExposedIn = 0;
+    Changed |= !C.equivalent(State.Cells[I]);
+    State.Cells[I] = C;
   }
-  state.version += changed;
+  State.Version += Changed;
 }
 
-Cell States::recall(const Cell &cell, Label stage) {
-  Cell recalled = cell;
-  if (!cell.known())
-    recalled.label |= stage | (cell.label & Secret ? Plain : 0);
-  return recalled;
+Cell StateTable::recall(const Cell &C, LabelSet Stage) {
+  Cell Recalled = C;
+  if (!C.known())
+    Recalled.Label |= Stage | (C.Label & Secret ? Plain : 0);
+  return Recalled;
 }
 
 } // namespace engine

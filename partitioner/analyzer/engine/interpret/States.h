@@ -5,33 +5,33 @@
 
 namespace engine {
 
-// The labels of a kind of handle, a global or an allocation, over all calls in any order.
-struct State {
-  std::vector<Cell> cells;
-  bool exists = false;
-  bool changes = false; // some entry writes it, or it is loaded from storage
-  unsigned version = 0; // rises whenever it grows
+/// The labels of a kind of handle, a global or an allocation, over all calls in any order.
+struct KeptState {
+  std::vector<Cell> Cells;
+  bool Exists = false;
+  bool Changes = false; // some entry writes it, or it is loaded from storage
+  unsigned Version = 0; // rises whenever it grows
 };
 
-class States {
+class StateTable {
 public:
-  States(Domain &domain, Rules &rules) : domain(domain), rules(rules) {}
+  StateTable(Domain &Dom, Rules &Checker) : Dom(Dom), Checker(Checker) {}
 
-  // Widens a state by what a call leaves behind, and refuses what must not be kept.
-  void keep(State &state, const std::vector<Cell> &cells, const std::string &name, SiteId site);
-  // Notes that the running entry depends on a state, and so must run again if that grows.
-  void consult(const State &state) { consulted.emplace(&state, state.version); }
-  // A byte of a state as a later call finds it.
-  static Cell recall(const Cell &cell, Label stage);
+  /// Widens a state by what a call leaves behind, and refuses what must not be kept.
+  void keep(KeptState &State, const std::vector<Cell> &Cells, const std::string &Name, SiteId Site);
+  /// Notes that the running entry depends on a state, and so must run again if that grows.
+  void consult(const KeptState &State) { Consulted.emplace(&State, State.Version); }
+  /// A byte of a state as a later call finds it.
+  static Cell recall(const Cell &C, LabelSet Stage);
 
-  std::map<std::string, State> kinds;
-  // With the allocations that outlive a call.
-  std::map<ObjectId, State> globals;
-  std::map<const State *, unsigned> consulted;
+  std::map<std::string, KeptState> Kinds;
+  /// With the allocations that outlive a call.
+  std::map<ObjectId, KeptState> Globals;
+  std::map<const KeptState *, unsigned> Consulted;
 
 private:
-  Domain &domain;
-  Rules &rules;
+  Domain &Dom;
+  Rules &Checker;
 };
 
 } // namespace engine

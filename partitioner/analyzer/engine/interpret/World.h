@@ -6,25 +6,24 @@
 namespace engine {
 
 struct World {
-  explicit World(const Request &request) : request(request) {}
+  explicit World(const Request &Req) : Req(Req) {}
 
-  const Request &request;
-  Memory memory;
-  Domain domain;
-  Program program{request, memory, domain};
-  Traces traces;
-  Obligations obligations;
-  Findings findings{program.sites, request.semantics};
-  Path path;
-  Rules rules{findings, traces, program.sites, domain, path};
-  Budget budget{request, memory, domain.identities, path};
-  Accessor accessor{request.semantics, memory, domain, traces, program.sites,
-                    obligations,       rules,  budget, path};
-  Memoiser memoiser{request.memoise, memory, domain, traces, findings,
-                    obligations,     rules,  budget, path};
-  Heap heap{memory, domain, memoiser};
-  States states{domain, rules};
-  Library library{request, program, memory, domain, traces, accessor, heap, states, rules, path};
+  const Request &Req;
+  Memory Mem;
+  Domain Dom;
+  Program Prog{Req, Mem, Dom};
+  TraceTable Traces;
+  ObligationTable Obligations;
+  FindingList Findings{Prog.Sites, Req.Mode};
+  PathState Path;
+  Rules Checker{Findings, Traces, Prog.Sites, Dom, Path};
+  WorkBudget Budget{Req, Mem, Dom.Identities, Path};
+  MemoryAccessor Accessor{Req.Mode,    Mem,     Dom,    Traces, Prog.Sites,
+                          Obligations, Checker, Budget, Path};
+  Memoiser Memos{Req.Memoise, Mem, Dom, Traces, Findings, Obligations, Checker, Budget, Path};
+  HeapModel Heap{Mem, Dom, Memos};
+  StateTable States{Dom, Checker};
+  Library Lib{Req, Prog, Mem, Dom, Traces, Accessor, Heap, States, Checker, Path};
 };
 
 } // namespace engine

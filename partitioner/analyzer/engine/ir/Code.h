@@ -16,101 +16,101 @@ namespace engine {
 using BlockId = uint32_t;
 constexpr BlockId NoBlock = ~0U;
 
-struct Site {
-  std::string file;
-  unsigned line = 0, column = 0;
-  std::string function;
-  bool waived = false; // by SPLIT_TIMING_OK
-  Label seen = 0;
-  bool ran = false;
-  bool hostIndex = false; // the report lists it as an access that is assumed to be in bounds
+struct SiteInfo {
+  std::string File;
+  unsigned Line = 0, Column = 0;
+  std::string Fn;
+  bool Waived = false; // by SPLIT_TIMING_OK
+  LabelSet Seen = 0;
+  bool Ran = false;
+  bool HostIndex = false; // the report lists it as an access that is assumed to be in bounds
 };
 
-// One scalar of a value, and where it lies when that value is in memory.
+/// One scalar of a value, and where it lies when that value is in memory.
 struct Slot {
-  Register reg = 0;
-  unsigned width = 0, offset = 0;
+  Register Reg = 0;
+  unsigned Width = 0, Offset = 0;
 };
-using Slots = std::vector<Slot>;
+using SlotList = std::vector<Slot>;
 
-struct Call {
-  Register callee = 0;
-  std::vector<Slots> arguments;
-  Slots result;
-  bool hasBody = false, inLoop = false;
+struct CallShape {
+  Register Callee = 0;
+  std::vector<SlotList> Arguments;
+  SlotList Result;
+  bool HasBody = false, InLoop = false;
 };
 
-struct Block {
+struct CodeBlock {
   enum class End : uint8_t { Jump, Branch, Return, Unreachable };
 
-  std::vector<Op> ops;
-  End end = End::Unreachable;
-  Register condition = 0;
-  std::vector<std::pair<uint64_t, BlockId>> cases;
-  BlockId otherwise = NoBlock;
-  SiteId site = 0;
-  bool epilogue = false;
+  std::vector<Operation> Ops;
+  End End = End::Unreachable;
+  Register Condition = 0;
+  std::vector<std::pair<uint64_t, BlockId>> Cases;
+  BlockId Otherwise = NoBlock;
+  SiteId Site = 0;
+  bool Epilogue = false;
 
   // Filled in by orderBlocks. Every block of a loop comes before every exit from it.
-  std::vector<BlockId> successors;
-  std::vector<Edge> edges; // one for each successor
-  unsigned position = 0;
-  BlockId loop = NoBlock;      // the header of the innermost loop around it, or itself
-  BlockId outerLoop = NoBlock; // of a header
-  unsigned loopEnd = 0;        // of a header: the position of its back edges
-  BlockId join = NoBlock;      // the immediate post-dominator
+  std::vector<BlockId> Successors;
+  std::vector<Edge> Edges; // one for each successor
+  unsigned Position = 0;
+  BlockId Loop = NoBlock;      // the header of the innermost loop around it, or itself
+  BlockId OuterLoop = NoBlock; // of a header
+  unsigned LoopEnd = 0;        // of a header: the position of its back edges
+  BlockId Join = NoBlock;      // the immediate post-dominator
 };
 
 struct SecretRange {
-  uint32_t begin = 0, end = 0;
-  bool pointer = false;
-  std::string name;
-  SiteId site = 0;
+  uint32_t Begin = 0, End = 0;
+  bool Ptr = false;
+  std::string Name;
+  SiteId Site = 0;
 };
 
-struct Local {
-  Variable variable;
-  Register address = 0;
-  bool fixedSize = true;
-  ObjectId lastObject = 0; // that `address` points to
+struct LocalVariable {
+  Variable Var;
+  Register Addr = 0;
+  bool FixedSize = true;
+  ObjectId LastObject = 0; // that `Addr` points to
 };
 
-struct Parameter {
-  Slots slots;
-  bool isPointer = false;    // in the IR, whatever it is in the source
-  bool pointsToCopy = false; // `byval`: the source passes what it points to
+struct IrParameter {
+  SlotList Slots;
+  bool IsPointer = false;    // in the IR, whatever it is in the source
+  bool PointsToCopy = false; // `byval`: the source passes what it points to
 };
 
 struct Function {
-  std::string name;
-  SiteId site = 0;
-  bool defined = false, lowered = false, returnsInMemory = false;
-  std::vector<Parameter> parameters;
-  Slots result;
-  std::deque<Local> locals;
-  std::vector<Block> blocks;
-  // There is no recursion, so one set of registers is enough. Constants are among them.
-  std::vector<Value> registers;
-  std::vector<std::vector<Register>> lists;
-  std::vector<Call> calls;
-  std::vector<std::string> messages;
-  std::vector<std::vector<SecretRange>> secrets;
-  bool hasStatements = false;
-  bool wrapper = false; // calls a function with a body outside any loop
-  std::set<int> repeatingStatements;
+  std::string Name;
+  SiteId Site = 0;
+  bool Defined = false, Lowered = false, ReturnsInMemory = false;
+  std::vector<IrParameter> Parameters;
+  SlotList Result;
+  std::deque<LocalVariable> Locals;
+  std::vector<CodeBlock> Blocks;
+  /// There is no recursion, so one set of registers is enough. Constants are among them.
+  std::vector<Value> Registers;
+  std::vector<std::vector<Register>> Lists;
+  std::vector<CallShape> Calls;
+  std::vector<std::string> Messages;
+  std::vector<std::vector<SecretRange>> Secrets;
+  bool HasStatements = false;
+  bool Wrapper = false; // calls a function with a body outside any loop
+  std::set<int> RepeatingStatements;
 
-  bool running = false;
-  std::optional<uint64_t> cost; // steps of its last run
-  uint64_t hits = 0, misses = 0;
-  std::set<Function *> callees;
+  bool Running = false;
+  std::optional<uint64_t> Cost; // steps of its last run
+  uint64_t Hits = 0, Misses = 0;
+  std::set<Function *> Callees;
 
-  bool inLoop(BlockId block, BlockId header) const {
-    return blocks[header].position <= blocks[block].position &&
-           blocks[block].position < blocks[header].loopEnd;
+  bool inLoop(BlockId Block, BlockId Header) const {
+    return Blocks[Header].Position <= Blocks[Block].Position &&
+           Blocks[Block].Position < Blocks[Header].LoopEnd;
   }
 };
 
-// Finds the loops, an order in which to run blocks, and the post-dominators.
-void orderBlocks(Function &function);
+/// Finds the loops, an order in which to run blocks, and the post-dominators.
+void orderBlocks(Function &Fn);
 
 } // namespace engine

@@ -11,97 +11,95 @@ namespace {
 
 using llvm::dyn_cast_or_null;
 
-// Looks through typedefs and qualifiers.
-const llvm::DIType *underlying(const llvm::DIType *type) {
-  while (const auto *derived = dyn_cast_or_null<llvm::DIDerivedType>(type)) {
-    if (derived->getTag() == llvm::dwarf::DW_TAG_pointer_type)
+/// Looks through typedefs and qualifiers.
+const llvm::DIType *underlying(const llvm::DIType *Type) {
+  while (const auto *Derived = dyn_cast_or_null<llvm::DIDerivedType>(Type)) {
+    if (Derived->getTag() == llvm::dwarf::DW_TAG_pointer_type)
       break;
-    type = derived->getBaseType();
+    Type = Derived->getBaseType();
   }
-  return type;
+  return Type;
 }
 
-bool isPointer(const llvm::DIType *type) {
-  type = underlying(type);
-  return type && type->getTag() == llvm::dwarf::DW_TAG_pointer_type;
+bool isPointer(const llvm::DIType *Type) {
+  Type = underlying(Type);
+  return Type && Type->getTag() == llvm::dwarf::DW_TAG_pointer_type;
 }
 
-bool declares(const std::vector<Declaration> &declarations, llvm::StringRef name,
-              const llvm::DIFile *file, unsigned line) {
-  return llvm::any_of(declarations, [&](const Declaration &declaration) {
-    return declaration.name == name && declaration.at.line == line &&
-           declaration.at.file == pathOf(file);
+bool declares(const std::vector<DeclarationSpec> &Declarations, llvm::StringRef Name,
+              const llvm::DIFile *File, unsigned Line) {
+  return llvm::any_of(Declarations, [&](const DeclarationSpec &Declaration) {
+    return Declaration.Name == Name && Declaration.At.Line == Line &&
+           Declaration.At.File == pathOf(File);
   });
 }
 
-void addSecretFields(Program::Ir &ir, const llvm::DIType *type, uint64_t offset, uint64_t size,
-                     std::vector<SecretRange> &into) {
-  const auto *composite = dyn_cast_or_null<llvm::DICompositeType>(underlying(type));
-  if (!composite)
+void addSecretFields(Program::Ir &IR, const llvm::DIType *Type, uint64_t Offset, uint64_t Size,
+                     std::vector<SecretRange> &Into) {
+  const auto *Composite = dyn_cast_or_null<llvm::DICompositeType>(underlying(Type));
+  if (!Composite)
     return;
-  if (composite->getTag() == llvm::dwarf::DW_TAG_array_type) {
-    const llvm::DIType *element = underlying(composite->getBaseType());
-    const uint64_t stride = element ? element->getSizeInBits() / 8 : 0;
-    const size_t before = into.size();
-    for (uint64_t at = 0; stride && at < size && (at == 0 || into.size() > before); at += stride)
-      addSecretFields(ir, element, offset + at, stride, into);
+  if (Composite->getTag() == llvm::dwarf::DW_TAG_array_type) {
+    const llvm::DIType *Element = underlying(Composite->getBaseType());
+    const uint64_t Stride = Element ? Element->getSizeInBits() / 8 : 0;
+    const size_t Before = Into.size();
+    for (uint64_t At = 0; Stride && At < Size && (At == 0 || Into.size() > Before); At += Stride)
+      addSecretFields(IR, Element, Offset + At, Stride, Into);
     return;
   }
-  for (const llvm::DINode *node : composite->getElements()) {
-    const auto *field = llvm::dyn_cast<llvm::DIDerivedType>(node);
-    if (!field || field->getTag() != llvm::dwarf::DW_TAG_member)
+  for (const llvm::DINode *Node : Composite->getElements()) {
+    const auto *Field = llvm::dyn_cast<llvm::DIDerivedType>(Node);
+    if (!Field || Field->getTag() != llvm::dwarf::DW_TAG_member)
       continue;
-    const uint64_t begin = offset + field->getOffsetInBits() / 8;
-    const uint64_t end = offset + (field->getOffsetInBits() + field->getSizeInBits() + 7) / 8;
-    if (declares(ir.request.secrets, field->getName(), field->getFile(), field->getLine()))
-      into.push_back({uint32_t(begin), uint32_t(end), isPointer(field->getBaseType()),
-                      field->getName().str(),
-                      ir.site(pathOf(field->getFile()), field->getLine(), 0, nullptr)});
+    const uint64_t Begin = Offset + Field->getOffsetInBits() / 8;
+    const uint64_t End = Offset + (Field->getOffsetInBits() + Field->getSizeInBits() + 7) / 8;
+    if (declares(IR.Req.Secrets, Field->getName(), Field->getFile(), Field->getLine()))
+      Into.push_back({uint32_t(Begin), uint32_t(End), isPointer(Field->getBaseType()),
+                      Field->getName().str(),
+                      IR.site(pathOf(Field->getFile()), Field->getLine(), 0, nullptr)});
     else
-      addSecretFields(ir, field->getBaseType(), begin, end - begin, into);
+      addSecretFields(IR, Field->getBaseType(), Begin, End - Begin, Into);
   }
 }
 
 } // namespace
 
-std::string pathOf(const llvm::DIFile *file) {
-  if (!file)
+std::string pathOf(const llvm::DIFile *File) {
+  if (!File)
     return "";
-  llvm::SmallString<128> path;
-  if (!llvm::sys::path::is_absolute(file->getFilename()))
-    path = file->getDirectory();
-  llvm::sys::path::append(path, file->getFilename());
-  llvm::sys::path::remove_dots(path, true);
-  return path.str().str();
+  llvm::SmallString<128> Path;
+  if (!llvm::sys::path::is_absolute(File->getFilename()))
+    Path = File->getDirectory();
+  llvm::sys::path::append(Path, File->getFilename());
+  llvm::sys::path::remove_dots(Path, true);
+  return Path.str().str();
 }
 
-SiteId Program::Ir::site(const std::string &file, unsigned line, unsigned column,
-                         const llvm::DISubprogram *function) {
-  const SiteId id = program.siteAt({file, line, column}, function ? function->getName().str() : "");
-  program.sites[id].waived = function && declares(request.waivers, function->getName(),
-                                                  function->getFile(), function->getLine());
-  return id;
+SiteId Program::Ir::site(const std::string &File, unsigned Line, unsigned Column,
+                         const llvm::DISubprogram *Fn) {
+  const SiteId Id = Prog.siteAt({File, Line, Column}, Fn ? Fn->getName().str() : "");
+  Prog.Sites[Id].Waived = Fn && declares(Req.Waivers, Fn->getName(), Fn->getFile(), Fn->getLine());
+  return Id;
 }
 
-SiteId Program::Ir::site(const llvm::DILocation *location) {
-  return site(pathOf(location->getFile()), location->getLine(), location->getColumn(),
-              location->getScope()->getSubprogram());
+SiteId Program::Ir::site(const llvm::DILocation *Location) {
+  return site(pathOf(Location->getFile()), Location->getLine(), Location->getColumn(),
+              Location->getScope()->getSubprogram());
 }
 
-SiteId Program::Ir::site(const llvm::DIVariable *variable) {
-  const auto *scope = dyn_cast_or_null<llvm::DILocalScope>(variable->getScope());
-  return site(pathOf(variable->getFile()), variable->getLine(), 0,
-              scope ? scope->getSubprogram() : nullptr);
+SiteId Program::Ir::site(const llvm::DIVariable *Var) {
+  const auto *Scope = dyn_cast_or_null<llvm::DILocalScope>(Var->getScope());
+  return site(pathOf(Var->getFile()), Var->getLine(), 0, Scope ? Scope->getSubprogram() : nullptr);
 }
 
-std::vector<SecretRange> Program::Ir::secretsOf(const llvm::DIVariable *variable, uint64_t size) {
-  std::vector<SecretRange> ranges;
-  if (declares(request.secrets, variable->getName(), variable->getFile(), variable->getLine()))
-    ranges.push_back({0, uint32_t(size), isPointer(variable->getType()), variable->getName().str(),
-                      site(variable)});
-  else if (!request.secrets.empty())
-    addSecretFields(*this, variable->getType(), 0, size, ranges);
-  return ranges;
+std::vector<SecretRange> Program::Ir::secretsOf(const llvm::DIVariable *Var, uint64_t Size) {
+  std::vector<SecretRange> Ranges;
+  if (declares(Req.Secrets, Var->getName(), Var->getFile(), Var->getLine()))
+    Ranges.push_back(
+        {0, uint32_t(Size), isPointer(Var->getType()), Var->getName().str(), site(Var)});
+  else if (!Req.Secrets.empty())
+    addSecretFields(*this, Var->getType(), 0, Size, Ranges);
+  return Ranges;
 }
 
 } // namespace engine

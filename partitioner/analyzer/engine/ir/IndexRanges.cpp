@@ -10,32 +10,32 @@
 
 namespace engine {
 
-std::map<const llvm::Value *, IndexRange> indexRanges(llvm::Function &function) {
+std::map<const llvm::Value *, IndexRange> indexRanges(llvm::Function &Fn) {
   // Each value becomes a place of its own. With more, the index reaches its whole array, which
   // costs only precision.
   constexpr int64_t MostValues = 128;
-  const llvm::TargetLibraryInfoImpl library{llvm::Triple(function.getParent()->getTargetTriple())};
-  llvm::TargetLibraryInfo libraryInfo(library);
-  llvm::AssumptionCache assumptions(function);
-  llvm::DominatorTree dominators(function);
-  llvm::LoopInfo loops(dominators);
-  llvm::ScalarEvolution evolution(function, libraryInfo, assumptions, dominators, loops);
+  const llvm::TargetLibraryInfoImpl Lib{llvm::Triple(Fn.getParent()->getTargetTriple())};
+  llvm::TargetLibraryInfo LibraryInfo(Lib);
+  llvm::AssumptionCache Assumptions(Fn);
+  llvm::DominatorTree Dominators(Fn);
+  llvm::LoopInfo Loops(Dominators);
+  llvm::ScalarEvolution Evolution(Fn, LibraryInfo, Assumptions, Dominators, Loops);
 
-  std::map<const llvm::Value *, IndexRange> ranges;
-  for (llvm::Instruction &instruction : llvm::instructions(function))
-    if (auto *gep = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
-      for (llvm::Value *index : gep->indices()) {
-        if (llvm::isa<llvm::Constant>(index) || !index->getType()->isIntegerTy())
+  std::map<const llvm::Value *, IndexRange> Ranges;
+  for (llvm::Instruction &Inst : llvm::instructions(Fn))
+    if (auto *GEP = llvm::dyn_cast<llvm::GetElementPtrInst>(&Inst))
+      for (llvm::Value *Index : GEP->indices()) {
+        if (llvm::isa<llvm::Constant>(Index) || !Index->getType()->isIntegerTy())
           continue;
-        const llvm::ConstantRange range = evolution.getSignedRange(evolution.getSCEV(index));
-        if (range.isEmptySet() || range.getMinSignedBits() > 31)
+        const llvm::ConstantRange Range = Evolution.getSignedRange(Evolution.getSCEV(Index));
+        if (Range.isEmptySet() || Range.getMinSignedBits() > 31)
           continue;
-        const int64_t least = range.getSignedMin().getSExtValue();
-        const int64_t count = range.getSignedMax().getSExtValue() - least + 1;
-        if (count <= MostValues)
-          ranges[index] = {int32_t(least), uint32_t(count)};
+        const int64_t Least = Range.getSignedMin().getSExtValue();
+        const int64_t Count = Range.getSignedMax().getSExtValue() - Least + 1;
+        if (Count <= MostValues)
+          Ranges[Index] = {int32_t(Least), uint32_t(Count)};
       }
-  return ranges;
+  return Ranges;
 }
 
 } // namespace engine

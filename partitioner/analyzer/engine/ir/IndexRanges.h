@@ -12,6 +12,6 @@ class Value;
 
 namespace engine {
 
-std::map<const llvm::Value *, IndexRange> indexRanges(llvm::Function &function);
+std::map<const llvm::Value *, IndexRange> indexRanges(llvm::Function &Fn);
 
 } // namespace engine

@@ -11,104 +11,104 @@ namespace Intrinsic = llvm::Intrinsic;
 
 namespace {
 
-// NEON operations in which a lane of the result depends on that lane of the operands alone.
-bool neonLaneWise(llvm::StringRef name) {
-  static const llvm::Regex pattern(
+/// NEON operations in which a lane of the result depends on that lane of the operands alone.
+bool neonLaneWise(llvm::StringRef Name) {
+  static const llvm::Regex Pattern(
       "^(sqr?dmul[hl]l?|sqrdml[as]h|[sup]mull?|[su]q(add|sub|neg|abs)|[su]r?h(add|sub)|[su]abd|abs|"
       "[su]m(in|ax)|[su]q?r?shl|sqshlu|[su]?q?r?shru?n|[su]qxtu?n|r?(add|sub)hn|vs[lr]i|cls)$");
-  return pattern.match(name);
+  return Pattern.match(Name);
 }
 
-bool isBlank(const std::string &assembly) {
-  static const llvm::Regex pattern("^([[:space:];]|/\\*([^*]|\\*+[^*/])*\\*+/|//[^\n]*(\n|$))*$");
-  return pattern.match(assembly);
+bool isBlank(const std::string &Assembly) {
+  static const llvm::Regex Pattern("^([[:space:];]|/\\*([^*]|\\*+[^*/])*\\*+/|//[^\n]*(\n|$))*$");
+  return Pattern.match(Assembly);
 }
 
 } // namespace
 
-Slots Lowering::call(llvm::CallBase &call) {
-  if (call.isInlineAsm())
-    return assembly(call);
-  if (auto *builtin = dyn_cast<llvm::IntrinsicInst>(&call))
-    return intrinsic(*builtin);
-  if (call.getCalledOperand()->getName() == KeepInMemory)
+SlotList Lowering::call(llvm::CallBase &Call) {
+  if (Call.isInlineAsm())
+    return assembly(Call);
+  if (auto *Builtin = dyn_cast<llvm::IntrinsicInst>(&Call))
+    return intrinsic(*Builtin);
+  if (Call.getCalledOperand()->getName() == KeepInMemory)
     return {};
-  return plainCall(call, scalar(call.getCalledOperand()));
+  return plainCall(Call, scalar(Call.getCalledOperand()));
 }
 
-Slots Lowering::plainCall(llvm::CallBase &call, Register callee) {
-  Call lowered{callee, operands(call.args()),
-               eachLane(call.getType(), [&](size_t, unsigned) { return fresh(); })};
-  lowered.hasBody = call.getCalledFunction() && !call.getCalledFunction()->isDeclaration();
-  function.calls.push_back(lowered);
-  emit(Code::Call, 0, 0, 0, int64_t(function.calls.size() - 1));
-  return lowered.result;
+SlotList Lowering::plainCall(llvm::CallBase &Call, Register Callee) {
+  CallShape Lowered{Callee, operands(Call.args()),
+                    eachLane(Call.getType(), [&](size_t, unsigned) { return fresh(); })};
+  Lowered.HasBody = Call.getCalledFunction() && !Call.getCalledFunction()->isDeclaration();
+  Fn.Calls.push_back(Lowered);
+  emit(Opcode::Call, 0, 0, 0, int64_t(Fn.Calls.size() - 1));
+  return Lowered.Result;
 }
 
-// Empty assembly is a barrier for the compiler: each output is the input tied to it.
-Slots Lowering::assembly(llvm::CallBase &call) {
-  const auto *code = llvm::cast<llvm::InlineAsm>(call.getCalledOperand());
-  if (!isBlank(code->getAsmString())) {
+/// Empty assembly is a barrier for the compiler: each output is the input tied to it.
+SlotList Lowering::assembly(llvm::CallBase &Call) {
+  const auto *Code = llvm::cast<llvm::InlineAsm>(Call.getCalledOperand());
+  if (!isBlank(Code->getAsmString())) {
     refuse("inline assembly");
-    return mix(call.getType(), {}, false);
+    return mix(Call.getType(), {}, false);
   }
-  const auto constraints = code->ParseConstraints();
-  std::map<int, unsigned> argumentOf;
-  for (size_t i = 0; i < constraints.size(); i++)
-    if (constraints[i].hasArg())
-      argumentOf.emplace(int(i), unsigned(argumentOf.size()));
+  const auto Constraints = Code->ParseConstraints();
+  std::map<int, unsigned> ArgumentOf;
+  for (size_t I = 0; I < Constraints.size(); I++)
+    if (Constraints[I].hasArg())
+      ArgumentOf.emplace(int(I), unsigned(ArgumentOf.size()));
 
-  std::vector<Register> outputs;
-  unsigned index = 0;
-  for (const auto &constraint : constraints) {
-    if (constraint.Type != llvm::InlineAsm::isOutput)
+  std::vector<Register> Outputs;
+  unsigned Index = 0;
+  for (const auto &Constraint : Constraints) {
+    if (Constraint.Type != llvm::InlineAsm::isOutput)
       continue;
-    if (constraint.isIndirect) {
-      if (llvm::is_contained(constraint.Codes, "r"))
+    if (Constraint.isIndirect) {
+      if (llvm::is_contained(Constraint.Codes, "r"))
         refuse("an assembly operand that may be a register or memory");
       continue;
     }
-    llvm::Type *type = call.getType();
-    if (type->isStructTy())
-      type = type->getStructElementType(index++);
-    Slots tied;
-    if (constraint.hasMatchingInput())
-      tied = operand(call.getArgOperand(argumentOf[constraint.MatchingInput]));
-    const Slots shape = ir.shape(type);
-    for (size_t i = 0; i < shape.size(); i++)
-      outputs.push_back(tied.size() == shape.size() && tied[i].width == shape[i].width
-                            ? tied[i].reg
-                            : emit(Code::Undefined, shape[i].width));
+    llvm::Type *Type = Call.getType();
+    if (Type->isStructTy())
+      Type = Type->getStructElementType(Index++);
+    SlotList Tied;
+    if (Constraint.hasMatchingInput())
+      Tied = operand(Call.getArgOperand(ArgumentOf[Constraint.MatchingInput]));
+    const SlotList Shape = IR.shape(Type);
+    for (size_t I = 0; I < Shape.size(); I++)
+      Outputs.push_back(Tied.size() == Shape.size() && Tied[I].Width == Shape[I].Width
+                            ? Tied[I].Reg
+                            : emit(Opcode::Undefined, Shape[I].Width));
   }
-  return eachLane(call.getType(), [&](size_t i, unsigned) { return outputs.at(i); });
+  return eachLane(Call.getType(), [&](size_t I, unsigned) { return Outputs.at(I); });
 }
 
-Slots Lowering::intrinsic(llvm::IntrinsicInst &call) {
-  llvm::Type *type = call.getType();
-  llvm::StringRef name = call.getCalledFunction()->getName();
-  switch (call.getIntrinsicID()) {
+SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
+  llvm::Type *Type = Call.getType();
+  llvm::StringRef Name = Call.getCalledFunction()->getName();
+  switch (Call.getIntrinsicID()) {
   case Intrinsic::dbg_declare:
-    declare(llvm::cast<llvm::DbgDeclareInst>(call));
+    declare(llvm::cast<llvm::DbgDeclareInst>(Call));
     return {};
   case Intrinsic::ptr_annotation: {
-    llvm::StringRef text;
-    llvm::getConstantStringInfo(call.getArgOperand(1), text);
-    const Register field = scalar(call.getArgOperand(0));
-    return {
-        {text == "split.secret" ? emit(Code::View, pointerWidth, field) : field, pointerWidth, 0}};
+    llvm::StringRef Text;
+    llvm::getConstantStringInfo(Call.getArgOperand(1), Text);
+    const Register Field = scalar(Call.getArgOperand(0));
+    return {{Text == "split.secret" ? emit(Opcode::View, PointerWidth, Field) : Field, PointerWidth,
+             0}};
   }
   case Intrinsic::expect:
   case Intrinsic::expect_with_probability:
   case Intrinsic::threadlocal_address:
-    return operand(call.getArgOperand(0));
+    return operand(Call.getArgOperand(0));
   case Intrinsic::objectsize:
-    return eachLane(type, [&](size_t, unsigned width) {
+    return eachLane(Type, [&](size_t, unsigned Width) {
       return number(
-          llvm::cast<llvm::Constant>(call.getArgOperand(1))->isOneValue() ? 0 : maskOf(width));
+          llvm::cast<llvm::Constant>(Call.getArgOperand(1))->isOneValue() ? 0 : maskOf(Width));
     });
   case Intrinsic::is_constant:
   case Intrinsic::stacksave:
-    return eachLane(type, [&](size_t, unsigned) { return number(0); });
+    return eachLane(Type, [&](size_t, unsigned) { return number(0); });
   case Intrinsic::stackrestore:
     return {};
   case Intrinsic::vastart:
@@ -121,122 +121,122 @@ Slots Lowering::intrinsic(llvm::IntrinsicInst &call) {
   case Intrinsic::memset_inline:
   case Intrinsic::prefetch:
   case Intrinsic::trap:
-    return plainCall(call, scalar(call.getCalledOperand()));
+    return plainCall(Call, scalar(Call.getCalledOperand()));
   case Intrinsic::sqrt:
-    return mix(type, operands(call.args()), true, Code::MixDividing);
+    return mix(Type, operands(Call.args()), true, Opcode::MixDividing);
   default:
     break;
   }
-  if (call.isAssumeLikeIntrinsic())
-    return mix(type, {}, false);
-  if (std::optional<Slots> slots = integerIntrinsic(call))
-    return *slots;
+  if (Call.isAssumeLikeIntrinsic())
+    return mix(Type, {}, false);
+  if (std::optional<SlotList> Slots = integerIntrinsic(Call))
+    return *Slots;
 
-  bool laneWise =
-      !name.starts_with("llvm.vector.") && !call.getCalledFunction()->isTargetIntrinsic();
-  if (name.consume_front("llvm.aarch64.neon.")) {
-    const llvm::StringRef operation = name.split('.').first;
-    if (std::optional<Slots> slots = neonTransfer(call, operation))
-      return *slots;
-    if (operation.starts_with("tbl") || operation.starts_with("tbx"))
-      return neonLookup(call, operation.starts_with("tbx"));
-    laneWise = neonLaneWise(operation) && !name.contains(".lane");
+  bool LaneWise =
+      !Name.starts_with("llvm.vector.") && !Call.getCalledFunction()->isTargetIntrinsic();
+  if (Name.consume_front("llvm.aarch64.neon.")) {
+    const llvm::StringRef Operation = Name.split('.').first;
+    if (std::optional<SlotList> Slots = neonTransfer(Call, Operation))
+      return *Slots;
+    if (Operation.starts_with("tbl") || Operation.starts_with("tbx"))
+      return neonLookup(Call, Operation.starts_with("tbx"));
+    LaneWise = neonLaneWise(Operation) && !Name.contains(".lane");
   }
-  const bool pointers =
-      type->isPtrOrPtrVectorTy() || llvm::any_of(call.args(), [](auto &use) {
-        return use->getType()->isPtrOrPtrVectorTy() || use->getType()->isMetadataTy();
+  const bool Pointers =
+      Type->isPtrOrPtrVectorTy() || llvm::any_of(Call.args(), [](auto &Use) {
+        return Use->getType()->isPtrOrPtrVectorTy() || Use->getType()->isMetadataTy();
       });
-  if (pointers || !call.doesNotAccessMemory() || call.arg_empty()) {
-    refuse("the builtin `" + call.getCalledFunction()->getName().str() + "`");
-    return mix(type, {}, false);
+  if (Pointers || !Call.doesNotAccessMemory() || Call.arg_empty()) {
+    refuse("the builtin `" + Call.getCalledFunction()->getName().str() + "`");
+    return mix(Type, {}, false);
   }
-  return mix(type, operands(call.args()), laneWise);
+  return mix(Type, operands(Call.args()), LaneWise);
 }
 
-// These are spelt out so that known values stay known and moved bytes stay recognisable.
-std::optional<Slots> Lowering::integerIntrinsic(llvm::IntrinsicInst &call) {
-  llvm::Type *type = call.getType();
-  const Intrinsic::ID id = call.getIntrinsicID();
-  if (!type->isIntOrIntVectorTy() || type->getScalarSizeInBits() > 64 ||
+/// These are spelt out so that known values stay known and moved bytes stay recognisable.
+std::optional<SlotList> Lowering::integerIntrinsic(llvm::IntrinsicInst &Call) {
+  llvm::Type *Type = Call.getType();
+  const Intrinsic::ID Id = Call.getIntrinsicID();
+  if (!Type->isIntOrIntVectorTy() || Type->getScalarSizeInBits() > 64 ||
       !llvm::is_contained({Intrinsic::bswap, Intrinsic::fshl, Intrinsic::fshr, Intrinsic::abs,
                            Intrinsic::umin, Intrinsic::umax, Intrinsic::smin, Intrinsic::smax,
                            Intrinsic::usub_sat},
-                          id))
+                          Id))
     return std::nullopt;
-  const std::vector<Slots> in = operands(call.args());
-  return eachLane(type, [&](size_t lane, unsigned width) {
-    auto op = [&](Code code, Register a, Register b) { return emit(code, width, a, b); };
-    auto blend = [&](Register test, Register yes, Register no) {
-      return emit(Code::Blend, width, test, yes, 0, no);
+  const std::vector<SlotList> In = operands(Call.args());
+  return eachLane(Type, [&](size_t Lane, unsigned Width) {
+    auto Op = [&](Opcode Code, Register A, Register B) { return emit(Code, Width, A, B); };
+    auto Blend = [&](Register Test, Register Yes, Register No) {
+      return emit(Opcode::Blend, Width, Test, Yes, 0, No);
     };
-    const Register a = in[0][lane].reg, zero = number(0);
-    if (id == Intrinsic::bswap) {
-      Register swapped = zero;
-      for (unsigned at = 0; at < width; at += 8)
-        swapped = op(Code::Or, op(Code::Shl, swapped, number(8)),
-                     op(Code::And, op(Code::LShr, a, number(at)), number(0xff)));
-      return swapped;
+    const Register A = In[0][Lane].Reg, Zero = number(0);
+    if (Id == Intrinsic::bswap) {
+      Register Swapped = Zero;
+      for (unsigned At = 0; At < Width; At += 8)
+        Swapped = Op(Opcode::Or, Op(Opcode::Shl, Swapped, number(8)),
+                     Op(Opcode::And, Op(Opcode::LShr, A, number(At)), number(0xff)));
+      return Swapped;
     }
-    if (id == Intrinsic::abs)
-      return blend(op(Code::SignedLess, a, zero), op(Code::Sub, zero, a), a);
-    const Register b = in[1][lane].reg;
-    if (id == Intrinsic::usub_sat)
-      return blend(op(Code::Less, a, b), zero, op(Code::Sub, a, b));
-    if (id == Intrinsic::fshl || id == Intrinsic::fshr) {
-      const Register by = op(Code::And, in[2][lane].reg, number(width - 1));
-      const Register rest = op(Code::Sub, number(width), by);
-      const bool left = id == Intrinsic::fshl;
-      return op(Code::Or, emit(Code::Shl, width, a, left ? by : rest, MayShiftAllOut),
-                emit(Code::LShr, width, b, left ? rest : by, MayShiftAllOut));
+    if (Id == Intrinsic::abs)
+      return Blend(Op(Opcode::SignedLess, A, Zero), Op(Opcode::Sub, Zero, A), A);
+    const Register B = In[1][Lane].Reg;
+    if (Id == Intrinsic::usub_sat)
+      return Blend(Op(Opcode::Less, A, B), Zero, Op(Opcode::Sub, A, B));
+    if (Id == Intrinsic::fshl || Id == Intrinsic::fshr) {
+      const Register By = Op(Opcode::And, In[2][Lane].Reg, number(Width - 1));
+      const Register Rest = Op(Opcode::Sub, number(Width), By);
+      const bool Left = Id == Intrinsic::fshl;
+      return Op(Opcode::Or, emit(Opcode::Shl, Width, A, Left ? By : Rest, MayShiftAllOut),
+                emit(Opcode::LShr, Width, B, Left ? Rest : By, MayShiftAllOut));
     }
-    const bool isSigned = id == Intrinsic::smin || id == Intrinsic::smax;
-    const Register less = op(isSigned ? Code::SignedLess : Code::Less, a, b);
-    return id == Intrinsic::umin || id == Intrinsic::smin ? blend(less, a, b) : blend(less, b, a);
+    const bool IsSigned = Id == Intrinsic::smin || Id == Intrinsic::smax;
+    const Register Less = Op(IsSigned ? Opcode::SignedLess : Opcode::Less, A, B);
+    return Id == Intrinsic::umin || Id == Intrinsic::smin ? Blend(Less, A, B) : Blend(Less, B, A);
   });
 }
 
-// ld2 to ld4 and st2 to st4, with their consecutive, replicating and single-lane forms.
-std::optional<Slots> Lowering::neonTransfer(llvm::IntrinsicInst &call, llvm::StringRef name) {
-  static const llvm::Regex pattern("^(ld|st)(1x)?([234])(r|lane)?$");
-  llvm::SmallVector<llvm::StringRef> parts;
-  if (!pattern.match(name, &parts))
+/// ld2 to ld4 and st2 to st4, with their consecutive, replicating and single-lane forms.
+std::optional<SlotList> Lowering::neonTransfer(llvm::IntrinsicInst &Call, llvm::StringRef Name) {
+  static const llvm::Regex Pattern("^(ld|st)(1x)?([234])(r|lane)?$");
+  llvm::SmallVector<llvm::StringRef> Parts;
+  if (!Pattern.match(Name, &Parts))
     return std::nullopt;
-  const bool loads = parts[1] == "ld", consecutive = !parts[2].empty();
-  const auto vectors = unsigned(parts[3][0] - '0');
-  const std::vector<Slots> in = operands(call.args());
-  const Register base = in.back()[0].reg;
-  const Slots lanes = loads ? ir.shape(call.getType()->getStructElementType(0)) : in[0];
-  const auto *only =
-      parts[4] == "lane" ? llvm::cast<llvm::ConstantInt>(call.getArgOperand(vectors)) : nullptr;
+  const bool Loads = Parts[1] == "ld", Consecutive = !Parts[2].empty();
+  const auto Vectors = unsigned(Parts[3][0] - '0');
+  const std::vector<SlotList> In = operands(Call.args());
+  const Register Base = In.back()[0].Reg;
+  const SlotList Lanes = Loads ? IR.shape(Call.getType()->getStructElementType(0)) : In[0];
+  const auto *Only =
+      Parts[4] == "lane" ? llvm::cast<llvm::ConstantInt>(Call.getArgOperand(Vectors)) : nullptr;
 
-  std::vector<Register> loaded;
-  for (unsigned vector = 0; vector < vectors; vector++)
-    for (size_t lane = 0; lane < lanes.size(); lane++) {
-      const size_t element = !parts[4].empty() ? vector
-                             : consecutive     ? vector * lanes.size() + lane
-                                               : lane * vectors + vector;
-      const unsigned width = lanes[lane].width;
-      const auto offset = int64_t(element * bytesIn(width));
-      if (only && only->getZExtValue() != lane)
-        loaded.push_back(in[vector][lane].reg);
-      else if (loads)
-        loaded.push_back(emit(Code::Load, width, base, 0, offset));
+  std::vector<Register> Loaded;
+  for (unsigned Vector = 0; Vector < Vectors; Vector++)
+    for (size_t Lane = 0; Lane < Lanes.size(); Lane++) {
+      const size_t Element = !Parts[4].empty() ? Vector
+                             : Consecutive     ? Vector * Lanes.size() + Lane
+                                               : Lane * Vectors + Vector;
+      const unsigned Width = Lanes[Lane].Width;
+      const auto Offset = int64_t(Element * bytesIn(Width));
+      if (Only && Only->getZExtValue() != Lane)
+        Loaded.push_back(In[Vector][Lane].Reg);
+      else if (Loads)
+        Loaded.push_back(emit(Opcode::Load, Width, Base, 0, Offset));
       else
-        emit(Code::Store, width, base, in[vector][lane].reg, offset);
+        emit(Opcode::Store, Width, Base, In[Vector][Lane].Reg, Offset);
     }
-  return eachLane(call.getType(), [&](size_t i, unsigned) { return loaded.at(i); });
+  return eachLane(Call.getType(), [&](size_t I, unsigned) { return Loaded.at(I); });
 }
 
-// The table is in registers, so a secret index is no finding.
-Slots Lowering::neonLookup(llvm::IntrinsicInst &call, bool keepsOld) {
-  const std::vector<Slots> in = operands(call.args());
-  Slots table;
-  for (size_t i = keepsOld; i + 1 < in.size(); i++)
-    table.insert(table.end(), in[i].begin(), in[i].end());
-  const int64_t elements = list(table);
-  return eachLane(call.getType(), [&](size_t lane, unsigned width) {
-    return emit(Code::Pick, width, in.back()[lane].reg, keepsOld ? in[0][lane].reg : number(0),
-                elements);
+/// The table is in registers, so a secret index is no finding.
+SlotList Lowering::neonLookup(llvm::IntrinsicInst &Call, bool KeepsOld) {
+  const std::vector<SlotList> In = operands(Call.args());
+  SlotList Table;
+  for (size_t I = KeepsOld; I + 1 < In.size(); I++)
+    Table.insert(Table.end(), In[I].begin(), In[I].end());
+  const int64_t Elements = list(Table);
+  return eachLane(Call.getType(), [&](size_t Lane, unsigned Width) {
+    return emit(Opcode::Pick, Width, In.back()[Lane].Reg, KeepsOld ? In[0][Lane].Reg : number(0),
+                Elements);
   });
 }
 

@@ -10,78 +10,78 @@ using llvm::isa;
 
 namespace {
 
-bool wide(llvm::Type *type) { return type->getScalarSizeInBits() > 64; }
+bool wide(llvm::Type *Type) { return Type->getScalarSizeInBits() > 64; }
 
-bool aboutToSetBitField(const llvm::LoadInst &load) {
-  return load.hasOneUse() && load.user_back()->getName().starts_with("bf.clear");
+bool aboutToSetBitField(const llvm::LoadInst &Load) {
+  return Load.hasOneUse() && Load.user_back()->getName().starts_with("bf.clear");
 }
 
-std::optional<uint64_t> constantOperand(const llvm::Value *value, unsigned opcode) {
-  const auto *binary = dyn_cast<llvm::BinaryOperator>(value);
-  const auto *number = binary ? dyn_cast<llvm::ConstantInt>(binary->getOperand(1)) : nullptr;
-  if (!number || binary->getOpcode() != opcode || number->getBitWidth() > 64)
+std::optional<uint64_t> constantOperand(const llvm::Value *V, unsigned Opcode) {
+  const auto *Binary = dyn_cast<llvm::BinaryOperator>(V);
+  const auto *Num = Binary ? dyn_cast<llvm::ConstantInt>(Binary->getOperand(1)) : nullptr;
+  if (!Num || Binary->getOpcode() != Opcode || Num->getBitWidth() > 64)
     return std::nullopt;
-  return number->getZExtValue();
+  return Num->getZExtValue();
 }
 
-// The bits of a result that its only user looks at.
-uint64_t demandedBits(const llvm::Instruction &result) {
-  const llvm::User *user = result.hasOneUse() ? result.user_back() : nullptr;
-  if (!user || user->getOperand(0) != &result)
+/// The bits of a result that its only user looks at.
+uint64_t demandedBits(const llvm::Instruction &Result) {
+  const llvm::User *User = Result.hasOneUse() ? Result.user_back() : nullptr;
+  if (!User || User->getOperand(0) != &Result)
     return ~0ULL;
-  for (const unsigned shift : {Instruction::LShr, Instruction::AShr})
-    if (const auto by = constantOperand(user, shift); by && *by < 64)
-      return ~0ULL << *by;
-  return constantOperand(user, Instruction::And).value_or(~0ULL);
+  for (const unsigned Shift : {Instruction::LShr, Instruction::AShr})
+    if (const auto By = constantOperand(User, Shift); By && *By < 64)
+      return ~0ULL << *By;
+  return constantOperand(User, Instruction::And).value_or(~0ULL);
 }
 
-uint64_t wholeBytes(uint64_t bits) {
-  uint64_t bytes = 0;
-  for (unsigned at = 0; at < 64; at += 8)
-    if (uint8_t(bits >> at))
-      bytes |= 0xffULL << at;
-  return bytes;
+uint64_t wholeBytes(uint64_t Bits) {
+  uint64_t Bytes = 0;
+  for (unsigned At = 0; At < 64; At += 8)
+    if (uint8_t(Bits >> At))
+      Bytes |= 0xffULL << At;
+  return Bytes;
 }
 
 } // namespace
 
-std::vector<Slots> Lowering::operands(llvm::iterator_range<llvm::Use *> uses) {
-  std::vector<Slots> all;
-  for (const llvm::Use &use : uses)
-    all.push_back(operand(use.get()));
-  return all;
+std::vector<SlotList> Lowering::operands(llvm::iterator_range<llvm::Use *> Uses) {
+  std::vector<SlotList> All;
+  for (const llvm::Use &Use : Uses)
+    All.push_back(operand(Use.get()));
+  return All;
 }
 
-Slots Lowering::instruction(Instruction &instruction) {
-  llvm::Type *type = instruction.getType();
-  if (auto *read = dyn_cast<llvm::LoadInst>(&instruction))
-    return load(scalar(read->getPointerOperand()), type,
-                type->isPointerTy()         ? Code::LoadPointer
-                : aboutToSetBitField(*read) ? Code::LoadToUpdate
-                                            : Code::Load);
-  if (auto *write = dyn_cast<llvm::StoreInst>(&instruction)) {
-    store(scalar(write->getPointerOperand()), operand(write->getValueOperand()));
+SlotList Lowering::instruction(Instruction &Inst) {
+  llvm::Type *Type = Inst.getType();
+  if (auto *Read = dyn_cast<llvm::LoadInst>(&Inst))
+    return load(scalar(Read->getPointerOperand()), Type,
+                Type->isPointerTy()         ? Opcode::LoadPointer
+                : aboutToSetBitField(*Read) ? Opcode::LoadToUpdate
+                                            : Opcode::Load);
+  if (auto *Write = dyn_cast<llvm::StoreInst>(&Inst)) {
+    store(scalar(Write->getPointerOperand()), operand(Write->getValueOperand()));
     return {};
   }
-  if (auto *each = dyn_cast<llvm::BinaryOperator>(&instruction))
-    return binary(*each);
-  if (auto *each = dyn_cast<llvm::ICmpInst>(&instruction))
-    return compare(*each);
-  if (auto *each = dyn_cast<llvm::CastInst>(&instruction))
-    return resize(*each);
-  if (auto *each = dyn_cast<llvm::SelectInst>(&instruction))
-    return select(*each);
-  if (auto *each = dyn_cast<llvm::CallBase>(&instruction))
-    return call(*each);
-  if (auto *each = dyn_cast<llvm::GEPOperator>(&instruction); each && type->isPointerTy())
-    return address(*each);
+  if (auto *Each = dyn_cast<llvm::BinaryOperator>(&Inst))
+    return binary(*Each);
+  if (auto *Each = dyn_cast<llvm::ICmpInst>(&Inst))
+    return compare(*Each);
+  if (auto *Each = dyn_cast<llvm::CastInst>(&Inst))
+    return resize(*Each);
+  if (auto *Each = dyn_cast<llvm::SelectInst>(&Inst))
+    return select(*Each);
+  if (auto *Each = dyn_cast<llvm::CallBase>(&Inst))
+    return call(*Each);
+  if (auto *Each = dyn_cast<llvm::GEPOperator>(&Inst); Each && Type->isPointerTy())
+    return address(*Each);
 
-  switch (instruction.getOpcode()) {
+  switch (Inst.getOpcode()) {
   case Instruction::FNeg:
   case Instruction::FCmp:
-    return mix(type, operands(instruction.operands()), true);
+    return mix(Type, operands(Inst.operands()), true);
   case Instruction::Freeze:
-    return operand(instruction.getOperand(0));
+    return operand(Inst.getOperand(0));
   case Instruction::Fence:
     return {};
   case Instruction::ExtractElement:
@@ -89,228 +89,227 @@ Slots Lowering::instruction(Instruction &instruction) {
   case Instruction::ShuffleVector:
   case Instruction::ExtractValue:
   case Instruction::InsertValue:
-    return rearrange(instruction);
+    return rearrange(Inst);
   default:
-    refuse(instruction.isAtomic()
-               ? "an atomic update"
-               : std::string("the operation `") + instruction.getOpcodeName() + "`");
-    return mix(type, {}, false);
+    refuse(Inst.isAtomic() ? "an atomic update"
+                           : std::string("the operation `") + Inst.getOpcodeName() + "`");
+    return mix(Type, {}, false);
   }
 }
 
-Slots Lowering::mix(llvm::Type *type, const std::vector<Slots> &inputs, bool laneWise, Code code) {
-  const size_t lanes = ir.shape(type).size();
-  laneWise &= type->isVectorTy() && !wide(type);
-  auto gather = [&](size_t lane) {
-    Slots sources;
-    for (const Slots &input : inputs)
-      if (laneWise && input.size() == lanes)
-        sources.push_back(input[lane]);
+SlotList Lowering::mix(llvm::Type *Type, const std::vector<SlotList> &Inputs, bool LaneWise,
+                       Opcode Code) {
+  const size_t Lanes = IR.shape(Type).size();
+  LaneWise &= Type->isVectorTy() && !wide(Type);
+  auto Gather = [&](size_t Lane) {
+    SlotList Sources;
+    for (const SlotList &Input : Inputs)
+      if (LaneWise && Input.size() == Lanes)
+        Sources.push_back(Input[Lane]);
       else
-        sources.insert(sources.end(), input.begin(), input.end());
-    return list(sources);
+        Sources.insert(Sources.end(), Input.begin(), Input.end());
+    return list(Sources);
   };
-  const int64_t everything = laneWise ? 0 : gather(0);
-  return eachLane(type, [&](size_t lane, unsigned width) {
-    return emit(code, width, 0, 0, laneWise ? gather(lane) : everything);
+  const int64_t Everything = LaneWise ? 0 : Gather(0);
+  return eachLane(Type, [&](size_t Lane, unsigned Width) {
+    return emit(Code, Width, 0, 0, LaneWise ? Gather(Lane) : Everything);
   });
 }
 
-Slots Lowering::binary(llvm::BinaryOperator &binary) {
-  static const std::map<unsigned, Code> codes{
-      {Instruction::Add, Code::Add},   {Instruction::Sub, Code::Sub},
-      {Instruction::Mul, Code::Mul},   {Instruction::UDiv, Code::UDiv},
-      {Instruction::SDiv, Code::SDiv}, {Instruction::URem, Code::URem},
-      {Instruction::SRem, Code::SRem}, {Instruction::Shl, Code::Shl},
-      {Instruction::LShr, Code::LShr}, {Instruction::AShr, Code::AShr},
-      {Instruction::And, Code::And},   {Instruction::Or, Code::Or},
-      {Instruction::Xor, Code::Xor}};
-  const std::vector<Slots> in = operands(binary.operands());
-  const auto code = codes.find(binary.getOpcode());
-  if (code == codes.end() || (wide(binary.getType()) && !binary.isBitwiseLogicOp())) {
-    const bool divides = binary.isIntDivRem() || binary.getOpcode() == Instruction::FDiv ||
-                         binary.getOpcode() == Instruction::FRem;
-    return mix(binary.getType(), in, true, divides ? Code::MixDividing : Code::Mix);
+SlotList Lowering::binary(llvm::BinaryOperator &Binary) {
+  static const std::map<unsigned, Opcode> Codes{
+      {Instruction::Add, Opcode::Add},   {Instruction::Sub, Opcode::Sub},
+      {Instruction::Mul, Opcode::Mul},   {Instruction::UDiv, Opcode::UDiv},
+      {Instruction::SDiv, Opcode::SDiv}, {Instruction::URem, Opcode::URem},
+      {Instruction::SRem, Opcode::SRem}, {Instruction::Shl, Opcode::Shl},
+      {Instruction::LShr, Opcode::LShr}, {Instruction::AShr, Opcode::AShr},
+      {Instruction::And, Opcode::And},   {Instruction::Or, Opcode::Or},
+      {Instruction::Xor, Opcode::Xor}};
+  const std::vector<SlotList> In = operands(Binary.operands());
+  const auto Code = Codes.find(Binary.getOpcode());
+  if (Code == Codes.end() || (wide(Binary.getType()) && !Binary.isBitwiseLogicOp())) {
+    const bool Divides = Binary.isIntDivRem() || Binary.getOpcode() == Instruction::FDiv ||
+                         Binary.getOpcode() == Instruction::FRem;
+    return mix(Binary.getType(), In, true, Divides ? Opcode::MixDividing : Opcode::Mix);
   }
-  if (const auto by = constantOperand(&binary, binary.getOpcode());
-      by && binary.isLogicalShift() && *by % 8 && *by < in[0][0].width)
-    return {{shiftField(binary, in[0][0], unsigned(*by)), in[0][0].width, 0}};
-  return eachLane(binary.getType(), [&](size_t i, unsigned width) {
-    return emit(code->second, width, in[0][i].reg, in[1][i].reg);
+  if (const auto By = constantOperand(&Binary, Binary.getOpcode());
+      By && Binary.isLogicalShift() && *By % 8 && *By < In[0][0].Width)
+    return {{shiftField(Binary, In[0][0], unsigned(*By)), In[0][0].Width, 0}};
+  return eachLane(Binary.getType(), [&](size_t I, unsigned Width) {
+    return emit(Code->second, Width, In[0][I].Reg, In[1][I].Reg);
   });
 }
 
-// A shift by part of a byte mixes the labels of neighbouring bytes. Clearing the bytes that
-// cannot matter keeps a bit-field apart from those in the bytes beside it.
-Register Lowering::shiftField(llvm::BinaryOperator &shift, Slot value, unsigned by) {
-  const uint64_t all = maskOf(value.width);
-  auto keep = [&](Register reg, uint64_t bits) {
-    bits = wholeBytes(bits & all) & all;
-    return bits == all ? reg : emit(Code::And, value.width, reg, number(bits));
+/// A shift by part of a byte mixes the labels of neighbouring bytes. Clearing the bytes that
+/// cannot matter keeps a bit-field apart from those in the bytes beside it.
+Register Lowering::shiftField(llvm::BinaryOperator &Shift, Slot V, unsigned By) {
+  const uint64_t All = maskOf(V.Width);
+  auto Keep = [&](Register Reg, uint64_t Bits) {
+    Bits = wholeBytes(Bits & All) & All;
+    return Bits == All ? Reg : emit(Opcode::And, V.Width, Reg, number(Bits));
   };
-  const bool left = shift.getOpcode() == Instruction::Shl;
-  const uint64_t wanted = demandedBits(shift) & all;
-  const uint64_t given = constantOperand(shift.getOperand(0), Instruction::And).value_or(all);
-  const Register shifted = emit(left ? Code::Shl : Code::LShr, value.width,
-                                keep(value.reg, left ? wanted >> by : wanted << by), number(by));
-  return keep(shifted, left ? given << by : given >> by);
+  const bool Left = Shift.getOpcode() == Instruction::Shl;
+  const uint64_t Wanted = demandedBits(Shift) & All;
+  const uint64_t Given = constantOperand(Shift.getOperand(0), Instruction::And).value_or(All);
+  const Register Shifted = emit(Left ? Opcode::Shl : Opcode::LShr, V.Width,
+                                Keep(V.Reg, Left ? Wanted >> By : Wanted << By), number(By));
+  return Keep(Shifted, Left ? Given << By : Given >> By);
 }
 
-Slots Lowering::compare(llvm::ICmpInst &compare) {
+SlotList Lowering::compare(llvm::ICmpInst &Compare) {
   using Predicate = llvm::CmpInst::Predicate;
-  static const std::map<Predicate, Code> codes{
-      {Predicate::ICMP_EQ, Code::Equal},       {Predicate::ICMP_NE, Code::NotEqual},
-      {Predicate::ICMP_ULT, Code::Less},       {Predicate::ICMP_ULE, Code::LessOrEqual},
-      {Predicate::ICMP_SLT, Code::SignedLess}, {Predicate::ICMP_SLE, Code::SignedLessOrEqual}};
-  std::vector<Slots> in = operands(compare.operands());
-  if (wide(compare.getOperand(0)->getType()))
-    return mix(compare.getType(), in, false);
-  Predicate predicate = compare.getPredicate();
-  if (!codes.contains(predicate)) {
-    predicate = compare.getSwappedPredicate();
-    std::swap(in[0], in[1]);
+  static const std::map<Predicate, Opcode> Codes{
+      {Predicate::ICMP_EQ, Opcode::Equal},       {Predicate::ICMP_NE, Opcode::NotEqual},
+      {Predicate::ICMP_ULT, Opcode::Less},       {Predicate::ICMP_ULE, Opcode::LessOrEqual},
+      {Predicate::ICMP_SLT, Opcode::SignedLess}, {Predicate::ICMP_SLE, Opcode::SignedLessOrEqual}};
+  std::vector<SlotList> In = operands(Compare.operands());
+  if (wide(Compare.getOperand(0)->getType()))
+    return mix(Compare.getType(), In, false);
+  Predicate Pred = Compare.getPredicate();
+  if (!Codes.contains(Pred)) {
+    Pred = Compare.getSwappedPredicate();
+    std::swap(In[0], In[1]);
   }
-  return eachLane(compare.getType(), [&](size_t i, unsigned) {
-    return emit(codes.at(predicate), in[0][i].width, in[0][i].reg, in[1][i].reg);
+  return eachLane(Compare.getType(), [&](size_t I, unsigned) {
+    return emit(Codes.at(Pred), In[0][I].Width, In[0][I].Reg, In[1][I].Reg);
   });
 }
 
-Slots Lowering::resize(llvm::CastInst &cast) {
-  const Slots in = operand(cast.getOperand(0));
-  llvm::Type *type = cast.getType();
-  if (isa<llvm::BitCastInst>(cast))
-    return regroup(in, type);
-  const bool anyWide = wide(type) || wide(cast.getSrcTy());
-  const bool signs = isa<llvm::SExtInst>(cast);
-  if (type->isFPOrFPVectorTy() || cast.getSrcTy()->isFPOrFPVectorTy() ||
-      (anyWide && (signs || type->isVectorTy())))
-    return mix(type, {in}, !anyWide);
-  return eachLane(type, [&](size_t i, unsigned width) {
-    if (i >= in.size())
+SlotList Lowering::resize(llvm::CastInst &Cast) {
+  const SlotList In = operand(Cast.getOperand(0));
+  llvm::Type *Type = Cast.getType();
+  if (isa<llvm::BitCastInst>(Cast))
+    return regroup(In, Type);
+  const bool AnyWide = wide(Type) || wide(Cast.getSrcTy());
+  const bool Signs = isa<llvm::SExtInst>(Cast);
+  if (Type->isFPOrFPVectorTy() || Cast.getSrcTy()->isFPOrFPVectorTy() ||
+      (AnyWide && (Signs || Type->isVectorTy())))
+    return mix(Type, {In}, !AnyWide);
+  return eachLane(Type, [&](size_t I, unsigned Width) {
+    if (I >= In.size())
       return number(0);
-    if (width == in[i].width)
-      return in[i].reg;
-    return emit(signs ? Code::SignExtend : Code::Resize, width, in[i].reg, 0, in[i].width);
+    if (Width == In[I].Width)
+      return In[I].Reg;
+    return emit(Signs ? Opcode::SignExtend : Opcode::Resize, Width, In[I].Reg, 0, In[I].Width);
   });
 }
 
-// The same bits, cut into other lanes. The target is little-endian.
-Slots Lowering::regroup(const Slots &from, llvm::Type *type) {
-  auto piece = from.begin();
-  unsigned used = 0;
-  return eachLane(type, [&](size_t, unsigned width) {
-    Register lane = 0;
-    for (unsigned filled = 0; filled < width;) {
-      const unsigned take = std::min(width - filled, piece->width - used);
-      Register part = piece->reg;
-      if (used)
-        part = emit(Code::LShr, piece->width, part, number(used));
-      if (used + take < piece->width)
-        part = emit(Code::Resize, take, part);
-      lane =
-          filled ? emit(Code::Or, width, lane, emit(Code::Shl, width, part, number(filled))) : part;
-      filled += take;
-      used += take;
-      if (used == piece->width) {
-        ++piece;
-        used = 0;
+/// The same bits, cut into other lanes. The target is little-endian.
+SlotList Lowering::regroup(const SlotList &From, llvm::Type *Type) {
+  auto Piece = From.begin();
+  unsigned Used = 0;
+  return eachLane(Type, [&](size_t, unsigned Width) {
+    Register Lane = 0;
+    for (unsigned Filled = 0; Filled < Width;) {
+      const unsigned Take = std::min(Width - Filled, Piece->Width - Used);
+      Register Part = Piece->Reg;
+      if (Used)
+        Part = emit(Opcode::LShr, Piece->Width, Part, number(Used));
+      if (Used + Take < Piece->Width)
+        Part = emit(Opcode::Resize, Take, Part);
+      Lane = Filled ? emit(Opcode::Or, Width, Lane, emit(Opcode::Shl, Width, Part, number(Filled)))
+                    : Part;
+      Filled += Take;
+      Used += Take;
+      if (Used == Piece->Width) {
+        ++Piece;
+        Used = 0;
       }
     }
-    return lane;
+    return Lane;
   });
 }
 
-Slots Lowering::rearrange(Instruction &instruction) {
-  llvm::Type *type = instruction.getType(), *whole = instruction.getOperand(0)->getType();
-  const std::vector<Slots> in = operands(instruction.operands());
-  if (whole->isVectorTy() && wide(whole))
-    return mix(type, in, false);
+SlotList Lowering::rearrange(Instruction &Inst) {
+  llvm::Type *Type = Inst.getType(), *Whole = Inst.getOperand(0)->getType();
+  const std::vector<SlotList> In = operands(Inst.operands());
+  if (Whole->isVectorTy() && wide(Whole))
+    return mix(Type, In, false);
 
-  if (auto *shuffle = dyn_cast<llvm::ShuffleVectorInst>(&instruction))
-    return eachLane(type, [&](size_t i, unsigned width) {
-      const int from = shuffle->getMaskValue(unsigned(i));
-      return from < 0 ? emit(Code::Undefined, width)
-                      : in[from / in[0].size()][from % in[0].size()].reg;
+  if (auto *Shuffle = dyn_cast<llvm::ShuffleVectorInst>(&Inst))
+    return eachLane(Type, [&](size_t I, unsigned Width) {
+      const int From = Shuffle->getMaskValue(unsigned(I));
+      return From < 0 ? emit(Opcode::Undefined, Width)
+                      : In[From / In[0].size()][From % In[0].size()].Reg;
     });
 
-  size_t first = 0; // the slot at which the element starts
-  const bool inserts = isa<llvm::InsertElementInst, llvm::InsertValueInst>(instruction);
-  if (whole->isVectorTy()) {
-    const auto *fixed = dyn_cast<llvm::ConstantInt>(instruction.getOperand(inserts ? 2 : 1));
-    if (!fixed || fixed->getZExtValue() >= in[0].size()) {
+  size_t First = 0; // the slot at which the element starts
+  const bool Inserts = isa<llvm::InsertElementInst, llvm::InsertValueInst>(Inst);
+  if (Whole->isVectorTy()) {
+    const auto *Fixed = dyn_cast<llvm::ConstantInt>(Inst.getOperand(Inserts ? 2 : 1));
+    if (!Fixed || Fixed->getZExtValue() >= In[0].size()) {
       // A lane chosen at run time goes through memory, so the choice is an address.
-      Variable spill;
-      spill.size = uint32_t(ir.layout().getTypeAllocSize(whole));
-      const Register base = addLocal(spill);
-      store(base, in[0]);
-      const Register lane =
-          emit(Code::Index, pointerWidth, base, in.back()[0].reg, int64_t(bytesIn(in[0][0].width)));
-      if (inserts)
-        store(lane, in[1]);
-      return load(inserts ? base : lane, type);
+      Variable Spill;
+      Spill.Size = uint32_t(IR.layout().getTypeAllocSize(Whole));
+      const Register Base = addLocal(Spill);
+      store(Base, In[0]);
+      const Register Lane = emit(Opcode::Index, PointerWidth, Base, In.back()[0].Reg,
+                                 int64_t(bytesIn(In[0][0].Width)));
+      if (Inserts)
+        store(Lane, In[1]);
+      return load(Inserts ? Base : Lane, Type);
     }
-    first = fixed->getZExtValue();
+    First = Fixed->getZExtValue();
   } else {
-    for (const unsigned index :
-         inserts ? llvm::cast<llvm::InsertValueInst>(instruction).getIndices()
-                 : llvm::cast<llvm::ExtractValueInst>(instruction).getIndices()) {
-      for (unsigned before = 0; before < index; before++)
-        first += ir.shape(llvm::GetElementPtrInst::getTypeAtIndex(whole, before)).size();
-      whole = llvm::GetElementPtrInst::getTypeAtIndex(whole, index);
+    for (const unsigned Index : Inserts ? llvm::cast<llvm::InsertValueInst>(Inst).getIndices()
+                                        : llvm::cast<llvm::ExtractValueInst>(Inst).getIndices()) {
+      for (unsigned Before = 0; Before < Index; Before++)
+        First += IR.shape(llvm::GetElementPtrInst::getTypeAtIndex(Whole, Before)).size();
+      Whole = llvm::GetElementPtrInst::getTypeAtIndex(Whole, Index);
     }
   }
-  return eachLane(type, [&](size_t i, unsigned) {
-    if (!inserts)
-      return in[0][first + i].reg;
-    return i >= first && i - first < in[1].size() ? in[1][i - first].reg : in[0][i].reg;
+  return eachLane(Type, [&](size_t I, unsigned) {
+    if (!Inserts)
+      return In[0][First + I].Reg;
+    return I >= First && I - First < In[1].size() ? In[1][I - First].Reg : In[0][I].Reg;
   });
 }
 
-Slots Lowering::select(llvm::SelectInst &select) {
-  const std::vector<Slots> in = operands(select.operands());
-  const bool laneWise = select.getCondition()->getType()->isVectorTy();
-  if (laneWise && wide(select.getType()))
-    return mix(select.getType(), in, false);
-  const Code code = laneWise || !semantics.selectIsBranch ? Code::Blend : Code::Select;
-  return eachLane(select.getType(), [&](size_t i, unsigned width) {
-    return emit(code, width, in[0][laneWise ? i : 0].reg, in[1][i].reg, 0, in[2][i].reg);
+SlotList Lowering::select(llvm::SelectInst &Select) {
+  const std::vector<SlotList> In = operands(Select.operands());
+  const bool LaneWise = Select.getCondition()->getType()->isVectorTy();
+  if (LaneWise && wide(Select.getType()))
+    return mix(Select.getType(), In, false);
+  const Opcode Code = LaneWise || !Mode.SelectIsBranch ? Opcode::Blend : Opcode::Select;
+  return eachLane(Select.getType(), [&](size_t I, unsigned Width) {
+    return emit(Code, Width, In[0][LaneWise ? I : 0].Reg, In[1][I].Reg, 0, In[2][I].Reg);
   });
 }
 
-Slots Lowering::address(const llvm::GEPOperator &gep) {
-  Register at = scalar(gep.getPointerOperand());
-  auto sizeOf = [&](llvm::Type *type) { return int64_t(ir.layout().getTypeAllocSize(type)); };
+SlotList Lowering::address(const llvm::GEPOperator &GEP) {
+  Register At = scalar(GEP.getPointerOperand());
+  auto SizeOf = [&](llvm::Type *Type) { return int64_t(IR.layout().getTypeAllocSize(Type)); };
   // An array of one element or none may be a flexible member.
-  auto narrow = [&](llvm::Type *type) {
-    if (type && (type->isStructTy() || (type->isArrayTy() && type->getArrayNumElements() > 1)))
-      at = emit(Code::Narrow, pointerWidth, at, 0, sizeOf(type));
+  auto Narrow = [&](llvm::Type *Type) {
+    if (Type && (Type->isStructTy() || (Type->isArrayTy() && Type->getArrayNumElements() > 1)))
+      At = emit(Opcode::Narrow, PointerWidth, At, 0, SizeOf(Type));
   };
-  auto advance = [&](int64_t bytes) {
-    if (bytes)
-      at = emit(Code::Offset, pointerWidth, at, 0, bytes);
+  auto Advance = [&](int64_t Bytes) {
+    if (Bytes)
+      At = emit(Opcode::Offset, PointerWidth, At, 0, Bytes);
   };
-  llvm::Type *outer = nullptr;
-  for (auto step = llvm::gep_type_begin(gep); step != llvm::gep_type_end(gep); ++step) {
-    const auto *fixed = dyn_cast<llvm::ConstantInt>(step.getOperand());
-    if (llvm::StructType *record = step.getStructTypeOrNull()) {
-      advance(
-          int64_t(ir.layout().getStructLayout(record)->getElementOffset(fixed->getZExtValue())));
+  llvm::Type *Outer = nullptr;
+  for (auto Step = llvm::gep_type_begin(GEP); Step != llvm::gep_type_end(GEP); ++Step) {
+    const auto *Fixed = dyn_cast<llvm::ConstantInt>(Step.getOperand());
+    if (llvm::StructType *Record = Step.getStructTypeOrNull()) {
+      Advance(
+          int64_t(IR.layout().getStructLayout(Record)->getElementOffset(Fixed->getZExtValue())));
       // Clang makes up unnamed struct types to hold initialisers and to pass arguments.
-      if (!record->isLiteral())
-        narrow(step.getIndexedType());
-    } else if (fixed) {
-      advance(fixed->getSExtValue() * sizeOf(step.getIndexedType()));
+      if (!Record->isLiteral())
+        Narrow(Step.getIndexedType());
+    } else if (Fixed) {
+      Advance(Fixed->getSExtValue() * SizeOf(Step.getIndexedType()));
     } else {
-      narrow(outer);
-      Slot index = operand(step.getOperand()).at(0);
-      if (index.width < pointerWidth)
-        index.reg = emit(Code::SignExtend, pointerWidth, index.reg, 0, index.width);
-      at = emit(Code::Index, pointerWidth, at, index.reg, sizeOf(step.getIndexedType()));
-      block->ops.back().range = ranges[step.getOperand()];
+      Narrow(Outer);
+      Slot Index = operand(Step.getOperand()).at(0);
+      if (Index.Width < PointerWidth)
+        Index.Reg = emit(Opcode::SignExtend, PointerWidth, Index.Reg, 0, Index.Width);
+      At = emit(Opcode::Index, PointerWidth, At, Index.Reg, SizeOf(Step.getIndexedType()));
+      Block->Ops.back().Range = Ranges[Step.getOperand()];
     }
-    outer = step.getIndexedType();
+    Outer = Step.getIndexedType();
   }
-  return {{at, pointerWidth, 0}};
+  return {{At, PointerWidth, 0}};
 }
 
 } // namespace engine

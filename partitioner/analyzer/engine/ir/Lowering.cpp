@@ -11,270 +11,272 @@ using llvm::isa;
 
 namespace {
 
-// Lists a struct's members that are in no array or union. False if it has no array to index.
-bool findScalars(const llvm::DataLayout &layout, llvm::Type *type, uint32_t offset,
-                 std::vector<Range> &scalars) {
-  auto *record = dyn_cast<llvm::StructType>(type);
-  if (!record) {
-    if (type->isIntOrPtrTy())
-      scalars.push_back({offset, offset + uint32_t(layout.getTypeStoreSize(type))});
-    return type->isArrayTy();
+/// Lists a struct's members that are in no array or union. False if it has no array to index.
+bool findScalars(const llvm::DataLayout &Layout, llvm::Type *Type, uint32_t Offset,
+                 std::vector<ByteRange> &Scalars) {
+  auto *Record = dyn_cast<llvm::StructType>(Type);
+  if (!Record) {
+    if (Type->isIntOrPtrTy())
+      Scalars.push_back({Offset, Offset + uint32_t(Layout.getTypeStoreSize(Type))});
+    return Type->isArrayTy();
   }
-  if (!record->hasName() || !record->getName().starts_with("struct."))
+  if (!Record->hasName() || !Record->getName().starts_with("struct."))
     return false;
-  bool hasArray = false;
-  for (unsigned i = 0; i < record->getNumElements(); i++) {
-    const auto at = uint32_t(layout.getStructLayout(record)->getElementOffset(i));
-    hasArray |= findScalars(layout, record->getElementType(i), offset + at, scalars);
+  bool HasArray = false;
+  for (unsigned I = 0; I < Record->getNumElements(); I++) {
+    const auto At = uint32_t(Layout.getStructLayout(Record)->getElementOffset(I));
+    HasArray |= findScalars(Layout, Record->getElementType(I), Offset + At, Scalars);
   }
-  return hasArray;
+  return HasArray;
 }
 
 } // namespace
 
-void lowerFunction(Program::Ir &ir, llvm::Function &source, Function &function) {
-  Lowering(ir, source, function).run();
+void lowerFunction(Program::Ir &IR, llvm::Function &Source, Function &Fn) {
+  Lowering(IR, Source, Fn).run();
 }
 
 void Lowering::run() {
   number(0);
-  ranges = indexRanges(source);
-  if (auto found = ir.request.statements.find(function.name); found != ir.request.statements.end())
-    statements = &found->second;
-  function.hasStatements = statements;
-  function.returnsInMemory = source.hasStructRetAttr();
-  function.result = ir.shape(source.getReturnType());
-  for (llvm::Argument &argument : source.args()) {
-    throughout[&argument] = eachLane(argument.getType(), [&](size_t, unsigned) { return fresh(); });
-    function.parameters.push_back(
-        {throughout[&argument], argument.getType()->isPointerTy(), argument.hasByValAttr()});
+  Ranges = indexRanges(Source);
+  if (auto Found = IR.Req.Statements.find(Fn.Name); Found != IR.Req.Statements.end())
+    Statements = &Found->second;
+  Fn.HasStatements = Statements;
+  Fn.ReturnsInMemory = Source.hasStructRetAttr();
+  Fn.Result = IR.shape(Source.getReturnType());
+  for (llvm::Argument &Argument : Source.args()) {
+    Throughout[&Argument] = eachLane(Argument.getType(), [&](size_t, unsigned) { return fresh(); });
+    Fn.Parameters.push_back(
+        {Throughout[&Argument], Argument.getType()->isPointerTy(), Argument.hasByValAttr()});
   }
-  for (llvm::BasicBlock &basic : source) {
-    const BlockId id = blockIds.size();
-    blockIds[&basic] = id;
+  for (llvm::BasicBlock &Basic : Source) {
+    const BlockId Id = BlockIds.size();
+    BlockIds[&Basic] = Id;
   }
-  function.blocks.resize(blockIds.size());
-  for (llvm::BasicBlock &basic : source)
-    lowerBlock(basic);
-  orderBlocks(function);
-  for (Block &each : function.blocks) {
-    const bool inLoop = each.loop != NoBlock;
+  Fn.Blocks.resize(BlockIds.size());
+  for (llvm::BasicBlock &Basic : Source)
+    lowerBlock(Basic);
+  orderBlocks(Fn);
+  for (CodeBlock &Each : Fn.Blocks) {
+    const bool InLoop = Each.Loop != NoBlock;
     // Outside loops a local is declared once, and it starts out unwritten anyway.
-    std::erase_if(each.ops, [&](const Op &op) { return op.code == Code::Forget && !inLoop; });
-    for (const Op &op : each.ops)
-      if (op.code == Code::Call) {
-        function.calls[op.constant].inLoop = inLoop;
-        function.wrapper |= !inLoop && function.calls[op.constant].hasBody;
+    std::erase_if(Each.Ops,
+                  [&](const Operation &Op) { return Op.Code == Opcode::Forget && !InLoop; });
+    for (const Operation &Op : Each.Ops)
+      if (Op.Code == Opcode::Call) {
+        Fn.Calls[Op.Constant].InLoop = InLoop;
+        Fn.Wrapper |= !InLoop && Fn.Calls[Op.Constant].HasBody;
       }
   }
 }
 
 Register Lowering::fresh() {
-  function.registers.emplace_back();
-  return Register(function.registers.size() - 1);
+  Fn.Registers.emplace_back();
+  return Register(Fn.Registers.size() - 1);
 }
 
-Register Lowering::constant(const Value &value) {
-  if (value.known() && numbers.contains(value.bits))
-    return numbers[value.bits];
-  const Register reg = fresh();
-  function.registers[reg] = value;
-  if (value.known())
-    numbers[value.bits] = reg;
-  return reg;
+Register Lowering::constant(const Value &V) {
+  if (V.known() && Numbers.contains(V.Bits))
+    return Numbers[V.Bits];
+  const Register Reg = fresh();
+  Fn.Registers[Reg] = V;
+  if (V.known())
+    Numbers[V.Bits] = Reg;
+  return Reg;
 }
 
-Register Lowering::emit(Code code, unsigned width, Register a, Register b, int64_t constant,
-                        Register c) {
-  const Register out = width && code != Code::Store ? fresh() : 0;
-  block->ops.push_back({code, uint8_t(width), out, a, b, c, constant, site});
-  return out;
+Register Lowering::emit(Opcode Code, unsigned Width, Register A, Register B, int64_t Constant,
+                        Register C) {
+  const Register Out = Width && Code != Opcode::Store ? fresh() : 0;
+  Block->Ops.push_back({Code, uint8_t(Width), Out, A, B, C, Constant, Site});
+  return Out;
 }
 
-int64_t Lowering::list(const Slots &slots) {
-  auto &registers = function.lists.emplace_back();
-  for (const Slot &slot : slots)
-    registers.push_back(slot.reg);
-  return int64_t(function.lists.size() - 1);
+int64_t Lowering::list(const SlotList &Slots) {
+  auto &Registers = Fn.Lists.emplace_back();
+  for (const Slot &S : Slots)
+    Registers.push_back(S.Reg);
+  return int64_t(Fn.Lists.size() - 1);
 }
 
-void Lowering::refuse(const std::string &what) {
-  function.messages.push_back(what);
-  emit(Code::Unsupported, 0, 0, 0, int64_t(function.messages.size() - 1));
+void Lowering::refuse(const std::string &What) {
+  Fn.Messages.push_back(What);
+  emit(Opcode::Unsupported, 0, 0, 0, int64_t(Fn.Messages.size() - 1));
 }
 
-Slots Lowering::operand(const llvm::Value *value) {
-  for (const auto *known : {&throughout, &inBlock})
-    if (auto found = known->find(value); found != known->end())
-      return found->second;
-  const auto *fixed = dyn_cast<llvm::Constant>(value);
-  if (!fixed)
-    return inBlock[value] = load(carrier(carried, value), value->getType());
+SlotList Lowering::operand(const llvm::Value *V) {
+  for (const auto *Known : {&Throughout, &InBlock})
+    if (auto Found = Known->find(V); Found != Known->end())
+      return Found->second;
+  const auto *Fixed = dyn_cast<llvm::Constant>(V);
+  if (!Fixed)
+    return InBlock[V] = load(carrier(Carried, V), V->getType());
   // Going through the members keeps their bounds.
-  if (const auto *gep = dyn_cast<llvm::GEPOperator>(value))
-    return address(*gep);
-  std::vector<std::optional<Value>> values;
-  ir.evaluate(fixed, values);
-  return inBlock[value] = eachLane(value->getType(), [&](size_t i, unsigned width) {
-           const std::optional<Value> &lane = values.at(i);
-           return lane ? constant(*lane) : emit(Code::Undefined, width);
+  if (const auto *GEP = dyn_cast<llvm::GEPOperator>(V))
+    return address(*GEP);
+  std::vector<std::optional<Value>> Values;
+  IR.evaluate(Fixed, Values);
+  return InBlock[V] = eachLane(V->getType(), [&](size_t I, unsigned Width) {
+           const std::optional<Value> &Lane = Values.at(I);
+           return Lane ? constant(*Lane) : emit(Opcode::Undefined, Width);
          });
 }
 
-Slots Lowering::load(Register address, llvm::Type *type, Code code) {
-  Slots slots = ir.shape(type);
-  for (Slot &slot : slots)
-    slot.reg = emit(code, slot.width, address, 0, slot.offset);
-  return slots;
+SlotList Lowering::load(Register Addr, llvm::Type *Type, Opcode Code) {
+  SlotList Slots = IR.shape(Type);
+  for (Slot &S : Slots)
+    S.Reg = emit(Code, S.Width, Addr, 0, S.Offset);
+  return Slots;
 }
 
-void Lowering::store(Register address, const Slots &slots) {
-  for (const Slot &slot : slots)
-    emit(Code::Store, slot.width, address, slot.reg, slot.offset);
+void Lowering::store(Register Addr, const SlotList &Slots) {
+  for (const Slot &S : Slots)
+    emit(Opcode::Store, S.Width, Addr, S.Reg, S.Offset);
 }
 
-Register Lowering::addLocal(Variable variable) {
-  function.locals.push_back({std::move(variable), fresh()});
-  return function.locals.back().address;
+Register Lowering::addLocal(Variable Var) {
+  Fn.Locals.push_back({std::move(Var), fresh()});
+  return Fn.Locals.back().Addr;
 }
 
-Register Lowering::carrier(llvm::DenseMap<const llvm::Value *, Register> &carriers,
-                           const llvm::Value *value) {
-  if (!carriers.contains(value)) {
-    Variable variable;
-    variable.carried = true;
-    for (const Slot &slot : ir.shape(value->getType()))
-      variable.size = slot.offset + bytesIn(slot.width);
-    carriers[value] = addLocal(variable);
+Register Lowering::carrier(llvm::DenseMap<const llvm::Value *, Register> &Carriers,
+                           const llvm::Value *V) {
+  if (!Carriers.contains(V)) {
+    Variable Var;
+    Var.Carried = true;
+    for (const Slot &S : IR.shape(V->getType()))
+      Var.Size = S.Offset + bytesIn(S.Width);
+    Carriers[V] = addLocal(Var);
   }
-  return carriers[value];
+  return Carriers[V];
 }
 
-void Lowering::allocate(llvm::AllocaInst &alloca) {
-  const uint64_t elementSize = ir.layout().getTypeAllocSize(alloca.getAllocatedType());
-  Variable variable;
-  variable.site = function.site;
-  if (alloca.isStaticAlloca())
-    variable.size = uint32_t(std::min<uint64_t>(
-        alloca.getAllocationSize(ir.layout()).value_or(llvm::TypeSize::getZero()), INT32_MAX));
-  if (!semantics.hasMemberBounds && !alloca.isArrayAllocation() &&
-      !findScalars(ir.layout(), alloca.getAllocatedType(), 0, variable.scalars))
-    variable.scalars.clear();
-  std::vector<SecretRange> secrets;
-  for (llvm::DbgDeclareInst *declare : llvm::findDbgDeclares(&alloca)) {
-    variable.storage = Variable::Storage::Local;
-    variable.name = declare->getVariable()->getName();
-    variable.site = ir.site(declare->getDebugLoc().get());
-    secrets = ir.secretsOf(declare->getVariable(),
-                           alloca.isStaticAlloca() ? variable.size : Memory::LargestObject);
+void Lowering::allocate(llvm::AllocaInst &Alloca) {
+  const uint64_t ElementSize = IR.layout().getTypeAllocSize(Alloca.getAllocatedType());
+  Variable Var;
+  Var.Site = Fn.Site;
+  if (Alloca.isStaticAlloca())
+    Var.Size = uint32_t(std::min<uint64_t>(
+        Alloca.getAllocationSize(IR.layout()).value_or(llvm::TypeSize::getZero()), INT32_MAX));
+  if (!Mode.HasMemberBounds && !Alloca.isArrayAllocation() &&
+      !findScalars(IR.layout(), Alloca.getAllocatedType(), 0, Var.Scalars))
+    Var.Scalars.clear();
+  std::vector<SecretRange> Secrets;
+  for (llvm::DbgDeclareInst *Declare : llvm::findDbgDeclares(&Alloca)) {
+    Var.Kind = Variable::Storage::Local;
+    Var.Name = Declare->getVariable()->getName();
+    Var.Site = IR.site(Declare->getDebugLoc().get());
+    Secrets = IR.secretsOf(Declare->getVariable(),
+                           Alloca.isStaticAlloca() ? Var.Size : Memory::LargestObject);
   }
-  const size_t index = localIndices[&alloca] = function.locals.size();
-  const Register address = addLocal(variable);
-  function.locals.back().fixedSize = alloca.isStaticAlloca();
-  throughout[&alloca] = {{address, pointerWidth, 0}};
-  if (!alloca.isStaticAlloca())
-    emit(Code::Allocate, 0, scalar(alloca.getArraySize()), number(elementSize), int64_t(index));
-  classify(address, std::move(secrets));
+  const size_t Index = LocalIndices[&Alloca] = Fn.Locals.size();
+  const Register Addr = addLocal(Var);
+  Fn.Locals.back().FixedSize = Alloca.isStaticAlloca();
+  Throughout[&Alloca] = {{Addr, PointerWidth, 0}};
+  if (!Alloca.isStaticAlloca())
+    emit(Opcode::Allocate, 0, scalar(Alloca.getArraySize()), number(ElementSize), int64_t(Index));
+  classify(Addr, std::move(Secrets));
 }
 
-void Lowering::declare(llvm::DbgDeclareInst &declare) {
-  const llvm::DILocalVariable *variable = declare.getVariable();
-  const llvm::Value *address = declare.getAddress();
-  if (!address || !semantics.followsSource)
+void Lowering::declare(llvm::DbgDeclareInst &Declare) {
+  const llvm::DILocalVariable *Var = Declare.getVariable();
+  const llvm::Value *Addr = Declare.getAddress();
+  if (!Addr || !Mode.FollowsSource)
     return;
   // A large struct is passed, or returned, in the caller's memory.
-  if (isa<llvm::Argument>(address))
-    classify(scalar(address), ir.secretsOf(variable, variable->getSizeInBits().value_or(0) / 8));
-  else if (localIndices.contains(address) && !variable->isParameter())
-    emit(Code::Forget, 0, 0, 0, int64_t(localIndices[address]));
+  if (isa<llvm::Argument>(Addr))
+    classify(scalar(Addr), IR.secretsOf(Var, Var->getSizeInBits().value_or(0) / 8));
+  else if (LocalIndices.contains(Addr) && !Var->isParameter())
+    emit(Opcode::Forget, 0, 0, 0, int64_t(LocalIndices[Addr]));
 }
 
-void Lowering::classify(Register address, std::vector<SecretRange> ranges) {
-  if (ranges.empty())
+void Lowering::classify(Register Addr, std::vector<SecretRange> Ranges) {
+  if (Ranges.empty())
     return;
-  function.secrets.push_back(std::move(ranges));
-  emit(Code::Classify, 0, address, 0, int64_t(function.secrets.size() - 1));
+  Fn.Secrets.push_back(std::move(Ranges));
+  emit(Opcode::Classify, 0, Addr, 0, int64_t(Fn.Secrets.size() - 1));
 }
 
-void Lowering::locate(const llvm::Instruction &instruction) {
-  const llvm::DILocation *location = instruction.getDebugLoc().get();
-  if (!location || !location->getLine() || isa<llvm::PHINode>(instruction))
+void Lowering::locate(const llvm::Instruction &Inst) {
+  const llvm::DILocation *Location = Inst.getDebugLoc().get();
+  if (!Location || !Location->getLine() || isa<llvm::PHINode>(Inst))
     return;
-  if (!isa<llvm::DbgInfoIntrinsic>(instruction))
-    site = ir.site(location);
-  else if (llvm::cast<llvm::DbgInfoIntrinsic>(instruction).getIntrinsicID() !=
+  if (!isa<llvm::DbgInfoIntrinsic>(Inst))
+    Site = IR.site(Location);
+  else if (llvm::cast<llvm::DbgInfoIntrinsic>(Inst).getIntrinsicID() !=
            llvm::Intrinsic::dbg_declare)
     return;
-  if (!statements)
+  if (!Statements)
     return;
-  while (location->getInlinedAt())
-    location = location->getInlinedAt();
-  const std::pair at{location->getLine(), location->getColumn()};
-  const std::string file = pathOf(location->getFile());
+  while (Location->getInlinedAt())
+    Location = Location->getInlinedAt();
+  const std::pair At{Location->getLine(), Location->getColumn()};
+  const std::string File = pathOf(Location->getFile());
   // They come in pre-order, so the last that holds the location is the innermost.
-  int index = -1;
-  for (const StatementRange &range : *statements)
-    if (std::pair{range.begin.line, range.begin.column} <= at &&
-        at <= std::pair{range.end.line, range.end.column} && range.begin.file == file)
-      index = range.index;
-  if (index != statement)
-    emit(Code::Statement, 0, 0, 0, index);
-  statement = index;
+  int Index = -1;
+  for (const StatementRange &Range : *Statements)
+    if (std::pair{Range.Begin.Line, Range.Begin.Column} <= At &&
+        At <= std::pair{Range.End.Line, Range.End.Column} && Range.Begin.File == File)
+      Index = Range.Index;
+  if (Index != Statement)
+    emit(Opcode::Statement, 0, 0, 0, Index);
+  Statement = Index;
 }
 
-void Lowering::lowerBlock(llvm::BasicBlock &basic) {
-  block = &function.blocks[blockIds[&basic]];
-  block->epilogue = basic.getName() == "return";
-  inBlock.clear();
-  statement.reset();
-  for (llvm::Instruction &each : basic) {
-    locate(each);
-    if (each.isTerminator()) {
-      terminate(each);
-    } else if (auto *alloca = dyn_cast<llvm::AllocaInst>(&each)) {
-      allocate(*alloca);
+void Lowering::lowerBlock(llvm::BasicBlock &Basic) {
+  Block = &Fn.Blocks[BlockIds[&Basic]];
+  Block->Epilogue = Basic.getName() == "return";
+  InBlock.clear();
+  Statement.reset();
+  for (llvm::Instruction &Each : Basic) {
+    locate(Each);
+    if (Each.isTerminator()) {
+      terminate(Each);
+    } else if (auto *Alloca = dyn_cast<llvm::AllocaInst>(&Each)) {
+      allocate(*Alloca);
     } else {
-      const Slots slots = isa<llvm::PHINode>(each) ? load(carrier(incoming, &each), each.getType())
-                                                   : instruction(each);
-      (basic.isEntryBlock() ? throughout : inBlock)[&each] = slots;
-      if (!basic.isEntryBlock() && each.isUsedOutsideOfBlock(&basic))
-        store(carrier(carried, &each), slots);
+      const SlotList Slots = isa<llvm::PHINode>(Each)
+                                 ? load(carrier(Incoming, &Each), Each.getType())
+                                 : instruction(Each);
+      (Basic.isEntryBlock() ? Throughout : InBlock)[&Each] = Slots;
+      if (!Basic.isEntryBlock() && Each.isUsedOutsideOfBlock(&Basic))
+        store(carrier(Carried, &Each), Slots);
     }
   }
 }
 
-void Lowering::terminate(llvm::Instruction &terminator) {
-  llvm::BasicBlock *from = terminator.getParent();
-  for (llvm::BasicBlock *to : llvm::successors(from))
-    for (llvm::PHINode &phi : to->phis())
-      store(carrier(incoming, &phi), operand(phi.getIncomingValueForBlock(from)));
+void Lowering::terminate(llvm::Instruction &Terminator) {
+  llvm::BasicBlock *From = Terminator.getParent();
+  for (llvm::BasicBlock *To : llvm::successors(From))
+    for (llvm::PHINode &Phi : To->phis())
+      store(carrier(Incoming, &Phi), operand(Phi.getIncomingValueForBlock(From)));
 
-  block->site = site;
-  auto *choice = dyn_cast<llvm::SwitchInst>(&terminator);
-  if (auto *branch = dyn_cast<llvm::BranchInst>(&terminator)) {
-    block->end = branch->isConditional() ? Block::End::Branch : Block::End::Jump;
-    block->otherwise = blockIds[branch->getSuccessor(0)];
-    if (branch->isConditional()) {
-      block->condition = scalar(branch->getCondition());
-      block->cases.emplace_back(0, blockIds[branch->getSuccessor(1)]);
+  Block->Site = Site;
+  auto *Choice = dyn_cast<llvm::SwitchInst>(&Terminator);
+  if (auto *Branch = dyn_cast<llvm::BranchInst>(&Terminator)) {
+    Block->End = Branch->isConditional() ? CodeBlock::End::Branch : CodeBlock::End::Jump;
+    Block->Otherwise = BlockIds[Branch->getSuccessor(0)];
+    if (Branch->isConditional()) {
+      Block->Condition = scalar(Branch->getCondition());
+      Block->Cases.emplace_back(0, BlockIds[Branch->getSuccessor(1)]);
       // Clang places the branch of `a && b` or of a loop away from the test that decides it.
-      const auto *test = dyn_cast<llvm::CmpInst>(branch->getCondition());
-      if (test && test->getDebugLoc() && test->getDebugLoc().getLine() && semantics.followsSource)
-        block->site = ir.site(test->getDebugLoc().get());
+      const auto *Test = dyn_cast<llvm::CmpInst>(Branch->getCondition());
+      if (Test && Test->getDebugLoc() && Test->getDebugLoc().getLine() && Mode.FollowsSource)
+        Block->Site = IR.site(Test->getDebugLoc().get());
     }
-  } else if (choice && operand(choice->getCondition()).size() == 1) {
-    block->end = Block::End::Branch;
-    block->condition = scalar(choice->getCondition());
-    block->otherwise = blockIds[choice->getDefaultDest()];
-    for (const auto &each : choice->cases())
-      block->cases.emplace_back(each.getCaseValue()->getZExtValue(),
-                                blockIds[each.getCaseSuccessor()]);
-  } else if (auto *exit = dyn_cast<llvm::ReturnInst>(&terminator)) {
-    block->end = Block::End::Return;
-    if (exit->getReturnValue())
-      function.result = operand(exit->getReturnValue());
-  } else if (!isa<llvm::UnreachableInst>(terminator)) {
-    refuse(choice ? "a switch on more than 64 bits" : "a computed goto or `asm goto`");
+  } else if (Choice && operand(Choice->getCondition()).size() == 1) {
+    Block->End = CodeBlock::End::Branch;
+    Block->Condition = scalar(Choice->getCondition());
+    Block->Otherwise = BlockIds[Choice->getDefaultDest()];
+    for (const auto &Each : Choice->cases())
+      Block->Cases.emplace_back(Each.getCaseValue()->getZExtValue(),
+                                BlockIds[Each.getCaseSuccessor()]);
+  } else if (auto *Exit = dyn_cast<llvm::ReturnInst>(&Terminator)) {
+    Block->End = CodeBlock::End::Return;
+    if (Exit->getReturnValue())
+      Fn.Result = operand(Exit->getReturnValue());
+  } else if (!isa<llvm::UnreachableInst>(Terminator)) {
+    refuse(Choice ? "a switch on more than 64 bits" : "a computed goto or `asm goto`");
   }
 }
 

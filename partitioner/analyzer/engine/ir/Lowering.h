@@ -10,80 +10,78 @@ namespace engine {
 
 class Lowering {
 public:
-  Lowering(Program::Ir &ir, llvm::Function &source, Function &function)
-      : ir(ir), source(source), function(function), semantics(ir.request.semantics),
-        pointerWidth(ir.domain.pointerWidth) {}
+  Lowering(Program::Ir &IR, llvm::Function &Source, Function &Fn)
+      : IR(IR), Source(Source), Fn(Fn), Mode(IR.Req.Mode), PointerWidth(IR.Dom.PointerWidth) {}
 
   void run();
 
 private:
   // Lowering.cpp: registers, variables and control flow
   Register fresh();
-  Register constant(const Value &value);
-  Register number(uint64_t bits) { return constant(Value::of(bits)); }
-  Register emit(Code code, unsigned width, Register a = 0, Register b = 0, int64_t constant = 0,
-                Register c = 0);
-  int64_t list(const Slots &slots);
-  void refuse(const std::string &what);
-  Slots operand(const llvm::Value *value);
-  Register scalar(const llvm::Value *value) { return operand(value).at(0).reg; }
-  Slots load(Register address, llvm::Type *type, Code code = Code::Load);
-  void store(Register address, const Slots &slots);
-  Register addLocal(Variable variable);
-  Register carrier(llvm::DenseMap<const llvm::Value *, Register> &carriers,
-                   const llvm::Value *value);
-  void allocate(llvm::AllocaInst &alloca);
-  void declare(llvm::DbgDeclareInst &declare);
-  void classify(Register address, std::vector<SecretRange> ranges);
-  void locate(const llvm::Instruction &instruction);
-  void lowerBlock(llvm::BasicBlock &basic);
-  void terminate(llvm::Instruction &terminator);
+  Register constant(const Value &V);
+  Register number(uint64_t Bits) { return constant(Value::of(Bits)); }
+  Register emit(Opcode Code, unsigned Width, Register A = 0, Register B = 0, int64_t Constant = 0,
+                Register C = 0);
+  int64_t list(const SlotList &Slots);
+  void refuse(const std::string &What);
+  SlotList operand(const llvm::Value *V);
+  Register scalar(const llvm::Value *V) { return operand(V).at(0).Reg; }
+  SlotList load(Register Addr, llvm::Type *Type, Opcode Code = Opcode::Load);
+  void store(Register Addr, const SlotList &Slots);
+  Register addLocal(Variable Var);
+  Register carrier(llvm::DenseMap<const llvm::Value *, Register> &Carriers, const llvm::Value *V);
+  void allocate(llvm::AllocaInst &Alloca);
+  void declare(llvm::DbgDeclareInst &Declare);
+  void classify(Register Addr, std::vector<SecretRange> Ranges);
+  void locate(const llvm::Instruction &Inst);
+  void lowerBlock(llvm::BasicBlock &Basic);
+  void terminate(llvm::Instruction &Terminator);
 
   // LowerValues.cpp: instructions that compute
-  Slots instruction(llvm::Instruction &instruction);
-  Slots binary(llvm::BinaryOperator &binary);
-  Register shiftField(llvm::BinaryOperator &shift, Slot value, unsigned by);
-  Slots compare(llvm::ICmpInst &compare);
-  Slots resize(llvm::CastInst &cast);
-  Slots regroup(const Slots &from, llvm::Type *type);
-  Slots rearrange(llvm::Instruction &instruction);
-  Slots select(llvm::SelectInst &select);
-  Slots address(const llvm::GEPOperator &gep);
-  Slots mix(llvm::Type *type, const std::vector<Slots> &inputs, bool laneWise,
-            Code code = Code::Mix);
-  std::vector<Slots> operands(llvm::iterator_range<llvm::Use *> uses);
-  template <typename Lane> Slots eachLane(llvm::Type *type, Lane lane) {
-    Slots slots = ir.shape(type);
-    for (size_t i = 0; i < slots.size(); i++)
-      slots[i].reg = lane(i, slots[i].width);
-    return slots;
+  SlotList instruction(llvm::Instruction &Inst);
+  SlotList binary(llvm::BinaryOperator &Binary);
+  Register shiftField(llvm::BinaryOperator &Shift, Slot V, unsigned By);
+  SlotList compare(llvm::ICmpInst &Compare);
+  SlotList resize(llvm::CastInst &Cast);
+  SlotList regroup(const SlotList &From, llvm::Type *Type);
+  SlotList rearrange(llvm::Instruction &Inst);
+  SlotList select(llvm::SelectInst &Select);
+  SlotList address(const llvm::GEPOperator &GEP);
+  SlotList mix(llvm::Type *Type, const std::vector<SlotList> &Inputs, bool LaneWise,
+               Opcode Code = Opcode::Mix);
+  std::vector<SlotList> operands(llvm::iterator_range<llvm::Use *> Uses);
+  template <typename Maker> SlotList eachLane(llvm::Type *Type, Maker Lane) {
+    SlotList Slots = IR.shape(Type);
+    for (size_t I = 0; I < Slots.size(); I++)
+      Slots[I].Reg = Lane(I, Slots[I].Width);
+    return Slots;
   }
 
   // LowerCalls.cpp: calls, intrinsics and inline assembly
-  Slots call(llvm::CallBase &call);
-  Slots plainCall(llvm::CallBase &call, Register callee);
-  Slots assembly(llvm::CallBase &call);
-  Slots intrinsic(llvm::IntrinsicInst &call);
-  std::optional<Slots> integerIntrinsic(llvm::IntrinsicInst &call);
-  std::optional<Slots> neonTransfer(llvm::IntrinsicInst &call, llvm::StringRef name);
-  Slots neonLookup(llvm::IntrinsicInst &call, bool keepsOld);
+  SlotList call(llvm::CallBase &Call);
+  SlotList plainCall(llvm::CallBase &Call, Register Callee);
+  SlotList assembly(llvm::CallBase &Call);
+  SlotList intrinsic(llvm::IntrinsicInst &Call);
+  std::optional<SlotList> integerIntrinsic(llvm::IntrinsicInst &Call);
+  std::optional<SlotList> neonTransfer(llvm::IntrinsicInst &Call, llvm::StringRef Name);
+  SlotList neonLookup(llvm::IntrinsicInst &Call, bool KeepsOld);
 
-  Program::Ir &ir;
-  llvm::Function &source;
-  Function &function;
-  const Semantics &semantics;
-  unsigned pointerWidth;
-  const std::vector<StatementRange> *statements = nullptr;
-  llvm::DenseMap<const llvm::BasicBlock *, BlockId> blockIds;
-  // Values of the entry block and constants hold throughout; the others only within a block.
-  llvm::DenseMap<const llvm::Value *, Slots> throughout, inBlock;
-  llvm::DenseMap<const llvm::Value *, Register> carried, incoming;
-  llvm::DenseMap<const llvm::Value *, size_t> localIndices;
-  std::map<uint64_t, Register> numbers;
-  std::map<const llvm::Value *, IndexRange> ranges;
-  Block *block = nullptr;
-  SiteId site = 0;
-  std::optional<int> statement;
+  Program::Ir &IR;
+  llvm::Function &Source;
+  Function &Fn;
+  const Semantics &Mode;
+  unsigned PointerWidth;
+  const std::vector<StatementRange> *Statements = nullptr;
+  llvm::DenseMap<const llvm::BasicBlock *, BlockId> BlockIds;
+  /// Values of the entry block and constants hold throughout; the others only within a block.
+  llvm::DenseMap<const llvm::Value *, SlotList> Throughout, InBlock;
+  llvm::DenseMap<const llvm::Value *, Register> Carried, Incoming;
+  llvm::DenseMap<const llvm::Value *, size_t> LocalIndices;
+  std::map<uint64_t, Register> Numbers;
+  std::map<const llvm::Value *, IndexRange> Ranges;
+  CodeBlock *Block = nullptr;
+  SiteId Site = 0;
+  std::optional<int> Statement;
 };
 
 } // namespace engine

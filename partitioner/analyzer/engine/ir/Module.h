@@ -10,39 +10,39 @@
 
 namespace engine {
 
-// The name of the call that keeps a variable of the source in memory.
+/// The name of the call that keeps a variable of the source in memory.
 constexpr const char *KeepInMemory = "__split_keep";
 
 struct Program::Ir {
-  Program &program;
-  const Request &request;
-  Memory &memory;
-  Domain &domain;
-  llvm::LLVMContext context{};
-  std::unique_ptr<llvm::Module> module{};
-  llvm::DenseMap<const llvm::GlobalValue *, ObjectId> objects{};
-  std::map<std::tuple<std::string, unsigned, unsigned, std::string>, SiteId> siteIds{};
+  Program &Prog;
+  const Request &Req;
+  Memory &Mem;
+  Domain &Dom;
+  llvm::LLVMContext Context{};
+  std::unique_ptr<llvm::Module> Module{};
+  llvm::DenseMap<const llvm::GlobalValue *, ObjectId> Objects{};
+  std::map<std::tuple<std::string, unsigned, unsigned, std::string>, SiteId> SiteIds{};
 
-  const llvm::DataLayout &layout() const { return module->getDataLayout(); }
+  const llvm::DataLayout &layout() const { return Module->getDataLayout(); }
 
-  // The scalars of a type, without registers.
-  Slots shape(llvm::Type *type) const;
-  // Appends the value of each scalar, or nothing where it is undefined.
-  void evaluate(const llvm::Constant *constant, std::vector<std::optional<Value>> &into);
+  /// The scalars of a type, without registers.
+  SlotList shape(llvm::Type *Type) const;
+  /// Appends the value of each scalar, or nothing where it is undefined.
+  void evaluate(const llvm::Constant *Constant, std::vector<std::optional<Value>> &Into);
 
-  SiteId site(const std::string &file, unsigned line, unsigned column,
-              const llvm::DISubprogram *function);
-  SiteId site(const llvm::DILocation *location);
-  SiteId site(const llvm::DIVariable *variable);
-  // The bytes of a variable that SPLIT_SECRET covers, by its own annotation or by its fields'.
-  std::vector<SecretRange> secretsOf(const llvm::DIVariable *variable, uint64_t size);
+  SiteId site(const std::string &File, unsigned Line, unsigned Column,
+              const llvm::DISubprogram *Fn);
+  SiteId site(const llvm::DILocation *Location);
+  SiteId site(const llvm::DIVariable *Var);
+  /// The bytes of a variable that SPLIT_SECRET covers, by its own annotation or by its fields'.
+  std::vector<SecretRange> secretsOf(const llvm::DIVariable *Var, uint64_t Size);
 
   void prepare();
   void addGlobals();
-  void initialise(Object &object, const llvm::Constant *constant, uint64_t offset);
+  void initialise(Object &Obj, const llvm::Constant *Constant, uint64_t Offset);
 };
 
-std::string pathOf(const llvm::DIFile *file);
-void lowerFunction(Program::Ir &ir, llvm::Function &source, Function &function);
+std::string pathOf(const llvm::DIFile *File);
+void lowerFunction(Program::Ir &IR, llvm::Function &Source, Function &Fn);
 
 } // namespace engine

@@ -7,159 +7,160 @@ namespace engine {
 
 namespace {
 
-using Blocks = std::vector<BlockId>;
+using BlockList = std::vector<BlockId>;
 
-Edge edgeTo(const Block &block, BlockId successor) {
-  Edge edge{{}, successor == block.otherwise};
-  for (auto [value, target] : block.cases)
-    if ((target == successor) != edge.complement)
-      edge.values.push_back(value);
-  return edge;
+Edge edgeTo(const CodeBlock &Block, BlockId Successor) {
+  Edge E{{}, Successor == Block.Otherwise};
+  for (auto [Case, To] : Block.Cases)
+    if ((To == Successor) != E.Complement)
+      E.Values.push_back(Case);
+  return E;
 }
 
 class Orderer {
 public:
-  explicit Orderer(Function &function) : function(function), blocks(function.blocks) {
-    predecessors.resize(blocks.size());
-    for (BlockId id = 0; id < blocks.size(); id++) {
-      Block &block = blocks[id];
-      std::set<BlockId> next;
-      for (auto [value, target] : block.cases)
-        next.insert(target);
-      if (block.otherwise != NoBlock)
-        next.insert(block.otherwise);
-      block.successors.assign(next.begin(), next.end());
-      for (BlockId successor : next) {
-        predecessors[successor].push_back(id);
-        block.edges.push_back(edgeTo(block, successor));
+  explicit Orderer(Function &Fn) : Fn(Fn), Blocks(Fn.Blocks) {
+    Predecessors.resize(Blocks.size());
+    for (BlockId Id = 0; Id < Blocks.size(); Id++) {
+      CodeBlock &Block = Blocks[Id];
+      std::set<BlockId> Next;
+      for (auto [Case, To] : Block.Cases)
+        Next.insert(To);
+      if (Block.Otherwise != NoBlock)
+        Next.insert(Block.Otherwise);
+      Block.Successors.assign(Next.begin(), Next.end());
+      for (BlockId Successor : Next) {
+        Predecessors[Successor].push_back(Id);
+        Block.Edges.push_back(edgeTo(Block, Successor));
       }
     }
   }
 
   void run() {
-    place({0}, std::vector<bool>(blocks.size(), true), NoBlock);
+    place({0}, std::vector<bool>(Blocks.size(), true), NoBlock);
     findJoins();
     findRepeatingStatements();
   }
 
 private:
-  // Visits what `open` allows, closing it, and appends it to `order` in post-order.
-  template <typename Edges>
-  static void visit(BlockId root, std::vector<bool> &open, Blocks &order, Edges edges) {
-    if (!open[root])
+  // Visits what `Open` allows, closing it, and appends it to `Order` in post-order.
+  template <typename EdgesOf>
+  static void visit(BlockId Root, std::vector<bool> &Open, BlockList &Order, EdgesOf Edges) {
+    if (!Open[Root])
       return;
-    open[root] = false;
-    for (std::vector<std::pair<BlockId, size_t>> path{{root, 0}}; !path.empty();) {
-      auto &[at, taken] = path.back();
-      const Blocks &next = edges(at);
-      if (taken == next.size()) {
-        order.push_back(at);
-        path.pop_back();
-      } else if (BlockId to = next[next.size() - ++taken]; open[to]) {
-        open[to] = false;
-        path.emplace_back(to, 0);
+    Open[Root] = false;
+    for (std::vector<std::pair<BlockId, size_t>> Path{{Root, 0}}; !Path.empty();) {
+      auto &[At, Taken] = Path.back();
+      const BlockList &Next = Edges(At);
+      if (Taken == Next.size()) {
+        Order.push_back(At);
+        Path.pop_back();
+      } else if (BlockId To = Next[Next.size() - ++Taken]; Open[To]) {
+        Open[To] = false;
+        Path.emplace_back(To, 0);
       }
     }
   }
 
-  void forwards(BlockId root, std::vector<bool> &open, Blocks &order) const {
-    visit(root, open, order, [&](BlockId id) -> const Blocks & { return blocks[id].successors; });
+  void forwards(BlockId Root, std::vector<bool> &Open, BlockList &Order) const {
+    visit(Root, Open, Order,
+          [&](BlockId Id) -> const BlockList & { return Blocks[Id].Successors; });
   }
-  void backwards(BlockId root, std::vector<bool> &open, Blocks &order) const {
-    visit(root, open, order, [&](BlockId id) -> const Blocks & { return predecessors[id]; });
+  void backwards(BlockId Root, std::vector<bool> &Open, BlockList &Order) const {
+    visit(Root, Open, Order, [&](BlockId Id) -> const BlockList & { return Predecessors[Id]; });
   }
 
-  std::vector<bool> only(const Blocks &members) const {
-    std::vector<bool> set(blocks.size());
-    for (BlockId id : members)
-      set[id] = true;
-    return set;
+  std::vector<bool> only(const BlockList &Members) const {
+    std::vector<bool> Set(Blocks.size());
+    for (BlockId Id : Members)
+      Set[Id] = true;
+    return Set;
   }
 
   // Kosaraju's components come in topological order; each cycle is opened at its first block.
-  void place(const Blocks &roots, std::vector<bool> open, BlockId loop) {
-    Blocks order;
-    for (BlockId root : roots)
-      forwards(root, open, order);
-    open = only(order);
-    std::ranges::reverse(order);
-    for (BlockId first : order) {
-      Blocks component;
-      backwards(first, open, component);
-      if (component.empty())
+  void place(const BlockList &Roots, std::vector<bool> Open, BlockId Loop) {
+    BlockList Order;
+    for (BlockId Root : Roots)
+      forwards(Root, Open, Order);
+    Open = only(Order);
+    std::ranges::reverse(Order);
+    for (BlockId First : Order) {
+      BlockList Component;
+      backwards(First, Open, Component);
+      if (Component.empty())
         continue;
-      Block &block = blocks[first];
-      block.position = ++positions;
-      block.loop = loop;
-      if (component.size() == 1 && !std::ranges::binary_search(block.successors, first))
+      CodeBlock &Block = Blocks[First];
+      Block.Position = ++Positions;
+      Block.Loop = Loop;
+      if (Component.size() == 1 && !std::ranges::binary_search(Block.Successors, First))
         continue;
-      block.loop = first;
-      block.outerLoop = loop;
-      std::vector<bool> body = only(component);
-      body[first] = false;
-      place(block.successors, body, first);
-      block.loopEnd = ++positions;
+      Block.Loop = First;
+      Block.OuterLoop = Loop;
+      std::vector<bool> Body = only(Component);
+      Body[First] = false;
+      place(Block.Successors, Body, First);
+      Block.LoopEnd = ++Positions;
     }
   }
 
   // Cooper, Harvey and Kennedy's algorithm on the reversed graph. Paths that never return
   // take no part in it.
   void findJoins() {
-    auto exit = std::ranges::find(blocks, Block::End::Return, &Block::end);
-    if (exit == blocks.end())
+    auto Exit = std::ranges::find(Blocks, CodeBlock::End::Return, &CodeBlock::End);
+    if (Exit == Blocks.end())
       return;
-    const auto root = BlockId(exit - blocks.begin());
-    Blocks order;
-    std::vector<bool> open(blocks.size(), true);
-    backwards(root, open, order);
-    std::vector<size_t> rank(blocks.size());
-    for (size_t i = 0; i < order.size(); i++)
-      rank[order[i]] = i;
-    order.pop_back();
-    std::ranges::reverse(order);
-    blocks[root].join = root;
-    for (bool changed = true; changed;) {
-      changed = false;
-      for (BlockId id : order) {
-        BlockId common = NoBlock;
-        for (BlockId other : blocks[id].successors) {
-          if (blocks[other].join == NoBlock)
+    const auto Root = BlockId(Exit - Blocks.begin());
+    BlockList Order;
+    std::vector<bool> Open(Blocks.size(), true);
+    backwards(Root, Open, Order);
+    std::vector<size_t> Rank(Blocks.size());
+    for (size_t I = 0; I < Order.size(); I++)
+      Rank[Order[I]] = I;
+    Order.pop_back();
+    std::ranges::reverse(Order);
+    Blocks[Root].Join = Root;
+    for (bool Changed = true; Changed;) {
+      Changed = false;
+      for (BlockId Id : Order) {
+        BlockId Common = NoBlock;
+        for (BlockId Other : Blocks[Id].Successors) {
+          if (Blocks[Other].Join == NoBlock)
             continue;
-          while (common != NoBlock && common != other) {
-            BlockId &lower = rank[common] < rank[other] ? common : other;
-            lower = blocks[lower].join;
+          while (Common != NoBlock && Common != Other) {
+            BlockId &Lower = Rank[Common] < Rank[Other] ? Common : Other;
+            Lower = Blocks[Lower].Join;
           }
-          common = other;
+          Common = Other;
         }
-        changed |= blocks[id].join != common;
-        blocks[id].join = common;
+        Changed |= Blocks[Id].Join != Common;
+        Blocks[Id].Join = Common;
       }
     }
   }
 
   void findRepeatingStatements() {
-    std::map<BlockId, std::set<int>> inOutermostLoop;
-    for (const Block &block : blocks) {
-      BlockId loop = block.loop;
-      while (loop != NoBlock && blocks[loop].outerLoop != NoBlock)
-        loop = blocks[loop].outerLoop;
-      for (const Op &op : block.ops)
-        if (loop != NoBlock && op.code == Code::Statement)
-          inOutermostLoop[loop].insert(int(op.constant));
+    std::map<BlockId, std::set<int>> InOutermostLoop;
+    for (const CodeBlock &Block : Blocks) {
+      BlockId Loop = Block.Loop;
+      while (Loop != NoBlock && Blocks[Loop].OuterLoop != NoBlock)
+        Loop = Blocks[Loop].OuterLoop;
+      for (const Operation &Op : Block.Ops)
+        if (Loop != NoBlock && Op.Code == Opcode::Statement)
+          InOutermostLoop[Loop].insert(int(Op.Constant));
     }
-    for (const auto &[loop, statements] : inOutermostLoop)
-      if (statements.size() > 1)
-        function.repeatingStatements.insert(statements.begin(), statements.end());
+    for (const auto &[Header, Statements] : InOutermostLoop)
+      if (Statements.size() > 1)
+        Fn.RepeatingStatements.insert(Statements.begin(), Statements.end());
   }
 
-  Function &function;
-  std::vector<Block> &blocks;
-  std::vector<Blocks> predecessors;
-  unsigned positions = 0;
+  Function &Fn;
+  std::vector<CodeBlock> &Blocks;
+  std::vector<BlockList> Predecessors;
+  unsigned Positions = 0;
 };
 
 } // namespace
 
-void orderBlocks(Function &function) { Orderer(function).run(); }
+void orderBlocks(Function &Fn) { Orderer(Fn).run(); }
 
 } // namespace engine

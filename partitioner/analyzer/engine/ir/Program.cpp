@@ -15,226 +15,222 @@ using llvm::isa;
 
 namespace {
 
-// Some calling conventions leave the copying of a large struct to the call itself. This writes the
-// copy out, so that what a function does to its parameter does not reach the caller's object.
-void copyByValueArguments(llvm::Function &function) {
-  llvm::Module &module = *function.getParent();
-  const llvm::DataLayout &layout = module.getDataLayout();
-  for (llvm::Argument &argument : function.args()) {
-    if (!argument.hasByValAttr() || function.isDeclaration())
+/// Some calling conventions leave the copying of a large struct to the call itself. This writes the
+/// copy out, so that what a function does to its parameter does not reach the caller's object.
+void copyByValueArguments(llvm::Function &Fn) {
+  llvm::Module &Module = *Fn.getParent();
+  const llvm::DataLayout &Layout = Module.getDataLayout();
+  for (llvm::Argument &Argument : Fn.args()) {
+    if (!Argument.hasByValAttr() || Fn.isDeclaration())
       continue;
-    llvm::Type *type = argument.getParamByValType(), *pointer = argument.getType();
-    llvm::Type *size = layout.getIntPtrType(pointer);
-    const auto start = function.getEntryBlock().begin();
-    auto *own = new llvm::AllocaInst(type, layout.getAllocaAddrSpace(), "", start);
-    argument.replaceAllUsesWith(own);
+    llvm::Type *Type = Argument.getParamByValType(), *Ptr = Argument.getType();
+    llvm::Type *Size = Layout.getIntPtrType(Ptr);
+    const auto Start = Fn.getEntryBlock().begin();
+    auto *Own = new llvm::AllocaInst(Type, Layout.getAllocaAddrSpace(), "", Start);
+    Argument.replaceAllUsesWith(Own);
     llvm::CallInst::Create(
-        llvm::Intrinsic::getDeclaration(&module, llvm::Intrinsic::memcpy, {pointer, pointer, size}),
-        {own, &argument, llvm::ConstantInt::get(size, layout.getTypeAllocSize(type)),
-         llvm::ConstantInt::getFalse(module.getContext())},
-        "", start);
+        llvm::Intrinsic::getDeclaration(&Module, llvm::Intrinsic::memcpy, {Ptr, Ptr, Size}),
+        {Own, &Argument, llvm::ConstantInt::get(Size, Layout.getTypeAllocSize(Type)),
+         llvm::ConstantInt::getFalse(Module.getContext())},
+        "", Start);
   }
 }
 
 } // namespace
 
-Program::Program(const Request &request, Memory &memory, Domain &domain)
-    : ir(new Ir{*this, request, memory, domain}) {
-  llvm::SMDiagnostic error;
-  ir->module = llvm::parseIRFile(request.bitcode, error, ir->context);
-  if (!ir->module)
-    throw std::runtime_error(request.bitcode + ": " + error.getMessage().str());
-  if (ir->layout().isBigEndian())
+Program::Program(const Request &Req, Memory &Mem, Domain &Dom) : IR(new Ir{*this, Req, Mem, Dom}) {
+  llvm::SMDiagnostic Error;
+  IR->Module = llvm::parseIRFile(Req.Bitcode, Error, IR->Context);
+  if (!IR->Module)
+    throw std::runtime_error(Req.Bitcode + ": " + Error.getMessage().str());
+  if (IR->layout().isBigEndian())
     throw std::runtime_error("big-endian targets are not supported");
-  domain.pointerWidth = ir->layout().getPointerSizeInBits();
-  ir->prepare();
-  ir->addGlobals();
+  Dom.PointerWidth = IR->layout().getPointerSizeInBits();
+  IR->prepare();
+  IR->addGlobals();
 }
 
 Program::~Program() = default;
 
-Function *Program::find(const std::string &name) {
-  const llvm::Function *function = ir->module->getFunction(name);
-  return function ? ir->memory[ir->objects[function]].function : nullptr;
+Function *Program::find(const std::string &Name) {
+  const llvm::Function *Fn = IR->Module->getFunction(Name);
+  return Fn ? IR->Mem[IR->Objects[Fn]].Fn : nullptr;
 }
 
-void Program::lower(Function &function) {
-  if (function.lowered)
+void Program::lower(Function &Fn) {
+  if (Fn.Lowered)
     return;
-  function.lowered = true;
-  lowerFunction(*ir, *ir->module->getFunction(function.name), function);
+  Fn.Lowered = true;
+  lowerFunction(*IR, *IR->Module->getFunction(Fn.Name), Fn);
 }
 
-SiteId Program::siteAt(const Position &position, const std::string &function) {
-  auto [entry, added] = ir->siteIds.try_emplace(
-      {position.file, position.line, position.column, function}, SiteId(sites.size()));
-  if (added)
-    sites.push_back({position.file, position.line, position.column, function});
-  return entry->second;
+SiteId Program::siteAt(const SourcePosition &Position, const std::string &Fn) {
+  auto [Entry, Added] = IR->SiteIds.try_emplace({Position.File, Position.Line, Position.Column, Fn},
+                                                SiteId(Sites.size()));
+  if (Added)
+    Sites.push_back({Position.File, Position.Line, Position.Column, Fn});
+  return Entry->second;
 }
 
-// Unoptimised NEON code goes through memory and through byte vectors at every step. This removes
-// those temporaries, keeps the source's own variables, and leaves one return in each function.
+/// Unoptimised NEON code goes through memory and through byte vectors at every step. This removes
+/// those temporaries, keeps the source's own variables, and leaves one return in each function.
 void Program::Ir::prepare() {
-  module->setIsNewDbgInfoFormat(false);
-  const auto keep = module->getOrInsertFunction(KeepInMemory, llvm::Type::getVoidTy(context),
-                                                llvm::PointerType::getUnqual(context));
-  for (llvm::Function &function : *module) {
-    function.removeFnAttr(llvm::Attribute::OptimizeNone);
-    copyByValueArguments(function);
-    for (llvm::Instruction &instruction : llvm::instructions(function)) {
-      auto *declare = dyn_cast<llvm::DbgDeclareInst>(&instruction);
-      if (!declare || !llvm::isa_and_nonnull<llvm::AllocaInst>(declare->getAddress()))
+  Module->setIsNewDbgInfoFormat(false);
+  const auto Keep = Module->getOrInsertFunction(KeepInMemory, llvm::Type::getVoidTy(Context),
+                                                llvm::PointerType::getUnqual(Context));
+  for (llvm::Function &Fn : *Module) {
+    Fn.removeFnAttr(llvm::Attribute::OptimizeNone);
+    copyByValueArguments(Fn);
+    for (llvm::Instruction &Inst : llvm::instructions(Fn)) {
+      auto *Declare = dyn_cast<llvm::DbgDeclareInst>(&Inst);
+      if (!Declare || !llvm::isa_and_nonnull<llvm::AllocaInst>(Declare->getAddress()))
         continue;
-      const llvm::DILocalVariable *variable = declare->getVariable();
-      if (!variable->getName().starts_with("__") || !secretsOf(variable, 1).empty())
-        llvm::CallInst::Create(keep, {declare->getAddress()}, "", declare->getIterator());
+      const llvm::DILocalVariable *Var = Declare->getVariable();
+      if (!Var->getName().starts_with("__") || !secretsOf(Var, 1).empty())
+        llvm::CallInst::Create(Keep, {Declare->getAddress()}, "", Declare->getIterator());
     }
   }
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  const char *passes =
-      request.semantics.followsSource ? "sroa<preserve-cfg>,mergereturn" : "mergereturn";
-  LLVMErrorRef failure = LLVMRunPasses(llvm::wrap(module.get()), passes, nullptr, options);
-  LLVMDisposePassBuilderOptions(options);
-  if (failure)
-    throw std::runtime_error(llvm::toString(llvm::unwrap(failure)));
-  module->setIsNewDbgInfoFormat(false);
+  LLVMPassBuilderOptionsRef Options = LLVMCreatePassBuilderOptions();
+  const char *Passes = Req.Mode.FollowsSource ? "sroa<preserve-cfg>,mergereturn" : "mergereturn";
+  LLVMErrorRef Failure = LLVMRunPasses(llvm::wrap(Module.get()), Passes, nullptr, Options);
+  LLVMDisposePassBuilderOptions(Options);
+  if (Failure)
+    throw std::runtime_error(llvm::toString(llvm::unwrap(Failure)));
+  Module->setIsNewDbgInfoFormat(false);
 
-  for (llvm::Function &function : *module) {
-    std::vector<llvm::Instruction *> casts;
-    for (llvm::Instruction &instruction : llvm::instructions(function))
-      if (isa<llvm::BitCastInst>(instruction)) {
-        if (auto *inner = dyn_cast<llvm::BitCastInst>(instruction.getOperand(0)))
-          instruction.setOperand(0, inner->getOperand(0));
-        casts.push_back(&instruction);
+  for (llvm::Function &Fn : *Module) {
+    std::vector<llvm::Instruction *> Casts;
+    for (llvm::Instruction &Inst : llvm::instructions(Fn))
+      if (isa<llvm::BitCastInst>(Inst)) {
+        if (auto *Inner = dyn_cast<llvm::BitCastInst>(Inst.getOperand(0)))
+          Inst.setOperand(0, Inner->getOperand(0));
+        Casts.push_back(&Inst);
       }
-    for (llvm::Instruction *cast : llvm::reverse(casts))
-      if (cast->use_empty())
-        cast->eraseFromParent();
+    for (llvm::Instruction *Cast : llvm::reverse(Casts))
+      if (Cast->use_empty())
+        Cast->eraseFromParent();
   }
 }
 
 void Program::Ir::addGlobals() {
-  for (llvm::Function &source : *module) {
-    Function &function = program.functions.emplace_back();
-    function.name = source.getName();
-    function.defined = !source.isDeclaration();
-    if (const llvm::DISubprogram *debug = source.getSubprogram())
-      function.site = site(pathOf(debug->getFile()), debug->getLine(), 0, debug);
-    Object &object = memory.addGlobal(nullptr);
-    object.function = &function;
-    object.constant = true;
-    objects[&source] = object.id;
+  for (llvm::Function &Source : *Module) {
+    Function &Fn = Prog.Functions.emplace_back();
+    Fn.Name = Source.getName();
+    Fn.Defined = !Source.isDeclaration();
+    if (const llvm::DISubprogram *Debug = Source.getSubprogram())
+      Fn.Site = site(pathOf(Debug->getFile()), Debug->getLine(), 0, Debug);
+    Object &Obj = Mem.addGlobal(nullptr);
+    Obj.Fn = &Fn;
+    Obj.Constant = true;
+    Objects[&Source] = Obj.Id;
   }
-  for (llvm::GlobalVariable &source : module->globals())
-    objects[&source] = memory.addGlobal(&program.globals.emplace_back()).id;
+  for (llvm::GlobalVariable &Source : Module->globals())
+    Objects[&Source] = Mem.addGlobal(&Prog.Globals.emplace_back()).Id;
 
-  auto variable = program.globals.begin();
-  for (llvm::GlobalVariable &source : module->globals()) {
-    Variable &global = *variable++;
-    Object &object = memory[objects[&source]];
-    global.storage = Variable::Storage::Global;
-    global.name = source.getName();
-    object.constant = source.isConstant();
-    object.external = !source.hasInitializer();
-    if (object.external || source.getName().starts_with("llvm."))
+  auto Var = Prog.Globals.begin();
+  for (llvm::GlobalVariable &Source : Module->globals()) {
+    Variable &Global = *Var++;
+    Object &Obj = Mem[Objects[&Source]];
+    Global.Kind = Variable::Storage::Global;
+    Global.Name = Source.getName();
+    Obj.Constant = Source.isConstant();
+    Obj.External = !Source.hasInitializer();
+    if (Obj.External || Source.getName().starts_with("llvm."))
       continue;
-    const uint64_t size = layout().getTypeAllocSize(source.getValueType());
-    if (size > uint64_t(Memory::LargestObject)) {
-      object.external = object.unsized = true;
+    const uint64_t Size = layout().getTypeAllocSize(Source.getValueType());
+    if (Size > uint64_t(Memory::LargestObject)) {
+      Obj.External = Obj.Unsized = true;
       continue;
     }
-    global.size = uint32_t(size);
-    object.cells.assign(size, Cell::of(0));
-    initialise(object, source.getInitializer(), 0);
+    Global.Size = uint32_t(Size);
+    Obj.Cells.assign(Size, Cell::of(0));
+    initialise(Obj, Source.getInitializer(), 0);
 
-    llvm::SmallVector<llvm::DIGlobalVariableExpression *> debug;
-    source.getDebugInfo(debug);
-    for (const auto *expression : debug) {
-      global.site = site(expression->getVariable());
-      program.globalSecrets.push_back({object.id, secretsOf(expression->getVariable(), size)});
+    llvm::SmallVector<llvm::DIGlobalVariableExpression *> Debug;
+    Source.getDebugInfo(Debug);
+    for (const auto *Expression : Debug) {
+      Global.Site = site(Expression->getVariable());
+      Prog.GlobalSecrets.push_back({Obj.Id, secretsOf(Expression->getVariable(), Size)});
     }
   }
 }
 
-void Program::Ir::initialise(Object &object, const llvm::Constant *constant, uint64_t offset) {
-  if (constant->isNullValue())
+void Program::Ir::initialise(Object &Obj, const llvm::Constant *Constant, uint64_t Offset) {
+  if (Constant->isNullValue())
     return;
-  std::vector<std::optional<Value>> values;
-  evaluate(constant, values);
-  auto value = values.begin();
-  for (const Slot &slot : shape(constant->getType())) {
-    const Value content = (value++)->value_or(Value::of(0));
-    for (unsigned i = 0; i < bytesIn(slot.width); i++)
-      object.cells[offset + slot.offset + i] = content.cell(i);
+  std::vector<std::optional<Value>> Values;
+  evaluate(Constant, Values);
+  auto V = Values.begin();
+  for (const Slot &S : shape(Constant->getType())) {
+    const Value Content = (V++)->value_or(Value::of(0));
+    for (unsigned I = 0; I < bytesIn(S.Width); I++)
+      Obj.Cells[Offset + S.Offset + I] = Content.cell(I);
   }
 }
 
-Slots Program::Ir::shape(llvm::Type *type) const {
-  Slots slots;
-  auto append = [&](const Slots &part, uint64_t offset) {
-    for (const Slot &slot : part)
-      slots.push_back({0, slot.width, unsigned(slot.offset + offset)});
+SlotList Program::Ir::shape(llvm::Type *Type) const {
+  SlotList Slots;
+  auto Append = [&](const SlotList &Part, uint64_t Offset) {
+    for (const Slot &S : Part)
+      Slots.push_back({0, S.Width, unsigned(S.Offset + Offset)});
   };
-  if (auto *record = dyn_cast<llvm::StructType>(type)) {
-    for (unsigned i = 0; i < record->getNumElements(); i++)
-      append(shape(record->getElementType(i)),
-             layout().getStructLayout(record)->getElementOffset(i));
-  } else if (type->isArrayTy() || isa<llvm::FixedVectorType>(type)) {
-    llvm::Type *element = type->getContainedType(0);
-    const Slots each = shape(element);
-    const uint64_t count = type->isArrayTy()
-                               ? type->getArrayNumElements()
-                               : llvm::cast<llvm::FixedVectorType>(type)->getNumElements();
-    for (uint64_t i = 0; i < count; i++)
-      append(each, i * layout().getTypeAllocSize(element));
-  } else if (type->isSized() && !type->isVectorTy()) {
-    const auto width = unsigned(layout().getTypeSizeInBits(type));
-    for (unsigned at = 0; at < width; at += 64)
-      slots.push_back({0, std::min(width - at, 64U), at / 8});
+  if (auto *Record = dyn_cast<llvm::StructType>(Type)) {
+    for (unsigned I = 0; I < Record->getNumElements(); I++)
+      Append(shape(Record->getElementType(I)),
+             layout().getStructLayout(Record)->getElementOffset(I));
+  } else if (Type->isArrayTy() || isa<llvm::FixedVectorType>(Type)) {
+    llvm::Type *Element = Type->getContainedType(0);
+    const SlotList Each = shape(Element);
+    const uint64_t Count = Type->isArrayTy()
+                               ? Type->getArrayNumElements()
+                               : llvm::cast<llvm::FixedVectorType>(Type)->getNumElements();
+    for (uint64_t I = 0; I < Count; I++)
+      Append(Each, I * layout().getTypeAllocSize(Element));
+  } else if (Type->isSized() && !Type->isVectorTy()) {
+    const auto Width = unsigned(layout().getTypeSizeInBits(Type));
+    for (unsigned At = 0; At < Width; At += 64)
+      Slots.push_back({0, std::min(Width - At, 64U), At / 8});
   }
-  return slots;
+  return Slots;
 }
 
-void Program::Ir::evaluate(const llvm::Constant *constant,
-                           std::vector<std::optional<Value>> &into) {
-  llvm::Type *type = constant->getType();
-  auto all = [&](const std::optional<Value> &value) {
-    into.insert(into.end(), shape(type).size(), value);
+void Program::Ir::evaluate(const llvm::Constant *Constant,
+                           std::vector<std::optional<Value>> &Into) {
+  llvm::Type *Type = Constant->getType();
+  auto All = [&](const std::optional<Value> &V) { Into.insert(Into.end(), shape(Type).size(), V); };
+  auto Split = [&](const llvm::APInt &Num) {
+    for (unsigned Word = 0; Word < Num.getNumWords(); Word++)
+      Into.emplace_back(Value::of(Num.getRawData()[Word]));
   };
-  auto split = [&](const llvm::APInt &number) {
-    for (unsigned word = 0; word < number.getNumWords(); word++)
-      into.emplace_back(Value::of(number.getRawData()[word]));
-  };
-  const auto *expression = dyn_cast<llvm::ConstantExpr>(constant);
-  if (isa<llvm::UndefValue>(constant)) {
-    all(std::nullopt);
-  } else if (constant->isNullValue()) {
-    all(Value::of(0));
-  } else if ((type->isAggregateType() || type->isVectorTy()) && !expression) {
-    for (unsigned i = 0; const llvm::Constant *element = constant->getAggregateElement(i); i++)
-      evaluate(element, into);
-  } else if (const auto *integer = dyn_cast<llvm::ConstantInt>(constant)) {
-    split(integer->getValue());
-  } else if (const auto *real = dyn_cast<llvm::ConstantFP>(constant)) {
-    split(real->getValueAPF().bitcastToAPInt());
+  const auto *Expression = dyn_cast<llvm::ConstantExpr>(Constant);
+  if (isa<llvm::UndefValue>(Constant)) {
+    All(std::nullopt);
+  } else if (Constant->isNullValue()) {
+    All(Value::of(0));
+  } else if ((Type->isAggregateType() || Type->isVectorTy()) && !Expression) {
+    for (unsigned I = 0; const llvm::Constant *Element = Constant->getAggregateElement(I); I++)
+      evaluate(Element, Into);
+  } else if (const auto *Integer = dyn_cast<llvm::ConstantInt>(Constant)) {
+    Split(Integer->getValue());
+  } else if (const auto *Real = dyn_cast<llvm::ConstantFP>(Constant)) {
+    Split(Real->getValueAPF().bitcastToAPInt());
   } else {
-    if (expression && expression->getOpcode() == llvm::Instruction::PtrToInt)
-      constant = expression->getOperand(0);
-    llvm::APInt offset(layout().getIndexSizeInBits(0), 0);
-    const llvm::Value *base =
-        constant->getType()->isPointerTy()
-            ? constant->stripAndAccumulateConstantOffsets(layout(), offset, true)
+    if (Expression && Expression->getOpcode() == llvm::Instruction::PtrToInt)
+      Constant = Expression->getOperand(0);
+    llvm::APInt Offset(layout().getIndexSizeInBits(0), 0);
+    const llvm::Value *Base =
+        Constant->getType()->isPointerTy()
+            ? Constant->stripAndAccumulateConstantOffsets(layout(), Offset, true)
             : nullptr;
-    const auto *global = llvm::dyn_cast_or_null<llvm::GlobalValue>(base);
-    const ObjectId object = global ? objects.lookup(global->getAliaseeObject()) : 0;
-    const bool sized = object && global->getValueType()->isSized();
-    const auto size = int64_t(sized ? layout().getTypeAllocSize(global->getValueType()) : 0);
-    if (object && shape(type).size() == 1)
-      all(domain.pointerTo({domain.regions.to(object, size).region, offset.getSExtValue()}));
+    const auto *Global = llvm::dyn_cast_or_null<llvm::GlobalValue>(Base);
+    const ObjectId Obj = Global ? Objects.lookup(Global->getAliaseeObject()) : 0;
+    const bool Sized = Obj && Global->getValueType()->isSized();
+    const auto Size = int64_t(Sized ? layout().getTypeAllocSize(Global->getValueType()) : 0);
+    if (Obj && shape(Type).size() == 1)
+      All(Dom.pointerTo({Dom.Regions.to(Obj, Size).Rgn, Offset.getSExtValue()}));
     else
-      for (const Slot &slot : shape(type))
-        into.emplace_back(Value::unknown(slot.width, {Address | PerCall}));
+      for (const Slot &S : shape(Type))
+        Into.emplace_back(Value::unknown(S.Width, {Address | PerCall}));
   }
 }
 

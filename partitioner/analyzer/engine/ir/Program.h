@@ -9,32 +9,32 @@
 namespace engine {
 
 struct GlobalSecrets {
-  ObjectId object = 0;
-  std::vector<SecretRange> ranges;
+  ObjectId Obj = 0;
+  std::vector<SecretRange> Ranges;
 };
 
 class Program {
 public:
-  // Gives every function and global an object. Throws std::runtime_error on unreadable bitcode.
-  Program(const Request &request, Memory &memory, Domain &domain);
+  /// Gives every function and global an object. Throws std::runtime_error on unreadable bitcode.
+  Program(const Request &Req, Memory &Mem, Domain &Dom);
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;
   ~Program();
 
-  Function *find(const std::string &name);
-  // Functions are translated when they are first called.
-  void lower(Function &function);
-  SiteId siteAt(const Position &position, const std::string &function = "");
+  Function *find(const std::string &Name);
+  /// Functions are translated when they are first called.
+  void lower(Function &Fn);
+  SiteId siteAt(const SourcePosition &Position, const std::string &Fn = "");
 
-  std::deque<Site> sites{1};
-  std::deque<Function> functions;
-  std::deque<Variable> globals;
-  std::vector<GlobalSecrets> globalSecrets;
+  std::deque<SiteInfo> Sites{1};
+  std::deque<Function> Functions;
+  std::deque<Variable> Globals;
+  std::vector<GlobalSecrets> GlobalSecrets;
 
   struct Ir;
 
 private:
-  std::unique_ptr<Ir> ir;
+  std::unique_ptr<Ir> IR;
 };
 
 } // namespace engine

@@ -6,192 +6,193 @@ namespace engine {
 
 namespace {
 
-template <typename Iterator> void sortByPlace(Iterator begin, Iterator end) {
-  auto before = [](const auto &a, const auto &b) { return a.place < b.place; };
-  if (!std::is_sorted(begin, end, before))
-    std::sort(begin, end, before);
+template <typename Iterator> void sortByPlace(Iterator Begin, Iterator End) {
+  auto Before = [](const auto &A, const auto &B) { return A.Place < B.Place; };
+  if (!std::is_sorted(Begin, End, Before))
+    std::sort(Begin, End, Before);
 }
 
 } // namespace
 
 Memory::Memory() {
-  globals.reserve(MostObjects);
-  stack.reserve(MostObjects);
-  globals.emplace_back(); // no object has id zero
+  Globals.reserve(MostObjects);
+  Stack.reserve(MostObjects);
+  Globals.emplace_back(); // no object has id zero
 }
 
-Object &Memory::addGlobal(const Variable *variable) {
-  if (globals.size() == MostObjects)
+Object &Memory::addGlobal(const Variable *Var) {
+  if (Globals.size() == MostObjects)
     throw GiveUp{"it has too many globals and allocations"};
-  Object &object = globals.emplace_back();
-  object.id = ObjectId(globals.size() - 1);
-  object.variable = variable;
-  return object;
+  Object &Obj = Globals.emplace_back();
+  Obj.Id = ObjectId(Globals.size() - 1);
+  Obj.Var = Var;
+  return Obj;
 }
 
-Object &Memory::push(const Variable &variable, int frame) {
-  if (top == MostObjects)
+Object &Memory::push(const Variable &Var, int Frame) {
+  if (Top == MostObjects)
     throw GiveUp{"it has too many local variables"};
-  if (top == stack.size())
-    stack.emplace_back().id = ObjectId(top) | StackBit;
-  Object &object = stack[top++];
-  object.variable = &variable;
-  object.frame = frame;
-  object.birth = clock;
-  object.unsized = object.mayBeSmaller = false;
-  object.secretOrigin = 0;
-  object.scalars = nullptr;
-  object.cells.clear();
-  grow(object, variable.size);
-  return object;
+  if (Top == Stack.size())
+    Stack.emplace_back().Id = ObjectId(Top) | StackBit;
+  Object &Obj = Stack[Top++];
+  Obj.Var = &Var;
+  Obj.Frame = Frame;
+  Obj.Birth = Clock;
+  Obj.Unsized = Obj.MayBeSmaller = false;
+  Obj.SecretOrigin = 0;
+  Obj.Scalars = nullptr;
+  Obj.Cells.clear();
+  grow(Obj, Var.Size);
+  return Obj;
 }
 
-void Memory::grow(Object &object, int64_t size) {
-  if (size > LargestObject || size < 0)
-    throw GiveUp{"`" + object.variable->name + "` is larger than the limit of 4 MiB"};
-  const uint8_t state = object.variable->carried ? 0 : Cell::Unwritten;
-  if (size > object.size())
-    object.cells.resize(size, Cell{.state = state, .stamp = object.birth});
+void Memory::grow(Object &Obj, int64_t Size) {
+  if (Size > LargestObject || Size < 0)
+    throw GiveUp{"`" + Obj.Var->Name + "` is larger than the limit of 4 MiB"};
+  const uint8_t State = Obj.Var->Carried ? 0 : Cell::Unwritten;
+  if (Size > Obj.size())
+    Obj.Cells.resize(Size, Cell{.State = State, .Stamp = Obj.Birth});
 }
 
-void Memory::resize(Object &object, int64_t most, bool exact) {
-  object.unsized |= most == Target::Unbounded;
-  object.mayBeSmaller |= !exact || most < object.size() || (object.size() && most > object.size());
-  grow(object, most == Target::Unbounded ? UnsizedModel : most);
+void Memory::resize(Object &Obj, int64_t Most, bool Exact) {
+  Obj.Unsized |= Most == Target::Unbounded;
+  Obj.MayBeSmaller |= !Exact || Most < Obj.size() || (Obj.size() && Most > Obj.size());
+  grow(Obj, Most == Target::Unbounded ? UnsizedModel : Most);
 }
 
-void Memory::expose(Object &object, int64_t offset, bool loaded) {
-  Cell &cell = object.cells[offset];
-  if (loaded)
-    cell.exposedIn = scopeStart;
-  exposed.push_back({{object.id, uint32_t(offset)}, cell, loaded});
-  if (exposed.size() > compactAt) {
-    compactReads(readMarks.back());
+void Memory::expose(Object &Obj, int64_t Offset, bool Loaded) {
+  Cell &C = Obj.Cells[Offset];
+  if (Loaded)
+    C.ExposedIn = ScopeStart;
+  Exposed.push_back({{Obj.Id, uint32_t(Offset)}, C, Loaded});
+  if (Exposed.size() > CompactAt) {
+    compactReads(ReadMarks.back());
     // Doubling keeps the cost of sorting in proportion to the reads.
-    compactAt = 2 * exposed.size() + (1U << 16);
+    CompactAt = 2 * Exposed.size() + (1U << 16);
   }
 }
 
-void Memory::compactReads(size_t from) {
-  const auto begin = exposed.begin() + ptrdiff_t(from);
-  sortByPlace(begin, exposed.end());
-  auto kept = begin;
-  for (auto read = begin; read != exposed.end(); ++read) {
+void Memory::compactReads(size_t From) {
+  const auto Begin = Exposed.begin() + ptrdiff_t(From);
+  sortByPlace(Begin, Exposed.end());
+  auto Kept = Begin;
+  for (auto Read = Begin; Read != Exposed.end(); ++Read) {
     // One place can be read as two paths left it, when a statement begins inside a branch.
-    if (kept != begin && kept[-1].place == read->place && kept[-1].cell.stamp == read->cell.stamp)
-      kept[-1].loaded |= read->loaded;
+    if (Kept != Begin && Kept[-1].Place == Read->Place &&
+        Kept[-1].Content.Stamp == Read->Content.Stamp)
+      Kept[-1].Loaded |= Read->Loaded;
     else
-      *kept++ = *read;
+      *Kept++ = *Read;
   }
-  exposed.erase(kept, exposed.end());
+  Exposed.erase(Kept, Exposed.end());
 }
 
 Memory::Epoch Memory::beginEpoch() {
-  const Epoch epoch{epochStart, undo.size()};
-  epochStart = tick();
-  return epoch;
+  const Epoch Epoch{EpochStart, Undo.size()};
+  EpochStart = tick();
+  return Epoch;
 }
 
-Delta Memory::changes(const Epoch &epoch) {
-  sortByPlace(undo.begin() + ptrdiff_t(epoch.mark), undo.end());
-  Delta delta;
-  delta.reserve(undo.size() - epoch.mark);
-  for (size_t i = epoch.mark; i < undo.size(); i++) {
-    const Place place = undo[i].place;
-    delta.push_back({place, undo[i].cell, (*this)[place.object].cells[place.offset]});
+Delta Memory::changes(const Epoch &Epoch) {
+  sortByPlace(Undo.begin() + ptrdiff_t(Epoch.Mark), Undo.end());
+  Delta Diff;
+  Diff.reserve(Undo.size() - Epoch.Mark);
+  for (size_t I = Epoch.Mark; I < Undo.size(); I++) {
+    const BytePlace Place = Undo[I].Place;
+    Diff.push_back({Place, Undo[I].Content, (*this)[Place.Obj].Cells[Place.Offset]});
   }
-  return delta;
+  return Diff;
 }
 
-void Memory::rollBack(const Epoch &epoch) {
-  for (; undo.size() > epoch.mark; undo.pop_back()) {
-    const Saved &saved = undo.back();
-    (*this)[saved.place.object].cells[saved.place.offset] = saved.cell;
+void Memory::rollBack(const Epoch &Epoch) {
+  for (; Undo.size() > Epoch.Mark; Undo.pop_back()) {
+    const Saved &Saved = Undo.back();
+    (*this)[Saved.Place.Obj].Cells[Saved.Place.Offset] = Saved.Content;
   }
 }
 
-void Memory::reapply(const Delta &delta) {
-  for (const Change &change : delta) {
-    Cell &cell = (*this)[change.place.object].cells[change.place.offset];
-    if (cell.stamp < epochStart)
-      undo.push_back({change.place, cell});
-    cell = change.after;
+void Memory::reapply(const Delta &Diff) {
+  for (const ByteChange &Change : Diff) {
+    Cell &C = (*this)[Change.Place.Obj].Cells[Change.Place.Offset];
+    if (C.Stamp < EpochStart)
+      Undo.push_back({Change.Place, C});
+    C = Change.After;
   }
   tick();
 }
 
-void Memory::endEpoch(const Epoch &epoch) {
-  rollBack(epoch);
-  epochStart = epoch.outerStart;
+void Memory::endEpoch(const Epoch &Epoch) {
+  rollBack(Epoch);
+  EpochStart = Epoch.OuterStart;
 }
 
-Delta Memory::merge(const Delta &a, const Delta &b,
-                    const std::function<Cell(const Cell &, const Cell &)> &join) {
-  Delta merged;
-  merged.reserve(std::max(a.size(), b.size()));
-  for (auto left = a.begin(), right = b.begin(); left != a.end() || right != b.end();) {
-    const bool inLeft = right == b.end() || (left != a.end() && left->place <= right->place);
-    const bool inRight = left == a.end() || (right != b.end() && right->place <= left->place);
-    const Change &change = inLeft ? *left : *right;
-    const Cell &one = inLeft ? left->after : change.before;
-    const Cell &other = inRight ? right->after : change.before;
+Delta Memory::merge(const Delta &A, const Delta &B,
+                    const std::function<Cell(const Cell &, const Cell &)> &Join) {
+  Delta Merged;
+  Merged.reserve(std::max(A.size(), B.size()));
+  for (auto Left = A.begin(), Right = B.begin(); Left != A.end() || Right != B.end();) {
+    const bool InLeft = Right == B.end() || (Left != A.end() && Left->Place <= Right->Place);
+    const bool InRight = Left == A.end() || (Right != B.end() && Right->Place <= Left->Place);
+    const ByteChange &Change = InLeft ? *Left : *Right;
+    const Cell &One = InLeft ? Left->After : Change.Before;
+    const Cell &Other = InRight ? Right->After : Change.Before;
     // An old value that one path leaves in place is an input of the scope.
-    const Cell &older = one.stamp < other.stamp ? one : other;
-    if (one.stamp != other.stamp && older.stamp < scopeStart)
-      exposed.push_back({change.place, older, false});
-    merged.push_back({change.place, change.before, join(one, other)});
-    left += inLeft;
-    right += inRight;
+    const Cell &Older = One.Stamp < Other.Stamp ? One : Other;
+    if (One.Stamp != Other.Stamp && Older.Stamp < ScopeStart)
+      Exposed.push_back({Change.Place, Older, false});
+    Merged.push_back({Change.Place, Change.Before, Join(One, Other)});
+    Left += InLeft;
+    Right += InRight;
   }
-  return merged;
+  return Merged;
 }
 
 Memory::Scope Memory::openScope() {
-  const Scope scope{tick(), scopeStart, exposed.size(), written.size()};
-  scopeStart = scope.start;
-  readMarks.push_back(scope.readMark);
-  return scope;
+  const Scope Scope{tick(), ScopeStart, Exposed.size(), Written.size()};
+  ScopeStart = Scope.Start;
+  ReadMarks.push_back(Scope.ReadMark);
+  return Scope;
 }
 
-Footprint Memory::closeScope(const Scope &scope) {
-  compactReads(scope.readMark);
-  Footprint footprint;
-  footprint.reads.assign(exposed.begin() + ptrdiff_t(scope.readMark), exposed.end());
-  std::vector<Write> writes(written.begin() + ptrdiff_t(scope.writeMark), written.end());
-  sortByPlace(writes.begin(), writes.end());
-  discardScope(scope);
+Footprint Memory::closeScope(const Scope &Scope) {
+  compactReads(Scope.ReadMark);
+  Footprint Touched;
+  Touched.Reads.assign(Exposed.begin() + ptrdiff_t(Scope.ReadMark), Exposed.end());
+  std::vector<Write> Writes(Written.begin() + ptrdiff_t(Scope.WriteMark), Written.end());
+  sortByPlace(Writes.begin(), Writes.end());
+  discardScope(Scope);
 
-  for (const Read &read : footprint.reads)
-    if (read.cell.stamp < scopeStart)
-      exposed.push_back(read);
-  bool passedOn = false;
-  for (const Write &write : writes) {
-    if (footprint.writes.empty() || footprint.writes.back() != write.place) {
-      footprint.writes.push_back(write.place);
-      passedOn = false;
+  for (const ByteRead &Read : Touched.Reads)
+    if (Read.Content.Stamp < ScopeStart)
+      Exposed.push_back(Read);
+  bool PassedOn = false;
+  for (const Write &Write : Writes) {
+    if (Touched.Writes.empty() || Touched.Writes.back() != Write.Place) {
+      Touched.Writes.push_back(Write.Place);
+      PassedOn = false;
     }
-    if (!passedOn && write.previous < scopeStart) {
-      written.push_back(write);
-      passedOn = true;
+    if (!PassedOn && Write.Previous < ScopeStart) {
+      Written.push_back(Write);
+      PassedOn = true;
     }
   }
-  return footprint;
+  return Touched;
 }
 
-void Memory::discardScope(const Scope &scope) {
-  exposed.resize(scope.readMark);
-  written.resize(scope.writeMark);
-  scopeStart = scope.outerStart;
-  readMarks.pop_back();
+void Memory::discardScope(const Scope &Scope) {
+  Exposed.resize(Scope.ReadMark);
+  Written.resize(Scope.WriteMark);
+  ScopeStart = Scope.OuterStart;
+  ReadMarks.pop_back();
 }
 
 void Memory::unwind() {
-  top = 0;
-  epochStart = scopeStart = 0;
-  undo.clear();
-  exposed.clear();
-  written.clear();
-  readMarks.clear();
+  Top = 0;
+  EpochStart = ScopeStart = 0;
+  Undo.clear();
+  Exposed.clear();
+  Written.clear();
+  ReadMarks.clear();
 }
 
 } // namespace engine

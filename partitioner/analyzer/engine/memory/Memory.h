@@ -11,166 +11,166 @@ namespace engine {
 struct Function;
 
 struct Object {
-  ObjectId id = 0;
-  const Variable *variable = nullptr;
-  Function *function = nullptr;
-  std::vector<Cell> cells;
-  Time birth = 0;
-  int frame = -1;            // the recorded frame that owns it
-  bool constant = false;     // never written, so reads of it need no bookkeeping
-  bool external = false;     // declared, but defined nowhere
-  bool summary = false;      // stands for several allocations, so no write replaces what it holds
-  bool unsized = false;      // nothing bounds its real size
-  bool mayBeSmaller = false; // it has the size of the largest that it may be
-  TraceId secretOrigin = 0;
-  // Optimised IR has lost the bounds of members, so these are given: the bytes in no array,
-  // which a write at an unknown index cannot reach.
-  const std::vector<Range> *scalars = nullptr;
+  ObjectId Id = 0;
+  const Variable *Var = nullptr;
+  Function *Fn = nullptr;
+  std::vector<Cell> Cells;
+  Time Birth = 0;
+  int Frame = -1;            // the recorded frame that owns it
+  bool Constant = false;     // never written, so reads of it need no bookkeeping
+  bool External = false;     // declared, but defined nowhere
+  bool Summary = false;      // stands for several allocations, so no write replaces what it holds
+  bool Unsized = false;      // nothing bounds its real size
+  bool MayBeSmaller = false; // it has the size of the largest that it may be
+  TraceId SecretOrigin = 0;
+  /// Optimised IR has lost the bounds of members, so these are given: the bytes in no array,
+  /// which a write at an unknown index cannot reach.
+  const std::vector<ByteRange> *Scalars = nullptr;
 
-  int64_t size() const { return int64_t(cells.size()); }
+  int64_t size() const { return int64_t(Cells.size()); }
 };
 
-struct Place {
-  ObjectId object = 0;
-  uint32_t offset = 0;
-  auto operator<=>(const Place &) const = default;
+struct BytePlace {
+  ObjectId Obj = 0;
+  uint32_t Offset = 0;
+  auto operator<=>(const BytePlace &) const = default;
 };
 
-struct Change {
-  Place place;
-  Cell before, after;
+struct ByteChange {
+  BytePlace Place;
+  Cell Before, After;
 };
-// How one path differs from the start of its epoch, sorted by place.
-using Delta = std::vector<Change>;
+/// How one path differs from the start of its epoch, sorted by place.
+using Delta = std::vector<ByteChange>;
 
-struct Read {
-  Place place;
-  Cell cell;
-  bool loaded = false; // otherwise it only survives in a join
+struct ByteRead {
+  BytePlace Place;
+  Cell Content;
+  bool Loaded = false; // otherwise it only survives in a join
 };
 
-// What a scope read of the values before it, and what it may have written, sorted by place.
+/// What a scope read of the values before it, and what it may have written, sorted by place.
 struct Footprint {
-  std::vector<Read> reads;
-  std::vector<Place> writes;
+  std::vector<ByteRead> Reads;
+  std::vector<BytePlace> Writes;
 };
 
-// There is one memory, which holds the path that is running. A clock stamps each write, and two
-// kinds of bookkeeping follow from the stamps. Each kind nests, independently of the other.
-//
-// - An epoch can be undone. A cell's stamp is at least the start of the innermost epoch exactly if
-//   its object is younger or its earlier content is in the undo log, which so has each place once.
-// - A scope learns what a call or a statement reads and writes. A cell that is older than the
-//   scope is logged when it is first read or written. Closing a scope passes on to the one around
-//   it what is older than that too.
-//
-// So while an entry runs, cells change only through `write` and `reapply`, and whatever can affect
-// the result is read through `read`. Otherwise a path would see another's writes, or a memo would
-// miss an input. Functions, globals and allocations keep their ids for ever. The id of a stack
-// object is its depth, and is used again once its frame has returned.
+/// There is one memory, which holds the path that is running. A clock stamps each write, and two
+/// kinds of bookkeeping follow from the stamps. Each kind nests, independently of the other.
+///
+/// - An epoch can be undone. A cell's stamp is at least the start of the innermost epoch exactly if
+///   its object is younger or its earlier content is in the undo log, which so has each place once.
+/// - A scope learns what a call or a statement reads and writes. A cell that is older than the
+///   scope is logged when it is first read or written. Closing a scope passes on to the one around
+///   it what is older than that too.
+///
+/// So while an entry runs, cells change only through `write` and `reapply`, and whatever can affect
+/// the result is read through `read`. Otherwise a path would see another's writes, or a memo would
+/// miss an input. Functions, globals and allocations keep their ids for ever. The id of a stack
+/// object is its depth, and is used again once its frame has returned.
 class Memory {
 public:
   struct Epoch {
-    Time outerStart = 0;
-    size_t mark = 0;
+    Time OuterStart = 0;
+    size_t Mark = 0;
   };
   struct Scope {
-    Time start = 0, outerStart = 0;
-    size_t readMark = 0, writeMark = 0;
+    Time Start = 0, OuterStart = 0;
+    size_t ReadMark = 0, WriteMark = 0;
   };
 
   static constexpr ObjectId StackBit = 1U << 31;
-  // The two limits bound the engine's own memory. Passing either is a refusal.
+  /// The two limits bound the engine's own memory. Passing either is a refusal.
   static constexpr size_t MostObjects = 1U << 18;
   static constexpr int64_t LargestObject = 1 << 22;
-  // The bytes that model an object of unknown size. A known offset past them is refused, so the
-  // number costs only precision.
+  /// The bytes that model an object of unknown size. A known offset past them is refused, so the
+  /// number costs only precision.
   static constexpr int64_t UnsizedModel = 4096;
 
   Memory();
 
-  Object &operator[](ObjectId id) { return id & StackBit ? stack[id ^ StackBit] : globals[id]; }
-  Object &addGlobal(const Variable *variable);
-  Object &push(const Variable &variable, int frame);
-  size_t depth() const { return top; }
-  void popTo(size_t depth) { top = depth; }
-  static void grow(Object &object, int64_t size);
-  // Makes room for an array or an allocation of `most` bytes, or of up to that many.
-  static void resize(Object &object, int64_t most, bool exact);
-  size_t globalCount() const { return globals.size(); }
+  Object &operator[](ObjectId Id) { return Id & StackBit ? Stack[Id ^ StackBit] : Globals[Id]; }
+  Object &addGlobal(const Variable *Var);
+  Object &push(const Variable &Var, int Frame);
+  size_t depth() const { return Top; }
+  void popTo(size_t Depth) { Top = Depth; }
+  static void grow(Object &Obj, int64_t Size);
+  /// Makes room for an array or an allocation of `Most` bytes, or of up to that many.
+  static void resize(Object &Obj, int64_t Most, bool Exact);
+  size_t globalCount() const { return Globals.size(); }
 
-  Time now() const { return clock; }
-  Time tick() { return ++clock; }
+  Time now() const { return Clock; }
+  Time tick() { return ++Clock; }
 
-  const Cell &read(Object &object, int64_t offset, bool loaded = true) {
-    Cell &cell = object.cells[offset];
-    if (cell.stamp < scopeStart && !object.constant && (cell.exposedIn != scopeStart || !loaded))
-      expose(object, offset, loaded);
-    return cell;
+  const Cell &read(Object &Obj, int64_t Offset, bool Loaded = true) {
+    Cell &C = Obj.Cells[Offset];
+    if (C.Stamp < ScopeStart && !Obj.Constant && (C.ExposedIn != ScopeStart || !Loaded))
+      expose(Obj, Offset, Loaded);
+    return C;
   }
 
-  void write(Object &object, int64_t offset, const Cell &content) {
-    Cell &cell = object.cells[offset];
-    if (cell.stamp < epochStart)
-      undo.push_back({{object.id, uint32_t(offset)}, cell});
-    if (cell.stamp < scopeStart)
-      written.push_back({{object.id, uint32_t(offset)}, cell.stamp});
-    cell = content;
-    cell.stamp = clock;
+  void write(Object &Obj, int64_t Offset, const Cell &Content) {
+    Cell &C = Obj.Cells[Offset];
+    if (C.Stamp < EpochStart)
+      Undo.push_back({{Obj.Id, uint32_t(Offset)}, C});
+    if (C.Stamp < ScopeStart)
+      Written.push_back({{Obj.Id, uint32_t(Offset)}, C.Stamp});
+    C = Content;
+    C.Stamp = Clock;
   }
 
   Epoch beginEpoch();
-  Delta changes(const Epoch &epoch);
-  void rollBack(const Epoch &epoch);
-  void reapply(const Delta &delta);
-  // Leaves memory as it was when the epoch began.
-  void endEpoch(const Epoch &epoch);
-  // Calls `join` for every place that either path changed.
-  Delta merge(const Delta &a, const Delta &b,
-              const std::function<Cell(const Cell &, const Cell &)> &join);
+  Delta changes(const Epoch &Epoch);
+  void rollBack(const Epoch &Epoch);
+  void reapply(const Delta &Diff);
+  /// Leaves memory as it was when the epoch began.
+  void endEpoch(const Epoch &Epoch);
+  /// Calls `Join` for every place that either path changed.
+  Delta merge(const Delta &A, const Delta &B,
+              const std::function<Cell(const Cell &, const Cell &)> &Join);
 
   Scope openScope();
-  Footprint closeScope(const Scope &scope);
-  // Closes it without telling the scopes around it.
-  void discardScope(const Scope &scope);
+  Footprint closeScope(const Scope &Scope);
+  /// Closes it without telling the scopes around it.
+  void discardScope(const Scope &Scope);
 
-  // Forgets all epochs, scopes and stack objects.
+  /// Forgets all epochs, scopes and stack objects.
   void unwind();
 
 private:
   struct Saved {
-    Place place;
-    Cell cell;
+    BytePlace Place;
+    Cell Content;
   };
   struct Write {
-    Place place;
-    Time previous;
+    BytePlace Place;
+    Time Previous;
   };
 
-  void expose(Object &object, int64_t offset, bool loaded);
-  void compactReads(size_t from);
+  void expose(Object &Obj, int64_t Offset, bool Loaded);
+  void compactReads(size_t From);
 
-  // Both are reserved in full, so references to objects stay valid.
-  std::vector<Object> globals, stack;
-  size_t top = 0;
-  Time clock = 1, epochStart = 0, scopeStart = 0;
-  std::vector<Saved> undo;
-  std::vector<Read> exposed;
-  std::vector<Write> written;
-  std::vector<size_t> readMarks;
-  size_t compactAt = 0;
+  /// Both are reserved in full, so references to objects stay valid.
+  std::vector<Object> Globals, Stack;
+  size_t Top = 0;
+  Time Clock = 1, EpochStart = 0, ScopeStart = 0;
+  std::vector<Saved> Undo;
+  std::vector<ByteRead> Exposed;
+  std::vector<Write> Written;
+  std::vector<size_t> ReadMarks;
+  size_t CompactAt = 0;
 };
 
-inline bool pointsIntoStack(const Region &region) {
-  return std::ranges::any_of(region.targets,
-                             [](const Target &target) { return target.object & Memory::StackBit; });
+inline bool pointsIntoStack(const Region &Rgn) {
+  return std::ranges::any_of(Rgn.Targets,
+                             [](const Target &Tgt) { return Tgt.Obj & Memory::StackBit; });
 }
 
-// The analysis cannot go on. It becomes an `unsupported` finding.
+/// The analysis cannot go on. It becomes an `unsupported` finding.
 struct GiveUp {
-  std::string reason;
-  SiteId site = 0;
-  bool overBudget = false;
+  std::string Reason;
+  SiteId Site = 0;
+  bool OverBudget = false;
 };
 
 } // namespace engine

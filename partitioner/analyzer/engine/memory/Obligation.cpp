@@ -6,55 +6,55 @@ namespace {
 
 using Cause = Obligation::Cause;
 
-// A known address below this is a member of a null pointer. Any other is refused.
+/// A known address below this is a member of a null pointer. Any other is refused.
 constexpr uint64_t FirstPage = 4096;
 
-// Whether some place of the target has room for the access.
-bool mayFit(const Target &target, const Object &object, const Access &access) {
-  const int64_t size = access.extent.most;
-  if (!target.step)
-    return target.offset >= 0 && target.offset + size <= object.size();
-  const int64_t first = target.first(), high = std::min(target.high, object.size());
-  return access.clipped ? first <= high : first < high && first + size <= object.size();
+/// Whether some place of the target has room for the access.
+bool mayFit(const Target &Tgt, const Object &Obj, const Access &Acc) {
+  const int64_t Size = Acc.Length.Most;
+  if (!Tgt.Step)
+    return Tgt.Offset >= 0 && Tgt.Offset + Size <= Obj.size();
+  const int64_t First = Tgt.first(), High = std::min(Tgt.High, Obj.size());
+  return Acc.Clipped ? First <= High : First < High && First + Size <= Obj.size();
 }
 
-// Of an access that fits its object at a known place.
-Cause doubtAbout(const Region &region, const Target &target, const Object &object, int64_t size) {
-  if (target.offset < target.low || target.offset + size > target.high)
+/// Of an access that fits its object at a known place.
+Cause doubtAbout(const Region &Rgn, const Target &Tgt, const Object &Obj, int64_t Size) {
+  if (Tgt.Offset < Tgt.Low || Tgt.Offset + Size > Tgt.High)
     return Cause::PastMember;
-  if (object.unsized || object.mayBeSmaller)
+  if (Obj.Unsized || Obj.MayBeSmaller)
     return Cause::UnknownSize;
-  return region.nullable ? Cause::MayBeNull : Cause::InBounds;
+  return Rgn.Nullable ? Cause::MayBeNull : Cause::InBounds;
 }
 
 } // namespace
 
-Obligation judge(Memory &memory, const Regions &regions, const Access &access) {
-  const Value &pointer = access.pointer;
-  const bool exact = access.extent.exact; // otherwise its length may be zero
-  if (!pointer.region) {
-    if (!pointer.known() || pointer.bits >= FirstPage)
+Obligation judge(Memory &Mem, const RegionTable &Regions, const Access &Acc) {
+  const Value &Ptr = Acc.Ptr;
+  const bool Exact = Acc.Length.Exact; // otherwise its length may be zero
+  if (!Ptr.Rgn) {
+    if (!Ptr.known() || Ptr.Bits >= FirstPage)
       return {Cause::NoPointer};
-    return {!exact && !pointer.bits ? Cause::MayBeNull : Cause::Null};
+    return {!Exact && !Ptr.Bits ? Cause::MayBeNull : Cause::Null};
   }
-  const Region &region = regions[pointer.region];
-  if (region.targets.empty())
-    return {exact ? Cause::Null : Cause::MayBeNull};
+  const Region &Rgn = Regions[Ptr.Rgn];
+  if (Rgn.Targets.empty())
+    return {Exact ? Cause::Null : Cause::MayBeNull};
 
-  bool fits = false;
-  for (Target target : region.targets) {
-    const Object &object = memory[target.object];
-    if (object.function || object.external)
-      return {Cause::NoData, &object};
-    target.offset += int64_t(pointer.bits) + access.offset;
-    fits |= mayFit(target, object, access);
-    if (fits && region.exact())
-      return {doubtAbout(region, target, object, access.extent.most), &object};
+  bool Fits = false;
+  for (Target Tgt : Rgn.Targets) {
+    const Object &Obj = Mem[Tgt.Obj];
+    if (Obj.Fn || Obj.External)
+      return {Cause::NoData, &Obj};
+    Tgt.Offset += int64_t(Ptr.Bits) + Acc.Offset;
+    Fits |= mayFit(Tgt, Obj, Acc);
+    if (Fits && Rgn.exact())
+      return {doubtAbout(Rgn, Tgt, Obj, Acc.Length.Most), &Obj};
   }
-  const Object *first = &memory[region.targets[0].object];
-  if (!fits && exact)
-    return {Cause::PastObject, first};
-  return {region.exact() ? Cause::UnknownLength : Cause::UnknownOffset, first};
+  const Object *First = &Mem[Rgn.Targets[0].Obj];
+  if (!Fits && Exact)
+    return {Cause::PastObject, First};
+  return {Rgn.exact() ? Cause::UnknownLength : Cause::UnknownOffset, First};
 }
 
 } // namespace engine

@@ -6,30 +6,30 @@
 
 namespace engine {
 
-// A number of bytes: exactly `most`, or any number up to it.
+/// A number of bytes: exactly `Most`, or any number up to it.
 struct Extent {
-  int64_t most = Target::Unbounded;
-  bool exact = false;
-  Taint taint = {};
+  int64_t Most = Target::Unbounded;
+  bool Exact = false;
+  Taint Influence = {};
 
-  static Extent of(uint64_t size) {
-    return {int64_t(std::min<uint64_t>(size, Target::Unbounded)), true};
+  static Extent of(uint64_t Size) {
+    return {int64_t(std::min<uint64_t>(Size, Target::Unbounded)), true};
   }
 };
 
 struct Access {
-  const Value &pointer;
-  int64_t offset = 0;
-  Extent extent;
-  // At an unknown offset it stands for the rest of the array, even if that is shorter.
-  bool clipped = false;
+  const Value &Ptr;
+  int64_t Offset = 0;
+  Extent Length;
+  /// At an unknown offset it stands for the rest of the array, even if that is shorter.
+  bool Clipped = false;
 };
 
-// That the bytes of an access lie within their object, and within the member that the pointer last
-// selected. Whether the object is still alive is no part of it.
+/// That the bytes of an access lie within their object, and within the member that the pointer last
+/// selected. Whether the object is still alive is no part of it.
 struct Obligation {
   enum class Status : uint8_t { Proved, Open, Broken };
-  // In the order of their statuses.
+  /// In the order of their statuses.
   enum class Cause : uint8_t {
     InBounds,
     // Open: the analysis goes on with the places that are in bounds.
@@ -46,35 +46,35 @@ struct Obligation {
     PastObject,
   };
 
-  Cause cause = Cause::InBounds;
-  // The first object that the pointer may be in, if any.
-  const Object *object = nullptr;
+  Cause Why = Cause::InBounds;
+  /// The first object that the pointer may be in, if any.
+  const Object *Obj = nullptr;
 
   Status status() const {
-    return cause == Cause::InBounds ? Status::Proved
-           : cause < Cause::Null    ? Status::Open
-                                    : Status::Broken;
+    return Why == Cause::InBounds ? Status::Proved
+           : Why < Cause::Null    ? Status::Open
+                                  : Status::Broken;
   }
 };
 
-Obligation judge(Memory &memory, const Regions &regions, const Access &access);
+Obligation judge(Memory &Mem, const RegionTable &Regions, const Access &Acc);
 
-// The worst that was found at each site, over all paths and calls.
-class Obligations {
+/// The worst that was found at each site, over all paths and calls.
+class ObligationTable {
 public:
-  void record(SiteId site, Obligation::Cause cause) {
-    if (site >= worst.size())
-      worst.resize(site + 1);
-    worst[site] = std::max(worst[site].value_or(cause), cause);
+  void record(SiteId Site, Obligation::Cause Why) {
+    if (Site >= Worst.size())
+      Worst.resize(Site + 1);
+    Worst[Site] = std::max(Worst[Site].value_or(Why), Why);
   }
 
-  // Nothing if no access ran there.
-  std::optional<Obligation::Cause> at(SiteId site) const {
-    return site < worst.size() ? worst[site] : std::nullopt;
+  /// Nothing if no access ran there.
+  std::optional<Obligation::Cause> at(SiteId Site) const {
+    return Site < Worst.size() ? Worst[Site] : std::nullopt;
   }
 
 private:
-  std::vector<std::optional<Obligation::Cause>> worst;
+  std::vector<std::optional<Obligation::Cause>> Worst;
 };
 
 } // namespace engine

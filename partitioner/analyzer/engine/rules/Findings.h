@@ -5,7 +5,7 @@
 
 namespace engine {
 
-enum class Rule : uint8_t {
+enum class RuleId : uint8_t {
   SecretLeak,
   ForgedInput,
   SecretBranch,
@@ -15,71 +15,71 @@ enum class Rule : uint8_t {
 };
 
 struct RuleInfo {
-  const char *name;
-  bool inTimingCheck; // it also reports on optimised IR
+  const char *Name;
+  bool InTimingCheck; // it also reports on optimised IR
 };
 
-constexpr RuleInfo describe(Rule rule) {
-  switch (rule) {
-  case Rule::SecretLeak:
+constexpr RuleInfo describe(RuleId Rule) {
+  switch (Rule) {
+  case RuleId::SecretLeak:
     return {"secret-leak", false};
-  case Rule::ForgedInput:
+  case RuleId::ForgedInput:
     return {"forged-input", false};
-  case Rule::SecretBranch:
+  case RuleId::SecretBranch:
     return {"secret-branch", true};
-  case Rule::SecretIndex:
+  case RuleId::SecretIndex:
     return {"secret-index", true};
-  case Rule::SecretDivision:
+  case RuleId::SecretDivision:
     return {"secret-division", true};
-  case Rule::Unsupported:
+  case RuleId::Unsupported:
     break;
   }
   return {"unsupported", true};
 }
 
 struct Finding {
-  Rule rule;
-  SiteId site = 0;
-  std::string message, fix;
-  std::vector<TraceStep> trace = {};
-  std::string entry = {};
+  RuleId Rule;
+  SiteId Site = 0;
+  std::string Message, Fix;
+  std::vector<TraceStep> Trace = {};
+  std::string Entry = {};
 };
 
 using Notes = std::set<std::pair<SiteId, std::string>>;
 
-class Findings {
+class FindingList {
 public:
-  Findings(const std::deque<Site> &sites, const Semantics &semantics)
-      : sites(sites), timingOnly(semantics.timingOnly) {}
+  FindingList(const std::deque<SiteInfo> &Sites, const Semantics &Mode)
+      : Sites(Sites), TimingOnly(Mode.TimingOnly) {}
 
-  // Whether a finding of this rule on this line would be new, and so worth the work of a trace.
-  bool wanted(Rule rule, SiteId site) {
-    attempts++;
-    if (rule == Rule::Unsupported)
-      refusals++;
-    if (muted || (timingOnly && !describe(rule).inTimingCheck))
+  /// Whether a finding of this rule on this line would be new, and so worth the work of a trace.
+  bool wanted(RuleId Rule, SiteId Site) {
+    Attempts++;
+    if (Rule == RuleId::Unsupported)
+      Refusals++;
+    if (Muted || (TimingOnly && !describe(Rule).InTimingCheck))
       return false;
-    return !lines.contains({rule, sites[site].file, sites[site].line});
+    return !Lines.contains({Rule, Sites[Site].File, Sites[Site].Line});
   }
 
-  void add(Finding finding) {
-    if (!wanted(finding.rule, finding.site))
+  void add(Finding F) {
+    if (!wanted(F.Rule, F.Site))
       return;
-    lines.insert({finding.rule, sites[finding.site].file, sites[finding.site].line});
-    finding.entry = entry;
-    all.push_back(std::move(finding));
+    Lines.insert({F.Rule, Sites[F.Site].File, Sites[F.Site].Line});
+    F.Entry = Entry;
+    All.push_back(std::move(F));
   }
 
-  std::vector<Finding> all;
-  Notes declassified, waived;
-  std::string entry;
-  bool muted = false;                  // during a trial run, whose inputs are not the real ones
-  uint64_t attempts = 0, refusals = 0; // repeats included
+  std::vector<Finding> All;
+  Notes Declassified, Waived;
+  std::string Entry;
+  bool Muted = false;                  // during a trial run, whose inputs are not the real ones
+  uint64_t Attempts = 0, Refusals = 0; // repeats included
 
 private:
-  const std::deque<Site> &sites;
-  bool timingOnly;
-  std::set<std::tuple<Rule, std::string, unsigned>> lines;
+  const std::deque<SiteInfo> &Sites;
+  bool TimingOnly;
+  std::set<std::tuple<RuleId, std::string, unsigned>> Lines;
 };
 
 } // namespace engine

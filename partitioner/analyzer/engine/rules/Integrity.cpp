@@ -3,61 +3,62 @@
 
 namespace engine {
 
-Taint Rules::checkForged(Taint taint, SiteId site, Taint a, Taint b) {
-  if (!forgedSecret(taint.label))
-    return taint;
-  const bool byBranch = traces.kind(taint.trace) == Traces::Kind::Control;
-  const SiteId at = byBranch ? traces.site(taint.trace) : site;
-  auto onlySecret = [](Taint operand) { return (operand.label & (Secret | Forged)) == Secret; };
-  const TraceId secret = onlySecret(a) ? a.trace : onlySecret(b) ? b.trace : 0;
-  if (findings.wanted(Rule::ForgedInput, at)) {
-    std::vector<TraceStep> flow = traces.path(taint.trace, path.context());
-    if (secret)
-      flow.push_back({traces.source(secret).site, "meets a secret: " + traces.source(secret).note});
-    findings.add(
-        {Rule::ForgedInput, at, "untrusted host data influences a secret", EndorseFix, flow});
+Taint Rules::checkForged(Taint T, SiteId Site, Taint A, Taint B) {
+  if (!forgedSecret(T.Label))
+    return T;
+  const bool ByBranch = Traces.kind(T.Trace) == TraceTable::Kind::Control;
+  const SiteId At = ByBranch ? Traces.site(T.Trace) : Site;
+  auto OnlySecret = [](Taint Operand) { return (Operand.Label & (Secret | Forged)) == Secret; };
+  const TraceId SecretSource = OnlySecret(A) ? A.Trace : OnlySecret(B) ? B.Trace : 0;
+  if (Findings.wanted(RuleId::ForgedInput, At)) {
+    std::vector<TraceStep> Flow = Traces.path(T.Trace, Path.context());
+    if (SecretSource)
+      Flow.push_back({Traces.source(SecretSource).Site,
+                      "meets a secret: " + Traces.source(SecretSource).Note});
+    Findings.add(
+        {RuleId::ForgedInput, At, "untrusted host data influences a secret", EndorseFix, Flow});
   }
-  return {Label(without(taint.label, Forged) | Chosen), secret ? secret : taint.trace};
+  return {LabelSet(without(T.Label, Forged) | Chosen), SecretSource ? SecretSource : T.Trace};
 }
 
-void Rules::checkForged(Value &value, SiteId site, Taint a, Taint b) {
-  if (!forgedSecret(value.label))
+void Rules::checkForged(Value &V, SiteId Site, Taint A, Taint B) {
+  if (!forgedSecret(V.Label))
     return;
-  Taint all;
-  for (Label &label : value.labels) {
-    const Taint byte = checkForged(Taint{label, value.trace}, site, a, b);
-    label = byte.label;
-    all.add(byte);
+  Taint All;
+  for (LabelSet &Label : V.Labels) {
+    const Taint Byte = checkForged(Taint{Label, V.Trace}, Site, A, B);
+    Label = Byte.Label;
+    All.add(Byte);
   }
-  value.label = all.label;
-  value.trace = all.trace;
+  V.Label = All.Label;
+  V.Trace = All.Trace;
 }
 
-void Rules::checkStateful(Taint inputs, const std::string &name, SiteId site) {
-  if (const Taint cause = inputs.label & Forged ? inputs : path.control; cause.label & Forged)
-    report(Rule::ForgedInput, cause, site,
-           "untrusted host data influences the state behind " + name, EndorseFix);
+void Rules::checkStateful(Taint Inputs, const std::string &Name, SiteId Site) {
+  if (const Taint Why = Inputs.Label & Forged ? Inputs : Path.Control; Why.Label & Forged)
+    report(RuleId::ForgedInput, Why, Site,
+           "untrusted host data influences the state behind " + Name, EndorseFix);
 }
 
-void Rules::checkKept(Cell &cell, const std::string &name, SiteId site) {
-  if (cell.label & Forged) {
-    blame(Rule::ForgedInput, cell.trace, site, "untrusted host data influences " + name, EndorseFix,
-          "stays in " + name + " after the call");
-    cell.label = without(cell.label, Forged) | Chosen;
+void Rules::checkKept(Cell &C, const std::string &Name, SiteId Site) {
+  if (C.Label & Forged) {
+    blame(RuleId::ForgedInput, C.Trace, Site, "untrusted host data influences " + Name, EndorseFix,
+          "stays in " + Name + " after the call");
+    C.Label = without(C.Label, Forged) | Chosen;
   }
-  if (pointsIntoStack(domain.regions[cell.region()])) {
-    findings.add({Rule::Unsupported, site,
-                  name + " keeps a pointer into a local, a parameter or a handle",
+  if (pointsIntoStack(Dom.Regions[C.region()])) {
+    Findings.add({RuleId::Unsupported, Site,
+                  Name + " keeps a pointer into a local, a parameter or a handle",
                   "keep a copy of the data, or an offset"});
-    cell = Cell::unknown({});
+    C = Cell::unknown({});
   }
-  if (cell.label & AnySecret)
-    domain.identities.collect(cell.payload.identity(), kept);
+  if (C.Label & AnySecret)
+    Dom.Identities.collect(C.Held.identity(), Kept);
 }
 
-void Rules::checkTrusted(Taint taint, SiteId site) {
-  if (taint.label & Forged)
-    blame(Rule::ForgedInput, taint.trace, site, "untrusted host data is used unchecked",
+void Rules::checkTrusted(Taint T, SiteId Site) {
+  if (T.Label & Forged)
+    blame(RuleId::ForgedInput, T.Trace, Site, "untrusted host data is used unchecked",
           "copy it into private memory once, and check the copy", "must be trusted here");
 }
 

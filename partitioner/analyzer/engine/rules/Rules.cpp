@@ -3,37 +3,37 @@
 
 namespace engine {
 
-void Rules::beginEntry(const Function &function) {
-  running = &function;
-  declassified.clear();
-  kept.clear();
-  notKept.clear();
+void Rules::beginEntry(const Function &Fn) {
+  Running = &Fn;
+  Declassified.clear();
+  Kept.clear();
+  NotKept.clear();
 }
 
-void Rules::report(Rule rule, Taint taint, SiteId site, const std::string &message,
-                   const std::string &fix) {
-  if (findings.wanted(rule, site))
-    findings.add({rule, site, message, fix, traces.path(taint.trace, path.context())});
+void Rules::report(RuleId Rule, Taint T, SiteId Site, const std::string &Message,
+                   const std::string &Fix) {
+  if (Findings.wanted(Rule, Site))
+    Findings.add({Rule, Site, Message, Fix, Traces.path(T.Trace, Path.context())});
 }
 
-void Rules::blame(Rule rule, TraceId trace, SiteId site, const std::string &message,
-                  const std::string &fix, const std::string &lastNote) {
-  const TraceId culprit = traces.culprit(trace);
-  const bool located = traces.kind(culprit) != Traces::Kind::Origin && traces.site(culprit) &&
-                       traces.entry(trace) == running;
-  const SiteId at = located ? traces.site(culprit) : site;
-  if (!findings.wanted(rule, at))
+void Rules::blame(RuleId Rule, TraceId Trace, SiteId Site, const std::string &Message,
+                  const std::string &Fix, const std::string &LastNote) {
+  const TraceId Culprit = Traces.culprit(Trace);
+  const bool Located = Traces.kind(Culprit) != TraceTable::Kind::Origin && Traces.site(Culprit) &&
+                       Traces.entry(Trace) == Running;
+  const SiteId At = Located ? Traces.site(Culprit) : Site;
+  if (!Findings.wanted(Rule, At))
     return;
-  std::vector<TraceStep> flow = traces.path(trace, traces.context(culprit));
-  flow.push_back({site, lastNote});
-  findings.add({rule, at, message, fix, std::move(flow)});
+  std::vector<TraceStep> Flow = Traces.path(Trace, Traces.context(Culprit));
+  Flow.push_back({Site, LastNote});
+  Findings.add({Rule, At, Message, Fix, std::move(Flow)});
 }
 
-bool Rules::refuse(SiteId site, const std::string &message, const std::string &fix) {
-  std::vector<TraceStep> calls;
-  for (const Frame *at = path.frame; at && at->caller; at = at->caller)
-    calls.insert(calls.begin(), {at->call, "calls `" + at->function.name + "`"});
-  findings.add({Rule::Unsupported, site, message, fix, calls});
+bool Rules::refuse(SiteId Site, const std::string &Message, const std::string &Fix) {
+  std::vector<TraceStep> Calls;
+  for (const CallFrame *At = Path.Frame; At && At->Caller; At = At->Caller)
+    Calls.insert(Calls.begin(), {At->Call, "calls `" + At->Fn.Name + "`"});
+  Findings.add({RuleId::Unsupported, Site, Message, Fix, Calls});
   return false;
 }
 

@@ -9,93 +9,93 @@
 
 namespace engine {
 
-struct Declassified {
-  Identity identity;
-  TraceId trace;
-  SiteId site;
+struct DeclassifiedByte {
+  Identity Id;
+  TraceId Trace;
+  SiteId Site;
 };
 
 class Rules {
 public:
-  Rules(Findings &findings, Traces &traces, std::deque<Site> &sites, const Domain &domain,
-        Path &path)
-      : findings(findings), traces(traces), sites(sites), domain(domain), path(path) {}
+  Rules(FindingList &Findings, TraceTable &Traces, std::deque<SiteInfo> &Sites, const Domain &Dom,
+        PathState &Path)
+      : Findings(Findings), Traces(Traces), Sites(Sites), Dom(Dom), Path(Path) {}
 
-  void beginEntry(const Function &function);
+  void beginEntry(const Function &Fn);
 
   // Timing.cpp
-  // An undecided branch or length. Gives the taint of what it decides.
-  Taint checkBranch(Taint taint, SiteId site, const char *message = "branch on a secret");
-  // An address that is not known. Gives the taint of what it selects.
-  Taint checkAddress(const Value &pointer, SiteId site);
-  void checkDivision(Taint taint, SiteId site);
+  /// An undecided branch or length. Gives the taint of what it decides.
+  Taint checkBranch(Taint T, SiteId Site, const char *Message = "branch on a secret");
+  /// An address that is not known. Gives the taint of what it selects.
+  Taint checkAddress(const Value &Ptr, SiteId Site);
+  void checkDivision(Taint T, SiteId Site);
 
   // Integrity.cpp
-  // A result in which forged data may meet a secret. The operands tell where the secret is from.
-  Taint checkForged(Taint taint, SiteId site, Taint a = {}, Taint b = {});
-  void checkForged(Value &value, SiteId site, Taint a = {}, Taint b = {});
-  // The inputs of an external that has state.
-  void checkStateful(Taint inputs, const std::string &name, SiteId site);
-  // A byte that stays in a handle, a global or storage after the call.
-  void checkKept(Cell &cell, const std::string &name, SiteId site);
-  void checkTrusted(Taint taint, SiteId site);
+  /// A result in which forged data may meet a secret. The operands tell where the secret is from.
+  Taint checkForged(Taint T, SiteId Site, Taint A = {}, Taint B = {});
+  void checkForged(Value &V, SiteId Site, Taint A = {}, Taint B = {});
+  /// The inputs of an external that has state.
+  void checkStateful(Taint Inputs, const std::string &Name, SiteId Site);
+  /// A byte that stays in a handle, a global or storage after the call.
+  void checkKept(Cell &C, const std::string &Name, SiteId Site);
+  void checkTrusted(Taint T, SiteId Site);
 
   // Secrecy.cpp
-  void declassify(Cell &cell, SiteId site, bool exported);
-  void noteDeclassification(SiteId site, const std::string &why) {
-    findings.declassified.emplace(site, why);
+  void declassify(Cell &C, SiteId Site, bool Exported);
+  void noteDeclassification(SiteId Site, const std::string &Why) {
+    Findings.Declassified.emplace(Site, Why);
   }
-  void checkStop(SiteId site);
-  // All that a function saw which is pinned to the host.
-  void checkHostCall(Taint shown, const std::string &name, SiteId site);
-  // An input that an external's contract calls public.
-  void checkObserved(Taint taint, const std::string &name, SiteId site);
-  // A global that a local entry reads.
-  void checkLocalRead(Taint taint, const EntrySpec &entry, SiteId site);
-  void checkPublic(Taint taint, SiteId site);
-  // These two come after every `checkKept` of the call, since they ask which secrets stay.
-  void checkOutput(const EntrySpec &entry, const ParameterSpec &parameter,
-                   const std::vector<Cell> &cells, SiteId site);
+  void checkStop(SiteId Site);
+  /// All that a function saw which is pinned to the host.
+  void checkHostCall(Taint Shown, const std::string &Name, SiteId Site);
+  /// An input that an external's contract calls public.
+  void checkObserved(Taint T, const std::string &Name, SiteId Site);
+  /// A global that a local entry reads.
+  void checkLocalRead(Taint T, const EntrySpec &Entry, SiteId Site);
+  void checkPublic(Taint T, SiteId Site);
+  /// These two come after every `checkKept` of the call, since they ask which secrets stay.
+  void checkOutput(const EntrySpec &Entry, const ParameterSpec &Parameter,
+                   const std::vector<Cell> &Cells, SiteId Site);
   void checkDeclassified();
 
   // Bounds.cpp
-  // Whether the path goes on after an access.
-  bool checkBounds(const Obligation &obligation, SiteId site) {
-    return obligation.status() != Obligation::Status::Broken || checkBroken(obligation, site);
+  /// Whether the path goes on after an access.
+  bool checkBounds(const Obligation &Ob, SiteId Site) {
+    return Ob.status() != Obligation::Status::Broken || checkBroken(Ob, Site);
   }
 
   // Rules.cpp
-  // Reports what cannot be analysed. Always false, for the caller to end the path with.
-  bool refuse(SiteId site, const std::string &message, const std::string &fix);
+  /// Reports what cannot be analysed. Always false, for the caller to end the path with.
+  bool refuse(SiteId Site, const std::string &Message, const std::string &Fix);
 
-  // The computed secrets that this call of the entry has declassified.
-  std::vector<Declassified> declassified;
+  /// The computed secrets that this call of the entry has declassified.
+  std::vector<DeclassifiedByte> Declassified;
 
 private:
   static constexpr const char *EndorseFix =
       "mark the input SPLIT_CHOSEN(\"why\") if the scheme is secure for every value of it; "
       "otherwise compute the value in the TA";
 
-  // Reports at `site`.
-  void report(Rule rule, Taint taint, SiteId site, const std::string &message,
-              const std::string &fix);
-  // Reports at the step to blame for where a value is now, or at `site` if there is none.
-  void blame(Rule rule, TraceId trace, SiteId site, const std::string &message,
-             const std::string &fix, const std::string &lastNote);
-  Taint checkTiming(Rule rule, Taint taint, SiteId site, const char *message, const char *fix);
-  bool checkBroken(const Obligation &obligation, SiteId site);
-  bool assumedUnreachable(const Object &object, SiteId site) const;
-  bool staysSecret(Identity identity) { return domain.identities.mayBeIn(identity, kept, notKept); }
+  /// Reports at `Site`.
+  void report(RuleId Rule, Taint T, SiteId Site, const std::string &Message,
+              const std::string &Fix);
+  /// Reports at the step to blame for where a value is now, or at `Site` if there is none.
+  void blame(RuleId Rule, TraceId Trace, SiteId Site, const std::string &Message,
+             const std::string &Fix, const std::string &LastNote);
+  Taint checkTiming(RuleId Rule, Taint T, SiteId Site, const char *Message, const char *Fix);
+  bool checkBroken(const Obligation &Ob, SiteId Site);
+  bool assumedUnreachable(const Object &Obj, SiteId Site) const;
+  bool staysSecret(Identity Id) { return Dom.Identities.mayBeIn(Id, Kept, NotKept); }
 
-  Findings &findings;
-  Traces &traces;
-  std::deque<Site> &sites;
-  const Domain &domain;
-  Path &path;
+  FindingList &Findings;
+  TraceTable &Traces;
+  std::deque<SiteInfo> &Sites;
+  const Domain &Dom;
+  PathState &Path;
   // Of the entry that is running.
-  const Function *running = nullptr;
-  std::unordered_set<Identity> kept;
-  std::vector<bool> notKept;
+  const Function *Running = nullptr;
+  std::unordered_set<Identity> Kept;
+  std::vector<bool> NotKept;
 };
 
 } // namespace engine

@@ -3,42 +3,39 @@
 
 namespace engine {
 
-// Returns the taint, as a shadow if it has now been reported.
-Taint Rules::checkTiming(Rule rule, Taint taint, SiteId site, const char *message,
-                         const char *fix) {
-  if (!(taint.label & Secret))
-    return taint;
-  if (sites[site].waived) {
-    findings.waived.emplace(site, describe(rule).name);
-    return taint;
+/// Returns the taint, as a shadow if it has now been reported.
+Taint Rules::checkTiming(RuleId Rule, Taint T, SiteId Site, const char *Message, const char *Fix) {
+  if (!(T.Label & Secret))
+    return T;
+  if (Sites[Site].Waived) {
+    Findings.Waived.emplace(Site, describe(Rule).Name);
+    return T;
   }
-  report(rule, taint, site, message, fix);
-  return {Label(without(taint.label, Secret) | Shadow), taint.trace};
+  report(Rule, T, Site, Message, Fix);
+  return {LabelSet(without(T.Label, Secret) | Shadow), T.Trace};
 }
 
-Taint Rules::checkBranch(Taint taint, SiteId site, const char *message) {
-  path.activity.imprecise = true;
-  taint =
-      checkTiming(Rule::SecretBranch, {influence(taint.label), taint.trace}, site, message,
+Taint Rules::checkBranch(Taint T, SiteId Site, const char *Message) {
+  Path.Actions.Imprecise = true;
+  T = checkTiming(RuleId::SecretBranch, {influence(T.Label), T.Trace}, Site, Message,
                   "do the same work whatever the secret is, selecting with a mask; or, if the host "
                   "may learn this value, SPLIT_DECLASSIFY it first");
-  if (Taint::urgency(taint.label))
-    taint.trace = traces.extend(taint.trace, Traces::Kind::Control, path.context(), site);
-  return taint;
+  if (Taint::urgency(T.Label))
+    T.Trace = Traces.extend(T.Trace, TraceTable::Kind::Control, Path.context(), Site);
+  return T;
 }
 
-Taint Rules::checkAddress(const Value &pointer, SiteId site) {
-  const Taint taint{influence(pointer.label), pointer.trace};
-  path.activity.imprecise = true;
-  sites[site].hostIndex |= (taint.label & (Chosen | Forged)) != 0;
-  checkTiming(Rule::SecretIndex, taint, site,
-              "memory access at an address that depends on a secret",
+Taint Rules::checkAddress(const Value &Ptr, SiteId Site) {
+  const Taint T{influence(Ptr.Label), Ptr.Trace};
+  Path.Actions.Imprecise = true;
+  Sites[Site].HostIndex |= (T.Label & (Chosen | Forged)) != 0;
+  checkTiming(RuleId::SecretIndex, T, Site, "memory access at an address that depends on a secret",
               "touch every element and select with a mask");
-  return taint;
+  return T;
 }
 
-void Rules::checkDivision(Taint taint, SiteId site) {
-  checkTiming(Rule::SecretDivision, taint, site, "division with a secret operand",
+void Rules::checkDivision(Taint T, SiteId Site) {
+  checkTiming(RuleId::SecretDivision, T, Site, "division with a secret operand",
               "multiply by a reciprocal and shift, or use a shift or a mask for a power of two");
 }
 

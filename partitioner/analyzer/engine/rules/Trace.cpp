@@ -6,62 +6,61 @@ namespace engine {
 
 namespace {
 
-// A longer trace is cut in the middle, for the reader's sake. No verdict depends on it.
+/// A longer trace is cut in the middle, for the reader's sake. No verdict depends on it.
 constexpr size_t StepsKeptAtEachEnd = 7;
 
-bool outlivesCall(const Variable *variable) {
-  return variable && variable->storage != Variable::Storage::Local &&
-         variable->storage != Variable::Storage::Temporary;
+bool outlivesCall(const Variable *Var) {
+  return Var && Var->Kind != Variable::Storage::Local && Var->Kind != Variable::Storage::Temporary;
 }
 
 } // namespace
 
-ContextId Traces::enter(ContextId caller, SiteId site, const Function *callee) {
-  auto [entry, added] = contextIds.try_emplace({caller, site, callee}, contexts.size());
-  if (added)
-    contexts.push_back({caller, site, callee});
-  return entry->second;
+ContextId TraceTable::enter(ContextId Caller, SiteId Site, const Function *Callee) {
+  auto [Entry, Added] = ContextIds.try_emplace({Caller, Site, Callee}, Contexts.size());
+  if (Added)
+    Contexts.push_back({Caller, Site, Callee});
+  return Entry->second;
 }
 
-TraceId Traces::origin(SiteId site, const std::string &note) {
-  auto [entry, added] = origins.try_emplace({site, note}, nodes.size());
-  if (added)
-    nodes.push_back({.origin = entry->second, .site = site, .note = &entry->first.second});
-  return entry->second;
+TraceId TraceTable::origin(SiteId Site, const std::string &Note) {
+  auto [Entry, Added] = Origins.try_emplace({Site, Note}, Nodes.size());
+  if (Added)
+    Nodes.push_back({.Origin = Entry->second, .Site = Site, .Note = &Entry->first.second});
+  return Entry->second;
 }
 
-TraceId Traces::extend(TraceId parent, Kind kind, ContextId context, SiteId site,
-                       const Variable *into) {
-  const TraceId origin = nodes[parent].origin;
-  auto [entry, added] = steps.try_emplace({context, site, origin, kind, into}, nodes.size());
-  if (added)
-    nodes.push_back({parent, origin, kind, context, site, into});
-  return entry->second;
+TraceId TraceTable::extend(TraceId Parent, Kind K, ContextId Context, SiteId Site,
+                           const Variable *Into) {
+  const TraceId Origin = Nodes[Parent].Origin;
+  auto [Entry, Added] = Steps.try_emplace({Context, Site, Origin, K, Into}, Nodes.size());
+  if (Added)
+    Nodes.push_back({Parent, Origin, K, Context, Site, Into});
+  return Entry->second;
 }
 
-TraceStep Traces::source(TraceId id) const {
-  const Node &origin = nodes[nodes[id].origin];
-  return {origin.site, describe(origin)};
+TraceStep TraceTable::source(TraceId Id) const {
+  const Node &Origin = Nodes[Nodes[Id].Origin];
+  return {Origin.Site, describe(Origin)};
 }
 
-TraceId Traces::culprit(TraceId id) const {
-  TraceId at = id;
-  while (nodes[at].kind == Kind::CopyOfMixedArray)
-    at = nodes[at].parent;
-  return nodes[at].kind == Kind::Origin ? id : at;
+TraceId TraceTable::culprit(TraceId Id) const {
+  TraceId At = Id;
+  while (Nodes[At].How == Kind::CopyOfMixedArray)
+    At = Nodes[At].Parent;
+  return Nodes[At].How == Kind::Origin ? Id : At;
 }
 
-const Function *Traces::entry(TraceId id) const {
-  ContextId at = nodes[id].context;
-  while (contexts[at].caller)
-    at = contexts[at].caller;
-  return contexts[at].function;
+const Function *TraceTable::entry(TraceId Id) const {
+  ContextId At = Nodes[Id].Context;
+  while (Contexts[At].Caller)
+    At = Contexts[At].Caller;
+  return Contexts[At].Fn;
 }
 
-std::string Traces::describe(const Node &node) const {
-  switch (node.kind) {
+std::string TraceTable::describe(const Node &Node) const {
+  switch (Node.How) {
   case Kind::Origin:
-    return node.note ? *node.note : "";
+    return Node.Note ? *Node.Note : "";
   case Kind::Control:
     return "decides this branch, and so all that it writes";
   case Kind::Return:
@@ -69,36 +68,36 @@ std::string Traces::describe(const Node &node) const {
   case Kind::Call:
     return "passes through this call";
   default:
-    return node.into && !node.into->name.empty() ? "flows into `" + node.into->name + "`"
+    return Node.Into && !Node.Into->Name.empty() ? "flows into `" + Node.Into->Name + "`"
                                                  : "is stored";
   }
 }
 
-std::vector<TraceStep> Traces::path(TraceId id, ContextId seenFrom) const {
-  std::set<ContextId> open{0};
-  for (ContextId at = seenFrom; at; at = contexts[at].caller)
-    open.insert(at);
+std::vector<TraceStep> TraceTable::path(TraceId Id, ContextId SeenFrom) const {
+  std::set<ContextId> Open{0};
+  for (ContextId At = SeenFrom; At; At = Contexts[At].Caller)
+    Open.insert(At);
 
-  std::vector<TraceStep> steps;
-  const Variable *lastInto = nullptr;
-  for (TraceId at = id; at; at = nodes[at].parent) {
-    const Node &node = nodes[at];
-    TraceStep step{node.site, describe(node)};
-    const bool leavesItsMark = outlivesCall(node.into) && node.into != lastInto;
-    lastInto = node.into;
+  std::vector<TraceStep> Steps;
+  const Variable *LastInto = nullptr;
+  for (TraceId At = Id; At; At = Nodes[At].Parent) {
+    const Node &Node = Nodes[At];
+    TraceStep Step{Node.Site, describe(Node)};
+    const bool LeavesItsMark = outlivesCall(Node.Into) && Node.Into != LastInto;
+    LastInto = Node.Into;
     // An entry's own statements always show.
-    for (ContextId in = node.context;
-         !leavesItsMark && !open.contains(in) && contexts[in].caller != 0; in = contexts[in].caller)
-      step = {contexts[in].site, "passes through `" + contexts[in].function->name + "`"};
-    if (node.kind == Kind::Store && open.contains(node.context) && node.site == 0)
-      step.site = contexts[node.context].site; // an argument arrives
-    if (step.site && (steps.empty() || steps.back().site != step.site || !node.parent))
-      steps.push_back(std::move(step));
+    for (ContextId In = Node.Context;
+         !LeavesItsMark && !Open.contains(In) && Contexts[In].Caller != 0; In = Contexts[In].Caller)
+      Step = {Contexts[In].Site, "passes through `" + Contexts[In].Fn->Name + "`"};
+    if (Node.How == Kind::Store && Open.contains(Node.Context) && Node.Site == 0)
+      Step.Site = Contexts[Node.Context].Site; // an argument arrives
+    if (Step.Site && (Steps.empty() || Steps.back().Site != Step.Site || !Node.Parent))
+      Steps.push_back(std::move(Step));
   }
-  std::ranges::reverse(steps);
-  if (steps.size() > 2 * StepsKeptAtEachEnd)
-    steps.erase(steps.begin() + StepsKeptAtEachEnd, steps.end() - StepsKeptAtEachEnd);
-  return steps;
+  std::ranges::reverse(Steps);
+  if (Steps.size() > 2 * StepsKeptAtEachEnd)
+    Steps.erase(Steps.begin() + StepsKeptAtEachEnd, Steps.end() - StepsKeptAtEachEnd);
+  return Steps;
 }
 
 } // namespace engine

@@ -10,11 +10,11 @@ namespace engine {
 using ContextId = uint32_t; // a call path; zero for none
 
 struct TraceStep {
-  SiteId site = 0;
-  std::string note;
+  SiteId Site = 0;
+  std::string Note;
 };
 
-class Traces {
+class TraceTable {
 public:
   enum class Kind : uint8_t {
     Origin,
@@ -26,49 +26,49 @@ public:
     Call,
   };
 
-  Traces() : nodes(1), contexts(1) {}
+  TraceTable() : Nodes(1), Contexts(1) {}
 
-  ContextId enter(ContextId caller, SiteId site, const Function *callee);
+  ContextId enter(ContextId Caller, SiteId Site, const Function *Callee);
 
-  TraceId origin(SiteId site, const std::string &note);
-  // A value from one origin that reaches one site again keeps its first path, so that loops
-  // do not make traces grow.
-  TraceId extend(TraceId parent, Kind kind, ContextId context, SiteId site,
-                 const Variable *into = nullptr);
+  TraceId origin(SiteId Site, const std::string &Note);
+  /// A value from one origin that reaches one site again keeps its first path, so that loops
+  /// do not make traces grow.
+  TraceId extend(TraceId Parent, Kind K, ContextId Context, SiteId Site,
+                 const Variable *Into = nullptr);
 
-  Kind kind(TraceId id) const { return nodes[id].kind; }
-  SiteId site(TraceId id) const { return nodes[id].site; }
-  TraceStep source(TraceId id) const;
-  // The step to point at when a value ends up where it must not be.
-  TraceId culprit(TraceId id) const;
-  // The flow, with calls that have returned folded into one step each.
-  std::vector<TraceStep> path(TraceId id, ContextId seenFrom) const;
-  ContextId context(TraceId id) const { return nodes[id].context; }
-  // The entry in which the last step was taken.
-  const Function *entry(TraceId id) const;
+  Kind kind(TraceId Id) const { return Nodes[Id].How; }
+  SiteId site(TraceId Id) const { return Nodes[Id].Site; }
+  TraceStep source(TraceId Id) const;
+  /// The step to point at when a value ends up where it must not be.
+  TraceId culprit(TraceId Id) const;
+  /// The flow, with calls that have returned folded into one step each.
+  std::vector<TraceStep> path(TraceId Id, ContextId SeenFrom) const;
+  ContextId context(TraceId Id) const { return Nodes[Id].Context; }
+  /// The entry in which the last step was taken.
+  const Function *entry(TraceId Id) const;
 
 private:
   struct Node {
-    TraceId parent = 0, origin = 0;
-    Kind kind = Kind::Origin;
-    ContextId context = 0;
-    SiteId site = 0;
-    const Variable *into = nullptr;
-    const std::string *note = nullptr;
+    TraceId Parent = 0, Origin = 0;
+    Kind How = Kind::Origin;
+    ContextId Context = 0;
+    SiteId Site = 0;
+    const Variable *Into = nullptr;
+    const std::string *Note = nullptr;
   };
   struct Context {
-    ContextId caller = 0;
-    SiteId site = 0;
-    const Function *function = nullptr;
+    ContextId Caller = 0;
+    SiteId Site = 0;
+    const Function *Fn = nullptr;
   };
 
-  std::string describe(const Node &node) const;
+  std::string describe(const Node &Node) const;
 
-  std::vector<Node> nodes;
-  std::vector<Context> contexts;
-  std::map<std::tuple<ContextId, SiteId, const Function *>, ContextId> contextIds;
-  std::map<std::pair<SiteId, std::string>, TraceId> origins;
-  std::map<std::tuple<ContextId, SiteId, TraceId, Kind, const Variable *>, TraceId> steps;
+  std::vector<Node> Nodes;
+  std::vector<Context> Contexts;
+  std::map<std::tuple<ContextId, SiteId, const Function *>, ContextId> ContextIds;
+  std::map<std::pair<SiteId, std::string>, TraceId> Origins;
+  std::map<std::tuple<ContextId, SiteId, TraceId, Kind, const Variable *>, TraceId> Steps;
 };
 
 } // namespace engine

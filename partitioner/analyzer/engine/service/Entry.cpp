@@ -4,251 +4,242 @@ namespace engine {
 
 namespace {
 
-bool isOutput(const ParameterSpec &parameter) {
-  return parameter.flow == Flow::Out || parameter.flow == Flow::InOut;
+bool isOutput(const ParameterSpec &Parameter) {
+  return Parameter.Flow == Direction::Out || Parameter.Flow == Direction::InOut;
 }
 
 class EntryCall {
 public:
-  EntryCall(World &world, Interpreter &interpreter, const EntrySpec &entry, EntryFacts &facts)
-      : world(world), memory(world.memory), interpreter(interpreter), entry(entry), facts(facts),
-        site(world.program.siteAt(entry.at, entry.name)) {}
+  EntryCall(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts)
+      : W(W), Mem(W.Mem), Interp(Interp), Entry(Entry), Facts(Facts),
+        Site(W.Prog.siteAt(Entry.At, Entry.Name)) {}
 
   void run() {
-    Function *function = world.program.find(entry.function);
-    if (!function || !function->defined)
+    Function *Fn = W.Prog.find(Entry.Fn);
+    if (!Fn || !Fn->Defined)
       throw GiveUp{"it has no body"};
-    world.program.lower(*function);
-    world.rules.beginEntry(*function);
-    world.heap.beginEntry();
+    W.Prog.lower(*Fn);
+    W.Checker.beginEntry(*Fn);
+    W.Heap.beginEntry();
     recallGlobals();
-    for (const ParameterSpec &parameter : entry.parameters)
-      objects.push_back(&make(parameter));
-    Object *result = entry.result ? &make(*entry.result) : nullptr;
-    Invocation call = arrange(*function, result);
+    for (const ParameterSpec &Parameter : Entry.Parameters)
+      Objects.push_back(&make(Parameter));
+    Object *Result = Entry.Result ? &make(*Entry.Result) : nullptr;
+    Invocation Call = arrange(*Fn, Result);
 
-    const uint64_t steps = world.budget.steps, refusals = world.findings.refusals;
-    const Memory::Scope scope = memory.openScope();
-    const bool returned = interpreter.runEntry(entry, *function, call);
-    const Footprint footprint = memory.closeScope(scope);
-    facts.steps = world.budget.steps - steps;
-    facts.frames = std::move(interpreter.frames);
-    pruneFrames(facts.frames);
-    facts.reached = returned;
-    note(footprint);
-    if (!returned && refusals == world.findings.refusals)
+    const uint64_t Steps = W.Budget.Steps, Refusals = W.Findings.Refusals;
+    const Memory::Scope Scope = Mem.openScope();
+    const bool Returned = Interp.runEntry(Entry, *Fn, Call);
+    const Footprint Touched = Mem.closeScope(Scope);
+    Facts.Steps = W.Budget.Steps - Steps;
+    Facts.Frames = std::move(Interp.Frames);
+    pruneFrames(Facts.Frames);
+    Facts.Reached = Returned;
+    note(Touched);
+    if (!Returned && Refusals == W.Findings.Refusals)
       throw GiveUp{"no path through it returns: each stops, loops for ever or uses a null pointer"};
-    if (!returned)
+    if (!Returned)
       return;
 
-    for (size_t i = 0; result && i < call.result.size(); i++) {
-      const Slot &slot = function->result[i];
-      for (int64_t byte = 0; byte < bytesIn(slot.width) && slot.offset + byte < result->size();
-           byte++)
-        world.accessor.storeByte(*result, slot.offset + byte, call.result[i].cell(unsigned(byte)),
-                                 site);
+    for (size_t I = 0; Result && I < Call.Result.size(); I++) {
+      const Slot &S = Fn->Result[I];
+      for (int64_t Byte = 0; Byte < bytesIn(S.Width) && S.Offset + Byte < Result->size(); Byte++)
+        W.Accessor.storeByte(*Result, S.Offset + Byte, Call.Result[I].cell(unsigned(Byte)), Site);
     }
-    keepState(footprint);
-    for (size_t i = 0; i < objects.size(); i++)
-      conclude(entry.parameters[i], *objects[i]);
-    if (entry.result)
-      conclude(*entry.result, *result);
-    world.rules.checkDeclassified();
+    keepState(Touched);
+    for (size_t I = 0; I < Objects.size(); I++)
+      conclude(Entry.Parameters[I], *Objects[I]);
+    if (Entry.Result)
+      conclude(*Entry.Result, *Result);
+    W.Checker.checkDeclassified();
   }
 
 private:
-  SiteId siteOf(const ParameterSpec &parameter) {
-    return world.program.siteAt(parameter.at, entry.name);
-  }
+  SiteId siteOf(const ParameterSpec &Parameter) { return W.Prog.siteAt(Parameter.At, Entry.Name); }
 
   void recallGlobals() {
-    for (auto &[id, state] : world.states.globals)
-      for (size_t i = 0; i < state.cells.size(); i++)
-        memory[id].cells[i] = States::recall(state.cells[i], state.changes ? PerCall : 0);
+    for (auto &[Id, Kept] : W.States.Globals)
+      for (size_t I = 0; I < Kept.Cells.size(); I++)
+        Mem[Id].Cells[I] = StateTable::recall(Kept.Cells[I], Kept.Changes ? PerCall : 0);
   }
 
-  Object &make(const ParameterSpec &parameter) {
-    const std::string name = parameter.name.empty() ? "the result" : parameter.name;
-    auto variable = std::ranges::find(facts.variables, name, &Variable::name);
-    Object &object =
-        memory.push(variable != facts.variables.end()
-                        ? *variable
-                        : facts.variables.emplace_back(Variable::Storage::Parameter, name,
-                                                       siteOf(parameter), parameter.size),
-                    -1);
-    std::ranges::fill(object.cells, Cell::of(0));
-    if (parameter.flow == Flow::In || parameter.flow == Flow::InOut) {
-      const std::string note = "`" + name + "` is host data that is not SPLIT_CHOSEN";
-      Cell cell = Cell::unknown({Chosen | PerCall});
-      if (!parameter.chosen)
-        cell = Cell::unknown({Forged | PerCall, world.traces.origin(siteOf(parameter), note)});
-      if (parameter.maximum)
-        cell.payload = Payload::ofNumber(world.domain.numbers.intern({*parameter.maximum}));
-      std::ranges::fill(object.cells, cell);
+  Object &make(const ParameterSpec &Parameter) {
+    const std::string Name = Parameter.Name.empty() ? "the result" : Parameter.Name;
+    auto Var = std::ranges::find(Facts.Variables, Name, &Variable::Name);
+    Object &Obj = Mem.push(Var != Facts.Variables.end()
+                               ? *Var
+                               : Facts.Variables.emplace_back(Variable::Storage::Parameter, Name,
+                                                              siteOf(Parameter), Parameter.Size),
+                           -1);
+    std::ranges::fill(Obj.Cells, Cell::of(0));
+    if (Parameter.Flow == Direction::In || Parameter.Flow == Direction::InOut) {
+      const std::string Note = "`" + Name + "` is host data that is not SPLIT_CHOSEN";
+      Cell C = Cell::unknown({Chosen | PerCall});
+      if (!Parameter.IsChosen)
+        C = Cell::unknown({Forged | PerCall, W.Traces.origin(siteOf(Parameter), Note)});
+      if (Parameter.Maximum)
+        C.Held = Payload::ofNumber(W.Dom.Numbers.intern({*Parameter.Maximum}));
+      std::ranges::fill(Obj.Cells, C);
     }
-    const auto kind = std::ranges::find(world.request.kinds, parameter.kind, &KindSpec::name);
-    if (kind != world.request.kinds.end()) {
-      if (!world.request.semantics.hasMemberBounds)
-        object.scalars = &kind->scalars;
-      if (parameter.flow != Flow::New)
-        recall(object, parameter, *kind);
-      classify(object, kind->secret, kind->at, "part of `" + kind->name + "`");
+    const auto K = std::ranges::find(W.Req.Kinds, Parameter.Kind, &KindSpec::Name);
+    if (K != W.Req.Kinds.end()) {
+      if (!W.Req.Mode.HasMemberBounds)
+        Obj.Scalars = &K->Scalars;
+      if (Parameter.Flow != Direction::New)
+        recall(Obj, Parameter, *K);
+      classify(Obj, K->SecretRanges, K->At, "part of `" + K->Name + "`");
     }
-    classify(object, parameter.secret, parameter.at, "`" + name + "`");
-    return object;
+    classify(Obj, Parameter.SecretRanges, Parameter.At, "`" + Name + "`");
+    return Obj;
   }
 
-  void classify(Object &object, const std::vector<Range> &ranges, const Position &at,
-                const std::string &name) {
-    for (const Range &range : ranges)
-      world.accessor.classify(
-          object, range.begin, range.end, false,
-          world.traces.origin(world.program.siteAt(at), name + " is SPLIT_SECRET"));
+  void classify(Object &Obj, const std::vector<ByteRange> &Ranges, const SourcePosition &At,
+                const std::string &Name) {
+    for (const ByteRange &Range : Ranges)
+      W.Accessor.classify(Obj, Range.Begin, Range.End, false,
+                          W.Traces.origin(W.Prog.siteAt(At), Name + " is SPLIT_SECRET"));
   }
 
   // A restore function starts from the stored bytes alone.
-  void recall(Object &object, const ParameterSpec &parameter, const KindSpec &kind) {
-    const State &state = world.states.kinds[kind.name];
-    world.states.consult(state);
-    const Label stage = handleLabel(unsigned(facts.handles.size()));
-    facts.handles.push_back(parameter.name);
-    const auto size = uint32_t(std::min(state.cells.size(), object.cells.size()));
-    for (const Range &range :
-         parameter.flow == Flow::Restore ? kind.stored : std::vector{Range{0, size}})
-      for (uint32_t i = range.begin; i < std::min(range.end, size); i++)
-        object.cells[i] = States::recall(state.cells[i], stage);
+  void recall(Object &Obj, const ParameterSpec &Parameter, const KindSpec &K) {
+    const KeptState &State = W.States.Kinds[K.Name];
+    W.States.consult(State);
+    const LabelSet Stage = handleLabel(unsigned(Facts.Handles.size()));
+    Facts.Handles.push_back(Parameter.Name);
+    const auto Size = uint32_t(std::min(State.Cells.size(), Obj.Cells.size()));
+    for (const ByteRange &Range :
+         Parameter.Flow == Direction::Restore ? K.Stored : std::vector{ByteRange{0, Size}})
+      for (uint32_t I = Range.Begin; I < std::min(Range.End, Size); I++)
+        Obj.Cells[I] = StateTable::recall(State.Cells[I], Stage);
   }
 
   // Passes each parameter as the calling convention has it: in registers, or by address.
-  Invocation arrange(const Function &function, const Object *result) {
-    Invocation call{site};
-    auto addressOf = [&](const Object &object) {
-      return world.domain.pointerTo(world.domain.regions.to(object.id, object.size()));
+  Invocation arrange(const Function &Fn, const Object *Result) {
+    Invocation Call{Site};
+    auto AddressOf = [&](const Object &Obj) {
+      return W.Dom.pointerTo(W.Dom.Regions.to(Obj.Id, Obj.size()));
     };
-    if (function.returnsInMemory && result)
-      call.arguments.push_back(addressOf(*result));
-    const size_t first = call.arguments.size();
-    if (function.parameters.size() != first + objects.size())
+    if (Fn.ReturnsInMemory && Result)
+      Call.Arguments.push_back(AddressOf(*Result));
+    const size_t First = Call.Arguments.size();
+    if (Fn.Parameters.size() != First + Objects.size())
       throw GiveUp{"its parameters are passed in a way that is not modelled"};
-    for (size_t i = 0; i < objects.size(); i++) {
-      const Parameter &passed = function.parameters[first + i];
-      Object &object = *objects[i];
+    for (size_t I = 0; I < Objects.size(); I++) {
+      const IrParameter &Passed = Fn.Parameters[First + I];
+      Object &Obj = *Objects[I];
       // A value that the IR passes as a pointer is behind it, unless it is that pointer itself.
-      const bool indirect =
-          passed.pointsToCopy ||
-          (passed.isPointer && object.size() != bytesIn(world.domain.pointerWidth));
-      if (!entry.parameters[i].byValue || indirect) {
-        call.arguments.push_back(addressOf(object));
+      const bool Indirect =
+          Passed.PointsToCopy || (Passed.IsPointer && Obj.size() != bytesIn(W.Dom.PointerWidth));
+      if (!Entry.Parameters[I].ByValue || Indirect) {
+        Call.Arguments.push_back(AddressOf(Obj));
         continue;
       }
-      for (const Slot &slot : passed.slots) {
-        const auto size = std::clamp<int64_t>(object.size() - slot.offset, 0, bytesIn(slot.width));
-        call.arguments.push_back(
-            Value::from(object.cells.data() + (size ? slot.offset : 0), unsigned(size)));
+      for (const Slot &S : Passed.Slots) {
+        const auto Size = std::clamp<int64_t>(Obj.size() - S.Offset, 0, bytesIn(S.Width));
+        Call.Arguments.push_back(
+            Value::from(Obj.Cells.data() + (Size ? S.Offset : 0), unsigned(Size)));
       }
     }
-    call.result.resize(function.result.size());
-    return call;
+    Call.Result.resize(Fn.Result.size());
+    return Call;
   }
 
-  void note(const Footprint &footprint) {
-    bool stateful = false;
-    auto touch = [&](ObjectId id, std::set<std::string> &names) {
-      const auto state = world.states.globals.find(id);
-      if (state == world.states.globals.end())
+  void note(const Footprint &Touched) {
+    bool Stateful = false;
+    auto Use = [&](ObjectId Id, std::set<std::string> &Names) {
+      const auto State = W.States.Globals.find(Id);
+      if (State == W.States.Globals.end())
         return;
-      world.states.consult(state->second);
-      const Variable &variable = *memory[id].variable;
-      const bool changes = state->second.changes || &names == &facts.writtenGlobals;
-      stateful |= changes;
-      if (changes && variable.storage == Variable::Storage::Global)
-        names.insert(variable.name);
+      W.States.consult(State->second);
+      const Variable &Var = *Mem[Id].Var;
+      const bool Changes = State->second.Changes || &Names == &Facts.WrittenGlobals;
+      Stateful |= Changes;
+      if (Changes && Var.Kind == Variable::Storage::Global)
+        Names.insert(Var.Name);
     };
-    for (const Read &read : footprint.reads)
-      touch(read.place.object, facts.readGlobals);
-    for (const Place &place : footprint.writes)
-      touch(place.object, facts.writtenGlobals);
-    facts.heap = world.heap.bytes();
+    for (const ByteRead &Read : Touched.Reads)
+      Use(Read.Place.Obj, Facts.ReadGlobals);
+    for (const BytePlace &Place : Touched.Writes)
+      Use(Place.Obj, Facts.WrittenGlobals);
+    Facts.Heap = W.Heap.bytes();
 
-    const Activity &activity = world.path.activity;
-    stateful |= (activity.effects & (Effect::Ta | Effect::Stateful)) != 0;
-    facts.needsTa = stateful || (activity.seen.label & AnySecret) ||
-                    std::ranges::any_of(entry.parameters, [](auto &p) { return !p.kind.empty(); });
-    if (entry.local && stateful)
+    const Activity &Actions = W.Path.Actions;
+    Stateful |= (Actions.Effects & (Effect::Ta | Effect::Stateful)) != 0;
+    Facts.NeedsTa = Stateful || (Actions.Seen.Label & AnySecret) ||
+                    std::ranges::any_of(Entry.Parameters, [](auto &P) { return !P.Kind.empty(); });
+    if (Entry.Local && Stateful)
       throw GiveUp{"it is `local`, but uses state or functions that are in the TA"};
-    for (const Read &read : footprint.reads)
-      if (entry.local && world.states.globals.contains(read.place.object))
-        world.rules.checkLocalRead(read.cell.taint(), entry, site);
+    for (const ByteRead &Read : Touched.Reads)
+      if (Entry.Local && W.States.Globals.contains(Read.Place.Obj))
+        W.Checker.checkLocalRead(Read.Content.taint(), Entry, Site);
   }
 
-  void keepState(const Footprint &footprint) {
-    std::set<ObjectId> written;
-    for (const Place &place : footprint.writes)
-      written.insert(place.object);
-    for (size_t i = 0; i < objects.size(); i++) {
-      const ParameterSpec &parameter = entry.parameters[i];
-      const bool changed = written.contains(objects[i]->id);
-      if (parameter.flow == Flow::Handle && changed)
-        facts.writtenHandles.insert(parameter.name);
-      if (!parameter.kind.empty() && !parameter.consumed &&
-          (changed || parameter.flow != Flow::Handle))
-        world.states.keep(world.states.kinds[parameter.kind], objects[i]->cells,
-                          "the handle `" + parameter.name + "`", siteOf(parameter));
+  void keepState(const Footprint &Touched) {
+    std::set<ObjectId> Written;
+    for (const BytePlace &Place : Touched.Writes)
+      Written.insert(Place.Obj);
+    for (size_t I = 0; I < Objects.size(); I++) {
+      const ParameterSpec &Parameter = Entry.Parameters[I];
+      const bool Changed = Written.contains(Objects[I]->Id);
+      if (Parameter.Flow == Direction::Handle && Changed)
+        Facts.WrittenHandles.insert(Parameter.Name);
+      if (!Parameter.Kind.empty() && !Parameter.Consumed &&
+          (Changed || Parameter.Flow != Direction::Handle))
+        W.States.keep(W.States.Kinds[Parameter.Kind], Objects[I]->Cells,
+                      "the handle `" + Parameter.Name + "`", siteOf(Parameter));
     }
     // An allocation that is still live is state too, and later calls will make more of them.
-    for (const ObjectId id : world.heap.live())
-      if (!world.states.globals.contains(id) && !entry.local) {
-        world.heap.makeSummary(id);
-        world.states.globals[id] = {};
+    for (const ObjectId Id : W.Heap.live())
+      if (!W.States.Globals.contains(Id) && !Entry.Local) {
+        W.Heap.makeSummary(Id);
+        W.States.Globals[Id] = {};
       }
-    for (const ObjectId id : written)
-      if (const auto found = world.states.globals.find(id); found != world.states.globals.end()) {
-        State &state = found->second;
-        const Variable &variable = *memory[id].variable;
-        state.version += !std::exchange(state.changes, true);
-        const bool global = variable.storage == Variable::Storage::Global;
-        world.states.keep(state, memory[id].cells,
-                          global ? "`" + variable.name + "`" : variable.name,
-                          variable.site ? variable.site : site);
+    for (const ObjectId Id : Written)
+      if (const auto Found = W.States.Globals.find(Id); Found != W.States.Globals.end()) {
+        KeptState &State = Found->second;
+        const Variable &Var = *Mem[Id].Var;
+        State.Version += !std::exchange(State.Changes, true);
+        const bool Global = Var.Kind == Variable::Storage::Global;
+        W.States.keep(State, Mem[Id].Cells, Global ? "`" + Var.Name + "`" : Var.Name,
+                      Var.Site ? Var.Site : Site);
       }
   }
 
-  void conclude(const ParameterSpec &parameter, Object &object) {
-    std::vector<Label> &labels = facts.parameters[parameter.name];
-    for (const Cell &cell : object.cells)
-      labels.push_back(cell.label);
-    if (!isOutput(parameter))
+  void conclude(const ParameterSpec &Parameter, Object &Obj) {
+    std::vector<LabelSet> &Labels = Facts.Parameters[Parameter.Name];
+    for (const Cell &C : Obj.Cells)
+      Labels.push_back(C.Label);
+    if (!isOutput(Parameter))
       return;
-    std::vector<Cell> cells;
-    cells.reserve(object.cells.size());
-    for (int64_t i = 0; i < object.size(); i++)
-      cells.push_back(world.accessor.loadByte(object, i));
-    world.rules.checkOutput(entry, parameter, cells, siteOf(parameter));
+    std::vector<Cell> Cells;
+    Cells.reserve(Obj.Cells.size());
+    for (int64_t I = 0; I < Obj.size(); I++)
+      Cells.push_back(W.Accessor.loadByte(Obj, I));
+    W.Checker.checkOutput(Entry, Parameter, Cells, siteOf(Parameter));
   }
 
-  World &world;
-  Memory &memory;
-  Interpreter &interpreter;
-  const EntrySpec &entry;
-  EntryFacts &facts;
-  SiteId site;
-  std::vector<Object *> objects;
+  World &W;
+  Memory &Mem;
+  Interpreter &Interp;
+  const EntrySpec &Entry;
+  EntryFacts &Facts;
+  SiteId Site;
+  std::vector<Object *> Objects;
 };
 
 } // namespace
 
-void analyseEntry(World &world, Interpreter &interpreter, const EntrySpec &entry,
-                  EntryFacts &facts) {
-  EntryFacts fresh;
-  fresh.variables = std::move(facts.variables);
-  facts = std::move(fresh);
-  facts.ran = facts.needsTa = true;
-  world.memory.unwind();
-  world.domain.identities.forgetSecrets();
-  world.states.consulted.clear();
-  world.findings.entry = entry.name;
-  EntryCall(world, interpreter, entry, facts).run();
-  facts.consulted = world.states.consulted;
+void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts) {
+  EntryFacts Fresh;
+  Fresh.Variables = std::move(Facts.Variables);
+  Facts = std::move(Fresh);
+  Facts.Ran = Facts.NeedsTa = true;
+  W.Mem.unwind();
+  W.Dom.Identities.forgetSecrets();
+  W.States.Consulted.clear();
+  W.Findings.Entry = Entry.Name;
+  EntryCall(W, Interp, Entry, Facts).run();
+  Facts.Consulted = W.States.Consulted;
 }
 
 } // namespace engine

@@ -6,19 +6,18 @@
 namespace engine {
 
 struct EntryFacts {
-  bool reached = false, needsTa = false;
-  uint64_t steps = 0;
-  int64_t heap = 0;
-  std::vector<std::string> handles; // in the order of their label bits
-  std::map<std::string, std::vector<Label>> parameters;
-  std::set<std::string> writtenHandles, readGlobals, writtenGlobals;
-  std::vector<FrameFacts> frames;
-  std::deque<Variable> variables; // the parameters' objects, which traces go on naming
-  std::map<const State *, unsigned> consulted;
-  bool ran = false;
+  bool Reached = false, NeedsTa = false;
+  uint64_t Steps = 0;
+  int64_t Heap = 0;
+  std::vector<std::string> Handles; // in the order of their label bits
+  std::map<std::string, std::vector<LabelSet>> Parameters;
+  std::set<std::string> WrittenHandles, ReadGlobals, WrittenGlobals;
+  std::vector<FrameFacts> Frames;
+  std::deque<Variable> Variables; // the parameters' objects, which traces go on naming
+  std::map<const KeptState *, unsigned> Consulted;
+  bool Ran = false;
 };
 
-void analyseEntry(World &world, Interpreter &interpreter, const EntrySpec &entry,
-                  EntryFacts &facts);
+void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts);
 
 } // namespace engine

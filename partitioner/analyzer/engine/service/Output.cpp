@@ -7,258 +7,259 @@ namespace engine {
 namespace {
 
 using llvm::json::Array;
-using Json = llvm::json::Value;
-using Record = llvm::json::Object;
+using JsonValue = llvm::json::Value;
+using JsonObject = llvm::json::Object;
 
-Json text(const std::string &bytes) {
-  return llvm::json::isUTF8(bytes) ? bytes : llvm::json::fixUTF8(bytes);
+JsonValue text(const std::string &Bytes) {
+  return llvm::json::isUTF8(Bytes) ? Bytes : llvm::json::fixUTF8(Bytes);
 }
 
-template <typename Items, typename Convert> Array listOf(const Items &items, Convert convert) {
-  Array array;
-  for (const auto &item : items)
-    array.push_back(convert(item));
-  return array;
+template <typename Items, typename Convert> Array listOf(const Items &All, Convert Make) {
+  Array List;
+  for (const auto &Item : All)
+    List.push_back(Make(Item));
+  return List;
 }
 
-void addCallees(const Function *function, std::set<std::string> &names) {
-  if (names.insert(function->name).second)
-    for (const Function *callee : function->callees)
-      if (!callee->name.starts_with("llvm.") && !callee->name.starts_with("__split_"))
-        addCallees(callee, names);
+void addCallees(const Function *Fn, std::set<std::string> &Names) {
+  if (Names.insert(Fn->Name).second)
+    for (const Function *Callee : Fn->Callees)
+      if (!Callee->Name.starts_with("llvm.") && !Callee->Name.starts_with("__split_"))
+        addCallees(Callee, Names);
 }
 
-const char *nameOf(Obligation::Status status) {
+const char *nameOf(Obligation::Status S) {
   static constexpr const char *Statuses[] = {"proved", "open", "broken"};
-  return Statuses[size_t(status)];
+  return Statuses[size_t(S)];
 }
 
-const char *nameOf(Obligation::Cause cause) {
+const char *nameOf(Obligation::Cause Why) {
   static constexpr const char *Causes[] = {"in-bounds",      "may-be-null",    "unknown-size",
                                            "past-member",    "smaller-member", "unknown-length",
                                            "unknown-offset", "null",           "no-pointer",
                                            "no-data",        "past-object"};
   static_assert(std::size(Causes) == size_t(Obligation::Cause::PastObject) + 1);
-  return Causes[size_t(cause)];
+  return Causes[size_t(Why)];
 }
 
 class Writer {
 public:
-  explicit Writer(World &world) : world(world), sites(world.program.sites) {}
+  explicit Writer(World &W) : W(W), Sites(W.Prog.Sites) {}
 
-  Json analysis(const std::vector<EntryFacts> &facts) {
-    Array entries;
-    for (size_t i = 0; i < facts.size(); i++)
-      entries.push_back(entry(world.request.entries[i], facts[i]));
-    handles = {};
-    Record kinds, globals;
-    for (const auto &[name, state] : world.states.kinds)
-      if (state.exists)
-        kinds[name] = spans(state);
-    for (const auto &[id, state] : world.states.globals)
-      if (const Variable &variable = *world.memory[id].variable;
-          state.changes && variable.storage == Variable::Storage::Global)
-        globals[variable.name] = spans(state);
+  JsonValue analysis(const std::vector<EntryFacts> &Facts) {
+    Array Entries;
+    for (size_t I = 0; I < Facts.size(); I++)
+      Entries.push_back(entry(W.Req.Entries[I], Facts[I]));
+    Handles = {};
+    JsonObject Kinds, Globals;
+    for (const auto &[Name, Kept] : W.States.Kinds)
+      if (Kept.Exists)
+        Kinds[Name] = spans(Kept);
+    for (const auto &[Id, Kept] : W.States.Globals)
+      if (const Variable &Var = *W.Mem[Id].Var;
+          Kept.Changes && Var.Kind == Variable::Storage::Global)
+        Globals[Var.Name] = spans(Kept);
 
-    Notes zeroed, hostIndices;
-    for (const Function &function : world.program.functions)
-      for (const Local &local : function.locals)
-        if (local.variable.partlyWritten && local.variable.storage == Variable::Storage::Local)
-          zeroed.emplace(local.variable.site, local.variable.name);
-    std::map<std::pair<std::string, unsigned>, Label> lines;
-    for (SiteId id = 1; id < sites.size(); id++) {
-      if (sites[id].hostIndex)
-        hostIndices.emplace(id, "must stay within its array");
-      if (sites[id].ran)
-        lines[{sites[id].file, sites[id].line}] |= sites[id].seen;
+    Notes Zeroed, HostIndices;
+    for (const Function &Fn : W.Prog.Functions)
+      for (const LocalVariable &Local : Fn.Locals)
+        if (Local.Var.PartlyWritten && Local.Var.Kind == Variable::Storage::Local)
+          Zeroed.emplace(Local.Var.Site, Local.Var.Name);
+    std::map<std::pair<std::string, unsigned>, LabelSet> Lines;
+    for (SiteId Id = 1; Id < Sites.size(); Id++) {
+      if (Sites[Id].HostIndex)
+        HostIndices.emplace(Id, "must stay within its array");
+      if (Sites[Id].Ran)
+        Lines[{Sites[Id].File, Sites[Id].Line}] |= Sites[Id].Seen;
     }
-    return Record{
-        {"findings", listOf(world.findings.all, [&](auto &each) { return finding(each); })},
-        {"entries", std::move(entries)},
-        {"kinds", std::move(kinds)},
-        {"globals", std::move(globals)},
-        {"zeroed", notes(zeroed)},
-        {"declassified", notes(world.findings.declassified)},
-        {"waived", notes(world.findings.waived)},
-        {"host_indices", notes(hostIndices)},
-        {"lines", listOf(lines,
-                         [&](auto &line) {
-                           return Record{{"file", text(line.first.first)},
-                                         {"line", line.first.second},
-                                         {"label", label(line.second)}};
+    return JsonObject{
+        {"findings", listOf(W.Findings.All, [&](auto &Each) { return finding(Each); })},
+        {"entries", std::move(Entries)},
+        {"kinds", std::move(Kinds)},
+        {"globals", std::move(Globals)},
+        {"zeroed", notes(Zeroed)},
+        {"declassified", notes(W.Findings.Declassified)},
+        {"waived", notes(W.Findings.Waived)},
+        {"host_indices", notes(HostIndices)},
+        {"lines", listOf(Lines,
+                         [&](auto &Line) {
+                           return JsonObject{{"file", text(Line.first.first)},
+                                             {"line", Line.first.second},
+                                             {"label", label(Line.second)}};
                          })},
-        {"steps", world.budget.work}};
+        {"steps", W.Budget.Work}};
   }
 
-  Json obligations() const {
-    Array array;
-    for (SiteId id = 0; id < sites.size(); id++)
-      if (const std::optional<Obligation::Cause> cause = world.obligations.at(id)) {
-        Record record = place(id);
-        record["status"] = nameOf(Obligation{*cause}.status());
-        record["cause"] = nameOf(*cause);
-        array.push_back(std::move(record));
+  JsonValue obligations() const {
+    Array List;
+    for (SiteId Id = 0; Id < Sites.size(); Id++)
+      if (const std::optional<Obligation::Cause> Why = W.Obligations.at(Id)) {
+        JsonObject Record = place(Id);
+        Record["status"] = nameOf(Obligation{*Why}.status());
+        Record["cause"] = nameOf(*Why);
+        List.push_back(std::move(Record));
       }
-    return array;
+    return List;
   }
 
 private:
-  Record location(SiteId id) const {
-    return Record{
-        {"file", text(sites[id].file)}, {"line", sites[id].line}, {"column", sites[id].column}};
+  JsonObject location(SiteId Id) const {
+    return JsonObject{
+        {"file", text(Sites[Id].File)}, {"line", Sites[Id].Line}, {"column", Sites[Id].Column}};
   }
 
-  Record place(SiteId id) const {
-    Record record = location(id);
-    record["function"] = text(sites[id].function);
-    return record;
+  JsonObject place(SiteId Id) const {
+    JsonObject Record = location(Id);
+    Record["function"] = text(Sites[Id].Fn);
+    return Record;
   }
 
-  Json label(Label bits) const {
-    Record record;
-    if (bits & AnySecret)
-      record["secret"] = true;
-    if (bits & (Forged | Chosen))
-      record["integrity"] = bits & Forged ? "forged" : "chosen";
-    if (bits & (PerCall | AnyHandle))
-      record["stage"] = bits & PerCall ? "call" : "key";
-    if (bits & Address)
-      record["pointer"] = true;
-    Array names;
-    for (unsigned i = 0; i < std::min<size_t>(handles.size(), HandleCount); i++)
-      if (bits & handleLabel(i))
-        names.push_back(handles[i]);
-    if (!names.empty())
-      record["handles"] = std::move(names);
-    return record;
+  JsonValue label(LabelSet Bits) const {
+    JsonObject Record;
+    if (Bits & AnySecret)
+      Record["secret"] = true;
+    if (Bits & (Forged | Chosen))
+      Record["integrity"] = Bits & Forged ? "forged" : "chosen";
+    if (Bits & (PerCall | AnyHandle))
+      Record["stage"] = Bits & PerCall ? "call" : "key";
+    if (Bits & Address)
+      Record["pointer"] = true;
+    Array Names;
+    for (unsigned I = 0; I < std::min<size_t>(Handles.size(), HandleCount); I++)
+      if (Bits & handleLabel(I))
+        Names.push_back(Handles[I]);
+    if (!Names.empty())
+      Record["handles"] = std::move(Names);
+    return Record;
   }
 
-  Array spans(const std::vector<Label> &labels) const {
-    Array array;
-    for (size_t start = 0, end = 1; start < labels.size(); end++)
-      if (end == labels.size() || computed(labels[end]) != computed(labels[start])) {
-        array.push_back(Record{{"start", start}, {"end", end}, {"label", label(labels[start])}});
-        start = end;
+  Array spans(const std::vector<LabelSet> &Labels) const {
+    Array List;
+    for (size_t Start = 0, End = 1; Start < Labels.size(); End++)
+      if (End == Labels.size() || computed(Labels[End]) != computed(Labels[Start])) {
+        List.push_back(JsonObject{{"start", Start}, {"end", End}, {"label", label(Labels[Start])}});
+        Start = End;
       }
-    return array;
+    return List;
   }
 
-  Array spans(const State &state) const {
-    std::vector<Label> labels;
-    labels.reserve(state.cells.size());
-    for (const Cell &cell : state.cells)
-      labels.push_back(cell.label | (cell.region() ? Address : 0));
-    return spans(labels);
+  Array spans(const KeptState &State) const {
+    std::vector<LabelSet> Labels;
+    Labels.reserve(State.Cells.size());
+    for (const Cell &C : State.Cells)
+      Labels.push_back(C.Label | (C.region() ? Address : 0));
+    return spans(Labels);
   }
 
-  Array notes(const Notes &all) const {
-    return listOf(all, [&](auto &note) {
-      return Record{{"location", location(note.first)},
-                    {"function", text(sites[note.first].function)},
-                    {"text", text(note.second)}};
+  Array notes(const Notes &All) const {
+    return listOf(All, [&](auto &Note) {
+      return JsonObject{{"location", location(Note.first)},
+                        {"function", text(Sites[Note.first].Fn)},
+                        {"text", text(Note.second)}};
     });
   }
 
-  Json finding(const Finding &finding) const {
-    Record record = place(finding.site);
-    record["rule"] = describe(finding.rule).name;
-    record["entry"] = text(finding.entry);
-    record["message"] = text(finding.message);
-    record["fix"] = text(finding.fix);
-    record["trace"] = listOf(finding.trace, [&](const TraceStep &step) {
-      Record each = place(step.site);
-      each["note"] = text(step.note);
-      return each;
+  JsonValue finding(const Finding &F) const {
+    JsonObject Record = place(F.Site);
+    Record["rule"] = describe(F.Rule).Name;
+    Record["entry"] = text(F.Entry);
+    Record["message"] = text(F.Message);
+    Record["fix"] = text(F.Fix);
+    Record["trace"] = listOf(F.Trace, [&](const TraceStep &Step) {
+      JsonObject Each = place(Step.Site);
+      Each["note"] = text(Step.Note);
+      return Each;
     });
-    return record;
+    return Record;
   }
 
-  Json touch(const Touch &touch) const {
+  JsonValue touch(const Touch &Use) const {
     static constexpr const char *Storages[] = {"local", "parameter", "global", "heap", "temporary"};
-    std::vector<Range> sorted = touch.ranges, ranges;
-    std::ranges::sort(sorted, {}, &Range::begin);
-    for (const Range &range : sorted)
-      if (!ranges.empty() && range.begin <= ranges.back().end)
-        ranges.back().end = std::max(ranges.back().end, range.end);
+    std::vector<ByteRange> Sorted = Use.Ranges, Ranges;
+    std::ranges::sort(Sorted, {}, &ByteRange::Begin);
+    for (const ByteRange &Range : Sorted)
+      if (!Ranges.empty() && Range.Begin <= Ranges.back().End)
+        Ranges.back().End = std::max(Ranges.back().End, Range.End);
       else
-        ranges.push_back(range);
-    return Record{
-        {"storage", Storages[size_t(touch.variable->storage)]},
-        {"name", text(touch.variable->name)},
-        {"frame", std::max(touch.frame, 0)},
-        {"declared", location(touch.variable->site)},
-        {"size", touch.size},
-        {"ranges", listOf(ranges, [](Range range) { return Array{range.begin, range.end}; })},
-        {"label", label(touch.label)}};
+        Ranges.push_back(Range);
+    return JsonObject{
+        {"storage", Storages[size_t(Use.Var->Kind)]},
+        {"name", text(Use.Var->Name)},
+        {"frame", std::max(Use.Frame, 0)},
+        {"declared", location(Use.Var->Site)},
+        {"size", Use.Size},
+        {"ranges", listOf(Ranges, [](ByteRange Range) { return Array{Range.Begin, Range.End}; })},
+        {"label", label(Use.Label)}};
   }
 
-  Array touches(const std::map<ObjectId, Touch> &all) const {
-    Array array;
-    for (const auto &[id, each] : all)
-      if (!each.variable->carried)
-        array.push_back(touch(each));
-    return array;
+  Array touches(const std::map<ObjectId, Touch> &All) const {
+    Array List;
+    for (const auto &[Id, Each] : All)
+      if (!Each.Var->Carried)
+        List.push_back(touch(Each));
+    return List;
   }
 
-  Json frame(const FrameFacts &frame) const {
-    static constexpr const char *Effects[] = {"random", "declassify", "stateful", "heap",
-                                              "abort",  "host",       "ta"};
-    Array statements;
-    for (const auto &[index, facts] : frame.statements) {
-      Array effects;
-      for (size_t bit = 0; bit < std::size(Effects); bit++)
-        if (facts.activity.effects >> bit & 1U)
-          effects.push_back(Effects[bit]);
-      statements.push_back(
-          Record{{"index", index},
-                 {"steps", facts.steps},
-                 {"repeats", frame.repeats || frame.function->repeatingStatements.contains(index)},
-                 {"seen", label(facts.activity.seen.label)},
-                 {"control", label(facts.control)},
-                 {"reads", touches(facts.reads)},
-                 {"writes", touches(facts.writes)},
-                 {"effects", std::move(effects)},
-                 {"calls", listOf(facts.calls, text)}});
+  JsonValue frame(const FrameFacts &Frame) const {
+    static constexpr const char *Names[] = {"random", "declassify", "stateful", "heap",
+                                            "abort",  "host",       "ta"};
+    Array Statements;
+    for (const auto &[Index, Statement] : Frame.Statements) {
+      Array Effects;
+      for (size_t Bit = 0; Bit < std::size(Names); Bit++)
+        if (Statement.Actions.Effects >> Bit & 1U)
+          Effects.push_back(Names[Bit]);
+      Statements.push_back(
+          JsonObject{{"index", Index},
+                     {"steps", Statement.Steps},
+                     {"repeats", Frame.Repeats || Frame.Fn->RepeatingStatements.contains(Index)},
+                     {"seen", label(Statement.Actions.Seen.Label)},
+                     {"control", label(Statement.Control)},
+                     {"reads", touches(Statement.Reads)},
+                     {"writes", touches(Statement.Writes)},
+                     {"effects", std::move(Effects)},
+                     {"calls", listOf(Statement.Calls, text)}});
     }
-    return Record{{"function", text(frame.function->name)},
-                  {"parent", frame.parent < 0 ? Json(nullptr) : Json(frame.parent)},
-                  {"statement", frame.statement},
-                  {"call", frame.parent < 0 ? Json(nullptr) : Json(location(frame.call))},
-                  {"statements", std::move(statements)}};
+    return JsonObject{
+        {"function", text(Frame.Fn->Name)},
+        {"parent", Frame.Parent < 0 ? JsonValue(nullptr) : JsonValue(Frame.Parent)},
+        {"statement", Frame.Statement},
+        {"call", Frame.Parent < 0 ? JsonValue(nullptr) : JsonValue(location(Frame.Call))},
+        {"statements", std::move(Statements)}};
   }
 
-  Json entry(const EntrySpec &spec, const EntryFacts &facts) {
-    handles = facts.handles;
-    Record parameters;
-    for (const auto &[name, labels] : facts.parameters)
-      parameters[name] = spans(labels);
-    std::set<std::string> functions;
-    if (const Function *function = world.program.find(spec.function))
-      addCallees(function, functions);
-    return Record{{"name", spec.name},
-                  {"reached", facts.reached},
-                  {"needs_ta", facts.needsTa || !facts.reached},
-                  {"steps", facts.steps},
-                  {"parameters", std::move(parameters)},
-                  {"written_handles", listOf(facts.writtenHandles, text)},
-                  {"read_globals", listOf(facts.readGlobals, text)},
-                  {"written_globals", listOf(facts.writtenGlobals, text)},
-                  {"heap", facts.heap},
-                  {"functions", listOf(functions, text)},
-                  {"frames", listOf(facts.frames, [&](auto &each) { return frame(each); })}};
+  JsonValue entry(const EntrySpec &Spec, const EntryFacts &Facts) {
+    Handles = Facts.Handles;
+    JsonObject Parameters;
+    for (const auto &[Name, Labels] : Facts.Parameters)
+      Parameters[Name] = spans(Labels);
+    std::set<std::string> Functions;
+    if (const Function *Fn = W.Prog.find(Spec.Fn))
+      addCallees(Fn, Functions);
+    return JsonObject{{"name", Spec.Name},
+                      {"reached", Facts.Reached},
+                      {"needs_ta", Facts.NeedsTa || !Facts.Reached},
+                      {"steps", Facts.Steps},
+                      {"parameters", std::move(Parameters)},
+                      {"written_handles", listOf(Facts.WrittenHandles, text)},
+                      {"read_globals", listOf(Facts.ReadGlobals, text)},
+                      {"written_globals", listOf(Facts.WrittenGlobals, text)},
+                      {"heap", Facts.Heap},
+                      {"functions", listOf(Functions, text)},
+                      {"frames", listOf(Facts.Frames, [&](auto &Each) { return frame(Each); })}};
   }
 
-  World &world;
-  const std::deque<Site> &sites;
-  std::vector<std::string> handles; // of the entry that is being written
+  World &W;
+  const std::deque<SiteInfo> &Sites;
+  std::vector<std::string> Handles; // of the entry that is being written
 };
 
 } // namespace
 
-void writeAnalysis(World &world, const std::vector<EntryFacts> &facts) {
-  llvm::outs() << Writer(world).analysis(facts) << '\n';
+void writeAnalysis(World &W, const std::vector<EntryFacts> &Facts) {
+  llvm::outs() << Writer(W).analysis(Facts) << '\n';
 }
 
-void writeObligations(World &world) { llvm::outs() << Writer(world).obligations() << '\n'; }
+void writeObligations(World &W) { llvm::outs() << Writer(W).obligations() << '\n'; }
 
 } // namespace engine

@@ -4,109 +4,107 @@ namespace engine {
 
 namespace {
 
-bool takesHandle(const ParameterSpec &parameter) {
-  return parameter.flow == Flow::Handle || parameter.flow == Flow::Restore;
+bool takesHandle(const ParameterSpec &Parameter) {
+  return Parameter.Flow == Direction::Handle || Parameter.Flow == Direction::Restore;
 }
 
-// Entries that make handles go first, so that those that use them are rarely run twice.
-int phaseOf(const EntrySpec &entry) {
-  const bool makes =
-      std::ranges::any_of(entry.parameters, [](auto &p) { return p.flow == Flow::New; });
-  if (std::ranges::any_of(entry.parameters, [](auto &p) { return p.flow == Flow::Restore; }))
+/// Entries that make handles go first, so that those that use them are rarely run twice.
+int phaseOf(const EntrySpec &Entry) {
+  const bool Makes =
+      std::ranges::any_of(Entry.Parameters, [](auto &P) { return P.Flow == Direction::New; });
+  if (std::ranges::any_of(Entry.Parameters, [](auto &P) { return P.Flow == Direction::Restore; }))
     return 1;
-  return !std::ranges::any_of(entry.parameters, takesHandle) ? 0 : makes ? 2 : 3;
+  return !std::ranges::any_of(Entry.Parameters, takesHandle) ? 0 : Makes ? 2 : 3;
 }
 
-const ParameterSpec *missingHandle(World &world, const EntrySpec &entry) {
-  for (const ParameterSpec &parameter : entry.parameters)
-    if (takesHandle(parameter) && !world.states.kinds[parameter.kind].exists)
-      return &parameter;
+const ParameterSpec *missingHandle(World &W, const EntrySpec &Entry) {
+  for (const ParameterSpec &Parameter : Entry.Parameters)
+    if (takesHandle(Parameter) && !W.States.Kinds[Parameter.Kind].Exists)
+      return &Parameter;
   return nullptr;
 }
 
-void initialiseGlobals(World &world) {
-  for (const GlobalSecrets &secrets : world.program.globalSecrets)
-    world.accessor.classify(world.memory[secrets.object], 0, secrets.ranges);
-  for (ObjectId id = 1; id < world.memory.globalCount(); id++) {
-    Object &object = world.memory[id];
-    if (object.constant || object.external)
+void initialiseGlobals(World &W) {
+  for (const GlobalSecrets &Secrets : W.Prog.GlobalSecrets)
+    W.Accessor.classify(W.Mem[Secrets.Obj], 0, Secrets.Ranges);
+  for (ObjectId Id = 1; Id < W.Mem.globalCount(); Id++) {
+    Object &Obj = W.Mem[Id];
+    if (Obj.Constant || Obj.External)
       continue;
-    for (Cell &cell : object.cells)
-      cell.stamp = 0;
-    world.states.globals[id] = {
-        object.cells, true,
-        std::ranges::count(world.request.persistent, object.variable->name) > 0};
+    for (Cell &C : Obj.Cells)
+      C.Stamp = 0;
+    W.States.Globals[Id] = {Obj.Cells, true,
+                            std::ranges::count(W.Req.Persistent, Obj.Var->Name) > 0};
   }
 }
 
-// Nothing makes this kind, so its users are checked against what its declaration allows.
-void assumeKind(World &world, const std::string &name) {
-  const KindSpec &kind = *std::ranges::find(world.request.kinds, name, &KindSpec::name);
-  Cell cell = Cell::unknown({Chosen});
-  if (!kind.isPublic && kind.secret.empty())
-    cell = Cell::unknown({Secret, world.traces.origin(world.program.siteAt(kind.at),
-                                                      "no entry makes a `" + name +
+/// Nothing makes this kind, so its users are checked against what its declaration allows.
+void assumeKind(World &W, const std::string &Name) {
+  const KindSpec &K = *std::ranges::find(W.Req.Kinds, Name, &KindSpec::Name);
+  Cell C = Cell::unknown({Chosen});
+  if (!K.IsPublic && K.SecretRanges.empty())
+    C = Cell::unknown(
+        {Secret, W.Traces.origin(W.Prog.siteAt(K.At), "no entry makes a `" + Name +
                                                           "`, so all of it counts as secret")});
-  State &state = world.states.kinds[name];
-  state.cells.assign(kind.size, cell);
-  state.exists = true;
-  state.version++;
+  KeptState &State = W.States.Kinds[Name];
+  State.Cells.assign(K.Size, C);
+  State.Exists = true;
+  State.Version++;
 }
 
-bool outdated(const EntryFacts &facts) {
-  return !facts.ran || std::ranges::any_of(facts.consulted, [](const auto &consulted) {
-    return consulted.first->version != consulted.second;
+bool outdated(const EntryFacts &Facts) {
+  return !Facts.Ran || std::ranges::any_of(Facts.Consulted, [](const auto &Consulted) {
+    return Consulted.first->Version != Consulted.second;
   });
 }
 
-// False once the budget is spent.
-bool attempt(World &world, Interpreter &interpreter, const EntrySpec &entry, EntryFacts &facts) {
+/// False once the budget is spent.
+bool attempt(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts) {
   try {
-    analyseEntry(world, interpreter, entry, facts);
+    analyseEntry(W, Interp, Entry, Facts);
     return true;
-  } catch (const GiveUp &failure) {
-    facts.reached = false;
-    facts.frames.clear();
-    world.findings.muted = false;
-    world.findings.add({Rule::Unsupported,
-                        failure.site ? failure.site : world.program.siteAt(entry.at, entry.name),
-                        "`" + entry.name + "` cannot be analysed: " + failure.reason,
-                        failure.overBudget
-                            ? "give that function a contract in the spec, or raise the budget with "
+  } catch (const GiveUp &Failure) {
+    Facts.Reached = false;
+    Facts.Frames.clear();
+    W.Findings.Muted = false;
+    W.Findings.add(
+        {RuleId::Unsupported, Failure.Site ? Failure.Site : W.Prog.siteAt(Entry.At, Entry.Name),
+         "`" + Entry.Name + "` cannot be analysed: " + Failure.Reason,
+         Failure.OverBudget ? "give that function a contract in the spec, or raise the budget with "
                               "PARTITIONER_STEPS, PARTITIONER_SECONDS or PARTITIONER_MEBIBYTES"
                             : "change the code so that this does not hold"});
-    return !failure.overBudget;
+    return !Failure.OverBudget;
   }
 }
 
 } // namespace
 
-std::vector<EntryFacts> analyseService(World &world) {
-  Interpreter interpreter(world);
-  const std::vector<EntrySpec> &entries = world.request.entries;
-  std::vector<EntryFacts> facts(entries.size());
-  std::vector<size_t> order(entries.size());
-  for (size_t i = 0; i < order.size(); i++)
-    order[i] = i;
-  std::ranges::sort(order, {}, [&](size_t i) { return std::pair{phaseOf(entries[i]), i}; });
-  initialiseGlobals(world);
+std::vector<EntryFacts> analyseService(World &W) {
+  Interpreter Interp(W);
+  const std::vector<EntrySpec> &Entries = W.Req.Entries;
+  std::vector<EntryFacts> Facts(Entries.size());
+  std::vector<size_t> Order(Entries.size());
+  for (size_t I = 0; I < Order.size(); I++)
+    Order[I] = I;
+  std::ranges::sort(Order, {}, [&](size_t I) { return std::pair{phaseOf(Entries[I]), I}; });
+  initialiseGlobals(W);
 
   for (;;) {
-    const ParameterSpec *missing = nullptr;
-    bool progressed = false;
-    for (const size_t i : order) {
-      if (const ParameterSpec *parameter = missingHandle(world, entries[i])) {
-        missing = missing ? missing : parameter;
-      } else if (outdated(facts[i])) {
-        if (!attempt(world, interpreter, entries[i], facts[i]))
-          return facts;
-        progressed = true;
+    const ParameterSpec *Missing = nullptr;
+    bool Progressed = false;
+    for (const size_t I : Order) {
+      if (const ParameterSpec *Parameter = missingHandle(W, Entries[I])) {
+        Missing = Missing ? Missing : Parameter;
+      } else if (outdated(Facts[I])) {
+        if (!attempt(W, Interp, Entries[I], Facts[I]))
+          return Facts;
+        Progressed = true;
       }
     }
-    if (!progressed && !missing)
-      return facts;
-    if (!progressed)
-      assumeKind(world, missing->kind);
+    if (!Progressed && !Missing)
+      return Facts;
+    if (!Progressed)
+      assumeKind(W, Missing->Kind);
   }
 }
 

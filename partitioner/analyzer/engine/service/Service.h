@@ -5,7 +5,7 @@
 
 namespace engine {
 
-// Runs every entry until the labels of handles and globals hold for calls in any order.
-std::vector<EntryFacts> analyseService(World &world);
+/// Runs every entry until the labels of handles and globals hold for calls in any order.
+std::vector<EntryFacts> analyseService(World &W);
 
 } // namespace engine
