@@ -7,18 +7,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from partitioner.board import Board, cache
+from partitioner.base import cache
+from partitioner.board import Board
 from partitioner.build import toolchain
 from partitioner.build.compile import link_program
-from partitioner.glue import wire
+from partitioner.model import wire
+from partitioner.optee.codes import LOGINS
 
 VALUE_INPUT, VALUE_OUTPUT, VALUE_INOUT = 1, 2, 3
 TEMP_INOUT = 7
 MEMREF_INPUT, MEMREF_OUTPUT, MEMREF_INOUT = 13, 14, 15
-LOGIN_PUBLIC, LOGIN_USER = 0, 1
+LOGIN_PUBLIC, LOGIN_USER = LOGINS["public"], LOGINS["user"]
 ORIGIN_TA = 4
-ACCESS_DENIED, BAD_PARAMETERS = 0xFFFF0001, 0xFFFF0006
-NOT_FOUND, NOT_SUPPORTED = 0xFFFF0008, 0xFFFF000A
 
 _OPEN, _CLOSE, _INVOKE, _FLIP = range(4)
 _NO_SLOT = (0, 0, 0)
@@ -81,7 +81,7 @@ class Client:
         self.replies.append(data[8:])
         return Reply(*struct.unpack_from("<2I", data), data[8:], operation)
 
-    def open(self, service: wire.Service | str, login=LOGIN_USER) -> "Session":
+    def open(self, service: wire.Wire | str, login=LOGIN_USER) -> "Session":
         """Open a generated TA by its model, or any other by its UUID."""
         name = service if isinstance(service, str) else service.uuid
         number = next(self._numbers)
@@ -102,7 +102,7 @@ class Client:
 @dataclass
 class Session:
     client: Client
-    service: wire.Service
+    service: wire.Wire
     number: int
 
     def close(self) -> None:
