@@ -1,4 +1,4 @@
-// What to analyse, as the Python caller writes it.
+// What to analyse, as partitioner/model/request.py describes it.
 #pragma once
 
 #include "Semantics.h"

@@ -72,12 +72,13 @@ void MemoryAccessor::updateWeakly(Object &Obj, int64_t Offset, const Cell &C, Ta
   storeByte(Obj, Offset, Dom.join(C, Mem.read(Obj, Offset, false), Choice), Site);
 }
 
-void MemoryAccessor::classify(Object &Obj, int64_t Begin, int64_t End, bool Ptr, TraceId Origin) {
+void MemoryAccessor::classify(Object &Obj, int64_t Begin, int64_t End, bool IsPointer,
+                              TraceId Origin) {
   Obj.SecretOrigin = Obj.SecretOrigin ? Obj.SecretOrigin : Origin;
   for (int64_t I = Begin; I < std::min(End, Obj.size()); I++) {
     Cell C = Mem.read(Obj, I, false);
-    C.State |= Ptr ? Cell::StickyView : Cell::Sticky;
-    if ((C.State & Cell::Written) && (!Ptr || C.region()))
+    C.State |= IsPointer ? Cell::StickyView : Cell::Sticky;
+    if ((C.State & Cell::Written) && (!IsPointer || C.region()))
       makeSecret(C, Origin);
     Mem.write(Obj, I, C);
   }
@@ -85,7 +86,7 @@ void MemoryAccessor::classify(Object &Obj, int64_t Begin, int64_t End, bool Ptr,
 
 void MemoryAccessor::classify(Object &Obj, int64_t Base, const std::vector<SecretRange> &Ranges) {
   for (const SecretRange &Range : Ranges)
-    classify(Obj, Base + Range.Begin, Base + Range.End, Range.Ptr,
+    classify(Obj, Base + Range.Begin, Base + Range.End, Range.IsPointer,
              Traces.origin(Range.Site, "`" + Range.Name + "` is SPLIT_SECRET"));
 }
 

@@ -43,7 +43,7 @@ public:
   /// A byte as it is seen through a pointer, which may be to a SPLIT_SECRET field.
   Cell viewed(Cell C, const Value &Ptr, bool IsPointer = false);
   /// Marks bytes SPLIT_SECRET, now and whatever is stored in them later.
-  void classify(Object &Obj, int64_t Begin, int64_t End, bool Ptr, TraceId Origin);
+  void classify(Object &Obj, int64_t Begin, int64_t End, bool IsPointer, TraceId Origin);
   void classify(Object &Obj, int64_t Base, const std::vector<SecretRange> &Ranges);
 
   // Spans.cpp: ranges whose start or length may be unknown

@@ -241,7 +241,7 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
 
   for (size_t I = 0; Returned && I < Call.Result.size(); I++) {
     Value &Result = Call.Result[I] = Registers[Fn.Result[I].Reg];
-    const auto Exit = std::ranges::find(Fn.Blocks, CodeBlock::End::Return, &CodeBlock::End);
+    const auto Exit = std::ranges::find(Fn.Blocks, CodeBlock::Terminator::Return, &CodeBlock::End);
     // After several `return`s, the step that matters is the one that chose the value.
     if (Taint::urgency(Result.Label) && !Exit->Epilogue &&
         Traces.kind(Result.Trace) != TraceTable::Kind::Control)

@@ -115,14 +115,15 @@ bool Interpreter::follow(BlockId From, BlockId To, Branching *Open) {
     if (!execute(Block))
       return false;
     From = std::exchange(To, Block.Otherwise);
-    if (Block.End == CodeBlock::End::Return || Block.End == CodeBlock::End::Unreachable)
-      return Block.End == CodeBlock::End::Return;
+    if (Block.End == CodeBlock::Terminator::Return ||
+        Block.End == CodeBlock::Terminator::Unreachable)
+      return Block.End == CodeBlock::Terminator::Return;
 
     if (const Value &Test = Registers[Block.Condition]; Test.known() && !Watch.stopsAt(Fn, From)) {
       for (auto [Case, Next] : Block.Cases)
         if (Case == Test.Bits)
           To = Next;
-      if (Open && Block.End == CodeBlock::End::Branch)
+      if (Open && Block.End == CodeBlock::Terminator::Branch)
         for (auto &[Header, Loop] : Open->Loops)
           for (const BlockId Successor : Block.Successors)
             Loop.Counted |= Fn.inLoop(From, Header) && !Fn.inLoop(Successor, Header);

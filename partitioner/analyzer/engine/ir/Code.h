@@ -41,10 +41,10 @@ struct CallShape {
 };
 
 struct CodeBlock {
-  enum class End : uint8_t { Jump, Branch, Return, Unreachable };
+  enum class Terminator : uint8_t { Jump, Branch, Return, Unreachable };
 
   std::vector<Operation> Ops;
-  End End = End::Unreachable;
+  Terminator End = Terminator::Unreachable;
   Register Condition = 0;
   std::vector<std::pair<uint64_t, BlockId>> Cases;
   BlockId Otherwise = NoBlock;
@@ -63,7 +63,7 @@ struct CodeBlock {
 
 struct SecretRange {
   uint32_t Begin = 0, End = 0;
-  bool Ptr = false;
+  bool IsPointer = false;
   std::string Name;
   SiteId Site = 0;
 };

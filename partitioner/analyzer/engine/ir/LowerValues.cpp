@@ -222,7 +222,7 @@ SlotList Lowering::regroup(const SlotList &From, llvm::Type *Type) {
 
 SlotList Lowering::rearrange(Instruction &Inst) {
   llvm::Type *Type = Inst.getType(), *Whole = Inst.getOperand(0)->getType();
-  const std::vector<SlotList> In = operands(Inst.operands());
+  std::vector<SlotList> In = operands(Inst.operands());
   if (Whole->isVectorTy() && wide(Whole))
     return mix(Type, In, false);
 
@@ -234,6 +234,7 @@ SlotList Lowering::rearrange(Instruction &Inst) {
     });
 
   size_t First = 0; // the slot at which the element starts
+  llvm::Type *Halves = nullptr;
   const bool Inserts = isa<llvm::InsertElementInst, llvm::InsertValueInst>(Inst);
   if (Whole->isVectorTy()) {
     const auto *Fixed = dyn_cast<llvm::ConstantInt>(Inst.getOperand(Inserts ? 2 : 1));
@@ -253,11 +254,17 @@ SlotList Lowering::rearrange(Instruction &Inst) {
   } else {
     for (const unsigned Index : Inserts ? llvm::cast<llvm::InsertValueInst>(Inst).getIndices()
                                         : llvm::cast<llvm::ExtractValueInst>(Inst).getIndices()) {
+      Halves = IR.halvesIn(Whole);
       for (unsigned Before = 0; Before < Index; Before++)
-        First += IR.shape(llvm::GetElementPtrInst::getTypeAtIndex(Whole, Before)).size();
+        First += IR.shape(Halves ? Halves : llvm::GetElementPtrInst::getTypeAtIndex(Whole, Before))
+                     .size();
       Whole = llvm::GetElementPtrInst::getTypeAtIndex(Whole, Index);
     }
   }
+  if (Halves && !Inserts)
+    return regroup({In[0][First], In[0][First + 1]}, Type);
+  if (Halves)
+    In[1] = regroup(In[1], Halves);
   return eachLane(Type, [&](size_t I, unsigned) {
     if (!Inserts)
       return In[0][First + I].Reg;

@@ -254,7 +254,8 @@ void Lowering::terminate(llvm::Instruction &Terminator) {
   Block->Site = Site;
   auto *Choice = dyn_cast<llvm::SwitchInst>(&Terminator);
   if (auto *Branch = dyn_cast<llvm::BranchInst>(&Terminator)) {
-    Block->End = Branch->isConditional() ? CodeBlock::End::Branch : CodeBlock::End::Jump;
+    Block->End =
+        Branch->isConditional() ? CodeBlock::Terminator::Branch : CodeBlock::Terminator::Jump;
     Block->Otherwise = BlockIds[Branch->getSuccessor(0)];
     if (Branch->isConditional()) {
       Block->Condition = scalar(Branch->getCondition());
@@ -265,14 +266,14 @@ void Lowering::terminate(llvm::Instruction &Terminator) {
         Block->Site = IR.site(Test->getDebugLoc().get());
     }
   } else if (Choice && operand(Choice->getCondition()).size() == 1) {
-    Block->End = CodeBlock::End::Branch;
+    Block->End = CodeBlock::Terminator::Branch;
     Block->Condition = scalar(Choice->getCondition());
     Block->Otherwise = BlockIds[Choice->getDefaultDest()];
     for (const auto &Each : Choice->cases())
       Block->Cases.emplace_back(Each.getCaseValue()->getZExtValue(),
                                 BlockIds[Each.getCaseSuccessor()]);
   } else if (auto *Exit = dyn_cast<llvm::ReturnInst>(&Terminator)) {
-    Block->End = CodeBlock::End::Return;
+    Block->End = CodeBlock::Terminator::Return;
     if (Exit->getReturnValue())
       Fn.Result = operand(Exit->getReturnValue());
   } else if (!isa<llvm::UnreachableInst>(Terminator)) {

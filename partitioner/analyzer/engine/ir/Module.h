@@ -25,6 +25,10 @@ struct Program::Ir {
 
   const llvm::DataLayout &layout() const { return Module->getDataLayout(); }
 
+  /// 32-bit Arm passes a struct with a 64-bit member as an array of i64, of which one half may be a
+  /// pointer. A Value holds a pointer only by itself, so the elements of such arrays are kept as
+  /// two halves. This gives the type of the two, or null for any other aggregate.
+  llvm::Type *halvesIn(llvm::Type *Aggregate) const;
   /// The scalars of a type, without registers.
   SlotList shape(llvm::Type *Type) const;
   /// Appends the value of each scalar, or nothing where it is undefined.

@@ -106,7 +106,7 @@ private:
   // Cooper, Harvey and Kennedy's algorithm on the reversed graph. Paths that never return
   // take no part in it.
   void findJoins() {
-    auto Exit = std::ranges::find(Blocks, CodeBlock::End::Return, &CodeBlock::End);
+    auto Exit = std::ranges::find(Blocks, CodeBlock::Terminator::Return, &CodeBlock::End);
     if (Exit == Blocks.end())
       return;
     const auto Root = BlockId(Exit - Blocks.begin());

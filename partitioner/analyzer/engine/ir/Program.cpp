@@ -36,6 +36,19 @@ void copyByValueArguments(llvm::Function &Fn) {
   }
 }
 
+/// Replaces the last value, which is 64 bits wide, by its two halves.
+void halveLast(std::vector<std::optional<Value>> &Values) {
+  const std::optional<Value> Whole = Values.back();
+  Values.pop_back();
+  for (const unsigned Shift : {0, 32})
+    if (!Whole)
+      Values.emplace_back();
+    else if (Whole->known())
+      Values.emplace_back(Value::of(uint32_t(Whole->Bits >> Shift)));
+    else
+      Values.emplace_back(Value::unknown(32, {Address | PerCall}));
+}
+
 } // namespace
 
 Program::Program(const Request &Req, Memory &Mem, Domain &Dom) : IR(new Ir{*this, Req, Mem, Dom}) {
@@ -82,6 +95,12 @@ void Program::Ir::prepare() {
     Fn.removeFnAttr(llvm::Attribute::OptimizeNone);
     copyByValueArguments(Fn);
     for (llvm::Instruction &Inst : llvm::instructions(Fn)) {
+      // SROA would make an i64 of each pair of halves, but it leaves volatile accesses whole.
+      if (auto *Load = dyn_cast<llvm::LoadInst>(&Inst); Load && halvesIn(Load->getType()))
+        Load->setVolatile(true);
+      if (auto *Store = dyn_cast<llvm::StoreInst>(&Inst);
+          Store && halvesIn(Store->getValueOperand()->getType()))
+        Store->setVolatile(true);
       auto *Declare = dyn_cast<llvm::DbgDeclareInst>(&Inst);
       if (!Declare || !llvm::isa_and_nonnull<llvm::AllocaInst>(Declare->getAddress()))
         continue;
@@ -168,6 +187,13 @@ void Program::Ir::initialise(Object &Obj, const llvm::Constant *Constant, uint64
   }
 }
 
+llvm::Type *Program::Ir::halvesIn(llvm::Type *Aggregate) const {
+  if (Dom.PointerWidth != 32 || !Aggregate->isArrayTy() ||
+      !Aggregate->getArrayElementType()->isIntegerTy(64))
+    return nullptr;
+  return llvm::ArrayType::get(llvm::Type::getInt32Ty(Aggregate->getContext()), 2);
+}
+
 SlotList Program::Ir::shape(llvm::Type *Type) const {
   SlotList Slots;
   auto Append = [&](const SlotList &Part, uint64_t Offset) {
@@ -179,7 +205,7 @@ SlotList Program::Ir::shape(llvm::Type *Type) const {
       Append(shape(Record->getElementType(I)),
              layout().getStructLayout(Record)->getElementOffset(I));
   } else if (Type->isArrayTy() || isa<llvm::FixedVectorType>(Type)) {
-    llvm::Type *Element = Type->getContainedType(0);
+    llvm::Type *Halves = halvesIn(Type), *Element = Halves ? Halves : Type->getContainedType(0);
     const SlotList Each = shape(Element);
     const uint64_t Count = Type->isArrayTy()
                                ? Type->getArrayNumElements()
@@ -208,8 +234,11 @@ void Program::Ir::evaluate(const llvm::Constant *Constant,
   } else if (Constant->isNullValue()) {
     All(Value::of(0));
   } else if ((Type->isAggregateType() || Type->isVectorTy()) && !Expression) {
-    for (unsigned I = 0; const llvm::Constant *Element = Constant->getAggregateElement(I); I++)
+    for (unsigned I = 0; const llvm::Constant *Element = Constant->getAggregateElement(I); I++) {
       evaluate(Element, Into);
+      if (halvesIn(Type))
+        halveLast(Into);
+    }
   } else if (const auto *Integer = dyn_cast<llvm::ConstantInt>(Constant)) {
     Split(Integer->getValue());
   } else if (const auto *Real = dyn_cast<llvm::ConstantFP>(Constant)) {

@@ -26,7 +26,8 @@ struct Access {
 };
 
 /// That the bytes of an access lie within their object, and within the member that the pointer last
-/// selected. Whether the object is still alive is no part of it.
+/// selected. A buffer of the host counts at its longest, and whether an object is still alive is no
+/// part of it.
 struct Obligation {
   enum class Status : uint8_t { Proved, Open, Broken };
   /// In the order of their statuses.

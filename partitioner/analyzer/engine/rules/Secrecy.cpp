@@ -75,18 +75,18 @@ void Rules::checkOutput(const EntrySpec &Entry, const ParameterSpec &Parameter,
       blame(Rule, C.Trace, Site, Message + Name, Fix, "reaches the host in " + Name);
   };
   for (const Cell &C : Cells) {
-    const bool SecretSource = C.Label & Secret;
+    const bool IsSecret = C.Label & Secret;
     if (C.region() || (C.Label & Address))
       Once(RuleId::SecretLeak, C, "an address in the TA reaches ",
            "hand out an offset or a handle");
-    else if ((C.Label & Forged) && (Parameter.Released || SecretSource))
+    else if ((C.Label & Forged) && (Parameter.Released || IsSecret))
       Once(RuleId::ForgedInput, C, "untrusted host data influences what is released in ",
            EndorseFix);
-    if (SecretSource && !Parameter.Released)
+    if (IsSecret && !Parameter.Released)
       Once(RuleId::SecretLeak, C, "secret reaches ",
            "keep the secret in a handle; or, if this value is public by design, mark it "
            "SPLIT_RELEASE(\"why\")");
-    else if (SecretSource && !Parameter.Exported &&
+    else if (IsSecret && !Parameter.Exported &&
              ((C.Label & Plain) || staysSecret(C.Held.identity())))
       Once(RuleId::SecretLeak, C, "plain copy of a secret is released in ", PlainCopyFix);
   }

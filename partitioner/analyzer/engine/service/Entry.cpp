@@ -146,7 +146,7 @@ private:
 
   void note(const Footprint &Touched) {
     bool Stateful = false;
-    auto Use = [&](ObjectId Id, std::set<std::string> &Names) {
+    auto NoteUse = [&](ObjectId Id, std::set<std::string> &Names) {
       const auto State = W.States.Globals.find(Id);
       if (State == W.States.Globals.end())
         return;
@@ -158,9 +158,9 @@ private:
         Names.insert(Var.Name);
     };
     for (const ByteRead &Read : Touched.Reads)
-      Use(Read.Place.Obj, Facts.ReadGlobals);
+      NoteUse(Read.Place.Obj, Facts.ReadGlobals);
     for (const BytePlace &Place : Touched.Writes)
-      Use(Place.Obj, Facts.WrittenGlobals);
+      NoteUse(Place.Obj, Facts.WrittenGlobals);
     Facts.Heap = W.Heap.bytes();
 
     const Activity &Actions = W.Path.Actions;

@@ -1,0 +1,9 @@
+/* What the programs need of the C library, for targets that have none
+ * installed. */
+#include <stddef.h>
+
+void *memcpy(void *to, const void *from, size_t size);
+void *memset(void *to, int byte, size_t size);
+int memcmp(const void *a, const void *b, size_t size);
+char *strcpy(char *to, const char *from);
+size_t strlen(const char *text);
