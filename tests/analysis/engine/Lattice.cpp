@@ -25,7 +25,8 @@ Pointer randomPointer(Trial &T) {
 }
 
 Cell randomCell(Trial &T) {
-  Cell C = Cell::unknown({LabelSet(T.Random() & T.Random() & ~Address)});
+  const uint64_t Flags = T.Random(); // a quarter of them are kept
+  Cell C = Cell::unknown({without(Flags & Flags >> 16, Address)});
   switch (T.below(8)) {
   case 0:
     C = {.State = T.oneIn(2) ? Cell::Unwritten : uint8_t(0)};
