@@ -25,6 +25,7 @@ from partitioner.spec import loader, syntax
 
 BIN = Path(sys.executable).parent
 ANALYZER = Path("partitioner/analyzer")
+CPP_PROGRAMS = (ANALYZER / "frontend", ANALYZER / "engine", Path("tests/analysis/engine"))
 SERVICE = Path("generated/mlkem768")  # committed, so its headers serve the programs that use it
 # Inputs of the tool, in which faults and odd layout are the point, hold a file of this name.
 EXEMPT = ".lint-exempt"
@@ -115,24 +116,24 @@ def tidy_c(files: list[Path], scratch: Path) -> Iterator[Check]:
             yield Check(f"clang-tidy {file}", command, may_lack_headers=True)
 
 
-def tidy_cpp(files: list[Path], scratch: Path) -> Iterator[Check]:
+def tidy_cpp(files: list[Path]) -> Iterator[Check]:
     """Each program as one unit, since LLVM's headers take nearly all of the time."""
     flags = [
         "-std=c++20",
+        "-I.",
+        f"-I{ANALYZER}/engine",
         "-isystem/usr/lib/llvm-19/include",
         '-DCLANG_PATH=""',
         '-DRESOURCE_DIR=""',
     ]
-    options = ["--quiet", "--config-file=.clang-tidy"]
+    options = ["--quiet", f"--config-file={ANALYZER}/.clang-tidy"]
     options += ["--checks=-clang-analyzer-*,-bugprone-suspicious-include"]
-    programs = {Path(*file.parts[:3]) for file in files if file.suffix == ".cpp"}
-    for folder in sorted(program for program in programs if program.is_relative_to(ANALYZER)):
-        unit = scratch / f"{folder.name}.cpp"
-        sources = sorted(folder.absolute().rglob("*.cpp"))
-        unit.write_text("".join(f'#include "{source}"\n' for source in sources))
-        yield Check(
-            f"clang-tidy {folder}", ["clang-tidy-19", *options, unit, "--", *flags, f"-I{folder}"]
-        )
+    for folder in CPP_PROGRAMS:
+        if any(file.is_relative_to(folder) for file in files):
+            main = folder / "Main.cpp"
+            others = [f"-include{each}" for each in sorted(folder.rglob("*.cpp")) if each != main]
+            command: list[str | Path] = ["clang-tidy-19", *options, main, "--", *flags, *others]
+            yield Check(f"clang-tidy {folder}", command)
 
 
 def checks(files: list[Path], scratch: Path) -> Iterator[Check]:
@@ -143,7 +144,7 @@ def checks(files: list[Path], scratch: Path) -> Iterator[Check]:
     typed = [f for f in python if f.suffix and not is_test(f)]
     shell = [f for f in written if f.suffix == ".sh" or re.match(rb"#!.*sh\b", first_line(f))]
     native = [file for file in written if file.suffix in (".c", ".h", ".cpp")]
-    yield from tidy_cpp(files, scratch)
+    yield from tidy_cpp(files)
     whole_list: list[tuple[str, list[str | Path], list[Path]]] = [
         ("mypy", [BIN / "mypy", "--strict", "--explicit-package-bases"], typed),
         ("ruff check", [BIN / "ruff", "check", "--quiet"], python),
