@@ -58,6 +58,8 @@ def _rename(facts: UnitFacts, index: int) -> None:
         symbol.unit = index
         symbol.references = [id_of(name) for name in symbol.references if name not in absent]
     for function in facts.functions:
+        for mention in function.mentions:
+            mention.id = id_of(mention.id)
         for call in function.calls:
             call.callee = call.callee and id_of(call.callee)
     for variable in facts.globals:
@@ -79,6 +81,7 @@ def _unique(symbols: list[Symbol]) -> list[Symbol]:
             _add(best.annotations, other.annotations)
             if isinstance(best, Function):
                 _merge_parameters(best, other)
+                best.comments = other.comments | best.comments
         merged.append(best)
     return merged
 

@@ -72,6 +72,29 @@ def scan(text: str) -> Scan:
     return result
 
 
+def includes(text: str) -> list[str]:
+    """What each #include names between its quotes or brackets, whether or not it is reached."""
+    text = to_latin(text)
+    named = (
+        text[line.tokens[1][0] : line.tokens[-1][1]]
+        for line in scan(text).directives
+        if line.name == "include" and line.subject.startswith(('"', "<"))
+    )
+    return [from_latin(name[1:-1]) for name in named]
+
+
+def defines(text: str) -> dict[str, str]:
+    """The name of each #define, with its parameter list if it has one."""
+    found = {}
+    for line in scan(text).directives:
+        if line.name == "define" and line.subject:
+            takes = text.startswith("(", line.tokens[1][1]) and ")" in line.words
+            found[line.subject] = (
+                "".join(line.words[2 : line.words.index(")") + 1]) if takes else ""
+            )
+    return found
+
+
 def tokens(text: str) -> Iterator[tuple[str, Span]]:
     """Each "comment" and each other "token", those of directives included."""
     for match in _TOKEN.finditer(text):

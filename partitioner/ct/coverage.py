@@ -4,19 +4,22 @@ from collections import Counter
 from collections.abc import Collection
 
 from partitioner.ct.sources import Sources
-from partitioner.emulator import contracts
 from partitioner.emulator.listing import Listing
 from partitioner.model.evidence import Coverage
+from partitioner.model.interface import External
 from partitioner.model.service import Service
 
 
 def measure(
-    service: Service, sources: Sources, listing: Listing, covered: Collection[int]
+    service: Service,
+    sources: Sources,
+    listing: Listing,
+    covered: Collection[int],
+    replaced: Collection[External],
 ) -> Coverage:
     """It counts each function with a line that sees a secret, and each traceable external."""
     interface = service.interface
     lines = {(line.file, line.line) for line in service.analysis.lines if line.label.secret}
-    replaced = contracts.needing_the_tee(interface)
     bodies = {b for e in interface.externals if e not in replaced for b in e.bodies.get("ta", [])}
     innermost = {frames: sources.own(frames)[0] for frames in set(listing.frames.values())}
     handling = set()

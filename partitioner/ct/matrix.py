@@ -25,7 +25,7 @@ def build(
     half = wire.load(generated).ta
     replaced = {
         Path(body).name
-        for external in contracts.needing_the_tee(interface)
+        for external in contracts.needing_the_tee(interface, generated)
         for body in external.bodies.get("ta", [])
     }
     half.externals = [unit for unit in half.externals if Path(unit).name not in replaced]

@@ -57,7 +57,8 @@ def check(
     machine = Machine(image)
     instance, secret = Instance(machine, model), SecretBytes(service, image)
     tracer = Tracer(machine, listing, sources.is_own, sources.is_waived)
-    replaced = contracts.install(service.interface, machine, instance.tee, tracer.marks.declassify)
+    by_contract = contracts.needing_the_tee(service.interface, generated)
+    replaced = contracts.install(by_contract, machine, instance.tee, tracer.marks.declassify)
     once = [e.name for e in service.interface.entries if e.trace_once and not all_inputs]
     worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 1, once)
     try:
@@ -68,7 +69,7 @@ def check(
         result.failures.append(f"a session could not be opened or closed: {error}")
     result.findings = _findings(worlds.leaks, sources, image)
     result.calls = worlds.calls
-    result.coverage = coverage.measure(service, sources, listing, tracer.covered())
+    result.coverage = coverage.measure(service, sources, listing, tracer.covered(), by_contract)
     result.notes += [
         f"`{op.name}` runs in the host: not traced" for op in model.entries if not op.commands
     ]

@@ -2,31 +2,97 @@
 
 import functools
 import hashlib
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from elftools.elf.elffile import ELFFile
+
+from partitioner.base import process
+from partitioner.build import toolchain
 from partitioner.emulator import tee_crypto
 from partitioner.emulator.machine import Machine
 from partitioner.emulator.tee import Tee
+from partitioner.model import wire
 from partitioner.model.interface import Access, External, Interface
 
 Declassify = Callable[[int, int], None]
 
 
-def needing_the_tee(interface: Interface) -> list[External]:
+# The TEE's API, and the system calls beneath it.
+_TEE_PREFIXES = ("TEE_", "_utee_")
+
+
+class _Object(NamedTuple):
+    defined: set[str]
+    undefined: set[str]
+
+
+def needing_the_tee(interface: Interface, generated: Path) -> list[External]:
     """Every other external has a body that can run on the emulator, and is traced."""
-    return [
-        external
-        for external in interface.externals
-        if external.name.startswith("TEE_")
-        or any(b"TEE_" in Path(body).read_bytes() for body in external.bodies.get("ta", []))
+    objects = _compiled(generated)
+    declared = {external.name for external in interface.externals}
+    calling = {
+        name for each in objects for name in each.undefined if name.startswith(_TEE_PREFIXES)
+    }
+    # A body may call the TEE through a helper in another file. Another external has its own
+    # contract, so that its caller can still be traced.
+    while more := {
+        name
+        for each in objects
+        if not each.undefined.isdisjoint(
+            n for n in calling if n not in declared or n.startswith(_TEE_PREFIXES)
+        )
+        for name in each.defined - calling
+    }:
+        calling |= more
+    return [e for e in interface.externals if e.name in calling or e.name.startswith(_TEE_PREFIXES)]
+
+
+def _compiled(generated: Path) -> list[_Object]:
+    """The symbols of each body in the TA."""
+    model = wire.load(generated)
+    half = model.ta
+    if not half.externals:
+        return []
+    tools = toolchain.from_environment()
+    flags = [
+        *half.flags,
+        *half.external_flags,
+        *(f"-I{folder}" for folder in (*half.include_dirs, tools.dev_kit / "include")),
+        f"-DARM{8 * model.target.word}=1",  # as the dev kit defines it
+        "-fno-lto",
+        "-w",
     ]
+    objects = []
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
+        output = Path(scratch, "body.o")
+        for unit in half.externals:
+            command = [f"{tools.ta_prefix}gcc", *flags, "-c", unit, "-o", str(output)]
+            process.call(command, f"compile {unit}", cwd=generated / "ta")
+            objects.append(_symbols(output))
+    return objects
 
 
-def install(interface: Interface, machine: Machine, tee: Tee, declassify: Declassify) -> list[str]:
+def _symbols(path: Path) -> _Object:
+    found = _Object(set(), set())
+    with path.open("rb") as stream:
+        elf: Any = ELFFile(stream)
+        for table in elf.iter_sections("SHT_SYMTAB"):
+            for symbol in table.iter_symbols():
+                if symbol["st_info"]["bind"] != "STB_LOCAL":
+                    is_defined = symbol["st_shndx"] != "SHN_UNDEF"
+                    (found.defined if is_defined else found.undefined).add(symbol.name)
+    return found
+
+
+def install(
+    externals: Collection[External], machine: Machine, tee: Tee, declassify: Declassify
+) -> list[str]:
     """Replaces those that the image has, and gives their names."""
     replaced = []
-    for external in needing_the_tee(interface):
+    for external in externals:
         if external.name in machine.image.symbols and external.name not in tee.modelled:
             machine.replace(
                 external.name, functools.partial(_obey, external, machine, tee, declassify)

@@ -2,56 +2,32 @@
 
 import re
 import textwrap
-from pathlib import Path
+from itertools import takewhile
 
+from partitioner.base import lexer
 from partitioner.glue import text
 from partitioner.glue.inputs import Inputs
-from partitioner.glue.source_half import read_source
 from partitioner.model import lengths, wire
 from partitioner.model.interface import Entry, Parameter
 
-_TOKEN = re.compile(
-    r"(?P<comment>/\*.*?\*/|//[^\n]*(?:\n[ \t]*//[^\n]*)*)"
-    r"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
-    r"|(?P<end>[;{}]|^[ \t]*#[^\n]*|\n[ \t]*\n)|(?P<name>\w+)",
-    re.S | re.M,
-)
 
-
-def _comment_above(source: str, names: set[str]) -> str:
-    """The comment that directly precedes a declaration, at file scope, of one of `names`."""
-    comment, depth = "", 0
-    for token in _TOKEN.finditer(source):
-        before = source[source.rfind("\n", 0, token.start()) + 1 : token.start()]
-        if token["comment"] and not before.strip():
-            comment = token[0]
-        elif token["end"]:
-            comment = ""
-            depth += {"{": not before.strip().startswith("extern"), "}": -1}.get(token[0], 0)
-        elif token["name"] in names and comment and depth <= 0:
-            return comment
-    return ""
-
-
-def _prose(comment: str) -> str:
-    if comment.startswith("//"):
-        body = re.sub(r"(?m)^[ \t]*//[/!]*", "", comment)
+def _prose(raw: str) -> str:
+    """Clang joins comments that touch. Only the last counts, or the last run of `//` lines."""
+    comments = [raw[start:end] for _, (start, end) in lexer.tokens(raw)]
+    if run := list(takewhile(lambda each: each.startswith("//"), reversed(comments))):
+        body = "\n".join(each.lstrip("/").lstrip("/!") for each in reversed(run))
     else:
-        body = re.sub(r"(?m)^[ \t]*\*+", "", re.sub(r"^/\*[*!]*|\*+/$", "", comment))
+        inside = comments[-1][2:-2].lstrip("*!").rstrip("*").replace("\r\n", "\n")
+        body = re.sub(r"(?m)^[ \t]*\*+", "", inside)
     return textwrap.dedent(body).strip()
 
 
 def _source_comment(inputs: Inputs, entry: Entry) -> str:
+    """A header's comment is for callers, so it goes before that of the definition."""
     function = inputs.functions[entry.function]
-    halves = inputs.halves
-    origins = {*halves.ta.origins.values(), *halves.host.origins.values()}
-    headers = sorted(origin for origin in origins if origin.endswith(".h"))
-    for file in [*headers, function.location.file]:
-        source = read_source(Path(file))
-        names = {function.name, function.written_name or function.name}
-        if any(name in source for name in names) and (found := _comment_above(source, names)):
-            return _prose(found)
-    return ""
+    headers = sorted(file for file in function.comments if file.endswith(".h"))
+    file = next(iter(headers), function.location.file)
+    return _prose(function.comments[file]) if file in function.comments else ""
 
 
 def _sentence(words: str) -> str:

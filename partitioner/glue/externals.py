@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from partitioner.base import lexer, source
 from partitioner.base.errors import UsageError
-from partitioner.glue.source_half import INCLUDE, SourceHalf, read_source
+from partitioner.glue.source_half import SourceHalf
 
 FOLDER = "external"
 _DEFINES = f"{FOLDER}/split_defines.h"
@@ -23,6 +24,12 @@ class Bodies:
 def plain(path: str) -> str:
     """A path that make can take."""
     return re.sub(r"[^\w./+-]", "_", path, flags=re.ASCII)
+
+
+def unit_name(path: str) -> str:
+    """A body's path with the name under which it is compiled."""
+    folder, name = os.path.split(path)
+    return re.sub(r"\.s$", ".S", f"{folder}/{plain(name)}")
 
 
 def _options(flags: tuple[str, ...]) -> Iterator[tuple[str, str]]:
@@ -48,8 +55,8 @@ def _with_headers(bodies: list[Path], search: list[Path]) -> tuple[dict[Path, st
         file = pending.pop()
         if file in files:
             continue
-        files[file] = read_source(file)
-        for name in INCLUDE.findall(files[file]):
+        files[file] = source.text(file)
+        for name in lexer.includes(files[file]):
             folder = next((f for f in (file.parent, *search) if (f / name).is_file()), None)
             if folder and name != "split.h":
                 pending.append(Path(os.path.normpath(folder / name)))
@@ -76,7 +83,7 @@ def collect(half: SourceHalf, annotations: Path) -> Bodies:
     # Each tree is copied on its own, so that no path of this machine shows in the output.
     folders = {file.parent for file in files} | set(searched)
     roots = sorted(f for f in folders if not any(other in f.parents for other in folders))
-    if any("../" in name for text in files.values() for name in INCLUDE.findall(text)):
+    if any("../" in name for text in files.values() for name in lexer.includes(text)):
         roots = [Path(os.path.commonpath(roots))]
 
     def emitted(path: Path) -> str:
@@ -88,7 +95,7 @@ def collect(half: SourceHalf, annotations: Path) -> Bodies:
     for file, text in sorted(files.items()):
         name = emitted(file)
         if file in bodies:
-            name = re.sub(r"\.s$", ".S", os.path.split(name)[0] + "/" + plain(file.name))
+            name = unit_name(name)
             result.units.append(name)
         if name in result.files or plain(str(Path(name).parent)) != str(Path(name).parent):
             raise UsageError(f"cannot copy {file} to {name}: give its folder a plain, unique name")

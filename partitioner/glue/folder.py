@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from partitioner.base import source
 from partitioner.base.errors import UsageError
 from partitioner.base.files import annotations_dir
 from partitioner.base.names import identifier
 from partitioner.glue import externals, render, text, thunks
-from partitioner.glue.source_half import INCLUDE, SourceHalf, read_source
+from partitioner.glue.source_half import SourceHalf
 from partitioner.model import wire
 
 SOURCE = "src"
@@ -82,10 +83,10 @@ def start(
 
     # Headers that the tool ships are found by name, so the half may not have brought them.
     brought = {PurePosixPath(name).name for name in half.half.files} | {"split.h"}
-    for code in half.half.files.values():
-        for name in INCLUDE.findall(code):
+    for names in half.includes.values():
+        for name in names:
             if name not in brought and "/" not in name and (annotations / name).is_file():
-                folder.copied[name] = read_source(annotations / name)
+                folder.copied[name] = source.text(annotations / name)
 
     found = thunks.collect(half, service)
     _add_units(folder, half, found, renames)

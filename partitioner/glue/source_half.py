@@ -2,19 +2,14 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator
 from functools import cached_property
-from pathlib import Path
 
-from partitioner.base.errors import UsageError
+from partitioner.base import lexer
 from partitioner.glue.inputs import Inputs
 from partitioner.model.halves import Half
 from partitioner.model.interface import Side
 from partitioner.model.program import Function
-
-_COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"', re.S)
-INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.M)
 
 HEAP_FUNCTIONS = ("malloc", "calloc", "realloc", "free")
 
@@ -27,8 +22,16 @@ class SourceHalf:
 
     @cached_property
     def words(self) -> set[str]:
-        code = (_COMMENT_OR_STRING.sub(" ", file) for file in self.half.files.values())
-        return {word for file in code for word in re.findall(r"\w+", file)}
+        """Its tokens, for what a macro would clash with."""
+        return {word for file in self.half.files.values() for word in lexer.words(file)}
+
+    @cached_property
+    def _symbols(self) -> set[str]:
+        return set(self.half.symbols)
+
+    @cached_property
+    def includes(self) -> dict[str, list[str]]:
+        return {name: lexer.includes(code) for name, code in self.half.files.items()}
 
     @cached_property
     def placed(self) -> list[Function]:
@@ -41,7 +44,7 @@ class SourceHalf:
         return [functions[name] for name in sorted(here) if name in functions]
 
     def calls(self, function: Function) -> bool:
-        return not self.words.isdisjoint([function.name, function.written_name])
+        return function.id in self._symbols
 
     def undefined(self) -> Iterator[tuple[Function, Function]]:
         """Each function without a body that this half names, and its caller."""
@@ -65,7 +68,7 @@ class SourceHalf:
         folder = posixpath.dirname(file)
         return any(
             self._includes(posixpath.normpath(posixpath.join(folder, name)), target, seen)
-            for name in INCLUDE.findall(self.half.files[file])
+            for name in self.includes[file]
         )
 
     def unit_with(self, file: str) -> str:
@@ -80,11 +83,3 @@ class SourceHalf:
         if emitted.get(path) in self.half.units:
             return emitted[path]
         return self.unit_with(emitted[file]) if file in emitted else self.half.units[0]
-
-
-def read_source(path: Path) -> str:
-    try:
-        content = path.read_bytes().decode("utf-8-sig", errors="surrogateescape")
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    return content.replace("\r\n", "\n")

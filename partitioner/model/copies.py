@@ -5,8 +5,9 @@ Statements are named by Statement.index, and variables by their index in Functio
 
 from msgspec import Struct
 
+from partitioner.base.source import Range
 from partitioner.model.interface import Side
-from partitioner.model.program import Call, Range
+from partitioner.model.program import Call
 from partitioner.model.ranges import ByteRange
 
 
@@ -93,7 +94,7 @@ class Copy(Struct, kw_only=True):
     borrowed: list[Local]  # callers' locals whose addresses it takes, to save and restore them
     needed: set[int]  # the variables that it declares
     homes: dict[int, Home]
-    evaluated: list[Range]  # the source text that it runs
+    evaluated: list[Range]  # the source text that it runs, or that gives its types
     steps: list[Step]
     redeclarations: list[Redeclaration]
     cached: list[CachedWork]

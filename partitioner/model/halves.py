@@ -19,6 +19,14 @@ class Half(Struct, kw_only=True):
     files: dict[str, str]  # relative path to text
     units: list[str]  # the files to compile
     origins: dict[str, str] = {}  # emitted file to the source that it came from
+    # For each line of those files, the lines of that source which it holds, or else edits.
+    lines: dict[str, list[tuple[int, ...]]] = {}
+    symbols: list[str] = []  # ids of the functions and globals that it defines or names
+
+    def source_lines(self, file: str, line: int) -> tuple[int, ...]:
+        """Empty for a line that only the tool wrote."""
+        lines = self.lines.get(file, [])
+        return lines[line - 1] if 0 < line <= len(lines) else ()
 
 
 class Emitted(Struct, frozen=True):

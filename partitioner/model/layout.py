@@ -6,6 +6,8 @@ index COMMAND_LINE, the offset is an index in `Unit.defines`.
 
 from msgspec import Struct
 
+from partitioner.base.source import Location, Range
+
 COMMAND_LINE = -1
 
 
@@ -43,6 +45,18 @@ class Item(Struct, kw_only=True):
     pragma: bool = False
 
 
+class Positional(Struct, frozen=True, kw_only=True):
+    """One use of a word whose value depends on where it stands, such as `__LINE__`."""
+
+    name: str
+    token: Range | None  # where it is spelled; None if that text cannot be replaced
+    expansion: Range  # empty: before the outermost macro that brings it here, or else before it
+    location: Location
+    value: str  # as C
+    is_called: bool  # as `__builtin_LINE()` is
+    only_in_names: bool  # it is pasted into identifiers, and gives no number
+
+
 class Unit(Struct, kw_only=True):
     inclusions: list[Inclusion]
     includes: list[Include]
@@ -50,5 +64,7 @@ class Unit(Struct, kw_only=True):
     defines: list[str]  # from the command line, as they would follow `#define`
     needs: list[tuple[int, int, int, int]]  # the text at one position needs that at another
     mentions: list[tuple[int, int, str]]  # the text at a position names a function or global
+    positionals: list[Positional]
+    split_h: list[str]  # the path of split.h, or of the user's copy, if the unit reads it
     symbols: dict[str, str] = {}  # the ids of its statics, by their names in the unit
     digests: dict[str, str] = {}  # of its files when they were read

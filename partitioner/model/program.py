@@ -6,20 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from partitioner.base.source import Location
+from partitioner.base.source import Location, Range
 from partitioner.model.layout import Unit
 from partitioner.model.target import DEFAULT, Target
-
-
-class Range(Struct, frozen=True, order=True, array_like=True):
-    """Bytes of a file as it is on disk, widened to whole macro expansions. `end` is exclusive."""
-
-    file: str
-    start: int
-    end: int
-
-    def holds(self, other: "Range") -> bool:
-        return self.file == other.file and self.start <= other.start and other.end <= self.end
 
 
 class Annotation(Struct, frozen=True):
@@ -70,6 +59,9 @@ class Declaration(Struct, kw_only=True):
     statement: Range  # with its semicolon; shared by the declarators of one declaration
     declarator: Range | None = None  # `*p[4]`, with any initialiser; None if a macro makes it
     initialiser: Range | None = None  # what follows the `=`
+    # A list in braces, of zeros or not; an expression that holds such a list; or any other.
+    initialiser_form: Literal["zeros", "list", "literal", "value"] = "value"
+    jumped_over: bool = False  # a jump can pass it, and reach a use
     in_block: bool = True  # false in the head of a `for`
     variable_length: bool = False
 
@@ -87,6 +79,7 @@ class Variable(Struct, kw_only=True):
     # be assigned to: no outer `const`, macros expanded. None if the type has no such spelling.
     around_name: tuple[str, str] | None = None
     alignment: int = 0  # asked for by an attribute or _Alignas, else 0
+    is_register: bool = False
 
     def declare(self, name: str) -> str | None:
         """A declaration of `name` with this variable's type, without a semicolon."""
@@ -98,7 +91,38 @@ class Use(Struct, frozen=True, array_like=True):
 
     variable: int  # index in Function.variables
     range: Range  # the token, even in a macro's argument; if `in_macro`, the whole expansion
-    in_macro: bool  # a macro's body spells it, so it cannot be replaced
+    in_macro: bool  # a macro spells, quotes or pastes it, so it cannot be replaced
+    # An argument `&x`; `x.`; all of an argument or of the brackets of `sizeof`; or any other.
+    context: Literal["address", "member", "whole", "other"]
+    is_addressed: bool  # only its address, or that of a part of it, is taken
+
+
+class Mention(Struct, array_like=True):
+    """A token that names a function or a global."""
+
+    range: Range
+    id: str
+
+
+class Access(Struct, frozen=True, array_like=True):
+    """An expression that stores, or loads other than a named local."""
+
+    range: Range
+    is_store: bool
+
+
+class Argument(Struct, frozen=True, kw_only=True):
+    range: Range
+    in_macro: bool  # a macro's argument holds it, or its text gives more than it
+    constant: int | None = None  # once it is converted to the parameter's type
+    variable: int | None = None  # if it is just this variable, and no conversion can change it
+
+
+class CallForm(Struct, frozen=True, array_like=True):
+    """A call that its statement makes first and always, and then at most stores or tests."""
+
+    call: Range
+    assigns: Literal["nothing", "local", "other"]  # "local" if no macro names it
 
 
 class Call(Struct, kw_only=True):
@@ -107,7 +131,7 @@ class Call(Struct, kw_only=True):
     range: Range
     name: Range | None = None  # the callee's token, or a macro that expands to just that
     close: Range | None = None  # the closing parenthesis; None if a macro's body spells it
-    arguments: list[Range] = []  # empty if `close` is None
+    arguments: list[Argument] = []  # empty if `close` is None
 
 
 class Statement(Struct, kw_only=True):
@@ -132,6 +156,8 @@ class Statement(Struct, kw_only=True):
     declares: list[int] = []  # indices in Function.variables, anywhere inside it
     names: list[int] = []  # likewise
     declares_other: bool = False  # it brings a type, a static or an extern into its block
+    call_form: CallForm | None = None
+    constant: int | None = None  # what a `return` gives, if that is a constant expression
 
     @property
     def extent(self) -> Range:
@@ -163,13 +189,13 @@ class Function(Struct, kw_only=True):
     variadic: bool = False
     system: bool = False  # only a system header declares it
     range: Range | None = None  # the definition, or else the declaration
-    # These three are None unless it is defined and the tokens are outside any macro's body.
-    name_range: Range | None = None
-    parameter_list: Range | None = None  # with its parentheses
-    body: Range | None = None  # with its braces
+    body: Range | None = None  # with its braces; None unless it is defined outside any macro
+    not_copyable: str | None = None  # why its body would mean something else in a copy
+    comments: dict[str, str] = {}  # by file: what stands directly above a declaration of it
+    mentions: list[Mention] = []
     uses: list[Use] = []
     calls: list[Call] = []  # without builtins and intrinsics, which count as accesses
-    accesses: list[Range] = []  # expressions that store, or load other than a named local
+    accesses: list[Access] = []
     failures: list[tuple[Range, bool]] = []  # each `return`, and whether it is surely not zero
     attributes: list[str] = []  # such as `__attribute__((target("+sha3")))`
 
@@ -185,11 +211,21 @@ class Function(Struct, kw_only=True):
     def uses_in(self, where: Range) -> list[Use]:
         return [use for use in self.uses if where.holds(use.range)]
 
+    def named_in(self, where: Range) -> set[str]:
+        """The ids of the functions and globals that some of its text names."""
+        return {each.id for each in self.mentions if where.holds(each.range)}
+
+    def works_in(self, where: Range) -> bool:
+        """Whether some of its text calls a function or accesses memory."""
+        work = (each.range for kind in (self.accesses, self.calls) for each in kind)
+        return any(where.holds(each) for each in work)
+
 
 class Global(Variable, kw_only=True):
     id: str
     references: list[str] = []
     defined: bool = True
+    initialised: bool = False
     unit: int = 0
     linkage: Literal["external", "static", "weak"] = "external"
     function: str | None = None  # Function.id, for a static local

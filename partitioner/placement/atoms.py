@@ -1,10 +1,9 @@
 """Flattens an entry and its wrappers into the pieces between which a cut may fall."""
 
-import re
 from dataclasses import dataclass, field, replace
 
+from partitioner.base.source import Range
 from partitioner.model.interface import Entry, Side
-from partitioner.model.program import Range
 from partitioner.placement.costs import is_worth_a_copy
 from partitioner.placement.facts import Facts, Place
 from partitioner.placement.syntax import Syntax, is_record
@@ -86,7 +85,7 @@ class _Flattener:
 
     def returns_zero(self, last: Atom) -> bool:
         first, *callers = last.nodes
-        return re.fullmatch(r"return\s+0\s*;", self.syntax.code(first.range)) is not None and all(
+        return first.statement.constant == 0 and all(
             node in self.outline.opened and node.statement.kind == "return" for node in callers
         )
 
@@ -127,18 +126,13 @@ class _Flattener:
             and all(
                 self._is_steady(node.frame, index)
                 for argument in callee.call.arguments
-                for index in self.syntax.loaded(function, argument)
+                for index in self.syntax.loaded(function, argument.range)
             )
-            and self._stores_in_a_local(node, callee.call.range)
+            and node.statement.call_form is not None
+            and node.statement.call_form.assigns != "other"
         ):
             return callee
         return None
-
-    def _stores_in_a_local(self, node: Node, call: Range) -> bool:
-        before = Range(call.file, node.range.start, call.start)
-        if node.statement.kind != "expression" or "=" not in self.syntax.code(before):
-            return True
-        return [use.in_macro for use in node.frame.function.uses_in(before)] == [False]
 
     def _is_steady(self, frame: Invocation, index: int) -> bool:
         """Whether a variable has the same value in every part."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from partitioner.base.names import identifier
+from partitioner.base.source import Range
 from partitioner.model.copies import (
     Cache,
     CachedWork,
@@ -16,7 +17,6 @@ from partitioner.model.copies import (
     Step,
 )
 from partitioner.model.interface import Entry
-from partitioner.model.program import Range
 from partitioner.model.storage import Record
 from partitioner.placement import groups
 from partitioner.placement.caches import Slot
@@ -69,13 +69,9 @@ class _Share:
         ]
 
     def copy(self) -> Copy:
-        needed, evaluated = self._needs()
+        needed, evaluated, kept = self._needs()
         steps = [self._step(node) for node in self.running]
-        dropped = {
-            node
-            for node in self.frame.body
-            if node not in self.running and not self._declares_for(node, needed, evaluated)
-        }
+        dropped = set(self.frame.body) - kept
         homes = self._homes(needed)
         closes = self._closes(self.frame)
         returns = self.function.result.category != "void" and (closes or self._fails(self.frame))
@@ -95,7 +91,7 @@ class _Share:
             homes=homes,
             evaluated=evaluated,
             steps=steps,
-            redeclarations=self._redeclarations(dropped, needed, set(homes)),
+            redeclarations=self._redeclarations(dropped, needed),
             cached=[self._cached(group) for group in self.groups],
             dropped={node.index for node in dropped},
             ends_in_success=returns and not closes and not (steps and steps[-1].returns_call),
@@ -145,22 +141,36 @@ class _Share:
 
     # Which locals it has
 
-    def _needs(self) -> tuple[set[int], list[Range]]:
-        """The variables that it needs, and the text that it evaluates."""
-        function = self.function
+    def _needs(self) -> tuple[set[int], list[Range], set[Node]]:
+        """The variables that it needs, the text that it evaluates, and the statements it keeps."""
+        function, kept = self.function, set(self.running)
         if not self.split:
             assert function.body
-            return set(range(len(function.variables))), [function.body]
-        evaluated = [self._only_call(node) or node.range for node in self.running]
-        needed = {use.variable for where in evaluated for use in function.uses_in(where)}
+            return set(range(len(function.variables))), [function.body], kept
+        evaluated: list[Range] = []
         whole = (node for node in self.running if not self._only_call(node))
-        needed |= {index for node in whole for index in node.statement.declares}
-        for index, variable in reversed(list(enumerate(function.variables))):
-            value = variable.declaration.initialiser if variable.declaration else None
-            if value and index in needed and self._is_repeatable(index):
-                needed |= {use.variable for use in function.uses_in(value)}
-                evaluated.append(value)
-        return needed, evaluated
+        needed = {index for node in whole for index in node.statement.declares}
+
+        def evaluate(where: Range) -> None:
+            evaluated.append(where)
+            needed.update(use.variable for use in function.uses_in(where))
+
+        for node in self.running:
+            evaluate(self._only_call(node) or node.range)
+        # A declaration needs only what comes before it.
+        for node in reversed(self.frame.body):
+            if node not in kept and not self._declares_for(node, needed, evaluated):
+                continue
+            kept.add(node)
+            for index in reversed(node.statement.declares):
+                declaration = function.variables[index].declaration
+                value = declaration.initialiser if declaration else None
+                if value and index in needed and self._is_repeatable(index):
+                    evaluate(value)
+            # Its types may name variables too, as `sizeof x` and `__typeof__(x)` do.
+            if node not in self.running and not self._is_redeclared(node, needed, runs_here=False):
+                evaluate(node.range)
+        return needed, evaluated, kept
 
     def _is_repeatable(self, index: int) -> bool:
         return self.cut is not None and self.frame.places[index] in self.cut.outline.repeatable
@@ -170,14 +180,16 @@ class _Share:
         statement = node.statement
         if statement.kind not in ("declaration", "macro"):
             return False
-        statics = [
-            each
+        if not needed.isdisjoint(statement.declares):
+            return True
+        statics = {
+            each.id
             for each in self.syntax.statics(self.function)
             if each.range and node.range.holds(each.range)
-        ]
+        }
         if statics:
-            return any(self.syntax.names(where, each) for where in evaluated for each in statics)
-        return statement.declares_other or not needed.isdisjoint(statement.declares)
+            return any(statics & self.function.named_in(where) for where in evaluated)
+        return statement.declares_other
 
     def _homes(self, needed: set[int]) -> dict[int, Home]:
         held = self.changes.held
@@ -191,27 +203,31 @@ class _Share:
                 homes[local.index] = Home(self._cache(group), member)
         return homes
 
-    def _redeclarations(
-        self, dropped: set[Node], needed: set[int], moved: set[int]
-    ) -> list[Redeclaration]:
+    def _redeclarations(self, dropped: set[Node], needed: set[int]) -> list[Redeclaration]:
         hoisted = {node for group in self.groups for node in group.nodes}
         found = []
         for top in (node for node in self.frame.body if node not in dropped):
             then_call = self._only_call(top) if top in self.running else None
             runs_here = top in self.running and not then_call
             for node in top.walk() if runs_here else [top]:
-                if node.statement.kind != "declaration" or node in hoisted:
-                    continue
-                declared = set(node.statement.declares)
-                initialised = {i for i in declared if runs_here or self._is_repeatable(i)}
-                stands = declared <= needed - moved and self._with_values(declared) <= initialised
-                if not stands and self.syntax.can_redeclare(node):
+                if node not in hoisted and self._is_redeclared(node, needed, runs_here):
+                    initialised = self._initialised(node, runs_here)
                     found.append(
                         Redeclaration(
                             statement=node.index, initialised=initialised, then_call=then_call
                         )
                     )
         return found
+
+    def _is_redeclared(self, node: Node, needed: set[int], runs_here: bool) -> bool:
+        if node.statement.kind != "declaration":
+            return False
+        declared, in_place = set(node.statement.declares), needed - set(self._homes(needed))
+        has_values = self._with_values(declared) <= self._initialised(node, runs_here)
+        return not (declared <= in_place and has_values) and self.syntax.can_redeclare(node)
+
+    def _initialised(self, node: Node, runs_here: bool) -> set[int]:
+        return {i for i in node.statement.declares if runs_here or self._is_repeatable(i)}
 
     def _with_values(self, variables: set[int]) -> set[int]:
         declarations = ((i, self.function.variables[i].declaration) for i in variables)

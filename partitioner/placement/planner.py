@@ -63,7 +63,7 @@ class _Planner:
             # One cause gives one finding, and the analysis may have found this one.
             kept_from_host=[]
             if self.analysis.findings
-            else [each.id for each in secrets if self.syntax.is_initialised(each)],
+            else [each.id for each in secrets if each.initialised],
             findings=self.findings,
             buildable=self.buildable,
         )

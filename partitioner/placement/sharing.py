@@ -5,7 +5,6 @@ to the handle. Equal fingerprints mean equal results. What cannot be traced gets
 that equals no other.
 """
 
-import re
 from collections.abc import Hashable, Iterator
 
 from partitioner.model import ranges
@@ -94,19 +93,19 @@ class Fingerprints:
             return "the handle" if frame.function.parameters[index].name == handle else object()
         caller, call = frame.caller, frame.call
         function = caller.frame.function
-        if not (call and call.arguments and self._syntax.is_pure(function, call.arguments[index])):
+        if not (call and index < len(call.arguments)):
             return object()
-        where = call.arguments[index]
-        text = self._syntax.code(where)
-        values = tuple(
-            self._variable(caller, use.variable, handle) for use in function.uses_in(where)
-        )
-        names = [function.variables[use.variable].name for use in function.uses_in(where)]
-        if names == [text]:
-            return values[0]
-        if re.fullmatch(r"\d\w*|true|false", text):
-            return text
-        return (function.id, where, values)
+        argument = call.arguments[index]
+        if argument.constant is not None:
+            return ("constant", argument.constant)
+        if argument.variable is not None:
+            return self._variable(caller, argument.variable, handle)
+        where = argument.range
+        if argument.in_macro or not self._syntax.is_pure(function, where):
+            return object()
+        uses = function.uses_in(where)
+        values = tuple(self._variable(caller, use.variable, handle) for use in uses)
+        return (function.id, where, frame.function.id, index, values)
 
     def _variable(self, node: Node, index: int, handle: str) -> Hashable:
         frame = node.frame

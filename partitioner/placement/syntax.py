@@ -1,24 +1,13 @@
-"""What the source text allows: which functions can be copied, and which locals moved."""
+"""What the syntax allows: which functions can be copied, and which locals moved."""
 
-import re
-from pathlib import Path
-
+from partitioner.base.source import Range
 from partitioner.model import ranges
 from partitioner.model.analysis import Note
 from partitioner.model.interface import Interface
-from partitioner.model.program import Call, CType, Function, Global, Program, Range, Variable
+from partitioner.model.program import Call, CType, Function, Global, Program, Variable
 from partitioner.model.ranges import Ranges
 from partitioner.placement.confined import confined
 from partitioner.placement.tree import Invocation, Node
-
-_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
-# A copy of a function that holds one of these would not mean what the original does.
-_UNCOPYABLE = re.compile(
-    r"^\s*#\s*(define|undef|include)|\b(__func__|__FUNCTION__|(__)?cleanup(__)?\s*\()", re.MULTILINE
-)
-_BEFORE_LEADING_CALL = re.compile(r"(return|\(\s*void\s*\)|if\s*\(\s*!?|[\w\s*]+=)?\s*")
-_STORE = re.compile(r"=|\+\+|--")
-_ADDRESS_OF = re.compile(r"(^|[(,=]|\*\s*\))\s*&\s*$")
 
 
 def pointer_bytes(ctype: CType, offset: int = 0) -> Ranges:
@@ -45,51 +34,26 @@ class Syntax:
         self._statics = [each for each in program.globals if each.function]
         self._declassified = {(each.caller, each.callee) for each in interface.declassifications}
         self.confined = confined(program, interface)
-        self._confined_globals = {each.name for each in program.globals if each.id in self.confined}
-        self._files: dict[str, str] = {}
-
-    def file(self, path: str) -> str:
-        """A file's text with one character for each byte, so that ranges index it."""
-        if path not in self._files:
-            self._files[path] = Path(path).read_bytes().decode("latin-1")
-        return self._files[path]
-
-    def code(self, where: Range) -> str:
-        """The text of a range without its comments."""
-        return _COMMENT.sub(" ", self.file(where.file)[where.start : where.end]).strip()
 
     def statics(self, function: Function) -> list[Global]:
         return [each for each in self._statics if each.function == function.id]
-
-    def names(self, where: Range, variable: Global) -> bool:
-        return re.search(rf"\b{variable.name}\b", self.code(where)) is not None
-
-    def is_initialised(self, variable: Global) -> bool:
-        where = variable.range
-        return bool(where and re.match(r"[^;,]*=", self.file(where.file)[where.end :]))
 
     def is_zeroed(self, variable: Variable) -> bool:
         return (variable.location.file, variable.location.line, variable.name) in self._zeroed
 
     def is_confined(self, node: Node) -> bool:
         """Whether a statement names something that the host library cannot hold."""
-        calls = [call for call in node.frame.function.calls if node.range.holds(call.range)]
-        callees = [*node.facts.calls, *(call.callee for call in calls)]
-        return not self.confined.isdisjoint(callees) or self._names_confined(node.range)
-
-    def _names_confined(self, where: Range) -> bool:
-        return not self._confined_globals.isdisjoint(re.findall(r"\w+", self.code(where)))
+        named = node.frame.function.named_in(node.range)
+        return not self.confined.isdisjoint([*node.facts.calls, *named])
 
     def can_copy(self, function: Function) -> bool:
-        if not function.body or function.variadic or function.linkage == "weak":
-            return False
-        body = self.code(function.body)
         return (
-            not _UNCOPYABLE.search(body)
+            function.body is not None
+            and not (function.not_copyable or function.variadic or function.linkage == "weak")
             and "(" not in function.result.spelling
             and all(parameter.around_name for parameter in function.parameters)
             and all(
-                _is_const(each.type) and len(re.findall(rf"\b{each.name}\b", body)) > 1
+                _is_const(each.type) and each.id in function.references
                 for each in self.statics(function)
             )
         )
@@ -107,50 +71,34 @@ class Syntax:
 
     def is_pure(self, function: Function, where: Range) -> bool:
         """Whether either side can evaluate this text, from addresses and the variables it names."""
-        busy = [*function.accesses, *(call.range for call in function.calls)]
-        return not any(where.holds(each) for each in busy) and not self._names_confined(where)
+        return not function.works_in(where) and self.confined.isdisjoint(function.named_in(where))
 
     def loaded(self, function: Function, where: Range) -> set[int]:
         """The variables whose values, and not just addresses, a pure expression may need."""
-        return {
-            use.variable
-            for use in function.uses_in(where)
-            if (
-                use.variable < len(function.parameters)
-                or function.variables[use.variable].type.category != "array"
-            )
-            and (
-                use.in_macro
-                or not _ADDRESS_OF.search(
-                    self.code(Range(where.file, where.start, use.range.start))
-                )
-                or function.variables[use.variable].type.category in ("pointer", "array")
-            )
-        }
+        found = set()
+        for use in function.uses_in(where):
+            category = function.variables[use.variable].type.category
+            is_local_array = category == "array" and use.variable >= len(function.parameters)
+            if not is_local_array and (not use.is_addressed or category in ("pointer", "array")):
+                found.add(use.variable)
+        return found
 
     def is_only_call(self, node: Node, call: Call) -> bool:
         """Whether a statement makes this call first and always, then at most stores or tests it."""
-        function, own, kind = node.frame.function, own_range(node), node.statement.kind
-        before = self.code(Range(own.file, node.range.start, call.range.start))
-        after = Range(own.file, call.range.end, own.end)
-        if kind == "if":
-            tests_only = not function.uses_in(after) and self.is_pure(function, after)
-            if not (node.children and tests_only):
-                return False
-        elif kind not in ("expression", "declaration", "return") or self.code(after) != ";":
+        function, form = node.frame.function, node.statement.call_form
+        if form is None or form.call != call.range:
             return False
-        stores = [each for each in function.accesses if call.range.holds(each)]
-        return (
-            _BEFORE_LEADING_CALL.fullmatch(before) is not None
-            and not (kind == "expression" and "*" in before)
-            and not any(_STORE.search(self.code(each)) for each in stores)
-        )
+        if node.statement.kind == "if":
+            after = Range(call.range.file, call.range.end, own_range(node).end)
+            if not node.children or function.uses_in(after) or not self.is_pure(function, after):
+                return False
+        return not any(each.is_store and call.range.holds(each.range) for each in function.accesses)
 
     def is_plain_call(self, node: Node, call: Call) -> bool:
         """Whether, besides, evaluating the arguments again does no harm."""
         function = node.frame.function
         return self.is_only_call(node, call) and all(
-            self.is_pure(function, argument) for argument in call.arguments
+            self.is_pure(function, argument.range) for argument in call.arguments
         )
 
     def can_redeclare(self, node: Node) -> bool:
@@ -177,7 +125,7 @@ class Syntax:
             or variable.type.volatile
             or (index < len(function.parameters) and variable.type.category == "array")
             or (declaration and declaration.variable_length)
-            or (declaration and re.search(r"\bregister\b", self.code(declaration.statement)))
+            or variable.is_register
             # The compiler may build a result of this type straight in the caller's memory.
             or (is_record(function.result) and variable.type.canonical == function.result.canonical)
         )

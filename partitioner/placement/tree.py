@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from partitioner.base.source import Range
 from partitioner.model.analysis import EntryFacts
-from partitioner.model.program import Call, Function, Range, Statement
+from partitioner.model.program import Call, Function, Statement
 from partitioner.placement.facts import Facts, Place
 
 

@@ -12,7 +12,7 @@ from partitioner.emulator.machine import Aborted, Machine, Stuck
 from partitioner.emulator.scenario import Reply
 from partitioner.emulator.tee import Secrets
 from partitioner.model import wire
-from partitioner.model.interface import Interface, Side
+from partitioner.model.interface import External, Side
 from partitioner.profile.counter import Count, Counter
 from partitioner.profile.host import Host
 from partitioner.profile.memory import Ram
@@ -43,7 +43,7 @@ class Halves:
 
     def __init__(
         self,
-        interface: Interface,
+        by_contract: list[External],
         model: wire.Wire,
         listings: dict[Side, Listing],
         counter: Callable[[Machine, Listing], Counter],
@@ -56,7 +56,7 @@ class Halves:
         self._halves = [half for half in (self.ta, self.host) if half]
         for half in self._halves if seed else []:
             half.tee.state.secrets = Secrets(f"{half.tee.state.secrets.name} {seed}")
-        contracts.install(interface, ta, self.ta.tee, lambda _address, _size: None)
+        contracts.install(by_contract, ta, self.ta.tee, lambda _address, _size: None)
         self._counters = {side: counter(machines[side], listings[side]) for side in machines}
         # The wipe goes as deep as any entry may, so the entry's stack is measured before it.
         self._before_wipe = 0

@@ -3,7 +3,6 @@
 import re
 import shutil
 from collections.abc import Iterator, Mapping
-from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -13,11 +12,12 @@ from partitioner import optee
 from partitioner.analyzer import engine, frontend
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.files import write_tree
-from partitioner.base.source import Location
 from partitioner.glue import render
-from partitioner.glue.source_half import HEAP_FUNCTIONS, read_source
+from partitioner.glue.folder import SOURCE
+from partitioner.glue.source_half import HEAP_FUNCTIONS
 from partitioner.model import wire
 from partitioner.model.evidence import Evidence
+from partitioner.model.halves import Half
 from partitioner.model.interface import Interface, SecretObject
 from partitioner.model.program import Field, Program, Source, Variable
 from partitioner.model.service import Service
@@ -39,19 +39,19 @@ _FAULTS = {
 }
 
 
-def _twins(service: Service, folder: Path) -> list[Source]:
+def _twins(service: Service, folder: Path) -> tuple[Half, list[Source]]:
     """The C that stands for assembly, renamed so that it clashes with nothing in the TA."""
     program = service.program
     roots = [external.twin for external in service.interface.externals if external.twin]
     if not roots:
-        return []
-    index = Index(program)
-    half, reached = slicer.emit(index, roots), slicer.reachable(index, roots)
+        return Half(files={}, units=[]), []
+    half = slicer.emit(Index(program), roots)
+    reached = set(half.symbols)
     write_tree(folder, half.files)
     names = {f.name for f in program.functions if f.defined and f.id in reached}
     names |= {g.name for g in program.globals if g.id in reached and g.linkage != "static"}
     flags = tuple(f"-D{name}={_TWIN}{name}" for name in sorted(names))
-    return [Source(str(folder / unit), flags) for unit in half.units]
+    return half, [Source(str(folder / unit), flags) for unit in half.units]
 
 
 def _objects(program: Program) -> Iterator[Variable | Field]:
@@ -61,20 +61,41 @@ def _objects(program: Program) -> Iterator[Variable | Field]:
         yield from (field for inner in shapes.nested(root) for field in inner.fields)
 
 
-def _secrets(declared: list[SecretObject], emitted: Program) -> list[SecretObject]:
-    """The same objects in the emitted source: by name, and by their macro or their line."""
-    lines = cache(lambda file: read_source(Path(file)).split("\n"))
+def _secrets(service: Service, emitted: Program, halves: Mapping[Path, Half]) -> list[SecretObject]:
+    """The same objects in the emitted source, whose halves are given by their folders."""
+    program = service.program
+    declared = set(service.interface.secrets)
+    # A local that is declared again stands at some line of its old statement.
+    statements = {
+        function.variables[index].location: range(each.begin.line, each.end.line + 1)
+        for function in program.functions
+        for each in function.walk()
+        if each.kind == "declaration"
+        for index in each.declares
+    }
+    wanted = {
+        (each.name, each.type.category, each.location.file, line)
+        for each in _objects(program)
+        if SecretObject(each.name, each.location) in declared
+        for line in statements.get(each.location, [each.location.line])
+    }
+    files = {
+        str((folder / name).resolve()): (half, name)
+        for folder, half in halves.items()
+        for name in half.origins
+    }
 
-    def line(where: Location) -> str:
-        return "".join(lines(where.file)[where.line - 1 : where.line]).strip()
+    def is_secret(each: Variable | Field) -> bool:
+        if shapes.find(each.annotations, "secret"):
+            return True
+        if each.location.file not in files:
+            return False
+        half, name = files[each.location.file]
+        lines = half.source_lines(name, each.location.line)
+        return any((each.name, each.type.category, half.origins[name], n) in wanted for n in lines)
 
-    names = {secret.name for secret in declared}
-    wanted = {(secret.name, line(secret.location)) for secret in declared}
     found = {
-        SecretObject(each.name, each.location)
-        for each in _objects(emitted)
-        if each.name in names
-        and (shapes.find(each.annotations, "secret") or (each.name, line(each.location)) in wanted)
+        SecretObject(each.name, each.location) for each in filter(is_secret, _objects(emitted))
     }
     return sorted(found, key=lambda secret: (secret.location, secret.name))
 
@@ -86,7 +107,11 @@ def _stored(service: Service) -> dict[str, tuple[str, str]]:
 
 
 def _interface(
-    service: Service, model: wire.Wire, calls: list[Call], emitted: Program
+    service: Service,
+    model: wire.Wire,
+    calls: list[Call],
+    emitted: Program,
+    secrets: list[SecretObject],
 ) -> Interface:
     """What the service declared, said of the emitted functions."""
     declared = service.interface
@@ -135,7 +160,7 @@ def _interface(
         kinds=kinds,
         random=[function.id for function in emitted.functions if function.name == "split_random"],
         externals=externals,
-        secrets=_secrets(declared.secrets, emitted),
+        secrets=secrets,
         declassifications=exports,
         timing_ok={new: why for old, why in declared.timing_ok.items() for new in ids(old)},
         pins={},
@@ -193,8 +218,11 @@ def check(service: Service, files: Mapping[str, str], folder: Path) -> Evidence:
     flags = tuple(f"-I{ta / name}" for name in model.ta.include_dirs)
     flags += tuple(f"-Dsplit_{name}={name}" for name in HEAP_FUNCTIONS)
     sources = [Source(str(ta / unit), flags) for unit in [*model.ta.service, "recheck.c"]]
-    emitted = frontend.read(sources + _twins(service, folder / "twins"), service.program.target)
-    interface = _interface(service, model, calls, emitted)
+    twins, twin_sources = _twins(service, folder / "twins")
+    emitted = frontend.read(sources + twin_sources, service.program.target)
+    assert service.halves
+    secrets = _secrets(service, emitted, {ta / SOURCE: service.halves.ta, folder / "twins": twins})
+    interface = _interface(service, model, calls, emitted, secrets)
     emitted = frontend.with_secrets(emitted, interface.secrets)
     evidence.findings = [_reworded(each) for each in engine.analyse(emitted, interface).findings]
     return evidence

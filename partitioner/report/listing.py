@@ -1,12 +1,9 @@
 """The source, line by line, with the label of what each line handles and the side it runs on."""
 
-import bisect
-import itertools
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 
-from partitioner.base import lexer
+from partitioner.base import lexer, source
 from partitioner.base.source import source_lines
 from partitioner.model.analysis import Label
 from partitioner.model.halves import Halves
@@ -81,12 +78,11 @@ def _marked(service: Service, halves: Halves) -> dict[str, list[Line]]:
     def between(file: str, first: int, last: int) -> list[Line]:
         return files.get(file, [])[max(first - 1, 0) : last]
 
-    starts = {file: _line_starts(file) for file in files}
+    numbers = {file: source.Lines(source.content(file)) for file in files}
     for function in service.program.functions:
         if function.defined and (extent := function.range) and extent.file in files:
-            first = bisect.bisect_right(starts[extent.file], extent.start)
-            last = bisect.bisect_left(starts[extent.file], extent.end)
-            for line in between(extent.file, first, last):
+            spanned = numbers[extent.file].of(extent)
+            for line in between(extent.file, spanned[0], spanned[-1]):
                 line.side = sides.get(function.id, "")
 
     # A call that a cut passes through is listed by its callee's statements, not as itself.
@@ -113,11 +109,6 @@ def _marked(service: Service, halves: Halves) -> dict[str, list[Line]]:
         for line in between(finding.file, finding.line, finding.line):
             line.finding = True
     return files
-
-
-def _line_starts(file: str) -> list[int]:
-    lines = Path(file).read_bytes().splitlines(keepends=True)
-    return [0, *itertools.accumulate(map(len, lines))]
 
 
 def _read(file: str) -> list[Line]:

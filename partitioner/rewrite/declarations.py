@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from partitioner.model.program import Function, Range, Statement, Use, Variable
+from partitioner.base.source import Range
+from partitioner.model.program import Function, Statement, Use, Variable
 from partitioner.rewrite.statements import Body, Line, Standing
 
 _SCALARS = ("bool", "integer", "enum", "float", "pointer")
@@ -42,7 +43,8 @@ class Declarer:
             return []
         value = variable.declaration.initialiser
         text = self.body.take(value)
-        if variable.type.category in _SCALARS and self.body.source[value.start] != "{":
+        has_braces = variable.declaration.initialiser_form in ("zeros", "list")
+        if variable.type.category in _SCALARS and not has_braces:
             return [(f"{'*' if index in self.homes else ''}{variable.name} = ", text, ";")]
         address = self.address(index)
         inner: list[Line] = [
@@ -53,23 +55,13 @@ class Declarer:
 
     def dereference(self, use: Use) -> None:
         """Rewrites a use of a local that is now a pointer, with brackets only where needed."""
-        function = self.function
-        name, where = function.variables[use.variable].name, use.range
-        source = self.body.source
-        before, after = source[max(where.start - 20, 0) : where.start], source[where.end]
-        address = Range(where.file, where.start - 1, where.end)
-        arguments = [argument for call in function.calls for argument in call.arguments]
-        is_operand = after in ",)" and before.endswith(("sizeof(", "SPLIT_DECLASSIFY("))
-        if (
-            before.endswith("&")
-            and (address in arguments or before.endswith("DECLASSIFY(&"))
-            and after in ",)"
-        ):
-            self.body.put(address, name)
-        elif after == ".":
+        name, where = self.function.variables[use.variable].name, use.range
+        if use.context == "address":
+            self.body.put(Range(where.file, where.start - 1, where.end), name)
+        elif use.context == "member":
             self.body.put(Range(where.file, where.start, where.end + 1), f"{name}->")
         else:
-            self.body.put(where, f"*{name}" if is_operand or where in arguments else f"(*{name})")
+            self.body.put(where, f"*{name}" if use.context == "whole" else f"(*{name})")
 
     def address(self, index: int) -> str:
         name = self.function.variables[index].name

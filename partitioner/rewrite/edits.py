@@ -7,7 +7,7 @@ globals that it needs in `references`; the types and macros that it spells are f
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from partitioner.model.program import Range
+from partitioner.base.source import Range
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,6 @@ class Replace:
     range: Range
     text: Text
     references: Sequence[str] = ()  # ids of functions, globals and additions
-    headers: Sequence[str] = ()  # system headers, such as "string.h"
     everywhere: bool = False  # also in each excerpt that holds the range and does not replace it
 
 
@@ -47,7 +46,6 @@ class Addition:
     beside: str
     text: Text
     references: Sequence[str] = ()
-    headers: Sequence[str] = ()
     before: bool = False
 
 

@@ -1,19 +1,20 @@
 """The outlines of a program's files, and the dependencies between their pieces in each unit."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from partitioner.base import lexer
+from partitioner.base import lexer, source
 from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.files import annotations_dir
 from partitioner.base.lexer import Span
 from partitioner.model.layout import COMMAND_LINE, Include, Item, Unit
 from partitioner.model.program import Function, Global, Program
-from partitioner.rewrite import paths
+from partitioner.rewrite import paths, positionals
 from partitioner.rewrite.outline import Outline, Piece
 
 DECLASSIFY = "SPLIT_DECLASSIFY"
@@ -136,11 +137,8 @@ class Index:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.outlines = _read_outlines(program)
-        self.split_h = {
-            file
-            for file, outline in self.outlines.items()
-            if any(line.words[:2] == ["define", "SPLIT_MARK_"] for line in outline.scan.directives)
-        }
+        self.split_h = {file for unit in program.units for file in unit.split_h}
+        self.positionals = positionals.edits(program, self.outlines)
         self.units = [UnitIndex(unit, self.outlines, self.split_h) for unit in program.units]
         symbols: list[Function | Global] = [*program.functions, *program.globals]
         self.symbols = {symbol.id: symbol for symbol in symbols}
@@ -178,10 +176,8 @@ def _read_outlines(program: Program) -> dict[str, Outline]:
 
 
 def _read(file: str, expected: str) -> str:
-    try:
-        content = Path(file).read_bytes()
-    except OSError as error:
-        raise UsageError(f"cannot read {file}: {error.strerror}") from error
+    content = source.content(file)
     if digest(content) != expected:
         raise UsageError(f"{file} changed while it was being analysed: run the command again")
-    return content.decode("latin-1")
+    # A lone CR ends a line too, and this keeps every offset.
+    return re.sub("\r(?!\n)", "\n", content.decode("latin-1"))

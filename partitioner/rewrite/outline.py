@@ -3,11 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
 from partitioner.base import lexer
 from partitioner.base.lexer import Directive, Span
+from partitioner.base.source import Lines
 from partitioner.model.layout import Item
 from partitioner.rewrite import conditionals
 
@@ -60,6 +62,10 @@ class Outline:
         ]
         self.directives = self._directives()
 
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text.encode("latin-1"))
+
     def declaration_at(self, offset: int) -> Piece | None:
         return _piece_at(self.declarations, offset)
 
@@ -79,11 +85,14 @@ class Outline:
     def word(self, index: int) -> str:
         return self.text[slice(*self.tokens[index])] if index < len(self.tokens) else ""
 
-    def is_resolved(self, offset: int) -> bool:
-        """Whether `offset` lies in a directive whose macros the emitted text no longer asks for."""
+    def is_in_directive(self, offset: int) -> bool:
         lines = self.scan.directives
         index = bisect_right(lines, offset, key=lambda line: line.start) - 1
-        if index < 0 or offset >= lines[index].end:
+        return index >= 0 and offset < lines[index].end
+
+    def is_resolved(self, offset: int) -> bool:
+        """Whether `offset` lies in a directive whose macros the emitted text no longer asks for."""
+        if not self.is_in_directive(offset):
             return False
         piece = self.directive_at(offset)
         return piece is None or piece.kind == "other"
@@ -91,6 +100,15 @@ class Outline:
     def indent_at(self, offset: int) -> str:
         line = self.text[self.text.rfind("\n", 0, offset) + 1 : offset]
         return line[: len(line) - len(line.lstrip(" \t"))]
+
+    def comments_in(self, start: int, end: int) -> list[Span]:
+        comments = self.scan.comments
+        return comments[bisect_left(comments, (start, 0)) : bisect_left(comments, (end, 0))]
+
+    def directives_in(self, start: int, end: int) -> list[Directive]:
+        lines = self.scan.directives
+        first, last = (bisect_left(lines, at, key=lambda line: line.start) for at in (start, end))
+        return lines[first:last]
 
     def end_of_line(self, offset: int) -> int:
         """Steps over a comment that follows `offset` on its line."""

@@ -34,8 +34,8 @@ class PartWriter:
         self._function = function = self._functions[copy.function]
         assert function.body
         self._statements = {statement.index: statement for statement in function.walk()}
-        source = index.outlines[function.body.file].text
-        self._body = Body(function, source, standing.inside(function.body, copy.side))
+        outline = index.outlines[function.body.file]
+        self._body = Body(function, outline, standing.inside(function.body, copy.side))
         homes = {
             variable: f"{_name_of(home.cache) if home.cache else STATE}->{home.member}"
             for variable, home in copy.homes.items()

@@ -6,16 +6,17 @@ from collections.abc import Iterator, Sequence
 
 from partitioner.base import lexer
 from partitioner.base.errors import UsageError
-from partitioner.model.program import Range
+from partitioner.base.source import Range
 from partitioner.rewrite import pruning
-from partitioner.rewrite.edits import Excerpt, Replace, Text, insert, parts
+from partitioner.rewrite.edits import Excerpt, Replace, insert, parts
 from partitioner.rewrite.index import DECLASSIFY, UnitIndex
 from partitioner.rewrite.outline import Outline, Piece
+from partitioner.rewrite.positionals import Unfixable
 from partitioner.rewrite.selection import Selection, applicable
+from partitioner.rewrite.text import GAP, Fragment, Rendered, assemble
 
-# Stands where text was removed, until the lines that this emptied are gone. It is not Latin-1.
-_GAP = "\ue000"
 _RUNS = re.compile(rb"\x00+|\x01+|\x02+")
+_SPLIT_H = '#include "split.h"'
 _UNUSED_WARNINGS = ("unused-function", "unused-variable", "unused-const-variable")
 
 
@@ -33,7 +34,7 @@ class Renderer:
             if line.subject != DECLASSIFY and line not in outline.conditionals.guard
         }
 
-    def file(self, file: str, prologue: str = "") -> str:
+    def file(self, file: str, prologue: str = "") -> Rendered:
         outline = self._index.outlines[file]
         mask = self._code_mask(file)
         if file not in self._selection.whole_files:
@@ -46,8 +47,9 @@ class Renderer:
         ]
         changes = [*self._selection.replacements[file], *self._realignments(outline)]
         edits += [edit for edit in changes if self._is_live(outline, edit)]
+        edits += self._positionals(file, mask)
         whole = Range(file, 0, len(outline.text))
-        return _tidy(self._copy(whole, applicable(edits, whole), mask))
+        return assemble(self._copy(whole, applicable(edits, whole), mask))
 
     def prologue(self, unit: UnitIndex, path: str) -> str:
         """What the command line said, for the top of the file at `path`."""
@@ -64,7 +66,7 @@ class Renderer:
     def include(self, file: str, path: str) -> str:
         """The directive with which the emitted file at `path` reaches a source file."""
         if file in self._index.split_h:
-            return '#include "split.h"'
+            return _SPLIT_H
         relative = posixpath.relpath("/" + self._index.paths[file], "/" + posixpath.dirname(path))
         return f'#include "{relative}"'
 
@@ -83,34 +85,42 @@ class Renderer:
         piece = outline.declaration_at(start) or outline.declaration_at(start - 1)
         return piece in self._kept or outline.file in self._selection.whole_files
 
-    def _copy(self, source: Range, edits: Sequence[Replace], mask: bytearray) -> str:
+    def _positionals(self, file: str, mask: bytearray) -> list[Replace]:
+        edits = self._index.positionals.get(file, [])
+        return [edit for edit in edits if mask[edit.range.start] == pruning.KEEP]
+
+    def _copy(self, source: Range, edits: Sequence[Replace], mask: bytearray) -> Iterator[Fragment]:
         outline = self._index.outlines[source.file]
-        output = []
         at = source.start
         for edit in edits:
-            output += [_masked(outline.text, mask, at, edit.range.start), self._text(edit.text)]
+            if isinstance(edit, Unfixable):
+                raise edit.error()
+            yield from _masked(outline, mask, at, edit.range.start)
+            for part in parts(edit.text):
+                if isinstance(part, Excerpt):
+                    yield from self._excerpt(part)
+                else:
+                    yield Fragment(lexer.to_latin(part), _edited_line(outline, edit.range))
             at = edit.range.end
             # A macro outlives the statements among which it is defined.
             for piece in outline.directives:
                 inside = edit.range.start < piece.start and piece.end < at
                 if inside and piece in self._kept and piece.kind in ("define", "undef"):
-                    output += ["\n", _masked(outline.text, mask, piece.start, piece.end), "\n"]
+                    macro = Excerpt(Range(piece.file, piece.start, piece.end))
+                    yield from (Fragment("\n"), *self._excerpt(macro), Fragment("\n"))
             if not edit.text:
-                output.append(_GAP)
-        output.append(_masked(outline.text, mask, at, source.end))
-        return "".join(output)
+                yield Fragment(GAP)
+        yield from _masked(outline, mask, at, source.end)
 
-    def _text(self, text: Text) -> str:
-        return "".join(
-            self._excerpt(part) if isinstance(part, Excerpt) else lexer.to_latin(part)
-            for part in parts(text)
-        )
-
-    def _excerpt(self, excerpt: Excerpt) -> str:
+    def _excerpt(self, excerpt: Excerpt) -> Iterator[Fragment]:
         file = excerpt.range.file
-        outline = self._index.outlines[file]
-        edits = [*self._selection.edits_in(excerpt), *self._directive_edits(outline)]
-        return self._copy(excerpt.range, applicable(edits, excerpt.range), self._code_mask(file))
+        outline, mask = self._index.outlines[file], self._code_mask(file)
+        edits = [
+            *self._selection.edits_in(excerpt),
+            *self._directive_edits(outline),
+            *self._positionals(file, mask),
+        ]
+        return self._copy(excerpt.range, applicable(edits, excerpt.range), mask)
 
     def _directive_edits(self, outline: Outline) -> Iterator[Replace]:
         for piece in outline.directives:
@@ -133,7 +143,7 @@ class Renderer:
             for each in unit.includes.get(piece, [])
         }
         if len(lines) != 1:
-            line = self._index.outlines[piece.file].text.count("\n", 0, piece.start) + 1
+            line = self._index.outlines[piece.file].lines.at(piece.start)
             raise UsageError(
                 f"{piece.file}:{line}: this #include finds different files at different times, "
                 "which is not supported: name each of them under an #if"
@@ -144,21 +154,20 @@ class Renderer:
         top = pruning.opening_comment_end(outline)
         if prologue:
             yield insert(outline.file, top, f"\n\n{prologue}\n")
-        for header, needed_at in sorted(self._selection.headers[outline.file].items()):
-            wanted = '#include "split.h"' if header == "split.h" else f"#include <{header}>"
-            earlier = [
-                piece
-                for piece in outline.directives
-                if piece.kind == "include" and piece in self._kept and not piece.parent
-                if piece.end < needed_at
-                if not any(each.start < piece.start < each.end for each in outline.varying)
-            ]
-            if any(self._include_line(piece) == wanted for piece in earlier):
-                continue
-            if earlier:
-                yield insert(outline.file, earlier[-1].end, f"\n{wanted}")
-            else:
-                yield insert(outline.file, top, f"\n\n{wanted}\n\n")
+        needed_at = self._selection.needs_split_h.get(outline.file)
+        if needed_at is None:
+            return
+        earlier = [
+            piece
+            for piece in outline.directives
+            if piece.kind == "include" and piece in self._kept and not piece.parent
+            if piece.end < needed_at
+            if not any(each.start < piece.start < each.end for each in outline.varying)
+        ]
+        if not earlier:
+            yield insert(outline.file, top, f"\n\n{_SPLIT_H}\n\n")
+        elif all(self._include_line(piece) != _SPLIT_H for piece in earlier):
+            yield insert(outline.file, earlier[-1].end, f"\n{_SPLIT_H}")
 
     def _additions(self, outline: Outline) -> Iterator[Replace]:
         for piece, addition in self._selection.additions.items():
@@ -192,26 +201,21 @@ class Renderer:
             yield insert(piece.file, piece.end, "\n#pragma GCC diagnostic pop\n")
 
 
-def _masked(text: str, mask: bytearray, start: int, end: int) -> str:
-    output = []
+def _masked(outline: Outline, mask: bytearray, start: int, end: int) -> Iterator[Fragment]:
     for run in _RUNS.finditer(mask, start, end):
-        part = text[run.start() : run.end()]
+        part = outline.text[run.start() : run.end()]
         if mask[run.start()] == pruning.BLANK:
-            part = (_GAP + "\n") * part.count("\n") + _GAP
+            yield Fragment((GAP + "\n") * part.count("\n") + GAP)
         elif mask[run.start()] == pruning.CUT:
-            part = _GAP
-        output.append(part)
-    return "".join(output)
+            yield Fragment(GAP)
+        else:
+            yield Fragment(part, outline.lines.at(run.start()), is_copied=True)
 
 
-def _tidy(text: str) -> str:
-    lines: list[str] = []
-    for line in text.replace("\r\n", "\n").split("\n"):
-        continues = bool(lines) and lines[-1].endswith("\\")
-        if _GAP in line:
-            line = line.replace(_GAP, "").rstrip(" \t\r")
-            if not line and not continues:
-                continue
-        if line.strip(" \t\f") or (lines and lines[-1]):
-            lines.append(line if line.strip(" \t\f") else "")
-    return lexer.from_latin("\n".join(lines).rstrip("\n") + "\n")
+def _edited_line(outline: Outline, where: Range) -> int:
+    """The line that new text counts as, or 0 if it stands between declarations."""
+    piece = outline.declaration_at(where.start)
+    if where.start == where.end:
+        return outline.lines.at(where.start) if piece and piece.start < where.start else 0
+    first = outline.tokens[(index := outline.token_from(where.start)) : index + 1]
+    return outline.lines.at(first[0][0] if first and first[0][0] < where.end else where.start)

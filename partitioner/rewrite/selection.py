@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from partitioner.base import lexer
-from partitioner.model.program import Function, Global, Range
+from partitioner.base.source import Range
+from partitioner.model.program import Function, Global
 from partitioner.rewrite.edits import Addition, Edit, Excerpt, Replace, parts
 from partitioner.rewrite.index import DECLASSIFY, Define, Index, Target, UnitIndex
 from partitioner.rewrite.outline import Piece
@@ -43,7 +44,6 @@ class Selection:
         roots: Iterable[str],
         edits: Sequence[Edit],
         external: Collection[str],
-        names: Iterable[str] = (),
     ) -> None:
         self.index = index
         self.units: dict[UnitIndex, set[Define]] = {}
@@ -51,7 +51,7 @@ class Selection:
         self.ids: set[str] = set()
         self.used: set[tuple[UnitIndex, str]] = set()
         self.whole_files: set[str] = set()  # fragments of a declaration
-        self.headers: dict[str, dict[str, int]] = defaultdict(dict)  # by file: name, first need
+        self.needs_split_h: dict[str, int] = {}  # by file: where new text first declassifies
         self.replacements: dict[str, list[Replace]] = defaultdict(list)
         self.additions: dict[Piece, Addition] = {}
         self._added: dict[str, list[Piece]] = defaultdict(list)
@@ -65,10 +65,6 @@ class Selection:
             self._register(edit)
         for root in roots:
             self._use(self._home(root), root)
-        self._settle()
-        for name in names:
-            for unit in list(self.units):
-                self._spell(unit, name)
         self._settle()
         self._keep_what_is_free()
 
@@ -273,17 +269,15 @@ class Selection:
     def _follow_edit(self, unit: UnitIndex, edit: Edit, within: Piece) -> None:
         for id in edit.references:
             self._use(unit, id)
-        headers = list(edit.headers)
         for part in parts(edit.text):
             if isinstance(part, Excerpt):
                 self._follow_text(unit, part.range, self.edits_in(part), within)
                 continue
             for word in lexer.words(part):
                 self._spell(unit, word)
-                headers += ["split.h"] if word == DECLASSIFY else []
-        wanted = self.headers[within.file]
-        for header in headers:
-            wanted[header] = min(within.start, wanted.get(header, within.start))
+                if word == DECLASSIFY:
+                    first = self.needs_split_h.get(within.file, within.start)
+                    self.needs_split_h[within.file] = min(first, within.start)
 
     def _spell(self, unit: UnitIndex, word: str) -> None:
         """Keeps the types and macros that a word of new text may mean."""

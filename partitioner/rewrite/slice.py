@@ -25,14 +25,13 @@ def emit(
     edits: Sequence[Edit] = (),
     *,
     external: Collection[str] = (),
-    names: Iterable[str] = (),
 ) -> Half:
     """The files that `roots` need, once `edits` are made. They build with no -D and no -I.
 
-    The functions in `external` are only declared. `names` are types and macros to keep for
-    code that includes an emitted unit. Bytes that are not UTF-8 come out as surrogate escapes.
+    The functions in `external` are only declared. Bytes that are not UTF-8 come out as
+    surrogate escapes.
     """
-    selection = Selection(index, roots, edits, external, names)
+    selection = Selection(index, roots, edits, external)
     renderer = Renderer(selection)
     files: dict[str, str] = {}
     prologues: dict[str, str] = {}
@@ -47,11 +46,16 @@ def emit(
         else:
             files[path] = f"{prologue}{renderer.include(unit.main, path)}\n"
     origins = {index.paths[file]: file for file in selection.files}
-    files |= {path: renderer.file(file, prologues.get(file, "")) for path, file in origins.items()}
+    rendered = {
+        path: renderer.file(file, prologues.get(file, "")) for path, file in origins.items()
+    }
+    files |= {path: each.text for path, each in rendered.items()}
     return Half(
         files=dict(sorted(files.items())),
         units=sorted(units),
         origins=dict(sorted(origins.items())),
+        lines={path: each.lines for path, each in rendered.items()},
+        symbols=sorted(selection.ids & index.symbols.keys()),
     )
 
 

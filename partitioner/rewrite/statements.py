@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from partitioner.base.source import Range
 from partitioner.model.analysis import Note
 from partitioner.model.interface import Side
-from partitioner.model.program import Function, Range, Statement, Variable
+from partitioner.model.program import Function, Statement, Variable
 from partitioner.rewrite import zero
 from partitioner.rewrite.edits import Edit, Excerpt, Replace, Text, parts
 from partitioner.rewrite.index import Index
+from partitioner.rewrite.outline import Outline
 
 Line = tuple[str | Excerpt, ...]
 
-_REST_OF_LINE = re.compile(r"[ \t]*(/\*((?!\*/).)*\*/[ \t]*|//[^\r\n]*)?(?=\r?\n)")
+_REST_OF_LINE = re.compile(r"[ \t]*(?=\r?\n)")
 _BLANK_LINES = re.compile(r"([ \t]*\r?\n)*(?=\r?\n)")
 
 
@@ -40,11 +42,11 @@ class Standing:
 class Body:
     """The edits of a function's body. Those made later enclose those made earlier."""
 
-    def __init__(self, function: Function, source: str, edits: Iterable[Replace]) -> None:
-        """`source` is the text of the function's file."""
+    def __init__(self, function: Function, outline: Outline, edits: Iterable[Replace]) -> None:
         assert function.body
         self.range = where = function.body
-        self.source = source
+        self.source = outline.text
+        self._outline = outline
         self._top = function.statements
         self._parents = {child.index: each for each in function.walk() for child in each.children}
         self._edits = list(edits)
@@ -76,8 +78,7 @@ class Body:
             indent = self._indent(parent)
             lines = [("{",), *self.indented(lines), ("}",)]
             head = self.source[:start].rstrip()
-            last_line = head[head.rfind("\n") + 1 :]
-            if not re.search(r"//|#", last_line):
+            if not self._ends_its_line(len(head)):
                 start, opening = len(head), " "
         pieces = [piece for line in lines for piece in (f"\n{indent}", *line)]
         self.put(Range(where.file, start, where.end), [opening, *pieces[1:]])
@@ -88,7 +89,8 @@ class Body:
     def deeper(self, where: Range) -> Excerpt:
         """Like `take`, with each line after the first indented once more."""
         text = self.source[where.start : where.end]
-        if not re.search(r"#\s*(if|el|endif)", text):
+        lines = self._outline.directives_in(where.start, where.end)
+        if not any(line.name.startswith(("if", "el", "endif")) for line in lines):
             for match in re.finditer(r"(?<![\\\r])\r?\n(?=[ \t]*\S)", text):
                 at = Range(where.file, where.start + match.end(), where.start + match.end())
                 if not any(e.range.start < at.start < e.range.end for e in self._edits):
@@ -129,8 +131,13 @@ class Body:
         parent = self._parents.get(first.index)
         around, outer = (parent.children, parent.extent) if parent else (self._top, self.range)
         gap = max([outer.start, *(each.extent.end for each in around if each.index < first.index)])
-        if pragma := re.search(r"#[ \t]*pragma|_Pragma", self.source[gap:start]):
-            start = gap + pragma.start()
+        outline = self._outline
+        pragmas = [
+            line.start for line in outline.directives_in(gap, start) if line.name == "pragma"
+        ]
+        between = range(outline.token_from(gap), outline.token_from(start))
+        pragmas += [outline.tokens[i][0] for i in between if outline.word(i) == "_Pragma"]
+        start = min([start, *pragmas])
         return Range(outer.file, start, self._line_end(statements[-1].extent.end))
 
     def _indent(self, statement: Statement) -> str:
@@ -151,8 +158,15 @@ class Body:
 
     def _line_end(self, offset: int) -> int:
         """Skips a comment that ends the line."""
-        rest = _REST_OF_LINE.match(self.source, offset)
-        return rest.end() if rest else offset
+        end = self._outline.end_of_line(offset)
+        rest = _REST_OF_LINE.match(self.source, end)
+        return rest.end() if rest and "\n" not in self.source[offset:end] else offset
+
+    def _ends_its_line(self, end: int) -> bool:
+        """Whether what ends here is a directive or a `//` comment, which nothing may follow."""
+        comments = self._outline.comments_in(self.source.rfind("\n", 0, end) + 1, end)
+        in_comment = any(self.source.startswith("//", start) for start, _ in comments)
+        return in_comment or self._outline.is_in_directive(end - 1)
 
     @staticmethod
     def _is_inside(edit: Range, where: Range) -> bool:

@@ -3,19 +3,13 @@
 The analysis relies on this, so a local that cannot be zeroed for certain is refused.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from partitioner.base.errors import InputError, UsageError
+from partitioner.base.source import Range
 from partitioner.model.analysis import Note
-from partitioner.model.program import (
-    CType,
-    Declaration,
-    Function,
-    Range,
-    Variable,
-)
+from partitioner.model.program import CType, Declaration, Function, Variable
 from partitioner.rewrite.edits import Replace
 from partitioner.rewrite.index import Index
 from partitioner.rewrite.outline import Outline
@@ -50,7 +44,7 @@ class _Zeroing:
 
     def edits(self) -> Iterator[Replace]:
         declaration, local = self._declaration, self._local
-        if self._is_jumped_over():
+        if declaration.jumped_over:
             raise self._refusal("a jump can pass its declaration: declare it before the jump")
         calls = self._padding_stores() if declaration.initialiser else [self._memset()]
         if not calls:
@@ -98,13 +92,13 @@ class _Zeroing:
         type, initialiser = self._local.type, self._declaration.initialiser
         if initialiser is None or _is_plain(type):
             return []
-        text = self._outline.text[initialiser.start : initialiser.end]
+        form = self._declaration.initialiser_form
         some, every = _covered_bits(type)
         if every.bit_count() == 8 * type.size:
             return []
-        if re.fullmatch(r"[{},0\s]+", text):
+        if form == "zeros":
             return [self._memset()]
-        if some != every and "{" in text:
+        if some != every and form != "value":
             raise self._refusal("its initialiser sets part of a union: use memset, then assign")
         start = f"(unsigned char *)&{self._local.name}"
         stores, offset = [], 0
@@ -136,7 +130,6 @@ class _Zeroing:
         if not any(statement.holds(use) for use in self._uses):
             return any(use.start >= statement.end for use in self._uses)
         # As in `T room[4]; T *p = room`: naming an array reads nothing.
-        work = [*function.accesses, *(call.range for call in function.calls)]
         siblings = {
             number
             for number, each in enumerate(function.variables)
@@ -145,38 +138,12 @@ class _Zeroing:
         return (
             local.type.category == "array"
             and not self._declaration.initialiser
-            and not any(statement.holds(each) for each in work)
+            and not function.works_in(statement)
             and any(
                 u.variable in siblings and u.range.start >= statement.end for u in function.uses
             )
             and sum(each.name == local.name for each in function.variables) == 1
         )
-
-    def _is_jumped_over(self) -> bool:
-        """Whether a `goto` or a `switch` before it may land between it and one of its uses."""
-        statement, whole = self._declaration.statement, self._function.range
-        if whole is None or not self._uses:
-            return False
-        outline = self._outline
-        first, declared = outline.token_from(whole.start), outline.token_from(statement.start)
-        last_use = outline.token_from(max(use.start for use in self._uses))
-        earlier = {outline.word(i + 1) for i in range(first, declared) if outline.word(i) == "goto"}
-        hidden_goto = any(
-            "goto" not in outline.text[each.range.start : each.range.end]
-            for each in self._function.walk()
-            if "goto" in each.jumps and each.range and each.range.end <= statement.start
-        )
-        depth = 0
-        for index in range(declared, last_use):
-            word = outline.word(index)
-            depth += (word == "{") - (word == "}")
-            if outline.word(index - 1) not in (";", "{", "}", ":"):
-                continue
-            is_case = word in ("case", "default")
-            is_label = not is_case and outline.word(index + 1) == ":"
-            if (is_case and depth == 0) or (is_label and (word in earlier or hidden_goto)):
-                return True
-        return False
 
 
 def _is_plain(type: CType) -> bool:

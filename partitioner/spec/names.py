@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from partitioner.analyzer import frontend
+from partitioner.base import lexer
 from partitioner.base.errors import InputError
 from partitioner.base.excerpt import place
 from partitioner.base.source import Location, source_lines
@@ -16,7 +17,6 @@ from partitioner.spec.syntax import UNDECIDED, Expression, Name, Range
 
 _Symbol = TypeVar("_Symbol", Function, Global)
 
-_MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)(\([\w ,]*\))?", re.MULTILINE)
 _DECIMAL = re.compile(r"0|[1-9][0-9]{0,17}")
 
 
@@ -132,10 +132,12 @@ class Names:
     def macros(self, unit: int) -> dict[str, str]:
         """The macros that a unit may define, each with its parameter list if it has one."""
         facts = self.program.units[unit]
-        macros = dict(_MACRO.findall("".join(f"#define {line}\n" for line in facts.defines)))
+        macros = lexer.defines("".join(f"#define {line}\n" for line in facts.defines))
         for file in (inclusion.file for inclusion in facts.inclusions):
             if file not in self._defined_in:
-                self._defined_in[file] = dict(_MACRO.findall("\n".join(source_lines(file))))
+                self._defined_in[file] = lexer.defines(
+                    lexer.to_latin("\n".join(source_lines(file)))
+                )
             macros |= self._defined_in[file]
         return macros
 

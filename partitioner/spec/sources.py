@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from partitioner.base import output
+from partitioner.base import lexer, output, source
 from partitioner.base.errors import InputError, UsageError
 from partitioner.base.wording import shown
 from partitioner.model.program import Source
@@ -15,8 +15,6 @@ from partitioner.spec.loader import Spec, existing, one_of
 from partitioner.spec.syntax import Clause, Define, Text
 
 MAX_SOURCES = 4096
-
-_INCLUDED_C_FILE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\0\n]+\.c)"', re.MULTILINE)
 
 
 def collect(
@@ -131,9 +129,10 @@ def _files_at(path: Path) -> list[Path]:
     if not files:
         raise UsageError(f"there is no C file in {shown(path)}")
     included = {
-        (file.parent / os.fsdecode(name)).resolve()
+        (file.parent / name).resolve()
         for file in files[: MAX_SOURCES + 1]
-        for name in _INCLUDED_C_FILE.findall(file.read_bytes())
+        for name in lexer.includes(source.text(file))
+        if name.endswith(".c") and "\0" not in name
     }
     return [file for file in files if file not in included] or files
 

@@ -330,7 +330,6 @@ def test_uses_and_calls_say_what_can_be_replaced(body):
     assert sum(use.variable == 0 for use in body.uses) == 7
     (call,) = body.calls
     assert (call.callee, text(call.name), text(call.close)) == ("real_name", "renamed", ")")
-    assert [text(argument) for argument in call.arguments] == ["i", "in[0]"]
+    assert [text(argument.range) for argument in call.arguments] == ["i", "in[0]"]
     assert [text(span) for span, fails in body.failures if fails] == ["return total;", "return -1;"]
-    assert "in[0]" in map(text, body.accesses)
-    assert text(body.parameter_list) == "(int n, const char in[4])"
+    assert "in[0]" in [text(each.range) for each in body.accesses if not each.is_store]

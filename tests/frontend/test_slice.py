@@ -7,7 +7,8 @@ import pytest
 
 from partitioner.analyzer import frontend
 from partitioner.base.errors import UsageError
-from partitioner.model.program import Range, Source
+from partitioner.base.source import Range
+from partitioner.model.program import Source
 from partitioner.rewrite import paths
 from partitioner.rewrite.edits import Addition, Excerpt, Replace
 from partitioner.rewrite.index import Index
@@ -399,11 +400,10 @@ def test_a_clone_stands_in_for_its_original(tmp_path):
     program = read(tmp_path, EDITED)
     inner, f = function(program, "inner"), function(program, "f")
     changes = [
-        Replace(inner.name_range, "fast"),
-        Replace(inner.calls[0].range, '(word)strlen("ab") + SPELLED', headers=["string.h"]),
+        Replace(inner.calls[0].range, "(word)2 + SPELLED"),
     ]
     edits = [
-        Addition("fast", "inner", [Excerpt(inner.range, changes)]),
+        Addition("fast", "inner", ["static int fast(void)\n", Excerpt(inner.body, changes)]),
         Addition("idle", "inner", "int idle;"),
         Replace(f.calls[0].name, "fast", ["fast"]),
     ]
@@ -417,9 +417,8 @@ def test_a_clone_stands_in_for_its_original(tmp_path):
 
 def test_an_addition_goes_above_the_comment_of_its_neighbour(tmp_path):
     edits = [Addition("g", "inner", "int g(void);", before=True)]
-    half = emit(read(tmp_path, EDITED), ["f", "g"], edits, names=["word"])
+    half = emit(read(tmp_path, EDITED), ["f", "g"], edits)
     assert "int g(void);\n\n/* Adds. */\nstatic int inner" in half.files["a.c"]
-    assert "typedef int word;" in half.files["a.c"]
 
 
 def test_edits_that_cross_are_an_error(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from partitioner.base.errors import UsageError
 from partitioner.model.analysis import Note
-from partitioner.rewrite.edits import Addition, Excerpt, Replace
+from partitioner.rewrite.edits import Addition, Excerpt
 from partitioner.rewrite.index import Index
 from partitioner.rewrite.zero import zero_locals
 from tests.support.sources import emit, function, one_line, read, run
@@ -45,6 +45,7 @@ BODIES = {
     "const struct padded x = {1, n, 1}; return SET(x);": 3,
     "union uneven x = {0}; return SET(x);": 0,
     "char x[4]; if (n) goto out; x[0] = 1; out: return SET(x);": 0,
+    "if (!n) goto out; char x[4]; return SET(x); out: return 1;": 0,
     "char x[4]; switch (n) { case 1: x[0] = 1; break; default: break; } return SET(x);": 0,
 }
 
@@ -77,7 +78,7 @@ def test_the_check_sees_a_local_that_is_not_zeroed(tmp_path):
 def test_a_clone_is_zeroed_too(tmp_path):
     program = read(tmp_path, PRELUDE + "int g(void) { char x[4]; return SET(x); }")
     g = function(program, "g")
-    clone = Addition("f", "g", [Excerpt(g.range, [Replace(g.name_range, "f")])])
+    clone = Addition("f", "g", ["int f(void)", Excerpt(g.body)])
     assert run(tmp_path, emit(program, ["f"], [clone, *zeroing(program)])) == 0
 
 
@@ -89,6 +90,12 @@ def test_a_clone_is_zeroed_too(tmp_path):
         ("switch (n) { char x[4]; default: return SET(x); }", "a jump can pass"),
         ("\n#define BOTH char x[4]; n = SET(x)\nBOTH; return n;", "a macro declares it"),
         ("\n#define FILL char x[4], *p = x; *p = 1\nFILL; return *p;", "a macro declares it"),
+        ("\n#define OUT out:\ngoto out; char x[4]; OUT return SET(x);", "a jump can pass"),
+        ("goto in; char x[4]; while (n) { n = SET(x); in:; } return 0;", "a jump can pass"),
+        ("{ char x[4]; in: n = SET(x); } if (n) goto in; return 0;", "a jump can pass"),
+        ("void *to = &&out; goto *to; char x[4]; out: return SET(x);", "a jump can pass"),
+        ("switch (n) { char x[4]; if (n) { case 1: return SET(x); } } return 0;", "a jump can"),
+        ("\n#define ONE {1}\nunion uneven x = ONE; return SET(x);", "part of a union"),
         ("union uneven x = {1}; return SET(x);", "part of a union"),
     ],
 )

@@ -17,6 +17,7 @@ SOURCES = {
     PROGRAMS / "not_hoisted.c": PROGRAMS / "not_hoisted.c",
     PROGRAMS / "cuts.c": PROGRAMS / "cuts.c",
     PROGRAMS / "forms.c": PROGRAMS / "forms.c",
+    PROGRAMS / "meanings.c": PROGRAMS / "meanings.c",
     PROGRAMS / "passive.split": PROGRAMS / "passive.c",
     PROGRAMS / "files.split": PROGRAMS / "files/entries.c",
 }

@@ -7,8 +7,9 @@ from textwrap import dedent
 
 from partitioner.analyzer import frontend
 from partitioner.base.files import annotations_dir
+from partitioner.base.source import Range
 from partitioner.model.halves import Half
-from partitioner.model.program import Function, Program, Range, Source
+from partitioner.model.program import Function, Program, Source
 from partitioner.rewrite import slice
 from partitioner.rewrite.index import Index
 

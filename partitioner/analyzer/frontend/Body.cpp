@@ -1,8 +1,13 @@
 #include "Body.h"
 
+#include "Forms.h"
+#include "Jumps.h"
+
+#include "clang/AST/Attr.h"
 #include "clang/AST/TypeLoc.h"
 #include "llvm/ADT/MapVector.h"
 
+#include <map>
 #include <set>
 
 using namespace clang;
@@ -72,8 +77,9 @@ bool guardsNonZero(const IfStmt *Choice, const ReturnStmt *Exit, const ASTContex
 class BodyReader {
 public:
   BodyReader(const FunctionDecl *Function, const Contents &Inside, const Sources &Files,
-             const Types &Describer)
-      : Inside(Inside), Files(Files), Describer(Describer) {
+             const Types &Describer, const Expansions &Macros)
+      : Context(Function->getASTContext()), Inside(Inside), Files(Files), Describer(Describer),
+        Macros(Macros), Passed(jumpedOver(Function->getBody())) {
     for (const ParmVarDecl *Parameter : Function->parameters())
       Variables.insert({Parameter, Variables.size()});
   }
@@ -89,20 +95,58 @@ public:
   }
 
   json::Array uses() {
-    json::Array List;
-    std::set<std::tuple<unsigned, FileID, unsigned>> Seen;
-    for (const auto &[Place, Target] : Inside.References) {
-      const auto *Found = Variables.find(Target);
-      if (Found == Variables.end())
+    // A macro may use one token in several ways, and then only what they share is known.
+    std::vector<Usage> Found;
+    std::map<std::tuple<unsigned, FileID, unsigned>, size_t> Seen;
+    for (const Contents::Reference &Each : Inside.References) {
+      const std::optional<unsigned> Index = indexOf(Each.Target);
+      if (!Index)
         continue;
-      const std::optional<Extent> Token = Files.spelled(Place);
-      const Extent Bytes = Token.value_or(Files.extent(Place));
-      if (!Seen.emplace(Found->second, Bytes.File, Bytes.Start).second)
-        continue;
-      Named.emplace_back(Place, Found->second);
-      List.push_back(json::Array{Found->second, Files.range(Bytes), !Token});
+      const Usage Use = usage(Each, *Index);
+      const auto [Known, IsNew] =
+          Seen.try_emplace({*Index, Use.Bytes.File, Use.Bytes.Start}, Found.size());
+      if (IsNew) {
+        Named.emplace_back(Each.Place, *Index);
+        Found.push_back(Use);
+      }
+      Usage &First = Found[Known->second];
+      First.IsAddressed &= Use.IsAddressed;
+      if (First.Context != Use.Context)
+        First.Context = "other";
     }
+    json::Array List;
+    for (const Usage &Use : Found)
+      List.push_back(json::Array{Use.Variable, Files.range(Use.Bytes), Use.InMacro, Use.Context,
+                                 Use.IsAddressed});
     return List;
+  }
+
+  json::Array mentions() const {
+    json::Array List;
+    for (const Contents::Reference &Each : Inside.References)
+      if (const std::string Symbol = symbolOf(Each.Target); !Symbol.empty())
+        List.push_back(json::Array{Files.range(Files.extent(Each.Place)), Symbol});
+    return List;
+  }
+
+  /// Why a copy under another name, in another place, would not mean the same.
+  json::Value notCopyable(const Extent &Body) const {
+    for (const Expr *Value : Inside.Positionals) {
+      const auto *Builtin = dyn_cast<SourceLocExpr>(Value);
+      if (Builtin ? Builtin->getIdentKind() == SourceLocIdentKind::Function
+                  : !isFromAssert(Value->getBeginLoc(), Files))
+        return "it uses its own name";
+    }
+    for (const Decl *Declared : Inside.Declarations)
+      if (Declared->hasAttr<CleanupAttr>())
+        return "a local has a `cleanup` function";
+    for (const CallExpr *Call : Inside.Calls)
+      if (const FunctionDecl *Callee = Call->getDirectCallee();
+          Callee && Callee->hasAttr<ReturnsTwiceAttr>())
+        return "it calls a function that returns twice";
+    if (Macros.hasDirective(Body))
+      return "it holds a #define, an #undef or an #include";
+    return nullptr;
   }
 
   json::Array calls() const {
@@ -116,8 +160,9 @@ public:
                          {"range", Files.range(widened(Call->getSourceRange()))}};
       if (Callee) {
         Entry["callee"] = Symbol;
-        Entry["name"] =
-            Files.range(Files.exact(Call->getCallee()->IgnoreParenImpCasts()->getSourceRange()));
+        const std::optional<Extent> Name =
+            Files.exact(Call->getCallee()->IgnoreParenImpCasts()->getSourceRange());
+        Entry["name"] = Name && !Macros.isQuoted(*Name) ? Files.range(Name) : nullptr;
       }
       addArguments(Entry, Call);
       List.push_back(std::move(Entry));
@@ -128,11 +173,12 @@ public:
   json::Array accesses() const {
     json::Array List;
     for (const Stmt *Access : Inside.Accesses)
-      List.push_back(Files.range(Files.extent(Access->getSourceRange())));
+      List.push_back(
+          json::Array{Files.range(Files.extent(Access->getSourceRange())), mayStore(Access)});
     return List;
   }
 
-  json::Array failures(const ASTContext &Context) const {
+  json::Array failures() const {
     json::Array List;
     for (const Stmt *Jump : Inside.Jumps) {
       const auto *Exit = dyn_cast<ReturnStmt>(Jump);
@@ -181,6 +227,73 @@ public:
   }
 
 private:
+  struct Usage {
+    unsigned Variable;
+    Extent Bytes;
+    bool InMacro, IsAddressed;
+    StringRef Context;
+  };
+
+  std::optional<unsigned> indexOf(const NamedDecl *Variable) const {
+    const auto *Found = Variables.find(Variable);
+    return Found == Variables.end() ? std::nullopt : std::optional(Found->second);
+  }
+
+  /// A token that can be replaced without changing anything else.
+  std::optional<Extent> replaceable(SourceLocation Place) const {
+    const std::optional<Extent> Token = Place.isValid() ? Files.spelled(Place) : std::nullopt;
+    return Token && !Macros.isQuoted(*Token) ? Token : std::nullopt;
+  }
+
+  Usage usage(const Contents::Reference &Reference, unsigned Variable) const {
+    const Contents::Setting Around = Inside.Settings.lookup(Reference.Name);
+    const std::optional<Extent> Token = replaceable(Reference.Place);
+    if (!Token)
+      return {Variable, Files.extent(Reference.Place), true, false, "other"};
+    const std::optional<Extent> Before = replaceable(Around.Ampersand);
+    const std::optional<Extent> After = replaceable(Around.Dot);
+    StringRef Kind = Around.IsWhole ? "whole" : "other";
+    if (Before && Before->File == Token->File && Before->End == Token->Start)
+      Kind = "address";
+    else if (After && After->File == Token->File && After->Start == Token->End)
+      Kind = "member";
+    return {Variable, *Token, false, Around.IsAddressed, Kind};
+  }
+
+  /// Whether the text of these tokens holds nothing else, and lies in no macro's argument.
+  bool standsAlone(SourceRange Tokens) const {
+    const std::optional<Extent> Bytes = Files.exact(Tokens);
+    return Bytes && Bytes->holds(Files.extent(Tokens));
+  }
+
+  json::Value constant(const Expr *Value) const {
+    const std::optional<llvm::APSInt> Number = Value->getIntegerConstantExpr(Context);
+    const std::optional<int64_t> Small = Number ? Number->tryExtValue() : std::nullopt;
+    return Small ? json::Value(*Small) : nullptr;
+  }
+
+  json::Object argument(const Expr *Value, bool IsConverted) const {
+    json::Object Entry{{"range", Files.range(widened(Value->getSourceRange()))},
+                       {"in_macro", !standsAlone(Value->getSourceRange())}};
+    if (IsConverted) {
+      Entry["constant"] = constant(Value);
+      Entry["variable"] = indexOf(passedVariable(Value, Context));
+    }
+    return Entry;
+  }
+
+  void addForm(json::Object &Entry, const Stmt *Statement) const {
+    if (const auto *Exit = dyn_cast<ReturnStmt>(Statement); Exit && Exit->getRetValue())
+      Entry["constant"] = constant(Exit->getRetValue());
+    const auto [Call, Target] = leadingCall(Statement);
+    if (!Call || !standsAlone(Call->getSourceRange()))
+      return;
+    const char *Into = "nothing";
+    if (Target)
+      Into = indexOf(Target->getDecl()) && Target->getLocation().isFileID() ? "local" : "other";
+    Entry["call_form"] = json::Array{Files.range(widened(Call->getSourceRange())), Into};
+  }
+
   Extent widened(SourceRange Tokens) const {
     return Files.exact(Tokens).value_or(Files.extent(Tokens));
   }
@@ -211,9 +324,12 @@ private:
         {"statement", Files.range(InBlock ? Files.withSemicolon(Tokens) : Files.extent(Tokens))},
         {"declarator", Files.range(Declarator)},
         {"in_block", InBlock},
+        {"jumped_over", Passed.contains(Local)},
         {"variable_length", Local->getType()->isVariablyModifiedType()}};
-    if (const Expr *Value = Local->getInit())
+    if (const Expr *Value = Local->getInit()) {
       Declaration["initialiser"] = Files.range(Files.extent(Value->getSourceRange()));
+      Declaration["initialiser_form"] = initialiserForm(Value, Context);
+    }
     json::Object Result = Describer.variable(Local);
     Result["range"] = Files.range(widened(Local->getLocation()));
     Result["declaration"] = std::move(Declaration);
@@ -221,12 +337,15 @@ private:
   }
 
   void addArguments(json::Object &Entry, const CallExpr *Call) const {
-    const std::optional<Extent> Close = Files.spelled(Call->getRParenLoc());
+    const std::optional<Extent> Close = replaceable(Call->getRParenLoc());
     if (!Close)
       return;
+    // Without a prototype, the function itself converts what it is given.
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    const bool IsConverted = Callee && Callee->hasWrittenPrototype();
     json::Array Arguments;
     for (const Expr *Argument : Call->arguments())
-      Arguments.push_back(Files.range(widened(Argument->getSourceRange())));
+      Arguments.push_back(argument(Argument, IsConverted));
     Entry["close"] = Files.range(Close);
     Entry["arguments"] = std::move(Arguments);
   }
@@ -269,6 +388,7 @@ private:
     addContents(Entry, Bytes);
     if (Merged || Files.extent(Statement->getSourceRange()).File != Bytes.File)
       return Entry;
+    addForm(Entry, Statement);
     if (const auto *Choice = dyn_cast<IfStmt>(Statement))
       addArms(Entry, Choice, Bytes);
     else if (const auto *Block = dyn_cast<CompoundStmt>(Statement);
@@ -277,9 +397,12 @@ private:
     return Entry;
   }
 
+  ASTContext &Context;
   const Contents &Inside;
   const Sources &Files;
   const Types &Describer;
+  const Expansions &Macros;
+  const llvm::DenseSet<const VarDecl *> Passed;
   llvm::MapVector<const NamedDecl *, unsigned> Variables;
   std::vector<std::pair<SourceLocation, unsigned>> Named;
   unsigned Count = 0;
@@ -308,20 +431,18 @@ std::optional<Extent> declaratorOf(const Decl *Declaration, const Sources &Files
 }
 
 void describeBody(json::Object &Result, const FunctionDecl *Function, const Contents &Inside,
-                  const Sources &Files, const Types &Describer) {
-  BodyReader Reader(Function, Inside, Files, Describer);
+                  const Sources &Files, const Types &Describer, const Expansions &Macros) {
+  BodyReader Reader(Function, Inside, Files, Describer, Macros);
   Result["locals"] = Reader.locals();
   Result["uses"] = Reader.uses();
   Result["calls"] = Reader.calls();
   Result["accesses"] = Reader.accesses();
-  Result["failures"] = Reader.failures(Function->getASTContext());
-  Result["name_range"] = Files.range(Files.exact(Function->getLocation()));
-  if (const FunctionTypeLoc Type = Function->getFunctionTypeLoc();
-      Type && Type.getLParenLoc().isFileID() && Type.getRParenLoc().isFileID())
-    Result["parameter_list"] = Files.range(Files.extent(Type.getParensRange()));
+  Result["failures"] = Reader.failures();
+  Result["mentions"] = Reader.mentions();
   const auto *Block = cast<CompoundStmt>(Function->getBody());
   if (Block->getLBracLoc().isFileID() && Block->getRBracLoc().isFileID())
     Result["body"] = Files.range(Files.extent(Block->getSourceRange()));
+  Result["not_copyable"] = Reader.notCopyable(Files.extent(Block->getSourceRange()));
   Result["statements"] = Reader.statements(Block);
 }
 

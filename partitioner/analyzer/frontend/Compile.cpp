@@ -55,8 +55,11 @@ class Reader : public ASTConsumer {
 public:
   Reader(CompilerInstance &Compiler, CompiledUnit &Result, const CompileOptions &Options)
       : Files(Compiler.getSourceManager(), Compiler.getLangOpts()), Text(new Layout(Files)),
+        Macros(new Expansions(Files, Compiler.getPreprocessor(), Compiler.getLangOpts())),
         Result(Result), Options(Options) {
     Compiler.getPreprocessor().addPPCallbacks(std::unique_ptr<PPCallbacks>(Text));
+    Compiler.getPreprocessor().addPPCallbacks(std::unique_ptr<PPCallbacks>(Macros));
+    Compiler.getLangOpts().CommentOpts.ParseAllComments = true;
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
@@ -82,7 +85,7 @@ public:
         Result.Inline.insert(symbolOf(Function));
       Function->setImplicitlyInline(false);
     }
-    Result.Facts = describeUnit(Context, Files, *Text, Result.Inline);
+    Result.Facts = describeUnit(Context, Files, *Text, *Macros, Result.Inline);
   }
 
 private:
@@ -127,7 +130,9 @@ private:
   }
 
   Sources Files;
-  Layout *Text; ///< The preprocessor owns it.
+  // The preprocessor owns these two.
+  Layout *Text;
+  Expansions *Macros;
   CompiledUnit &Result;
   const CompileOptions &Options;
   std::vector<FunctionDecl *> Inlined;

@@ -29,12 +29,47 @@ bool isJump(const Stmt *Statement) {
   return isa<ReturnStmt, GotoStmt, IndirectGotoStmt, LabelStmt>(Statement);
 }
 
+/// The object of which an lvalue is a member or an element.
+const Expr *wholeObject(const Expr *Part) {
+  if (const auto *Member = dyn_cast<MemberExpr>(Part); Member && !Member->isArrow())
+    return wholeObject(Member->getBase());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Part))
+    if (const Expr *Array = Element->getBase()->IgnoreImpCasts(); Array->getType()->isArrayType())
+      return wholeObject(Array);
+  return Part;
+}
+
 class Gatherer : public RecursiveASTVisitor<Gatherer> {
 public:
   explicit Gatherer(Contents &Found) : Found(Found) {}
 
-  bool VisitDeclRefExpr(DeclRefExpr *Name) { return refer(Name->getLocation(), Name->getDecl()); }
+  bool VisitDeclRefExpr(DeclRefExpr *Name) {
+    return refer(Name->getLocation(), Name->getDecl(), Name);
+  }
+  bool VisitUnaryOperator(UnaryOperator *Unary) {
+    if (Unary->getOpcode() == UO_AddrOf)
+      setting(wholeObject(Unary->getSubExpr())).IsAddressed = true;
+    return true;
+  }
+  bool VisitUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr *Size) {
+    if (!Size->isArgumentType())
+      if (const auto *Brackets = dyn_cast<ParenExpr>(Size->getArgumentExpr()))
+        setting(Brackets->getSubExpr()).IsWhole = true;
+    return true;
+  }
+  bool VisitCallExpr(CallExpr *Call) {
+    for (const Expr *Argument : Call->arguments()) {
+      const auto *Address = dyn_cast<UnaryOperator>(Argument->IgnoreImpCasts());
+      if (Address && Address->getOpcode() == UO_AddrOf)
+        setting(Address->getSubExpr()).Ampersand = Address->getOperatorLoc();
+      else
+        setting(Argument->IgnoreImpCasts()).IsWhole = true;
+    }
+    return true;
+  }
   bool VisitMemberExpr(MemberExpr *Member) {
+    if (!Member->isArrow())
+      setting(Member->getBase()).Dot = Member->getOperatorLoc();
     return refer(Member->getMemberLoc(), Member->getMemberDecl());
   }
   bool VisitTypedefTypeLoc(TypedefTypeLoc Name) {
@@ -72,17 +107,25 @@ public:
       Found.LoopHeads.push_back(Loop->getInit());
     else if (isJump(Statement))
       Found.Jumps.push_back(Statement);
+    else if (isa<PredefinedExpr, SourceLocExpr>(Statement))
+      Found.Positionals.push_back(cast<Expr>(Statement));
     return true;
   }
 
 private:
-  bool refer(SourceLocation Place, const NamedDecl *Target) {
+  Contents::Setting &setting(const Expr *Value) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Value);
+    return Name ? Found.Settings[Name] : Ignored;
+  }
+
+  bool refer(SourceLocation Place, const NamedDecl *Target, const DeclRefExpr *Name = nullptr) {
     if (Place.isValid())
-      Found.References.push_back({Place, Target});
+      Found.References.push_back({Place, Target, Name});
     return true;
   }
 
   Contents &Found;
+  Contents::Setting Ignored;
 };
 
 } // namespace

@@ -35,10 +35,10 @@ const NamedDecl *fullest(const NamedDecl *Declaration) {
 
 class UnitReader {
 public:
-  UnitReader(ASTContext &Context, const Sources &Files, Layout &Text,
+  UnitReader(ASTContext &Context, const Sources &Files, Layout &Text, Expansions &Macros,
              const std::set<std::string> &Inline)
-      : Context(Context), Files(Files), Text(Text), Inline(Inline), Describer(Context, Files),
-        Checker(Context, Files) {}
+      : Context(Context), Files(Files), Text(Text), Macros(Macros), Inline(Inline),
+        Describer(Context, Files), Checker(Context, Files) {}
 
   json::Object read() {
     for (Decl *Declaration : Context.getTranslationUnitDecl()->decls())
@@ -54,10 +54,12 @@ public:
       else
         Globals.push_back(global(cast<VarDecl>(Symbol)));
     }
+    json::Object Unit = Text.finish();
+    Unit["positionals"] = Macros.positionals();
     return json::Object{{"functions", std::move(Functions)},
                         {"globals", std::move(Globals)},
                         {"types", std::move(NamedTypes)},
-                        {"layout", Text.finish()}};
+                        {"layout", std::move(Unit)}};
   }
 
 private:
@@ -76,8 +78,10 @@ private:
         addNamedType(Named);
       }
     }
-    for (const auto &[Place, Target] : Inside.References)
-      addDependency(Place, Target);
+    for (const Contents::Reference &Each : Inside.References)
+      addDependency(Each.Place, Each.Target);
+    for (const Expr *Value : Inside.Positionals)
+      Macros.addPositional(Value, Context);
     if (Declaration->hasAttr<ConstructorAttr>() || Declaration->hasAttr<DestructorAttr>())
       reportError(Context, Declaration->getLocation(),
                   "constructors and destructors are not supported: call this function from an "
@@ -137,8 +141,8 @@ private:
     const bool Defined = isDefinition(Symbol) && Files.isUsers(Symbol->getLocation());
     std::set<std::string> References;
     if (Defined)
-      for (const auto &[Place, Target] : contents(Symbol).References)
-        References.insert(symbolOf(Target));
+      for (const Contents::Reference &Each : contents(Symbol).References)
+        References.insert(symbolOf(Each.Target));
     References.erase("");
     Result["id"] = symbolOf(Symbol);
     Result["defined"] = Defined;
@@ -186,6 +190,36 @@ private:
     return List;
   }
 
+  /// Clang's own search goes back from the name, so a `;` in an annotation would stop it.
+  std::optional<StringRef> commentAbove(const FunctionDecl *Function) const {
+    if (!Files.isUsers(Function->getLocation()) || !Files.spelled(Function->getLocation()) ||
+        Function->isLocalExternDecl() || Function->isImplicit())
+      return std::nullopt;
+    const Extent Bytes = Files.extent(Function->getSourceRange());
+    const auto *Comments = Context.Comments.getCommentsInFile(Bytes.File);
+    if (!Comments || Comments->begin()->first >= Bytes.Start)
+      return std::nullopt;
+    RawComment *Last = std::prev(Comments->lower_bound(Bytes.Start))->second;
+    const StringRef Gap =
+        Files.text({Bytes.File, Context.Comments.getCommentEndOffset(Last), Bytes.Start});
+    if (Last->isTrailingComment() || Gap.find_first_of(";{}#") != StringRef::npos)
+      return std::nullopt;
+    for (StringRef Rest = Gap.split('\n').second; Rest.contains('\n');
+         Rest = Rest.split('\n').second)
+      if (Rest.split('\n').first.trim().empty())
+        return std::nullopt;
+    return Last->getRawText(Files.Manager);
+  }
+
+  json::Object comments(const FunctionDecl *Function) const {
+    json::Object ByFile;
+    for (const FunctionDecl *Other : Function->redecls())
+      if (const std::optional<StringRef> Comment = commentAbove(Other))
+        ByFile[Files.Inclusions[Files.inclusion(Other->getLocation()).value_or(0)].second] =
+            validText(*Comment);
+    return ByFile;
+  }
+
   json::Object function(const FunctionDecl *Function) {
     json::Array Marks;
     for (const FunctionDecl *Other : Function->redecls())
@@ -201,12 +235,13 @@ private:
         {"parameters", parameters(Function)},
         {"annotations", std::move(Marks)},
         {"attributes", attributes(Function)},
+        {"comments", comments(Function)},
         {"variadic", Function->isVariadic()},
         {"system", !Users},
         {"range", Files.range(Files.extent(Function->getSourceRange()))}};
     addSymbol(Result, Function);
     if (Users && Function->doesThisDeclarationHaveABody())
-      describeBody(Result, Function, contents(Function), Files, Describer);
+      describeBody(Result, Function, contents(Function), Files, Describer, Macros);
     return Result;
   }
 
@@ -214,6 +249,7 @@ private:
     json::Object Result = Describer.variable(Variable);
     addSymbol(Result, Variable);
     Result["range"] = Files.range(Files.extent(Variable->getLocation()));
+    Result["initialised"] = Variable->getAnyInitializer() != nullptr;
     if (Variable->isStaticLocal())
       if (const auto *Owner = dyn_cast<FunctionDecl>(Variable->getDeclContext()))
         Result["function"] = symbolOf(Owner);
@@ -223,6 +259,7 @@ private:
   ASTContext &Context;
   const Sources &Files;
   Layout &Text;
+  Expansions &Macros;
   const std::set<std::string> &Inline;
   Types Describer;
   AnnotationChecker Checker;
@@ -234,8 +271,8 @@ private:
 } // namespace
 
 json::Object describeUnit(ASTContext &Context, const Sources &Files, Layout &Text,
-                          const std::set<std::string> &Inline) {
-  return UnitReader(Context, Files, Text, Inline).read();
+                          Expansions &Macros, const std::set<std::string> &Inline) {
+  return UnitReader(Context, Files, Text, Macros, Inline).read();
 }
 
 } // namespace frontend

@@ -123,6 +123,12 @@ void Layout::MacroExpands(const Token &Name, const MacroDefinition &Macro, Sourc
   needMacro(Name, Macro);
 }
 
+void Layout::MacroDefined(const Token &Name, const MacroDirective *) {
+  if (Name.getIdentifierInfo()->getName() == "SPLIT_MARK_")
+    if (const std::optional<int> Index = Files.inclusion(Name.getLocation()))
+      SplitHeaders.push_back(Files.Inclusions[*Index].second);
+}
+
 void Layout::MacroUndefined(const Token &Name, const MacroDefinition &Macro,
                             const MacroDirective *) {
   // The slicer cannot drop a system header's definition, so it must keep the #undef.
@@ -191,7 +197,8 @@ json::Object Layout::finish() {
     MentionList.push_back(json::Array{From.first, From.second, Symbol});
   return json::Object{{"inclusions", std::move(Inclusions)}, {"includes", std::move(Includes)},
                       {"items", std::move(Items)},           {"defines", Defines},
-                      {"needs", std::move(NeedList)},        {"mentions", std::move(MentionList)}};
+                      {"needs", std::move(NeedList)},        {"mentions", std::move(MentionList)},
+                      {"split_h", std::move(SplitHeaders)}};
 }
 
 } // namespace frontend

@@ -38,6 +38,7 @@ public:
   void PragmaDirective(clang::SourceLocation Place, clang::PragmaIntroducerKind Kind) override;
   void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &Macro,
                     clang::SourceRange, const clang::MacroArgs *) override;
+  void MacroDefined(const clang::Token &Name, const clang::MacroDirective *) override;
   void MacroUndefined(const clang::Token &Name, const clang::MacroDefinition &Macro,
                       const clang::MacroDirective *) override;
   void Defined(const clang::Token &Name, const clang::MacroDefinition &Macro,
@@ -63,7 +64,7 @@ private:
   const SystemInclude *provider(clang::SourceLocation From, const clang::FileEntry *File);
 
   Sources &Files;
-  json::Array Includes, Items;
+  json::Array Includes, Items, SplitHeaders;
   std::vector<std::string> Defines;
   std::map<clang::FileID, json::Array> Skipped;
   std::set<std::pair<Position, Position>> Needs;

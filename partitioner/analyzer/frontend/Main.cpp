@@ -4,7 +4,7 @@
 //   {"units": [{"arguments": [...], "keep": {name: id}}], "unfolded": [name...],
 //    "passes": "...", "bitcode": path}
 //
-// Bad input gives one line on standard error and exit status 2. partitioner/frontend.py is the
+// Bad input gives one line on standard error and exit status 2. analyzer/frontend.py is the
 // only caller.
 #include "Compile.h"
 #include "Link.h"

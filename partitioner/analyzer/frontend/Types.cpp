@@ -174,6 +174,7 @@ json::Object Types::variable(const VarDecl *Variable) const {
                       {"location", Files.location(Variable->getLocation())},
                       {"type", describe(Type)},
                       {"annotations", std::move(Marks)},
+                      {"is_register", Variable->getStorageClass() == SC_Register},
                       {"around_name", aroundName(Variable->getType())},
                       {"alignment", Variable->getMaxAlignment() / Context.getCharWidth()}};
 }

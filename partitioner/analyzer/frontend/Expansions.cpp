@@ -1,0 +1,177 @@
+#include "Expansions.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/MacroArgs.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace frontend {
+namespace {
+
+std::string stringLiteral(StringRef Bytes) {
+  std::string Text;
+  llvm::raw_string_ostream(Text).write_escaped(Bytes);
+  return '"' + Text + '"';
+}
+
+} // namespace
+
+bool isFromAssert(SourceLocation Token, const Sources &Files) {
+  const SourceManager &Manager = Files.Manager;
+  for (; Token.isMacroID() && Manager.isInSystemHeader(Manager.getSpellingLoc(Token));
+       Token = Manager.getImmediateMacroCallerLoc(Token))
+    if (Lexer::getImmediateMacroName(Token, Manager, Files.Language).starts_with("assert"))
+      return true;
+  return false;
+}
+
+Expansions::Expansions(const Sources &Files, Preprocessor &Reader, LangOptions &Language)
+    : Files(Files), Reader(Reader), Language(Language) {
+  Reader.setTokenWatcher([this](const Token &Next) {
+    const SourceManager &Manager = this->Files.Manager;
+    const SourceLocation Place = Next.getLocation();
+    if (!Positionals.empty() && Next.isLiteral() && Place.isMacroID() &&
+        Manager.isWrittenInScratchSpace(Manager.getSpellingLoc(Place)))
+      MakeLiterals.insert(Manager.getExpansionLoc(Place));
+  });
+}
+
+SourceLocation Expansions::startOf(const Extent &Bytes) const {
+  return Files.Manager.getComposedLoc(Bytes.File, Bytes.Start);
+}
+
+bool Expansions::hasDirective(const Extent &Bytes) const {
+  const auto Next = Directives.lower_bound(startOf(Bytes));
+  return Next != Directives.end() && *Next < Files.Manager.getComposedLoc(Bytes.File, Bytes.End);
+}
+
+bool Expansions::isQuoted(const Extent &Token) const { return Quoted.contains(startOf(Token)); }
+
+void Expansions::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                                  SrcMgr::CharacteristicKind, FileID, SourceLocation) {
+  // __FILE__ is the file's name alone, so that no folder of this machine reaches a half.
+  const OptionalFileEntryRef Entry = Files.Manager.getFileEntryRefForID(File);
+  if (Entry && Reason == LexedFileChangeReason::EnterFile)
+    Language.MacroPrefixMap[llvm::sys::path::parent_path(realPath(*Entry)).str() + "/"] = "";
+}
+
+void Expansions::MacroDefined(const Token &Name, const MacroDirective *) {
+  Directives.insert(Name.getLocation());
+}
+
+void Expansions::MacroUndefined(const Token &Name, const MacroDefinition &,
+                                const MacroDirective *) {
+  Directives.insert(Name.getLocation());
+}
+
+void Expansions::InclusionDirective(SourceLocation Hash, const Token &, StringRef, bool,
+                                    CharSourceRange, OptionalFileEntryRef, StringRef, StringRef,
+                                    const Module *, bool, SrcMgr::CharacteristicKind) {
+  Directives.insert(Hash);
+}
+
+void Expansions::MacroExpands(const Token &Name, const MacroDefinition &Macro, SourceRange Range,
+                              const MacroArgs *Arguments) {
+  const MacroInfo *Info = Macro.getMacroInfo();
+  if (!Info || !Files.isUsers(Name.getLocation()))
+    return;
+  // A macro in an argument is expanded while its tokens still have their places in the file.
+  const Extent Bytes = Files.extent(Range);
+  if (Bytes.File == Outermost.File && Outermost.Start <= Bytes.Start && Bytes.Start < Outermost.End)
+    Outermost.End = std::max(Outermost.End, Bytes.End);
+  else
+    Outermost = Bytes;
+  if (Arguments && Name.getIdentifierInfo()->getName() != "assert")
+    noteQuoted(*Info, *Arguments);
+  if (!Info->isBuiltinMacro() || isFromAssert(Name.getLocation(), Files))
+    return;
+  if (const std::optional<std::string> Value = valueOf(Name))
+    Positionals.push_back({Name.getLocation(), startOf(Outermost), *Value, true, false});
+}
+
+void Expansions::noteQuoted(const MacroInfo &Macro, const MacroArgs &Arguments) {
+  const ArrayRef<Token> Body = Macro.tokens();
+  for (size_t Index = 0; Index < Body.size(); ++Index) {
+    // In `, ## __VA_ARGS__` nothing is pasted.
+    const bool AfterComma = Index > 1 && Body[Index - 2].is(tok::comma);
+    const bool Follows = Index > 0 && (Body[Index - 1].is(tok::hash) ||
+                                       (Body[Index - 1].is(tok::hashhash) && !AfterComma));
+    if (!Follows && !(Index + 1 < Body.size() && Body[Index + 1].is(tok::hashhash)))
+      continue;
+    const int Number = Macro.getParameterNum(Body[Index].getIdentifierInfo());
+    if (Number < 0 || static_cast<unsigned>(Number) >= Arguments.getNumMacroArguments())
+      continue;
+    for (const Token *Each = Arguments.getUnexpArgument(Number); Each->isNot(tok::eof); ++Each)
+      Quoted.insert(Files.Manager.getSpellingLoc(Each->getLocation()));
+  }
+}
+
+std::optional<std::string> Expansions::valueOf(const Token &Name) const {
+  const SourceManager &Manager = Files.Manager;
+  const StringRef Word = Name.getIdentifierInfo()->getName();
+  if (Word == "__COUNTER__")
+    return std::to_string(Reader.getCounterValue());
+  const SourceLocation Last = Manager.getExpansionRange(Name.getLocation()).getEnd();
+  if (Word == "__LINE__")
+    return std::to_string(Manager.getPresumedLoc(Last).getLine());
+  if (!llvm::is_contained({"__FILE__", "__FILE_NAME__", "__BASE_FILE__", "__INCLUDE_LEVEL__"},
+                          Word))
+    return std::nullopt;
+  const PresumedLoc Here = Manager.getPresumedLoc(Name.getLocation());
+  PresumedLoc Top = Here;
+  unsigned Level = 0;
+  for (; Top.getIncludeLoc().isValid(); ++Level)
+    Top = Manager.getPresumedLoc(Top.getIncludeLoc());
+  if (Word == "__INCLUDE_LEVEL__")
+    return std::to_string(Level);
+  if (Word == "__FILE_NAME__")
+    return stringLiteral(llvm::sys::path::filename(Here.getFilename()));
+  SmallString<256> Path((Word == "__FILE__" ? Here : Top).getFilename());
+  Preprocessor::processPathForFileMacro(Path, Language, Reader.getTargetInfo());
+  return stringLiteral(Path);
+}
+
+void Expansions::addPositional(const Expr *Value, const ASTContext &Context) {
+  const SourceLocation Token = Value->getBeginLoc();
+  if (isFromAssert(Token, Files))
+    return;
+  std::string Text;
+  if (const auto *Name = dyn_cast<PredefinedExpr>(Value)) {
+    // GCC and Clang agree on the others.
+    if (Name->getIdentKind() != PredefinedIdentKind::PrettyFunction)
+      return;
+    Text = stringLiteral(Name->getFunctionName()->getBytes());
+  } else {
+    const APValue Result = cast<SourceLocExpr>(Value)->EvaluateInContext(Context, nullptr);
+    if (Result.isInt()) {
+      Text = llvm::toString(Result.getInt(), /*Radix=*/10) + "u";
+    } else {
+      const auto *String = cast<StringLiteral>(Result.getLValueBase().get<const Expr *>());
+      Text = "((const char *)" + stringLiteral(String->getBytes()) + ")";
+    }
+  }
+  Positionals.push_back(
+      {Token, Files.Manager.getExpansionLoc(Token), Text, false, isa<SourceLocExpr>(Value)});
+}
+
+json::Array Expansions::positionals() const {
+  json::Array List;
+  for (const Positional &Each : Positionals) {
+    if (!Files.isUsers(Each.Expansion))
+      continue;
+    const Extent Token = Files.extent(Files.Manager.getSpellingLoc(Each.Token));
+    const auto [File, Offset] = Files.Manager.getDecomposedLoc(Each.Expansion);
+    List.push_back(
+        json::Object{{"name", validText(Files.text(Token))},
+                     {"token", isQuoted(Token) ? nullptr : Files.range(Token)},
+                     {"expansion", Files.range(Extent{File, Offset, Offset})},
+                     {"location", Files.location(Each.Expansion)},
+                     {"value", Each.Value},
+                     {"is_called", Each.IsCalled},
+                     {"only_in_names", Each.IsMacro && !MakeLiterals.contains(Each.Expansion)}});
+  }
+  return List;
+}
+
+} // namespace frontend
