@@ -20,10 +20,6 @@ from partitioner.model.interface import Access, External, Interface
 Declassify = Callable[[int, int], None]
 
 
-# The TEE's API, and the system calls beneath it.
-_TEE_PREFIXES = ("TEE_", "_utee_")
-
-
 class _Object(NamedTuple):
     defined: set[str]
     undefined: set[str]
@@ -32,22 +28,23 @@ class _Object(NamedTuple):
 def needing_the_tee(interface: Interface, generated: Path) -> list[External]:
     """Every other external has a body that can run on the emulator, and is traced."""
     objects = _compiled(generated)
+    # A body may call the TEE through a helper in another file. Another external has a contract
+    # of its own, so its caller can still be traced.
     declared = {external.name for external in interface.externals}
-    calling = {
-        name for each in objects for name in each.undefined if name.startswith(_TEE_PREFIXES)
-    }
-    # A body may call the TEE through a helper in another file. Another external has its own
-    # contract, so that its caller can still be traced.
+    calling: set[str] = set()
     while more := {
         name
         for each in objects
-        if not each.undefined.isdisjoint(
-            n for n in calling if n not in declared or n.startswith(_TEE_PREFIXES)
-        )
+        if any(map(_is_of_the_tee, each.undefined)) or each.undefined & (calling - declared)
         for name in each.defined - calling
     }:
         calling |= more
-    return [e for e in interface.externals if e.name in calling or e.name.startswith(_TEE_PREFIXES)]
+    return [e for e in interface.externals if e.name in calling or _is_of_the_tee(e.name)]
+
+
+def _is_of_the_tee(symbol: str) -> bool:
+    """Whether it belongs to the TEE's API, or to the system calls beneath that."""
+    return symbol.startswith(("TEE_", "_utee_"))
 
 
 def _compiled(generated: Path) -> list[_Object]:

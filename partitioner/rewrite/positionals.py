@@ -1,8 +1,8 @@
-"""Fixes the values of `__LINE__`, `__COUNTER__`, `__FILE__` and their like.
+"""Fixes the values of `__LINE__`, `__COUNTER__`, `__FILE__`, `__func__` and their like.
 
-Slicing moves lines and drops other uses, so a half's compiler would give them other values than
-the analysis saw. A token with one value is replaced by it. One in a macro that gives several
-becomes a macro itself, which is defined anew before each use.
+Slicing moves lines and drops other uses, and the glue may rename a function, so a half's compiler
+would give them other values than the analysis saw. A token with one value is replaced by it. One
+in a macro that gives several becomes a macro itself, which is defined anew before each use.
 """
 
 from collections import defaultdict
@@ -33,13 +33,13 @@ class Unfixable(Replace):
 
 def edits(program: Program, outlines: Mapping[str, Outline]) -> dict[str, list[Replace]]:
     """By file."""
-    by_token: dict[Range | None, list[Positional]] = defaultdict(list)
+    by_token: dict[tuple[Range | None, str], list[Positional]] = defaultdict(list)
     for unit in program.units:
         for each in unit.positionals:
             if not _is_in_resolved_conditional(each, outlines):
-                by_token[each.token].append(each)
+                by_token[each.token, each.name].append(each)
     found: dict[str, list[Replace]] = defaultdict(list)
-    for number, (token, uses) in enumerate(by_token.items(), 1):
+    for number, ((token, _), uses) in enumerate(by_token.items(), 1):
         for edit in dict.fromkeys(_fix(token, uses, number, outlines)):
             found[edit.range.file].append(edit)
     return found
@@ -67,7 +67,10 @@ def _fix(
         return token is not None and len(values[where]) == 1 and not in_directive
 
     # Names that are made unique stay so, whatever the numbers in them.
-    if not all(map(can_fix, uses)) and all(use.only_in_names for use in uses):
+    is_harmless = all(use.only_in_names for use in uses)
+    # Only the host library renames a function, and only one that has the name of an export.
+    is_harmless |= first.name in ("__func__", "__FUNCTION__")
+    if is_harmless and not all(map(can_fix, uses)):
         return
     name = f"SPLIT_{first.name.removeprefix('__builtin').strip('_')}_{number}"
     for use in uses:

@@ -43,6 +43,12 @@ def test_both_checks_find_every_planted_leak_on_its_line():
     assert found(results["static"]) == planted("leaky.c")
 
 
+def test_a_waiver_covers_only_its_own_function():
+    _, results = check("waivers.c", "--only", "trace")
+    leaks = {(each["function"], each["line"]) for each in results["trace"]["findings"]}
+    assert leaks == {("same_text", 25), ("same_line", 29)}
+
+
 def test_the_static_check_keeps_a_local_s_members_apart():
     _, results = check("members.c", "--only", "static")
     assert found(results["static"]) == planted("members.c")
@@ -87,7 +93,7 @@ def test_build_does_not_sign_a_leak_that_the_source_lacks(tmp_path):
     build = ["build", SERVICES / "twin.split", "-o", tmp_path / "g", "--build-dir", tmp_path / "b"]
     done = partitioner(*build)
     assert done.returncode == 1
-    assert re.search(r"error\[secret-division\]: `udiv .*\n.*twin\.S:6", done.stderr)
+    assert re.search(r"error\[secret-division\]: `udiv .*\n.*twin\.S:7", done.stderr)
     assert not list(tmp_path.rglob("*.ta"))
     assert partitioner(*build, "--skip-trace-check").returncode == 0
     assert list(tmp_path.rglob("*.ta"))

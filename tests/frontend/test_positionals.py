@@ -44,6 +44,12 @@ def test_a_value_outlasts_slicing(tmp_path, body, value):
     assert run(tmp_path, emit(program, ["f"])) == value
 
 
+def test_a_function_that_a_macro_renames_keeps_its_name(tmp_path):
+    half = emit(read(tmp_path, "int g(void) { return __func__[0]; }"), ["g"])
+    half.files["a.c"] = "#define g f\n" + half.files["a.c"]
+    assert run(tmp_path, half) == ord("g")
+
+
 def test_the_check_sees_a_value_that_moves(tmp_path):
     program = read(tmp_path, PRELUDE + "int f(void) { return __LINE__; }\n")
     program.units[0].positionals.clear()

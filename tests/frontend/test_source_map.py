@@ -75,6 +75,7 @@ def test_a_comment_belongs_to_the_declaration_directly_below(tmp_path):
 
 
 def test_directives_are_not_found_in_comments_or_strings():
-    text = '/*\n#include "no.h"\n*/\n# /**/ include <a/b.h> // c\n#include "é.h"\n#define F(a, b) "/*"\n'
+    text = '/*\n#include "no.h"\n*/\n# /**/ include <a/b.h> // c\n'
+    text += '#include "é.h"\n#define F(a, b) "/*"\n'
     assert lexer.includes(text) == ["a/b.h", "é.h"]
     assert lexer.defines(text + "#define G (1)\n") == {"F": "(a,b)", "G": ""}

@@ -138,9 +138,6 @@ void Expansions::addPositional(const Expr *Value, const ASTContext &Context) {
     return;
   std::string Text;
   if (const auto *Name = dyn_cast<PredefinedExpr>(Value)) {
-    // GCC and Clang agree on the others.
-    if (Name->getIdentKind() != PredefinedIdentKind::PrettyFunction)
-      return;
     Text = stringLiteral(Name->getFunctionName()->getBytes());
   } else {
     const APValue Result = cast<SourceLocExpr>(Value)->EvaluateInContext(Context, nullptr);

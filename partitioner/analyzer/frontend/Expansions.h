@@ -21,7 +21,7 @@ public:
   bool hasDirective(const Extent &Bytes) const;
   /// Whether a macro applies `#` or `##` to this token, so that its spelling counts.
   bool isQuoted(const Extent &Token) const;
-  /// Notes the value of `__builtin_LINE()`, `__PRETTY_FUNCTION__` and their like.
+  /// Notes the value of `__builtin_LINE()`, `__func__` and their like.
   void addPositional(const clang::Expr *Value, const clang::ASTContext &Context);
   /// The model's Unit.positionals.
   json::Array positionals() const;

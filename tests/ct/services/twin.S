@@ -1,3 +1,4 @@
+/* A comment on TEE_Panic() does not excuse it from the trace. */
 	.global	halve
 	.type	halve, %function
 halve:

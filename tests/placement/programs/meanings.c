@@ -86,7 +86,7 @@ SPLIT_ENTRY void sized_by_a_moved_local(WIDE, KEY k, INPUT)
 
 	for (size_t i = 0; i < sizeof subkey; i++)
 		subkey[i] = k->secret[i] + in[0];
-	memset(tag, 0, SIZE);
+	memset(tag, 0, sizeof(like_tag));
 	memcpy(tag, subkey, sizeof subkey);
 	stir(tag, SIZE);
 	SPLIT_DECLASSIFY(tag, sizeof tag, "a tag");
