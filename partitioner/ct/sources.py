@@ -26,6 +26,11 @@ class Sources:
         waived = [f for f in functions if f.id in service.interface.timing_ok]
         self._waived = {function.name for function in waived}
         self._not_waived = {function.name for function in functions} - self._waived
+        self._not_waived |= {
+            name
+            for name, id in service.halves.clones.items()
+            if id not in service.interface.timing_ok
+        }
         self._waived_lines = {
             Location(body.file, line)
             for body in (function.body for function in waived if function.body)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from partitioner.analyzer import frontend
+from partitioner.base import source
 from partitioner.base.errors import UsageError
 from partitioner.base.wording import shown
 from partitioner.model.program import Function, Source
@@ -66,7 +67,7 @@ def read(
     search += [folder for folder in (header.parent, *roots) if folder not in search]
 
     files = [file for folder in found for file in sorted(folder.glob("*.c")) if file.is_file()]
-    excluded = [f for f in files if _UNWANTED_DEFINITION.search(f.read_text(errors="replace"))]
+    excluded = [f for f in files if _UNWANTED_DEFINITION.search(source.text(f))]
     (alone,) = sources.collect(loader.implied(header), header, search, defines)
     prelude = ("-include", "stddef.h", "-include", "stdint.h")
     program = frontend.read([Source(alone.path, (*alone.flags, *prelude))])
