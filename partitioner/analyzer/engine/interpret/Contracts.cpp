@@ -1,0 +1,211 @@
+// Functions that have no body because an annotation or a spec says what they do.
+#include "interpret/Library.h"
+
+namespace engine {
+
+bool Library::drawRandom(const Function &Fn, Invocation &Call) {
+  Path.Actions.Effects |= Effect::Random;
+  const Taint SecretSource{
+      Secret | PerCall,
+      Traces.origin(Call.Site, "`" + Fn.Name + "` is SPLIT_RANDOM, so its bytes are secret")};
+  Path.Actions.Seen.add(SecretSource);
+  Call.answer({PerCall});
+  return Accessor.fill(Call[0], Accessor.extentOf(Call[1], 1, Call.Site),
+                       Cell::unknown(SecretSource), Call.Site);
+}
+
+bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, Invocation &Call) {
+  const std::string Name = "`" + Fn.Name + "`";
+  auto SizeOf = [&](const AccessSpec &Acc) {
+    if (Acc.Count)
+      return Accessor.extentOf(Call[*Acc.Count], Acc.Size.value_or(1), Call.Site);
+    return Acc.Size ? Extent::of(*Acc.Size) : Extent{};
+  };
+  auto IsNull = [&](const AccessSpec &Acc) {
+    return Call[Acc.Parameter].known() && Call[Acc.Parameter].Bits == 0;
+  };
+
+  // Without inputs, nothing says that the next call will give the same.
+  Taint Flow{Contract.Stateful || Contract.Reads.empty() ? PerCall : LabelSet(0)}, SecretSource;
+  auto Absorb = [&](Taint T) {
+    Flow.add(computed(T.Label), T.Trace);
+    SecretSource = T.Label & Secret ? T : SecretSource;
+  };
+  for (const Value &Argument : Call.Arguments)
+    Absorb(Argument.taint());
+  for (const AccessSpec &Acc : Contract.Reads) {
+    if (IsNull(Acc))
+      continue;
+    if (!Acc.Kind.empty()) {
+      if (!transferKind(Acc, true, Flow, Call))
+        return false;
+      continue;
+    }
+    const Value &Argument = Call[Acc.Parameter];
+    const std::optional<Cell> Any = Argument.Rgn || Acc.Label != ContractLabel::Public
+                                        ? Accessor.summarise(Argument, SizeOf(Acc), Call.Site)
+                                        : Cell::unknown(Argument.taint());
+    if (!Any)
+      return false;
+    Absorb(Any->taint());
+    if (Acc.Label != ContractLabel::Public)
+      continue;
+    Path.Actions.Effects |= Effect::NotMemoisable; // it depends on the branches around it
+    Checker.checkObserved(Any->taint(), Name, Call.Site);
+  }
+  Flow = Checker.checkForged(Flow, Call.Site, SecretSource);
+  if (Contract.Stateful) {
+    Path.Actions.Effects |= Effect::Stateful;
+    Checker.checkStateful(Flow, Name, Call.Site);
+  }
+
+  auto Labelled = [&](ContractLabel Label) {
+    Taint T = Flow;
+    if (Label == ContractLabel::Public)
+      T.Label = without(T.Label, AnySecret);
+    else if (Label != ContractLabel::Flow)
+      T.add(PerCall | (Label == ContractLabel::Secret ? Secret : Forged),
+            Traces.origin(Prog.siteAt(Contract.At),
+                          "the contract of " + Name + " says that this is " +
+                              (Label == ContractLabel::Secret ? "secret" : "forged")));
+    Path.Actions.Seen.add(T);
+    return Checker.checkForged(T, Call.Site, SecretSource);
+  };
+  for (const AccessSpec &Acc : Contract.Writes) {
+    if (IsNull(Acc))
+      continue;
+    if (!(Acc.Kind.empty() ? Accessor.fill(Call[Acc.Parameter], SizeOf(Acc),
+                                           Cell::unknown(Labelled(Acc.Label)), Call.Site)
+                           : transferKind(Acc, false, Flow, Call)))
+      return false;
+  }
+  Call.answer(Labelled(Contract.Result));
+  return true;
+}
+
+/// An object that is put into storage joins its kind, and one that is found has its kind's labels.
+bool Library::transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invocation &Call) {
+  const auto K = std::ranges::find(Req.Kinds, Acc.Kind, &KindSpec::Name);
+  if (K == Req.Kinds.end())
+    throw GiveUp{"a contract names the unknown kind `" + Acc.Kind + "`", Call.Site};
+  Path.Actions.Effects |= Effect::Stateful;
+  KeptState &State = States.Kinds[Acc.Kind];
+  std::vector<Cell> Cells(K->Size, Cell::of(0));
+  const Value &Ptr = Call[Acc.Parameter];
+  if (Reads) {
+    if (!Accessor.load(Ptr, 0, K->Size, Cells.data(), Call.Site))
+      return false;
+    for (Cell &C : Cells)
+      C = Dom.join(C, C, {without(Path.Control.Label, Forged), Path.Control.Trace});
+    States.keep(State, Cells, "a stored `" + Acc.Kind + "`", Call.Site);
+    return true;
+  }
+  States.consult(State);
+  for (size_t I = 0; I < State.Cells.size(); I++) {
+    Cells[I] = Dom.join(StateTable::recall(State.Cells[I], PerCall), Cells[I],
+                        {LabelSet(Flow.Label | PerCall), Flow.Trace});
+    Cells[I].State &= Cell::Written | Cell::Known;
+    Path.Actions.Seen.add(Cells[I].taint());
+  }
+  return Accessor.store(Ptr, 0, K->Size, Cells.data(), Call.Site);
+}
+
+bool Library::declassifyBytes(Invocation &Call) {
+  Path.Actions.Effects |= Effect::Declassify;
+  Taint Ignored;
+  std::optional<std::string> Why;
+  if (!scan(Call[2], Extent::of(~0ULL), true, Call.Site, Ignored, Why))
+    return false;
+  Checker.noteDeclassification(Call.Site, Why.value_or(""));
+  return declassifyAt(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site, false);
+}
+
+bool Library::declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, bool Exported) {
+  const auto Spans = Accessor.spansOf(Ptr, Length, Site);
+  if (!Spans || Spans->empty())
+    return Spans.has_value();
+  const ByteSpan &Span = Spans->front();
+  if (!Dom.Regions[Ptr.Rgn].exact() || Span.Obj->Summary || Length.Most == Target::Unbounded) {
+    Checker.refuse(Site, "the bytes that this declassifies are not known",
+                   "name a fixed place, with a constant size or a length that SPLIT_LEN bounds");
+    return true;
+  }
+  for (int64_t I = Span.Begin; I < Span.End; I++) {
+    Cell C = Accessor.viewed(Accessor.loadByte(*Span.Obj, I), Ptr);
+    const LabelSet Before = C.Label;
+    Checker.declassify(C, Site, Exported);
+    C.State |= Span.Obj->Cells[I].stickiness();
+    if (C.Label != Before && !Span.Obj->Constant)
+      Mem.write(*Span.Obj, I, C);
+  }
+  return true;
+}
+
+bool Library::declassifyAfter(const Function &Callee, Invocation &Call) {
+  for (const DeclassificationSpec &Spec : Req.Declassifications) {
+    if (Spec.Callee != Callee.Name || Spec.Caller != Path.Frame->Fn.Name)
+      continue;
+    Path.Actions.Effects |= Effect::Declassify;
+    Checker.noteDeclassification(Call.Site, Spec.Why);
+    if (Spec.Parameter) {
+      Value Ptr = Call[*Spec.Parameter];
+      Ptr.Bits += Ptr.Rgn ? Spec.Bytes.Begin : 0;
+      if (!declassifyAt(Ptr, Extent::of(Spec.Bytes.End - Spec.Bytes.Begin), Call.Site,
+                        Spec.Exported))
+        return false;
+      continue;
+    }
+    for (size_t I = 0; I < Call.Result.size(); I++) {
+      const Slot &S = Call.Shape->Result[I];
+      std::array<Cell, 8> Cells;
+      for (unsigned Byte = 0; Byte < bytesIn(S.Width); Byte++) {
+        Cells[Byte] = Call.Result[I].cell(Byte);
+        if (Spec.Bytes.Begin <= S.Offset + Byte && S.Offset + Byte < Spec.Bytes.End)
+          Checker.declassify(Cells[Byte], Call.Site, Spec.Exported);
+      }
+      Call.Result[I] = Value::from(Cells.data(), bytesIn(S.Width));
+    }
+  }
+  return true;
+}
+
+// The rest is for harnesses around generated code, which state what the host and the source do.
+bool Library::relabel(Invocation &Call, LabelSet Drop, Taint Add) {
+  Path.Actions.Effects |= Effect::Declassify | Effect::NotMemoisable;
+  const auto Spans = Accessor.spansOf(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site);
+  for (const ByteSpan &Span : Spans.value_or(std::vector<ByteSpan>{}))
+    for (int64_t I = Span.Begin; I < Span.End; I++) {
+      const Cell &Old = Mem.read(*Span.Obj, I);
+      Taint T{without(Old.Label, Drop), Old.Trace};
+      T.add(Add);
+      Accessor.storeByte(*Span.Obj, I, Cell::unknown(T), Call.Site);
+    }
+  return Spans.has_value();
+}
+
+bool Library::forgeBytes(Invocation &Call) {
+  return relabel(Call, 0,
+                 {Forged | PerCall, Traces.origin(Call.Site, "the host controls these bytes")});
+}
+
+bool Library::endorseBytes(Invocation &Call) { return relabel(Call, Forged, {Chosen | PerCall}); }
+
+bool Library::expectPublic(Invocation &Call) {
+  Path.Actions.Effects |= Effect::Declassify | Effect::NotMemoisable;
+  const auto Spans = Accessor.spansOf(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site);
+  for (const ByteSpan &Span : Spans.value_or(std::vector<ByteSpan>{}))
+    for (int64_t I = Span.Begin; I < Span.End; I++)
+      Checker.checkPublic(Accessor.loadByte(*Span.Obj, I).taint(), Call.Site);
+  return Spans.has_value();
+}
+
+bool Library::expectTrusted(Invocation &Call) {
+  Path.Actions.Effects |= Effect::Declassify | Effect::NotMemoisable;
+  const std::optional<Cell> Any =
+      Accessor.summarise(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site);
+  if (Any)
+    Checker.checkTrusted(Any->taint(), Call.Site);
+  return Any.has_value();
+}
+
+} // namespace engine

@@ -1,0 +1,276 @@
+// Undecided branches. Paths run in the order of their blocks and are joined wherever they meet,
+// so the work does not grow with the number of paths. A loop is unrolled while a known counter
+// bounds it, and is otherwise widened to a fixed point.
+#include "interpret/Interpreter.h"
+
+namespace engine {
+
+namespace {
+
+/// How far a loop is unrolled. After that it is widened, which is as sound but less precise.
+struct Allowance {
+  unsigned Iterations;
+  uint64_t Work;
+};
+
+/// A counted loop with an undecided exit is unrolled while it stays within either: the first is for
+/// a light body over a buffer, and the second for a heavy body over a few blocks.
+constexpr Allowance Allowances[] = {{4096, 600'000}, {16, 20'000'000}};
+
+/// A loop whose every branch is known is executed until it has used up both of these. The work is
+/// a fiftieth of the default budget, so that one such loop cannot spend it.
+constexpr Allowance KnownLoop{4096, 20'000'000};
+
+/// Notices when a loop that is being executed goes on for too long.
+class LoopWatch {
+public:
+  void arrive(BlockId Header, bool Again, uint64_t Work) {
+    auto Run = std::ranges::find(Runs, Header, &Run::Header);
+    if (Run == Runs.end())
+      Run = Runs.insert(Run, {Header, 0, Work});
+    if (!Again)
+      *Run = {Header, 0, Work};
+    if (++Run->Iterations > KnownLoop.Iterations && Work - Run->WorkAtStart > KnownLoop.Work)
+      Overlong = Header;
+  }
+
+  // Whether to take this block's branch as undecided, so that the loop is joined instead.
+  bool stopsAt(const Function &Fn, BlockId Id) {
+    if (Overlong == NoBlock || !Fn.inLoop(Id, Overlong))
+      return false;
+    const CodeBlock &Block = Fn.Blocks[Id];
+    const auto Inside = [&](BlockId Next) { return Fn.inLoop(Next, Overlong); };
+    if (Block.Join != NoBlock && std::ranges::all_of(Block.Successors, Inside))
+      return false;
+    Overlong = NoBlock;
+    return true;
+  }
+
+private:
+  struct Run {
+    BlockId Header;
+    unsigned Iterations;
+    uint64_t WorkAtStart;
+  };
+  std::vector<Run> Runs;
+  BlockId Overlong = NoBlock;
+};
+
+bool equivalent(const Delta &A, const Delta &B) {
+  return std::ranges::equal(A, B, [](const ByteChange &X, const ByteChange &Y) {
+    return X.Place == Y.Place && X.After.equivalent(Y.After);
+  });
+}
+
+} // namespace
+
+/// The paths from an undecided branch to its post-dominator.
+struct Interpreter::Branching {
+  struct Pending {
+    BlockId From, To;
+    Delta Diff;
+  };
+  struct Loop {
+    uint64_t WorkAtStart = 0;
+    unsigned Iterations = 0;
+    bool Forked = false, Counted = false; // in this iteration
+    std::optional<Delta> Head = {};       // set once it is no longer unrolled
+    size_t ForksAtHead = 0;
+  };
+
+  Memory::Epoch Epoch;
+  BlockId Join;
+  std::vector<std::pair<Time, Taint>> Forks = {}; // the conditions so far, whenever they grew
+  std::map<unsigned, Pending> Waiting = {};
+  std::optional<Delta> Arrived = {};
+  std::map<BlockId, Loop> Loops = {};
+  bool Widened = false;
+
+  // A write can depend only on the branches before it.
+  Taint decidedBy(Time Stamp) const {
+    for (auto Fork = Forks.rbegin(); Fork != Forks.rend(); ++Fork)
+      if (Fork->first <= Stamp)
+        return Fork->second;
+    return {};
+  }
+  bool waitsBefore(unsigned Rank) const {
+    return !Waiting.empty() && Waiting.begin()->first < Rank;
+  }
+};
+
+unsigned Interpreter::rank(BlockId From, BlockId To) const {
+  const CodeBlock &Tgt = Path.Frame->Fn.Blocks[To];
+  return Tgt.Loop == To && Path.Frame->Fn.inLoop(From, To) ? Tgt.LoopEnd : Tgt.Position;
+}
+
+/// Runs one path from `To`. True if it returns from the function; false if it waits or ends.
+bool Interpreter::follow(BlockId From, BlockId To, Branching *Open) {
+  const Function &Fn = Path.Frame->Fn;
+  for (LoopWatch Watch;;) {
+    const CodeBlock &Block = Fn.Blocks[To];
+    if (Block.Loop == To)
+      Watch.arrive(To, Fn.inLoop(From, To), Budget.Work);
+    if (Open && Block.Loop == To && !Open->Loops.empty() && !iterate(*Open, From, To))
+      return false;
+    if (!execute(Block))
+      return false;
+    From = std::exchange(To, Block.Otherwise);
+    if (Block.End == CodeBlock::Terminator::Return ||
+        Block.End == CodeBlock::Terminator::Unreachable)
+      return Block.End == CodeBlock::Terminator::Return;
+
+    if (const Value &Test = Registers[Block.Condition]; Test.known() && !Watch.stopsAt(Fn, From)) {
+      for (auto [Case, Next] : Block.Cases)
+        if (Case == Test.Bits)
+          To = Next;
+      if (Open && Block.End == CodeBlock::Terminator::Branch)
+        for (auto &[Header, Loop] : Open->Loops)
+          for (const BlockId Successor : Block.Successors)
+            Loop.Counted |= Fn.inLoop(From, Header) && !Fn.inLoop(Successor, Header);
+    } else {
+      const Taint T = Checker.checkBranch(Test.taint(), Block.Site);
+      // With a path waiting inside it, a branch of its own would run the same blocks twice.
+      if (Open && (Block.Join == Open->Join || Block.Join == NoBlock ||
+                   Open->waitsBefore(rank(From, Block.Join)))) {
+        fork(*Open, From, T);
+        return false;
+      }
+      if (!explore(From, T))
+        return false;
+      To = Block.Join;
+    }
+    if (Open && (To == Open->Join || Open->waitsBefore(rank(From, To) + 1))) {
+      enqueue(*Open, From, To, Mem.changes(Open->Epoch));
+      return false;
+    }
+  }
+}
+
+/// Runs all sides of a branch and leaves their join in memory. False if none gets there.
+bool Interpreter::explore(BlockId From, Taint T) {
+  const Function &Fn = Path.Frame->Fn;
+  Branching Open{Mem.beginEpoch(), Fn.Blocks[From].Join};
+  const Taint Outer = Path.Control;
+  Path.Undecided++;
+  fork(Open, From, T);
+  while (!Open.Waiting.empty()) {
+    const Branching::Pending Side = std::move(Open.Waiting.extract(Open.Waiting.begin()).mapped());
+    // A statement's writes are labelled from memory, so it must end before memory changes paths.
+    const std::vector<Operation> &Ops = Fn.Blocks[Side.To].Ops;
+    const auto Next = std::ranges::find(Ops, Opcode::Statement, &Operation::Code);
+    if (Path.Frame->Statement && Next != Ops.end() && Next->Constant != *Path.Frame->Statement)
+      leaveStatement();
+    Mem.rollBack(Open.Epoch);
+    Mem.reapply(Side.Diff);
+    if (Path.Frame->Facts >= 0 && !Path.Frame->Statement && Next != Ops.end())
+      enterStatement(int(Next->Constant));
+    follow(Side.From, Side.To, &Open);
+  }
+  Mem.endEpoch(Open.Epoch);
+  Path.Undecided--;
+  Path.Control = Outer;
+  if (!Open.Arrived)
+    return false;
+  // What a loop leaves depends on how often it ran, even if only one path comes out of it.
+  if (Open.Widened)
+    for (ByteChange &Change : *Open.Arrived)
+      Change.After = Dom.join(Change.After, Change.After, Open.decidedBy(Change.After.Stamp));
+  Mem.reapply(*Open.Arrived);
+  return true;
+}
+
+void Interpreter::fork(Branching &Open, BlockId From, Taint T) {
+  const Function &Fn = Path.Frame->Fn;
+  Path.Control.add(T);
+  Taint All = Open.Forks.empty() ? Taint{} : Open.Forks.back().second;
+  if (Open.Forks.empty() || without(T.Label, All.Label)) {
+    All.add(T);
+    Open.Forks.emplace_back(Mem.tick(), All);
+  }
+  for (BlockId Header = Fn.Blocks[From].Loop; Header != NoBlock;
+       Header = Fn.Blocks[Header].OuterLoop) {
+    Branching::Loop &Loop =
+        Open.Loops.try_emplace(Header, Branching::Loop{Budget.Work}).first->second;
+    Loop.Forked = true;
+    // A known condition is taken as undecided only in order to stop unrolling.
+    if (Registers[Fn.Blocks[From].Condition].known() && !Loop.Head)
+      Loop.Head.emplace();
+  }
+  const Delta Diff = Mem.changes(Open.Epoch);
+  const CodeBlock &Block = Fn.Blocks[From];
+  for (size_t I = 0; I < Block.Successors.size(); I++)
+    if (std::optional<Delta> Taken = assume(Block, Block.Edges[I], Diff))
+      enqueue(Open, From, Block.Successors[I], std::move(*Taken));
+}
+
+/// The state in which a path takes an edge, or nothing if it cannot. A condition is not tied to the
+/// bytes that it was computed from, so memory is not narrowed with it.
+std::optional<Delta> Interpreter::assume(const CodeBlock &Block, const Edge &E,
+                                         const Delta &Diff) const {
+  const Value &Test = Registers[Block.Condition];
+  // A known condition is here only to be widened, and later iterations may take any edge.
+  if (!Test.known() && !Dom.assume(Test, E))
+    return std::nullopt;
+  return Diff;
+}
+
+void Interpreter::enqueue(Branching &Open, BlockId From, BlockId To, Delta Diff) {
+  Budget.Work += Diff.size() / 2;
+  const bool First = To == Open.Join ? !Open.Arrived : !Open.Waiting.contains(rank(From, To));
+  if (First && To == Open.Join)
+    Open.Arrived.emplace();
+  Delta &Earlier = To == Open.Join
+                       ? *Open.Arrived
+                       : Open.Waiting.try_emplace(rank(From, To), Branching::Pending{From, To, {}})
+                             .first->second.Diff;
+  if (First) {
+    Earlier = std::move(Diff);
+    return;
+  }
+  // What the other returns left unwritten is no input of the statement that happens to be last.
+  if (Path.Frame->Fn.Blocks[To].Epilogue)
+    leaveStatement();
+  Earlier = Mem.merge(Earlier, Diff, [&](const Cell &A, const Cell &B) {
+    return Dom.join(A, B,
+                    A.Stamp == B.Stamp ? Taint{} : Open.decidedBy(std::max(A.Stamp, B.Stamp)));
+  });
+}
+
+/// False if another iteration would show nothing new.
+bool Interpreter::iterate(Branching &Open, BlockId From, BlockId Header) {
+  const auto Found = Open.Loops.find(Header);
+  if (Found == Open.Loops.end())
+    return true;
+  if (!Path.Frame->Fn.inLoop(From, Header)) {
+    Open.Loops.erase(Found);
+    return true;
+  }
+  Branching::Loop &Loop = Found->second;
+  const bool Forked = std::exchange(Loop.Forked, false);
+  const bool Counted = std::exchange(Loop.Counted, false);
+  if (!Loop.Head) {
+    const bool Affordable = std::ranges::any_of(Allowances, [&](Allowance Most) {
+      return Loop.Iterations < Most.Iterations && Budget.Work - Loop.WorkAtStart < Most.Work;
+    });
+    // The first iteration began before the branch, so whether it is counted is not yet known.
+    if (!Forked || Loop.Iterations++ == 0 || (Counted && Affordable))
+      return true;
+  }
+
+  Delta Now = Mem.changes(Open.Epoch);
+  Budget.Work += Now.size();
+  Open.Widened = true;
+  if (Loop.Head) {
+    // Within the loop a value is that of its own iteration, so the conditions are not added yet.
+    Now = Mem.merge(*Loop.Head, Now, [&](const Cell &A, const Cell &B) { return Dom.widen(A, B); });
+    if (equivalent(Now, *Loop.Head) && Loop.ForksAtHead == Open.Forks.size())
+      return false;
+    Mem.rollBack(Open.Epoch);
+    Mem.reapply(Now);
+  }
+  Loop.Head = std::move(Now);
+  Loop.ForksAtHead = Open.Forks.size();
+  return true;
+}
+
+} // namespace engine

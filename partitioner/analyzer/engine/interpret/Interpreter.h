@@ -1,0 +1,71 @@
+// Runs one call of an entry on abstract values. Known control flow is executed; the sides of an
+// undecided branch are each run and then joined, with its condition's label on what differs.
+#pragma once
+
+#include "interpret/Facts.h"
+#include "interpret/World.h"
+
+#include <utility>
+
+namespace engine {
+
+/// A result of false means that no path goes on from here.
+class Interpreter {
+public:
+  explicit Interpreter(World &W)
+      : W(W), Mem(W.Mem), Dom(W.Dom), Traces(W.Traces), Accessor(W.Accessor), Checker(W.Checker),
+        Budget(W.Budget), Path(W.Path) {}
+
+  bool runEntry(const EntrySpec &Spec, Function &Fn, Invocation &Call);
+
+  /// Of the last entry.
+  std::vector<FrameFacts> Frames;
+
+private:
+  struct Branching;
+
+  // Execute.cpp: the operations within a block
+  bool execute(const CodeBlock &Block);
+  bool load(const Operation &Op);
+  bool store(const Operation &Op);
+  Value choose(const Operation &Op, const Value &Test, const Value &Yes, const Value &No);
+  Value mix(const Operation &Op);
+  Value pick(const Operation &Op);
+  Value undefined(const Operation &Op);
+  void redeclare(const Operation &Op);
+  void enterStatement(int Index);
+  void leaveStatement();
+
+  // Control.cpp: branches and loops
+  bool follow(BlockId From, BlockId To, Branching *Open);
+  bool explore(BlockId From, Taint T);
+  void fork(Branching &Open, BlockId From, Taint T);
+  std::optional<Delta> assume(const CodeBlock &Block, const Edge &E, const Delta &Diff) const;
+  void enqueue(Branching &Open, BlockId From, BlockId To, Delta Diff);
+  bool iterate(Branching &Open, BlockId From, BlockId Header);
+  unsigned rank(BlockId From, BlockId To) const;
+
+  // Calls.cpp
+  bool call(const Operation &Op);
+  bool callAnyOf(const std::vector<Function *> &Callees, const Value &Ptr, Invocation &Call);
+  bool invoke(Function &Fn, Invocation &Call);
+  bool invokeInHost(Function &Fn, Invocation &Call);
+  bool dispatch(Function &Fn, Invocation &Call);
+  bool runOrReplay(Function &Fn, Invocation &Call);
+  bool run(Function &Fn, Invocation &Call, int Facts = -1);
+  int frameFor(Function &Fn, const Invocation &Call);
+
+  World &W;
+  Memory &Mem;
+  Domain &Dom;
+  TraceTable &Traces;
+  MemoryAccessor &Accessor;
+  Rules &Checker;
+  WorkBudget &Budget;
+  PathState &Path;
+  const EntrySpec *Entry = nullptr;
+  Value *Registers = nullptr;
+  bool InHost = false;
+};
+
+} // namespace engine

@@ -1,0 +1,29 @@
+// The parts of the engine, wired together. Each is given only those before it that it uses.
+#pragma once
+
+#include "interpret/Library.h"
+
+namespace engine {
+
+struct World {
+  explicit World(const Request &Req) : Req(Req) {}
+
+  const Request &Req;
+  Memory Mem;
+  Domain Dom;
+  Program Prog{Req, Mem, Dom};
+  TraceTable Traces;
+  ObligationTable Obligations;
+  FindingList Findings{Prog.Sites, Req.Mode};
+  PathState Path;
+  Rules Checker{Findings, Traces, Prog.Sites, Dom, Path};
+  WorkBudget Budget{Req, Mem, Dom.Identities, Path};
+  MemoryAccessor Accessor{Req.Mode,    Mem,     Dom,    Traces, Prog.Sites,
+                          Obligations, Checker, Budget, Path};
+  Memoiser Memos{Req.Memoise, Mem, Dom, Traces, Findings, Obligations, Checker, Budget, Path};
+  HeapModel Heap{Mem, Dom, Memos};
+  StateTable States{Dom, Checker};
+  Library Lib{Req, Prog, Mem, Dom, Traces, Accessor, Heap, States, Checker, Path};
+};
+
+} // namespace engine

@@ -1,0 +1,322 @@
+#include "ir/Lowering.h"
+
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+
+namespace engine {
+
+using llvm::dyn_cast;
+using llvm::Instruction;
+using llvm::isa;
+
+namespace {
+
+bool wide(llvm::Type *Type) { return Type->getScalarSizeInBits() > 64; }
+
+bool aboutToSetBitField(const llvm::LoadInst &Load) {
+  return Load.hasOneUse() && Load.user_back()->getName().starts_with("bf.clear");
+}
+
+std::optional<uint64_t> constantOperand(const llvm::Value *V, unsigned Opcode) {
+  const auto *Binary = dyn_cast<llvm::BinaryOperator>(V);
+  const auto *Num = Binary ? dyn_cast<llvm::ConstantInt>(Binary->getOperand(1)) : nullptr;
+  if (!Num || Binary->getOpcode() != Opcode || Num->getBitWidth() > 64)
+    return std::nullopt;
+  return Num->getZExtValue();
+}
+
+/// The bits of a result that its only user looks at.
+uint64_t demandedBits(const llvm::Instruction &Result) {
+  const llvm::User *User = Result.hasOneUse() ? Result.user_back() : nullptr;
+  if (!User || User->getOperand(0) != &Result)
+    return ~0ULL;
+  for (const unsigned Shift : {Instruction::LShr, Instruction::AShr})
+    if (const auto By = constantOperand(User, Shift); By && *By < 64)
+      return ~0ULL << *By;
+  return constantOperand(User, Instruction::And).value_or(~0ULL);
+}
+
+uint64_t wholeBytes(uint64_t Bits) {
+  uint64_t Bytes = 0;
+  for (unsigned At = 0; At < 64; At += 8)
+    if (uint8_t(Bits >> At))
+      Bytes |= 0xffULL << At;
+  return Bytes;
+}
+
+} // namespace
+
+std::vector<SlotList> Lowering::operands(llvm::iterator_range<llvm::Use *> Uses) {
+  std::vector<SlotList> All;
+  for (const llvm::Use &Use : Uses)
+    All.push_back(operand(Use.get()));
+  return All;
+}
+
+SlotList Lowering::instruction(Instruction &Inst) {
+  llvm::Type *Type = Inst.getType();
+  if (auto *Read = dyn_cast<llvm::LoadInst>(&Inst))
+    return load(scalar(Read->getPointerOperand()), Type,
+                Type->isPointerTy()         ? Opcode::LoadPointer
+                : aboutToSetBitField(*Read) ? Opcode::LoadToUpdate
+                                            : Opcode::Load);
+  if (auto *Write = dyn_cast<llvm::StoreInst>(&Inst)) {
+    store(scalar(Write->getPointerOperand()), operand(Write->getValueOperand()));
+    return {};
+  }
+  if (auto *Each = dyn_cast<llvm::BinaryOperator>(&Inst))
+    return binary(*Each);
+  if (auto *Each = dyn_cast<llvm::ICmpInst>(&Inst))
+    return compare(*Each);
+  if (auto *Each = dyn_cast<llvm::CastInst>(&Inst))
+    return resize(*Each);
+  if (auto *Each = dyn_cast<llvm::SelectInst>(&Inst))
+    return select(*Each);
+  if (auto *Each = dyn_cast<llvm::CallBase>(&Inst))
+    return call(*Each);
+  if (auto *Each = dyn_cast<llvm::GEPOperator>(&Inst); Each && Type->isPointerTy())
+    return address(*Each);
+
+  switch (Inst.getOpcode()) {
+  case Instruction::FNeg:
+  case Instruction::FCmp:
+    return mix(Type, operands(Inst.operands()), true);
+  case Instruction::Freeze:
+    return operand(Inst.getOperand(0));
+  case Instruction::Fence:
+    return {};
+  case Instruction::ExtractElement:
+  case Instruction::InsertElement:
+  case Instruction::ShuffleVector:
+  case Instruction::ExtractValue:
+  case Instruction::InsertValue:
+    return rearrange(Inst);
+  default:
+    refuse(Inst.isAtomic() ? "an atomic update"
+                           : std::string("the operation `") + Inst.getOpcodeName() + "`");
+    return mix(Type, {}, false);
+  }
+}
+
+SlotList Lowering::mix(llvm::Type *Type, const std::vector<SlotList> &Inputs, bool LaneWise,
+                       Opcode Code) {
+  const size_t Lanes = IR.shape(Type).size();
+  LaneWise &= Type->isVectorTy() && !wide(Type);
+  auto Gather = [&](size_t Lane) {
+    SlotList Sources;
+    for (const SlotList &Input : Inputs)
+      if (LaneWise && Input.size() == Lanes)
+        Sources.push_back(Input[Lane]);
+      else
+        Sources.insert(Sources.end(), Input.begin(), Input.end());
+    return list(Sources);
+  };
+  const int64_t Everything = LaneWise ? 0 : Gather(0);
+  return eachLane(Type, [&](size_t Lane, unsigned Width) {
+    return emit(Code, Width, 0, 0, LaneWise ? Gather(Lane) : Everything);
+  });
+}
+
+SlotList Lowering::binary(llvm::BinaryOperator &Binary) {
+  static const std::map<unsigned, Opcode> Codes{
+      {Instruction::Add, Opcode::Add},   {Instruction::Sub, Opcode::Sub},
+      {Instruction::Mul, Opcode::Mul},   {Instruction::UDiv, Opcode::UDiv},
+      {Instruction::SDiv, Opcode::SDiv}, {Instruction::URem, Opcode::URem},
+      {Instruction::SRem, Opcode::SRem}, {Instruction::Shl, Opcode::Shl},
+      {Instruction::LShr, Opcode::LShr}, {Instruction::AShr, Opcode::AShr},
+      {Instruction::And, Opcode::And},   {Instruction::Or, Opcode::Or},
+      {Instruction::Xor, Opcode::Xor}};
+  const std::vector<SlotList> In = operands(Binary.operands());
+  const auto Code = Codes.find(Binary.getOpcode());
+  if (Code == Codes.end() || (wide(Binary.getType()) && !Binary.isBitwiseLogicOp())) {
+    const bool Divides = Binary.isIntDivRem() || Binary.getOpcode() == Instruction::FDiv ||
+                         Binary.getOpcode() == Instruction::FRem;
+    return mix(Binary.getType(), In, true, Divides ? Opcode::MixDividing : Opcode::Mix);
+  }
+  if (const auto By = constantOperand(&Binary, Binary.getOpcode());
+      By && Binary.isLogicalShift() && *By % 8 && *By < In[0][0].Width)
+    return {{shiftField(Binary, In[0][0], unsigned(*By)), In[0][0].Width, 0}};
+  return eachLane(Binary.getType(), [&](size_t I, unsigned Width) {
+    return emit(Code->second, Width, In[0][I].Reg, In[1][I].Reg);
+  });
+}
+
+/// A shift by part of a byte mixes the labels of neighbouring bytes. Clearing the bytes that
+/// cannot matter keeps a bit-field apart from those in the bytes beside it.
+Register Lowering::shiftField(llvm::BinaryOperator &Shift, Slot V, unsigned By) {
+  const uint64_t All = maskOf(V.Width);
+  auto Keep = [&](Register Reg, uint64_t Bits) {
+    Bits = wholeBytes(Bits & All) & All;
+    return Bits == All ? Reg : emit(Opcode::And, V.Width, Reg, number(Bits));
+  };
+  const bool Left = Shift.getOpcode() == Instruction::Shl;
+  const uint64_t Wanted = demandedBits(Shift) & All;
+  const uint64_t Given = constantOperand(Shift.getOperand(0), Instruction::And).value_or(All);
+  const Register Shifted = emit(Left ? Opcode::Shl : Opcode::LShr, V.Width,
+                                Keep(V.Reg, Left ? Wanted >> By : Wanted << By), number(By));
+  return Keep(Shifted, Left ? Given << By : Given >> By);
+}
+
+SlotList Lowering::compare(llvm::ICmpInst &Compare) {
+  using Predicate = llvm::CmpInst::Predicate;
+  static const std::map<Predicate, Opcode> Codes{
+      {Predicate::ICMP_EQ, Opcode::Equal},       {Predicate::ICMP_NE, Opcode::NotEqual},
+      {Predicate::ICMP_ULT, Opcode::Less},       {Predicate::ICMP_ULE, Opcode::LessOrEqual},
+      {Predicate::ICMP_SLT, Opcode::SignedLess}, {Predicate::ICMP_SLE, Opcode::SignedLessOrEqual}};
+  std::vector<SlotList> In = operands(Compare.operands());
+  if (wide(Compare.getOperand(0)->getType()))
+    return mix(Compare.getType(), In, false);
+  Predicate Pred = Compare.getPredicate();
+  if (!Codes.contains(Pred)) {
+    Pred = Compare.getSwappedPredicate();
+    std::swap(In[0], In[1]);
+  }
+  return eachLane(Compare.getType(), [&](size_t I, unsigned) {
+    return emit(Codes.at(Pred), In[0][I].Width, In[0][I].Reg, In[1][I].Reg);
+  });
+}
+
+SlotList Lowering::resize(llvm::CastInst &Cast) {
+  const SlotList In = operand(Cast.getOperand(0));
+  llvm::Type *Type = Cast.getType();
+  if (isa<llvm::BitCastInst>(Cast))
+    return regroup(In, Type);
+  const bool AnyWide = wide(Type) || wide(Cast.getSrcTy());
+  const bool Signs = isa<llvm::SExtInst>(Cast);
+  if (Type->isFPOrFPVectorTy() || Cast.getSrcTy()->isFPOrFPVectorTy() ||
+      (AnyWide && (Signs || Type->isVectorTy())))
+    return mix(Type, {In}, !AnyWide);
+  return eachLane(Type, [&](size_t I, unsigned Width) {
+    if (I >= In.size())
+      return number(0);
+    if (Width == In[I].Width)
+      return In[I].Reg;
+    return emit(Signs ? Opcode::SignExtend : Opcode::Resize, Width, In[I].Reg, 0, In[I].Width);
+  });
+}
+
+/// The same bits, cut into other lanes. The target is little-endian.
+SlotList Lowering::regroup(const SlotList &From, llvm::Type *Type) {
+  auto Piece = From.begin();
+  unsigned Used = 0;
+  return eachLane(Type, [&](size_t, unsigned Width) {
+    Register Lane = 0;
+    for (unsigned Filled = 0; Filled < Width;) {
+      const unsigned Take = std::min(Width - Filled, Piece->Width - Used);
+      Register Part = Piece->Reg;
+      if (Used)
+        Part = emit(Opcode::LShr, Piece->Width, Part, number(Used));
+      if (Used + Take < Piece->Width)
+        Part = emit(Opcode::Resize, Take, Part);
+      Lane = Filled ? emit(Opcode::Or, Width, Lane, emit(Opcode::Shl, Width, Part, number(Filled)))
+                    : Part;
+      Filled += Take;
+      Used += Take;
+      if (Used == Piece->Width) {
+        ++Piece;
+        Used = 0;
+      }
+    }
+    return Lane;
+  });
+}
+
+SlotList Lowering::rearrange(Instruction &Inst) {
+  llvm::Type *Type = Inst.getType(), *Whole = Inst.getOperand(0)->getType();
+  std::vector<SlotList> In = operands(Inst.operands());
+  if (Whole->isVectorTy() && wide(Whole))
+    return mix(Type, In, false);
+
+  if (auto *Shuffle = dyn_cast<llvm::ShuffleVectorInst>(&Inst))
+    return eachLane(Type, [&](size_t I, unsigned Width) {
+      const int From = Shuffle->getMaskValue(unsigned(I));
+      return From < 0 ? emit(Opcode::Undefined, Width)
+                      : In[From / In[0].size()][From % In[0].size()].Reg;
+    });
+
+  size_t First = 0; // the slot at which the element starts
+  llvm::Type *Halves = nullptr;
+  const bool Inserts = isa<llvm::InsertElementInst, llvm::InsertValueInst>(Inst);
+  if (Whole->isVectorTy()) {
+    const auto *Fixed = dyn_cast<llvm::ConstantInt>(Inst.getOperand(Inserts ? 2 : 1));
+    if (!Fixed || Fixed->getZExtValue() >= In[0].size()) {
+      // A lane chosen at run time goes through memory, so the choice is an address.
+      Variable Spill;
+      Spill.Size = uint32_t(IR.layout().getTypeAllocSize(Whole));
+      const Register Base = addLocal(Spill);
+      store(Base, In[0]);
+      const Register Lane = emit(Opcode::Index, PointerWidth, Base, In.back()[0].Reg,
+                                 int64_t(bytesIn(In[0][0].Width)));
+      if (Inserts)
+        store(Lane, In[1]);
+      return load(Inserts ? Base : Lane, Type);
+    }
+    First = Fixed->getZExtValue();
+  } else {
+    for (const unsigned Index : Inserts ? llvm::cast<llvm::InsertValueInst>(Inst).getIndices()
+                                        : llvm::cast<llvm::ExtractValueInst>(Inst).getIndices()) {
+      Halves = IR.halvesIn(Whole);
+      for (unsigned Before = 0; Before < Index; Before++)
+        First += IR.shape(Halves ? Halves : llvm::GetElementPtrInst::getTypeAtIndex(Whole, Before))
+                     .size();
+      Whole = llvm::GetElementPtrInst::getTypeAtIndex(Whole, Index);
+    }
+  }
+  if (Halves && !Inserts)
+    return regroup({In[0][First], In[0][First + 1]}, Type);
+  if (Halves)
+    In[1] = regroup(In[1], Halves);
+  return eachLane(Type, [&](size_t I, unsigned) {
+    if (!Inserts)
+      return In[0][First + I].Reg;
+    return I >= First && I - First < In[1].size() ? In[1][I - First].Reg : In[0][I].Reg;
+  });
+}
+
+SlotList Lowering::select(llvm::SelectInst &Select) {
+  const std::vector<SlotList> In = operands(Select.operands());
+  const bool LaneWise = Select.getCondition()->getType()->isVectorTy();
+  if (LaneWise && wide(Select.getType()))
+    return mix(Select.getType(), In, false);
+  const Opcode Code = LaneWise || !Mode.SelectIsBranch ? Opcode::Blend : Opcode::Select;
+  return eachLane(Select.getType(), [&](size_t I, unsigned Width) {
+    return emit(Code, Width, In[0][LaneWise ? I : 0].Reg, In[1][I].Reg, 0, In[2][I].Reg);
+  });
+}
+
+SlotList Lowering::address(const llvm::GEPOperator &GEP) {
+  Register At = scalar(GEP.getPointerOperand());
+  auto SizeOf = [&](llvm::Type *Type) { return int64_t(IR.layout().getTypeAllocSize(Type)); };
+  // An array of one element or none may be a flexible member.
+  auto Narrow = [&](llvm::Type *Type) {
+    if (Type && (Type->isStructTy() || (Type->isArrayTy() && Type->getArrayNumElements() > 1)))
+      At = emit(Opcode::Narrow, PointerWidth, At, 0, SizeOf(Type));
+  };
+  auto Advance = [&](int64_t Bytes) {
+    if (Bytes)
+      At = emit(Opcode::Offset, PointerWidth, At, 0, Bytes);
+  };
+  llvm::Type *Outer = nullptr;
+  for (auto Step = llvm::gep_type_begin(GEP); Step != llvm::gep_type_end(GEP); ++Step) {
+    const auto *Fixed = dyn_cast<llvm::ConstantInt>(Step.getOperand());
+    if (llvm::StructType *Record = Step.getStructTypeOrNull()) {
+      Advance(
+          int64_t(IR.layout().getStructLayout(Record)->getElementOffset(Fixed->getZExtValue())));
+      // Clang makes up unnamed struct types to hold initialisers and to pass arguments.
+      if (!Record->isLiteral())
+        Narrow(Step.getIndexedType());
+    } else if (Fixed) {
+      Advance(Fixed->getSExtValue() * SizeOf(Step.getIndexedType()));
+    } else {
+      Narrow(Outer);
+      Slot Index = operand(Step.getOperand()).at(0);
+      if (Index.Width < PointerWidth)
+        Index.Reg = emit(Opcode::SignExtend, PointerWidth, Index.Reg, 0, Index.Width);
+      At = emit(Opcode::Index, PointerWidth, At, Index.Reg, SizeOf(Step.getIndexedType()));
+      Block->Ops.back().Range = Ranges[Step.getOperand()];
+    }
+    Outer = Step.getIndexedType();
+  }
+  return {{At, PointerWidth, 0}};
+}
+
+} // namespace engine

@@ -1,0 +1,52 @@
+// What the translation of all functions shares: the module, its debug information and its types.
+#pragma once
+
+#include "ir/Program.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+
+namespace engine {
+
+/// The name of the call that keeps a variable of the source in memory.
+constexpr const char *KeepInMemory = "__split_keep";
+
+struct Program::Ir {
+  Program &Prog;
+  const Request &Req;
+  Memory &Mem;
+  Domain &Dom;
+  llvm::LLVMContext Context{};
+  std::unique_ptr<llvm::Module> Module{};
+  llvm::DenseMap<const llvm::GlobalValue *, ObjectId> Objects{};
+  std::map<std::tuple<std::string, unsigned, unsigned, std::string>, SiteId> SiteIds{};
+
+  const llvm::DataLayout &layout() const { return Module->getDataLayout(); }
+
+  /// 32-bit Arm passes a struct with a 64-bit member as an array of i64, of which one half may be a
+  /// pointer. A Value holds a pointer only by itself, so the elements of such arrays are kept as
+  /// two halves. This gives the type of the two, or null for any other aggregate.
+  llvm::Type *halvesIn(llvm::Type *Aggregate) const;
+  /// The scalars of a type, without registers.
+  SlotList shape(llvm::Type *Type) const;
+  /// Appends the value of each scalar, or nothing where it is undefined.
+  void evaluate(const llvm::Constant *Constant, std::vector<std::optional<Value>> &Into);
+
+  SiteId site(const std::string &File, unsigned Line, unsigned Column,
+              const llvm::DISubprogram *Fn);
+  SiteId site(const llvm::DILocation *Location);
+  SiteId site(const llvm::DIVariable *Var);
+  /// The bytes of a variable that SPLIT_SECRET covers, by its own annotation or by its fields'.
+  std::vector<SecretRange> secretsOf(const llvm::DIVariable *Var, uint64_t Size);
+
+  void prepare();
+  void addGlobals();
+  void initialise(Object &Obj, const llvm::Constant *Constant, uint64_t Offset);
+};
+
+std::string pathOf(const llvm::DIFile *File);
+void lowerFunction(Program::Ir &IR, llvm::Function &Source, Function &Fn);
+
+} // namespace engine

@@ -1,0 +1,103 @@
+// The rule secret-leak, and what may be declassified or released.
+#include "rules/Rules.h"
+
+namespace engine {
+
+namespace {
+
+constexpr const char *PlainCopyFix =
+    "if these bytes are public wherever they are kept, declassify them where they are computed; "
+    "to hand out a secret, export it in the spec";
+
+} // namespace
+
+void Rules::declassify(Cell &C, SiteId Site, bool Exported) {
+  Taint Integrity = C.taint();
+  Integrity.add(without(Path.Control.Label, AnySecret), Path.Control.Trace);
+  if (Integrity.Label & Forged) {
+    const bool ByBranch = Traces.kind(Integrity.Trace) == TraceTable::Kind::Control;
+    report(RuleId::ForgedInput, Integrity, ByBranch ? Traces.site(Integrity.Trace) : Site,
+           "untrusted host data influences a declassification", EndorseFix);
+  }
+  if (!Exported && (C.Label & Secret)) {
+    if (C.Label & Plain)
+      blame(RuleId::SecretLeak, C.Trace, Site, "plain copy of a secret is declassified",
+            "declassify only what is computed from the secret; to hand out the secret "
+            "itself, export it in the spec",
+            "is declassified");
+    else
+      Declassified.push_back({C.Held.identity(), C.Trace, Site});
+  }
+  C.Label = without(C.Label, AnySecret | Plain | Forged);
+  if (!C.region())
+    C.Held = {};
+}
+
+void Rules::checkStop(SiteId Site) {
+  if (Path.Control.Label & Secret)
+    report(RuleId::SecretLeak, Path.Control, Site, "a secret decides whether the TA stops",
+           "return a status that is declassified instead");
+}
+
+void Rules::checkHostCall(Taint Shown, const std::string &Name, SiteId Site) {
+  if (Shown.Label & Secret)
+    report(RuleId::SecretLeak, Shown, Site, "secret reaches " + Name + ", which runs in the host",
+           "keep " + Name + " in the TA, or give it only public data");
+}
+
+void Rules::checkObserved(Taint T, const std::string &Name, SiteId Site) {
+  if (const Taint Shown = T.Label & Secret ? T : Path.Control; Shown.Label & Secret)
+    report(RuleId::SecretLeak, Shown, Site,
+           "secret reaches " + Name + ", which the host can observe", "give it only public data");
+}
+
+/// A local entry draws its own secrets. Those that are compiled in must stay in the TA.
+void Rules::checkLocalRead(Taint T, const EntrySpec &Entry, SiteId Site) {
+  if (T.Label & Secret)
+    blame(RuleId::SecretLeak, T.Trace, Site,
+          "secret global is used by `" + Entry.Name + "`, which runs in the host",
+          "remove `local` from the entry", "is read in the host");
+}
+
+void Rules::checkPublic(Taint T, SiteId Site) {
+  if (T.Label & Secret)
+    blame(RuleId::SecretLeak, T.Trace, Site, "secret reaches the host",
+          "copy out only declared outputs", "must be public here");
+}
+
+void Rules::checkOutput(const EntrySpec &Entry, const ParameterSpec &Parameter,
+                        const std::vector<Cell> &Cells, SiteId Site) {
+  const std::string Name = Parameter.Name.empty() ? "the result of `" + Entry.Name + "`"
+                                                  : "the output `" + Parameter.Name + "`";
+  std::set<std::pair<TraceId, std::string>> Reported;
+  auto Once = [&](RuleId Rule, const Cell &C, const std::string &Message, const char *Fix) {
+    if (Reported.emplace(C.Trace, Message).second)
+      blame(Rule, C.Trace, Site, Message + Name, Fix, "reaches the host in " + Name);
+  };
+  for (const Cell &C : Cells) {
+    const bool IsSecret = C.Label & Secret;
+    if (C.region() || (C.Label & Address))
+      Once(RuleId::SecretLeak, C, "an address in the TA reaches ",
+           "hand out an offset or a handle");
+    else if ((C.Label & Forged) && (Parameter.Released || IsSecret))
+      Once(RuleId::ForgedInput, C, "untrusted host data influences what is released in ",
+           EndorseFix);
+    if (IsSecret && !Parameter.Released)
+      Once(RuleId::SecretLeak, C, "secret reaches ",
+           "keep the secret in a handle; or, if this value is public by design, mark it "
+           "SPLIT_RELEASE(\"why\")");
+    else if (IsSecret && !Parameter.Exported &&
+             ((C.Label & Plain) || staysSecret(C.Held.identity())))
+      Once(RuleId::SecretLeak, C, "plain copy of a secret is released in ", PlainCopyFix);
+  }
+}
+
+void Rules::checkDeclassified() {
+  for (const DeclassifiedByte &Byte : Declassified)
+    if (staysSecret(Byte.Id))
+      blame(RuleId::SecretLeak, Byte.Trace, Byte.Site,
+            "plain copy of a secret that stays in the TA is declassified",
+            "if the bytes are public, declassify them before they are copied", "is declassified");
+}
+
+} // namespace engine
