@@ -1,0 +1,116 @@
+// What to analyse, as partitioner/model/request.py describes it.
+#pragma once
+
+#include "Semantics.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace engine {
+
+struct SourcePosition {
+  std::string File;
+  unsigned Line = 0, Column = 0;
+};
+
+struct ByteRange {
+  uint32_t Begin = 0, End = 0;
+};
+
+struct DeclarationSpec {
+  std::string Name;
+  SourcePosition At;
+};
+
+struct StatementRange {
+  int Index = 0;
+  SourcePosition Begin, End;
+};
+
+/// Which way a parameter's bytes travel.
+enum class Direction : uint8_t {
+  In,
+  Out,
+  InOut,
+  New,     // a handle that the entry makes
+  Handle,  // one that an earlier call made
+  Restore, // one of which only the stored bytes are there
+};
+
+/// Where the spec pins a function.
+enum class PinSide : uint8_t { Ta, Host };
+
+/// What a contract says of bytes. `Flow` gives them the labels of the call's inputs.
+enum class ContractLabel : uint8_t { Flow, Public, Secret, Forged };
+
+struct ParameterSpec {
+  std::string Name, Kind;
+  Direction Flow = Direction::In;
+  SourcePosition At;
+  uint32_t Size = 0;
+  bool ByValue = false, IsChosen = false, Released = false, Exported = false, Consumed = false;
+  std::optional<uint64_t> Maximum; // of a scalar that is a length
+  std::vector<ByteRange> SecretRanges;
+};
+
+struct EntrySpec {
+  std::string Name, Fn;
+  SourcePosition At;
+  std::vector<ParameterSpec> Parameters;
+  std::optional<ParameterSpec> Result;
+  bool Local = false;
+  std::map<std::string, PinSide> Pins;
+};
+
+struct KindSpec {
+  std::string Name;
+  SourcePosition At;
+  uint32_t Size = 0;
+  bool IsPublic = false;
+  std::vector<ByteRange> SecretRanges, Stored, Scalars;
+};
+
+struct AccessSpec {
+  unsigned Parameter = 0;
+  std::optional<uint64_t> Size, Count;
+  ContractLabel Label = ContractLabel::Flow;
+  std::string Kind;
+};
+
+struct ContractSpec {
+  SourcePosition At;
+  std::vector<AccessSpec> Reads, Writes;
+  ContractLabel Result = ContractLabel::Flow;
+  std::string Twin;
+  bool Stateful = false;
+};
+
+struct DeclassificationSpec {
+  std::string Caller, Callee, Why;
+  std::optional<uint64_t> Parameter;
+  ByteRange Bytes;
+  bool Exported = false;
+};
+
+struct Request {
+  std::string Bitcode;
+  Semantics Mode;
+  bool Passive = false;
+  bool Memoise = true; // off only to test that memos change no verdict
+  uint64_t StepLimit = 0, SecondLimit = 0, MebibyteLimit = 0;
+  std::vector<EntrySpec> Entries;
+  std::vector<KindSpec> Kinds;
+  std::vector<std::string> Random, Persistent;
+  std::map<std::string, ContractSpec> Contracts;
+  std::vector<DeclarationSpec> Secrets, Waivers;
+  std::vector<DeclassificationSpec> Declassifications;
+  std::map<std::string, std::vector<StatementRange>> Statements;
+};
+
+/// Throws std::runtime_error if the file cannot be read.
+Request readRequest(const std::string &Path);
+
+} // namespace engine

@@ -1,0 +1,303 @@
+#include "domain/Transfer.h"
+
+#include <bit>
+
+namespace engine {
+
+namespace {
+
+/// Masks and moduli up to a page are taken to be about alignment. Soundness depends on it: only
+/// the bits within a page say nothing about where the TA is loaded.
+constexpr uint64_t LargestAlignment = 4096;
+
+bool isComparison(Opcode Code) {
+  return Code >= Opcode::Equal && Code <= Opcode::SignedLessOrEqual;
+}
+bool isShift(Opcode Code) { return Code >= Opcode::Shl && Code <= Opcode::AShr; }
+
+/// Nothing for what C leaves undefined.
+std::optional<uint64_t> fold(const Operation &Op, uint64_t A, uint64_t B) {
+  const int64_t X = signExtend(A, Op.Width), Y = signExtend(B, Op.Width);
+  if (Op.Code >= Opcode::UDiv && Op.Code <= Opcode::SRem && (B == 0 || (X == INT64_MIN && Y == -1)))
+    return std::nullopt;
+  if (isShift(Op.Code) && B >= Op.Width)
+    return Op.Constant == MayShiftAllOut ? std::optional<uint64_t>(0) : std::nullopt;
+  switch (Op.Code) {
+  case Opcode::Add:
+    return A + B;
+  case Opcode::Sub:
+    return A - B;
+  case Opcode::Mul:
+    return A * B;
+  case Opcode::UDiv:
+    return A / B;
+  case Opcode::SDiv:
+    return X / Y;
+  case Opcode::URem:
+    return A % B;
+  case Opcode::SRem:
+    return X % Y;
+  case Opcode::Shl:
+    return A << B;
+  case Opcode::LShr:
+    return A >> B;
+  case Opcode::AShr:
+    return X >> B;
+  case Opcode::And:
+    return A & B;
+  case Opcode::Or:
+    return A | B;
+  case Opcode::Xor:
+    return A ^ B;
+  case Opcode::Equal:
+    return A == B;
+  case Opcode::NotEqual:
+    return A != B;
+  case Opcode::Less:
+    return A < B;
+  case Opcode::LessOrEqual:
+    return A <= B;
+  case Opcode::SignedLess:
+    return X < Y;
+  case Opcode::SignedLessOrEqual:
+    return X <= Y;
+  case Opcode::SignExtend:
+    return signExtend(A, unsigned(Op.Constant));
+  default:
+    return A;
+  }
+}
+
+/// Builds a result out of bytes that are known, moved or computed.
+struct ResultBuilder {
+  Value Result;
+
+  void known(unsigned I, unsigned Byte) { Result.Bits |= uint64_t(Byte & 0xffU) << (8 * I); }
+  void unknown(unsigned I, LabelSet Label) {
+    Result.KnownBytes &= uint8_t(~(1U << I));
+    Result.Labels[I] = Label;
+    Result.Label |= Label;
+  }
+  void mixed(unsigned I, LabelSet Label) { unknown(I, computed(Label)); }
+  void moved(unsigned I, const Value &From, unsigned J) {
+    if (From.known(J))
+      return known(I, From.byte(J));
+    unknown(I, From.Labels[J]);
+    // A length that moves up is no longer bounded by its maximum.
+    if (I <= J || !From.payload(J).number())
+      Result.Payloads[I] = From.Payloads[J];
+  }
+};
+
+Value bitwise(const Operation &Op, const Value &A, const Value &B) {
+  const int Neutral = Op.Code == Opcode::And ? 0xff : 0;
+  const int Absorbing = Op.Code == Opcode::And ? 0 : Op.Code == Opcode::Or ? 0xff : -1;
+  ResultBuilder Out;
+  for (unsigned I = 0; I < bytesIn(Op.Width); I++) {
+    const int X = A.known(I) ? A.byte(I) : -2, Y = B.known(I) ? B.byte(I) : -2;
+    if (X == Absorbing || Y == Absorbing)
+      Out.known(I, Absorbing);
+    else if (X == Neutral || Y == Neutral)
+      Out.moved(I, X == Neutral ? B : A, I);
+    else if (X >= 0 && Y >= 0)
+      Out.known(I, Op.Code == Opcode::And ? X & Y : Op.Code == Opcode::Or ? X | Y : X ^ Y);
+    else
+      Out.mixed(I, A.Labels[I] | B.Labels[I]);
+  }
+  return Out.Result;
+}
+
+/// A carry moves upwards, so a byte depends on those below it.
+Value carrying(const Operation &Op, const Value &A, const Value &B) {
+  ResultBuilder Out;
+  bool Carry = false;
+  LabelSet Below = 0;
+  for (unsigned I = 0; I < bytesIn(Op.Width); I++) {
+    if (!Carry && Op.Code != Opcode::Mul && B.is(I, 0)) {
+      Out.moved(I, A, I);
+    } else if (!Carry && Op.Code == Opcode::Add && A.is(I, 0)) {
+      Out.moved(I, B, I);
+    } else {
+      Carry = true;
+      Below |= A.Labels[I] | B.Labels[I];
+      Out.mixed(I, Below);
+    }
+  }
+  return Out.Result;
+}
+
+/// Bit n of the result is bit n + `By` of `A`, which is `Width` bits wide.
+Value shifted(const Value &A, unsigned Width, int By, bool Signs, unsigned ResultWidth) {
+  const int Count = int(bytesIn(Width)), Top = Count - 1;
+  // The bytes above the value: copies of its sign, or zeros.
+  const bool FillKnown = !Signs || A.known(Top);
+  const uint64_t Bits = Signs && FillKnown ? signExtend(A.Bits, Width) : A.Bits;
+  const unsigned Fill = Signs && int64_t(Bits) < 0 ? 0xff : 0;
+  auto IsKnown = [&](int J) { return J < 0 || (J > Top ? FillKnown : A.known(J)); };
+  auto ByteAt = [&](int J) -> unsigned {
+    return J < 0 ? 0 : J > Top ? Fill : uint8_t(Bits >> (8 * J));
+  };
+  auto LabelAt = [&](int J) -> LabelSet { return IsKnown(J) ? 0 : A.Labels[std::min(J, Top)]; };
+
+  ResultBuilder Out;
+  const int Whole = By >> 3, Part = By & 7;
+  for (int I = 0; I < int(bytesIn(ResultWidth)); I++) {
+    const int Low = I + Whole, High = Part ? Low + 1 : Low;
+    if (IsKnown(Low) && IsKnown(High))
+      Out.known(I, (ByteAt(Low) | ByteAt(High) << 8U) >> Part);
+    else if (!Part && Low <= Top)
+      Out.moved(I, A, Low);
+    else
+      Out.mixed(I, LabelAt(Low) | LabelAt(High));
+  }
+  return Out.Result;
+}
+
+/// A number keeps its bound only if that bound shows that it is not negative.
+Value signExtended(const Domain &Dom, const Value &A, unsigned From, unsigned To) {
+  Value Result = shifted(A, From, 0, true, To);
+  const unsigned Top = bytesIn(From) - 1;
+  if (const NumberId Num = A.payload(Top).number()) {
+    const bool Positive = Dom.Numbers[Num].Maximum <= maskOf(From - 1);
+    for (unsigned I = Top; I < bytesIn(To); I++)
+      Result.Payloads[I] = Positive ? A.Payloads[Top] : Payload().packed();
+  }
+  return Result;
+}
+
+Value onUnknowns(const Domain &Dom, const Operation &Op, const Value &A, const Value &B,
+                 Taint Both) {
+  switch (Op.Code) {
+  case Opcode::And:
+  case Opcode::Or:
+  case Opcode::Xor:
+    return bitwise(Op, A, B);
+  case Opcode::Mul:
+    if ((A.known() && !A.Bits) || (B.known() && !B.Bits))
+      return Value::of(0);
+    for (auto [Factor, Other] : {std::pair{&B, &A}, std::pair{&A, &B}})
+      if (Factor->known() && std::has_single_bit(Factor->Bits))
+        return shifted(*Other, Op.Width, -std::countr_zero(Factor->Bits), false, Op.Width);
+    [[fallthrough]];
+  case Opcode::Add:
+  case Opcode::Sub:
+    return carrying(Op, A, B);
+  case Opcode::Resize:
+    return shifted(A, Op.Width, 0, false, Op.Width);
+  case Opcode::SignExtend:
+    return signExtended(Dom, A, unsigned(Op.Constant), Op.Width);
+  default:
+    break;
+  }
+  if (isShift(Op.Code) && B.known() && B.Bits < Op.Width + uint64_t(Op.Constant))
+    return shifted(A, Op.Width, Op.Code == Opcode::Shl ? -int(B.Bits) : int(B.Bits),
+                   Op.Code == Opcode::AShr, Op.Width);
+  return Value::unknown(isComparison(Op.Code) ? 1 : Op.Width, Both);
+}
+
+/// The distance from `B` to `A`, if both are exactly known places in one object.
+std::optional<int64_t> distance(const Region &Left, const Value &A, const Region &Right,
+                                const Value &B) {
+  if (Left.exact() && Right.exact() && !Left.Nullable && !Right.Nullable &&
+      Left.Targets[0].Obj == Right.Targets[0].Obj)
+    return int64_t(A.Bits - B.Bits);
+  return std::nullopt;
+}
+
+bool sameSingleObject(const Region &Left, const Region &Right) {
+  for (const Region *Side : {&Left, &Right})
+    for (const Target &Tgt : Side->Targets)
+      if (Left.Targets.empty() || Right.Targets.empty() || Tgt.Obj != Left.Targets[0].Obj)
+        return false;
+  return true;
+}
+
+bool neverEqual(const Region &Left, const Region &Right) {
+  for (const Target &One : Left.Targets)
+    for (const Target &Other : Right.Targets)
+      if (One.Obj == Other.Obj)
+        return false;
+  return !(Left.Nullable && Right.Nullable);
+}
+
+Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value &B) {
+  const Region &Left = Dom.Regions[A.Rgn], &Right = Dom.Regions[B.Rgn];
+  const Value &Addr = A.Rgn ? A : B, &Other = A.Rgn ? B : A;
+  Taint T{computed(A.Label), A.Trace};
+  T.add(computed(B.Label), B.Trace);
+  const std::optional<int64_t> Apart = distance(Left, A, Right, B);
+  const bool Related = sameSingleObject(Left, Right);
+
+  if (isComparison(Op.Code)) {
+    const bool Comparable = Other.Rgn || (Other.known() && Other.Bits == 0);
+    const bool Equality = Op.Code == Opcode::Equal || Op.Code == Opcode::NotEqual;
+    // Offsets are compared from the middle of the range, as they may be negative.
+    if (const auto Answer = Apart ? fold(Op, (1ULL << 40) + *Apart, 1ULL << 40) : std::nullopt)
+      return Value::of(*Answer);
+    if (Equality && Comparable && neverEqual(Left, Right))
+      return Value::of(Op.Code == Opcode::NotEqual);
+    // Where an object lies may differ from call to call.
+    T.Label |= Related || (Equality && Comparable) ? 0 : PerCall;
+    return Value::unknown(1, T);
+  }
+  const bool Whole = Op.Width == Dom.PointerWidth;
+  if (Whole && Op.Code == Opcode::Sub && Related)
+    return Apart ? Value::of(uint64_t(*Apart) & maskOf(Op.Width)) : Value::unknown(Op.Width, T);
+  if (Whole && !Other.Rgn) {
+    if (Op.Code == Opcode::Add || (Op.Code == Opcode::Sub && A.Rgn))
+      return advance(Dom, Op, Addr, Other, Op.Code == Opcode::Add ? 1 : -1);
+    if (Op.Code == Opcode::And && Other.known() &&
+        (~Other.Bits & maskOf(Op.Width)) < LargestAlignment)
+      return advance(Dom, Op, Addr, Value::unknown(Op.Width, {PerCall}), 1);
+  }
+  // Alignment says nothing about where the TA is.
+  const bool Alignment = (Op.Code == Opcode::And || Op.Code == Opcode::URem) && Other.known() &&
+                         Other.Bits <= LargestAlignment;
+  T.Label |= Alignment ? PerCall : Address | PerCall;
+  return Value::unknown(Op.Width, T);
+}
+
+} // namespace
+
+Value calculate(Domain &Dom, const Operation &Op, const Value &A, const Value &B) {
+  if (A.known() && B.known()) {
+    const std::optional<uint64_t> Bits = fold(Op, A.Bits, B.Bits);
+    return Bits ? Value::of(*Bits & maskOf(Op.Width)) : Value::unknown(Op.Width, {});
+  }
+  if (A.Rgn || B.Rgn)
+    return onAddresses(Dom, Op, A, B);
+  Taint Both{computed(A.Label), A.Trace};
+  Both.add(computed(B.Label), B.Trace);
+  Value Result = onUnknowns(Dom, Op, A, B, Both);
+  Result.Bits &= maskOf(Op.Width);
+  Result.Trace = Both.Trace;
+  return Result;
+}
+
+Value advance(Domain &Dom, const Operation &Op, const Value &Ptr, const Value &Index,
+              int64_t Scale) {
+  if (Index.known() && (Ptr.Rgn || Ptr.known())) {
+    Value Moved = Ptr;
+    const uint64_t Sum = Ptr.Bits + Index.Bits * uint64_t(Scale);
+    // Cells hold 32 bits of displacement. No object is that large, so this stays out of bounds.
+    Moved.Bits =
+        Ptr.Rgn
+            ? uint64_t(std::clamp<int64_t>(signExtend(Sum, Dom.PointerWidth), INT32_MIN, INT32_MAX))
+            : Sum & maskOf(Dom.PointerWidth);
+    return Moved;
+  }
+  Taint T{without(Ptr.Label, Plain), Ptr.Trace};
+  T.add(operandTaint(Index));
+  if (!Ptr.Rgn)
+    return Value::unknown(Dom.PointerWidth, T);
+  const std::array<int64_t, 2> Question{Ptr.Rgn, int64_t(Ptr.Bits)};
+  if (Op.Asked != Question) {
+    const Pointer Anywhere = Dom.Regions.addRange(
+        Ptr.pointer(), std::max<int64_t>(std::abs(Scale), 1), Op.Range.Least, Op.Range.Count);
+    Op.Asked = Question;
+    Op.Answer = {Anywhere.Rgn, Anywhere.Displacement};
+  }
+  return Dom.pointerTo({RegionId(Op.Answer[0]), Op.Answer[1]}, T);
+}
+
+} // namespace engine

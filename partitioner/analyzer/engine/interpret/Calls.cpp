@@ -1,0 +1,258 @@
+// Calls: through pointers, into the host, and into a function's body.
+#include "interpret/Interpreter.h"
+
+namespace engine {
+
+namespace {
+
+/// These bound the size of the answer. A call that is not recorded is analysed all the same, but
+/// placement cannot cut inside it.
+constexpr unsigned DeepestRecordedFrame = 8;
+constexpr size_t MostRecordedFrames = 4096;
+/// This bounds the engine's own stack. Passing it is a refusal.
+constexpr unsigned DeepestCall = 256;
+
+} // namespace
+
+bool Interpreter::runEntry(const EntrySpec &Spec, Function &Fn, Invocation &Call) {
+  if (Entry && (Entry->Pins != Spec.Pins || Entry->Local != Spec.Local))
+    W.Memos.forget();
+  Entry = &Spec;
+  Path = {};
+  InHost = Spec.Local;
+  Frames.clear();
+  Budget.beginEntry(Spec);
+  for (Function &Each : W.Prog.Functions)
+    Each.Running = false;
+  return invoke(Fn, Call);
+}
+
+bool Interpreter::call(const Operation &Op) {
+  const CallShape &Shape = Path.Frame->Fn.Calls[Op.Constant];
+  Invocation Call{Op.Site, {}, &Shape, std::vector<Value>(Shape.Result.size())};
+  for (const SlotList &Argument : Shape.Arguments)
+    for (const Slot &S : Argument)
+      Call.Arguments.push_back(Registers[S.Reg]);
+
+  const Value &Ptr = Registers[Shape.Callee];
+  if (!Ptr.Rgn)
+    return Accessor.checkAccess({Ptr, 0, Extent::of(1)}, Op.Site);
+  std::vector<Function *> Callees;
+  for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets)
+    Callees.push_back(Mem[Tgt.Obj].Fn);
+  if (std::ranges::count(Callees, nullptr) || Ptr.Bits)
+    return Checker.refuse(Op.Site, "call through a pointer that may not be a function",
+                          "keep function pointers in variables or tables of their own");
+  if (!(Callees.size() == 1 ? invoke(*Callees[0], Call) : callAnyOf(Callees, Ptr, Call)))
+    return false;
+  for (size_t I = 0; I < Shape.Result.size(); I++)
+    Registers[Shape.Result[I].Reg] = Call.Result[I];
+  return true;
+}
+
+/// A pointer to one of several functions is a branch with a side for each.
+bool Interpreter::callAnyOf(const std::vector<Function *> &Callees, const Value &Ptr,
+                            Invocation &Call) {
+  const Taint Choice = Checker.checkBranch(Ptr.taint(), Call.Site, "call that a secret selects");
+  const Taint Outer = Path.Control;
+  Path.Control.add(Choice);
+  Path.Undecided++;
+  CallShape Shape = *Call.Shape;
+  Shape.InLoop = true; // no side is sure to run, so none is a place to cut or cache
+  const Memory::Epoch Epoch = Mem.beginEpoch();
+  std::optional<Delta> Joined;
+  for (Function *Callee : Callees) {
+    Mem.rollBack(Epoch);
+    Mem.tick();
+    Invocation Side{Call.Site, Call.Arguments, &Shape, Call.Result};
+    if (!invoke(*Callee, Side))
+      continue;
+    for (size_t I = 0; I < Side.Result.size(); I++)
+      Call.Result[I] = Joined
+                           ? Dom.join(Call.Result[I], Side.Result[I], Shape.Result[I].Width, Choice)
+                           : Side.Result[I];
+    const Delta Diff = Mem.changes(Epoch);
+    Joined = !Joined ? Diff : Mem.merge(*Joined, Diff, [&](const Cell &A, const Cell &B) {
+      return Dom.join(A, B, Choice);
+    });
+  }
+  Mem.endEpoch(Epoch);
+  Path.Undecided--;
+  Path.Control = Outer;
+  if (Joined)
+    Mem.reapply(*Joined);
+  return Joined.has_value();
+}
+
+bool Interpreter::invoke(Function &Fn, Invocation &Call) {
+  if (Path.Frame) {
+    Path.Frame->Fn.Callees.insert(&Fn);
+    if (Path.Frame->Statement && (Fn.Defined || W.Req.Contracts.contains(Fn.Name)))
+      Frames[Path.Frame->Facts].Statements[*Path.Frame->Statement].Calls.insert(Fn.Name);
+  }
+  const auto Pin = Entry->Pins.find(Fn.Name);
+  const bool Pinned = Pin != Entry->Pins.end();
+  if (Pinned && Pin->second == PinSide::Ta)
+    Path.Actions.Effects |= Effect::Ta;
+  const bool Returned = Pinned && Pin->second == PinSide::Host && !InHost ? invokeInHost(Fn, Call)
+                                                                          : dispatch(Fn, Call);
+  return Returned && (!Path.Frame || W.Lib.declassifyAfter(Fn, Call));
+}
+
+/// The host sees all that the function reads and, if it is active, decides all that it writes.
+bool Interpreter::invokeInHost(Function &Fn, Invocation &Call) {
+  const Memory::Scope Scope = Mem.openScope();
+  const Activity Outer = std::exchange(Path.Actions, {});
+  for (const Value &Argument : Call.Arguments)
+    Path.Actions.Seen.add(Argument.taint());
+  InHost = true;
+  const bool Returned = dispatch(Fn, Call);
+  InHost = false;
+  const Footprint Touched = Mem.closeScope(Scope);
+  const std::string Name = "`" + Fn.Name + "`";
+
+  Taint Shown{without(Path.Actions.Seen.Label, Forged), Path.Actions.Seen.Trace};
+  for (const ByteRead &Read : Touched.Reads)
+    if (Read.Loaded && (Read.Content.Label & Secret))
+      Shown.Trace = Read.Content.Trace;
+  Shown.add(without(Path.Control.Label, Forged), Path.Control.Trace);
+  Checker.checkHostCall(Shown, Name, Call.Site);
+  if (Path.Actions.Effects & (Effect::Ta | Effect::Stateful))
+    Checker.refuse(Call.Site, Name + " runs in the host but calls what must run in the TA",
+                   "remove one of the two pins, or move that call out of " + Name);
+  Path.Actions.add(Outer);
+  Path.Actions.Effects |= Effect::Host;
+  if (!Returned || W.Req.Passive || !Path.Frame)
+    return Returned;
+
+  const Taint ForgedSource{
+      Forged | PerCall,
+      Traces.origin(Call.Site, Name + " runs in the host, which can return anything")};
+  auto Forge = [&](Cell C) {
+    if (C.Label & AnySecret)
+      return C;
+    const uint8_t History = C.history();
+    const Pointer Ptr = C.pointer();
+    C = Cell::unknown({LabelSet(C.Label | ForgedSource.Label), ForgedSource.Trace});
+    C.State = History | Cell::Written;
+    C.Held = Payload::ofPointer(Ptr);
+    return C;
+  };
+  for (const BytePlace &Place : Touched.Writes) {
+    Object &Obj = Mem[Place.Obj];
+    const Cell &C = Obj.Cells[Place.Offset];
+    // A secret object is already secret, but the host has still chosen what it holds.
+    if (C.stickiness() && !(Shown.Label & Secret))
+      Accessor.storeByte(Obj, Place.Offset, Cell::unknown(ForgedSource), Call.Site);
+    else
+      Accessor.storeByte(Obj, Place.Offset, Forge(C), Call.Site);
+  }
+  for (size_t I = 0; I < Call.Result.size(); I++) {
+    std::array<Cell, 8> Cells;
+    const unsigned Size = bytesIn(Call.Shape->Result[I].Width);
+    for (unsigned Byte = 0; Byte < Size; Byte++)
+      Cells[Byte] = Forge(Call.Result[I].cell(Byte));
+    Call.Result[I] = Value::from(Cells.data(), Size);
+  }
+  return true;
+}
+
+bool Interpreter::dispatch(Function &Fn, Invocation &Call) {
+  const Request &Req = W.Req;
+  if (std::ranges::count(Req.Random, Fn.Name))
+    return W.Lib.drawRandom(Fn, Call);
+  if (const auto Contract = Req.Contracts.find(Fn.Name); Contract != Req.Contracts.end()) {
+    if (Contract->second.Twin.empty())
+      return W.Lib.applyContract(Fn, Contract->second, Call);
+    Function *Twin = W.Prog.find(Contract->second.Twin);
+    if (!Twin || !Twin->Defined)
+      throw GiveUp{"the twin of `" + Fn.Name + "` has no body", Call.Site};
+    // The twin is not what runs, so nothing inside it may be cut or cached.
+    return runOrReplay(*Twin, Call);
+  }
+  if (Fn.Defined) {
+    const int Facts = frameFor(Fn, Call);
+    return Facts >= 0 ? run(Fn, Call, Facts) : runOrReplay(Fn, Call);
+  }
+  return W.Lib.callBuiltin(Fn, Call);
+}
+
+bool Interpreter::runOrReplay(Function &Fn, Invocation &Call) {
+  return W.Memos.runOrReplay(
+      Fn, Call, [this](Function &Callee, Invocation &Each) { return run(Callee, Each); });
+}
+
+/// Where the call's statements are to be recorded, if it runs once and has any worth recording.
+int Interpreter::frameFor(Function &Fn, const Invocation &Call) {
+  W.Prog.lower(Fn);
+  if (!Path.Frame) {
+    Frames.push_back({&Fn});
+    return 0;
+  }
+  if (!Path.Frame->Statement || Call.Shape->InLoop || !Call.Shape->HasBody || !Fn.HasStatements ||
+      Path.Frame->Depth >= DeepestRecordedFrame || Frames.size() >= MostRecordedFrames ||
+      (Path.Frame->Depth > 1 && !Fn.Wrapper))
+    return -1;
+  for (size_t I = Frames.size(); I-- > size_t(Path.Frame->Facts);)
+    if (FrameFacts &Earlier = Frames[I];
+        Earlier.Parent == Path.Frame->Facts && Earlier.Call == Call.Site && Earlier.Fn == &Fn) {
+      Earlier.Repeats = true;
+      return -1;
+    }
+  Frames.push_back({&Fn, Path.Frame->Facts, *Path.Frame->Statement, Call.Site});
+  return int(Frames.size() - 1);
+}
+
+bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
+  if (Fn.Running)
+    return Checker.refuse(Call.Site, "`" + Fn.Name + "` is recursive, so its stack has no bound",
+                          "rewrite the recursion as a loop");
+  if (Path.Frame && Path.Frame->Depth >= DeepestCall)
+    throw GiveUp{"calls are nested more than 256 deep", Call.Site};
+  W.Prog.lower(Fn);
+  size_t Next = 0;
+  for (const IrParameter &Parameter : Fn.Parameters)
+    for (const Slot &S : Parameter.Slots) {
+      if (Next < Call.Arguments.size())
+        Fn.Registers[S.Reg] = Call.Arguments[Next];
+      Next++;
+    }
+  if (Next > Call.Arguments.size() || Call.Result.size() > Fn.Result.size())
+    return Checker.refuse(Call.Site, "this call does not match the definition of `" + Fn.Name + "`",
+                          "make the declaration and the definition agree");
+
+  CallFrame Own{Fn,          Path.Frame,  Traces.enter(Path.context(), Call.Site, &Fn), Call.Site,
+                Mem.depth(), Budget.Work, Path.Frame ? Path.Frame->Depth + 1 : 1,       Facts};
+  for (LocalVariable &Local : Fn.Locals) {
+    const ObjectId Id = Mem.push(Local.Var, Facts).Id;
+    if (std::exchange(Local.LastObject, Id) != Id)
+      Fn.Registers[Local.Addr] =
+          Dom.pointerTo(Dom.Regions.to(Id, Local.FixedSize ? Local.Var.Size : Target::Unbounded));
+    Budget.Work += 1 + Local.Var.Size / 16;
+  }
+  const uint64_t StepsAtStart = Budget.Steps;
+  Value *const CallerRegisters = std::exchange(Registers, Fn.Registers.data());
+  Path.Frame = &Own;
+  Fn.Running = true;
+  if (Facts >= 0)
+    enterStatement(-1);
+  const bool Returned = follow(0, 0, nullptr);
+  leaveStatement();
+
+  for (size_t I = 0; Returned && I < Call.Result.size(); I++) {
+    Value &Result = Call.Result[I] = Registers[Fn.Result[I].Reg];
+    const auto Exit = std::ranges::find(Fn.Blocks, CodeBlock::Terminator::Return, &CodeBlock::End);
+    // After several `return`s, the step that matters is the one that chose the value.
+    if (Taint::urgency(Result.Label) && !Exit->Epilogue &&
+        Traces.kind(Result.Trace) != TraceTable::Kind::Control)
+      Result.Trace = Traces.extend(Result.Trace, TraceTable::Kind::Return, Own.Context, Exit->Site);
+  }
+  Fn.Running = false;
+  Fn.Cost = Budget.Steps - StepsAtStart;
+  Path.Frame = Own.Caller;
+  Registers = CallerRegisters;
+  Mem.popTo(Own.FirstObject);
+  return Returned;
+}
+
+} // namespace engine

@@ -1,0 +1,202 @@
+// The operations within a block.
+#include "domain/Transfer.h"
+#include "interpret/Interpreter.h"
+
+namespace engine {
+
+bool Interpreter::execute(const CodeBlock &Block) {
+  Budget.spend(Block.Ops.size() + 1);
+  for (const Operation &Op : Block.Ops) {
+    Value &Out = Registers[Op.Out];
+    const Value &A = Registers[Op.A], &B = Registers[Op.B];
+    switch (Op.Code) {
+    case Opcode::UDiv:
+    case Opcode::SDiv:
+    case Opcode::URem:
+    case Opcode::SRem:
+      Checker.checkDivision(A.Label & Secret ? A.taint() : B.taint(), Op.Site);
+      [[fallthrough]];
+    default:
+      Out = calculate(Dom, Op, A, B);
+      if (forgedSecret(Out.Label))
+        Checker.checkForged(Out, Op.Site, A.taint(), B.taint());
+      break;
+    case Opcode::Select:
+    case Opcode::Blend:
+      Out = choose(Op, A, B, Registers[Op.C]);
+      break;
+    case Opcode::Mix:
+    case Opcode::MixDividing:
+      Out = mix(Op);
+      break;
+    case Opcode::Pick:
+      Out = pick(Op);
+      break;
+    case Opcode::Undefined:
+      Out = undefined(Op);
+      break;
+    case Opcode::Offset:
+      Out = advance(Dom, Op, A, Value::of(uint64_t(Op.Constant)), 1);
+      break;
+    case Opcode::Index:
+      Out = advance(Dom, Op, B.known() ? A : Accessor.confine(A), B, Op.Constant);
+      break;
+    case Opcode::Narrow:
+      Out = Accessor.selectMember(Op, A);
+      break;
+    case Opcode::View: {
+      Taint View{SecretView, Traces.origin(Op.Site, "this field is SPLIT_SECRET")};
+      View.add(A.taint());
+      Out = A.Rgn ? Dom.pointerTo(A.pointer(), View) : A;
+      break;
+    }
+    case Opcode::Load:
+    case Opcode::LoadPointer:
+    case Opcode::LoadToUpdate:
+      if (!load(Op))
+        return false;
+      break;
+    case Opcode::Store:
+      if (!store(Op))
+        return false;
+      break;
+    case Opcode::Forget:
+    case Opcode::Allocate:
+      redeclare(Op);
+      break;
+    case Opcode::Classify:
+      for (const Target &Tgt : Dom.Regions.resolve(A.pointer()).Targets)
+        Accessor.classify(Mem[Tgt.Obj], Tgt.Offset, Path.Frame->Fn.Secrets[Op.Constant]);
+      break;
+    case Opcode::Call:
+      if (!call(Op))
+        return false;
+      break;
+    case Opcode::Statement:
+      if (Path.Frame->Facts >= 0)
+        enterStatement(int(Op.Constant));
+      break;
+    case Opcode::Unsupported:
+      return Checker.refuse(
+          Op.Site, Path.Frame->Fn.Messages[Op.Constant] + " cannot be analysed",
+          "write it in plain C, or move it into a function that the spec declares "
+          "`external`, with a contract or a C twin");
+    }
+  }
+  return true;
+}
+
+bool Interpreter::load(const Operation &Op) {
+  const Value &Ptr = Registers[Op.A];
+  const unsigned Size = bytesIn(Op.Width);
+  std::array<Cell, 8> Cells;
+  // Setting one bit-field keeps the others, so the local must start as zeros.
+  if (Op.Code == Opcode::LoadToUpdate && !Accessor.zeroUnwritten(Ptr, Op.Constant, Size, Op.Site))
+    return false;
+  if (!Accessor.load(Ptr, Op.Constant, Size, Cells.data(), Op.Site, Op.Code == Opcode::LoadPointer))
+    return false;
+  Value &Out = Registers[Op.Out] = Value::from(Cells.data(), Size);
+  if (!Out.Rgn)
+    Out.Bits &= maskOf(Op.Width);
+  if (forgedSecret(Out.Label))
+    Checker.checkForged(Out, Op.Site);
+  SiteInfo &Site = W.Prog.Sites[Op.Site];
+  Site.Seen |= Out.Label;
+  Site.Ran = true;
+  return true;
+}
+
+bool Interpreter::store(const Operation &Op) {
+  Value &V = Registers[Op.B];
+  const unsigned Size = bytesIn(Op.Width);
+  std::array<Cell, 8> Cells;
+  for (unsigned I = 0; I < Size; I++) {
+    // The register keeps the identity, so that storing it twice makes two copies of one byte.
+    if (needsIdentity(V.Labels[I], V.payload(I)))
+      V.Payloads[I] = Payload::ofIdentity(Dom.Identities.fresh()).packed();
+    Cells[I] = V.cell(I);
+  }
+  SiteInfo &Site = W.Prog.Sites[Op.Site];
+  Site.Seen |= V.Label;
+  Site.Ran = true;
+  return Accessor.store(Registers[Op.A], Op.Constant, Size, Cells.data(), Op.Site);
+}
+
+Value Interpreter::choose(const Operation &Op, const Value &Test, const Value &Yes,
+                          const Value &No) {
+  if (Test.known())
+    return Test.Bits ? Yes : No;
+  const Taint Choice = Op.Code == Opcode::Select ? Checker.checkBranch(Test.taint(), Op.Site)
+                                                 : Taint{influence(Test.Label), Test.Trace};
+  Value Picked = Dom.join(Yes, No, Op.Width, Choice);
+  Checker.checkForged(Picked, Op.Site, Choice, Yes.Label & Secret ? Yes.taint() : No.taint());
+  return Picked;
+}
+
+Value Interpreter::mix(const Operation &Op) {
+  Taint All, SecretSource;
+  for (const Register Source : Path.Frame->Fn.Lists[Op.Constant]) {
+    All.add(operandTaint(Registers[Source]));
+    if (Registers[Source].Label & Secret)
+      SecretSource = Registers[Source].taint();
+  }
+  if (Op.Code == Opcode::MixDividing)
+    Checker.checkDivision(SecretSource, Op.Site);
+  return Value::unknown(Op.Width, Checker.checkForged(All, Op.Site, SecretSource));
+}
+
+Value Interpreter::pick(const Operation &Op) {
+  const std::vector<Register> &Table = Path.Frame->Fn.Lists[Op.Constant];
+  const Value &Index = Registers[Op.A];
+  if (Index.known())
+    return Registers[Index.Bits < Table.size() ? Table[Index.Bits] : Op.B];
+  Value Any = Registers[Op.B];
+  for (const Register Element : Table)
+    Any = Dom.join(Any, Registers[Element], Op.Width, {influence(Index.Label), Index.Trace});
+  Checker.checkForged(Any, Op.Site, Index.taint());
+  return Any;
+}
+
+Value Interpreter::undefined(const Operation &Op) {
+  if (!W.Req.Mode.UnwrittenIsSecret)
+    return Value::unknown(Op.Width, {});
+  return Value::unknown(
+      Op.Width, {Secret | Plain | PerCall,
+                 Traces.origin(Op.Site, "this value is never set, so it counts as secret")});
+}
+
+void Interpreter::redeclare(const Operation &Op) {
+  Object &Obj = Mem[ObjectId(Path.Frame->FirstObject + Op.Constant) | Memory::StackBit];
+  if (Op.Code == Opcode::Allocate) {
+    const Extent Size = Accessor.extentOf(Registers[Op.A], Registers[Op.B].Bits, Op.Site);
+    Memory::resize(Obj, Size.Most, Size.Exact);
+  }
+  Budget.spend(Obj.size() / 8);
+  for (int64_t I = 0; I < Obj.size(); I++)
+    if (Obj.Cells[I].history() != Cell::Unwritten)
+      Mem.write(Obj, I, {.State = uint8_t(Cell::Unwritten | Obj.Cells[I].stickiness())});
+}
+
+void Interpreter::enterStatement(int Index) {
+  if (Path.Frame->Statement == Index)
+    return;
+  leaveStatement();
+  Path.Frame->Statement = Index;
+  Path.Frame->Scope = Mem.openScope();
+  Path.Frame->Outer = std::exchange(Path.Actions, {});
+  Path.Frame->StepsAtStatement = Budget.Steps;
+  Frames[Path.Frame->Facts].Statements[Index].Control |= Path.Control.Label;
+}
+
+void Interpreter::leaveStatement() {
+  if (!Path.Frame->Statement)
+    return;
+  StatementFacts &Facts = Frames[Path.Frame->Facts].Statements[*Path.Frame->Statement];
+  Facts.Steps += Budget.Steps - Path.Frame->StepsAtStatement;
+  Facts.Actions.add(Path.Actions);
+  Facts.add(Mem, Mem.closeScope(Path.Frame->Scope));
+  Path.Actions.add(Path.Frame->Outer);
+  Path.Frame->Statement.reset();
+}
+
+} // namespace engine

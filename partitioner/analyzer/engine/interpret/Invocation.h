@@ -1,0 +1,33 @@
+// One call, with the abstract values of its arguments and its result.
+#pragma once
+
+#include "ir/Code.h"
+#include "memory/Memory.h"
+
+namespace engine {
+
+struct Invocation {
+  SiteId Site = 0;
+  std::vector<Value> Arguments = {}; // every slot of every argument
+  const CallShape *Shape = nullptr;
+  std::vector<Value> Result = {};
+
+  size_t count() const { return Shape ? Shape->Arguments.size() : 0; }
+  /// The first slot of an argument. Throws GiveUp if the call has too few.
+  const Value &operator[](size_t Argument) const {
+    if (Argument >= count() || Shape->Arguments[Argument].empty())
+      throw GiveUp{"a call has fewer arguments than its function needs", Site};
+    size_t S = 0;
+    for (size_t Before = 0; Before < Argument; Before++)
+      S += Shape->Arguments[Before].size();
+    return Arguments[S];
+  }
+
+  /// Makes the result unknown.
+  void answer(Taint T) {
+    for (size_t I = 0; I < Result.size(); I++)
+      Result[I] = Value::unknown(Shape->Result[I].Width, T);
+  }
+};
+
+} // namespace engine

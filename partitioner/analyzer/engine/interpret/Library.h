@@ -1,0 +1,74 @@
+// Models of functions that have no body: the C library, and what annotations and specs declare.
+#pragma once
+
+#include "interpret/Accessor.h"
+#include "interpret/Heap.h"
+#include "interpret/States.h"
+#include "ir/Program.h"
+
+namespace engine {
+
+/// A model gives false if the path ends in it. It reaches memory through the Accessor, and leaves
+/// findings to the Rules.
+class Library {
+public:
+  Library(const Request &Req, Program &Prog, Memory &Mem, Domain &Dom, TraceTable &Traces,
+          MemoryAccessor &Accessor, HeapModel &Heap, StateTable &States, Rules &Checker,
+          PathState &Path)
+      : Req(Req), Prog(Prog), Mem(Mem), Dom(Dom), Traces(Traces), Accessor(Accessor), Heap(Heap),
+        States(States), Checker(Checker), Path(Path) {}
+
+  /// Runs the model of that name, and refuses the call if there is none.
+  bool callBuiltin(const Function &Fn, Invocation &Call);
+  bool drawRandom(const Function &Fn, Invocation &Call);
+  bool applyContract(const Function &Fn, const ContractSpec &Contract, Invocation &Call);
+  /// Applies the spec's declassifications to a call that has returned.
+  bool declassifyAfter(const Function &Callee, Invocation &Call);
+
+private:
+  using Model = bool (Library::*)(Invocation &);
+
+  // Libc.cpp
+  static Model modelOf(const std::string &Name);
+  bool copyBytes(Invocation &Call);
+  bool setBytes(Invocation &Call);
+  bool zeroBytes(Invocation &Call);
+  bool compareBytes(Invocation &Call);
+  bool compareStrings(Invocation &Call);
+  bool measureString(Invocation &Call);
+  bool copyString(Invocation &Call);
+  bool findByte(Invocation &Call);
+  bool allocateBytes(Invocation &Call);
+  bool allocateZeros(Invocation &Call);
+  bool reallocate(Invocation &Call);
+  bool allocate(Invocation &Call, const Extent &Size, bool Zeroed);
+  bool release(Invocation &Call);
+  bool prefetch(Invocation &Call);
+  bool stop(Invocation &Call);
+  bool scan(const Value &Ptr, const Extent &Length, bool ToZero, SiteId Site, Taint &T,
+            std::optional<std::string> &Bytes);
+  bool compare(Invocation &Call, const Extent &Length, bool ToZero);
+
+  // Contracts.cpp
+  bool transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invocation &Call);
+  bool declassifyBytes(Invocation &Call);
+  bool declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, bool Exported);
+  bool forgeBytes(Invocation &Call);
+  bool endorseBytes(Invocation &Call);
+  bool expectPublic(Invocation &Call);
+  bool expectTrusted(Invocation &Call);
+  bool relabel(Invocation &Call, LabelSet Drop, Taint Add);
+
+  const Request &Req;
+  Program &Prog;
+  Memory &Mem;
+  Domain &Dom;
+  TraceTable &Traces;
+  MemoryAccessor &Accessor;
+  HeapModel &Heap;
+  StateTable &States;
+  Rules &Checker;
+  PathState &Path;
+};
+
+} // namespace engine

@@ -1,0 +1,37 @@
+// What outlives a call of an entry.
+#pragma once
+
+#include "rules/Rules.h"
+
+namespace engine {
+
+/// The labels of a kind of handle, a global or an allocation, over all calls in any order.
+struct KeptState {
+  std::vector<Cell> Cells;
+  bool Exists = false;
+  bool Changes = false; // some entry writes it, or it is loaded from storage
+  unsigned Version = 0; // rises whenever it grows
+};
+
+class StateTable {
+public:
+  StateTable(Domain &Dom, Rules &Checker) : Dom(Dom), Checker(Checker) {}
+
+  /// Widens a state by what a call leaves behind, and refuses what must not be kept.
+  void keep(KeptState &State, const std::vector<Cell> &Cells, const std::string &Name, SiteId Site);
+  /// Notes that the running entry depends on a state, and so must run again if that grows.
+  void consult(const KeptState &State) { Consulted.emplace(&State, State.Version); }
+  /// A byte of a state as a later call finds it.
+  static Cell recall(const Cell &C, LabelSet Stage);
+
+  std::map<std::string, KeptState> Kinds;
+  /// With the allocations that outlive a call.
+  std::map<ObjectId, KeptState> Globals;
+  std::map<const KeptState *, unsigned> Consulted;
+
+private:
+  Domain &Dom;
+  Rules &Checker;
+};
+
+} // namespace engine

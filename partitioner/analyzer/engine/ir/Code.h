@@ -1,0 +1,116 @@
+// The program in the form that the interpreter runs: LLVM IR with vectors and aggregates split
+// into scalars, and with every value that outlives its block kept in memory. Memory is then the
+// only state that has to be joined where paths meet.
+#pragma once
+
+#include "domain/Domain.h"
+#include "memory/Variable.h"
+
+#include <deque>
+#include <optional>
+#include <set>
+#include <string>
+
+namespace engine {
+
+using BlockId = uint32_t;
+constexpr BlockId NoBlock = ~0U;
+
+struct SiteInfo {
+  std::string File;
+  unsigned Line = 0, Column = 0;
+  std::string Fn;
+  bool Waived = false; // by SPLIT_TIMING_OK
+  LabelSet Seen = 0;
+  bool Ran = false;
+  bool HostIndex = false; // the report lists it as an access that is assumed to be in bounds
+};
+
+/// One scalar of a value, and where it lies when that value is in memory.
+struct Slot {
+  Register Reg = 0;
+  unsigned Width = 0, Offset = 0;
+};
+using SlotList = std::vector<Slot>;
+
+struct CallShape {
+  Register Callee = 0;
+  std::vector<SlotList> Arguments;
+  SlotList Result;
+  bool HasBody = false, InLoop = false;
+};
+
+struct CodeBlock {
+  enum class Terminator : uint8_t { Jump, Branch, Return, Unreachable };
+
+  std::vector<Operation> Ops;
+  Terminator End = Terminator::Unreachable;
+  Register Condition = 0;
+  std::vector<std::pair<uint64_t, BlockId>> Cases;
+  BlockId Otherwise = NoBlock;
+  SiteId Site = 0;
+  bool Epilogue = false;
+
+  // Filled in by orderBlocks. Every block of a loop comes before every exit from it.
+  std::vector<BlockId> Successors;
+  std::vector<Edge> Edges; // one for each successor
+  unsigned Position = 0;
+  BlockId Loop = NoBlock;      // the header of the innermost loop around it, or itself
+  BlockId OuterLoop = NoBlock; // of a header
+  unsigned LoopEnd = 0;        // of a header: the position of its back edges
+  BlockId Join = NoBlock;      // the immediate post-dominator
+};
+
+struct SecretRange {
+  uint32_t Begin = 0, End = 0;
+  bool IsPointer = false;
+  std::string Name;
+  SiteId Site = 0;
+};
+
+struct LocalVariable {
+  Variable Var;
+  Register Addr = 0;
+  bool FixedSize = true;
+  ObjectId LastObject = 0; // that `Addr` points to
+};
+
+struct IrParameter {
+  SlotList Slots;
+  bool IsPointer = false;    // in the IR, whatever it is in the source
+  bool PointsToCopy = false; // `byval`: the source passes what it points to
+};
+
+struct Function {
+  std::string Name;
+  SiteId Site = 0;
+  bool Defined = false, Lowered = false, ReturnsInMemory = false;
+  std::vector<IrParameter> Parameters;
+  SlotList Result;
+  std::deque<LocalVariable> Locals;
+  std::vector<CodeBlock> Blocks;
+  /// There is no recursion, so one set of registers is enough. Constants are among them.
+  std::vector<Value> Registers;
+  std::vector<std::vector<Register>> Lists;
+  std::vector<CallShape> Calls;
+  std::vector<std::string> Messages;
+  std::vector<std::vector<SecretRange>> Secrets;
+  bool HasStatements = false;
+  bool Wrapper = false; // calls a function with a body outside any loop
+  std::set<int> RepeatingStatements;
+
+  bool Running = false;
+  std::optional<uint64_t> Cost; // steps of its last run
+  uint64_t Hits = 0, Misses = 0;
+  std::set<Function *> Callees;
+
+  bool inLoop(BlockId Block, BlockId Header) const {
+    return Blocks[Header].Position <= Blocks[Block].Position &&
+           Blocks[Block].Position < Blocks[Header].LoopEnd;
+  }
+};
+
+/// Finds the loops, an order in which to run blocks, and the post-dominators.
+void orderBlocks(Function &Fn);
+
+} // namespace engine

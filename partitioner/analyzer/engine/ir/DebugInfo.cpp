@@ -1,0 +1,105 @@
+// Source positions and SPLIT_SECRET declarations, from the debug information.
+#include "ir/Module.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/Support/Path.h"
+
+namespace engine {
+
+namespace {
+
+using llvm::dyn_cast_or_null;
+
+/// Looks through typedefs and qualifiers.
+const llvm::DIType *underlying(const llvm::DIType *Type) {
+  while (const auto *Derived = dyn_cast_or_null<llvm::DIDerivedType>(Type)) {
+    if (Derived->getTag() == llvm::dwarf::DW_TAG_pointer_type)
+      break;
+    Type = Derived->getBaseType();
+  }
+  return Type;
+}
+
+bool isPointer(const llvm::DIType *Type) {
+  Type = underlying(Type);
+  return Type && Type->getTag() == llvm::dwarf::DW_TAG_pointer_type;
+}
+
+bool declares(const std::vector<DeclarationSpec> &Declarations, llvm::StringRef Name,
+              const llvm::DIFile *File, unsigned Line) {
+  return llvm::any_of(Declarations, [&](const DeclarationSpec &Declaration) {
+    return Declaration.Name == Name && Declaration.At.Line == Line &&
+           Declaration.At.File == pathOf(File);
+  });
+}
+
+void addSecretFields(Program::Ir &IR, const llvm::DIType *Type, uint64_t Offset, uint64_t Size,
+                     std::vector<SecretRange> &Into) {
+  const auto *Composite = dyn_cast_or_null<llvm::DICompositeType>(underlying(Type));
+  if (!Composite)
+    return;
+  if (Composite->getTag() == llvm::dwarf::DW_TAG_array_type) {
+    const llvm::DIType *Element = underlying(Composite->getBaseType());
+    const uint64_t Stride = Element ? Element->getSizeInBits() / 8 : 0;
+    const size_t Before = Into.size();
+    for (uint64_t At = 0; Stride && At < Size && (At == 0 || Into.size() > Before); At += Stride)
+      addSecretFields(IR, Element, Offset + At, Stride, Into);
+    return;
+  }
+  for (const llvm::DINode *Node : Composite->getElements()) {
+    const auto *Field = llvm::dyn_cast<llvm::DIDerivedType>(Node);
+    if (!Field || Field->getTag() != llvm::dwarf::DW_TAG_member)
+      continue;
+    const uint64_t Begin = Offset + Field->getOffsetInBits() / 8;
+    const uint64_t End = Offset + (Field->getOffsetInBits() + Field->getSizeInBits() + 7) / 8;
+    if (declares(IR.Req.Secrets, Field->getName(), Field->getFile(), Field->getLine()))
+      Into.push_back({uint32_t(Begin), uint32_t(End), isPointer(Field->getBaseType()),
+                      Field->getName().str(),
+                      IR.site(pathOf(Field->getFile()), Field->getLine(), 0, nullptr)});
+    else
+      addSecretFields(IR, Field->getBaseType(), Begin, End - Begin, Into);
+  }
+}
+
+} // namespace
+
+std::string pathOf(const llvm::DIFile *File) {
+  if (!File)
+    return "";
+  llvm::SmallString<128> Path;
+  if (!llvm::sys::path::is_absolute(File->getFilename()))
+    Path = File->getDirectory();
+  llvm::sys::path::append(Path, File->getFilename());
+  llvm::sys::path::remove_dots(Path, true);
+  return Path.str().str();
+}
+
+SiteId Program::Ir::site(const std::string &File, unsigned Line, unsigned Column,
+                         const llvm::DISubprogram *Fn) {
+  const SiteId Id = Prog.siteAt({File, Line, Column}, Fn ? Fn->getName().str() : "");
+  Prog.Sites[Id].Waived = Fn && declares(Req.Waivers, Fn->getName(), Fn->getFile(), Fn->getLine());
+  return Id;
+}
+
+SiteId Program::Ir::site(const llvm::DILocation *Location) {
+  return site(pathOf(Location->getFile()), Location->getLine(), Location->getColumn(),
+              Location->getScope()->getSubprogram());
+}
+
+SiteId Program::Ir::site(const llvm::DIVariable *Var) {
+  const auto *Scope = dyn_cast_or_null<llvm::DILocalScope>(Var->getScope());
+  return site(pathOf(Var->getFile()), Var->getLine(), 0, Scope ? Scope->getSubprogram() : nullptr);
+}
+
+std::vector<SecretRange> Program::Ir::secretsOf(const llvm::DIVariable *Var, uint64_t Size) {
+  std::vector<SecretRange> Ranges;
+  if (declares(Req.Secrets, Var->getName(), Var->getFile(), Var->getLine()))
+    Ranges.push_back(
+        {0, uint32_t(Size), isPointer(Var->getType()), Var->getName().str(), site(Var)});
+  else if (!Req.Secrets.empty())
+    addSecretFields(*this, Var->getType(), 0, Size, Ranges);
+  return Ranges;
+}
+
+} // namespace engine

@@ -1,0 +1,243 @@
+#include "ir/Lowering.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/Support/Regex.h"
+
+namespace engine {
+
+using llvm::dyn_cast;
+namespace Intrinsic = llvm::Intrinsic;
+
+namespace {
+
+/// NEON operations in which a lane of the result depends on that lane of the operands alone.
+bool neonLaneWise(llvm::StringRef Name) {
+  static const llvm::Regex Pattern(
+      "^(sqr?dmul[hl]l?|sqrdml[as]h|[sup]mull?|[su]q(add|sub|neg|abs)|[su]r?h(add|sub)|[su]abd|abs|"
+      "[su]m(in|ax)|[su]q?r?shl|sqshlu|[su]?q?r?shru?n|[su]qxtu?n|r?(add|sub)hn|vs[lr]i|cls)$");
+  return Pattern.match(Name);
+}
+
+bool isBlank(const std::string &Assembly) {
+  static const llvm::Regex Pattern("^([[:space:];]|/\\*([^*]|\\*+[^*/])*\\*+/|//[^\n]*(\n|$))*$");
+  return Pattern.match(Assembly);
+}
+
+} // namespace
+
+SlotList Lowering::call(llvm::CallBase &Call) {
+  if (Call.isInlineAsm())
+    return assembly(Call);
+  if (auto *Builtin = dyn_cast<llvm::IntrinsicInst>(&Call))
+    return intrinsic(*Builtin);
+  if (Call.getCalledOperand()->getName() == KeepInMemory)
+    return {};
+  return plainCall(Call, scalar(Call.getCalledOperand()));
+}
+
+SlotList Lowering::plainCall(llvm::CallBase &Call, Register Callee) {
+  CallShape Lowered{Callee, operands(Call.args()),
+                    eachLane(Call.getType(), [&](size_t, unsigned) { return fresh(); })};
+  Lowered.HasBody = Call.getCalledFunction() && !Call.getCalledFunction()->isDeclaration();
+  Fn.Calls.push_back(Lowered);
+  emit(Opcode::Call, 0, 0, 0, int64_t(Fn.Calls.size() - 1));
+  return Lowered.Result;
+}
+
+/// Empty assembly is a barrier for the compiler: each output is the input tied to it.
+SlotList Lowering::assembly(llvm::CallBase &Call) {
+  const auto *Code = llvm::cast<llvm::InlineAsm>(Call.getCalledOperand());
+  if (!isBlank(Code->getAsmString())) {
+    refuse("inline assembly");
+    return mix(Call.getType(), {}, false);
+  }
+  const auto Constraints = Code->ParseConstraints();
+  std::map<int, unsigned> ArgumentOf;
+  for (size_t I = 0; I < Constraints.size(); I++)
+    if (Constraints[I].hasArg())
+      ArgumentOf.emplace(int(I), unsigned(ArgumentOf.size()));
+
+  std::vector<Register> Outputs;
+  unsigned Index = 0;
+  for (const auto &Constraint : Constraints) {
+    if (Constraint.Type != llvm::InlineAsm::isOutput)
+      continue;
+    if (Constraint.isIndirect) {
+      if (llvm::is_contained(Constraint.Codes, "r"))
+        refuse("an assembly operand that may be a register or memory");
+      continue;
+    }
+    llvm::Type *Type = Call.getType();
+    if (Type->isStructTy())
+      Type = Type->getStructElementType(Index++);
+    SlotList Tied;
+    if (Constraint.hasMatchingInput())
+      Tied = operand(Call.getArgOperand(ArgumentOf[Constraint.MatchingInput]));
+    const SlotList Shape = IR.shape(Type);
+    for (size_t I = 0; I < Shape.size(); I++)
+      Outputs.push_back(Tied.size() == Shape.size() && Tied[I].Width == Shape[I].Width
+                            ? Tied[I].Reg
+                            : emit(Opcode::Undefined, Shape[I].Width));
+  }
+  return eachLane(Call.getType(), [&](size_t I, unsigned) { return Outputs.at(I); });
+}
+
+SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
+  llvm::Type *Type = Call.getType();
+  llvm::StringRef Name = Call.getCalledFunction()->getName();
+  switch (Call.getIntrinsicID()) {
+  case Intrinsic::dbg_declare:
+    declare(llvm::cast<llvm::DbgDeclareInst>(Call));
+    return {};
+  case Intrinsic::ptr_annotation: {
+    llvm::StringRef Text;
+    llvm::getConstantStringInfo(Call.getArgOperand(1), Text);
+    const Register Field = scalar(Call.getArgOperand(0));
+    return {{Text == "split.secret" ? emit(Opcode::View, PointerWidth, Field) : Field, PointerWidth,
+             0}};
+  }
+  case Intrinsic::expect:
+  case Intrinsic::expect_with_probability:
+  case Intrinsic::threadlocal_address:
+    return operand(Call.getArgOperand(0));
+  case Intrinsic::objectsize:
+    return eachLane(Type, [&](size_t, unsigned Width) {
+      return number(
+          llvm::cast<llvm::Constant>(Call.getArgOperand(1))->isOneValue() ? 0 : maskOf(Width));
+    });
+  case Intrinsic::is_constant:
+  case Intrinsic::stacksave:
+    return eachLane(Type, [&](size_t, unsigned) { return number(0); });
+  case Intrinsic::stackrestore:
+    return {};
+  case Intrinsic::vastart:
+    refuse("a variable argument list");
+    return {};
+  case Intrinsic::memcpy:
+  case Intrinsic::memcpy_inline:
+  case Intrinsic::memmove:
+  case Intrinsic::memset:
+  case Intrinsic::memset_inline:
+  case Intrinsic::prefetch:
+  case Intrinsic::trap:
+    return plainCall(Call, scalar(Call.getCalledOperand()));
+  case Intrinsic::sqrt:
+    return mix(Type, operands(Call.args()), true, Opcode::MixDividing);
+  default:
+    break;
+  }
+  if (Call.isAssumeLikeIntrinsic())
+    return mix(Type, {}, false);
+  if (std::optional<SlotList> Slots = integerIntrinsic(Call))
+    return *Slots;
+
+  bool LaneWise =
+      !Name.starts_with("llvm.vector.") && !Call.getCalledFunction()->isTargetIntrinsic();
+  if (Name.consume_front("llvm.aarch64.neon.")) {
+    const llvm::StringRef Operation = Name.split('.').first;
+    if (std::optional<SlotList> Slots = neonTransfer(Call, Operation))
+      return *Slots;
+    if (Operation.starts_with("tbl") || Operation.starts_with("tbx"))
+      return neonLookup(Call, Operation.starts_with("tbx"));
+    LaneWise = neonLaneWise(Operation) && !Name.contains(".lane");
+  }
+  const bool Pointers =
+      Type->isPtrOrPtrVectorTy() || llvm::any_of(Call.args(), [](auto &Use) {
+        return Use->getType()->isPtrOrPtrVectorTy() || Use->getType()->isMetadataTy();
+      });
+  if (Pointers || !Call.doesNotAccessMemory() || Call.arg_empty()) {
+    refuse("the builtin `" + Call.getCalledFunction()->getName().str() + "`");
+    return mix(Type, {}, false);
+  }
+  return mix(Type, operands(Call.args()), LaneWise);
+}
+
+/// These are spelt out so that known values stay known and moved bytes stay recognisable.
+std::optional<SlotList> Lowering::integerIntrinsic(llvm::IntrinsicInst &Call) {
+  llvm::Type *Type = Call.getType();
+  const Intrinsic::ID Id = Call.getIntrinsicID();
+  if (!Type->isIntOrIntVectorTy() || Type->getScalarSizeInBits() > 64 ||
+      !llvm::is_contained({Intrinsic::bswap, Intrinsic::fshl, Intrinsic::fshr, Intrinsic::abs,
+                           Intrinsic::umin, Intrinsic::umax, Intrinsic::smin, Intrinsic::smax,
+                           Intrinsic::usub_sat},
+                          Id))
+    return std::nullopt;
+  const std::vector<SlotList> In = operands(Call.args());
+  return eachLane(Type, [&](size_t Lane, unsigned Width) {
+    auto Op = [&](Opcode Code, Register A, Register B) { return emit(Code, Width, A, B); };
+    auto Blend = [&](Register Test, Register Yes, Register No) {
+      return emit(Opcode::Blend, Width, Test, Yes, 0, No);
+    };
+    const Register A = In[0][Lane].Reg, Zero = number(0);
+    if (Id == Intrinsic::bswap) {
+      Register Swapped = Zero;
+      for (unsigned At = 0; At < Width; At += 8)
+        Swapped = Op(Opcode::Or, Op(Opcode::Shl, Swapped, number(8)),
+                     Op(Opcode::And, Op(Opcode::LShr, A, number(At)), number(0xff)));
+      return Swapped;
+    }
+    if (Id == Intrinsic::abs)
+      return Blend(Op(Opcode::SignedLess, A, Zero), Op(Opcode::Sub, Zero, A), A);
+    const Register B = In[1][Lane].Reg;
+    if (Id == Intrinsic::usub_sat)
+      return Blend(Op(Opcode::Less, A, B), Zero, Op(Opcode::Sub, A, B));
+    if (Id == Intrinsic::fshl || Id == Intrinsic::fshr) {
+      const Register By = Op(Opcode::And, In[2][Lane].Reg, number(Width - 1));
+      const Register Rest = Op(Opcode::Sub, number(Width), By);
+      const bool Left = Id == Intrinsic::fshl;
+      return Op(Opcode::Or, emit(Opcode::Shl, Width, A, Left ? By : Rest, MayShiftAllOut),
+                emit(Opcode::LShr, Width, B, Left ? Rest : By, MayShiftAllOut));
+    }
+    const bool IsSigned = Id == Intrinsic::smin || Id == Intrinsic::smax;
+    const Register Less = Op(IsSigned ? Opcode::SignedLess : Opcode::Less, A, B);
+    return Id == Intrinsic::umin || Id == Intrinsic::smin ? Blend(Less, A, B) : Blend(Less, B, A);
+  });
+}
+
+/// ld2 to ld4 and st2 to st4, with their consecutive, replicating and single-lane forms.
+std::optional<SlotList> Lowering::neonTransfer(llvm::IntrinsicInst &Call, llvm::StringRef Name) {
+  static const llvm::Regex Pattern("^(ld|st)(1x)?([234])(r|lane)?$");
+  llvm::SmallVector<llvm::StringRef> Parts;
+  if (!Pattern.match(Name, &Parts))
+    return std::nullopt;
+  const bool Loads = Parts[1] == "ld", Consecutive = !Parts[2].empty();
+  const auto Vectors = unsigned(Parts[3][0] - '0');
+  const std::vector<SlotList> In = operands(Call.args());
+  const Register Base = In.back()[0].Reg;
+  const SlotList Lanes = Loads ? IR.shape(Call.getType()->getStructElementType(0)) : In[0];
+  const auto *Only =
+      Parts[4] == "lane" ? llvm::cast<llvm::ConstantInt>(Call.getArgOperand(Vectors)) : nullptr;
+
+  std::vector<Register> Loaded;
+  for (unsigned Vector = 0; Vector < Vectors; Vector++)
+    for (size_t Lane = 0; Lane < Lanes.size(); Lane++) {
+      const size_t Element = !Parts[4].empty() ? Vector
+                             : Consecutive     ? Vector * Lanes.size() + Lane
+                                               : Lane * Vectors + Vector;
+      const unsigned Width = Lanes[Lane].Width;
+      const auto Offset = int64_t(Element * bytesIn(Width));
+      if (Only && Only->getZExtValue() != Lane)
+        Loaded.push_back(In[Vector][Lane].Reg);
+      else if (Loads)
+        Loaded.push_back(emit(Opcode::Load, Width, Base, 0, Offset));
+      else
+        emit(Opcode::Store, Width, Base, In[Vector][Lane].Reg, Offset);
+    }
+  return eachLane(Call.getType(), [&](size_t I, unsigned) { return Loaded.at(I); });
+}
+
+/// The table is in registers, so a secret index is no finding.
+SlotList Lowering::neonLookup(llvm::IntrinsicInst &Call, bool KeepsOld) {
+  const std::vector<SlotList> In = operands(Call.args());
+  SlotList Table;
+  for (size_t I = KeepsOld; I + 1 < In.size(); I++)
+    Table.insert(Table.end(), In[I].begin(), In[I].end());
+  const int64_t Elements = list(Table);
+  return eachLane(Call.getType(), [&](size_t Lane, unsigned Width) {
+    return emit(Opcode::Pick, Width, In.back()[Lane].Reg, KeepsOld ? In[0][Lane].Reg : number(0),
+                Elements);
+  });
+}
+
+} // namespace engine

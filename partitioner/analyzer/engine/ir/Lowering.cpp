@@ -1,0 +1,284 @@
+#include "ir/Lowering.h"
+#include "ir/IndexRanges.h"
+
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/DebugInfo.h"
+
+namespace engine {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+namespace {
+
+/// Lists a struct's members that are in no array or union. False if it has no array to index.
+bool findScalars(const llvm::DataLayout &Layout, llvm::Type *Type, uint32_t Offset,
+                 std::vector<ByteRange> &Scalars) {
+  auto *Record = dyn_cast<llvm::StructType>(Type);
+  if (!Record) {
+    if (Type->isIntOrPtrTy())
+      Scalars.push_back({Offset, Offset + uint32_t(Layout.getTypeStoreSize(Type))});
+    return Type->isArrayTy();
+  }
+  if (!Record->hasName() || !Record->getName().starts_with("struct."))
+    return false;
+  bool HasArray = false;
+  for (unsigned I = 0; I < Record->getNumElements(); I++) {
+    const auto At = uint32_t(Layout.getStructLayout(Record)->getElementOffset(I));
+    HasArray |= findScalars(Layout, Record->getElementType(I), Offset + At, Scalars);
+  }
+  return HasArray;
+}
+
+} // namespace
+
+void lowerFunction(Program::Ir &IR, llvm::Function &Source, Function &Fn) {
+  Lowering(IR, Source, Fn).run();
+}
+
+void Lowering::run() {
+  number(0);
+  Ranges = indexRanges(Source);
+  if (auto Found = IR.Req.Statements.find(Fn.Name); Found != IR.Req.Statements.end())
+    Statements = &Found->second;
+  Fn.HasStatements = Statements;
+  Fn.ReturnsInMemory = Source.hasStructRetAttr();
+  Fn.Result = IR.shape(Source.getReturnType());
+  for (llvm::Argument &Argument : Source.args()) {
+    Throughout[&Argument] = eachLane(Argument.getType(), [&](size_t, unsigned) { return fresh(); });
+    Fn.Parameters.push_back(
+        {Throughout[&Argument], Argument.getType()->isPointerTy(), Argument.hasByValAttr()});
+  }
+  for (llvm::BasicBlock &Basic : Source) {
+    const BlockId Id = BlockIds.size();
+    BlockIds[&Basic] = Id;
+  }
+  Fn.Blocks.resize(BlockIds.size());
+  for (llvm::BasicBlock &Basic : Source)
+    lowerBlock(Basic);
+  orderBlocks(Fn);
+  for (CodeBlock &Each : Fn.Blocks) {
+    const bool InLoop = Each.Loop != NoBlock;
+    // Outside loops a local is declared once, and it starts out unwritten anyway.
+    std::erase_if(Each.Ops,
+                  [&](const Operation &Op) { return Op.Code == Opcode::Forget && !InLoop; });
+    for (const Operation &Op : Each.Ops)
+      if (Op.Code == Opcode::Call) {
+        Fn.Calls[Op.Constant].InLoop = InLoop;
+        Fn.Wrapper |= !InLoop && Fn.Calls[Op.Constant].HasBody;
+      }
+  }
+}
+
+Register Lowering::fresh() {
+  Fn.Registers.emplace_back();
+  return Register(Fn.Registers.size() - 1);
+}
+
+Register Lowering::constant(const Value &V) {
+  if (V.known() && Numbers.contains(V.Bits))
+    return Numbers[V.Bits];
+  const Register Reg = fresh();
+  Fn.Registers[Reg] = V;
+  if (V.known())
+    Numbers[V.Bits] = Reg;
+  return Reg;
+}
+
+Register Lowering::emit(Opcode Code, unsigned Width, Register A, Register B, int64_t Constant,
+                        Register C) {
+  const Register Out = Width && Code != Opcode::Store ? fresh() : 0;
+  Block->Ops.push_back({Code, uint8_t(Width), Out, A, B, C, Constant, Site});
+  return Out;
+}
+
+int64_t Lowering::list(const SlotList &Slots) {
+  auto &Registers = Fn.Lists.emplace_back();
+  for (const Slot &S : Slots)
+    Registers.push_back(S.Reg);
+  return int64_t(Fn.Lists.size() - 1);
+}
+
+void Lowering::refuse(const std::string &What) {
+  Fn.Messages.push_back(What);
+  emit(Opcode::Unsupported, 0, 0, 0, int64_t(Fn.Messages.size() - 1));
+}
+
+SlotList Lowering::operand(const llvm::Value *V) {
+  for (const auto *Known : {&Throughout, &InBlock})
+    if (auto Found = Known->find(V); Found != Known->end())
+      return Found->second;
+  const auto *Fixed = dyn_cast<llvm::Constant>(V);
+  if (!Fixed)
+    return InBlock[V] = load(carrier(Carried, V), V->getType());
+  // Going through the members keeps their bounds.
+  if (const auto *GEP = dyn_cast<llvm::GEPOperator>(V))
+    return address(*GEP);
+  std::vector<std::optional<Value>> Values;
+  IR.evaluate(Fixed, Values);
+  return InBlock[V] = eachLane(V->getType(), [&](size_t I, unsigned Width) {
+           const std::optional<Value> &Lane = Values.at(I);
+           return Lane ? constant(*Lane) : emit(Opcode::Undefined, Width);
+         });
+}
+
+SlotList Lowering::load(Register Addr, llvm::Type *Type, Opcode Code) {
+  SlotList Slots = IR.shape(Type);
+  for (Slot &S : Slots)
+    S.Reg = emit(Code, S.Width, Addr, 0, S.Offset);
+  return Slots;
+}
+
+void Lowering::store(Register Addr, const SlotList &Slots) {
+  for (const Slot &S : Slots)
+    emit(Opcode::Store, S.Width, Addr, S.Reg, S.Offset);
+}
+
+Register Lowering::addLocal(Variable Var) {
+  Fn.Locals.push_back({std::move(Var), fresh()});
+  return Fn.Locals.back().Addr;
+}
+
+Register Lowering::carrier(llvm::DenseMap<const llvm::Value *, Register> &Carriers,
+                           const llvm::Value *V) {
+  if (!Carriers.contains(V)) {
+    Variable Var;
+    Var.Carried = true;
+    for (const Slot &S : IR.shape(V->getType()))
+      Var.Size = S.Offset + bytesIn(S.Width);
+    Carriers[V] = addLocal(Var);
+  }
+  return Carriers[V];
+}
+
+void Lowering::allocate(llvm::AllocaInst &Alloca) {
+  const uint64_t ElementSize = IR.layout().getTypeAllocSize(Alloca.getAllocatedType());
+  Variable Var;
+  Var.Site = Fn.Site;
+  if (Alloca.isStaticAlloca())
+    Var.Size = uint32_t(std::min<uint64_t>(
+        Alloca.getAllocationSize(IR.layout()).value_or(llvm::TypeSize::getZero()), INT32_MAX));
+  if (!Mode.HasMemberBounds && !Alloca.isArrayAllocation() &&
+      !findScalars(IR.layout(), Alloca.getAllocatedType(), 0, Var.Scalars))
+    Var.Scalars.clear();
+  std::vector<SecretRange> Secrets;
+  for (llvm::DbgDeclareInst *Declare : llvm::findDbgDeclares(&Alloca)) {
+    Var.Kind = Variable::Storage::Local;
+    Var.Name = Declare->getVariable()->getName();
+    Var.Site = IR.site(Declare->getDebugLoc().get());
+    Secrets = IR.secretsOf(Declare->getVariable(),
+                           Alloca.isStaticAlloca() ? Var.Size : Memory::LargestObject);
+  }
+  const size_t Index = LocalIndices[&Alloca] = Fn.Locals.size();
+  const Register Addr = addLocal(Var);
+  Fn.Locals.back().FixedSize = Alloca.isStaticAlloca();
+  Throughout[&Alloca] = {{Addr, PointerWidth, 0}};
+  if (!Alloca.isStaticAlloca())
+    emit(Opcode::Allocate, 0, scalar(Alloca.getArraySize()), number(ElementSize), int64_t(Index));
+  classify(Addr, std::move(Secrets));
+}
+
+void Lowering::declare(llvm::DbgDeclareInst &Declare) {
+  const llvm::DILocalVariable *Var = Declare.getVariable();
+  const llvm::Value *Addr = Declare.getAddress();
+  if (!Addr || !Mode.FollowsSource)
+    return;
+  // A large struct is passed, or returned, in the caller's memory.
+  if (isa<llvm::Argument>(Addr))
+    classify(scalar(Addr), IR.secretsOf(Var, Var->getSizeInBits().value_or(0) / 8));
+  else if (LocalIndices.contains(Addr) && !Var->isParameter())
+    emit(Opcode::Forget, 0, 0, 0, int64_t(LocalIndices[Addr]));
+}
+
+void Lowering::classify(Register Addr, std::vector<SecretRange> Ranges) {
+  if (Ranges.empty())
+    return;
+  Fn.Secrets.push_back(std::move(Ranges));
+  emit(Opcode::Classify, 0, Addr, 0, int64_t(Fn.Secrets.size() - 1));
+}
+
+void Lowering::locate(const llvm::Instruction &Inst) {
+  const llvm::DILocation *Location = Inst.getDebugLoc().get();
+  if (!Location || !Location->getLine() || isa<llvm::PHINode>(Inst))
+    return;
+  if (!isa<llvm::DbgInfoIntrinsic>(Inst))
+    Site = IR.site(Location);
+  else if (llvm::cast<llvm::DbgInfoIntrinsic>(Inst).getIntrinsicID() !=
+           llvm::Intrinsic::dbg_declare)
+    return;
+  if (!Statements)
+    return;
+  while (Location->getInlinedAt())
+    Location = Location->getInlinedAt();
+  const std::pair At{Location->getLine(), Location->getColumn()};
+  const std::string File = pathOf(Location->getFile());
+  // They come in pre-order, so the last that holds the location is the innermost.
+  int Index = -1;
+  for (const StatementRange &Range : *Statements)
+    if (std::pair{Range.Begin.Line, Range.Begin.Column} <= At &&
+        At <= std::pair{Range.End.Line, Range.End.Column} && Range.Begin.File == File)
+      Index = Range.Index;
+  if (Index != Statement)
+    emit(Opcode::Statement, 0, 0, 0, Index);
+  Statement = Index;
+}
+
+void Lowering::lowerBlock(llvm::BasicBlock &Basic) {
+  Block = &Fn.Blocks[BlockIds[&Basic]];
+  Block->Epilogue = Basic.getName() == "return";
+  InBlock.clear();
+  Statement.reset();
+  for (llvm::Instruction &Each : Basic) {
+    locate(Each);
+    if (Each.isTerminator()) {
+      terminate(Each);
+    } else if (auto *Alloca = dyn_cast<llvm::AllocaInst>(&Each)) {
+      allocate(*Alloca);
+    } else {
+      const SlotList Slots = isa<llvm::PHINode>(Each)
+                                 ? load(carrier(Incoming, &Each), Each.getType())
+                                 : instruction(Each);
+      (Basic.isEntryBlock() ? Throughout : InBlock)[&Each] = Slots;
+      if (!Basic.isEntryBlock() && Each.isUsedOutsideOfBlock(&Basic))
+        store(carrier(Carried, &Each), Slots);
+    }
+  }
+}
+
+void Lowering::terminate(llvm::Instruction &Terminator) {
+  llvm::BasicBlock *From = Terminator.getParent();
+  for (llvm::BasicBlock *To : llvm::successors(From))
+    for (llvm::PHINode &Phi : To->phis())
+      store(carrier(Incoming, &Phi), operand(Phi.getIncomingValueForBlock(From)));
+
+  Block->Site = Site;
+  auto *Choice = dyn_cast<llvm::SwitchInst>(&Terminator);
+  if (auto *Branch = dyn_cast<llvm::BranchInst>(&Terminator)) {
+    Block->End =
+        Branch->isConditional() ? CodeBlock::Terminator::Branch : CodeBlock::Terminator::Jump;
+    Block->Otherwise = BlockIds[Branch->getSuccessor(0)];
+    if (Branch->isConditional()) {
+      Block->Condition = scalar(Branch->getCondition());
+      Block->Cases.emplace_back(0, BlockIds[Branch->getSuccessor(1)]);
+      // Clang places the branch of `a && b` or of a loop away from the test that decides it.
+      const auto *Test = dyn_cast<llvm::CmpInst>(Branch->getCondition());
+      if (Test && Test->getDebugLoc() && Test->getDebugLoc().getLine() && Mode.FollowsSource)
+        Block->Site = IR.site(Test->getDebugLoc().get());
+    }
+  } else if (Choice && operand(Choice->getCondition()).size() == 1) {
+    Block->End = CodeBlock::Terminator::Branch;
+    Block->Condition = scalar(Choice->getCondition());
+    Block->Otherwise = BlockIds[Choice->getDefaultDest()];
+    for (const auto &Each : Choice->cases())
+      Block->Cases.emplace_back(Each.getCaseValue()->getZExtValue(),
+                                BlockIds[Each.getCaseSuccessor()]);
+  } else if (auto *Exit = dyn_cast<llvm::ReturnInst>(&Terminator)) {
+    Block->End = CodeBlock::Terminator::Return;
+    if (Exit->getReturnValue())
+      Fn.Result = operand(Exit->getReturnValue());
+  } else if (!isa<llvm::UnreachableInst>(Terminator)) {
+    refuse(Choice ? "a switch on more than 64 bits" : "a computed goto or `asm goto`");
+  }
+}
+
+} // namespace engine

@@ -1,0 +1,198 @@
+#include "memory/Memory.h"
+
+#include <algorithm>
+
+namespace engine {
+
+namespace {
+
+template <typename Iterator> void sortByPlace(Iterator Begin, Iterator End) {
+  auto Before = [](const auto &A, const auto &B) { return A.Place < B.Place; };
+  if (!std::is_sorted(Begin, End, Before))
+    std::sort(Begin, End, Before);
+}
+
+} // namespace
+
+Memory::Memory() {
+  Globals.reserve(MostObjects);
+  Stack.reserve(MostObjects);
+  Globals.emplace_back(); // no object has id zero
+}
+
+Object &Memory::addGlobal(const Variable *Var) {
+  if (Globals.size() == MostObjects)
+    throw GiveUp{"it has too many globals and allocations"};
+  Object &Obj = Globals.emplace_back();
+  Obj.Id = ObjectId(Globals.size() - 1);
+  Obj.Var = Var;
+  return Obj;
+}
+
+Object &Memory::push(const Variable &Var, int Frame) {
+  if (Top == MostObjects)
+    throw GiveUp{"it has too many local variables"};
+  if (Top == Stack.size())
+    Stack.emplace_back().Id = ObjectId(Top) | StackBit;
+  Object &Obj = Stack[Top++];
+  Obj.Var = &Var;
+  Obj.Frame = Frame;
+  Obj.Birth = Clock;
+  Obj.Unsized = Obj.MayBeSmaller = false;
+  Obj.SecretOrigin = 0;
+  Obj.Scalars = nullptr;
+  Obj.Cells.clear();
+  grow(Obj, Var.Size);
+  return Obj;
+}
+
+void Memory::grow(Object &Obj, int64_t Size) {
+  if (Size > LargestObject || Size < 0)
+    throw GiveUp{"`" + Obj.Var->Name + "` is larger than the limit of 4 MiB"};
+  const uint8_t State = Obj.Var->Carried ? 0 : Cell::Unwritten;
+  if (Size > Obj.size())
+    Obj.Cells.resize(Size, Cell{.State = State, .Stamp = Obj.Birth});
+}
+
+void Memory::resize(Object &Obj, int64_t Most, bool Exact) {
+  Obj.Unsized |= Most == Target::Unbounded;
+  Obj.MayBeSmaller |= !Exact || Most < Obj.size() || (Obj.size() && Most > Obj.size());
+  grow(Obj, Most == Target::Unbounded ? UnsizedModel : Most);
+}
+
+void Memory::expose(Object &Obj, int64_t Offset, bool Loaded) {
+  Cell &C = Obj.Cells[Offset];
+  if (Loaded)
+    C.ExposedIn = ScopeStart;
+  Exposed.push_back({{Obj.Id, uint32_t(Offset)}, C, Loaded});
+  if (Exposed.size() > CompactAt) {
+    compactReads(ReadMarks.back());
+    // Doubling keeps the cost of sorting in proportion to the reads.
+    CompactAt = 2 * Exposed.size() + (1U << 16);
+  }
+}
+
+void Memory::compactReads(size_t From) {
+  const auto Begin = Exposed.begin() + ptrdiff_t(From);
+  sortByPlace(Begin, Exposed.end());
+  auto Kept = Begin;
+  for (auto Read = Begin; Read != Exposed.end(); ++Read) {
+    // One place can be read as two paths left it, when a statement begins inside a branch.
+    if (Kept != Begin && Kept[-1].Place == Read->Place &&
+        Kept[-1].Content.Stamp == Read->Content.Stamp)
+      Kept[-1].Loaded |= Read->Loaded;
+    else
+      *Kept++ = *Read;
+  }
+  Exposed.erase(Kept, Exposed.end());
+}
+
+Memory::Epoch Memory::beginEpoch() {
+  const Epoch Epoch{EpochStart, Undo.size()};
+  EpochStart = tick();
+  return Epoch;
+}
+
+Delta Memory::changes(const Epoch &Epoch) {
+  sortByPlace(Undo.begin() + ptrdiff_t(Epoch.Mark), Undo.end());
+  Delta Diff;
+  Diff.reserve(Undo.size() - Epoch.Mark);
+  for (size_t I = Epoch.Mark; I < Undo.size(); I++) {
+    const BytePlace Place = Undo[I].Place;
+    Diff.push_back({Place, Undo[I].Content, (*this)[Place.Obj].Cells[Place.Offset]});
+  }
+  return Diff;
+}
+
+void Memory::rollBack(const Epoch &Epoch) {
+  for (; Undo.size() > Epoch.Mark; Undo.pop_back()) {
+    const Saved &Saved = Undo.back();
+    (*this)[Saved.Place.Obj].Cells[Saved.Place.Offset] = Saved.Content;
+  }
+}
+
+void Memory::reapply(const Delta &Diff) {
+  for (const ByteChange &Change : Diff) {
+    Cell &C = (*this)[Change.Place.Obj].Cells[Change.Place.Offset];
+    if (C.Stamp < EpochStart)
+      Undo.push_back({Change.Place, C});
+    C = Change.After;
+  }
+  tick();
+}
+
+void Memory::endEpoch(const Epoch &Epoch) {
+  rollBack(Epoch);
+  EpochStart = Epoch.OuterStart;
+}
+
+Delta Memory::merge(const Delta &A, const Delta &B,
+                    const std::function<Cell(const Cell &, const Cell &)> &Join) {
+  Delta Merged;
+  Merged.reserve(std::max(A.size(), B.size()));
+  for (auto Left = A.begin(), Right = B.begin(); Left != A.end() || Right != B.end();) {
+    const bool InLeft = Right == B.end() || (Left != A.end() && Left->Place <= Right->Place);
+    const bool InRight = Left == A.end() || (Right != B.end() && Right->Place <= Left->Place);
+    const ByteChange &Change = InLeft ? *Left : *Right;
+    const Cell &One = InLeft ? Left->After : Change.Before;
+    const Cell &Other = InRight ? Right->After : Change.Before;
+    // An old value that one path leaves in place is an input of the scope.
+    const Cell &Older = One.Stamp < Other.Stamp ? One : Other;
+    if (One.Stamp != Other.Stamp && Older.Stamp < ScopeStart)
+      Exposed.push_back({Change.Place, Older, false});
+    Merged.push_back({Change.Place, Change.Before, Join(One, Other)});
+    Left += InLeft;
+    Right += InRight;
+  }
+  return Merged;
+}
+
+Memory::Scope Memory::openScope() {
+  const Scope Scope{tick(), ScopeStart, Exposed.size(), Written.size()};
+  ScopeStart = Scope.Start;
+  ReadMarks.push_back(Scope.ReadMark);
+  return Scope;
+}
+
+Footprint Memory::closeScope(const Scope &Scope) {
+  compactReads(Scope.ReadMark);
+  Footprint Touched;
+  Touched.Reads.assign(Exposed.begin() + ptrdiff_t(Scope.ReadMark), Exposed.end());
+  std::vector<Write> Writes(Written.begin() + ptrdiff_t(Scope.WriteMark), Written.end());
+  sortByPlace(Writes.begin(), Writes.end());
+  discardScope(Scope);
+
+  for (const ByteRead &Read : Touched.Reads)
+    if (Read.Content.Stamp < ScopeStart)
+      Exposed.push_back(Read);
+  bool PassedOn = false;
+  for (const Write &Write : Writes) {
+    if (Touched.Writes.empty() || Touched.Writes.back() != Write.Place) {
+      Touched.Writes.push_back(Write.Place);
+      PassedOn = false;
+    }
+    if (!PassedOn && Write.Previous < ScopeStart) {
+      Written.push_back(Write);
+      PassedOn = true;
+    }
+  }
+  return Touched;
+}
+
+void Memory::discardScope(const Scope &Scope) {
+  Exposed.resize(Scope.ReadMark);
+  Written.resize(Scope.WriteMark);
+  ScopeStart = Scope.OuterStart;
+  ReadMarks.pop_back();
+}
+
+void Memory::unwind() {
+  Top = 0;
+  EpochStart = ScopeStart = 0;
+  Undo.clear();
+  Exposed.clear();
+  Written.clear();
+  ReadMarks.clear();
+}
+
+} // namespace engine

@@ -1,0 +1,85 @@
+// Collects findings and the notes that a reviewer reads, one for each cause.
+#pragma once
+
+#include "rules/Trace.h"
+
+namespace engine {
+
+enum class RuleId : uint8_t {
+  SecretLeak,
+  ForgedInput,
+  SecretBranch,
+  SecretIndex,
+  SecretDivision,
+  Unsupported,
+};
+
+struct RuleInfo {
+  const char *Name;
+  bool InTimingCheck; // it also reports on optimised IR
+};
+
+constexpr RuleInfo describe(RuleId Rule) {
+  switch (Rule) {
+  case RuleId::SecretLeak:
+    return {"secret-leak", false};
+  case RuleId::ForgedInput:
+    return {"forged-input", false};
+  case RuleId::SecretBranch:
+    return {"secret-branch", true};
+  case RuleId::SecretIndex:
+    return {"secret-index", true};
+  case RuleId::SecretDivision:
+    return {"secret-division", true};
+  case RuleId::Unsupported:
+    break;
+  }
+  return {"unsupported", true};
+}
+
+struct Finding {
+  RuleId Rule;
+  SiteId Site = 0;
+  std::string Message, Fix;
+  std::vector<TraceStep> Trace = {};
+  std::string Entry = {};
+};
+
+using Notes = std::set<std::pair<SiteId, std::string>>;
+
+class FindingList {
+public:
+  FindingList(const std::deque<SiteInfo> &Sites, const Semantics &Mode)
+      : Sites(Sites), TimingOnly(Mode.TimingOnly) {}
+
+  /// Whether a finding of this rule on this line would be new, and so worth the work of a trace.
+  bool wanted(RuleId Rule, SiteId Site) {
+    Attempts++;
+    if (Rule == RuleId::Unsupported)
+      Refusals++;
+    if (Muted || (TimingOnly && !describe(Rule).InTimingCheck))
+      return false;
+    return !Lines.contains({Rule, Sites[Site].File, Sites[Site].Line});
+  }
+
+  void add(Finding F) {
+    if (!wanted(F.Rule, F.Site))
+      return;
+    Lines.insert({F.Rule, Sites[F.Site].File, Sites[F.Site].Line});
+    F.Entry = Entry;
+    All.push_back(std::move(F));
+  }
+
+  std::vector<Finding> All;
+  Notes Declassified, Waived;
+  std::string Entry;
+  bool Muted = false;                  // during a trial run, whose inputs are not the real ones
+  uint64_t Attempts = 0, Refusals = 0; // repeats included
+
+private:
+  const std::deque<SiteInfo> &Sites;
+  bool TimingOnly;
+  std::set<std::tuple<RuleId, std::string, unsigned>> Lines;
+};
+
+} // namespace engine
