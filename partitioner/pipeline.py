@@ -83,6 +83,14 @@ def load(
     return analyse(declared, whole=whole)
 
 
+def add_obstacles(service: Service) -> None:
+    """Makes a finding of whatever would stop the build of a service that has none."""
+    from partitioner.build import dry_run
+
+    if service.halves and not service.findings:
+        service.halves.findings += dry_run.obstacles(service)
+
+
 def emit(service: Service, *, allow_unsound: bool = False) -> dict[str, str]:
     """Every file of the output, by its relative path."""
     # Later stages are imported when they run, since their libraries are slow to load.

@@ -17,8 +17,10 @@ int split_aes_ccm_seal(uint8_t *out, uint8_t *tag, size_t tag_size,
 		TEE_ALG_AES_CCM,       tag_size, key,	  key_size, nonce,
 		SPLIT_CCM_NONCE_BYTES, aad,	 aad_size};
 
-	if (!fits(tag_size, aad_size, size))
-		return SPLIT_TEE_FAILED;
+	if (!fits(tag_size, aad_size, size)) {
+		TEE_MemFill(tag, 0, tag_size);
+		return fail(SPLIT_TEE_FAILED, out, size);
+	}
 	return aead_seal(&ccm, out, tag, in, size);
 }
 
@@ -32,9 +34,7 @@ int split_aes_ccm_open(uint8_t *out, const uint8_t *tag, size_t tag_size,
 		TEE_ALG_AES_CCM,       tag_size, key,	  key_size, nonce,
 		SPLIT_CCM_NONCE_BYTES, aad,	 aad_size};
 
-	if (!fits(tag_size, aad_size, size)) {
-		TEE_MemFill(out, 0, size);
-		return SPLIT_TEE_FAILED;
-	}
+	if (!fits(tag_size, aad_size, size))
+		return fail(SPLIT_TEE_FAILED, out, size);
 	return aead_open(&ccm, out, tag, in, size);
 }

@@ -1,6 +1,7 @@
 #include <tee_internal_api.h>
 
 #include "../split_tee.h"
+#include "operation.h"
 
 #define BITS (8 * SPLIT_P256_BYTES)
 
@@ -41,8 +42,7 @@ static TEE_Result save(uint8_t bytes[SPLIT_P256_BYTES], const number n)
 					      &size, n);
 }
 
-int split_p256_lift(uint8_t y[SPLIT_P256_BYTES],
-		    const uint8_t x[SPLIT_P256_BYTES])
+static int lift(uint8_t y[SPLIT_P256_BYTES], const uint8_t x[SPLIT_P256_BYTES])
 {
 	number p, b, abscissa, square, root, work;
 
@@ -69,6 +69,14 @@ int split_p256_lift(uint8_t y[SPLIT_P256_BYTES],
 	if (TEE_BigIntCmp(work, square))
 		return SPLIT_TEE_INVALID;
 	return save(y, root) ? SPLIT_TEE_FAILED : SPLIT_TEE_OK;
+}
+
+int split_p256_lift(uint8_t y[SPLIT_P256_BYTES],
+		    const uint8_t x[SPLIT_P256_BYTES])
+{
+	const int status = lift(y, x);
+
+	return status ? fail(status, y, SPLIT_P256_BYTES) : SPLIT_TEE_OK;
 }
 
 /* Whether 0 < scalar < order, in constant time. */
@@ -129,10 +137,9 @@ int split_p256_ecdh(uint8_t shared[SPLIT_P256_BYTES],
 {
 	uint8_t y[SPLIT_P256_BYTES];
 	/* TEE_DeriveKey() ends the TA if either is invalid. */
-	const int status =
-		is_scalar(scalar) ? split_p256_lift(y, x) : SPLIT_TEE_INVALID;
+	int status = is_scalar(scalar) ? lift(y, x) : SPLIT_TEE_INVALID;
 
-	if (status)
-		return status;
-	return derive(shared, scalar, x, y) ? SPLIT_TEE_FAILED : SPLIT_TEE_OK;
+	if (!status && derive(shared, scalar, x, y))
+		status = SPLIT_TEE_FAILED;
+	return status ? fail(status, shared, SPLIT_P256_BYTES) : SPLIT_TEE_OK;
 }

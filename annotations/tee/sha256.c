@@ -1,6 +1,7 @@
 #include <tee_internal_api.h>
 
 #include "../split_tee.h"
+#include "operation.h"
 
 int split_sha256(uint8_t digest[32], const uint8_t *data, size_t size)
 {
@@ -10,8 +11,8 @@ int split_sha256(uint8_t digest[32], const uint8_t *data, size_t size)
 
 	if (TEE_AllocateOperation(&operation, TEE_ALG_SHA256, TEE_MODE_DIGEST,
 				  0))
-		return SPLIT_TEE_FAILED;
+		return fail(SPLIT_TEE_FAILED, digest, 32);
 	result = TEE_DigestDoFinal(operation, data, size, digest, &digest_size);
 	TEE_FreeOperation(operation);
-	return result ? SPLIT_TEE_FAILED : SPLIT_TEE_OK;
+	return result ? fail(SPLIT_TEE_FAILED, digest, 32) : SPLIT_TEE_OK;
 }

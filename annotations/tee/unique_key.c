@@ -2,6 +2,7 @@
 #include <tee_internal_api.h>
 
 #include "../split_tee.h"
+#include "operation.h"
 
 int split_unique_key(uint8_t key[32], const uint8_t *label, size_t size)
 {
@@ -18,13 +19,13 @@ int split_unique_key(uint8_t key[32], const uint8_t *label, size_t size)
 	TEE_Result result = TEE_SUCCESS;
 
 	if (size > SPLIT_UNIQUE_LABEL_MAX)
-		return SPLIT_TEE_FAILED;
+		return fail(SPLIT_TEE_FAILED, key, 32);
 	if (TEE_OpenTASession(&system, TEE_TIMEOUT_INFINITE, 0, NULL, &session,
 			      NULL))
-		return SPLIT_TEE_FAILED;
+		return fail(SPLIT_TEE_FAILED, key, 32);
 	result = TEE_InvokeTACommand(session, TEE_TIMEOUT_INFINITE,
 				     PTA_SYSTEM_DERIVE_TA_UNIQUE_KEY, types,
 				     params, NULL);
 	TEE_CloseTASession(session);
-	return result ? SPLIT_TEE_FAILED : SPLIT_TEE_OK;
+	return result ? fail(SPLIT_TEE_FAILED, key, 32) : SPLIT_TEE_OK;
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from partitioner.analyzer import native
+from partitioner.analyzer import compiler, native
 from partitioner.analyzer.units import UnitFacts, merge
 from partitioner.base import process
 from partitioner.base.digest import digest
@@ -16,7 +16,7 @@ from partitioner.base.errors import InputError, UsageError
 from partitioner.base.files import annotations_dir
 from partitioner.base.source import Location
 from partitioner.model.interface import SecretObject
-from partitioner.model.program import CType, Field, Program, Source, Variable
+from partitioner.model.program import Compiler, CType, Field, Program, Source, Variable
 from partitioner.model.target import DEFAULT, Target
 
 _TIME_LIMIT = 300  # seconds
@@ -32,10 +32,12 @@ _FIXED_FLAGS = (
     "-fno-common",
     "-U_FORTIFY_SOURCE",
     "-D__PARTITIONER__",
+    *compiler.FIXED_BUILTINS,
     "-Xclang",
     "-disable-O0-optnone",
 )
 _PROBE_FLAGS = (
+    "-O0",
     "-ferror-limit=0",
     "-fno-spell-checking",  # or a misspelt name would get its neighbour's value
     "-DSPLIT_QUOTED_(...)=#__VA_ARGS__",
@@ -45,9 +47,21 @@ _LEVELS = {"-O": "O1", "-Og": "O1", "-Ofast": "O3"} | {f"-O{n}": f"O{n}" for n i
 
 
 def read(sources: Sequence[Source], target: Target = DEFAULT) -> Program:
-    """Compiles and links the sources."""
+    """Compiles and links the sources, with `#if` resolved for the TA's compiler.
+
+    Where Clang cannot read what is meant for that compiler, it is resolved for Clang. The halves
+    hold only the branches that were read, either way.
+    """
     sources = list(dict.fromkeys(_checked(source) for source in sources))
-    return with_secrets(_read(sources, target, []), [])
+    builder = compiler.for_ta(target, sources)
+    try:
+        program = _read(sources, target, builder, [])
+    except InputError as error:
+        try:
+            program = _read(sources, target, None, [])
+        except UsageError:
+            raise error from None
+    return with_secrets(program, [])
 
 
 def with_secrets(program: Program, secrets: Iterable[SecretObject]) -> Program:
@@ -68,19 +82,22 @@ def with_secrets(program: Program, secrets: Iterable[SecretObject]) -> Program:
     if constants <= set(program.unfolded):
         return program
     unfolded = sorted(constants.union(program.unfolded))
-    return _read(program.sources, program.target, unfolded)
+    return _read(program.sources, program.target, program.compiler, unfolded)
 
 
 def _innermost(type: CType) -> CType:
     return _innermost(type.element) if type.category == "array" and type.element else type
 
 
-def _read(sources: Sequence[Source], target: Target, unfolded: list[str]) -> Program:
+def _read(
+    sources: Sequence[Source], target: Target, builder: Compiler | None, unfolded: list[str]
+) -> Program:
     units = [{"arguments": [*_arguments(s, target), "-O0", s.path]} for s in sources]
-    answer, bitcode = _compile(units, "always-inline", unfolded)
+    answer, bitcode = _compile(units, "always-inline", unfolded, builder)
     program = merge(sources, msgspec.json.decode(answer, type=list[UnitFacts]))
     program.bitcode = bitcode
     program.target = target
+    program.compiler = builder
     program.unfolded = unfolded
     files = {inclusion.file for unit in program.units for inclusion in unit.inclusions}
     digests = {file: digest(Path(file)) for file in files}
@@ -105,7 +122,7 @@ def optimised_bitcode(program: Program, flags: Sequence[str], keep: Collection[s
         }
         for source, unit in zip(program.sources, program.units, strict=True)
     ]
-    return _compile(units, f"default<{level}>", program.unfolded)[1]
+    return _compile(units, f"default<{level}>", program.unfolded, program.compiler)[1]
 
 
 def evaluate(
@@ -152,7 +169,8 @@ def _probe(
                 break
             probe.write_text("\n".join(lines) + "\n", errors="replace")
             flags = [*_PROBE_FLAGS, "-include", source.path]
-            answer = _run({"probe": [*_arguments(source, program.target), *flags, str(probe)]})
+            arguments = [*_arguments(source, program.target), *flags, str(probe)]
+            answer = _run({"probe": arguments}, program.compiler)
             for name, value in msgspec.json.decode(answer, type=dict[str, object]).items():
                 answers[int(name.rpartition("_")[2])] = value
     return answers
@@ -186,15 +204,18 @@ def _arguments(source: Source, target: Target) -> list[str]:
     return [f"--target={target.triple}", headers, *source.flags, *_FIXED_FLAGS, "-x", "c"]
 
 
-def _compile(units: object, passes: str, unfolded: list[str]) -> tuple[str, bytes]:
+def _compile(
+    units: object, passes: str, unfolded: list[str], builder: Compiler | None
+) -> tuple[str, bytes]:
     """What Clang says of the units, and their linked bitcode."""
     with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
         bitcode = Path(folder, "program.bc")
         request = {"units": units, "passes": passes, "unfolded": unfolded, "bitcode": str(bitcode)}
-        return _run(request), bitcode.read_bytes()
+        return _run(request, builder), bitcode.read_bytes()
 
 
-def _run(request: Mapping[str, object]) -> str:
+def _run(request: Mapping[str, object], builder: Compiler | None) -> str:
+    request = {**request, "compiler": builder} if builder else request
     done = process.attempt(
         [native.tool("frontend")],
         "read the sources with Clang",

@@ -4,15 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from partitioner.model.layout import Unit
 from partitioner.model.program import (
     Annotation,
     CType,
+    Effect,
     Function,
     Global,
     NamedType,
     Program,
+    Route,
     Source,
 )
 
@@ -49,6 +52,13 @@ def _rename(facts: UnitFacts, index: int) -> None:
     def id_of(name: str) -> str:
         return unit.symbols.get(name, name)
 
+    def reached(route: Route) -> Route:
+        return replace(route, root=id_of(route.root)) if isinstance(route.root, str) else route
+
+    def renamed(effect: Effect) -> Effect:
+        route = effect.route and reached(effect.route)
+        return replace(effect, route=route, callee=id_of(effect.callee))
+
     # A static local in dead code has no symbol.
     absent = {g.id for g in facts.globals if g.function and g.id not in unit.symbols}
     facts.globals = [variable for variable in facts.globals if variable.id not in absent]
@@ -62,6 +72,9 @@ def _rename(facts: UnitFacts, index: int) -> None:
             mention.id = id_of(mention.id)
         for call in function.calls:
             call.callee = call.callee and id_of(call.callee)
+        function.aliases = [(variable, reached(route)) for variable, route in function.aliases]
+        for effects in [function.effects, *(o for u in function.unordered for o in u.operands)]:
+            effects[:] = map(renamed, effects)
     for variable in facts.globals:
         variable.function = variable.function and id_of(variable.function)
     for item in unit.items:

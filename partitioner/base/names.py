@@ -3,6 +3,9 @@
 import re
 from collections.abc import Container
 
+# Before a name of the service's own that a half must not export as it is.
+OWN_PREFIX = "split_own_"
+
 
 def identifier(name: str) -> str:
     """`name` as a C identifier."""

@@ -6,6 +6,7 @@ import os
 import textwrap
 from collections.abc import Iterable, Mapping
 
+from partitioner import pipeline
 from partitioner.base import diagnostics
 from partitioner.base.wording import printable
 from partitioner.commands._service import load_from
@@ -18,6 +19,7 @@ _WIDTH = 100
 
 def run(args: argparse.Namespace) -> int:
     service = load_from(args)
+    pipeline.add_obstacles(service)
     if args.format == "text":
         print(diagnostics.render(service.warnings + service.findings), end="")
         if service.halves:

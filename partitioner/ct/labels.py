@@ -1,5 +1,6 @@
 """Which bytes of a TA's objects and globals are secret, and so may be varied."""
 
+from partitioner.base.names import OWN_PREFIX
 from partitioner.emulator.image import Image
 from partitioner.emulator.listing import source_name
 from partitioner.model.analysis import Span
@@ -43,7 +44,8 @@ class SecretBytes:
             symbol.address
             for symbol in self._image.objects
             if symbol.size == variable.type.size
-            and variable.name in (source_name(symbol.name), symbol.name.rpartition(".")[2])
+            and variable.name
+            in (source_name(symbol.name).removeprefix(OWN_PREFIX), symbol.name.rpartition(".")[2])
         }
         return found.pop() if len(found) == 1 and self._has_known_layout(variable.type) else None
 

@@ -46,8 +46,11 @@ def _define(option: str, argument: str) -> str:
     return f"#define {name} {value if equals else 1}\n"
 
 
-def _with_headers(bodies: list[Path], search: list[Path]) -> tuple[dict[Path, str], list[Path]]:
-    """The files by path, and the folders in `search` that they need."""
+def _with_headers(
+    bodies: list[Path], search: list[Path]
+) -> tuple[dict[Path, str], list[Path], list[Path]]:
+    """The files by path, the folders in `search` that they need, and all folders on their way."""
+    passed = [body.parent for body in bodies]
     files: dict[Path, str] = {}
     searched: dict[Path, None] = {}
     pending = list(bodies)
@@ -61,7 +64,18 @@ def _with_headers(bodies: list[Path], search: list[Path]) -> tuple[dict[Path, st
             if folder and name != "split.h":
                 pending.append(Path(os.path.normpath(folder / name)))
                 searched.update({folder: None} if folder != file.parent else {})
-    return files, list(searched)
+                passed += [Path(os.path.normpath(folder / up)) for up in Path(name).parents]
+    return files, list(searched), passed
+
+
+def _tops(folders: list[Path], annotations: Path) -> dict[Path, str]:
+    """Each tree is copied on its own, under a name that tells nothing of where it lies."""
+    theirs = [each for each in dict.fromkeys(folders) if not each.is_relative_to(annotations)]
+    roots = [each for each in theirs if not any(other in each.parents for other in theirs)]
+    ours = {annotations: "annotations"} if len(theirs) < len(set(folders)) else {}
+    if len(ours) + len(roots) == 1:
+        return dict.fromkeys([*ours, *roots], "")
+    return ours | {root: f"tree{number}" for number, root in enumerate(roots, 1)}
 
 
 def collect(half: SourceHalf, annotations: Path) -> Bodies:
@@ -79,17 +93,12 @@ def collect(half: SourceHalf, annotations: Path) -> Bodies:
         return Bodies()
 
     search = [Path(argument) for option, argument in options if option == "-I"]
-    files, searched = _with_headers(list(bodies), [*search, annotations])
-    # Each tree is copied on its own, so that no path of this machine shows in the output.
-    folders = {file.parent for file in files} | set(searched)
-    roots = sorted(f for f in folders if not any(other in f.parents for other in folders))
-    if any("../" in name for text in files.values() for name in lexer.includes(text)):
-        roots = [Path(os.path.commonpath(roots))]
+    files, searched, passed = _with_headers(list(bodies), [*search, annotations])
+    tops = _tops(passed, annotations)
 
     def emitted(path: Path) -> str:
-        root = next(root for root in roots if path.is_relative_to(root))
-        top = Path(FOLDER, plain(root.name) if len(roots) > 1 else "")
-        return str(top / path.relative_to(root))
+        root = next(root for root in tops if path.is_relative_to(root))
+        return str(Path(FOLDER, tops[root]) / path.relative_to(root))
 
     result = Bodies(flags=[f"-I{emitted(folder)}" for folder in searched])
     for file, text in sorted(files.items()):

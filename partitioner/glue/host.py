@@ -1,5 +1,6 @@
 """The part of host/ that any TEE needs: the API, its errors and its exports."""
 
+from partitioner.base.names import OWN_PREFIX
 from partitioner.glue import calls, folder, records, text
 from partitioner.glue.api import HostEntry
 from partitioner.glue.inputs import Inputs
@@ -85,7 +86,7 @@ def start(stock: Stock, inputs: Inputs, service: wire.Layout) -> folder.Folder:
     exports = _exports(service)
     own_names = {function.name for function in inputs.program.functions}
     own_names |= {variable.name for variable in inputs.program.globals}
-    clashes = {name: f"split_own_{name}" for name in exports if name in own_names & half.words}
+    clashes = {name: f"{OWN_PREFIX}{name}" for name in exports if name in own_names & half.words}
     host = folder.start(stock, half, service, clashes)
 
     context = _context(inputs, service)

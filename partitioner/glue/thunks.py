@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from partitioner.glue import blocks, records
 from partitioner.glue.source_half import SourceHalf
 from partitioner.model import wire
+from partitioner.model.interface import Entry
 from partitioner.model.program import CType, Function
 from partitioner.model.ranges import round_up
 
@@ -124,8 +125,19 @@ def _for_part(half: SourceHalf, operation: wire.Operation, part: wire.Part) -> T
         unit=half.unit_with(half.inputs.halves.entries[entry.name].file),
         prototype=f"{'uint64_t' if word else 'void'} {part.thunk}({', '.join(declared) or 'void'})",
         statements=loads + body,
-        assertions=[f"sizeof({storage.type}) <= {storage.size}" for storage in storages],
+        assertions=[f"sizeof({storage.type}) <= {storage.size}" for storage in storages]
+        + _record_sizes(entry),
     )
+
+
+def _record_sizes(entry: Entry) -> list[str]:
+    """An array parameter may have its type from a declaration in another unit."""
+    given = [each.type for each in (*entry.parameters, entry.result) if each]
+    types = [each.element if each.category == "pointer" else each for each in given]
+    records = (
+        each for each in types if each and each.name and each.category in ("struct", "union")
+    )
+    return [f"sizeof({each.spelling}) == {each.size}" for each in records]
 
 
 def _portable(ctype: CType) -> str:

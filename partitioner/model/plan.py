@@ -72,8 +72,9 @@ class Plan(Struct, kw_only=True):
     caches: dict[str, Storage]  # by kind; one lives and dies with each object
     records: list[Record]  # of those caches, and of the entries' states
     zeroed: list[Note]  # locals that may be read partly written
+    padded: list[Note]  # other locals, whose padding may be read
     kept_from_host: list[str]  # ids of the globals whose definitions hold a secret
-    findings: list[Diagnostic]  # pins that are unsafe or impossible to honour
+    findings: list[Diagnostic]  # pins that cannot be honoured safely, and open orders of evaluation
     buildable: bool  # false if a pin is not honoured
 
     def entry(self, name: str) -> EntryPlan:

@@ -134,6 +134,31 @@ class Call(Struct, kw_only=True):
     arguments: list[Argument] = []  # empty if `close` is None
 
 
+class Route(Struct, frozen=True, array_like=True):
+    """How an expression reaches an object."""
+
+    root: int | str  # an index in Function.variables, or a global's id
+    steps: tuple[str, ...]  # members' names, and "*" to follow a pointer
+    is_element: bool  # an index or an offset was left out on the way
+
+
+class Effect(Struct, frozen=True, array_like=True):
+    """A call "lends" an object through a pointer, and "shows" one through a pointer to const."""
+
+    action: Literal["reads", "writes", "calls", "lends", "shows"]
+    route: Route | None  # None for "calls"
+    callee: str  # Function.id; empty for a builtin or a call through a pointer
+    position: int  # of the argument
+
+
+class Unordered(Struct, frozen=True, array_like=True):
+    """An expression whose operands C may evaluate in any order, and of which one may write."""
+
+    location: Location
+    form: Literal["operands", "arguments", "assignment"]
+    operands: list[list[Effect]]
+
+
 class Statement(Struct, kw_only=True):
     """A statement outside any loop. Blocks and `if`s have children; loops are kept whole.
 
@@ -198,6 +223,13 @@ class Function(Struct, kw_only=True):
     accesses: list[Access] = []
     failures: list[tuple[Range, bool]] = []  # each `return`, and whether it is surely not zero
     attributes: list[str] = []  # such as `__attribute__((target("+sha3")))`
+    effects: list[Effect] = []  # on all but its own variables
+    aliases: list[tuple[int, Route]] = []  # a variable, and an object to which it is made to point
+    unordered: list[Unordered] = []
+    compares_addresses: bool = False  # other than with NULL; or it subtracts or converts them
+    # Records, by CType.canonical, that it sees through a pointer of another type, or assigns whole.
+    reinterpreted: list[str] = []
+    assigned: list[str] = []
 
     @property
     def variables(self) -> list[Variable]:
@@ -244,12 +276,20 @@ class Source(Struct, frozen=True):
     flags: tuple[str, ...] = ()
 
 
+class Compiler(Struct, frozen=True):
+    """The compiler for which `#if` was resolved."""
+
+    program: str
+    macros: dict[str, str | None]  # None for one of Clang's that it lacks
+
+
 class Program(Struct, kw_only=True, dict=True):
     sources: list[Source]
     functions: list[Function]
     globals: list[Global]
     bitcode: bytes = b""  # all units, linked and not optimised
     target: Target = DEFAULT
+    compiler: Compiler | None = None  # None for Clang
     types: list[NamedType] = []
     unfolded: list[str] = []  # names of the secret constants, whose reads the bitcode keeps
     units: list[Unit] = []  # one for each source; only the rewriter needs them

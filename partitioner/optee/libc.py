@@ -1,15 +1,20 @@
 """OP-TEE's C library: what it lacks, and the names that it takes from the program.
 
 Its <stdint.h> defines `L`, for one. Where the service uses such a name, the TA gets a header that
-stands before the dev kit's, includes it, and gives the name back.
+stands before the dev kit's, includes it, and gives the name back. Such headers also add what
+the analysed C library has and this one lacks.
 """
 
-from collections.abc import Set
+import errno
+import re
 
 from partitioner.base.errors import UsageError
 from partitioner.base.excerpt import place
+from partitioner.base.names import OWN_PREFIX
 from partitioner.glue import text
+from partitioner.glue.render import Stock
 from partitioner.glue.source_half import SourceHalf
+from partitioner.model.program import Function, Global
 
 FOLDER = "libc"
 
@@ -36,10 +41,54 @@ _TAKEN = {
 # The dev kit writes these with the macros that are given back.
 _CONSTANTS = {"UINT32_C": "__UINT32_C", "INT64_C": "__INT64_C", "UINT64_C": "__UINT64_C"}
 
+# What the dev kit's archives define, but for the functions of C that a compiler calls unasked.
+_KIT_SYMBOLS = re.compile(
+    r"(TEE|TA|mbedtls|psa|trace|malloc|raw|mempool|nex|qsort|base64|pthread_mutex|tahead)_\w+"
+    r"|(ins|rem)_array_elem\w*|atomic_(inc|dec)32|ta_(head|heap|heap_size|params|param_types|props)"
+    r"|ta_num_props|tee_(invoke_supp_plugin|map_zi|props|unmap|uuid_from_str)|dhex_dump"
+    r"|b(get|getr|getz|pool|rel|stats)|dl(open|close|sym|_iterate_phdr)|v?snprintk|std(out|err)"
+    r"|f(putc|puts|write)|write|rand|strlc(at|py)|consttime_memcmp|memzero_explicit"
+    r"|malloc|calloc|realloc|memalign|aligned_alloc|free|free_wipe"
+)
+_DECLARING = ("trace.h", "malloc.h")  # <stdlib.h> and <assert.h> bring some of those by these
+
+_MISSING = ("endian.h", "byteswap.h", "sys/param.h")
+_WIPE = '{ __builtin_memset(bytes, 0, size); __asm__ volatile("" : : "r"(bytes) : "memory"); }'
+_FUNCTIONS = {
+    name: f"#ifndef SPLIT_HAS_{name}\n#define SPLIT_HAS_{name}\nstatic inline void {name}{rest}\n#endif"
+    for name, rest in (
+        ("explicit_bzero", f"(void *bytes, __SIZE_TYPE__ size)\n{_WIPE}"),
+        ("bzero", f"(void *bytes, __SIZE_TYPE__ size)\n{_WIPE}"),
+        ("exit", "(int status)\n{ (void)status; abort(); }"),
+    )
+}
+# The analysis saw these types as wide as a pointer, and the dev kit has them narrower.
+_FAST = {
+    name: f"#undef {name}\n#define {name} {wide}"
+    for pattern, wide in (
+        ("int_fast{}_t", "intptr_t"), ("uint_fast{}_t", "uintptr_t"), ("INT_FAST{}_MIN", "INTPTR_MIN"),
+        ("INT_FAST{}_MAX", "INTPTR_MAX"), ("UINT_FAST{}_MAX", "UINTPTR_MAX"),
+    )
+    for name in map(pattern.format, (16, 32))
+}  # fmt: skip
+_ADDED = {
+    "stdint.h": _FAST | {"PTRDIFF_MAX": "#define PTRDIFF_MAX __PTRDIFF_MAX__"},
+    "stdlib.h": {
+        "EXIT_SUCCESS": "#define EXIT_SUCCESS 0",
+        "EXIT_FAILURE": "#define EXIT_FAILURE 1",
+        "exit": _FUNCTIONS["exit"],
+    },
+    "string.h": {name: _FUNCTIONS[name] for name in ("bzero", "explicit_bzero")},
+    "strings.h": {"bzero": _FUNCTIONS["bzero"]},
+}
+
 
 def check_can_link(half: SourceHalf) -> None:
     interface = half.inputs.interface
-    supplied = {e.name for e in interface.externals if e.bodies.get("ta")} | _TA_LIBC
+    supplied = {e.name for e in interface.externals if e.bodies.get("ta")} | {
+        *_TA_LIBC,
+        *_FUNCTIONS,
+    }
     missing = {
         f"`{caller.name}` calls `{callee.name}`, which a TA does not have": caller.location
         for callee, caller in half.undefined()
@@ -53,20 +102,48 @@ def check_can_link(half: SourceHalf) -> None:
         raise UsageError(message, fix, location, [f"{place(at)}: {text}" for text, at in others])
 
 
-def wrappers(words: Set[str]) -> dict[str, str]:
-    """The headers, by path, that a service with these identifiers needs."""
+def renames(half: SourceHalf) -> dict[str, str]:
+    """Other names for the service's heap, and for what both it and the dev kit define."""
+    program, held = half.inputs.program, set(half.half.symbols)
+    symbols: list[Function | Global] = [*program.functions, *program.globals]
+    own = {each.name for each in symbols if each.defined and each.id in held}
+    own -= {program.function_by_id[name].name for name in half.inputs.interface.random}
+    clashes = {name: f"{OWN_PREFIX}{name}" for name in sorted(own) if _KIT_SYMBOLS.fullmatch(name)}
+    return {name: f"split_{name}" for name in half.heap_functions} | clashes
+
+
+def headers(stock: Stock, half: SourceHalf) -> dict[str, str]:
+    """Those that stand before the dev kit's, by path."""
+    words = half.words
     if "arm_neon" in words and not words.isdisjoint(["stdlib", "assert"]):
         words = {*words, "__data"}  # GCC's header names a parameter so
-    clashes = {header: [n for n in names if n in words] for header, names in _TAKEN.items()}
-    return {f"{FOLDER}/{header}": _wrapper(header, n) for header, n in clashes.items() if n}
+    included = {name for names in half.includes.values() for name in names}
+    found = {name: stock.runtime(f"ta/{FOLDER}/{name}") for name in _MISSING if name in included}
+    if "errno.h" in included:
+        codes = (name for name in sorted(words) if name[0] == "E" and hasattr(errno, name))
+        lines = [f"#define {name} {getattr(errno, name)}" for name in codes]
+        found["errno.h"] = _header("Linux's error numbers, as far as the service uses them.", lines)
+
+    hidden = {header: [n for n in names if n in words] for header, names in _TAKEN.items()}
+    renamed = [old for old, new in renames(half).items() if new.startswith(OWN_PREFIX)]
+    for header in _DECLARING if renamed else ():
+        hidden[header] = hidden.get(header, []) + renamed
+    needed = words - _FUNCTIONS.keys() | {callee.name for callee, _ in half.undefined()}
+    for header in dict.fromkeys([*hidden, *_ADDED]):
+        added = [line for name, line in _ADDED.get(header, {}).items() if name in needed]
+        if added or hidden.get(header):
+            found[header] = _wrapper(header, hidden.get(header, []), added)
+    return {f"{FOLDER}/{name}": code for name, code in found.items()}
 
 
-def _wrapper(header: str, names: list[str]) -> str:
-    about = f"OP-TEE's <{header}>, less the macros whose names the service uses."
-    lines = [text.comment(f"{about}\nGenerated by partitioner: do not edit.")]
-    lines += [f'#pragma push_macro("{name}")\n#undef {name}' for name in names]
+def _wrapper(header: str, hidden: list[str], added: list[str]) -> str:
+    lines = [f'#pragma push_macro("{name}")\n#undef {name}' for name in hidden]
     lines.append(f"#include_next <{header}>")
-    lines += [f'#pragma pop_macro("{name}")' for name in names]
+    lines += [f'#pragma pop_macro("{name}")' for name in hidden]
     if header == "stdint.h":
         lines += [f"#undef {old}\n#define {old}(v) {new}(v)" for old, new in _CONSTANTS.items()]
-    return "\n".join(lines) + "\n"
+    return _header(f"OP-TEE's <{header}>, as the service expects it.", lines + added)
+
+
+def _header(about: str, lines: list[str]) -> str:
+    return "\n".join([text.comment(f"{about}\nGenerated by partitioner: do not edit."), *lines, ""])

@@ -19,10 +19,10 @@ class Sizes(NamedTuple):
 def emit(stock: Stock, inputs: Inputs, service: wire.Layout) -> tuple[folder.Folder, Sizes]:
     half = SourceHalf(inputs, "ta")
     libc.check_can_link(half)
-    ta = folder.start(stock, half, service, {name: f"split_{name}" for name in half.heap_functions})
+    ta = folder.start(stock, half, service, libc.renames(half))
     needed = Sizes(sizes.stack(inputs), sizes.heap(inputs, service, bool(ta.build.externals)))
 
-    wrappers = libc.wrappers(half.words)
+    wrappers = libc.headers(stock, half)
     ta.copied |= wrappers
     context = {
         **portable.context(half, service),

@@ -1,5 +1,6 @@
 """Describes an entry's parts: what each runs, on which side, and what crosses."""
 
+from partitioner.model import ranges
 from partitioner.model.plan import Crossing, Hoist, Lines, Part
 from partitioner.placement import copies
 from partitioner.placement.copies import Changes
@@ -21,8 +22,8 @@ def of(root: Invocation, changes: Changes, syntax: Syntax) -> list[Part]:
         if cut:
             part.statements = _statements(cut, phase)
         if cut and part.side == "ta":
-            part.inputs = _crossings(cut, changes, cut.schedule.inputs[phase])
-            part.outputs = _crossings(cut, changes, cut.schedule.outputs[phase])
+            part.inputs = _crossings(cut, changes, cut.schedule.inputs[phase], syntax)
+            part.outputs = _crossings(cut, changes, cut.schedule.outputs[phase], syntax)
         parts.append(part)
     if cut:
         first = next(part for part in parts if part.side == "ta")
@@ -31,7 +32,7 @@ def of(root: Invocation, changes: Changes, syntax: Syntax) -> list[Part]:
     return parts
 
 
-def _crossings(cut: Cut, changes: Changes, crossing: Accesses) -> list[Crossing]:
+def _crossings(cut: Cut, changes: Changes, crossing: Accesses, syntax: Syntax) -> list[Crossing]:
     found = []
     for place, each in crossing.items():
         parameter = cut.graph.parameters.get(place)
@@ -40,6 +41,11 @@ def _crossings(cut: Cut, changes: Changes, crossing: Accesses) -> list[Crossing]
             found.append(Crossing(name=place.name, parameter=place.name, label=each.label))
             continue
         member = None if parameter else f"state->{changes.held[place]}"
+        pieces = each.ranges
+        if not parameter:
+            frame, index = cut.graph.locals[place]
+            padding = syntax.padding.hidden(frame.function.variables[index].type)
+            pieces = ranges.without(pieces, padding)
         found += [
             Crossing(
                 name=place.name,
@@ -48,7 +54,7 @@ def _crossings(cut: Cut, changes: Changes, crossing: Accesses) -> list[Crossing]
                 bytes=piece,
                 label=each.label,
             )
-            for piece in each.ranges
+            for piece in pieces
         ]
     return found
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from partitioner.analyzer import order
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.names import identifier
 from partitioner.base.source import Location
@@ -45,7 +46,7 @@ class _Planner:
         self.interface = interface
         self.analysis = analysis
         self.whole = whole
-        self.syntax = Syntax(program, interface, analysis.zeroed)
+        self.syntax = Syntax(program, interface, analysis)
         self.records: list[Record] = []
         self.findings: list[Diagnostic] = []
         self.buildable = True
@@ -55,16 +56,18 @@ class _Planner:
         self._check_kinds()
         allotted = self._allot(decisions)
         secrets = secret_globals(self.program, self.interface)
+        unordered = order.check(self.program, self.interface)
         return Plan(
             entries=[self._entry_plan(decision, allotted) for decision in decisions],
             caches={kind: cache.record.storage for kind, cache in allotted.items()},
             records=self.records,
             zeroed=self.analysis.zeroed,
+            padded=self.syntax.padding.to_clear(),
             # One cause gives one finding, and the analysis may have found this one.
             kept_from_host=[]
             if self.analysis.findings
             else [each.id for each in secrets if each.initialised],
-            findings=self.findings,
+            findings=self.findings + [each for each in unordered if each.level == "error"],
             buildable=self.buildable,
         )
 
@@ -85,12 +88,21 @@ class _Planner:
             self._refuse(entry, "the entry is pinned to the host, but needs the TA")
         if not facts.frames or pins.get(entry.function) == "host":
             return _Decision(entry, facts, "ta")
+        may_alias = self._can_tell_handles_apart(entry, facts)
+        if may_alias and not any(pins.get(name) == "host" for name in facts.functions):
+            return _Decision(entry, facts, "ta")
         root = tree.build(facts, self.syntax.functions)
         choice = cuts.choose(root, entry, pins, self.interface.host == "active", self.syntax)
         if choice.finding:
             self._report(choice.finding, honoured=choice.cut is not None)
-        groups = hoists.find(root, entry, facts, choice.cut, self.syntax)
+        groups = [] if may_alias else hoists.find(root, entry, facts, choice.cut, self.syntax)
         return _Decision(entry, facts, "ta", root, choice.cut, groups)
+
+    def _can_tell_handles_apart(self, entry: Entry, facts: EntryFacts) -> bool:
+        """Work may then depend on whether two are one, which no cache or stand-in would show."""
+        kinds = [each.kind for each in entry.parameters if each.flow == "handle"]
+        functions = (self.syntax.functions.get(name) for name in facts.functions)
+        return len(set(kinds)) < len(kinds) and any(f and f.compares_addresses for f in functions)
 
     def _allot(self, decisions: list[_Decision]) -> dict[str, caches.Cache]:
         allotted = {}

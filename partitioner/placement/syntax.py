@@ -2,11 +2,12 @@
 
 from partitioner.base.source import Range
 from partitioner.model import ranges
-from partitioner.model.analysis import Note
+from partitioner.model.analysis import Analysis
 from partitioner.model.interface import Interface
 from partitioner.model.program import Call, CType, Function, Global, Program, Variable
 from partitioner.model.ranges import Ranges
 from partitioner.placement.confined import confined
+from partitioner.placement.padding import Padding
 from partitioner.placement.tree import Invocation, Node
 
 
@@ -28,7 +29,9 @@ def own_range(node: Node) -> Range:
 
 
 class Syntax:
-    def __init__(self, program: Program, interface: Interface, zeroed: list[Note]) -> None:
+    def __init__(self, program: Program, interface: Interface, analysis: Analysis) -> None:
+        self.padding = Padding(program, analysis)
+        zeroed = analysis.zeroed + self.padding.to_clear()
         self._zeroed = {(each.location.file, each.location.line, each.text) for each in zeroed}
         self.functions = program.function_by_id
         self._statics = [each for each in program.globals if each.function]

@@ -12,6 +12,7 @@ from partitioner import optee
 from partitioner.analyzer import engine, frontend
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.files import write_tree
+from partitioner.base.names import OWN_PREFIX
 from partitioner.glue import render
 from partitioner.glue.folder import SOURCE
 from partitioner.glue.source_half import HEAP_FUNCTIONS
@@ -120,7 +121,7 @@ def _interface(
     clones = service.halves.clones if service.halves else {}
 
     def ids(original: str | None, prefix: str = "") -> list[str]:
-        own = {prefix + names.get(original or "", "")}
+        own = {each + names.get(original or "", "") for each in (prefix, prefix or OWN_PREFIX)}
         own |= {clone for clone, source in clones.items() if source == original}
         return [f.id for f in emitted.functions if f.name in own] + [
             g.id for g in emitted.globals if g.name in own

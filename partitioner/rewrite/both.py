@@ -20,7 +20,7 @@ _Roots = dict[str, list[str]]
 
 def halves(program: Program, interface: Interface, plan: Plan) -> Halves:
     index = Index(program)
-    standing = Standing(index, plan.zeroed, declassify.edits(program, interface.declassifications))
+    standing = Standing(index, plan, declassify.edits(program, interface.declassifications))
     cloner = Cloner(index, standing)
     roots = _roots(interface, plan, cloner)
     edits: dict[Side, list[Edit]] = {
@@ -85,7 +85,10 @@ def _secrets_in(in_host: set[str], program: Program, plan: Plan) -> list[Diagnos
 def _header(records: list[storage.Record]) -> str:
     opening = (
         "/* Memory for the locals that outlive a part or a call. All zeros is empty. */\n"
-        "#ifndef SPLIT_PARTS_H\n#define SPLIT_PARTS_H"
+        "#ifndef SPLIT_PARTS_H\n#define SPLIT_PARTS_H\n\n"
+        "/* The pointer, if what it points to has the size that was analysed. */\n"
+        "#define SPLIT_SIZED(pointer, size) \\\n"
+        "\t((void)sizeof(char[sizeof(*(pointer)) == (size) ? 1 : -1]), (pointer))"
     )
     return "\n\n".join([opening, *map(_definition, records), "#endif\n"])
 

@@ -26,6 +26,7 @@ class Declarer:
                 continue
             if index in self.homes:
                 lines.append((self._pointer(variable, self.homes[index]),))
+                lines.append((_same_size(variable, self.homes[index]),))
                 lines += self.store(index) if index in initialised else []
             elif value and index in initialised:
                 lines.append((f"{_declare(variable)} = ", self.body.take(value), ";"))
@@ -67,11 +68,24 @@ class Declarer:
         name = self.function.variables[index].name
         return name if index in self.homes else f"&{name}"
 
+    def sized_address(self, index: int) -> str:
+        """For bytes that are copied by their offsets. It compiles only if the size is right."""
+        size = self.function.variables[index].type.size
+        return (
+            self.address(index)
+            if index in self.homes
+            else f"SPLIT_SIZED({self.address(index)}, {size})"
+        )
+
     @staticmethod
     def _pointer(variable: Variable, home: str) -> str:
         name = f"*const {variable.name}"
         needs_brackets = variable.around_name and variable.around_name[1]
         return f"{variable.declare(f'({name})' if needs_brackets else name)} = (void *){home};"
+
+
+def _same_size(variable: Variable, home: str) -> str:
+    return f'_Static_assert(sizeof(*{variable.name}) == sizeof({home}), "as analysed");'
 
 
 def _declare(variable: Variable) -> str:

@@ -135,7 +135,7 @@ class PartWriter:
             return self._borrowed(local)
         if local.is_output:
             return self._function.variables[local.index].name
-        return self._declarer.address(local.index)
+        return self._declarer.sized_address(local.index)
 
     def _borrowed(self, local: Local) -> str:
         owner = self._functions[local.function]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from partitioner.base.source import Range
-from partitioner.model.analysis import Note
 from partitioner.model.interface import Side
+from partitioner.model.plan import Plan
 from partitioner.model.program import Function, Statement, Variable
 from partitioner.rewrite import zero
 from partitioner.rewrite.edits import Edit, Excerpt, Replace, Text, parts
@@ -22,9 +22,11 @@ _BLANK_LINES = re.compile(r"([ \t]*\r?\n)*(?=\r?\n)")
 class Standing:
     """Edits that hold in a function and in its copies: zeroed locals, and declassifications."""
 
-    def __init__(self, index: Index, zeroed: list[Note], declassifying: list[Edit]) -> None:
+    def __init__(self, index: Index, plan: Plan, declassifying: list[Edit]) -> None:
+        zeroed = plan.zeroed + plan.padded
         self._zeroing = [
-            replace(each, everywhere=False) for each in zero.zero_locals(index, zeroed)
+            replace(each, everywhere=False)
+            for each in zero.zero_locals(index, plan.zeroed, plan.padded)
         ]
         self._declassifying = declassifying
         self._zeroed = {(each.location.file, each.location.line, each.text) for each in zeroed}

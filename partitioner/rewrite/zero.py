@@ -18,23 +18,36 @@ _SCALARS = ("bool", "integer", "enum", "float", "pointer")
 _MOST_GAPS = 32
 
 
-def zero_locals(index: Index, zeroed: Iterable[Note]) -> list[Replace]:
-    """Each note gives the file and line of a declaration, and the local's name as its text."""
-    wanted = {(note.location.file, note.location.line, note.text) for note in zeroed}
+def zero_locals(index: Index, zeroed: Iterable[Note], padded: Iterable[Note] = ()) -> list[Replace]:
+    """Each note gives the file and line of a declaration, and the local's name as its text.
+
+    In those that are only `padded`, the analysis saw nothing read that a union's initialiser omits.
+    """
+    wanted = {
+        (note.location.file, note.location.line, note.text): is_partly_written
+        for notes, is_partly_written in ((padded, False), (zeroed, True))
+        for note in notes
+    }
     edits: list[Replace] = []
     for function in index.program.functions:
         for local in function.locals:
             key = (local.location.file, local.location.line, local.name)
             if key in wanted and local.declaration:
                 outline = index.outlines[local.declaration.statement.file]
-                edits += _Zeroing(outline, function, local, local.declaration).edits()
+                edits += _Zeroing(outline, function, local, local.declaration, wanted[key]).edits()
     return list(dict.fromkeys(edits))
 
 
 class _Zeroing:
     def __init__(
-        self, outline: Outline, function: Function, local: Variable, declaration: Declaration
+        self,
+        outline: Outline,
+        function: Function,
+        local: Variable,
+        declaration: Declaration,
+        is_partly_written: bool,
     ) -> None:
+        self._is_partly_written = is_partly_written
         self._outline = outline
         self._function = function
         self._local = local
@@ -98,7 +111,7 @@ class _Zeroing:
             return []
         if form == "zeros":
             return [self._memset()]
-        if some != every and form != "value":
+        if some != every and form != "value" and self._is_partly_written:
             raise self._refusal("its initialiser sets part of a union: use memset, then assign")
         start = f"(unsigned char *)&{self._local.name}"
         stores, offset = [], 0

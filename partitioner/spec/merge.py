@@ -1,5 +1,6 @@
 """Merges the annotations of a program and its spec into one checked Interface."""
 
+from partitioner.analyzer import order
 from partitioner.base.diagnostics import Diagnostic, warning
 from partitioner.model.interface import Interface, SecretObject
 from partitioner.model.program import Program
@@ -49,6 +50,7 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
     interface.persistent = policy.persistent(spec, names, may_roll_back=may_roll_back)
     interface.examples, left_out = examples.read(spec, names, interface)
     warnings = spec.warnings + said.warnings + left_out + _warnings(interface, spec)
+    warnings += [each for each in order.check(program, interface) if each.level == "warning"]
     return interface, list({(w.message, w.location): w for w in warnings}.values())
 
 

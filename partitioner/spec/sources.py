@@ -46,7 +46,9 @@ def collect(
         raise UsageError(f"`{spec.name}` has no sources", 'add `sources "FILE.c";`')
     if len(files) > MAX_SOURCES:
         raise UsageError(f"{len(files):,} source files are over the limit of {MAX_SOURCES:,}")
-    common = (*search, *macros.values(), *flags(spec, "source"))
+    # The TA's level decides macros such as __OPTIMIZE__.
+    level = [flag for flag in flags(spec, "ta") if flag.startswith("-O")][-1:]
+    common = (*search, *macros.values(), *flags(spec, "source"), *level)
     return [
         Source(str(file), dialect.with_own_headers([*database.flags_of(file, recorded), *common]))
         for file in files

@@ -7,8 +7,11 @@
 
 #include "split_calls.h"
 
+_Static_assert(sizeof(mlkem_key) == 2432, "generate again for this target");
+_Static_assert(sizeof(service_peer) == 1192, "generate again for this target");
 _Static_assert(sizeof(struct split_cache_peer) <= 6192,
 	       "generate again for this target");
+_Static_assert(sizeof(mlkem_secret) == 32, "generate again for this target");
 _Static_assert(sizeof(locked) == 1, "generate again for this target");
 
 uint64_t split_call_import_key(void *split_arg_key, void *split_arg_seed)

@@ -9,8 +9,12 @@
 
 _Static_assert(sizeof(struct split_cache_peer) <= 6192,
 	       "generate again for this target");
+_Static_assert(sizeof(hpke_sender) == 88, "generate again for this target");
+_Static_assert(sizeof(service_peer) == 1192, "generate again for this target");
 _Static_assert(sizeof(struct split_cache_key) <= 7696,
 	       "generate again for this target");
+_Static_assert(sizeof(hpke_recipient) == 88, "generate again for this target");
+_Static_assert(sizeof(mlkem_key) == 2432, "generate again for this target");
 
 uint64_t
 split_call_setup_sender(void *split_arg_sender, void *split_arg_enc,

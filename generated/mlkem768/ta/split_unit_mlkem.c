@@ -7,8 +7,10 @@
 
 #include "split_calls.h"
 
+_Static_assert(sizeof(mlkem_key) == 2432, "generate again for this target");
 _Static_assert(sizeof(struct split_cache_key) <= 7696,
 	       "generate again for this target");
+_Static_assert(sizeof(mlkem_secret) == 32, "generate again for this target");
 
 void split_call_keygen(void *split_arg_key, void *split_arg_ek)
 {

@@ -2,7 +2,7 @@
 srcs-y += split_random.c split_ta.c split_memory.c split_handles.c split_objects.c split_globals.c split_formats.c split_files.c
 service := split_unit_hpke.c split_unit_mlkem.c src/mlkem/neon_bytes.c src/mlkem/neon_ntt.c src/mlkem/neon_poly.c src/mlkem/neon_sample.c src/mlkem/pke.c src/mlkem/sha3.c split_unit_keys.c split_unit_messages.c
 srcs-y += $(service)
-externals := external/annotations/tee/aes_gcm.c external/annotations/tee/hmac_sha256.c external/src/mlkem/keccak_a64.S
+externals := external/annotations/tee/aes_gcm.c external/annotations/tee/hmac_sha256.c external/tree1/keccak_a64.S
 srcs-y += $(externals)
 $(foreach file,$(externals),$(eval cppflags-$(file)-y += -include external/split_defines.h))
 cflags-y += -O2 -O2 -mtune=cortex-a53 -fno-builtin -fstack-usage -ffunction-sections

@@ -1,5 +1,6 @@
 #include "Body.h"
 
+#include "Effects.h"
 #include "Forms.h"
 #include "Jumps.h"
 
@@ -226,6 +227,11 @@ public:
     return List;
   }
 
+  std::optional<unsigned> indexOf(const NamedDecl *Variable) const {
+    const auto *Found = Variables.find(Variable);
+    return Found == Variables.end() ? std::nullopt : std::optional(Found->second);
+  }
+
 private:
   struct Usage {
     unsigned Variable;
@@ -233,11 +239,6 @@ private:
     bool InMacro, IsAddressed;
     StringRef Context;
   };
-
-  std::optional<unsigned> indexOf(const NamedDecl *Variable) const {
-    const auto *Found = Variables.find(Variable);
-    return Found == Variables.end() ? std::nullopt : std::optional(Found->second);
-  }
 
   /// A token that can be replaced without changing anything else.
   std::optional<Extent> replaceable(SourceLocation Place) const {
@@ -439,6 +440,11 @@ void describeBody(json::Object &Result, const FunctionDecl *Function, const Cont
   Result["accesses"] = Reader.accesses();
   Result["failures"] = Reader.failures();
   Result["mentions"] = Reader.mentions();
+  Result["reinterpreted"] = json::Array(Inside.Reinterpreted);
+  Result["assigned"] = json::Array(Inside.Assigned);
+  Result["compares_addresses"] = Inside.ComparesAddresses;
+  describeEffects(Result, Function->getBody(), Files,
+                  [&](const NamedDecl *Variable) { return Reader.indexOf(Variable); });
   const auto *Block = cast<CompoundStmt>(Function->getBody());
   if (Block->getLBracLoc().isFileID() && Block->getRBracLoc().isFileID())
     Result["body"] = Files.range(Files.extent(Block->getSourceRange()));

@@ -2,6 +2,7 @@
 
 #include "Contents.h"
 #include "Declarations.h"
+#include "Disguise.h"
 #include "Types.h"
 
 #include "clang/AST/Attr.h"
@@ -147,6 +148,7 @@ protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
     Compiler.getCodeGenOpts().DisableLLVMPasses = true;
+    Disguise::putOn(Compiler.getPreprocessor(), Options.Builder);
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(std::make_unique<Reader>(Compiler, Result, Options));
     Consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Compiler, File));
@@ -165,11 +167,13 @@ private:
 
 class ProbeAction : public ASTFrontendAction {
 public:
-  ProbeAction(json::Object &Answers, const ErrorLog &Errors) : Answers(Answers), Errors(Errors) {}
+  ProbeAction(json::Object &Answers, const ErrorLog &Errors, const BuildingCompiler &Builder)
+      : Answers(Answers), Errors(Errors), Builder(Builder) {}
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
     Compiler.getFrontendOpts().SkipFunctionBodies = true;
+    Disguise::putOn(Compiler.getPreprocessor(), Builder);
     Files.emplace(Compiler.getSourceManager(), Compiler.getLangOpts());
     Compiler.getPreprocessor().addPPCallbacks(std::make_unique<Layout>(*Files));
     return std::make_unique<ASTConsumer>();
@@ -198,6 +202,7 @@ protected:
 private:
   json::Object &Answers;
   const ErrorLog &Errors;
+  const BuildingCompiler &Builder;
   std::optional<Sources> Files;
 };
 
@@ -219,10 +224,10 @@ llvm::Expected<CompiledUnit> compile(std::vector<std::string> Arguments, llvm::L
   return Result;
 }
 
-json::Object probe(std::vector<std::string> Arguments) {
+json::Object probe(std::vector<std::string> Arguments, const BuildingCompiler &Builder) {
   json::Object Answers;
   ErrorLog Errors;
-  runClang(std::move(Arguments), std::make_unique<ProbeAction>(Answers, Errors), Errors);
+  runClang(std::move(Arguments), std::make_unique<ProbeAction>(Answers, Errors, Builder), Errors);
   return Answers;
 }
 

@@ -7,6 +7,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -21,10 +22,17 @@ struct CompiledUnit {
   std::set<std::string> Inline; ///< Functions with only a C99 inline definition.
 };
 
+/// The compiler for which the user's #if is resolved.
+struct BuildingCompiler {
+  std::string Program;                                      ///< Empty for Clang itself.
+  std::map<std::string, std::optional<std::string>> Macros; ///< Without a value if it lacks one.
+};
+
 struct CompileOptions {
   bool KeepForcedInlining = false;
   /// Constant variables of these names are secret, so reads of them must stay reads.
   std::vector<std::string> Unfolded;
+  BuildingCompiler Builder;
 };
 
 /// Fails with Clang's first error.
@@ -33,6 +41,6 @@ llvm::Expected<CompiledUnit> compile(std::vector<std::string> Arguments, llvm::L
 
 /// Answers for a file that has one declaration a line, each of an integer `__split_value_N`, a
 /// string `__split_text_N` or a pointer `__split_type_N`. Those with errors are left out.
-llvm::json::Object probe(std::vector<std::string> Arguments);
+llvm::json::Object probe(std::vector<std::string> Arguments, const BuildingCompiler &Builder);
 
 } // namespace frontend

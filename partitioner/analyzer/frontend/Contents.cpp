@@ -1,5 +1,6 @@
 #include "Contents.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 
@@ -39,9 +40,18 @@ const Expr *wholeObject(const Expr *Part) {
   return Part;
 }
 
+/// Whether a call takes or gives a pointer to a record, yet cannot show the record's bytes.
+bool onlyClearsOrAllocates(const Expr *Value) {
+  const auto *Call = dyn_cast<CallExpr>(Value);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && llvm::is_contained({"memset", "__builtin_memset", "bzero", "explicit_bzero",
+                                       "malloc", "calloc", "free"},
+                                      Callee->getName());
+}
+
 class Gatherer : public RecursiveASTVisitor<Gatherer> {
 public:
-  explicit Gatherer(Contents &Found) : Found(Found) {}
+  Gatherer(Contents &Found, ASTContext &Context) : Found(Found), Context(Context) {}
 
   bool VisitDeclRefExpr(DeclRefExpr *Name) {
     return refer(Name->getLocation(), Name->getDecl(), Name);
@@ -57,7 +67,31 @@ public:
         setting(Brackets->getSubExpr()).IsWhole = true;
     return true;
   }
+  bool VisitBinaryOperator(BinaryOperator *Binary) {
+    const auto IsAddress = [&](const Expr *Value) {
+      return Value->getType()->isPointerType() && !Value->IgnoreParenCasts()->isNullPointerConstant(
+                                                      Context, Expr::NPC_NeverValueDependent);
+    };
+    if (Binary->isComparisonOp() || Binary->getOpcode() == BO_Sub)
+      Found.ComparesAddresses |= IsAddress(Binary->getLHS()) && IsAddress(Binary->getRHS());
+    if (Binary->getOpcode() == BO_Assign)
+      addRecord(Found.Assigned, Binary->getType());
+    return true;
+  }
+  bool VisitCastExpr(CastExpr *Cast) {
+    const Expr *Value = Cast->getSubExpr();
+    Found.ComparesAddresses |= Cast->getCastKind() == CK_PointerToIntegral;
+    if (!llvm::is_contained({CK_BitCast, CK_PointerToIntegral}, Cast->getCastKind()) ||
+        Harmless.contains(Cast) || onlyClearsOrAllocates(Value))
+      return true;
+    for (const QualType Type : {Cast->getType(), Value->getType()})
+      if (Type->isPointerType())
+        addRecord(Found.Reinterpreted, Type->getPointeeType());
+    return true;
+  }
   bool VisitCallExpr(CallExpr *Call) {
+    if (onlyClearsOrAllocates(Call) && Call->getNumArgs())
+      Harmless.insert(Call->getArg(0));
     for (const Expr *Argument : Call->arguments()) {
       const auto *Address = dyn_cast<UnaryOperator>(Argument->IgnoreImpCasts());
       if (Address && Address->getOpcode() == UO_AddrOf)
@@ -113,6 +147,14 @@ public:
   }
 
 private:
+  void addRecord(std::set<std::string> &Names, QualType Type) const {
+    Type = Context.getBaseElementType(Type).getCanonicalType().getUnqualifiedType();
+    PrintingPolicy Policy(Context.getLangOpts());
+    Policy.AnonymousTagLocations = false;
+    if (Type->isRecordType())
+      Names.insert(Type.getAsString(Policy));
+  }
+
   Contents::Setting &setting(const Expr *Value) {
     const auto *Name = dyn_cast<DeclRefExpr>(Value);
     return Name ? Found.Settings[Name] : Ignored;
@@ -125,12 +167,14 @@ private:
   }
 
   Contents &Found;
+  ASTContext &Context;
   Contents::Setting Ignored;
+  llvm::DenseSet<const Expr *> Harmless;
 };
 
 } // namespace
 
-Contents::Contents(Decl *Root) { Gatherer(*this).TraverseDecl(Root); }
+Contents::Contents(Decl *Root) { Gatherer(*this, Root->getASTContext()).TraverseDecl(Root); }
 
 std::string symbolOf(const NamedDecl *Declaration) {
   if (const auto *Function = dyn_cast<FunctionDecl>(Declaration)) {

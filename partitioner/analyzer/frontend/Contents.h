@@ -5,6 +5,7 @@
 #include "clang/AST/Expr.h"
 #include "clang/AST/Stmt.h"
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,10 @@ struct Contents {
   std::vector<const clang::Stmt *> Jumps;       ///< Returns, gotos and labels.
   std::vector<const clang::Expr *> Positionals; ///< `__func__`, `__builtin_LINE()` and their like.
   llvm::DenseMap<const clang::DeclRefExpr *, Setting> Settings;
+  /// Canonical names of the records that are seen through a pointer of another type, and of those
+  /// that are assigned whole.
+  std::set<std::string> Reinterpreted, Assigned;
+  bool ComparesAddresses = false;
 };
 
 /// The name of a function or global in its unit's IR. Empty for anything else, and for what

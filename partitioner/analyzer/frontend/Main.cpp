@@ -4,6 +4,7 @@
 //   {"units": [{"arguments": [...], "keep": {name: id}}], "unfolded": [name...],
 //    "passes": "...", "bitcode": path}
 //
+// Either may have "compiler": {"program": path, "macros": {name: value or null}}.
 // Bad input gives one line on standard error and exit status 2. analyzer/frontend.py is the
 // only caller.
 #include "Compile.h"
@@ -29,7 +30,13 @@ struct Request {
   std::vector<std::string> Probe, Unfolded;
   std::vector<UnitRequest> Units;
   std::string Passes, Bitcode;
+  BuildingCompiler Builder;
 };
+
+static bool fromJSON(const json::Value &Value, BuildingCompiler &Builder, json::Path Path) {
+  json::ObjectMapper Fields(Value, Path);
+  return Fields && Fields.map("program", Builder.Program) && Fields.map("macros", Builder.Macros);
+}
 
 static bool fromJSON(const json::Value &Value, UnitRequest &Unit, json::Path Path) {
   json::ObjectMapper Fields(Value, Path);
@@ -40,7 +47,8 @@ static bool fromJSON(const json::Value &Value, Request &Job, json::Path Path) {
   json::ObjectMapper Fields(Value, Path);
   return Fields && Fields.mapOptional("probe", Job.Probe) &&
          Fields.mapOptional("units", Job.Units) && Fields.mapOptional("passes", Job.Passes) &&
-         Fields.mapOptional("unfolded", Job.Unfolded) && Fields.mapOptional("bitcode", Job.Bitcode);
+         Fields.mapOptional("unfolded", Job.Unfolded) &&
+         Fields.mapOptional("bitcode", Job.Bitcode) && Fields.mapOptional("compiler", Job.Builder);
 }
 
 /// A unit on its way from the thread that compiled it, whose context it cannot take along.
@@ -52,7 +60,7 @@ struct Parcel {
 static llvm::Error compileInto(Parcel &Result, const UnitRequest &Source, const Request &Job) {
   llvm::LLVMContext Context;
   llvm::Expected<CompiledUnit> Unit =
-      compile(Source.Arguments, Context, {optimises(Job.Passes), Job.Unfolded});
+      compile(Source.Arguments, Context, {optimises(Job.Passes), Job.Unfolded, Job.Builder});
   if (!Unit)
     return Unit.takeError();
   const std::unique_ptr<llvm::Module> Code = std::move(Unit->Code);
@@ -121,7 +129,7 @@ static llvm::Expected<json::Value> serve() {
   if (!Job)
     return Job.takeError();
   if (!Job->Probe.empty())
-    return probe(Job->Probe);
+    return probe(Job->Probe, Job->Builder);
   return readProgram(*Job);
 }
 

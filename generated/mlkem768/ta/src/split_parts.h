@@ -2,6 +2,10 @@
 #ifndef SPLIT_PARTS_H
 #define SPLIT_PARTS_H
 
+/* The pointer, if what it points to has the size that was analysed. */
+#define SPLIT_SIZED(pointer, size) \
+	((void)sizeof(char[sizeof(*(pointer)) == (size) ? 1 : -1]), (pointer))
+
 /* Work that depends only on one key. */
 struct split_cache_key {
 	_Alignas(16) unsigned char a[4608];

@@ -12,7 +12,7 @@
 #define SPLIT_GCM_NONCE_BYTES 12
 #define SPLIT_GCM_TAG_BYTES 16
 
-/* What each function returns. After a failure, use none of its outputs. */
+/* What each function returns. After a failure, its outputs are zeros. */
 enum split_tee_status {
 	SPLIT_TEE_OK = 0,
 	SPLIT_TEE_FAILED = -201, /* a size out of range, or no memory */
@@ -31,8 +31,8 @@ int split_aes_gcm_seal(uint8_t *out, uint8_t tag[SPLIT_GCM_TAG_BYTES],
 		       size_t size);
 
 /*
- * Zeroes `out` if it fails. The result depends on the key, so the caller must
- * declassify it before branching on it.
+ * The result depends on the key, so the caller must declassify it before
+ * branching on it.
  */
 int split_aes_gcm_open(uint8_t *out, const uint8_t tag[SPLIT_GCM_TAG_BYTES],
 		       const uint8_t *key, size_t key_size,

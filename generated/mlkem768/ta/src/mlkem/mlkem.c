@@ -86,9 +86,12 @@ void mlkem_encaps_internal_cached(mlkem_secret *secret, uint8_t *c,
 				  struct split_cache_peer *split_peer_cache)
 {
 	uint8_t (*const ek_hash)[32] = (void *)split_peer_cache->ek_hash;
+	_Static_assert(sizeof(*ek_hash) == sizeof(split_peer_cache->ek_hash), "as analysed");
 	uint8_t secret_r[64];
 	matrix *const a = (void *)split_peer_cache->a;
+	_Static_assert(sizeof(*a) == sizeof(split_peer_cache->a), "as analysed");
 	polyvec *const t = (void *)split_peer_cache->t;
+	_Static_assert(sizeof(*t) == sizeof(split_peer_cache->t), "as analysed");
 	ciphertext compressed;
 
 	if (!split_peer_cache->ek_hash_ready) {
@@ -138,8 +141,11 @@ void mlkem_decaps_cached(mlkem_secret *secret, const mlkem_key *key,
 	uint8_t rejection[32];
 	uint8_t again[MLKEM_CIPHERTEXT_BYTES];
 	matrix *const a = (void *)split_key_cache->a;
+	_Static_assert(sizeof(*a) == sizeof(split_key_cache->a), "as analysed");
 	polyvec *const s = (void *)split_key_cache->s;
+	_Static_assert(sizeof(*s) == sizeof(split_key_cache->s), "as analysed");
 	polyvec *const t = (void *)split_key_cache->t;
+	_Static_assert(sizeof(*t) == sizeof(split_key_cache->t), "as analysed");
 	ciphertext compressed;
 
 	if (!split_key_cache->s_ready) {
