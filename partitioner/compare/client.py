@@ -1,0 +1,64 @@
+"""Links the built host library with a function to call each entry through its API."""
+
+from collections.abc import Iterator
+
+from partitioner.build.compile import Compiled
+from partitioner.compare import linking
+from partitioner.compare.outcome import parameters
+from partitioner.model import wire
+from partitioner.model.interface import Entry, Interface
+from partitioner.model.program import CType
+
+
+def caller_of(entry: str) -> str:
+    return f"split_client_{entry}"
+
+
+def build(interface: Interface, compiled: Compiled, model: wire.Wire) -> linking.Linked:
+    compiler, prefix = compiled.toolchain.host_compiler, model.prefix
+    text = "".join(_caller(entry, model.operation(entry.name)) for entry in interface.entries)
+    roots = [caller_of(entry.name) for entry in interface.entries]
+    roots += [op.function for op in model.operations if op.role in ("store", "load")]
+    roots += [f"{prefix}_{kind.name}_close" for kind in interface.kinds]
+    roots += [f"{prefix}_{name}" for name in ("open_session", "close_session", "error_name", "last_status")]
+    callers = linking.compile_text(compiler, text, ["-O0"], "the calls of the host library")
+    return linking.link(compiler, [callers, compiled.static_library], roots, compiled.toolchain.dev_kit)
+
+
+def _caller(entry: Entry, op: wire.Operation) -> str:
+    """It declares the function itself, since the header gives records names of its own."""
+    lines, types, arguments = [], ["void *"], ["session"]
+    by_value = {each.name: each.type for each in entry.parameters if each.by_value}
+    for number, value in enumerate(parameters(op)):
+        place, name = f"(block + {value.offset})", f"split_{op.name}_{number}"
+        if value.flow == "handle" or value.name in by_value:
+            ctype = by_value.get(value.name)
+            lines.append(f"typedef {_passed_as(ctype) if ctype else '__UINT64_TYPE__'} {name};")
+            types.append(name)
+            arguments.append(f"*({name} *){place}")
+        else:
+            types.append("void *")
+            arguments.append(place)
+    lines.append(f"int {op.function}({', '.join(types)});")
+    head = f"int {caller_of(op.name)}(void *session, char *block)"
+    return "\n".join([*lines, f"{head} {{ return {op.function}({', '.join(arguments)}); }}\n"])
+
+
+def _passed_as(ctype: CType) -> str:
+    """A type that travels in the same registers. Only a record of like floats has others."""
+    if spelling := linking.scalar(ctype):
+        return spelling
+    leaves = {(leaf.category, leaf.canonical, leaf.size) for leaf in _leaves(ctype)}
+    category, spelling, size = min(leaves, default=("", "", 0))
+    if len(leaves) == 1 and category == "float":
+        return f"struct {{ {spelling} all[{ctype.size // size}]; }}"
+    return f"struct {{ _Alignas({ctype.align}) char all[{ctype.size}]; }}"
+
+
+def _leaves(ctype: CType) -> Iterator[CType]:
+    if ctype.category == "array" and ctype.element:
+        yield from _leaves(ctype.element)
+    elif not ctype.fields:
+        yield ctype
+    for field in ctype.fields:
+        yield from _leaves(field.type)

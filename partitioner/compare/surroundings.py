@@ -1,0 +1,170 @@
+"""What the source and the halves are both given alike: entropy, storage and the TEE's services."""
+
+import functools
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from partitioner.build.compile import Compiled
+from partitioner.emulator import bodies, contracts
+from partitioner.emulator.machine import Aborted, Machine, Stuck
+from partitioner.emulator.meter import Meter
+from partitioner.emulator.tee import Secrets, Tee
+from partitioner.model.interface import External, Kind
+from partitioner.model.service import Service
+from partitioner.model.wire import NAME_MAX
+from partitioner.optee import libc
+from partitioner.spec import store
+
+# As in split_store.h.
+_NOT_FOUND, _EXISTS, _BAD_NAME, _CORRUPT = (code % 2**32 for code in range(-101, -105, -1))
+
+
+def stood_in(service: Service, compiled: Compiled) -> list[External]:
+    """The externals whose bodies cannot run here, so that their contracts run on both sides."""
+    program, interface, halves = service.program, service.interface, service.halves
+    assert halves
+    tools, generated = compiled.toolchain, compiled.generated
+    known = {each.name for each in program.functions if each.defined} | libc.FUNCTIONS
+    known |= {function.name for function, _, _ in store.functions(program)}
+    in_host = bodies.compiled(generated, "host", tools)
+    linked = known.union(*(each.defined for each in in_host), (g.name for g in program.globals))
+    foreign = {
+        name
+        for each in in_host
+        if any(not symbol.startswith("_") for symbol in each.undefined - linked)
+        for name in each.defined
+    }
+    of_the_tee = contracts.needing_the_tee(interface, generated, tools)
+
+    def lacks_a_body(external: External) -> bool:
+        sides = {"ta": halves.ta, "host": halves.host}.items()
+        return external.name not in known and any(
+            external.name in half.symbols and side not in external.bodies for side, half in sides
+        )
+
+    return [e for e in interface.externals if e in of_the_tee or e.name in foreign or lacks_a_body(e)]
+
+
+def stored_bytes(kind: Kind, whole: bytes) -> bytes:
+    """An object as it comes back from storage, before it is restored."""
+    kept = bytearray(kind.size)
+    for start, end in kind.stored:
+        kept[start:end] = whole[start:end]
+    return bytes(kept)
+
+
+@dataclass
+class Surroundings:
+    """Of the source, or of both halves together."""
+
+    service: Service
+    externals: list[External]
+    meter: Meter
+    entropy: Secrets = field(default_factory=lambda: Secrets(""))
+    kept: dict[tuple[str, bytes], bytes] = field(default_factory=dict)  # by kind and name
+
+    def install(
+        self,
+        machine: Machine,
+        tee: Tee,
+        random: Iterable[str],
+        restorers: dict[str, str],
+        missing: Iterable[str] = (),
+    ) -> None:
+        """`restorers` names a function for each kind. A call of what is `missing` gives up."""
+        self.meter.watch(machine)
+        tee.computes = True
+        # What is drawn under a contract must not depend on how often a cached call was made.
+        draw = Secrets("contracts", b"\x5a").draw
+        handled = {*tee.modelled, *contracts.install(self.externals, machine, tee, draw=draw)}
+        models = {name: functools.partial(self._draw, machine) for name in random}
+        models |= {name: functools.partial(model, machine) for name, model in _LIBRARY.items()}
+        kinds = {kind.name: kind for kind in self.service.interface.kinds}
+        for function, verb, name in store.functions(self.service.program):
+            use = functools.partial(self._store, machine, verb, kinds[name], restorers.get(name))
+            models[function.name] = use
+        for name in set(missing) - handled - models.keys():
+            models[name] = functools.partial(_give_up, name)
+        for name, model in models.items():
+            machine.replace(name, model)
+
+    def _draw(self, machine: Machine) -> int:
+        # Registers may hold anything above a 32-bit count.
+        machine.write(machine.argument(0), self.entropy.draw(machine.argument(1) & 0xFFFFFFFF))
+        return 0
+
+    def _store(self, machine: Machine, verb: str, kind: Kind, restorer: str | None) -> int:
+        if verb == "list":
+            names = sorted(name for owner, name in self.kept if owner == kind.name)
+            name = b"".join(names[machine.argument(2) :][:1])
+            machine.write(machine.argument(0), name.ljust(NAME_MAX, b"\0"))
+            machine.write(machine.argument(1), machine.word(len(name)))
+            return 0 if name else _NOT_FOUND
+        first, address = int(verb != "remove"), machine.argument(0)
+        size = machine.argument(first + 1)
+        valid = 0 < size <= NAME_MAX
+        key = kind.name, machine.read(machine.argument(first), size if valid else 0)
+        if verb == "find":
+            machine.write(address, self.kept.get(key, bytes(kind.size)))
+        if not valid:
+            return _BAD_NAME
+        if verb == "keep":
+            if key in self.kept:
+                return _EXISTS
+            self.kept = self.kept | {key: stored_bytes(kind, machine.read(address, kind.size))}
+        elif key not in self.kept:
+            return _NOT_FOUND
+        elif verb == "remove":
+            self.kept = {other: data for other, data in self.kept.items() if other != key}
+        elif restorer:
+
+            def conclude(result: int) -> int:
+                if result & 0xFFFFFFFF:
+                    machine.write(address, bytes(kind.size))
+                return _CORRUPT if result & 0xFFFFFFFF else 0
+
+            return machine.go_on_in(restorer, address, conclude)
+        return 0
+
+
+def name_for(caller: str, name: bytes) -> bytes:
+    """A valid name for a stored object, which no other caller uses."""
+    return hashlib.sha256(caller.encode() + b"\0" + name).hexdigest()[:16].encode()
+
+
+def _give_up(name: str) -> int:
+    raise Stuck(f"it calls `{name}`, which the emulator does not have")
+
+
+def _exit(_: Machine) -> int:
+    raise Aborted("the program ended")
+
+
+def _clear(machine: Machine) -> int:
+    machine.write(machine.argument(0), bytes(machine.argument(1)))
+    return 0
+
+
+def _copy(machine: Machine) -> int:
+    machine.write(machine.argument(0), machine.read(machine.argument(1), machine.argument(2)))
+    return machine.argument(0)
+
+
+def _fill(machine: Machine) -> int:
+    machine.write(machine.argument(0), bytes([machine.argument(1) & 0xFF]) * machine.argument(2))
+    return machine.argument(0)
+
+
+def _allocate_aligned(machine: Machine) -> int:
+    return machine.allocate(bytes(machine.argument(1)), machine.argument(0))
+
+
+# What glibc has and the dev kit lacks. A hardened build of the host library calls the `_chk` forms.
+_LIBRARY = {
+    **dict.fromkeys(("bzero", "explicit_bzero", "__explicit_bzero_chk"), _clear),
+    **dict.fromkeys(("__memcpy_chk", "__memmove_chk"), _copy),
+    "__memset_chk": _fill,
+    "aligned_alloc": _allocate_aligned,
+    "exit": _exit,
+}
