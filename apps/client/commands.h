@@ -23,6 +23,7 @@ struct options {
 	uint16_t aead;
 	bool der;
 	bool pinned;
+	bool no_peers;
 	bool by_group;
 	uint32_t group;
 };

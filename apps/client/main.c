@@ -29,6 +29,7 @@ static const char usage[] =
 	"  -o, --out FILE  default: standard output\n"
 	"  --der           write DER, not PEM; both are always read\n"
 	"  --pinned        have list and pubkey work on pinned peers\n"
+	"  --no-peers      have lock go on although nothing is pinned\n"
 	"  --to-key FILE   a public key to encrypt to\n"
 	"  --info TEXT     HPKE's context, which both sides must give\n"
 	"  --aead NAME     aes-256-gcm (the default) or aes-128-gcm\n"
@@ -43,6 +44,7 @@ static const struct option known[] = {
 	{"out", required_argument, NULL, 'o'},
 	{"der", no_argument, NULL, 'd'},
 	{"pinned", no_argument, NULL, 'p'},
+	{"no-peers", no_argument, NULL, 'N'},
 	{"to-key", required_argument, NULL, 't'},
 	{"info", required_argument, NULL, 'n'},
 	{"aead", required_argument, NULL, 'a'},
@@ -61,7 +63,7 @@ static const struct command commands[] = {
 	{"delete", run_delete, 1, 1, "g", NULL},
 	{"pin", run_pin, 1, 1, "gi", NULL},
 	{"unpin", run_unpin, 1, 1, "g", NULL},
-	{"lock", run_lock, 0, 0, "g", NULL},
+	{"lock", run_lock, 0, 0, "gN", NULL},
 	{"status", run_status, 0, 0, "g", NULL},
 	{"encrypt", run_encrypt, 0, 1, "giotnakK", NULL},
 	{"decrypt", run_decrypt, 1, 1, "gionakK", NULL},
@@ -102,6 +104,9 @@ static void set_option(int letter, const char *value)
 		break;
 	case 'p':
 		options.pinned = true;
+		break;
+	case 'N':
+		options.no_peers = true;
 		break;
 	case 't':
 		options.to_key = value;

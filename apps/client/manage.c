@@ -135,22 +135,30 @@ static void print_key_name(const char *name, void *context)
 	print_name((const uint8_t *)name, strlen(name));
 }
 
+/* False if there are no more than `index` pinned peers. */
+static bool name_pinned(uint8_t name[SPLIT_NAME_MAX], size_t *size,
+			size_t index)
+{
+	API(error) error = CONSTANT(OK);
+
+	*size = SPLIT_NAME_MAX;
+	error = API(list_pinned)(session(), name, size, index);
+	if (error == CONSTANT(ERROR_FAILED) &&
+	    API(last_status)() == SPLIT_STORE_NOT_FOUND)
+		return false;
+	check(error);
+	return true;
+}
+
 void run_list(void)
 {
+	uint8_t name[SPLIT_NAME_MAX];
+	size_t size = 0;
+
 	if (!options.pinned)
 		check(API(key_list)(session(), print_key_name, NULL));
-	for (size_t index = 0; options.pinned; index++) {
-		uint8_t name[SPLIT_NAME_MAX];
-		size_t size = sizeof(name);
-		API(error)
-		error = API(list_pinned)(session(), name, &size, index);
-
-		if (error == CONSTANT(ERROR_FAILED) &&
-		    API(last_status)() == SPLIT_STORE_NOT_FOUND)
-			return;
-		check(error);
+	for (size_t i = 0; options.pinned && name_pinned(name, &size, i); i++)
 		print_name(name, size);
-	}
 }
 
 void run_delete(void)
@@ -183,17 +191,29 @@ void run_unpin(void)
 	check(API(unpin)(session(), name_bytes(), strlen(options.name)));
 }
 
+static bool is_locked(void)
+{
+	bool locked = false;
+
+	check(API(is_locked)(session(), &locked));
+	return locked;
+}
+
 void run_lock(void)
 {
+	uint8_t name[SPLIT_NAME_MAX];
+	size_t size = 0;
+
+	if (!options.no_peers && !is_locked() && !name_pinned(name, &size, 0))
+		fail(FAILED,
+		     "nothing is pinned, so after the lock this device could "
+		     "never encrypt: pin a peer, or confirm with --no-peers");
 	check(API(lock)(session()));
 }
 
 void run_status(void)
 {
-	bool locked = false;
-	const char *state = NULL;
+	const char *state = is_locked() ? "locked\n" : "unlocked\n";
 
-	check(API(is_locked)(session(), &locked));
-	state = locked ? "locked\n" : "unlocked\n";
 	write_output(state, strlen(state));
 }

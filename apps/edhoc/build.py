@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SPEC = ROOT / "services/edhoc/edhoc.split"
 LIBCOAP_FOLDER = "libcoap-1"  # raise the number whenever what it holds changes
 _LIBRARY = "libcoap-3-notls.so"
-_COMMON = ("bytes.c", "text.c", "cli/command_line.c", "cli/files.c")
+_COMMON = ("bytes.c", "text.c", "cli/command_line.c", "cli/files.c", "cli/output.c")
 _SHA3 = [ROOT / f"src/mlkem/{name}.c" for name in ("sha3", "keccak", "portable_bytes")]
 _FLAGS = ["-Wextra", "-Werror", "-DMLKEM_PORTABLE", f"-I{ROOT}/annotations"]
 

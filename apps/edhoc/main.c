@@ -22,6 +22,7 @@ static const char usage[] =
 	"  pin                     trust a peer's credential, as root\n"
 	"  unpin KID [--kind KIND] remove it, as root\n"
 	"  lock                    end pinning and importing for good, as root\n"
+	"    --no-peers            although nothing is pinned\n"
 	"  status                  say whether the service is locked\n"
 	"\n"
 	"  connect NAME URI        run a handshake with coap://HOST[:PORT] or\n"
@@ -53,6 +54,7 @@ static const struct option known[] = {
 	{"key", required_argument, NULL, 'K'},
 	{"hex", no_argument, NULL, 'x'},
 	{"pinned", no_argument, NULL, 'n'},
+	{"no-peers", no_argument, NULL, 'N'},
 	{"kind", required_argument, NULL, 'k'},
 	{"kid", required_argument, NULL, 'd'},
 	{"subject", required_argument, NULL, 's'},
@@ -81,7 +83,7 @@ static const struct command commands[] = {
 	{"delete", run_delete, 1, 1, "", "one name"},
 	{"pin", run_pin, 0, 0, "i", "no argument: its file goes after -i"},
 	{"unpin", run_unpin, 1, 1, "k", "one kid"},
-	{"lock", run_lock, 0, 0, "", "no argument"},
+	{"lock", run_lock, 0, 0, "N", "no argument"},
 	{"status", run_status, 0, 0, "", "no argument"},
 	{"connect", run_connect, 2, 2, "omSPcf4MTA", "a name and a URI"},
 	{"serve", run_serve, 1, 2, "f4lputMT", "one name or two"},

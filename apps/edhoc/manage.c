@@ -178,15 +178,27 @@ void run_unpin(void)
 	check(error);
 }
 
+static bool is_locked(void)
+{
+	bool locked = false;
+
+	check(edhoc_is_locked(session(), &locked));
+	return locked;
+}
+
 void run_lock(void)
 {
+	edhoc_identifier kid = {0};
+	uint32_t kind = 0;
+
+	if (!options.no_peers && !is_locked() && !find_pin(&kind, &kid, 0))
+		fail(FAILED,
+		     "nothing is pinned, so after the lock no handshake could "
+		     "succeed: pin a peer, or confirm with --no-peers");
 	check(edhoc_lock(session()));
 }
 
 void run_status(void)
 {
-	bool locked = false;
-
-	check(edhoc_is_locked(session(), &locked));
-	print(locked ? "locked\n" : "unlocked\n");
+	print(is_locked() ? "locked\n" : "unlocked\n");
 }

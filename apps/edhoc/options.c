@@ -107,6 +107,9 @@ void set_option(int letter, const char *value)
 	case 'K':
 		options.key = value;
 		break;
+	case 'N':
+		options.no_peers = true;
+		break;
 	case 'x':
 		options.hex = true;
 		break;

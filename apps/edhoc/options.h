@@ -29,6 +29,7 @@ struct options {
 	unsigned timeout;
 	unsigned ack_timeout;
 	bool hex;
+	bool no_peers;
 	bool pinned;
 	bool udp;
 	bool tcp;

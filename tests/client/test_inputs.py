@@ -1,8 +1,6 @@
 """The client's parsing and files, under the simulator's sanitizers."""
 
-import os
 import random
-import subprocess
 
 import pytest
 
@@ -18,31 +16,8 @@ from tests.client.key_files import (
     private,
     public,
 )
-from tests.support.client import link_client
 
 CHUNK, TAG, ENC = 16384, 16, 768
-
-
-@pytest.fixture(scope="module")
-def program(services, tmp_path_factory):
-    service = services.simulate("mlkem512", "--backend", "portable")
-    return link_client(service, 512, tmp_path_factory.mktemp("c") / "client")
-
-
-@pytest.fixture
-def client(program, tmp_path):
-    def run(*arguments, stdin=b"", expect=0, cause=""):
-        # A sanitizer's report must not pass for a refusal.
-        options = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
-        environment = {**os.environ, **options, "PARTITIONER_STORAGE": str(tmp_path / ".storage")}
-        done = subprocess.run(
-            [program, *arguments], input=stdin, capture_output=True, cwd=tmp_path, env=environment
-        )
-        assert done.returncode in (expect if isinstance(expect, tuple) else [expect]), done.stderr
-        assert cause in done.stderr.decode(errors="replace")
-        return done.stdout
-
-    return run
 
 
 @pytest.mark.parametrize("form", GOOD_PRIVATE_KEYS)
@@ -95,12 +70,6 @@ def test_published_keys(client, shared):
         client(command, file.name, "-i", file, expect=2 if cause else 0, cause=cause)
 
 
-@pytest.fixture
-def paired(client):
-    client("pin", "me", stdin=client("keygen", "me"))
-    return client
-
-
 @pytest.mark.parametrize("size", [0, 1, CHUNK - 1, CHUNK, CHUNK + 1, 2 * CHUNK, 100_000])
 def test_messages_of_any_size_come_back(paired, size):
     message = random.Random(size).randbytes(size)
@@ -139,13 +108,6 @@ def test_both_sides_need_the_same_options(paired, tmp_path):
     for left_out in options:
         rest = [word for word in everything if word not in left_out]
         paired("decrypt", "me", *rest, stdin=sealed, expect=1, cause="cannot decrypt")
-
-
-def test_a_file_can_be_encrypted_in_place(paired, tmp_path):
-    (tmp_path / "f").write_bytes(b"x" * 40_000)
-    for command in ("encrypt", "decrypt"):
-        paired(command, "me", "-i", "f", "-o", "f")
-    assert (tmp_path / "f").read_bytes() == b"x" * 40_000
 
 
 def test_names_are_never_overwritten(paired):

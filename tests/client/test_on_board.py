@@ -147,7 +147,7 @@ def test_identities_keep_their_keys_apart(board, install):
     board.run("client keygen team --group 1000", user=1000).check()
     assert board.run("client list --group 1000", user=1000).check() == b"team\n"
     assert board.run("client list --group 1000", user=1001).status == 1
-    assert board.run("client lock", user=1000).status == 1
+    assert board.run("client lock --no-peers", user=1000).status == 1
 
 
 def test_keys_pins_and_the_lock_outlive_a_reboot(install, tmp_path):

@@ -31,6 +31,7 @@ def test_a_new_device_from_keygen_to_the_lock(rig, tmp_path):
 
     rig.server.check("pin", "-i", file)
     refused(rig.server.run("pin", "-i", file), 1, "already pinned")
+    refused(device.run("lock"), 1, "--no-peers")
     device.check("pin", stdin=rig.server.check("credential", "lattice"))
     assert device.check("list", "--pinned") == b"02 ml-kem-512\n"
     assert device.check("status") == b"unlocked\n"
