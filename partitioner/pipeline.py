@@ -1,17 +1,19 @@
 """Runs the stages in order: read, merge, analyse, place, rewrite, emit, and check."""
 
 import os
+import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from partitioner import placement, rewrite
 from partitioner.analyzer import engine, frontend
-from partitioner.base import diagnostics, output
+from partitioner.base import cache, diagnostics, output
 from partitioner.base.diagnostics import Diagnostic, warning
 from partitioner.base.errors import UsageError
+from partitioner.base.files import read_tree
 from partitioner.base.wording import shown, similar_file
 from partitioner.model.analysis import Analysis
 from partitioner.model.evidence import Evidence
@@ -97,14 +99,16 @@ def emit(service: Service, *, allow_unsound: bool = False) -> dict[str, str]:
     return generated.files | report.files(service, generated)
 
 
-def generate(service: Service, folder: Path | None = None, *, allow_unsound: bool = False) -> Path:
+def write(service: Service, files: Mapping[str, str], folder: Path | None = None) -> Path:
     folder = folder or DEFAULT_OUTPUT / service.interface.name
-    files = emit(service, allow_unsound=allow_unsound)
-    inputs = {Path(i.file) for unit in service.program.units for i in unit.inclusions}
-    inputs |= {Path(spec)} if (spec := service.interface.spec) else set()
-    output.check_replaceable(folder, sorted(inputs))
+    inputs = {i.file for unit in service.program.units for i in unit.inclusions}
+    output.check_replaceable(folder, map(Path, sorted({*inputs, *service.interface.spec_files})))
     output.replace(folder, files)
     return folder
+
+
+def generate(service: Service, folder: Path | None = None, *, allow_unsound: bool = False) -> Path:
+    return write(service, emit(service, allow_unsound=allow_unsound), folder)
 
 
 @contextmanager
@@ -123,10 +127,21 @@ def in_scratch(service: Service) -> Iterator["Subject"]:
         yield Subject(service, generated, Path(scratch))
 
 
-def check_before_signing(service: Service, compiled: "Compiled") -> list[Evidence]:
+def check_before_signing(
+    service: Service, compiled: "Compiled", skipped: Collection[str] = ()
+) -> Iterator[Evidence]:
+    """The checks of GATE. Each reads the generated files or the binary, and not our plans."""
+    from partitioner import recheck
     from partitioner.ct import gate
 
-    return [gate.check_built(service, compiled.generated, compiled.elf)]
+    # A source with findings would only have them found again.
+    if "recheck" not in skipped and not service.findings:
+        folder = compiled.generated.with_name("recheck")
+        with cache.locked(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+            yield recheck.check(service, read_tree(compiled.generated), folder)
+    if "trace" not in skipped:
+        yield gate.check_built(service, compiled.generated, compiled.elf)
 
 
 def _check_exists(path: Path) -> None:

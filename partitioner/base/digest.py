@@ -1,4 +1,4 @@
-"""Names content by its hash, for caches."""
+"""Names content by its hash, for caches and for the report."""
 
 import hashlib
 from pathlib import Path
@@ -15,6 +15,11 @@ def digest(*parts: bytes | str | Path) -> str:
         # Hashing each part on its own keeps the boundaries between them.
         state.update(hashlib.sha256(part).digest())
     return state.hexdigest()[:32]
+
+
+def sha256(data: bytes) -> str:
+    """As `sha256sum` prints it, so that a reader can check it."""
+    return hashlib.sha256(data).hexdigest()
 
 
 def _of_folder(folder: Path) -> str:

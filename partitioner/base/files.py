@@ -1,7 +1,9 @@
 """Writes files, and finds those that the tool ships."""
 
+import fcntl
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from partitioner.base.errors import UsageError
@@ -36,3 +38,25 @@ def write_tree(folder: Path, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text.encode(errors="surrogateescape"))
+
+
+def read_tree(folder: Path) -> dict[str, str]:
+    """The inverse of `write_tree`."""
+    found = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {
+        str(path.relative_to(folder)): path.read_bytes().decode(errors="surrogateescape")
+        for path in found
+    }
+
+
+@contextmanager
+def held(folder: Path) -> Iterator[None]:
+    """Take turns with other processes at a folder that exists. It leaves no lock file."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        # NFS cannot lock a folder, and there the commands must take turns themselves.
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

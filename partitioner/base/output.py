@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from partitioner.base.errors import UsageError
+from partitioner.base.files import held
 from partitioner.base.wording import shown
 
 MARKER = ".partitioner"
@@ -40,7 +41,10 @@ def replace(folder: Path, files: Mapping[str, str]) -> None:
     folder = folder.resolve()
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
+        with (
+            held(folder.parent),
+            tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch,
+        ):
             new = Path(scratch, "new")
             for name, text in {MARKER: _MARKER_TEXT, **files}.items():
                 _write(new, name, text.encode(errors="surrogateescape"), folder)

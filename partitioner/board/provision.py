@@ -64,6 +64,11 @@ class Images:
         return self.folder / "versions.txt"
 
 
+def dev_kit_path() -> Path:
+    """Where the board's dev kit is, or would be made."""
+    return Images(cache.root() / BOARD_FOLDER).dev_kit
+
+
 def images() -> Images:
     """The board's files. The first call on a machine downloads and builds them."""
     return Images(cache.once(cache.root() / BOARD_FOLDER, _make_board))

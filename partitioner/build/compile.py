@@ -91,7 +91,7 @@ def compile_service(generated: Path, output: Path, toolchain: Toolchain) -> Comp
     assert identity.target
     toolchain.check(identity.target)
     ta_folder = compile_ta(generated / "ta", identity.uuid, halves, toolchain)
-    host_folder = _compile_host(generated / "host", halves, toolchain)
+    host_folder = compile_host(generated / "host", halves, toolchain)
     return Compiled(identity, generated, toolchain, ta_folder, host_folder)
 
 
@@ -101,7 +101,7 @@ def compile_ta(source: Path, uuid: str, output: Path, toolchain: Toolchain) -> P
     return _make("TA", source, output, toolchain.ta_prefix, toolchain.dev_kit, arguments)
 
 
-def _compile_host(source: Path, output: Path, toolchain: Toolchain) -> Path:
+def compile_host(source: Path, output: Path, toolchain: Toolchain) -> Path:
     arguments = ["TEEC_CFLAGS=-isystem {work}/kit/include", "TEEC_LIBS=-L{work}/kit/lib -lteec"]
     prefix, teec = toolchain.host_prefix, toolchain.teec
     return _make("host library", source, output, prefix, teec, arguments if teec else [])

@@ -3,11 +3,13 @@
 import os
 import re
 import shlex
+from importlib.metadata import version
 from pathlib import Path
 
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
+from partitioner.base.digest import sha256
 from partitioner.base.files import write
 from partitioner.build.compile import Compiled
 from partitioner.model.evidence import Binary
@@ -39,11 +41,14 @@ def measure(compiled: Compiled) -> Binary:
     loaded = [
         (flags & SH_FLAGS.SHF_WRITE, n) for flags, n in sections if flags & SH_FLAGS.SHF_ALLOC
     ]
-    stack = re.findall(r"SPLIT_STACK (\d+)", (compiled.ta_folder / "split_stack.h").read_text())
+    bound = compiled.ta_folder / "split_stack.h"
+    stack = re.findall(r"SPLIT_STACK (\d+)", bound.read_text()) if bound.is_file() else []
     return Binary(
         code=sum(size for writable, size in loaded if not writable),
         data=sum(size for writable, size in loaded if writable),
-        stack=int(stack[0]),
+        stack=int(stack[0]) if stack else None,
+        elf_sha256=sha256(compiled.stripped_elf.read_bytes()),
+        versions={"partitioner": version("partitioner")},
     )
 
 

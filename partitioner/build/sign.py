@@ -15,11 +15,14 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa, utils
 
 from partitioner.base.errors import UsageError
-from partitioner.base.process import call
+from partitioner.base.process import Command, attempt, call
 from partitioner.build.compile import Identity
 
-# SHA-256 of the SubjectPublicKeyInfo of keys/default.pem, which OP-TEE 4.5 publishes.
-_TEST_KEY = "3a21983aeeda3a503f4d3de2ff6fedbaa8b4389ab6ef7261cbdb1de85434fcc3"
+# The fingerprints of every key that OP-TEE's keys/ has held, up to its release 4.9.
+_PUBLISHED_KEYS = (
+    "3a21983aeeda3a503f4d3de2ff6fedbaa8b4389ab6ef7261cbdb1de85434fcc3",  # 2,048 bits, until 4.6
+    "cac7bcfaf8674a57e5eaa8ef1a7c9b67af1fd5562a06440d88d5e3c632e88c48",  # 4,096 bits, since 4.7
+)
 _SMALLEST_KEY_BITS = 2048
 
 
@@ -29,11 +32,16 @@ class Key:
     public: rsa.RSAPublicKey
 
     @property
-    def is_test_key(self) -> bool:
+    def fingerprint(self) -> str:
+        """The SHA-256 of its SubjectPublicKeyInfo."""
         encoded = self.public.public_bytes(
             serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
         )
-        return hashlib.sha256(encoded).hexdigest() == _TEST_KEY
+        return hashlib.sha256(encoded).hexdigest()
+
+    @property
+    def is_test_key(self) -> bool:
+        return self.fingerprint in _PUBLISHED_KEYS
 
 
 def default_key(dev_kit: Path) -> Path:
@@ -112,6 +120,12 @@ class Signer:
                 "sign the TA",
             )  # fmt: skip
             return output.read_bytes()
+
+
+def verifies(ta: Path, uuid: str, key: Key, dev_kit: Path) -> bool:
+    script: Command = [sys.executable, "-B", dev_kit / "scripts/sign_encrypt.py", "verify"]
+    options: Command = ["--uuid", uuid, "--key", key.path, "--in", ta]
+    return attempt([*script, *options], "verify the signature").returncode == 0
 
 
 def options_from_environment() -> list[str]:

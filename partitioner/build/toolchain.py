@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.process import call, require
 from partitioner.board import provision
@@ -22,6 +23,24 @@ class Toolchain:
     @property
     def host_compiler(self) -> str:
         return f"{self.host_prefix}gcc"
+
+    @property
+    def is_for_a_device(self) -> bool:
+        return self.dev_kit.resolve() != provision.dev_kit_path().resolve()
+
+    def versions(self) -> dict[str, str]:
+        def of(prefix: str) -> str:
+            return call([f"{prefix}gcc", "--version"], "ask the compiler").stdout.partition("\n")[0]
+
+        settings = self.dev_kit / "host_include/conf.mk"
+        text = settings.read_text(errors="replace") if settings.is_file() else ""
+        release = ".".join(re.findall(r"^CFG_OPTEE_REVISION_M\w+OR=(\d+)", text, re.MULTILINE))
+        kit = digest(*sorted(self.dev_kit.glob("lib/*.a")))
+        return {
+            "TA compiler": of(self.ta_prefix),
+            "host compiler": of(self.host_prefix),
+            "dev kit": f"OP-TEE {release or 'of an unknown release'}, libraries {kit}",
+        }
 
     def check(self, target: Target) -> None:
         """Sizes and offsets differ on another target, so nothing that was analysed would hold."""

@@ -48,3 +48,19 @@ def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=["text", "json", "sarif"], default="text", help="default: text"
     )
+
+
+def add_build_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "service", metavar="SERVICE", type=Path,
+        help="a spec, a C file or folder, or a folder that `generate` wrote",
+    )  # fmt: skip
+    add_source_options(parser)
+    add_generate_options(parser)
+    add_build_folder(parser, "the folder for what is built")
+
+
+def add_build_folder(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument(
+        "--build-dir", metavar="DIR", type=Path, help=f"{purpose} (default: build/<service>)"
+    )

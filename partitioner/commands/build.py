@@ -5,25 +5,34 @@ TA_DEV_KIT_DIR, CROSS_COMPILE, TEEC_EXPORT and TA_SIGN_KEY replace the board's o
 
 import argparse
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from partitioner.base.diagnostics import warning
+from partitioner.base.digest import sha256
 from partitioner.base.errors import UsageError
+from partitioner.base.files import held, write
+from partitioner.commands import _gate
 from partitioner.commands import _options as options
 
 if TYPE_CHECKING:
     from partitioner.build.compile import Compiled
     from partitioner.build.sign import Key
-    from partitioner.model.evidence import Evidence
-    from partitioner.model.service import Service
+    from partitioner.commands._generated import Subject
+    from partitioner.model.evidence import Binary
 
+_REFUSED = "refused"  # the folder for the report of a TA that was not signed
 _TEST_KEY_MARK = "signed-with-test-key"  # `make install` repeats the warning if it finds this
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_build_arguments(parser)
+    options.add_build_arguments(parser)
+    parser.add_argument(
+        "--from", dest="origin", metavar="SERVICE", type=Path,
+        help="the spec or C code of a generated folder, if it was not generated on this machine",
+    )  # fmt: skip
     parser.add_argument(
         "--key", metavar="FILE", type=Path,
         help="the RSA signing key in PEM (default: $TA_SIGN_KEY, or else the dev kit's); "
@@ -37,54 +46,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--stitch", metavar="FILE", type=Path, help="make the TA from a signature of the digest"
     )
     parser.add_argument(
-        "--skip-trace-check",
-        action="store_true",
-        help="sign without checking the compiled TA for secret branches and addresses",
-    )
-
-
-def add_build_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "service", metavar="SERVICE", type=Path,
-        help="a spec, a C file or folder, or a folder that `generate` wrote",
+        "--allow-test-key", action="store_true",
+        help="sign for a device with a key that OP-TEE publishes",
     )  # fmt: skip
-    options.add_source_options(parser)
-    options.add_generate_options(parser)
-    parser.add_argument(
-        "--build-dir", metavar="DIR", type=Path,
-        help="the folder for what is built (default: build/<service>)",
-    )  # fmt: skip
-
-
-def generate(args: argparse.Namespace) -> "tuple[Path, Service | None] | None":
-    """The generated folder and what it came from, or nothing if findings were printed."""
-    from partitioner.build.compile import is_generated
-
-    if is_generated(args.service):
-        if args.spec or args.backend or args.includes or args.defines or args.whole or args.output:
-            raise UsageError(f"{args.service} is already generated, so it takes no source options")
-        return args.service, None
-
-    from partitioner.commands._service import generate_from
-
-    return generate_from(args)
-
-
-def build_folder(args: argparse.Namespace, generated: Path) -> Path:
-    from partitioner.build.compile import identify
-
-    folder: Path = args.build_dir or Path("build", identify(generated).name)
-    if folder.resolve().is_relative_to(generated.resolve()):
-        raise UsageError(f"{folder} lies in the generated folder: pass another --build-dir")
-    return folder
+    _gate.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from partitioner import report
-    from partitioner.base.files import write
-    from partitioner.build import sign, toolchain
+    from partitioner.build import device, sign, toolchain
     from partitioner.build.compile import compile_service
-    from partitioner.build.publish import measure, publish
+    from partitioner.commands import _generated
 
     offline = bool(args.digest or args.stitch)
     named = args.key or (offline and os.environ.get("TA_PUBLIC_KEY")) or os.getenv("TA_SIGN_KEY")
@@ -92,66 +64,82 @@ def run(args: argparse.Namespace) -> int:
     extra = sign.options_from_environment()
     if offline and extra:
         raise UsageError("offline signing takes neither TA_SUBKEY_ARGS nor TA_ENC_KEY")
-    if not (made := generate(args)):
+    if not (subject := _generated.prepare(args, with_source=True)):
         return 1
-    generated, service = made
-    folder = build_folder(args, generated)
+    service, folder = subject.service, subject.build_folder
+    assert service
     tools = toolchain.from_environment()
+    tools.check(service.program.target)
     key = key or sign.load_key(sign.default_key(tools.dev_kit), private=not offline)
-    compiled = compile_service(generated, folder, tools)
-    evidence = _check(args, service, compiled)
+    if tools.is_for_a_device:
+        device.check_uuid(service.interface)
+        if not args.allow_test_key:
+            device.check_key(key)
+    compiled = compile_service(subject.generated, folder, tools)
+    evidence = _gate.run(args, service, compiled)
+    binary = _describe(args, subject, compiled, key)
     # What --allow-unsound lets through is built to be measured, leaks and all.
-    if any(each.rejects for each in evidence) and not (service and service.findings):
-        print("the TA was not signed; --skip-trace-check signs it anyway", file=sys.stderr)
+    if any(each.rejects for each in evidence) and not service.findings:
+        # An earlier TA keeps its own report.
+        report.save(report.of_build(subject.report, folder, evidence, binary), folder / _REFUSED)
+        print(f"the TA was not signed: see {folder / _REFUSED / 'report.html'}", file=sys.stderr)
         return 1
 
     signer = sign.Signer(tools.dev_kit, compiled.identity, compiled.stripped_elf, key)
-    ta = folder / f"{compiled.identity.uuid}.ta"
     if args.digest:
-        product = write(ta.with_suffix(".dig"), signer.digest())
-        ta.unlink(missing_ok=True)  # an older one would not match the files beside it
+        product = signer.digest()
     else:
-        product = write(ta, signer.stitch(args.stitch) if args.stitch else signer.sign(extra))
-    publish(compiled, folder)
-    report.update(generated, folder, evidence, measure(compiled))
-    (folder / _TEST_KEY_MARK).unlink(missing_ok=True)
-    if key.is_test_key:
-        (folder / _TEST_KEY_MARK).touch()
+        product = signer.stitch(args.stitch) if args.stitch else signer.sign(extra)
+        binary.ta_sha256 = sha256(product)
+    path = folder / f"{compiled.identity.uuid}.{'dig' if args.digest else 'ta'}"
+    with held(folder):
+        _publish(compiled, key, folder)
+        report.save(report.of_build(subject.report, folder, evidence, binary), folder)
+        write(path, product)
     _warn_of_key(key, named=bool(named))
-    print(f"{'digest' if args.digest else 'TA':<8}{product}")
+    print(f"{'digest' if args.digest else 'TA':<8}{path}")
     print(f"{'library':<8}{folder / compiled.static_library.name}")
     print(f"{'headers':<8}{folder / 'include'}")
     print(f"{'report':<8}{folder / 'report.html'}")
     return 0
 
 
-def _check(
-    args: argparse.Namespace, service: "Service | None", compiled: "Compiled"
-) -> "list[Evidence]":
-    if args.skip_trace_check:
-        return []
-    if service is None:
-        _warn("the compiled TA's timing was not checked: that needs its spec or source")
-        return []
+def _describe(
+    args: argparse.Namespace, subject: "Subject", compiled: "Compiled", key: "Key"
+) -> "Binary":
+    from partitioner.build.publish import measure
+    from partitioner.commands._generated import describe_edits
 
-    from partitioner import pipeline
-    from partitioner.report import timing
+    binary = measure(compiled)
+    binary.versions |= compiled.toolchain.versions()
+    binary.key_sha256 = key.fingerprint
+    binary.weakened = [*_gate.describe_skips(args), *describe_edits(subject)]
+    if key.is_test_key:
+        binary.weakened.append("the signing key is OP-TEE's public test key")
+    return binary
 
-    evidence = pipeline.check_before_signing(service, compiled)
-    print(timing.details(evidence) + "\n".join(map(timing.one_line, evidence)), file=sys.stderr)
-    return evidence
+
+def _publish(compiled: "Compiled", key: "Key", folder: Path) -> None:
+    """Everything but the TA, which comes last so that it never lies beside another's files."""
+    from partitioner.build.publish import publish
+
+    (folder / f"{compiled.identity.uuid}.ta").unlink(missing_ok=True)
+    shutil.rmtree(folder / _REFUSED, ignore_errors=True)
+    publish(compiled, folder)
+    (folder / _TEST_KEY_MARK).unlink(missing_ok=True)
+    if key.is_test_key:
+        (folder / _TEST_KEY_MARK).touch()
 
 
 def _warn_of_key(key: "Key", *, named: bool) -> None:
     if key.is_test_key:
-        _warn(
+        message = (
             "the signing key is OP-TEE's public test key: anyone can sign a TA that reads "
-            "this one's stored keys",
-            "for a device, set TA_SIGN_KEY",
+            "this one's stored keys"
         )
+        print(warning(message, fix="for a device, set TA_SIGN_KEY"), file=sys.stderr)
     elif not named:
-        _warn(f"the signing key is the dev kit's {key.path.name}, which may be a public test key")
-
-
-def _warn(message: str, fix: str = "") -> None:
-    print(warning(message, fix=fix), file=sys.stderr)
+        message = (
+            f"the signing key is the dev kit's {key.path.name}, which may be a public test key"
+        )
+        print(warning(message), file=sys.stderr)

@@ -7,6 +7,7 @@ check other builds instead; those that are not given range over all their values
 import argparse
 import itertools
 import json
+import sys
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--quick", action="store_true", help="trace fewer inputs and secrets in a matrix"
     )
     parser.add_argument("--all-inputs", action="store_true", help="ignore `trace_once` in the spec")
+    options.add_build_folder(parser, "the folder of the report that gets the results")
 
 
 def _some_of(values: Collection[str]) -> Callable[[str], list[str]]:
@@ -78,7 +80,22 @@ def run(args: argparse.Namespace) -> int:
         name = service.interface.name
         made = timing.as_json(name, results) if args.format == "json" else timing.as_sarif(results)
         print(json.dumps(made, indent=2))
+    _add_to_report(args, service, results)
     return int(any(result.verdict != "clean" for result in results))
+
+
+def _add_to_report(args: argparse.Namespace, service: "Service", results: "list[Evidence]") -> None:
+    from partitioner import pipeline, report
+    from partitioner.base.diagnostics import warning
+    from partitioner.commands._service import default_build_folder
+
+    folder = args.build_dir or default_build_folder(service.interface.name)
+    try:
+        report.add(pipeline.emit(service, allow_unsound=True)["report.json"], folder, results, "ct")
+    except (pipeline.Refused, UsageError, OSError) as error:
+        print(
+            warning(f"the results were not added to a report in {folder}: {error}"), file=sys.stderr
+        )
 
 
 def _cells(args: argparse.Namespace) -> "list[Cell]":

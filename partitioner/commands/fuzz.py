@@ -10,11 +10,11 @@ import sys
 from pathlib import Path
 
 from partitioner.base.errors import UsageError
-from partitioner.commands import build
+from partitioner.commands import _options as options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    build.add_build_arguments(parser)
+    options.add_build_arguments(parser)
     length = parser.add_mutually_exclusive_group()
     length.add_argument("--seconds", metavar="N", type=int, default=60, help="default: 60")
     length.add_argument("--runs", metavar="N", type=int, help="stop after N inputs instead")
@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from partitioner.commands import _generated
     from partitioner.simulator import build as simulator
     from partitioner.simulator import fuzz, twins
 
@@ -30,18 +31,17 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--seconds and --runs must be at least 1")
     if args.replay and not args.replay.is_file():
         raise UsageError(f"{args.replay} is not a file")
-    if not (made := build.generate(args)):
+    if not (subject := _generated.prepare(args)):
         return 1
-    generated, service = made
-    folder = build.build_folder(args, generated)
-    simulated = simulator.build(generated, folder, twins=twins.of(service), fuzzing=True)
+    folder, stand_ins = subject.build_folder, twins.of(subject.service)
+    simulated = simulator.build(subject.generated, folder, twins=stand_ins, fuzzing=True)
     fuzzer = fuzz.build_fuzzer(simulated)
     corpus = fuzz.seed_corpus(simulated.service, folder / "fuzz/corpus")
     limit = f"-runs={args.runs}" if args.runs else f"-max_total_time={args.seconds}"
     inputs = [str(args.replay.absolute())] if args.replay else [limit, str(corpus.absolute())]
-    options = [*fuzz.OPTIONS, f"-seed={args.seed}", f"-artifact_prefix={corpus.parent}/"]
+    flags = [*fuzz.OPTIONS, f"-seed={args.seed}", f"-artifact_prefix={corpus.parent}/"]
     environment = {k: v for k, v in os.environ.items() if k != "PARTITIONER_STORAGE"}
-    if subprocess.run([fuzzer, *options, *inputs], env=environment).returncode:
+    if subprocess.run([fuzzer, *flags, *inputs], env=environment).returncode:
         print("the TA broke: pass the input named above to --replay", file=sys.stderr)
         return 1
     return 0

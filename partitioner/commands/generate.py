@@ -16,6 +16,6 @@ def run(args: argparse.Namespace) -> int:
 
     if not (made := generate_from(args)):
         return 1
-    folder, _ = made
+    folder = made[0]
     print(f"Generated {shown(folder)}: ta/, host/ and report.html")
     return 0

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from partitioner.base.errors import UsageError
+from partitioner.base.files import write
 from partitioner.commands import _options as options
 
 CHECKS = ("interface", "secrecy", "safety")
@@ -21,8 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_service_arguments(parser)
     parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
     parser.add_argument(
-        "--build-dir", metavar="DIR", type=Path, default=Path("build"),
-        help="where to write proofs.json and the report (default: build)",
+        "--build-dir", metavar="DIR", type=Path,
+        help="the folder for proofs.json and the report (default: build and build/<service>)",
     )  # fmt: skip
     parser.add_argument(
         "--skip", choices=CHECKS, action="append", default=[],
@@ -66,7 +67,7 @@ def _make_folder(path: Path, *, exist_ok: bool) -> None:
 def run(args: argparse.Namespace) -> int:
     from partitioner import pipeline, report
     from partitioner.base import diagnostics
-    from partitioner.commands._service import load_from
+    from partitioner.commands._service import default_build_folder, load_from
     from partitioner.prove import checks, frama, results
 
     if set(args.skip) == set(CHECKS):
@@ -80,14 +81,16 @@ def run(args: argparse.Namespace) -> int:
         print(diagnostics.render(service.warnings + service.findings), end="", file=sys.stderr)
         print(f"{diagnostics.tally(service.findings)}; nothing was proved", file=sys.stderr)
         return 1
-    _make_folder(args.build_dir, exist_ok=True)
+    folder = args.build_dir or default_build_folder(service.interface.name)
+    _make_folder(folder, exist_ok=True)
     if args.keep:
         _make_folder(args.keep, exist_ok=False)
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
-        generated = pipeline.generate(service, Path(scratch, "generated"))
+        files = pipeline.emit(service)
+        generated = pipeline.write(service, files, Path(scratch, "generated"))
         space = frama.Workspace(generated, args.keep or Path(scratch))
         found = checks.run(space, service, skipped=args.skip, unrolled=args.unroll)
-        report.update(generated, args.build_dir, [results.as_evidence(found)])
-    (args.build_dir / "proofs.json").write_text(results.as_json(found), encoding="utf-8")
+    report.add(files["report.json"], folder, [results.as_evidence(found)], "prove")
+    write((args.build_dir or folder.parent) / "proofs.json", results.as_json(found).encode())
     print(results.as_json(found) if args.format == "json" else results.as_text(found), end="")
     return 0 if found.passed else 1

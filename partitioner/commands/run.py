@@ -18,13 +18,13 @@ from typing import TYPE_CHECKING
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.errors import UsageError
 from partitioner.base.process import SIGNALLED
-from partitioner.commands import build
+from partitioner.commands import _options as options
 
 if TYPE_CHECKING:
     from partitioner.board import Process
     from partitioner.board.channel import Sink
     from partitioner.build.for_board import Built
-    from partitioner.model.service import Service
+    from partitioner.commands._generated import Subject
 
 PASSES_ARGUMENTS = True
 TIMED_OUT = 124
@@ -32,7 +32,7 @@ _AARCH64 = (183).to_bytes(2, "little")  # e_machine of an ELF file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    build.add_build_arguments(parser)
+    options.add_build_arguments(parser)
     add = parser.add_argument
     add(
         "program", metavar="PROGRAM", type=Path,
@@ -69,6 +69,7 @@ def _seconds(text: str) -> float:
 def run(args: argparse.Namespace) -> int:
     from partitioner.board import BoardTimeout
     from partitioner.build import for_board
+    from partitioner.commands import _generated
 
     for path in (args.program, *args.files):
         path.stat()
@@ -78,12 +79,11 @@ def run(args: argparse.Namespace) -> int:
     for_board_only = args.count or args.disk or args.files or args.secure_console or args.cpus > 1
     if args.simulator and (for_board_only or not sources):
         raise UsageError("--simulator takes a C program, and none of the board's options")
-    if not (made := build.generate(args)):
+    if not (subject := _generated.prepare(args)):
         return 1
-    generated, service = made
     if args.simulator:
-        return _simulate(args, generated, service, sources)
-    built = for_board.build(generated, build.build_folder(args, generated))
+        return _simulate(args, subject, sources)
+    built = for_board.build(subject.generated, subject.build_folder)
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
         program = built.link(sources, Path(scratch, "program")) if sources else args.program
         try:
@@ -168,14 +168,12 @@ def _show_console(args: argparse.Namespace, built: "Built", console: str) -> Non
         print(f"partitioner: a TA died; the secure console says:\n{explained}", file=sys.stderr)
 
 
-def _simulate(
-    args: argparse.Namespace, generated: Path, service: "Service | None", sources: list[Path]
-) -> int:
+def _simulate(args: argparse.Namespace, subject: "Subject", sources: list[Path]) -> int:
     from partitioner.simulator import build as simulator
     from partitioner.simulator import twins
 
-    folder = build.build_folder(args, generated)
-    simulated = simulator.build(generated, folder, twins=twins.of(service))
+    stand_ins = twins.of(subject.service)
+    simulated = simulator.build(subject.generated, subject.build_folder, twins=stand_ins)
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
         program = simulated.link(sources, Path(scratch, args.program.resolve().stem))
         try:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from partitioner.base import source
+from partitioner.base import lexer, source
 from partitioner.base.errors import UsageError
 from partitioner.base.files import annotations_dir
 from partitioner.base.names import identifier
@@ -90,8 +90,9 @@ def start(
 
     found = thunks.collect(half, service)
     _add_units(folder, half, found, renames)
-    code = "".join(folder.copied.values())
-    macros = [m for m in _MACROS if re.search(rf"\b{m.partition('(')[0]}\b", code)]
+    marked = (code for code in folder.copied.values() if "SPLIT_" in code)
+    words = {word for code in marked for word in lexer.words(code)}
+    macros = [macro for macro in _MACROS if macro.partition("(")[0] in words]
     folder.add_template("split.h", "split.h", {"macros": macros, "side": half.side})
     calls = {"thunks": found, "random": bool(thunks.random_sources(half))}
     folder.add_template("split_calls.h", "split_calls.h", calls)

@@ -9,6 +9,10 @@ from partitioner.base.diagnostics import Diagnostic
 Verdict = Literal["clean", "leak", "incomplete"]
 
 
+# The checks that `build` makes of the generated code before it signs, in their order.
+GATE = ("recheck", "trace")
+
+
 class Coverage(Struct, kw_only=True):
     """Of the instructions of the functions that handle secrets."""
 
@@ -57,8 +61,13 @@ class Evidence(Struct, kw_only=True):
 
 
 class Binary(Struct, kw_only=True):
-    """What only a build of the TA can measure, in bytes."""
+    """The TA that the checks ran on, and what made it. Sizes are in bytes."""
 
     code: int  # with constants
     data: int
-    stack: int
+    stack: int | None  # None where another build made it
+    elf_sha256: str  # of the stripped ELF file, which is what is signed
+    ta_sha256: str | None = None  # None unless it is signed
+    versions: dict[str, str] = {}  # of the tools
+    key_sha256: str | None = None  # of the key's SubjectPublicKeyInfo
+    weakened: list[str] = []  # each thing that makes a check or the signature worth less

@@ -157,4 +157,6 @@ class Interface(Struct, kw_only=True):
     flags: dict[Side, list[str]] = field(default_factory=dict)  # for each half's compiler
     examples: list[Example] = []
     spec: str | None = None  # the path of the spec, if there is one
+    spec_files: list[str] = []  # that, and all that it extends and imports
     backend: str | None = None
+    states_uuid: bool = False  # else it is derived from the name

@@ -1,5 +1,5 @@
 """The report of a service: report.html for a reviewer, report.json and report.sarif for tools."""
 
-from partitioner.report.page import files, update
+from partitioner.report.page import add, files, of_build, save
 
-__all__ = ["files", "update"]
+__all__ = ["add", "files", "of_build", "save"]

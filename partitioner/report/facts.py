@@ -10,7 +10,7 @@ from partitioner.model.interface import Access, Entry, External
 from partitioner.model.plan import EntryPlan
 from partitioner.model.program import Function
 from partitioner.model.service import Generated, Service
-from partitioner.report import graph, labels, listing, trusted
+from partitioner.report import graph, labels, listing, provenance, trusted
 from partitioner.report.summary import FileNamer, Json, summarise, where
 from partitioner.spec.parameters import LENGTH_REASON
 
@@ -51,12 +51,50 @@ class Facts:
                 "handles": sum(kind.capacity * kind.slot_size for kind in self.wire.kinds),
                 "shared": self.wire.block_size,
             },
+            "callers": self._callers(),
+            "storage": self._storage(),
+            "sources": provenance.sources(self.service, self.name),
+            "macros": provenance.macros(self.service),
+            "weakened": list(self._weakened()),
             "binary": None,
             "checks": [],
             "proofs": [],
             "graph": graph.calls(self.service, self.halves, self.name),
             "source": listing.listings(self.service, self.halves, self.name),
         }
+
+    def _weakened(self) -> Iterator[str]:
+        """What the source and the spec do that makes a check worth less."""
+        interface = self.interface
+        if self.service.findings:
+            yield "`--allow-unsound`: it was generated in spite of findings"
+        if interface.host == "passive":
+            yield "`host passive`: the TA trusts what the host computes"
+        for function in interface.timing_ok:
+            yield f"`timing_ok`: the timing of `{self._spoken(function)}` is not checked"
+        for entry in interface.entries:
+            if entry.trace_once:
+                yield f"`trace_once`: `{entry.name}` is run on only one accepted input"
+        if interface.accepts_rollback:
+            yield "`accept rollback`: the host can restore an old copy of the storage"
+
+    def _callers(self) -> list[Json]:
+        def meaning(caller: wire.Caller) -> str:
+            if caller.login in ("user", "group"):
+                who = f"any {caller.login}" if caller.id is None else f"{caller.login} {caller.id}"
+                return f"a client that logs in as {who}, for which the host's kernel vouches"
+            return "the host's kernel" if caller.login == "kernel" else "a client with no login"
+
+        return [{"name": each.name, "meaning": meaning(each)} for each in self.wire.callers]
+
+    def _storage(self) -> Json:
+        """The commands that the glue adds, by which the host stores and loads objects."""
+        commands = [
+            {"api": operation.function, "does": operation.role, "kind": operation.kind}
+            for operation in self.wire.operations
+            if operation.kind
+        ]
+        return {"place": self.wire.storage, "commands": commands}
 
     def _spoken(self, function: str) -> str:
         return self.functions[function].name if function in self.functions else function
@@ -219,6 +257,9 @@ class Facts:
             "writes": [access(write) for write in external.writes],
             "result": external.result,
             "stateful": external.stateful,
+            "bodies": {
+                side: list(map(self.name, files)) for side, files in external.bodies.items()
+            },
         }
 
     def _notes(self, notes: list[Note]) -> list[Json]:

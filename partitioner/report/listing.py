@@ -64,7 +64,7 @@ def highlighted(lines: list[str]) -> list[list[tuple[str, str]]]:
 
 
 def _marked(service: Service, halves: Halves) -> dict[str, list[Line]]:
-    """By file: the spec, and each source that holds an entry, used code or a finding."""
+    """By file: the specs, externals' bodies, and each source with used code or a finding."""
     sides = {placed.id: placed.side for placed in halves.functions}
     used = [f for f in service.program.functions if f.defined and sides.get(f.id) != "unused"]
     interface = service.interface
@@ -72,7 +72,8 @@ def _marked(service: Service, halves: Halves) -> dict[str, list[Line]]:
     wanted |= {kind.location.file for kind in interface.kinds}
     wanted |= {said.location.file for said in interface.declassifications}
     wanted |= {finding.file for finding in service.findings}
-    wanted |= {interface.spec} if interface.spec else set()
+    wanted |= set(interface.spec_files)
+    wanted |= {body for e in interface.externals for side in e.bodies.values() for body in side}
     files = {file: lines for file in sorted(wanted) if (lines := _read(file))}
 
     def between(file: str, first: int, last: int) -> list[Line]:

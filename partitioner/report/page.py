@@ -12,12 +12,11 @@ import msgspec
 from markupsafe import Markup
 
 from partitioner.base import templates
-from partitioner.base.errors import UsageError
-from partitioner.base.files import write
+from partitioner.base.files import held, write
 from partitioner.base.wording import shown
 from partitioner.model.evidence import Binary, Evidence
 from partitioner.model.service import Generated, Service
-from partitioner.report import graph, listing, sarif
+from partitioner.report import graph, listing, provenance, sarif, verdict
 from partitioner.report.facts import Facts
 from partitioner.report.summary import SCHEMA, FileNamer, Json, of_check
 
@@ -31,33 +30,63 @@ def files(service: Service, generated: Generated) -> dict[str, str]:
     return {**_rendered(facts), "report.sarif": _json(diagnostics)}
 
 
-def update(
-    source: Path, target: Path, evidence: Sequence[Evidence] = (), binary: Binary | None = None
-) -> None:
-    """Write to the folder `target` the report in `source`, with what has been found since."""
-    facts = json.loads((source / "report.json").read_bytes())
-    if facts.get("schema") != SCHEMA or "checks" not in facts:
-        raise UsageError(f"another version of partitioner made {source}: generate it again")
-    for each in evidence:
-        others = [
-            c for c in facts["checks"] if (c["check"], c["build"]) != (each.check, each.build)
-        ]
-        facts["checks"] = [*others, of_check(each, shown)]
-        if each.check == "proofs":
-            facts["proofs"] = msgspec.to_builtins(each.claims)
-    if binary:
-        facts["binary"] = msgspec.to_builtins(binary)
-    target.mkdir(parents=True, exist_ok=True)
-    for name, text in _rendered(facts).items():
-        write(target / name, text.encode())
+def of_build(
+    generated: str, folder: Path, evidence: Sequence[Evidence], binary: Binary
+) -> dict[str, str]:
+    """The report of a new binary, with what `prove` and `ct` have left in `folder`.
+
+    `generated` is the text of report.json.
+    """
+    facts = json.loads(generated)
+    kept = [check for check in _read(folder).get("checks", []) if check["by"] != "build"]
+    facts["checks"] = [*(_check(each, "build", facts) for each in evidence), *kept]
+    facts["binary"] = msgspec.to_builtins(binary)
+    return _rendered(facts)
+
+
+def add(generated: str, folder: Path, evidence: Sequence[Evidence], by: str) -> None:
+    """Add the evidence of the command `by` to the report in `folder`, or start one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with held(folder):
+        current, old = json.loads(generated), _read(folder)
+        # The report of a binary stays one of that binary, whatever the sources are now.
+        facts = old if old.get("binary") else current
+        checks = [*old.get("checks", []), *(_check(each, by, current) for each in evidence)]
+        latest = {(c["by"], c["check"], c["build"], c["backend"]): c for c in checks}
+        save(_rendered(facts | {"checks": list(latest.values())}), folder)
+
+
+def save(files: dict[str, str], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        write(folder / name, text.encode())
+
+
+def _read(folder: Path) -> Json:
+    """Nothing is taken over from a report that is missing, damaged or of another version."""
+    try:
+        facts: Json = msgspec.json.decode((folder / "report.json").read_bytes(), type=dict)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return {}
+    return facts if facts.get("schema") == SCHEMA and "verdict" in facts else {}
+
+
+def _check(evidence: Evidence, by: str, facts: Json) -> Json:
+    subject = {key: facts[key] for key in ("backend", "whole", "macros", "sources")}
+    claims = msgspec.to_builtins(evidence.claims)
+    return {**of_check(evidence, shown), "claims": claims, "by": by, **subject}
 
 
 def _rendered(facts: Json) -> dict[str, str]:
+    current = [check for check in facts["checks"] if not verdict.is_stale(check, facts)]
+    proofs = [claim for check in current for claim in check["claims"]]
+    facts = facts | {"verdict": verdict.judge(facts), "proofs": proofs}
     page = (
         _templates()
         .get_template("report.html.j2")
         .render(
             r=facts,
+            current=current,
             graph=graph.lay_out(facts["graph"]),
             node_height=graph.NODE_HEIGHT,
             anchors={each["file"]: f"f{index}" for index, each in enumerate(facts["source"])},
@@ -72,7 +101,7 @@ def _json(data: Json) -> str:
 
 def _file_namer(service: Service) -> FileNamer:
     """Names that are the same on every machine: relative to the folder of all the sources."""
-    included = {Path(i.file) for unit in service.program.units for i in unit.inclusions}
+    included = set(map(Path, provenance.files_of(service)))
     root = Path(
         os.path.commonpath([Path(source.path).parent for source in service.program.sources])
     )

@@ -60,7 +60,7 @@ def of_check(evidence: Evidence, name: FileNamer) -> Json:
     return {
         "check": evidence.check,
         "build": evidence.build,
-        "findings": [as_json(finding, name) for finding in evidence.findings],
+        "findings": [as_json(each, name) | {"notes": each.notes} for each in evidence.findings],
         "failures": evidence.failures,
         "gaps": evidence.gaps,
         "notes": evidence.notes,

@@ -1,4 +1,4 @@
-"""The results of timing checks as text, JSON and SARIF."""
+"""The results of checks as text, JSON and SARIF."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -24,21 +24,21 @@ def row(result: Evidence) -> str:
 
 
 def one_line(result: Evidence) -> str:
+    name = "trace check" if result.check == "trace" else result.check
     if result.rejects:
-        found = diagnostics.tally(result.findings) if result.findings else "it gave up"
-        return f"trace check: {found}"
+        return f"{name}: {diagnostics.tally(result.findings) if result.findings else 'it gave up'}"
+    found = {"trace": "no leak", "compare": "no difference"}.get(result.check, "no findings")
+    calls = f" in {counted(result.calls, 'call')}" if result.calls else ""
     gaps = f", but {counted(len(result.gaps), 'call')} could not be made" if result.gaps else ""
-    return (
-        f"trace check: no leak in {counted(result.calls, 'call')}{gaps}; "
-        f"ran {result.coverage} secret-handling instructions"
-    )
+    run = f"; ran {result.coverage} secret-handling instructions" if result.coverage else ""
+    return f"{name}: {found}{calls}{gaps}{run}"
 
 
 def details(results: Sequence[Evidence], missed: bool = False) -> str:
     """What many builds share is said once."""
     lines = []
     for finding, builds in _findings(results):
-        lines.append(f"{replace(finding, notes=[f'found in {_some(builds)}'])}\n")
+        lines.append(f"{replace(finding, notes=[*finding.notes, f'found in {_some(builds)}'])}\n")
     for level, text in _remarks(results):
         lines.append(f"{level}: {printable(text)}")
     for result in results if missed else []:

@@ -31,8 +31,9 @@ _PORTABLE_FLAG = re.compile(
     r"-([DUI]|std=|include|f(wrapv|signed-char|ms-ext|no-(strict-|delete-null|builtin)))|[^-]"
 )
 
-# Writes the C twins of assembly externals into a folder, and returns the files to compile.
-Twins = Callable[[Path], list[Path]]
+# Writes the C twins of assembly externals into a folder, and returns the files to compile
+# and the names that they define.
+Twins = Callable[[Path], tuple[list[Path], list[str]]]
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ def _twins(service: wire.Wire, folder: Path, twins: Twins | None, flags: list[st
     assembly = [unit for unit in units_of_both if not _runs_here(unit, service.target)]
     if not assembly:
         return []
-    units = twins(folder / "twins") if twins else []
+    units, names = twins(folder / "twins") if twins else ([], [])
     if not units:
         raise UsageError(
             f"the simulator cannot run {Path(assembly[0]).name}",
@@ -142,7 +143,6 @@ def _twins(service: wire.Wire, folder: Path, twins: Twins | None, flags: list[st
         units, folder / "twins", folder / "objects/twins", [*flags, f"-I{annotations_dir()}"]
     )
     # Twins repeat some of the service's own functions, so only their new names stay global.
-    names = {name for unit in units for name in re.findall(r'__asm__\("(\w+)"\)', _text(unit))}
     return [_combine(objects, folder / "objects/twins.o", names)]
 
 

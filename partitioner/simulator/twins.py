@@ -16,8 +16,8 @@ def of(service: Declared | None) -> Twins | None:
     return partial(write, service.program, service.interface) if service else None
 
 
-def write(program: Program, interface: Interface, folder: Path) -> list[Path]:
-    """Write the twins, each under its external's name, and return the files to compile."""
+def write(program: Program, interface: Interface, folder: Path) -> tuple[list[Path], list[str]]:
+    """Write the twins, each under its external's name, and return the units and those names."""
     twins = {
         external.name: external.twin
         for external in interface.externals
@@ -25,7 +25,7 @@ def write(program: Program, interface: Interface, folder: Path) -> list[Path]:
         and any(not body.endswith(".c") for side in external.bodies.values() for body in side)
     }
     if not twins:
-        return []
+        return [], []
     index = Index(program)
     half = slicer.emit(index, list(twins.values()))
     files, units = dict(half.files), list(half.units)
@@ -38,4 +38,4 @@ def write(program: Program, interface: Interface, folder: Path) -> list[Path]:
             f'\t__attribute__((weak, alias("{function.name}")));\n'
         )
     write_tree(folder, files)
-    return [folder / unit for unit in units]
+    return [folder / unit for unit in units], list(twins)

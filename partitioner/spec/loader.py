@@ -37,6 +37,8 @@ class Spec:
     statements: list[Statement] = field(default_factory=list)
     imported: set[str] = field(default_factory=set)  # files
     warnings: list[Diagnostic] = field(default_factory=list)
+    states_uuid: bool = False  # else it is derived from the name
+    files: list[str] = field(default_factory=list)  # all that were read
 
     def all(self, kind: type[_S]) -> list[_S]:
         return [statement for statement in self.statements if isinstance(statement, kind)]
@@ -77,6 +79,7 @@ def load(path: Path, backend: str | None = None) -> Spec:
     reader = _Reader()
     spec = reader.service(path.resolve(), ())
     spec.imported = reader.imported
+    spec.files = sorted(reader.services | reader.imported)
     _choose_backend(spec, backend)
     return spec
 
@@ -88,10 +91,12 @@ def _derived_uuid(name: str) -> str:
 class _Reader:
     def __init__(self) -> None:
         self.imported: set[str] = set()
+        self.services: set[str] = set()
         self.files_read = 0
 
     def service(self, path: Path, chain: tuple[Path, ...]) -> Spec:
         statements = parse_file(path)
+        self.services.add(str(path))
         header = statements[0] if statements else None
         if not isinstance(header, Service):
             raise InputError(
@@ -104,7 +109,7 @@ class _Reader:
         own = []
         for statement in statements[1:]:
             if isinstance(statement, Clause) and statement.keyword.text == "uuid":
-                spec.uuid = _checked_uuid(statement.texts[0])
+                spec.uuid, spec.states_uuid = _checked_uuid(statement.texts[0]), True
             else:
                 own.append(statement)
         chain = (*chain, path)

@@ -24,7 +24,9 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
     interface = Interface(
         name=spec.name,
         spec=str(spec.path) if spec.path else None,
+        spec_files=spec.files,
         backend=spec.backend,
+        states_uuid=spec.states_uuid,
         uuid=spec.uuid,
         version=versions[-1] if versions else 1,
         host=spec.setting("host", ("active", "passive")),

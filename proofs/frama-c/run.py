@@ -54,7 +54,8 @@ def prove(service: Service, scratch: Path, build: Path, skipped: list[str]) -> R
     found = checks.run(
         frama.Workspace(generated, folder), service, skipped=skipped, unrolled=unrolled
     )
-    report.update(generated, build / found.service, [results.as_evidence(found)])
+    facts = (generated / "report.json").read_text(encoding="utf-8")
+    report.add(facts, build / found.service, [results.as_evidence(found)], "prove")
     (build / found.service / "proofs.json").write_text(results.as_json(found), encoding="utf-8")
     print(f"{found.service}\n{results.as_text(found)}", flush=True)
     return found

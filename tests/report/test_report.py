@@ -2,9 +2,11 @@ import json
 from html.parser import HTMLParser
 
 import pytest
+from msgspec.structs import replace
 
 from partitioner import pipeline, report
-from partitioner.model.evidence import Binary, Claim, Evidence
+from partitioner.base.diagnostics import Diagnostic
+from partitioner.model.evidence import GATE, Binary, Claim, Evidence
 from partitioner.report.trusted import code_lines
 
 HOSTILE = "</td><script>alert(1)</script><!-- /proofs -->"
@@ -117,16 +119,64 @@ def test_the_graph_puts_each_side_on_its_side_of_the_boundary(page):
         assert (x > boundary) == (group in ("in-ta", "in-cached"))
 
 
-def test_later_steps_fill_in_their_sections(folder, tmp_path):
-    proof = Claim(claim=HOSTILE, status="proved", method="a prover")
-    report.update(folder, tmp_path, [Evidence(check="proofs", build="TA", claims=[proof])])
-    stuck = Evidence(check="trace", build="built TA", failures=["it ran out of steps"])
-    report.update(tmp_path, tmp_path, [stuck], Binary(code=12345, data=8, stack=640))
+BINARY = Binary(code=12345, data=8, stack=640, elf_sha256="e1f", ta_sha256="7a")
+CLEAN = [Evidence(check=name, build="TA") for name in GATE]
+
+
+def statuses(folder):
+    verdict = json.loads((folder / "report.json").read_text())["verdict"]
+    return verdict["result"], {row["check"]: row["status"] for row in verdict["checks"]}
+
+
+def build_into(target, folder, evidence):
+    facts = (folder / "report.json").read_text()
+    report.save(report.of_build(facts, target, evidence, BINARY), target)
+    return statuses(target)
+
+
+def test_a_report_without_a_binary_claims_only_the_analysis(folder):
+    result, checks = statuses(folder)
+    assert (result, checks.pop("analysis")) == ("incomplete", "passed")
+    assert set(checks.values()) == {"not run"}
+
+
+@pytest.mark.parametrize("check", range(len(GATE)))
+@pytest.mark.parametrize(
+    ("change", "result", "status"),
+    [
+        ({}, "passed", "passed"),
+        (None, "incomplete", "not run"),
+        ({"gaps": ["`f` was not run"]}, "incomplete", "incomplete"),
+        ({"failures": ["it ran out of steps"]}, "failed", "failed"),
+        ({"findings": [Diagnostic(rule="secret-leak", message=HOSTILE)]}, "failed", "failed"),
+    ],
+)
+def test_the_verdict_is_the_worst_of_the_checks(folder, tmp_path, check, change, result, status):
+    changed = [] if change is None else [replace(CLEAN[check], **change)]
+    verdict, checks = build_into(tmp_path, folder, [*CLEAN[:check], *changed, *CLEAN[check + 1 :]])
+    assert (verdict, checks[GATE[check]]) == (result, status)
+    assert f"{result.capitalize()}." in Page((tmp_path / "report.html").read_text()).text
+
+
+def test_proofs_join_the_report_of_a_build_until_their_sources_change(folder, tmp_path):
+    facts = (folder / "report.json").read_text()
+    claim = Claim(claim=HOSTILE, status="failed", method="a prover")
+    proofs = Evidence(check="proofs", build="TA", failures=["a goal is open"], claims=[claim])
+    build_into(tmp_path, folder, CLEAN)
+    report.add(facts, tmp_path, [proofs], "prove")
     text = Page((tmp_path / "report.html").read_text()).text
-    assert "a prover" in text
-    assert "12,345" in text
-    assert "it ran out of steps" in text
-    assert "holds no proof" not in text
-    facts = json.loads((tmp_path / "report.json").read_text())
-    assert (facts["proofs"][0]["status"], facts["binary"]["stack"]) == ("proved", 640)
-    assert [check["verdict"] for check in facts["checks"]] == ["clean", "incomplete"]
+    assert all(word in text for word in ("Failed.", "a prover", "a goal is open", "12,345"))
+    assert build_into(tmp_path, folder, CLEAN)[1]["proofs"] == "failed"
+
+    other = json.loads(facts)
+    other["sources"][0]["sha256"] = "0"
+    report.add(json.dumps(other), tmp_path, [proofs], "prove")
+    result, checks = statuses(tmp_path)
+    assert (result, checks["proofs"]) == ("passed", "stale")
+    assert "a prover" not in Page((tmp_path / "report.html").read_text()).text
+
+
+def test_a_trace_of_another_build_does_not_stand_for_the_gate(folder, tmp_path):
+    build_into(tmp_path, folder, [each for each in CLEAN if each.check != "trace"])
+    report.add((folder / "report.json").read_text(), tmp_path, CLEAN, "ct")
+    assert statuses(tmp_path)[0] == "incomplete"
