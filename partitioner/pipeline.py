@@ -139,7 +139,7 @@ def check_before_signing(
     service: Service, compiled: "Compiled", skipped: Collection[str] = ()
 ) -> Iterator[Evidence]:
     """The checks of GATE. Each reads the generated files or the binary, and not our plans."""
-    from partitioner import recheck
+    from partitioner import compare, recheck
     from partitioner.ct import gate
 
     # A source with findings would only have them found again.
@@ -150,6 +150,8 @@ def check_before_signing(
             yield recheck.check(service, read_tree(compiled.generated), folder)
     if "trace" not in skipped:
         yield gate.check_built(service, compiled.generated, compiled.elf)
+    if "compare" not in skipped:
+        yield compare.check(service, compiled)
 
 
 def _check_exists(path: Path) -> None:

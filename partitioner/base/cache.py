@@ -8,10 +8,15 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from partitioner.base.errors import UsageError
 
 _IN_USE_SECONDS = 4 * 3600
+
+T = TypeVar("T")
 
 
 def root() -> Path:
@@ -56,6 +61,22 @@ def once(folder: Path, fill: Callable[[Path], None]) -> Path:
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
     return folder
+
+
+def remembered(
+    folder: Path, kind: type[T], compute: Callable[[], T], is_worth_keeping: Callable[[T], bool]
+) -> T:
+    """The record that `folder` holds, or else a new one."""
+    if folder.is_dir():
+        return msgspec.json.decode((folder / "result.json").read_bytes(), type=kind)
+    result = compute()
+
+    def fill(draft: Path) -> None:
+        (draft / "result.json").write_bytes(msgspec.json.encode(result))
+
+    if is_worth_keeping(result):
+        once(folder, fill)
+    return result
 
 
 def latest(parent: Path, stem: str, version: str, fill: Callable[[Path], None]) -> Path:

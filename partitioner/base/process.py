@@ -63,6 +63,12 @@ def require(program: str) -> str:
     raise UsageError(f"`{program}` is not installed: install {package_of(program)}")
 
 
+def stamp(program: str) -> str:
+    """It changes when the program does, so that a cache can be named by it."""
+    path = Path(require(program)).resolve()
+    return f"{path} {path.stat().st_mtime_ns}"
+
+
 def attempt(
     command: Command,
     doing: str,

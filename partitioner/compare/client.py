@@ -20,9 +20,14 @@ def build(interface: Interface, compiled: Compiled, model: wire.Wire) -> linking
     roots = [caller_of(entry.name) for entry in interface.entries]
     roots += [op.function for op in model.operations if op.role in ("store", "load")]
     roots += [f"{prefix}_{kind.name}_close" for kind in interface.kinds]
-    roots += [f"{prefix}_{name}" for name in ("open_session", "close_session", "error_name", "last_status")]
+    roots += [
+        f"{prefix}_{name}"
+        for name in ("open_session", "close_session", "error_name", "last_status")
+    ]
     callers = linking.compile_text(compiler, text, ["-O0"], "the calls of the host library")
-    return linking.link(compiler, [callers, compiled.static_library], roots, compiled.toolchain.dev_kit)
+    return linking.link(
+        compiler, [callers, compiled.static_library], roots, compiled.toolchain.dev_kit
+    )
 
 
 def _caller(entry: Entry, op: wire.Operation) -> str:

@@ -73,6 +73,8 @@ def _untouched(
         (access.parameter, offset)
         for access in external.writes
         if access.size
-        for offset, byte in enumerate(machine.read(arguments[access.parameter], sizes[access.parameter]))
+        for offset, byte in enumerate(
+            machine.read(arguments[access.parameter], sizes[access.parameter])
+        )
         if byte == old[0]
     }

@@ -42,7 +42,7 @@ class Halves:
         self._heap = Tee(machine, State(Secrets("host")))
         # The library's own calls of the system, such as for locks, may all do nothing.
         named = {function.name for function in around.service.program.functions}
-        around.install(machine, self._heap, _RANDOM, {}, named.intersection(host.missing) - _MODELLED)
+        around.install(machine, self._heap, _RANDOM, {}, named.intersection(host.missing))
         machine.replace("TEEC_OpenSession", lambda: self._ta.open_session(self._caller))
         machine.replace("TEEC_CloseSession", self._ta.close_session)
         machine.replace("TEEC_AllocateSharedMemory", self._share)
@@ -50,11 +50,19 @@ class Halves:
         machine.replace("mmap", lambda: machine.allocate(bytes(machine.argument(1)), PAGE))
         self._caller: wire.Caller | None = None
         self._session_at = machine.allocate(bytes(wire.WORD))
-        self._block = machine.allocate(bytes(max(op.size for op in model.operations)), model.alignment)
+        self._block = machine.allocate(
+            bytes(max(op.size for op in model.operations)), model.alignment
+        )
         self._ta.create()
 
+    @property
+    def closing(self) -> wire.Operation:
+        return next(op for op in self._model.operations if op.role == "close")
+
     def save(self) -> Memory:
-        return Memory(self._ta.save(), self._host.snapshot(), self._heap.state.copy(), self.around.kept)
+        return Memory(
+            self._ta.save(), self._host.snapshot(), self._heap.state.copy(), self.around.kept
+        )
 
     def enter(self, memory: Memory) -> None:
         self._ta.enter(memory.ta)

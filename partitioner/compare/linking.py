@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from partitioner.base import cache, process
 from partitioner.base.digest import digest
-from partitioner.emulator import bodies
 from partitioner.emulator.image import BARE_LIBRARY, Image
 from partitioner.model.program import CType
 
@@ -27,7 +26,7 @@ def compile_text(compiler: str, text: str, flags: Sequence[str], what: str, *rea
         command += ["-ffunction-sections", "-fdata-sections", "-x", "c", "-c", "-"]
         process.call([*command, "-o", folder / "unit.o"], f"compile {what}", stdin=text)
 
-    name = digest(bodies.stamp(compiler), text, *flags, *reads)
+    name = digest(process.stamp(compiler), text, *flags, *reads)
     return cache.once(cache.root() / "objects" / name, fill) / "unit.o"
 
 

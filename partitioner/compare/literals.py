@@ -32,7 +32,9 @@ def dated(service: Service) -> set[str]:
     @functools.cache
     def names_the_clock(file: str) -> bool:
         text = source.content(file).decode("latin-1")
-        return any(word in text for word in _CLOCK) and not set(_CLOCK).isdisjoint(lexer.words(text))
+        return any(word in text for word in _CLOCK) and not set(_CLOCK).isdisjoint(
+            lexer.words(text)
+        )
 
     units = {n for n, unit in enumerate(program.units) if any(map(names_the_clock, unit.digests))}
     symbols = {each.id for each in program.functions if each.defined and each.unit in units}

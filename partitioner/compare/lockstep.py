@@ -114,7 +114,11 @@ class Lockstep:
         return reply
 
     def commit(self, block: Block) -> Reply:
-        if self._rehearsed and self._rehearsed[0] is self._now and self._rehearsed[1] == _identity(block):
+        if (
+            self._rehearsed
+            and self._rehearsed[0] is self._now
+            and self._rehearsed[1] == _identity(block)
+        ):
             reply, self._now = self._rehearsed[2:]
         else:
             reply, self._now = self._step(block, _MOST_IN_A_CALL)
@@ -130,7 +134,9 @@ class Lockstep:
         if not self.can_afford(block.operation):
             return None
         try:
-            reply, self._now = self._step(block, max(_USUAL_CALL, _TIMES_THE_USUAL * self._usual[name]))
+            reply, self._now = self._step(
+                block, max(_USUAL_CALL, _TIMES_THE_USUAL * self._usual[name])
+            )
         except TooLong:
             self.left_out.add(name)
             return None
@@ -147,8 +153,8 @@ class Lockstep:
             around.entropy = Secrets(f"call {self.calls}")
 
     def _saved(self, moment: _Moment, call: str) -> _Moment:
-        memory = {"source": self._source.save(), "built": self._built.save()}
-        self._loaded = replace(moment, source=memory["source"], built=memory["built"], calls=(*moment.calls, call))
+        source, built = self._source.save(), self._built.save()
+        self._loaded = replace(moment, source=source, built=built, calls=(*moment.calls, call))
         return self._loaded
 
     def _step(self, block: Block, limit: int) -> tuple[Reply, _Moment]:
@@ -178,7 +184,9 @@ class Lockstep:
             self.accepted[op.name].append(block)
         reply = found.block.copy()
         reply.status = found.status or int(found.end == "failed")
-        return Reply(0, reply), self._saved(after, call if found.end == "succeeded" else f"{call} {found}")
+        return Reply(0, reply), self._saved(
+            after, call if found.end == "succeeded" else f"{call} {found}"
+        )
 
     def _is_valid(self, block: Block) -> bool:
         """One call may name a handle twice only if it neither writes nor consumes it."""
@@ -194,7 +202,9 @@ class Lockstep:
         name, expected, fault = block.operation.name, None, None
         try:
             with self._meter.limited(limit):
-                expected = self._source.call(block, {h: x.address for h, x in self._now.handles.items()})
+                expected = self._source.call(
+                    block, {h: x.address for h, x in self._now.handles.items()}
+                )
         except TooLong:
             raise
         except Stuck as error:
@@ -247,7 +257,9 @@ class Lockstep:
                 del handles[block.number(value)]
             elif value.flow == "new" and found.gives(value):
                 name = f"{value.kind}{len(now.calls)}{chr(ord('a') + number) if number else ''}"
-                handles[found.block.number(value)] = Held(str(value.kind), expected.block.number(value), name)
+                handles[found.block.number(value)] = Held(
+                    str(value.kind), expected.block.number(value), name
+                )
             elif op.role == "store":
                 address = handles[block.number(value)].address
                 stored[self._key(block)] = self._source.store(str(op.kind), address)

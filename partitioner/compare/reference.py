@@ -1,10 +1,9 @@
 """Builds the unsplit source with the TA's compiler, and with a function to call each entry."""
 
-import os
-import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from partitioner.analyzer.compiler import FIXED_BUILTINS
 from partitioner.base import process
@@ -23,7 +22,8 @@ from partitioner.model.service import Service
 # The halves zero the locals that may be read before they are written.
 ZEROING = "-ftrivial-auto-var-init=zero"
 # Those that say where the sources are, and what they mean. The rest are Clang's own.
-_READING = re.compile(r"-(I|D|U|include|imacros|iquote|isystem|idirafter|std=|f(no-)?gnu89)|[^-]")
+_READING = ("-I", "-D", "-U", "-include", "-imacros", "-iquote", "-isystem", "-idirafter", "-std=")
+_MARK = Path(__file__).with_name("as_analysed.h")
 
 
 def caller_of(entry: str) -> str:
@@ -51,20 +51,27 @@ def build(
     added, roots = _additions(service, model, stood_in)
     interface = service.interface
     started = [entry.function for entry in interface.entries]
-    started += [hook for kind in interface.kinds for hook in (kind.destructor, kind.restore) if hook]
+    started += [
+        hook for kind in interface.kinds for hook in (kind.destructor, kind.restore) if hook
+    ]
     started += [external.twin for external in interface.externals if external.twin]
-    objects = [each for side in ("ta", "host") for each in bodies.compiled(compiled.generated, side, tools)]
+    objects = [
+        each for side in ("ta", "host") for each in bodies.compiled(compiled.generated, side, tools)
+    ]
     started += [name for each in objects for name in each.undefined]
-    symbols = (program.function_by_id.get(name) or program.global_by_id[name] for name in program.reached_from(started))
+    symbols = (
+        program.function_by_id.get(name) or program.global_by_id[name]
+        for name in program.reached_from(started)
+    )
     units = sorted({symbol.unit for symbol in symbols if symbol.defined} | added.keys())
 
-    def compile_unit(number: int) -> os.PathLike[str]:
+    def compile_unit(number: int) -> Path:
         source, digests = program.sources[number], program.units[number].digests
         if changed := [file for file, known in digests.items() if digest(Path(file)) != known]:
             raise UsageError(f"{changed[0]} changed after it was analysed: run the command again")
-        folders = sorted({os.path.dirname(file) for file in digests}, key=len)  # noqa: PTH120
+        folders = sorted({str(Path(file).parent) for file in digests}, key=len)
         flags = [
-            f"-I{annotations_dir()}", *filter(_READING.match, source.flags), *FIXED_BUILTINS,
+            f"-I{annotations_dir()}", *_for_reading(source.flags), *FIXED_BUILTINS,
             *model.ta.flags, *[ZEROING] * zero, "-D__NO_CTYPE", f"-idirafter{tools.dev_kit}/include",
             f'-D__BASE_FILE__="{Path(source.path).name}"',
             *(f"-fmacro-prefix-map={folder}/=" for folder in folders),
@@ -78,6 +85,12 @@ def build(
     with ThreadPoolExecutor(process.jobs()) as pool:
         own = list(pool.map(compile_unit, units))
     return linking.link(compiler, [*own, *(each.path for each in objects)], roots, tools.dev_kit)
+
+
+def _for_reading(flags: Sequence[str]) -> Iterator[str]:
+    for before, flag in zip(["", *flags], flags, strict=False):
+        if flag.startswith(_READING) or before in _READING:
+            yield flag
 
 
 def _additions(
@@ -97,7 +110,10 @@ def _additions(
         body = _call(entry, model.operation(entry.name), function)
         define(caller_of(entry.name), "char *split_block", function, body)
     for kind in interface.kinds:
-        for name, hook in ((destructor_of(kind), kind.destructor), (restorer_of(kind), kind.restore)):
+        for name, hook in (
+            (destructor_of(kind), kind.destructor),
+            (restorer_of(kind), kind.restore),
+        ):
             if function_ := functions.get(hook or ""):
                 call = f"({function_.name})(split_object)"
                 fails = hook == kind.restore and function_.result.category != "void"

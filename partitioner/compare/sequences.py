@@ -32,7 +32,9 @@ class Sequences:
 
     def play(self) -> None:
         callers = [None, *self._model.callers]
-        waiting = [op for op in self._model.entries if any(part.caches for part in op.parts) or _pairs(op)]
+        waiting = [
+            op for op in self._model.entries if any(part.caches for part in op.parts) or _pairs(op)
+        ]
         for caller in callers:
             with self._session(caller):
                 for op in [op for op in waiting if op in self._allowed]:
@@ -61,12 +63,20 @@ class Sequences:
             self._call(op, handles, usual=True)
             for one, other in _pairs(op):
                 self._call(op, handles | {other.name: handles[one.name]}, usual=True)
-                self._call(op, handles | {one.name: handles[other.name], other.name: handles[one.name]}, usual=True)
-            for writer, written, value in itertools.product(self._allowed, range(1), _taken(op)):
-                changed = [v for v in _taken(writer) if v.written and v.kind == value.kind]
-                if changed and (theirs := self._handles_for(writer, {changed[0].name: handles[value.name]})):
-                    self._call(writer, theirs, usual=True)
-                self._call(op, handles, usual=True) if changed else None
+                self._call(
+                    op,
+                    handles | {one.name: handles[other.name], other.name: handles[one.name]},
+                    usual=True,
+                )
+            for writer, value in itertools.product(self._allowed, _taken(op)):
+                for changed in [
+                    v
+                    for v in _taken(writer)
+                    if v.written and not v.consumed and v.kind == value.kind
+                ]:
+                    if theirs := self._handles_for(writer, {changed.name: handles[value.name]}):
+                        self._call(writer, theirs, usual=True, kept=handles)
+                        self._call(op, handles, usual=True)
             self._call(op, handles)
 
     def _wander(self) -> None:
@@ -112,7 +122,9 @@ class Sequences:
             for _ in range(_TRIES):
                 if not set(self._runner.handles(value.kind)) - set(chosen.values()):
                     self._make(value.kind, depth, chosen)
-            if not (free := [h for h in self._runner.handles(value.kind) if h not in chosen.values()]):
+            if not (
+                free := [h for h in self._runner.handles(value.kind) if h not in chosen.values()]
+            ):
                 return None
             chosen[value.name] = self._random.choice(free)
         return chosen
@@ -130,12 +142,22 @@ class Sequences:
                 self._call(maker, handles, usual=True, kept=kept)
 
     def _call(
-        self, op: Operation, handles: Mapping[str, int], usual: bool = False, kept: Mapping[str, int] = {}
+        self,
+        op: Operation,
+        handles: Mapping[str, int],
+        usual: bool = False,
+        kept: Mapping[str, int] = {},
     ) -> None:
         """A `usual` call is meant to succeed."""
         for kind in (value.kind for value in op.values if value.flow == "new"):
-            spare = [h for h in self._runner.handles(kind) if h not in [*handles.values(), *kept.values()]]
-            if spare and len(self._runner.handles(kind)) >= min(_HANDLES, self._model.kind(kind).quota):
+            spare = [
+                h
+                for h in self._runner.handles(kind)
+                if h not in [*handles.values(), *kept.values()]
+            ]
+            if spare and len(self._runner.handles(kind)) >= min(
+                _HANDLES, self._model.kind(kind).quota
+            ):
                 self._runner.close(self._random.choice(spare))
         for block in self._blocks(op, usual):
             for name, handle in handles.items():
@@ -151,9 +173,13 @@ class Sequences:
         fed = next(self._inputs.fill(op))
         known = self._random.choice(accepted).copy() if accepted else fed
         if usual:
-            yield from (self._changed(known, 1) if op.name in self._makers else fed, fed.copy(), known)
+            if any(value.flow == "new" for value in op.values):
+                yield self._changed(known, 1)  # so that two objects differ
+            yield from (fed, known)
         else:
-            yield self._changed(self._random.choice([fed, known]), self._random.choice([0.2, 0.5, 1]))
+            yield self._changed(
+                self._random.choice([fed, known]), self._random.choice([0.2, 0.5, 1])
+            )
 
     def _changed(self, start: Block, chance: float) -> Block:
         op, block, choose = start.operation, start.copy(), self._random.choice

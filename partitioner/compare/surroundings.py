@@ -43,7 +43,9 @@ def stood_in(service: Service, compiled: Compiled) -> list[External]:
             external.name in half.symbols and side not in external.bodies for side, half in sides
         )
 
-    return [e for e in interface.externals if e in of_the_tee or e.name in foreign or lacks_a_body(e)]
+    return [
+        e for e in interface.externals if e in of_the_tee or e.name in foreign or lacks_a_body(e)
+    ]
 
 
 def stored_bytes(kind: Kind, whole: bytes) -> bytes:
@@ -78,16 +80,20 @@ class Surroundings:
         # What is drawn under a contract must not depend on how often a cached call was made.
         draw = Secrets("contracts", b"\x5a").draw
         handled = {*tee.modelled, *contracts.install(self.externals, machine, tee, draw=draw)}
-        models = {name: functools.partial(self._draw, machine) for name in random}
-        models |= {name: functools.partial(model, machine) for name, model in _LIBRARY.items()}
+        for name in random:
+            machine.replace(name, functools.partial(self._draw, machine), statics=True)
+            handled.add(name)
+        models = {name: functools.partial(model, machine) for name, model in _LIBRARY.items()}
         kinds = {kind.name: kind for kind in self.service.interface.kinds}
         for function, verb, name in store.functions(self.service.program):
             use = functools.partial(self._store, machine, verb, kinds[name], restorers.get(name))
             models[function.name] = use
         for name in set(missing) - handled - models.keys():
             models[name] = functools.partial(_give_up, name)
-        for name, model in models.items():
-            machine.replace(name, model)
+        # The service may have a function of its own under a name of the C library.
+        own = {each.name for each in self.service.program.functions if each.defined}
+        for name in models.keys() - own:
+            machine.replace(name, models[name])
 
     def _draw(self, machine: Machine) -> int:
         # Registers may hold anything above a 32-bit count.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from partitioner.base import cache, files
+from partitioner.base import cache, files, process
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
@@ -16,7 +16,7 @@ from partitioner.compare.lockstep import Difference, Lockstep
 from partitioner.compare.sequences import Sequences
 from partitioner.compare.surroundings import Surroundings
 from partitioner.compare.unsplit import Unsplit
-from partitioner.emulator import bodies, examples, image
+from partitioner.emulator import examples, image
 from partitioner.emulator.machine import Stuck
 from partitioner.emulator.meter import Meter
 from partitioner.emulator.scenario import Scenario
@@ -35,7 +35,7 @@ def check(service: Service, compiled: Compiled) -> Evidence:
     sources = [unit.digests for unit in program.units]
     asked = msgspec.json.encode((service.interface, program.sources, sources), order="sorted")
     built = (compiled.elf, compiled.static_library, compiled.generated / "service.json")
-    name = digest(asked, *built, bodies.stamp(f"{compiled.toolchain.ta_prefix}gcc"), *_CHECKER)
+    name = digest(asked, *built, process.stamp(f"{compiled.toolchain.ta_prefix}gcc"), *_CHECKER)
     return cache.remembered(
         cache.root() / "comparisons" / name,
         Evidence,
@@ -62,7 +62,9 @@ def _check(service: Service, compiled: Compiled) -> Evidence:
 def _compare(service: Service, compiled: Compiled, zero: bool, result: Evidence) -> None:
     interface, model, meter = service.interface, wire.load(compiled.generated), Meter()
     externals, ta = surroundings.stood_in(service, compiled), image.load(compiled.elf)
-    for said in {each.message: each for each in failures.check(service.program, externals, ta)}.values():
+    for said in {
+        each.message: each for each in failures.check(service.program, externals, ta)
+    }.values():
         if said.level == "error":
             result.findings.append(said)
         else:
@@ -90,7 +92,9 @@ def _compare(service: Service, compiled: Compiled, zero: bool, result: Evidence)
         for name in sorted(runner.excused)
     ]
     result.notes += [f"`{name}` has `trace_once`, so one input was compared" for name in once]
-    result.notes += [f"`{name}`: some inputs took too long to compare" for name in sorted(runner.left_out)]
+    result.notes += [
+        f"`{name}`: some inputs took too long to compare" for name in sorted(runner.left_out)
+    ]
     present = [each.name for each in externals if each.name in unsplit.image.symbols]
     result.notes += [f"`{name}`: its contract ran in its place, on both sides" for name in present]
 

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from partitioner.base import llvm, process
 from partitioner.emulator import processors
-from partitioner.emulator.image import Image
+from partitioner.emulator.image import BARE_LIBRARY, Image
 from partitioner.model.target import TARGETS
 
 _HERE = Path(__file__).parent
-_BARE = _HERE / "bare"
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,9 @@ def build(
         _compile(cell, source, objects[-1], [*marks, *flags, *(more_flags or {}).get(source, ())])
     library = Cell(cell.target, "gcc", "O2")
     objects.append(directory / "string.o")
-    _compile(library, _BARE / "string.c", objects[-1], ["-ffreestanding", "-fno-tree-vectorize"])
+    _compile(
+        library, BARE_LIBRARY / "string.c", objects[-1], ["-ffreestanding", "-fno-tree-vectorize"]
+    )
     program = directory / "program.elf"
     link: list[str | Path] = [
         llvm.named("ld.lld"),
@@ -76,13 +77,13 @@ def build(
 
 def is_library(file: str) -> bool:
     """Whether a source file belongs to what `build` links in."""
-    return file.startswith(str(_BARE)) or "libgcc/" in file or file.endswith("/missing.c")
+    return file.startswith(str(BARE_LIBRARY)) or "libgcc/" in file or file.endswith("/missing.c")
 
 
 def _compile(cell: Cell, source: Path, output: Path, flags: Sequence[str]) -> None:
-    headers = ["-idirafter", str(_BARE)]
+    headers = ["-idirafter", str(BARE_LIBRARY)]
     if TARGETS[cell.target].triple == "arm-none-eabi":
-        headers = ["-isystem", str(_BARE)]
+        headers = ["-isystem", str(BARE_LIBRARY)]
     command = [*cell.command, "-g", "-fno-stack-protector", *flags, *headers]
     process.call([*command, "-c", source, "-o", output], f"compile {source.name} for {cell}")
 

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Collection
 
+from partitioner.base.source import Location
 from partitioner.ct.sources import Sources
-from partitioner.emulator.listing import Listing
+from partitioner.emulator.listing import Frame, Listing
 from partitioner.model.evidence import Coverage
 from partitioner.model.interface import External
 from partitioner.model.service import Service
@@ -41,3 +42,18 @@ def measure(
     return Coverage(
         executed=total - missed.total(), instructions=total, missed=dict((+missed).most_common())
     )
+
+
+def unrun_lines(
+    service: Service, sources: Sources, listing: Listing, covered: Collection[int]
+) -> set[Location]:
+    """The lines that see a secret and have code, none of which has run."""
+    ran = {listing.frames[address] for address in covered}
+
+    def lines(chains: set[tuple[Frame, ...]]) -> set[Location]:
+        return {sources.locate(frame) for frame in {f for chain in chains for f in chain}}
+
+    secret = {
+        Location(each.file, each.line) for each in service.analysis.lines if each.label.secret
+    }
+    return (secret & lines(set(listing.frames.values()))) - lines(ran)

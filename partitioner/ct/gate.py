@@ -19,19 +19,12 @@ def check_built(service: Service, generated: Path, elf: Path, all_inputs: bool =
     labels = service.analysis.kinds, service.analysis.globals, service.analysis.lines
     asked = msgspec.json.encode((service.interface, labels, all_inputs), order="sorted")
     kept = cache.root() / "traces" / digest(elf, asked, generated / "service.json", *_CHECKER)
-    if kept.is_dir():
-        return msgspec.json.decode((kept / "result.json").read_bytes(), type=Evidence)
 
-    from partitioner.ct import trace
-    from partitioner.emulator.image import Image
+    def check() -> Evidence:
+        from partitioner.ct import trace
+        from partitioner.emulator import image
 
-    result = trace.check(
-        service, generated, Image(elf), SHIPPED, thorough=True, all_inputs=all_inputs
-    )
-    if not result.rejects:
+        ta = image.load(elf)
+        return trace.check(service, generated, ta, SHIPPED, thorough=True, all_inputs=all_inputs)
 
-        def fill(folder: Path) -> None:
-            (folder / "result.json").write_bytes(msgspec.json.encode(result))
-
-        cache.once(kept, fill)
-    return result
+    return cache.remembered(kept, Evidence, check, lambda result: not result.rejects)

@@ -1,7 +1,7 @@
 """Replays declassified bytes, so that runs with different secrets agree on what is public."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from partitioner.emulator.image import Symbol
@@ -18,6 +18,8 @@ class Marks:
         self._machine, self._listing, self._jumped_from = machine, listing, jumped_from
         self._recorded: list[bytes] = []
         self._replay: Iterator[bytes] | None = None
+        self._forced: Mapping[int, bytes] = {}
+        self._seen: list[bytes] = []
         self.in_doubt = False  # a mark was left out, which can cause a false finding
         for label in listing.image.labels:
             if label.name.startswith(_PREFIX):
@@ -36,9 +38,21 @@ class Marks:
         finally:
             self._replay = None
 
+    @contextmanager
+    def forcing(self, forced: Mapping[int, bytes]) -> Iterator[list[bytes]]:
+        """Replaces what recorded runs declassify, by its order. The list gets what they did."""
+        self._forced, self._seen = forced, []
+        try:
+            yield self._seen
+        finally:
+            self._forced, self._seen = {}, []
+
     def declassify(self, address: int, size: int) -> None:
         if self._replay is None:
+            if len(forced := self._forced.get(len(self._seen), b"")) == size > 0:
+                self._machine.write(address, forced)
             self._recorded.append(self._machine.read(address, size))
+            self._seen.append(self._recorded[-1])
         else:
             self._machine.write(address, next(self._replay, b"")[:size])
 

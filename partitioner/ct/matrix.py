@@ -9,9 +9,12 @@ from partitioner.emulator import contracts
 from partitioner.emulator.image import Image
 from partitioner.model import wire
 from partitioner.model.interface import Interface
+from partitioner.model.target import TARGETS
 
 # Flags that the cell decides.
 _CELL_FLAGS = ("-O", "-m", "-W", "-flto", "-fstack-protector")
+# Types may be smaller on another target than those that the emitted code asserts. They still fit.
+_WITHOUT_SIZES = ("-D_Static_assert(...)=", "-DSPLIT_SIZED(pointer,size)=(pointer)")
 
 
 def build(
@@ -52,5 +55,7 @@ def build_half(
         f"-idirafter{dev_kit / 'include'}",
         *more_flags,
     ]
+    if TARGETS[cell.target].word != wire.load(root.parent).target.word:
+        flags += _WITHOUT_SIZES
     sources = [root / unit for unit in half.glue + half.service] + externals
     return compilers.build(cell, sources, folder, flags, dict.fromkeys(externals, external_flags))

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from partitioner.base.diagnostics import Diagnostic, Step
-from partitioner.ct import coverage
+from partitioner.ct import coverage, reach
 from partitioner.ct.labels import SecretBytes
 from partitioner.ct.sources import Sources
 from partitioner.ct.tracer import Leak, Tracer
+from partitioner.ct.verdicts import Verdicts
 from partitioner.ct.worlds import OTHER_SECRETS, Worlds
 from partitioner.emulator import contracts, examples
 from partitioner.emulator.image import Image
@@ -17,7 +18,7 @@ from partitioner.emulator.scenario import Outcome, Scenario
 from partitioner.model import wire
 from partitioner.model.analysis import Rule
 from partitioner.model.evidence import Evidence
-from partitioner.model.interface import Interface
+from partitioner.model.interface import External, Interface
 from partitioner.model.service import Service
 
 _MESSAGES: dict[Rule, tuple[str, str]] = {
@@ -61,15 +62,21 @@ def check(
     replaced = contracts.install(by_contract, machine, instance.tee, tracer.marks.declassify)
     once = [e.name for e in service.interface.entries if e.trace_once and not all_inputs]
     worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 1, once)
+    verdicts, outcome, shown = Verdicts(worlds.rehearse), Outcome(), set()
     try:
         worlds.create()
         shown = _play_examples(service.interface, instance, worlds, thorough, result)
-        _describe(Scenario(model, worlds, thorough).play(), shown, result)
+        outcome = Scenario(model, worlds, thorough).play(verdicts.force, shown)
     except Stuck as error:
         result.failures.append(f"a session could not be opened or closed: {error}")
     result.findings = _findings(worlds.leaks, sources, image)
-    result.calls = worlds.calls
-    result.coverage = coverage.measure(service, sources, listing, tracer.covered(), by_contract)
+    _describe_crossings(service.interface, worlds, by_contract, result)
+    result.calls, covered = worlds.calls, tracer.covered()
+    result.coverage = coverage.measure(service, sources, listing, covered, by_contract)
+    unrun = (
+        coverage.unrun_lines(service, sources, listing, covered) if verdicts.by_status else set()
+    )
+    reach.describe(service, outcome, shown, verdicts, unrun, replaced, result)
     result.notes += [
         f"`{op.name}` runs in the host: not traced" for op in model.entries if not op.commands
     ]
@@ -79,7 +86,7 @@ def check(
     ]
     result.notes += [f"`{name}` calls the TEE: its contract ran in its place" for name in replaced]
     result.notes += [f"the secret `{name}` has no symbol: not varied" for name in secret.missed]
-    if result.findings and tracer.marks.in_doubt:
+    if (result.findings or worlds.crossings) and tracer.marks.in_doubt:
         result.notes.append(
             "a declassification shares its address with a jump target and was left out; if a "
             "finding is about declassified bytes, build with CPPFLAGS=-DSPLIT_MARK_WITH_NOP"
@@ -103,17 +110,35 @@ def _play_examples(
     return shown
 
 
-def _describe(outcome: Outcome, shown: set[str], result: Evidence) -> None:
-    result.failures += [f"`{name}` could not be run: {why}" for name, why in outcome.stuck.items()]
-    result.gaps += [
-        f"`{name}` was not run: {why}"
-        for name, why in outcome.unreached.items()
-        if name not in shown
-    ]
-    result.notes += [
-        f"`{name}` accepted none of the inputs that were tried: only its failures were traced"
-        for name in sorted(outcome.only_failed - shown)
-    ]
+def _describe_crossings(
+    interface: Interface, worlds: Worlds, by_contract: list[External], result: Evidence
+) -> None:
+    def makes_public(external: External) -> bool:
+        labels = {external.result, *(access.label for access in external.writes)}
+        # The functions of split_store.h have no body of the user's, and give nothing of a secret.
+        has_body = "ta" in external.bodies or not external.stateful
+        return has_body and bool(labels & {"public", "forged"})
+
+    if unmarked := [
+        e.name for e in interface.externals if e not in by_contract and makes_public(e)
+    ]:
+        if worlds.crossings:
+            result.gaps.append(
+                f"what crosses changes with the secrets, as the contract of `{unmarked[0]}` may allow"
+            )
+        return
+    places = {entry.name: entry.location for entry in interface.entries}
+    for (entry, name), in_doubt in worlds.crossings.items():
+        message = f"{name} reaches the host without a release, and changes with the secrets"
+        if in_doubt:
+            result.gaps.append(
+                f"in `{entry}`, {message}, perhaps by a declassification that was missed"
+            )
+        else:
+            fix = "look for undefined behaviour in the source, or a body that breaks its contract; otherwise this is a fault in partitioner"
+            result.findings.append(
+                Diagnostic.at(places.get(entry), message, fix, rule="secret-leak", entry=entry)
+            )
 
 
 def _findings(leaks: dict[Leak, str], sources: Sources, image: Image) -> list[Diagnostic]:

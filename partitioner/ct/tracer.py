@@ -105,6 +105,10 @@ class Tracer:
         finally:
             self._state.mode = _IDLE
 
+    @property
+    def recorded_blocks(self) -> int:
+        return int(self._state.path_length)
+
     def compare(self, run: Callable[[], object]) -> list[Leak]:
         """Repeats the recorded run with other secrets. It is cut short at a secret branch."""
         state = self._state

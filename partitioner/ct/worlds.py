@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from partitioner.ct import crossings
 from partitioner.ct.labels import SecretBytes
 from partitioner.ct.tracer import Leak, Tracer
 from partitioner.emulator.blocks import Block
@@ -32,9 +33,12 @@ class Worlds:
         """The entries in `once` are not probed after their first success."""
         self._instance, self._tracer, self._secret = instance, tracer, secret
         self.leaks: dict[Leak, str] = {}  # each with the first entry that showed it
+        # By entry and value, whether a declassification may have been missed by then.
+        self.crossings: dict[tuple[str, str], bool] = {}
         self.calls = 0
         self.left_out: Counter[str] = Counter()  # probes, by entry
         self._once = once
+        self._crossed: list[str] = []
         self._finished: set[str] = set()
         instance.machine.keep(secret.regions)
         self._reference = instance.save()
@@ -57,18 +61,26 @@ class Worlds:
         self._compare("", self._instance.close_session, self._instance.close_session)
 
     def attempt(self, block: Block) -> Reply:
+        return self.rehearse(block)[0]
+
+    def rehearse(self, block: Block) -> tuple[Reply, list[bytes]]:
+        """An attempt, with all that it declassifies."""
+        lengths = []
+
         def invoke(command: wire.Command, request: Block) -> tuple[int, bytes]:
-            return self._tracer.record(lambda: self._instance.invoke(command, bytes(request.data)))
+            done = self._tracer.record(lambda: self._instance.invoke(command, bytes(request.data)))
+            lengths.append(self._tracer.recorded_blocks)
+            return done
 
         self._instance.enter(self._reference)
-        with self._tracer.without_coverage():
-            return send(block, invoke)
+        with self._tracer.without_coverage(), self._tracer.marks.forcing(block.forced) as seen:
+            return replace(send(block, invoke), progress=sum(lengths)), seen
 
     def probe(self, block: Block) -> None:
         if block.operation.name in self._finished:
             self.left_out[block.operation.name] += 1
             return
-        with self.taken_back():
+        with self.taken_back(), self._tracer.marks.forcing(block.forced):
             send(block, self._invoke)
 
     @contextmanager
@@ -82,7 +94,8 @@ class Worlds:
     def commit(self, block: Block) -> Reply:
         before = self._reference, list(self._others)
         try:
-            reply = send(block, self._invoke)
+            with self._tracer.marks.forcing(block.forced):
+                reply = send(block, self._invoke)
         except BaseException:
             self._reference, self._others = before
             raise
@@ -102,7 +115,8 @@ class Worlds:
             for value in filter(takes, request.operation.values):
                 for start, end in value.secret:
                     block.put(value, instance.tee.state.secrets.draw(end - start), start)
-            instance.invoke(command, bytes(block.data))
+            theirs = instance.invoke(command, bytes(block.data))
+            self._crossed = crossings.differing(request.operation, answers[0], theirs)
 
         self.calls += 1
         self._compare(
@@ -119,7 +133,13 @@ class Worlds:
         self._reference = instance.save()
         for index, world in enumerate(self._others):
             instance.enter(world)
+            self._crossed = []
             leaks = self._tracer.compare(other)
+            # A run that took another path has been reported for that.
+            for name in (
+                self._crossed if all(each.rule != "secret-branch" for each in leaks) else []
+            ):
+                self.crossings.setdefault((entry, name), self._tracer.marks.in_doubt)
             for leak in leaks:
                 self.leaks.setdefault(leak, entry)
             if any(leak.rule == "secret-branch" for leak in leaks):

@@ -14,6 +14,8 @@ class Block:
     def __init__(self, operation: Operation, data: bytes | None = None) -> None:
         self.operation = operation
         self.data = bytearray(operation.size if data is None else data)
+        # Declassified bytes to put in the place of the true ones, by their order in the call.
+        self.forced: dict[int, bytes] = {}
 
     def copy(self) -> "Block":
         return Block(self.operation, bytes(self.data))
@@ -23,11 +25,16 @@ class Block:
         word = self.data[wire.STATUS_OFFSET : wire.STATUS_OFFSET + wire.WORD]
         return int.from_bytes(word, "little") if self.operation.has_status else 0
 
+    @status.setter
+    def status(self, status: int) -> None:
+        word = (status % 256**wire.WORD).to_bytes(wire.WORD, "little")
+        self.data[wire.STATUS_OFFSET : wire.STATUS_OFFSET + wire.WORD] = word
+
     def put(self, value: Value, data: bytes, start: int = 0) -> None:
         data = data[: value.size - start]
         self.data[value.offset + start : value.offset + start + len(data)] = data
         for spot in value.bools:
-            for offset in _offsets(value, spot):
+            for offset in offsets(value, spot):
                 self.data[offset] &= 1
 
     def put_number(self, value: Value, number: int) -> None:
@@ -109,7 +116,7 @@ class Block:
         return int.from_bytes(self.data[offset : offset + size], "little")
 
 
-def _offsets(value: Value, spot: wire.Spot) -> Iterator[int]:
+def offsets(value: Value, spot: wire.Spot) -> Iterator[int]:
     steps = [range(0, count * stride, stride) for count, stride in spot.repeats]
     elements = range(0, value.size, value.element if value.form == "bytes" else value.size)
     for parts in itertools.product(elements, *steps):

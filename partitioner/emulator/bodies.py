@@ -35,15 +35,11 @@ def compiled(generated: Path, side: Side, tools: Toolchain) -> list[Body]:
             command = [compiler, *flags, "-fno-lto", "-w", "-c", unit, "-o", f"{folder}/{number}.o"]
             process.call(command, f"compile {unit}", cwd=root)
 
-    name = digest(root / externals.FOLDER, root / "split.h", stamp(compiler), *flags, *half.externals)
+    name = digest(
+        root / externals.FOLDER, root / "split.h", process.stamp(compiler), *flags, *half.externals
+    )
     folder = cache.once(cache.root() / "bodies" / name, fill)
     return [symbols(folder / f"{number}.o") for number in range(len(half.externals))]
-
-
-def stamp(program: str) -> str:
-    """It changes when the program does."""
-    path = Path(process.require(program)).resolve()
-    return f"{path} {path.stat().st_mtime_ns}"
 
 
 def symbols(path: Path) -> Body:

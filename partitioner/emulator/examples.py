@@ -11,8 +11,13 @@ from partitioner.model import wire
 from partitioner.model.interface import Call, Example, Variable
 
 
-def play(model: wire.Wire, runner: Runner, example: Example, thorough: bool) -> set[str]:
-    """Gives the operations that succeeded, and raises Stuck unless every call does."""
+def play(
+    model: wire.Wire, runner: Runner, example: Example, thorough: bool, in_host: bool = False
+) -> set[str]:
+    """Gives the operations that succeeded, and raises Stuck unless every call does.
+
+    With `in_host`, the runner also runs the host's parts.
+    """
     inputs = Inputs(random.Random(0))
     variables: dict[str, bytes] = {}
     newest: dict[str | None, int] = {}  # handle, by kind
@@ -24,7 +29,7 @@ def play(model: wire.Wire, runner: Runner, example: Example, thorough: bool) -> 
             for spoilt in inputs.spoil(block, thorough):
                 runner.probe(spoilt)
             reply = runner.commit(block)
-            variables |= _outputs(call, reply)
+            variables |= _outputs(call, reply, in_host)
         except Stuck as error:
             raise Stuck(f"`{call.entry}` at {place(call.location)}: {error}") from None
         newest |= {v.kind: reply.block.number(v) for v in op.values if v.flow == "new"}
@@ -70,7 +75,7 @@ def _request(op: wire.Operation, call: Call, variables: dict[str, bytes]) -> Blo
     return block
 
 
-def _outputs(call: Call, reply: Reply) -> dict[str, bytes]:
+def _outputs(call: Call, reply: Reply, in_host: bool) -> dict[str, bytes]:
     op = reply.block.operation
     if reply.result:
         raise Stuck(f"the TA gave {reply.result:#x}")
@@ -81,6 +86,6 @@ def _outputs(call: Call, reply: Reply) -> dict[str, bytes]:
         for name, given in call.arguments.items()
         if isinstance(given, Variable) and op.value(name).flow in ("out", "inout", "new")
     }
-    if outputs and any(part.side == "host" for part in op.parts):
+    if outputs and not in_host and any(part.side == "host" for part in op.parts):
         raise Stuck("its outputs cannot be named, as the host's parts of an entry are not run")
     return outputs

@@ -1,6 +1,7 @@
 """An executable ELF file as it lies in memory."""
 
 import bisect
+import functools
 import io
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +11,11 @@ from elftools.common.exceptions import ELFError
 from elftools.elf.constants import P_FLAGS, SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
+from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.emulator import processors
 
+BARE_LIBRARY = Path(__file__).with_name("bare")  # what a program with no C library is linked with
 PAGE = 0x1000
 _PIE_BASE = 0x1000_0000
 _MAX_SIZE = 0x1000_0000
@@ -118,6 +121,10 @@ class Image:
             raise UsageError(f"{self.path} must span at most 256 MiB, below address 0x20000000")
         self.memory = bytearray((end - self.start + PAGE - 1) & -PAGE)
         self.writable: list[tuple[int, int]] = []  # address and size
+        self.thread_data = b""  # with the two words before it that Arm's ABI reserves
+        for segment in elf.iter_segments("PT_TLS"):
+            reserved = bytes(max(2 * self.processor.word, segment["p_align"]))
+            self.thread_data = reserved + segment.data().ljust(segment["p_memsz"], b"\0")
         for segment in segments:
             address = segment["p_vaddr"] + self.bias
             self._write(address, segment.data())
@@ -167,3 +174,13 @@ class Image:
         if not stretches:
             raise UsageError(f"{self.path} holds no code")
         return sorted(stretches, key=lambda s: s.start)
+
+
+def load(path: Path) -> Image:
+    """The checks of one build share the work of reading it."""
+    return _load(path, digest(path))
+
+
+@functools.lru_cache(maxsize=1)
+def _load(path: Path, _content: str) -> Image:
+    return Image(path)

@@ -14,6 +14,7 @@ _STACK_TOP = 0x3100_0000
 _ARENA = 0x3200_0000
 _ARENA_SIZE = 0x400_0000
 _HALT = 0x3F00_0000
+_RESUME = _HALT + 0x10
 _PAINT = b"\xa5"
 _PAINT_STEP = 0x1_0000
 _LARGEST_GAP = 0x8_0000  # of untouched bytes within the stack
@@ -55,8 +56,14 @@ class Machine:
         self.write(_STACK_TOP - _STACK_SIZE, _PAINT * _STACK_SIZE)
         if processor.name == "armv7":
             self.set_register("fpexc", 1 << 30)  # switches the floating-point unit on
-        self._reset = self.uc.context_save()
         self._allocated = 0
+        if image.thread_data and processor.family == "ARM64":
+            self.set_register("tpidr_el0", self.allocate(image.thread_data))
+        self._reset = self.uc.context_save()
+        self._waiting: list[tuple[int, Callable[[int], int]]] = []  # for `go_on_in`
+        if processor.family == "ARM64":
+            self.write(_RESUME, bytes.fromhex(_RETURN["ARM64"]))
+            self.on_reaching(_RESUME, self._resume)
         self._kept = list(image.writable)
         self.stack_used = 0  # by the last call
 
@@ -84,8 +91,9 @@ class Machine:
     def set_register(self, name: str, value: int) -> None:
         self.uc.reg_write(self.processor.register(name), value)
 
-    def allocate(self, data: bytes) -> int:
+    def allocate(self, data: bytes, alignment: int = 1) -> int:
         """Places `data` in memory that lives until an earlier snapshot is restored."""
+        self._allocated += -self._allocated % alignment
         address = _ARENA + self._allocated
         end = self._allocated + (len(data) + 64) // 64 * 64
         if end > _ARENA_SIZE:
@@ -110,14 +118,30 @@ class Machine:
     def on_reaching(self, address: int, action: Callable[[], None]) -> None:
         self.uc.hook_add(unicorn_const.UC_HOOK_CODE, lambda *_: action(), None, address, address)
 
-    def replace(self, name: str, body: Callable[[], int | None]) -> None:
-        """Runs `body` in place of a function, if the image has it. Do this before any call."""
+    def replace(self, name: str, body: Callable[[], int | None], statics: bool = False) -> None:
+        """Runs `body` in place of a function, if the image has it. Do this before any call.
+
+        With `statics`, it takes the place of each function of that name.
+        """
         if name not in self.image.symbols:
             return
-        address = self.image.symbols[name].address
-        encoding = "Thumb" if self.image.is_thumb(address) else self.processor.family
-        self.write(address, bytes.fromhex(_RETURN[encoding]))
-        self.on_reaching(address, lambda: self.set_register(self.processor.result, body() or 0))
+        namesakes = {each.address for each in self.image.functions if each.name == name}
+        for address in namesakes if statics else [self.image.symbols[name].address]:
+            encoding = "Thumb" if self.image.is_thumb(address) else self.processor.family
+            self.write(address, bytes.fromhex(_RETURN[encoding]))
+            self.on_reaching(address, lambda: self.set_register(self.processor.result, body() or 0))
+
+    def go_on_in(self, name: str, argument: int, conclude: Callable[[int], int]) -> int:
+        """For a `body` to return, on AArch64. It calls `name`, and gives what `conclude` does."""
+        self._waiting.append((self.register("lr"), conclude))
+        self.set_register("lr", _RESUME)
+        self.set_register("pc", self.image.symbol(name).address)
+        return argument
+
+    def _resume(self) -> None:
+        address, conclude = self._waiting.pop()
+        self.set_register("x0", conclude(self.register("x0")))
+        self.set_register("lr", address)
 
     def argument(self, index: int) -> int:
         """A word-sized argument, on entry to a function."""

@@ -7,7 +7,7 @@ gave or took to another that takes bytes of that size; invalid ones, from spoili
 import itertools
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -26,6 +26,7 @@ _MOST_RETRIES = 8
 class Reply:
     result: int  # the TEE_Result
     block: Block
+    progress: int = 0  # how far the call got, if the runner can tell
 
     @property
     def succeeded(self) -> bool:
@@ -35,6 +36,10 @@ class Reply:
     def refused(self) -> bool:
         """By the glue, so that the entry did not run."""
         return self.result not in (0, TARGET_DEAD)
+
+    @property
+    def standing(self) -> tuple[bool, bool, int]:
+        return self.succeeded, not self.refused, self.progress
 
 
 class Runner(Protocol):
@@ -52,6 +57,10 @@ class Runner(Protocol):
 
     def commit(self, block: Block) -> Reply:
         """Examines a call, and keeps its effects."""
+
+
+# Gives a call that fails the declassified verdicts with which it succeeds, if there are any.
+Force = Callable[[Block], Block | None]
 
 
 @dataclass
@@ -85,20 +94,19 @@ class Scenario:
         ]
         self._handles: dict[str | None, list[int]] = defaultdict(list)
         self._makers: dict[str | None, Operation] = {}
+        self._made: list[tuple[str | None, Operation]] = []  # in any session
         self._accepted: list[Block] = []
         self._outcome = Outcome()
+        self._force: Force | None = None
+        self._settled: set[str] = set()
 
-    def play(self) -> Outcome:
-        # One caller's entries may wait for another's, as for provisioning.
-        for caller in [None, *self._model.callers, *self._model.callers[:-1]]:
-            allowed = [
-                op
-                for op in self._operations
-                if not op.callers or (caller and caller.name in op.callers)
-            ]
-            if any(self._is_pending(op) for op in allowed):
-                self._play_session(caller, allowed)
+    def play(self, force: Force | None = None, shown: Collection[str] = ()) -> Outcome:
+        """`force` is for the entries that accept no input, unless they are `shown` to elsewhere."""
+        self._play_sessions()
         outcome = self._outcome
+        if force and outcome.only_failed - outcome.succeeded - set(shown):
+            self._force, self._settled = force, set(shown)
+            self._play_sessions()
         outcome.only_failed -= outcome.succeeded
         ran = outcome.succeeded | outcome.only_failed | set(outcome.stuck)
         outcome.unreached = {
@@ -108,14 +116,24 @@ class Scenario:
         }
         return outcome
 
+    def _play_sessions(self) -> None:
+        # One caller's entries may wait for another's, as for provisioning.
+        for caller in [None, *self._model.callers, *self._model.callers[:-1]]:
+            allowed = [op for op in self._operations if op.admits(caller)]
+            if any(self._is_pending(op) for op in allowed):
+                self._play_session(caller, allowed)
+
     def _is_pending(self, op: Operation) -> bool:
-        return op.name not in self._outcome.succeeded and op.name not in self._outcome.stuck
+        return not any(
+            op.name in each
+            for each in (self._outcome.succeeded, self._outcome.stuck, self._settled)
+        )
 
     def _play_session(self, caller: wire.Caller | None, allowed: list[Operation]) -> None:
         self._runner.start(caller)
         self._handles.clear()
         self._accepted.clear()
-        self._makers = {k: op for k, op in self._makers.items() if op in allowed}
+        self._makers = {kind: op for kind, op in reversed(self._made) if op in allowed}
         failed: list[Operation] = []
         while ready := [
             op for op in allowed if self._is_pending(op) and op not in failed and self._can_run(op)
@@ -193,16 +211,22 @@ class Scenario:
         """A call that succeeds if one is found, or else the one that got furthest."""
         self._prepare(op, depth)
         best = None
-        most = _MOST_RETRIES if op.name in self._outcome.only_failed else _MOST_ATTEMPTS
+        most = (
+            _MOST_RETRIES
+            if op.name in self._outcome.only_failed and not self._force
+            else _MOST_ATTEMPTS
+        )
         for block in itertools.islice(self._candidates(op), most):
             if hopeful and block.lengths_are_valid:
                 return block, Reply(0, block)
             reply = self._runner.attempt(block)
-            if best is None or reply.succeeded or (best[1].refused and not reply.refused):
+            if best is None or reply.standing > best[1].standing:
                 best = block, reply
             if reply.succeeded:
                 break
         assert best is not None
+        if self._force and not best[1].succeeded and (forced := self._force(best[0])):
+            return forced, self._runner.attempt(forced)
         return best
 
     def _prepare(self, op: Operation, depth: int) -> None:
@@ -241,6 +265,7 @@ class Scenario:
             if value.flow == "new":
                 self._handles[value.kind].append(reply.block.number(value))
                 self._makers.setdefault(value.kind, op)
+                self._made.append((value.kind, op))
             elif value.consumed and block.number(value) in self._handles[value.kind]:
                 self._handles[value.kind].remove(block.number(value))
         return reply

@@ -8,6 +8,8 @@ from partitioner.emulator.machine import Aborted, Machine
 from partitioner.model import wire
 from partitioner.optee import codes
 
+_LARGEST_ALLOCATION = 32 << 20
+
 
 @dataclass
 class Secrets:
@@ -46,7 +48,7 @@ class Tee:
         self.modelled = {
             "TEE_Malloc": self._malloc,
             "malloc": self._malloc,
-            "calloc": lambda: self._allocate(bytes(self._argument(0) * self._argument(1))),
+            "calloc": lambda: self._allocate(self._argument(0) * self._argument(1)),
             "TEE_Realloc": self._realloc,
             "realloc": self._realloc,
             **dict.fromkeys(("TEE_Free", "free"), self._free),
@@ -66,9 +68,11 @@ class Tee:
         for name, body in self.modelled.items():
             machine.replace(name, body)
 
-    def _allocate(self, data: bytes) -> int:
-        address = self._machine.allocate(data)
-        self.state.sizes[address] = len(data)
+    def _allocate(self, size: int, data: bytes = b"") -> int:
+        if size > _LARGEST_ALLOCATION:
+            return 0
+        address = self._machine.allocate(data.ljust(size, b"\0"))
+        self.state.sizes[address] = size
         self.heap_peak = max(self.heap_peak, sum(self.state.sizes.values()))
         return address
 
@@ -77,12 +81,12 @@ class Tee:
         return 0
 
     def _malloc(self) -> int:
-        return self._allocate(bytes(self._argument(0)))
+        return self._allocate(self._argument(0))
 
     def _realloc(self) -> int:
         old, size = self._argument(0), self._argument(1)
         kept = self._machine.read(old, min(size, self.state.sizes.pop(old, 0)))
-        return self._allocate(kept.ljust(size, b"\0"))
+        return self._allocate(size, kept)
 
     def _panic(self) -> int:
         raise Aborted("the TA panicked")

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from partitioner.base.diagnostics import Diagnostic
 
-Verdict = Literal["clean", "leak", "incomplete"]
+Verdict = Literal["clean", "leak", "differs", "incomplete"]
 
 
 # The checks that `build` makes of the generated code before it signs, in their order.
@@ -38,7 +38,7 @@ class Claim(Struct, kw_only=True):
 class Evidence(Struct, kw_only=True):
     """The outcome of one check on one build."""
 
-    check: Literal["recheck", "static", "trace", "proofs"]
+    check: Literal["recheck", "static", "trace", "compare", "proofs"]
     build: str
     findings: list[Diagnostic] = []
     failures: list[str] = []  # the check gave up
@@ -51,7 +51,7 @@ class Evidence(Struct, kw_only=True):
     @property
     def verdict(self) -> Verdict:
         if any(finding.rule != "unsupported" for finding in self.findings):
-            return "leak"
+            return "differs" if self.check == "compare" else "leak"
         return "incomplete" if self.findings or self.failures or self.gaps else "clean"
 
     @property

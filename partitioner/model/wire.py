@@ -130,6 +130,9 @@ class Operation(Struct, kw_only=True):
     def value(self, name: str) -> Value:
         return next(value for value in self.values if value.name == name)
 
+    def admits(self, caller: "Caller | None") -> bool:
+        return not self.callers or (caller is not None and caller.name in self.callers)
+
     @property
     def frame_size(self) -> int:
         return self.size + self.state_size

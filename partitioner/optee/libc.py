@@ -54,7 +54,7 @@ _DECLARING = ("trace.h", "malloc.h")  # <stdlib.h> and <assert.h> bring some of 
 
 _MISSING = ("endian.h", "byteswap.h", "sys/param.h")
 _WIPE = '{ __builtin_memset(bytes, 0, size); __asm__ volatile("" : : "r"(bytes) : "memory"); }'
-_FUNCTIONS = {
+_SUPPLIED = {
     name: f"#ifndef SPLIT_HAS_{name}\n#define SPLIT_HAS_{name}\nstatic inline void {name}{rest}\n#endif"
     for name, rest in (
         ("explicit_bzero", f"(void *bytes, __SIZE_TYPE__ size)\n{_WIPE}"),
@@ -62,6 +62,7 @@ _FUNCTIONS = {
         ("exit", "(int status)\n{ (void)status; abort(); }"),
     )
 }
+FUNCTIONS = _TA_LIBC.union(_SUPPLIED)  # that a service may call
 # The analysis saw these types as wide as a pointer, and the dev kit has them narrower.
 _FAST = {
     name: f"#undef {name}\n#define {name} {wide}"
@@ -76,10 +77,10 @@ _ADDED = {
     "stdlib.h": {
         "EXIT_SUCCESS": "#define EXIT_SUCCESS 0",
         "EXIT_FAILURE": "#define EXIT_FAILURE 1",
-        "exit": _FUNCTIONS["exit"],
+        "exit": _SUPPLIED["exit"],
     },
-    "string.h": {name: _FUNCTIONS[name] for name in ("bzero", "explicit_bzero")},
-    "strings.h": {"bzero": _FUNCTIONS["bzero"]},
+    "string.h": {name: _SUPPLIED[name] for name in ("bzero", "explicit_bzero")},
+    "strings.h": {"bzero": _SUPPLIED["bzero"]},
 }
 
 
@@ -87,7 +88,7 @@ def check_can_link(half: SourceHalf) -> None:
     interface = half.inputs.interface
     supplied = {e.name for e in interface.externals if e.bodies.get("ta")} | {
         *_TA_LIBC,
-        *_FUNCTIONS,
+        *_SUPPLIED,
     }
     missing = {
         f"`{caller.name}` calls `{callee.name}`, which a TA does not have": caller.location
@@ -128,7 +129,7 @@ def headers(stock: Stock, half: SourceHalf) -> dict[str, str]:
     renamed = [old for old, new in renames(half).items() if new.startswith(OWN_PREFIX)]
     for header in _DECLARING if renamed else ():
         hidden[header] = hidden.get(header, []) + renamed
-    needed = words - _FUNCTIONS.keys() | {callee.name for callee, _ in half.undefined()}
+    needed = words - _SUPPLIED.keys() | {callee.name for callee, _ in half.undefined()}
     for header in dict.fromkeys([*hidden, *_ADDED]):
         added = [line for name, line in _ADDED.get(header, {}).items() if name in needed]
         if added or hidden.get(header):

@@ -1,5 +1,6 @@
 """Reads the emitted TA with a harness for each operation, and runs the engine on it."""
 
+import itertools
 import re
 import shutil
 from collections.abc import Iterator, Mapping
@@ -9,9 +10,11 @@ import msgspec
 from msgspec.structs import replace
 
 from partitioner import optee
-from partitioner.analyzer import engine, frontend
+from partitioner.analyzer import engine, frontend, native
+from partitioner.base import cache, process
 from partitioner.base.diagnostics import Diagnostic
-from partitioner.base.files import write_tree
+from partitioner.base.digest import digest
+from partitioner.base.files import PACKAGE, write_tree
 from partitioner.base.names import OWN_PREFIX
 from partitioner.glue import render
 from partitioner.glue.folder import SOURCE
@@ -28,6 +31,8 @@ from partitioner.rewrite.index import Index
 from partitioner.spec import shapes, store
 
 _TWIN = "split_twin_"
+# A verdict is only as good as the code that gave it.
+_CHECKER = [PACKAGE / name for name in ("recheck", "analyzer", "model", "optee/include")]
 
 # The checks of runtime/recheck.h, in a user's words.
 _FAULTS = {
@@ -189,7 +194,26 @@ def _reworded(finding: Diagnostic) -> Diagnostic:
 
 
 def check(service: Service, files: Mapping[str, str], folder: Path) -> Evidence:
-    """Analyse `files`, which were emitted for `service`. The findings point into `folder`."""
+    """Analyse `files`, which were emitted for `service`. The findings point into `folder`.
+
+    A verdict without findings is kept, under a hash of all that it depends on.
+    """
+    read = sorted(item for item in files.items() if re.match(r"ta/|service\.json$", item[0]))
+    sources = [unit.digests for unit in service.program.units]
+    asked = (service.interface, sources, service.program.sources, service.program.compiler)
+    tools = [process.stamp(str(native.tool(name))) for name in native.TOOLS]
+    name = digest(
+        msgspec.json.encode(asked, order="sorted"), *itertools.chain(*read), *tools, *_CHECKER
+    )
+    return cache.remembered(
+        cache.root() / "rechecks" / name,
+        Evidence,
+        lambda: _check(service, files, folder),
+        is_worth_keeping=lambda result: not result.rejects,
+    )
+
+
+def _check(service: Service, files: Mapping[str, str], folder: Path) -> Evidence:
     model = msgspec.json.decode(files["service.json"], type=wire.Wire)
     entries = {entry.name: entry for entry in service.interface.entries}
     calls = [Call(model, op, entries[op.name]) for op in model.entries if op.commands]

@@ -87,8 +87,8 @@ def _header(records: list[storage.Record]) -> str:
         "/* Memory for the locals that outlive a part or a call. All zeros is empty. */\n"
         "#ifndef SPLIT_PARTS_H\n#define SPLIT_PARTS_H\n\n"
         "/* The pointer, if what it points to has the size that was analysed. */\n"
-        "#define SPLIT_SIZED(pointer, size) \\\n"
-        "\t((void)sizeof(char[sizeof(*(pointer)) == (size) ? 1 : -1]), (pointer))"
+        "#ifndef SPLIT_SIZED\n#define SPLIT_SIZED(pointer, size) \\\n"
+        "\t((void)sizeof(char[sizeof(*(pointer)) == (size) ? 1 : -1]), (pointer))\n#endif"
     )
     return "\n\n".join([opening, *map(_definition, records), "#endif\n"])
 
