@@ -181,7 +181,7 @@ class Lockstep:
         if found.end not in ("succeeded", "failed"):
             return Reply(codes.TARGET_DEAD, block), now
         if found.end == "succeeded":
-            self.accepted[op.name].append(block)
+            self.accepted[op.name].append(block.copy())
         reply = found.block.copy()
         reply.status = found.status or int(found.end == "failed")
         return Reply(0, reply), self._saved(

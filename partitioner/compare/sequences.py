@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from partitioner.compare.lockstep import Lockstep
 from partitioner.compare.outcome import parameters
+from partitioner.emulator import inputs
 from partitioner.emulator.blocks import Block
 from partitioner.emulator.inputs import Inputs, takes
 from partitioner.model import lengths, wire
@@ -15,6 +16,7 @@ from partitioner.model.wire import Operation, Value
 
 _CALLS_OF_AN_ENTRY, _FEWEST_CALLS, _CALLS_IN_A_SESSION = 12, 60, 30
 _HANDLES = 2  # of a kind: few, so that each is used often
+_CONSTANTS_IN_TURN = 8
 _TRIES = 3  # to make one
 
 
@@ -32,14 +34,14 @@ class Sequences:
 
     def play(self) -> None:
         callers = [None, *self._model.callers]
-        waiting = [
-            op for op in self._model.entries if any(part.caches for part in op.parts) or _pairs(op)
-        ]
+        waiting = self._model.entries
         for caller in callers:
             with self._session(caller):
                 for op in [op for op in waiting if op in self._allowed]:
                     waiting.remove(op)
-                    self._go_round(op)
+                    if _pairs(op) or any(part.caches for part in op.parts):
+                        self._go_round(op)
+                    self._try_constants(op)
         total = max(_FEWEST_CALLS, _CALLS_OF_AN_ENTRY * len(self._model.entries))
         sessions = max(len(callers), total // _CALLS_IN_A_SESSION)
         for caller in itertools.islice(itertools.cycle(reversed(callers)), sessions):
@@ -78,6 +80,28 @@ class Sequences:
                         self._call(writer, theirs, usual=True, kept=handles)
                         self._call(op, handles, usual=True)
             self._call(op, handles)
+
+    def _try_constants(self, op: Operation) -> None:
+        """Each as every length, and as every integer that is no length."""
+        variable, numbers = [value for value in op.values if value.length], inputs.numbers(op)
+        if not (variable or numbers):
+            return
+        with self._runner.taken_back():
+            handles = self._handles_for(op)
+            for constant in self._constants[op.name][:_CONSTANTS_IN_TURN] if handles is not None else []:
+                block = self._known(op, handles)
+                block.fit({v.name: min(constant, v.maximum) * v.element for v in variable})
+                for value in numbers:
+                    block.put_number(value, constant)
+                self._runner.probe(block)
+
+    def _known(self, op: Operation, handles: Mapping[str, int] | None = None) -> Block:
+        """A call that has succeeded, if one has."""
+        accepted = self._runner.accepted.get(op.name)
+        block = self._random.choice(accepted).copy() if accepted else next(self._inputs.fill(op))
+        for name, handle in (handles or {}).items():
+            block.put_number(op.value(name), handle)
+        return block
 
     def _wander(self) -> None:
         usable = [op for op in self._allowed if op.role == "entry"]
@@ -169,9 +193,7 @@ class Sequences:
                 return
 
     def _blocks(self, op: Operation, usual: bool) -> Iterator[Block]:
-        accepted = self._runner.accepted.get(op.name, [])
-        fed = next(self._inputs.fill(op))
-        known = self._random.choice(accepted).copy() if accepted else fed
+        fed, known = next(self._inputs.fill(op)), self._known(op)
         if usual:
             if any(value.flow == "new" for value in op.values):
                 yield self._changed(known, 1)  # so that two objects differ

@@ -81,7 +81,7 @@ class Inputs:
         if any(value.variable for value in buffers):
             pairs = zip(buffers, sources, strict=True)
             yield self._block(op, [b"" if value.variable else s[0] for value, s in pairs])
-        for number in _NUMBERS[1:] if _numbers(op) else ():
+        for number in _NUMBERS[1:] if numbers(op) else ():
             yield self._block(op, [source[0] for source in sources], number)
 
     def spoil(self, accepted: Block, thorough: bool) -> Iterator[Block]:
@@ -119,7 +119,7 @@ class Inputs:
             block = accepted.copy()
             block.fit(sizes)
             yield block
-        for value, number in itertools.product(_numbers(op), _NUMBERS):
+        for value, number in itertools.product(numbers(op), _NUMBERS):
             block = accepted.copy()
             block.put_number(value, number)
             yield block
@@ -134,7 +134,7 @@ class Inputs:
         for value, data in zip(_buffers(op), contents, strict=True):
             block.put(value, data + self._generator.randbytes(value.size - len(data)))
             sizes[value.name] = len(data)
-        for value in _numbers(op):
+        for value in numbers(op):
             block.put_number(value, number)
         block.offer_room()
         block.fit(sizes)
@@ -146,7 +146,7 @@ def _buffers(op: Operation) -> list[Value]:
     return [v for v in op.values if takes(v) and v.form != "integer" and v.name not in rooms]
 
 
-def _numbers(op: Operation) -> list[Value]:
+def numbers(op: Operation) -> list[Value]:
     """Integers that are not lengths."""
     read = {leaf.value for v in op.values if v.length for leaf in lengths.reads(v.length)}
     return [v for v in op.values if takes(v) and v.form == "integer" and v.name not in read]

@@ -1,6 +1,7 @@
 """Names that standard C leaves to the program, and OP-TEE's headers take."""
 
-from partitioner.optee import libc
+from partitioner import optee, pipeline
+from tests.support.services import ROOT
 
 SOURCE = """\
 #define L 5
@@ -39,4 +40,5 @@ def test_a_service_that_uses_them_builds_without_a_warning(services, tmp_path, c
 
 
 def test_other_services_get_no_such_header():
-    assert libc.wrappers({"arm_neon", "stdint", "length"}) == {}
+    files = optee.emit(pipeline.load(ROOT / "examples/ticket/ticket.c")).files
+    assert not [name for name in files if name.startswith("ta/libc/")]

@@ -1,5 +1,8 @@
 """Writes services at random, from statements that invite cuts and hoists.
 
+Each entry is one program. Around its work stands C whose meaning a rewriter could change: `sizeof`,
+macros, conversions, statics, `goto` and attributes.
+
 Buffers are public or secret for life, so that the analysis accepts most entries.
 """
 
@@ -10,6 +13,31 @@ _OPENING = """#include "common.h"
 DEFINE_KEY_NEW
 SPLIT_ENTRY void rekey(SPLIT_HANDLE key *k) { stir(k->secret, 16); stir(k->label, 16); }
 SPLIT_HOST static void pinned(uint8_t *out, const uint8_t *seed) { expand(out, seed); }
+
+#define SIZE_OF(x) sizeof(x)
+#define STIR(x) do { stir(x, sizeof x); } while (0)
+#define STIR_TWICE(x) stir(x, 16); stir(x + 16, 16)
+#define DECLARE(name, from) uint8_t name[32]; expand(name, from)
+#define SPELLED(x) sizeof #x
+#define OWN_NAME __func__
+#define HERE __LINE__
+#define SHOW(value) (shown[2] ^= (uint8_t)(value))
+#define CALL(function, ...) function(__VA_ARGS__)
+
+static uint8_t calls;
+static void count_exit(uint8_t **shown) { (*shown)[3]++; }
+
+static void derive(uint8_t *out, const key *k, unsigned domain)
+{
+\tuint8_t subkey[32];
+\texpand(subkey, k->secret);
+\tsubkey[0] += (uint8_t)(domain + (domain >> 8));
+\tstir(subkey, 32);
+\tcombine(out, subkey, out);
+}
+static void derive_bool(uint8_t *out, const key *k, _Bool domain) { derive(out, k, domain); }
+static void derive_byte(uint8_t *out, const key *k, uint8_t domain) { derive(out, k, domain); }
+static void derive_signed(uint8_t *out, const key *k, int8_t domain) { derive(out, k, domain); }
 """
 _PARAMETERS = "uint8_t *shown, uint8_t *hidden, const key *k, const uint8_t *in"
 
@@ -21,10 +49,12 @@ class _Scope:
     returns: bool
     depth: int  # of calls
     scalars: list[str] = field(default_factory=list)
+    arrays: list[str] = field(default_factory=list)  # locals of 32 bytes
+    exit: str = ""  # the label at its end, once a `goto` names it
 
 
 class _Writer:
-    def __init__(self, seed: int, pins: bool):
+    def __init__(self, seed: str, pins: bool):
         self.rng = random.Random(seed)
         self.pins = pins
         self.functions = []
@@ -34,9 +64,15 @@ class _Writer:
         self.functions = []
         returns = self.rng.random() < 0.6
         body = self._body(_Scope(["shown"], ["hidden"], returns, 0))
+        other = ""
+        if self.rng.random() < 0.1:
+            other, domain = ", KEY j", self.rng.choice(["k == j", "3"])
+            body = body.replace(
+                "{\n", f"{{\n\tderive(hidden, k, {domain}); derive(hidden, j, 1);\n", 1
+            )
         head = (
             f"SPLIT_ENTRY {'int' if returns else 'void'} {name}(SPLIT_OUT uint8_t shown[32], "
-            "TAG uint8_t hidden[32], KEY k, ANY const uint8_t in[32])"
+            f"TAG uint8_t hidden[32], KEY k{other}, ANY const uint8_t in[32])"
         )
         return "".join([*self.functions, f"{head}\n{body}"])
 
@@ -47,6 +83,8 @@ class _Writer:
     def _body(self, scope: _Scope) -> str:
         lines = ["size_t i = 0;", "(void)i; (void)shown; (void)hidden; (void)k; (void)in;"]
         declared = []
+        if scope.depth == 0 and self.rng.random() < 0.5:
+            lines.append(self._conversion(scope))
         for _ in range(self.rng.randint(2, 7 - 2 * scope.depth)):
             if self.rng.random() < 0.5:
                 lines += self._declaration(scope, declared)
@@ -54,7 +92,11 @@ class _Writer:
         for name in declared:  # so that most of the work matters
             target = "shown" if name in scope.public and self.rng.random() < 0.6 else "hidden"
             lines.append(f"combine({target} + {self.rng.choice([0, 16])}, {name}, {target});")
-        if scope.returns:
+        if scope.exit:
+            lines.append(f"{scope.exit}: stir(shown, 16);")
+        if scope.returns and scope.exit:
+            lines.append("return 0;")
+        elif scope.returns:
             lines.append(
                 f"return {self._call(scope, True)};" if self._may_call(scope) else "return 0;"
             )
@@ -70,15 +112,76 @@ class _Writer:
         other = rng.choice(pool)
         pool.append(name)
         declared.append(name)
+        if rng.random() < 0.25:
+            return [
+                rng.choice(
+                    [
+                        f"uint8_t {name}_[32] = {{7}}, *{name} = {name}_;",
+                        f"uint8_t *{name} = {other};",
+                    ]
+                )
+            ]
+        like, fill = rng.choice(scope.arrays or ["(uint8_t[32]){0}"]), f"expand({name}, {source});"
+        scope.arrays.append(name)
         return rng.choice(
             [
-                [f"uint8_t {name}[32];", f"expand({name}, {source});"],
-                [f"uint8_t {name}[32];", f"expand({name}, {source});"],
+                *[[f"uint8_t {name}[32];", fill]] * 3,
                 [f"uint8_t {name}[32] = {{{rng.randint(0, 3)}}};"],
-                [f"uint8_t {name}_[32] = {{7}}, *{name} = {name}_;"],
-                [f"uint8_t *{name} = {other};"],
+                [f"uint8_t {name}[sizeof {like}];", fill],
+                [f"uint8_t {name}[SIZE_OF({like})] = {{sizeof({like}) / 2}};"],
+                [f"__typeof__({like}) {name};", fill],
+                [
+                    f"enum {{ {name}_size = sizeof({like}) }};",
+                    f"uint8_t {name}[{name}_size];",
+                    fill,
+                ],
+                [f"typedef __typeof__({like}) {name}_type;", f"{name}_type {name};", fill],
+                [f"uint8_t {name}[32] __attribute__((aligned(32)));", fill],
+                [f"_Alignas(16) uint8_t {name}[32] __attribute__((unused));", fill],
+                [f"DECLARE({name}, {source});"],
             ]
         )
+
+    def _conversion(self, scope: _Scope) -> str:
+        """Entries share this work, but only if the converted arguments are the same."""
+        function = "derive" + self.rng.choice(["", "_bool", "_byte", "_signed"])
+        domain = self.rng.choice(["1", "2", "255", "258", "-1", "2.5", "'a'", "(uint8_t)258"])
+        return f"{function}({self.rng.choice(scope.secret)}, k, {domain});"
+
+    def _trimming(self, scope: _Scope, nested: bool) -> str:
+        rng, name = self.rng, self._name("t")
+        forms = [
+            "SHOW(HERE);",
+            "SHOW(__COUNTER__);",
+            f"SHOW((int8_t){self._source(scope, False)}[0] >> 1);",
+            f"CALL(stir, {rng.choice(scope.public)}, 16);",
+            self._conversion(scope),
+        ]
+        if scope.arrays:
+            array = rng.choice(scope.arrays)
+            forms += [f"STIR({array});", f"stir({array}, sizeof {array});", f"STIR_TWICE({array});"]
+            forms += [f"SHOW(sizeof({array}) + sizeof(&{array}) + SPELLED({array}));"]
+            forms += [f"SHOW(_Generic(&{array}, uint8_t (*)[32]: 1, default: 2));"]
+        if not nested:
+            forms += [
+                f"static const uint8_t {name}[16] = {{1, 2, 3}}; combine(shown, shown, {name});",
+                f"struct {{ uint8_t a; uint32_t b; }} {name} = {{shown[0], fold(in)}}, {name}_;\n"
+                f"\t{name}_ = {name}; SHOW({name}_.a + {name}_.b);",
+            ]
+        # These keep much of a function whole, so they are rare.
+        if not nested and rng.random() < 0.3:
+            forms = [
+                "SHOW(OWN_NAME[sizeof(OWN_NAME) - 2]);",
+                "SHOW(calls++);",
+                f"static uint8_t {name}; SHOW({name}++);",
+                f"int {name} = 0; {name}_again: stir(shown, 16); if (++{name} < 2) goto {name}_again;",
+            ]
+            if not scope.exit:
+                forms.append(f"uint8_t *{name} __attribute__((cleanup(count_exit))) = shown;")
+                forms.append(f"if ({self._condition(scope)}) goto done;")
+        chosen = rng.choice(forms)
+        scope.exit = "done" if "goto done" in chosen else scope.exit
+        return chosen
 
     def _source(self, scope: _Scope, secret: bool) -> str:
         """Sixteen bytes."""
@@ -96,7 +199,10 @@ class _Writer:
         rng, is_secret = self.rng, self.rng.random() < 0.4
         target = rng.choice((scope.secret if is_secret else scope.public)[-3:])
         half, source = f"{target} + {rng.choice([0, 16])}", self._source(scope, is_secret)
-        match rng.choice(["work"] * 7 + ["if", "if", "exit", "call", "call", "scalar", "reveal"]):
+        kinds = ["if", "if", "exit", "call", "call", "scalar", "reveal"]
+        match rng.choice(["work"] * 7 + ["trimming"] * 4 + kinds):
+            case "trimming":
+                return self._trimming(scope, nested)
             case "if":
                 arms = [self._statement(scope, nested=True) for _ in range(3)]
                 other = f" else {{ {arms[1]} {arms[2]} }}" if rng.random() < 0.4 else ""
@@ -115,6 +221,7 @@ class _Writer:
             case "reveal" if not nested:
                 source = self._source(scope, True)
                 scope.public.append(name := self._name("r"))
+                scope.arrays.append(name)
                 return (
                     f"uint8_t {name}[32]; expand({name}, {source});\n"
                     f'\tSPLIT_DECLASSIFY({name}, 32, "a hash");'
@@ -134,14 +241,23 @@ class _Writer:
     def _call(self, scope: _Scope, returns: bool) -> str:
         name = self._name("helper")
         body = self._body(_Scope(["shown"], ["hidden"], returns, scope.depth + 1))
+        words = self.rng.choice(
+            [
+                "",
+                "",
+                "inline ",
+                "__attribute__((noinline)) ",
+                "inline __attribute__((always_inline)) ",
+            ]
+        )
         self.functions.append(
-            f"static {'int' if returns else 'void'} {name}({_PARAMETERS})\n{body}"
+            f"static {words}{'int' if returns else 'void'} {name}({_PARAMETERS})\n{body}"
         )
         shown, hidden = self.rng.choice(scope.public), self.rng.choice(scope.secret)
         return f"{name}({shown}, {hidden}, k, {self.rng.choice(['in', *scope.public])})"
 
 
-def entries(seed: int, count: int, pins: bool) -> dict[str, str]:
+def entries(seed: str, count: int, pins: bool) -> dict[str, str]:
     """The text of each entry with its helpers, by its name."""
     writer = _Writer(seed, pins)
     return {f"entry{number}": writer.entry(f"entry{number}") for number in range(count)}

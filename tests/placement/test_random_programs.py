@@ -1,46 +1,51 @@
-"""Services written at random behave as their unsplit source does."""
+"""Programs written at random behave as their unsplit source does."""
 
 import shutil
 
 import pytest
 
-from partitioner import pipeline, recheck
+from partitioner import compare, pipeline, recheck
+from partitioner.base.files import read_tree
 from tests.placement import random_programs
 from tests.placement.expectations import PROGRAMS
-from tests.support import differential
-from tests.support.differential import adapters
+from tests.support.built import compiled
+
+IN_ONE_SERVICE = 50
 
 
 def check(seed, host, folder):
+    """Gives the plans of the programs that were compared."""
     shutil.copy(PROGRAMS / "common.h", folder)
     spec, source = folder / "dice.split", folder / "dice.c"
     spec.write_text(f'service dice; host {host}; sources "dice.c";')
-    texts = random_programs.entries(seed, count=16, pins=host == "passive")
+    texts = random_programs.entries(seed, count=IN_ONE_SERVICE + 20, pins=host == "passive")
     while True:
         source.write_text(random_programs.source(texts))
         service = pipeline.load(spec)
-        if not service.findings:
-            break
         # A program that leaks, or whose pin cannot be honoured, is rightly refused.
         refused = {finding.entry for finding in service.findings}
         assert refused <= texts.keys()
-        texts = {name: text for name, text in texts.items() if name not in refused}
-    files = adapters.emit(service)
-    assert recheck.check(service, files, folder).verdict == "clean"
-    programs = adapters.build_both(service, folder, files)
-    differential.compare(service.interface, programs, calls=1000, seed=seed)
-    return service.halves.plan.entries
+        if not refused and len(texts) <= IN_ONE_SERVICE:
+            break
+        texts = dict([each for each in texts.items() if each[0] not in refused][:IN_ONE_SERVICE])
+    built = compiled(service, folder)
+    assert recheck.check(service, read_tree(built.generated), folder / "again").verdict == "clean"
+    comparison = compare.check(service, built)
+    assert not comparison.rejects, (seed, *map(str, comparison.findings), *comparison.failures)
+    assert len(comparison.gaps) < len(texts) / 10
+    return [plan for plan in service.halves.plan.entries if plan.name in texts]
 
 
 @pytest.mark.stress
 @pytest.mark.parametrize("host", ["active", "passive"])
-def test_random_services_behave_as_their_source(host, tmp_path_factory, stress):
-    plans = [
-        plan
-        for seed in range(25 if stress else 1)
-        for plan in check(seed, host, tmp_path_factory.mktemp("dice"))
-    ]
-    assert sum(len(plan.parts) > 1 for plan in plans) >= 2
-    assert sum(bool(plan.hoists) for plan in plans) >= 2
+def test_random_programs_behave_as_their_source(host, tmp_path_factory, stress):
+    plans, seed = [], 0
+    while len(plans) < (2500 if stress else 50):
+        plans += check(f"{host} {seed}", host, tmp_path_factory.mktemp("dice"))
+        seed += 1
+    cut = [plan for plan in plans if len(plan.parts) > 1]
+    cached = [plan for plan in plans if plan.hoists]
+    assert min(len(cut), len(cached)) >= len(plans) / 5
+    assert sum(bool(len(plan.parts) > 1 or plan.hoists) for plan in plans) >= len(plans) / 2
     if host == "active":
         assert all(sum(part.side == "ta" for part in plan.parts) <= 1 for plan in plans)

@@ -1,0 +1,130 @@
+"""What the checks say of entries that they cannot run, or cannot make succeed."""
+
+from pathlib import Path
+
+import pytest
+
+from partitioner import compare, pipeline
+from partitioner.compare import verdict
+from partitioner.ct import gate
+from tests.support.built import compiled
+from tests.support.services import ROOT
+
+PROGRAMS = Path(__file__).with_name("programs")
+GUARDED = """
+static volatile uint8_t table[256];
+
+static uint8_t differ(const key *k, const uint8_t guess[16], unsigned domain)
+{
+    uint8_t right[16], bits = 0;
+    derive(right, k, domain);
+    for (size_t i = 0; i < 16; i++)
+        bits |= right[i] ^ guess[i];
+    return (bits + 255) >> 8;
+}
+
+SPLIT_ENTRY int two_checks(TAG uint8_t out[1], KEY k, ANY const uint8_t guess[16])
+{
+    uint8_t wrong = differ(k, guess, 1), right;
+    SPLIT_DECLASSIFY(&wrong, 1, "a verdict");
+    if (wrong)
+        return 1;
+    right = differ(k, guess, 2) ^ 1;
+    SPLIT_DECLASSIFY(&right, 1, "a verdict");
+    if (!right)
+        return 2;
+    out[0] = table[k->secret[0]];
+    return 0;
+}
+
+SPLIT_ENTRY TAG int verify(KEY k, ANY const uint8_t guess[16]) { return differ(k, guess, 3); }
+
+SPLIT_ENTRY TAG int hidden(KEY k, ANY const uint8_t guess[16], ANY uint32_t word)
+{
+    if (word * 2654435761u != 12345)
+        return 1;
+    return k->secret[0] * k->secret[1] + guess[0];
+}
+
+static int refuse(void) { return 3; }
+
+SPLIT_ENTRY SPLIT_TA int hopeless(void)
+{
+    int status = refuse();
+    return status;
+}
+"""
+
+
+def load(folder, text):
+    (folder / "service.c").write_text(f'#include "{PROGRAMS / "common.h"}"\n{text}')
+    return pipeline.load(folder / "service.c")
+
+
+def names(texts):
+    return sorted(text.split("`")[1] for text in texts)
+
+
+def test_verdicts_are_forced_and_what_stays_unreached_is_not_clean(tmp_path):
+    service = load(tmp_path, GUARDED)
+    built = compiled(service, tmp_path)
+    trace = gate.check_built(service, built.generated, built.elf)
+    found = {(each.entry, each.rule) for each in trace.findings}
+    assert found == {("two_checks", "secret-index"), ("hopeless", "unsupported")}
+    assert names(trace.gaps) == ["hidden"]
+    assert names(trace.notes) == ["two_checks", "verify"]
+
+    comparison = compare.check(service, built)
+    assert (comparison.verdict, comparison.rejects) == ("incomplete", False)
+    assert names(comparison.gaps) == ["hidden", "hopeless", "two_checks", "verify"]
+
+
+def test_giving_up_rejects_and_is_not_remembered(tmp_path, monkeypatch):
+    text = "SPLIT_ENTRY void slow(TAG uint8_t out[16], KEY k) { derive(out, k, 1); }"
+    service = load(tmp_path, text)
+    built = compiled(service, tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr("partitioner.compare.lockstep._MOST_IN_A_CALL", 100)
+        failed = compare.check(service, built)
+    assert failed.rejects
+    assert "ran past 100 instructions" in failed.failures[0]
+
+    first = compare.check(service, built)
+    monkeypatch.setattr(verdict, "_check", lambda *_: pytest.fail("it was checked again"))
+    assert (first.verdict, compare.check(service, built)) == ("clean", first)
+
+
+def test_safe_code_that_resembles_a_difference_is_accepted(tmp_path):
+    service = load(
+        tmp_path,
+        """
+        SPLIT_ENTRY void stretch(TAG uint8_t out[16], KEY k, ANY uint8_t rounds)
+        {
+            derive(out, k, 0);
+            for (uint32_t i = 0; i < (rounds == 255 ? 50000 : rounds); i++)
+                stir(out, 16);
+        }
+        SPLIT_ENTRY SPLIT_TA void partly(SPLIT_OUT uint8_t out[4], ANY bool first)
+        {
+            uint8_t bytes[4];
+            bytes[first] = 1;
+            memcpy(out, bytes, 4);
+        }
+        SPLIT_ENTRY uint8_t constant(KEY k, ANY uint8_t in)
+        {
+            const uint8_t tag = k->secret[0] * k->secret[1] + in;
+            SPLIT_DECLASSIFY(&tag, 1, "a tag");
+            return tag;
+        }
+        typedef struct { float x, y; } point;
+        SPLIT_ENTRY float across(point p, ANY double z) { return p.x < p.y ? 1 : z < 0; }
+        """,
+    )
+    for evidence in pipeline.check_before_signing(service, compiled(service, tmp_path)):
+        assert (evidence.findings, evidence.failures, evidence.gaps) == ([], [], [])
+
+
+@pytest.mark.parametrize("name", ["vault.split", "relay.split"])
+def test_storage_callers_and_entries_of_several_calls_are_compared(name, tmp_path):
+    service = pipeline.load(ROOT / "tests/glue/services" / name)
+    assert compare.check(service, compiled(service, tmp_path)).verdict == "clean"
