@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from partitioner.base import llvm, process
-from partitioner.emulator import processors
+from partitioner.emulator import contracts, processors
 from partitioner.emulator.image import Image
 from partitioner.model.target import TARGETS
 
@@ -65,7 +65,7 @@ def build(
     ]
     process.call([*link, "--unresolved-symbols=ignore-all"], f"link for {cell}")
     if missing := _undefined(program):
-        stubs = directory / "missing.c"
+        stubs = directory / contracts.STUBS
         stubs.write_text(
             "".join(f"void {name}(void) {{ *(volatile char *)0 = 0; }}\n" for name in missing)
         )
@@ -76,7 +76,7 @@ def build(
 
 def is_library(file: str) -> bool:
     """Whether a source file belongs to what `build` links in."""
-    return file.startswith(str(_BARE)) or "libgcc/" in file or file.endswith("/missing.c")
+    return file.startswith(str(_BARE)) or "libgcc/" in file or file.endswith(f"/{contracts.STUBS}")
 
 
 def _compile(cell: Cell, source: Path, output: Path, flags: Sequence[str]) -> None:

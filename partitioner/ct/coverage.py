@@ -20,7 +20,8 @@ def measure(
     """It counts each function with a line that sees a secret, and each traceable external."""
     interface = service.interface
     lines = {(line.file, line.line) for line in service.analysis.lines if line.label.secret}
-    bodies = {b for e in interface.externals if e not in replaced for b in e.bodies.get("ta", [])}
+    bodies = {b for e in interface.externals for b in e.bodies.get("ta", [])}
+    bodies -= {b for e in replaced for b in e.bodies.get("ta", [])}
     innermost = {frames: sources.own(frames)[0] for frames in set(listing.frames.values())}
     handling = set()
     for frame in set(innermost.values()):

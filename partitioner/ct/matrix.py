@@ -5,17 +5,14 @@ from pathlib import Path
 
 from partitioner.ct import compilers
 from partitioner.ct.compilers import Cell
-from partitioner.emulator import contracts
 from partitioner.emulator.image import Image
 from partitioner.model import wire
-from partitioner.model.interface import Interface
 
 # Flags that the cell decides.
 _CELL_FLAGS = ("-O", "-m", "-W", "-flto", "-fstack-protector")
 
 
 def build(
-    interface: Interface,
     generated: Path,
     cell: Cell,
     dev_kit: Path,
@@ -23,12 +20,6 @@ def build(
     more_flags: Sequence[str],
 ) -> Image:
     half = wire.load(generated).ta
-    replaced = {
-        Path(body).name
-        for external in contracts.needing_the_tee(interface, generated)
-        for body in external.bodies.get("ta", [])
-    }
-    half.externals = [unit for unit in half.externals if Path(unit).name not in replaced]
     return build_half(generated.absolute() / "ta", half, cell, dev_kit, folder, more_flags)
 
 

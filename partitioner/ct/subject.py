@@ -26,7 +26,7 @@ class Subject:
     def rebuilt(self, cell: Cell, *flags: str) -> Image:
         folder = self._scratch / f"{cell.target}-{cell.compiler}-{cell.level}"
         dev_kit = toolchain.from_environment().dev_kit
-        return matrix.build(self.service.interface, self.generated, cell, dev_kit, folder, flags)
+        return matrix.build(self.generated, cell, dev_kit, folder, flags)
 
     def host(self, cell: Cell | None) -> Image | None:
         """The service's code in the host library, if it has any, without the glue for Linux.

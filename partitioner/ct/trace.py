@@ -57,7 +57,7 @@ def check(
     machine = Machine(image)
     instance, secret = Instance(machine, model), SecretBytes(service, image)
     tracer = Tracer(machine, listing, sources.is_own, sources.is_waived)
-    by_contract = contracts.needing_the_tee(service.interface, generated)
+    by_contract = contracts.needing_the_tee(service.interface.externals, listing, instance.tee)
     replaced = contracts.install(by_contract, machine, instance.tee, tracer.marks.declassify)
     once = [e.name for e in service.interface.entries if e.trace_once and not all_inputs]
     worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 1, once)

@@ -2,86 +2,63 @@
 
 import functools
 import hashlib
-import tempfile
 from collections.abc import Callable, Collection
-from pathlib import Path
-from typing import Any, NamedTuple
 
-from elftools.elf.elffile import ELFFile
-
-from partitioner.base import process
-from partitioner.build import toolchain
 from partitioner.emulator import tee_crypto
+from partitioner.emulator.image import Symbol
+from partitioner.emulator.listing import Listing
 from partitioner.emulator.machine import Machine
 from partitioner.emulator.tee import Tee
-from partitioner.model import wire
-from partitioner.model.interface import Access, External, Interface
+from partitioner.model.interface import Access, External
 
 Declassify = Callable[[int, int], None]
 
-
-class _Object(NamedTuple):
-    defined: set[str]
-    undefined: set[str]
+STUBS = "missing.c"  # in a bare-metal build, the source of the functions that nothing defines
 
 
-def needing_the_tee(interface: Interface, generated: Path) -> list[External]:
-    """Every other external has a body that can run on the emulator, and is traced."""
-    objects = _compiled(generated)
-    # A body may call the TEE through a helper in another file. Another external has a contract
-    # of its own, so its caller can still be traced.
-    declared = {external.name for external in interface.externals}
-    calling: set[str] = set()
-    while more := {
-        name
-        for each in objects
-        if any(map(_is_of_the_tee, each.undefined)) or each.undefined & (calling - declared)
-        for name in each.defined - calling
-    }:
-        calling |= more
-    return [e for e in interface.externals if e.name in calling or _is_of_the_tee(e.name)]
+def needing_the_tee(externals: Collection[External], listing: Listing, tee: Tee) -> list[External]:
+    """Those whose code in this image calls a part of the TEE that cannot run here.
+
+    Every other one is traced. So a call that is missed, as through a pointer, stops the run.
+    """
+    symbols = listing.image.symbols
+    present = [external for external in externals if external.name in symbols]
+    # Another external has a contract of its own, so its caller can still be traced.
+    ends = {symbols[external.name].address for external in present}
+    modelled = {symbols[name].address for name in tee.modelled if name in symbols}
+
+    def needs_it(start: Symbol) -> bool:
+        seen, waiting = ends | modelled, [start]
+        while waiting:
+            function = waiting.pop()
+            if _cannot_run(function, listing):
+                return True
+            for callee in _callees(function, listing):
+                if callee.address not in seen:
+                    seen.add(callee.address)
+                    waiting.append(callee)
+        return False
+
+    return [e for e in present if e.name not in tee.modelled and needs_it(symbols[e.name])]
 
 
-def _is_of_the_tee(symbol: str) -> bool:
-    """Whether it belongs to the TEE's API, or to the system calls beneath that."""
-    return symbol.startswith(("TEE_", "_utee_"))
+def _cannot_run(function: Symbol, listing: Listing) -> bool:
+    # These are system calls, and arithmetic whose memory pool only the TEE's loader sets up.
+    if function.name.startswith(("_utee_", "TEE_BigInt")):
+        return True
+    if not function.name.startswith("TEE_"):
+        return False
+    return any(f.file.endswith(f"/{STUBS}") for f in listing.frames.get(function.address, ()))
 
 
-def _compiled(generated: Path) -> list[_Object]:
-    """The symbols of each body in the TA."""
-    model = wire.load(generated)
-    half = model.ta
-    if not half.externals:
-        return []
-    tools = toolchain.from_environment()
-    flags = [
-        *half.flags,
-        *half.external_flags,
-        *(f"-I{folder}" for folder in (*half.include_dirs, tools.dev_kit / "include")),
-        f"-DARM{8 * model.target.word}=1",  # as the dev kit defines it
-        "-fno-lto",
-        "-w",
-    ]
-    objects = []
-    with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
-        output = Path(scratch, "body.o")
-        for unit in half.externals:
-            command = [f"{tools.ta_prefix}gcc", *flags, "-c", unit, "-o", str(output)]
-            process.call(command, f"compile {unit}", cwd=generated / "ta")
-            objects.append(_symbols(output))
-    return objects
-
-
-def _symbols(path: Path) -> _Object:
-    found = _Object(set(), set())
-    with path.open("rb") as stream:
-        elf: Any = ELFFile(stream)
-        for table in elf.iter_sections("SHT_SYMTAB"):
-            for symbol in table.iter_symbols():
-                if symbol["st_info"]["bind"] != "STB_LOCAL":
-                    is_defined = symbol["st_shndx"] != "SHN_UNDEF"
-                    (found.defined if is_defined else found.undefined).add(symbol.name)
-    return found
+def _callees(function: Symbol, listing: Listing) -> list[Symbol]:
+    """By calls and tail calls. Assembly may give no size, and then ends at the next function."""
+    image = listing.image
+    end = function.address + function.size
+    if not function.size:
+        end = next((f.address for f in image.functions if f.address > end), image.code_end)
+    targets = {instruction.target for instruction in listing.between(function.address, end)}
+    return [callee for target in targets if target and (callee := image.function_at(target))]
 
 
 def install(

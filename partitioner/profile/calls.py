@@ -1,6 +1,6 @@
 """Makes one call of an entry, through its parts on both sides, and counts it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -44,7 +44,7 @@ class Halves:
 
     def __init__(
         self,
-        by_contract: list[External],
+        externals: Collection[External],
         model: wire.Wire,
         listings: dict[Side, Listing],
         counter: Callable[[Machine, Listing], Counter],
@@ -57,6 +57,7 @@ class Halves:
         self._halves = [half for half in (self.ta, self.host) if half]
         for half in self._halves if seed else []:
             half.tee.state.secrets = Secrets(f"{half.tee.state.secrets.name} {seed}")
+        by_contract = contracts.needing_the_tee(externals, listings["ta"], self.ta.tee)
         contracts.install(by_contract, ta, self.ta.tee, lambda _address, _size: None)
         self._counters = {side: counter(machines[side], listings[side]) for side in machines}
         # The wipe goes as deep as any entry may, so the entry's stack is measured before it.

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from partitioner.base.errors import UsageError
-from partitioner.emulator import contracts
 from partitioner.emulator.blocks import Block
 from partitioner.emulator.image import Image
 from partitioner.emulator.inputs import takes
@@ -53,12 +52,12 @@ def profile(
     interface: Interface, generated: Path, images: Mapping[Side, Image], settings: Settings
 ) -> Profile:
     model, found = wire.load(generated), Profile(settings)
-    by_contract = contracts.needing_the_tee(interface, generated)
     listings = {side: Listing(image) for side, image in images.items()}
     counter = functools.partial(Counter, period=settings.period, inlined=settings.inlined)
     for run in range(settings.runs):
         try:
-            session = _Session(Halves(by_contract, model, listings, counter, run), settings, run)
+            halves = Halves(interface.externals, model, listings, counter, run)
+            session = _Session(halves, settings, run)
             found.missing |= session.play(model)
         except Stuck as error:
             raise UsageError(f"the TA could not be run: {error}") from None

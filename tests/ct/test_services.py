@@ -62,6 +62,33 @@ def test_leaks_behind_storage_callers_and_contracts():
     assert trace["notes"] == ["`split_sha256` calls the TEE: its contract ran in its place"]
 
 
+@pytest.mark.parametrize("build", [[], ["--target", "cortex-m4"]])
+def test_a_body_that_can_run_is_traced_whatever_it_names_of_the_tee(build):
+    _, results = check("bodies.split", "--only", "trace", "--backend", "panics", *build)
+    trace = results["trace"]
+    assert found(trace) == planted("panics.c")
+    assert trace["notes"] == trace["failures"] == []
+
+
+def test_a_contract_runs_in_a_bare_metal_build_too():
+    _, results = check("stored.split", "--only", "trace", "--target", "cortex-m4")
+    assert results["trace"]["failures"] == []
+    assert (
+        "`split_sha256` calls the TEE: its contract ran in its place" in results["trace"]["notes"]
+    )
+
+
+def test_a_body_need_only_compile_for_the_target_that_is_checked():
+    options = ["--only", "trace", "--backend", "thumb", "--target", "cortex-m4"]
+    assert check("bodies.split", *options)[1]["trace"]["verdict"] == "clean"
+
+
+def test_a_body_is_checked_with_the_flags_that_built_it(monkeypatch):
+    monkeypatch.setenv("CPPFLAGS", "-DSHIFT=1")
+    _, results = check("bodies.split", "--only", "trace", "--backend", "flagged")
+    assert results["trace"]["verdict"] == "clean"
+
+
 def test_what_was_not_run_is_named_and_is_no_pass():
     status, results = check("awkward.c", "--only", "trace")
     trace = results["trace"]

@@ -1,4 +1,7 @@
-/* What a compiler may call in any C program. Weak, so a program's own win. */
+/*
+ * What a compiler may call in any C program, and the TEE's names for the same.
+ * Weak, so a program's own win.
+ */
 #include "string.h"
 
 #include <stdint.h>
@@ -73,6 +76,33 @@ WEAK size_t strlen(const char *text)
 	while (text[length])
 		length++;
 	return length;
+}
+
+WEAK void *TEE_MemMove(void *to, const void *from, size_t size)
+{
+	return memmove(to, from, size);
+}
+
+WEAK void TEE_MemFill(void *to, uint32_t value, size_t size)
+{
+	memset(to, (int)value, size);
+}
+
+/* It takes constant time, as OP-TEE's does. */
+WEAK int32_t TEE_MemCompare(const void *left, const void *right, size_t size)
+{
+	const unsigned char *a = left;
+	const unsigned char *b = right;
+	uint32_t result = 0;
+
+	while (size--) {
+		uint32_t difference = (uint32_t)(a[size] - b[size]);
+		uint32_t same = ((difference | -difference) >> 31) - 1;
+
+		__asm__("" : "+r"(same));
+		result = (result & same) | difference;
+	}
+	return (int32_t)result;
 }
 
 #ifdef __ARM_EABI__
