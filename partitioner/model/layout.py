@@ -51,6 +51,10 @@ class Positional(Struct, frozen=True, kw_only=True):
     name: str
     token: Range | None  # where it is spelled; None if that text cannot be replaced
     expansion: Range  # empty: before the outermost macro that brings it here, or else before it
+    # The names of the macros that bring it here, from the outermost, and then the word itself.
+    path: tuple[Range | None, ...]  # None for a token that is pasted, or is not the user's
+    includers: tuple[Range, ...]  # within the #includes that lead here, from the innermost
+    quotes: tuple[Range, ...]  # for `#x`: the tokens of the argument
     location: Location
     value: str  # as C
     is_called: bool  # as `__builtin_LINE()` is
@@ -65,6 +69,7 @@ class Unit(Struct, kw_only=True):
     needs: list[tuple[int, int, int, int]]  # the text at one position needs that at another
     mentions: list[tuple[int, int, str]]  # the text at a position names a function or global
     positionals: list[Positional]
+    quotations: list[Positional]  # each `#x` that a macro of the user's has evaluated
     split_h: list[str]  # the path of split.h, or of the user's copy, if the unit reads it
     symbols: dict[str, str] = {}  # the ids of its statics, by their names in the unit
     digests: dict[str, str] = {}  # of its files when they were read

@@ -91,7 +91,9 @@ class Use(Struct, frozen=True, array_like=True):
 
     variable: int  # index in Function.variables
     range: Range  # the token, even in a macro's argument; if `in_macro`, the whole expansion
-    in_macro: bool  # a macro spells, quotes or pastes it, so it cannot be replaced
+    in_macro: (
+        bool  # a macro spells or pastes it, or a system macro quotes it: it cannot be replaced
+    )
     # An argument `&x`; `x.`; all of an argument or of the brackets of `sizeof`; or any other.
     context: Literal["address", "member", "whole", "other"]
     is_addressed: bool  # only its address, or that of a part of it, is taken

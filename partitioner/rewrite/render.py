@@ -11,7 +11,7 @@ from partitioner.rewrite import pruning
 from partitioner.rewrite.edits import Excerpt, Replace, insert, parts
 from partitioner.rewrite.index import DECLASSIFY, UnitIndex
 from partitioner.rewrite.outline import Outline, Piece
-from partitioner.rewrite.positionals import Unfixable
+from partitioner.rewrite.positionals import Unfixable, needed
 from partitioner.rewrite.selection import Selection, applicable
 from partitioner.rewrite.text import GAP, Fragment, Rendered, assemble
 
@@ -47,7 +47,7 @@ class Renderer:
         ]
         changes = [*self._selection.replacements[file], *self._realignments(outline)]
         edits += [edit for edit in changes if self._is_live(outline, edit)]
-        edits += self._positionals(file, mask)
+        edits += needed(self._positionals(file, mask), edits)
         whole = Range(file, 0, len(outline.text))
         return assemble(self._copy(whole, applicable(edits, whole), mask))
 
@@ -115,11 +115,8 @@ class Renderer:
     def _excerpt(self, excerpt: Excerpt) -> Iterator[Fragment]:
         file = excerpt.range.file
         outline, mask = self._index.outlines[file], self._code_mask(file)
-        edits = [
-            *self._selection.edits_in(excerpt),
-            *self._directive_edits(outline),
-            *self._positionals(file, mask),
-        ]
+        edits = [*self._selection.edits_in(excerpt), *self._directive_edits(outline)]
+        edits += needed(self._positionals(file, mask), edits)
         return self._copy(excerpt.range, applicable(edits, excerpt.range), mask)
 
     def _directive_edits(self, outline: Outline) -> Iterator[Replace]:

@@ -74,6 +74,22 @@ def test_a_comment_belongs_to_the_declaration_directly_below(tmp_path):
     assert found == [["// Above."], [], []]
 
 
+def test_a_comment_is_found_past_macros(tmp_path):
+    source = """
+    #define API
+    #define SPACE(name) my_##name
+    #define f SPACE(f)
+    /* Renamed. */
+    int f(void);
+    /* Outer. */
+    API /* Inner. */
+    int g(void);
+    """
+    program = read(tmp_path, source)
+    found = [list(function(program, name).comments.values()) for name in ("my_f", "g")]
+    assert found == [["/* Renamed. */"], ["/* Outer. */"]]
+
+
 def test_directives_are_not_found_in_comments_or_strings():
     text = '/*\n#include "no.h"\n*/\n# /**/ include <a/b.h> // c\n'
     text += '#include "é.h"\n#define F(a, b) "/*"\n'

@@ -9,6 +9,8 @@ OPENING = """
 #include "common.h"
 DEFINE_KEY_NEW
 SPLIT_HOST static void pinned(uint8_t wide[32], const uint8_t seed[16]) { expand(wide, seed); }
+#define SHOW(x) (out[0] ^= (x) + sizeof #x)
+#define SHOW_WIDE() SHOW(wide[0])
 SPLIT_ENTRY int probe(SPLIT_OUT uint8_t out[32], TAG uint8_t tag[16], SPLIT_HANDLE key *k,
                       ANY const uint8_t in[16])
 {
@@ -46,6 +48,16 @@ REFUSED = {
     "pointer from the TA": (
         "uint8_t *p = out; if (k->label[0]) p = wide; pinned(p, in);",
         "shares a pointer",
+        False,
+    ),
+    "local that a macro names": (
+        "expand(wide, k->label); pinned(out, wide); SHOW_WIDE();",
+        "a macro hides a use of `wide`",
+        False,
+    ),
+    "function that cannot be copied": (
+        "pinned(out, in); tag[0] = k->secret[0] + in[0];\n#undef SHOW",
+        "since it holds a #define, an #undef",
         False,
     ),
 }
@@ -88,6 +100,15 @@ def test_refused_pin_that_cannot_be_honoured_cannot_be_built_either(tmp_path):
     assert {finding.rule for finding in service.findings} == {"secret-leak"}
     with pytest.raises(pipeline.Refused):
         pipeline.emit(service, allow_unsound=True)
+
+
+def test_pin_is_honoured_beside_a_quoted_local_and_the_function_s_name(tmp_path):
+    body = "expand(wide, k->label); pinned(out, wide); SHOW(wide[0]); out[1] = sizeof __func__;"
+    service = load(tmp_path, body)
+    assert (service.findings, parts(service)) == ([], ["ta", "host"])
+    host = "".join(service.halves.host.files.values())
+    assert 'sizeof "wide[0]"' in host
+    assert 'sizeof "probe"' in host
 
 
 def test_pin_of_a_spec_keeps_public_work_in_the_ta(tmp_path):

@@ -133,9 +133,12 @@ public:
   json::Value notCopyable(const Extent &Body) const {
     for (const Expr *Value : Inside.Positionals) {
       const auto *Builtin = dyn_cast<SourceLocExpr>(Value);
-      if (Builtin ? Builtin->getIdentKind() == SourceLocIdentKind::Function
-                  : !isFromAssert(Value->getBeginLoc(), Files))
-        return "it uses its own name";
+      const bool IsName = Builtin ? Builtin->getIdentKind() == SourceLocIdentKind::Function
+                                  : !isFromAssert(Value->getBeginLoc(), Files);
+      // Wherever the word can be replaced, a copy gets the original's name.
+      const Extent Word = Files.extent(Files.Manager.getSpellingLoc(Value->getBeginLoc()));
+      if (IsName && (!Files.inclusion(Word.File) || Macros.isFrozen(Word)))
+        return "it uses its own name through `##`, a system header or a -D flag";
     }
     for (const Decl *Declared : Inside.Declarations)
       if (Declared->hasAttr<CleanupAttr>())
@@ -247,8 +250,8 @@ private:
 
   Usage usage(const Contents::Reference &Reference, unsigned Variable) const {
     const Contents::Setting Around = Inside.Settings.lookup(Reference.Name);
-    const std::optional<Extent> Token = replaceable(Reference.Place);
-    if (!Token)
+    const std::optional<Extent> Token = Files.spelled(Reference.Place);
+    if (!Token || Macros.isFrozen(*Token))
       return {Variable, Files.extent(Reference.Place), true, false, "other"};
     const std::optional<Extent> Before = replaceable(Around.Ampersand);
     const std::optional<Extent> After = replaceable(Around.Dot);

@@ -56,6 +56,7 @@ public:
     }
     json::Object Unit = Text.finish();
     Unit["positionals"] = Macros.positionals();
+    Unit["quotations"] = Macros.quotations();
     return json::Object{{"functions", std::move(Functions)},
                         {"globals", std::move(Globals)},
                         {"types", std::move(NamedTypes)},
@@ -192,14 +193,19 @@ private:
 
   /// Clang's own search goes back from the name, so a `;` in an annotation would stop it.
   std::optional<StringRef> commentAbove(const FunctionDecl *Function) const {
-    if (!Files.isUsers(Function->getLocation()) || !Files.spelled(Function->getLocation()) ||
+    const SourceLocation Name = Function->getLocation();
+    if (!Files.isUsers(Name) || !(Files.spelled(Name) || Files.exact(Name)) ||
         Function->isLocalExternDecl() || Function->isImplicit())
       return std::nullopt;
     const Extent Bytes = Files.extent(Function->getSourceRange());
     const auto *Comments = Context.Comments.getCommentsInFile(Bytes.File);
     if (!Comments || Comments->begin()->first >= Bytes.Start)
       return std::nullopt;
-    RawComment *Last = std::prev(Comments->lower_bound(Bytes.Start))->second;
+    // A comment may follow an empty macro, such as `API`, with which the declaration begins.
+    auto Before = std::prev(Comments->lower_bound(Bytes.Start));
+    while (Before != Comments->begin() && Before->second->isTrailingComment())
+      --Before;
+    RawComment *Last = Before->second;
     const StringRef Gap =
         Files.text({Bytes.File, Context.Comments.getCommentEndOffset(Last), Bytes.Start});
     if (Last->isTrailingComment() || Gap.find_first_of(";{}#") != StringRef::npos)

@@ -48,6 +48,8 @@ bool Expansions::hasDirective(const Extent &Bytes) const {
 
 bool Expansions::isQuoted(const Extent &Token) const { return Quoted.contains(startOf(Token)); }
 
+bool Expansions::isFrozen(const Extent &Token) const { return Frozen.contains(startOf(Token)); }
+
 void Expansions::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
                                   SrcMgr::CharacteristicKind, FileID, SourceLocation) {
   // __FILE__ is the file's name alone, so that no folder of this machine reaches a half.
@@ -83,27 +85,67 @@ void Expansions::MacroExpands(const Token &Name, const MacroDefinition &Macro, S
   else
     Outermost = Bytes;
   if (Arguments && Name.getIdentifierInfo()->getName() != "assert")
-    noteQuoted(*Info, *Arguments);
+    noteQuoted(Name, *Info, *Arguments);
   if (!Info->isBuiltinMacro() || isFromAssert(Name.getLocation(), Files))
     return;
   if (const std::optional<std::string> Value = valueOf(Name))
     Positionals.push_back({Name.getLocation(), startOf(Outermost), *Value, true, false});
 }
 
-void Expansions::noteQuoted(const MacroInfo &Macro, const MacroArgs &Arguments) {
+void Expansions::noteQuoted(const Token &Name, const MacroInfo &Macro, const MacroArgs &Arguments) {
   const ArrayRef<Token> Body = Macro.tokens();
   for (size_t Index = 0; Index < Body.size(); ++Index) {
     // In `, ## __VA_ARGS__` nothing is pasted.
     const bool AfterComma = Index > 1 && Body[Index - 2].is(tok::comma);
     const bool Follows = Index > 0 && (Body[Index - 1].is(tok::hash) ||
                                        (Body[Index - 1].is(tok::hashhash) && !AfterComma));
-    if (!Follows && !(Index + 1 < Body.size() && Body[Index + 1].is(tok::hashhash)))
+    const bool Precedes = Index + 1 < Body.size() && Body[Index + 1].is(tok::hashhash);
+    if (!Follows && !Precedes)
       continue;
     const int Number = Macro.getParameterNum(Body[Index].getIdentifierInfo());
     if (Number < 0 || static_cast<unsigned>(Number) >= Arguments.getNumMacroArguments())
       continue;
-    for (const Token *Each = Arguments.getUnexpArgument(Number); Each->isNot(tok::eof); ++Each)
-      Quoted.insert(Files.Manager.getSpellingLoc(Each->getLocation()));
+    const Token *Argument = Arguments.getUnexpArgument(Number);
+    const bool IsPasted = Precedes || Body[Index - 1].is(tok::hashhash) ||
+                          (Index > 1 && Body[Index - 2].is(tok::hashhash));
+    const bool IsKnown =
+        !IsPasted &&
+        addQuotation(Name, {Body[Index - 1].getLocation(), Body[Index].getLocation()}, Argument);
+    for (const Token *Each = Argument; Each->isNot(tok::eof); ++Each) {
+      const SourceLocation Place = Files.Manager.getSpellingLoc(Each->getLocation());
+      Quoted.insert(Place);
+      if (!IsKnown)
+        Frozen.insert(Place);
+      else if (Files.isUsers(Place))
+        Quotations.back().Quotes.push_back(Place);
+    }
+  }
+}
+
+/// Notes the string that `#x` gives, if the user wrote every macro that leads to it.
+bool Expansions::addQuotation(const Token &Name, SourceRange Operator, const Token *Argument) {
+  const auto IsUsers = [&](const Extent &Step) { return Files.inclusion(Step.File).has_value(); };
+  if (!Files.isUsers(Operator.getBegin()) || !llvm::all_of(pathTo(Name.getLocation()), IsUsers))
+    return false;
+  const std::string Text = Reader.getSpelling(MacroArgs::StringifyArgument(
+      Argument, Reader, /*Charify=*/false, SourceLocation(), SourceLocation()));
+  if (!json::isUTF8(Text))
+    return false;
+  Quotations.push_back(
+      {Name.getLocation(), startOf(Outermost), Text, false, false, Files.extent(Operator)});
+  return true;
+}
+
+/// The names of the macros that bring a token here, from the outermost, and then the token.
+std::vector<Extent> Expansions::pathTo(SourceLocation Token) const {
+  const SourceManager &Manager = Files.Manager;
+  std::vector<Extent> Path;
+  for (;; Token = Manager.getImmediateExpansionRange(Token).getBegin()) {
+    while (Manager.isMacroArgExpansion(Token))
+      Token = Manager.getImmediateSpellingLoc(Token);
+    Path.insert(Path.begin(), Files.extent(Manager.getSpellingLoc(Token)));
+    if (Token.isFileID())
+      return Path;
   }
 }
 
@@ -152,17 +194,31 @@ void Expansions::addPositional(const Expr *Value, const ASTContext &Context) {
       {Token, Files.Manager.getExpansionLoc(Token), Text, false, isa<SourceLocExpr>(Value)});
 }
 
-json::Array Expansions::positionals() const {
+json::Array Expansions::describe(const std::vector<Positional> &Uses) const {
   json::Array List;
-  for (const Positional &Each : Positionals) {
+  for (const Positional &Each : Uses) {
     if (!Files.isUsers(Each.Expansion))
       continue;
-    const Extent Token = Files.extent(Files.Manager.getSpellingLoc(Each.Token));
+    std::vector<Extent> Steps = pathTo(Each.Token);
+    if (Each.Operator)
+      Steps.push_back(*Each.Operator);
+    const Extent Token = Steps.back();
     const auto [File, Offset] = Files.Manager.getDecomposedLoc(Each.Expansion);
+    json::Array Path, Includers, Quotes;
+    for (const Extent &Step : Steps)
+      Path.push_back(isFrozen(Step) ? nullptr : Files.range(Step));
+    for (SourceLocation At = Files.Manager.getIncludeLoc(File); Files.isUsers(At);
+         At = Files.Manager.getIncludeLoc(Files.extent(At).File))
+      Includers.push_back(Files.range(Files.extent(At)));
+    for (const SourceLocation Place : Each.Quotes)
+      Quotes.push_back(Files.range(Files.extent(Place)));
     List.push_back(
         json::Object{{"name", validText(Files.text(Token))},
                      {"token", isQuoted(Token) ? nullptr : Files.range(Token)},
                      {"expansion", Files.range(Extent{File, Offset, Offset})},
+                     {"path", std::move(Path)},
+                     {"includers", std::move(Includers)},
+                     {"quotes", std::move(Quotes)},
                      {"location", Files.location(Each.Expansion)},
                      {"value", Each.Value},
                      {"is_called", Each.IsCalled},

@@ -21,10 +21,14 @@ public:
   bool hasDirective(const Extent &Bytes) const;
   /// Whether a macro applies `#` or `##` to this token, so that its spelling counts.
   bool isQuoted(const Extent &Token) const;
+  /// Whether it is quoted in a way that no copy of a macro can stand in for.
+  bool isFrozen(const Extent &Token) const;
   /// Notes the value of `__builtin_LINE()`, `__func__` and their like.
   void addPositional(const clang::Expr *Value, const clang::ASTContext &Context);
   /// The model's Unit.positionals.
-  json::Array positionals() const;
+  json::Array positionals() const { return describe(Positionals); }
+  /// The model's Unit.quotations.
+  json::Array quotations() const { return describe(Quotations); }
 
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind, clang::FileID,
@@ -44,18 +48,25 @@ private:
     clang::SourceLocation Token, Expansion;
     std::string Value;
     bool IsMacro, IsCalled;
+    std::optional<Extent> Operator = std::nullopt; ///< `#x`. Token is then its macro's name.
+    std::vector<clang::SourceLocation> Quotes = {};
   };
 
   clang::SourceLocation startOf(const Extent &Bytes) const;
-  void noteQuoted(const clang::MacroInfo &Macro, const clang::MacroArgs &Arguments);
+  void noteQuoted(const clang::Token &Name, const clang::MacroInfo &Macro,
+                  const clang::MacroArgs &Arguments);
+  bool addQuotation(const clang::Token &Name, clang::SourceRange Operator,
+                    const clang::Token *Argument);
+  std::vector<Extent> pathTo(clang::SourceLocation Token) const;
+  json::Array describe(const std::vector<Positional> &Uses) const;
   std::optional<std::string> valueOf(const clang::Token &Name) const;
 
   const Sources &Files;
   clang::Preprocessor &Reader;
   clang::LangOptions &Language;
   Extent Outermost; ///< The invocation that is being expanded.
-  std::vector<Positional> Positionals;
-  std::set<clang::SourceLocation> Directives, Quoted;
+  std::vector<Positional> Positionals, Quotations;
+  std::set<clang::SourceLocation> Directives, Quoted, Frozen;
   std::set<clang::SourceLocation> MakeLiterals; ///< Invocations that compute a number or a string.
 };
 

@@ -18,7 +18,7 @@ static inline void sign(uint8_t out[16], const key *k, const uint8_t in[16])
 
 #define DOMAIN __func__
 
-// hoisted:
+// hoisted: expand
 SPLIT_ENTRY void own_name(TAGGING)
 {
 	uint8_t table[32];
@@ -111,6 +111,8 @@ SPLIT_ENTRY void sized_by_the_other_side(WIDE, KEY k, INPUT)
 
 #define LABELLED(out, bytes) (expand(out, bytes), (out)[0] ^= sizeof(#bytes))
 
+// parts: ta host
+// crosses: tag
 SPLIT_ENTRY void quoted_local(WIDE, KEY k, INPUT)
 {
 	uint8_t tag[16];
@@ -118,6 +120,7 @@ SPLIT_ENTRY void quoted_local(WIDE, KEY k, INPUT)
 	sign(tag, k, in);
 	SPLIT_DECLASSIFY(tag, 16, "a tag");
 	LABELLED(wide, tag);
+	wide[1] ^= sizeof(DOMAIN) + sizeof(__PRETTY_FUNCTION__);
 }
 
 static void in_domain(uint8_t out[16], const key *k, const uint8_t in[16], unsigned domain)
