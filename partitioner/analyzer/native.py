@@ -33,7 +33,7 @@ def _supplied(name: Tool) -> Path | None:
 
 
 def _reusable(name: Tool) -> Path | None:
-    return _first(_versioned(name), _build_dir() / "bin")
+    return _first(versioned(name), _build_dir() / "bin")
 
 
 def _first(program: str, own: Path) -> Path | None:
@@ -50,7 +50,7 @@ def _build_dir() -> Path:
     return cache.root() / f"analyzer-{digest(str(_PACKAGE))}"
 
 
-def _versioned(name: Tool) -> str:
+def versioned(name: Tool) -> str:
     """The name ends in the digest of the sources, so a program with that name can be reused."""
     sources = [path for path in (_ANALYZER / "CMakeLists.txt", _ANALYZER / name) if path.exists()]
     return f"partitioner-{name}-{digest(*sources)}"
@@ -60,7 +60,7 @@ def built(name: Tool) -> Path:
     """The program that today's sources give."""
     if found := _reusable(name):
         return found
-    binary = _build_dir() / "bin" / _versioned(name)
+    binary = _build_dir() / "bin" / versioned(name)
     try:
         with cache.locked(binary.parent):
             if not binary.exists():

@@ -46,7 +46,7 @@ def pip(tmp_path_factory):
     """pip, with the checkout's programs on offer under the digests of their sources."""
     tools = tmp_path_factory.mktemp("tools")
     for name in native.TOOLS:
-        shutil.copy(native.tool(name), tools / f"partitioner-{name}-{native.digest(name)}")
+        shutil.copy(native.tool(name), tools / native.versioned(name))
 
     def pip(*arguments, check=True):
         command = [sys.executable, "-m", "pip", "--disable-pip-version-check", *arguments]
