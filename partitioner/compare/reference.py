@@ -11,9 +11,8 @@ from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.files import annotations_dir
 from partitioner.build.compile import Compiled
-from partitioner.compare import linking
+from partitioner.compare import bodies, linking
 from partitioner.compare.outcome import parameters
-from partitioner.emulator import bodies
 from partitioner.model import wire
 from partitioner.model.interface import Entry, Kind
 from partitioner.model.program import Function

@@ -88,7 +88,9 @@ class Sequences:
             return
         with self._runner.taken_back():
             handles = self._handles_for(op)
-            for constant in self._constants[op.name][:_CONSTANTS_IN_TURN] if handles is not None else []:
+            for constant in (
+                self._constants[op.name][:_CONSTANTS_IN_TURN] if handles is not None else []
+            ):
                 block = self._known(op, handles)
                 block.fit({v.name: min(constant, v.maximum) * v.element for v in variable})
                 for value in numbers:

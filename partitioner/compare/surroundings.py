@@ -5,47 +5,17 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from partitioner.build.compile import Compiled
-from partitioner.emulator import bodies, contracts
+from partitioner.emulator import contracts
 from partitioner.emulator.machine import Aborted, Machine, Stuck
 from partitioner.emulator.meter import Meter
 from partitioner.emulator.tee import Secrets, Tee
 from partitioner.model.interface import External, Kind
 from partitioner.model.service import Service
 from partitioner.model.wire import NAME_MAX
-from partitioner.optee import libc
 from partitioner.spec import store
 
 # As in split_store.h.
 _NOT_FOUND, _EXISTS, _BAD_NAME, _CORRUPT = (code % 2**32 for code in range(-101, -105, -1))
-
-
-def stood_in(service: Service, compiled: Compiled) -> list[External]:
-    """The externals whose bodies cannot run here, so that their contracts run on both sides."""
-    program, interface, halves = service.program, service.interface, service.halves
-    assert halves
-    tools, generated = compiled.toolchain, compiled.generated
-    known = {each.name for each in program.functions if each.defined} | libc.FUNCTIONS
-    known |= {function.name for function, _, _ in store.functions(program)}
-    in_host = bodies.compiled(generated, "host", tools)
-    linked = known.union(*(each.defined for each in in_host), (g.name for g in program.globals))
-    foreign = {
-        name
-        for each in in_host
-        if any(not symbol.startswith("_") for symbol in each.undefined - linked)
-        for name in each.defined
-    }
-    of_the_tee = contracts.needing_the_tee(interface, generated, tools)
-
-    def lacks_a_body(external: External) -> bool:
-        sides = {"ta": halves.ta, "host": halves.host}.items()
-        return external.name not in known and any(
-            external.name in half.symbols and side not in external.bodies for side, half in sides
-        )
-
-    return [
-        e for e in interface.externals if e in of_the_tee or e.name in foreign or lacks_a_body(e)
-    ]
 
 
 def stored_bytes(kind: Kind, whole: bytes) -> bytes:

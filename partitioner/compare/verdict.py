@@ -10,7 +10,7 @@ from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.source import Location
 from partitioner.build.compile import Compiled
-from partitioner.compare import client, failures, literals, reference, surroundings
+from partitioner.compare import bodies, client, failures, literals, reference
 from partitioner.compare.halves import Halves
 from partitioner.compare.lockstep import Difference, Lockstep
 from partitioner.compare.sequences import Sequences
@@ -61,7 +61,10 @@ def _check(service: Service, compiled: Compiled) -> Evidence:
 
 def _compare(service: Service, compiled: Compiled, zero: bool, result: Evidence) -> None:
     interface, model, meter = service.interface, wire.load(compiled.generated), Meter()
-    externals, ta = surroundings.stood_in(service, compiled), image.load(compiled.elf)
+    externals, ta = (
+        bodies.stood_in(service, compiled.generated, compiled.toolchain),
+        image.load(compiled.elf),
+    )
     for said in {
         each.message: each for each in failures.check(service.program, externals, ta)
     }.values():

@@ -5,10 +5,8 @@ from pathlib import Path
 
 from partitioner.ct import compilers
 from partitioner.ct.compilers import Cell
-from partitioner.emulator import contracts
 from partitioner.emulator.image import Image
 from partitioner.model import wire
-from partitioner.model.interface import Interface
 from partitioner.model.target import TARGETS
 
 # Flags that the cell decides.
@@ -18,7 +16,6 @@ _WITHOUT_SIZES = ("-D_Static_assert(...)=", "-DSPLIT_SIZED(pointer,size)=(pointe
 
 
 def build(
-    interface: Interface,
     generated: Path,
     cell: Cell,
     dev_kit: Path,
@@ -26,12 +23,6 @@ def build(
     more_flags: Sequence[str],
 ) -> Image:
     half = wire.load(generated).ta
-    replaced = {
-        Path(body).name
-        for external in contracts.needing_the_tee(interface, generated)
-        for body in external.bodies.get("ta", [])
-    }
-    half.externals = [unit for unit in half.externals if Path(unit).name not in replaced]
     return build_half(generated.absolute() / "ta", half, cell, dev_kit, folder, more_flags)
 
 

@@ -3,45 +3,63 @@
 import functools
 import hashlib
 from collections.abc import Callable, Collection
-from pathlib import Path
 
-from partitioner.build import toolchain
-from partitioner.emulator import bodies, tee_crypto
+from partitioner.emulator import tee_crypto
+from partitioner.emulator.image import Symbol
+from partitioner.emulator.listing import Listing
 from partitioner.emulator.machine import Machine
 from partitioner.emulator.tee import Tee
-from partitioner.model.interface import Access, External, Interface
+from partitioner.model.interface import Access, External
 
 Declassify = Callable[[int, int], None]
 Draw = Callable[[int], bytes]
 
-
-def needing_the_tee(
-    interface: Interface, generated: Path, tools: toolchain.Toolchain | None = None
-) -> list[External]:
-    """Every other external has a body that can run on the emulator, and is traced."""
-    has_bodies = any("ta" in external.bodies for external in interface.externals)
-    objects = (
-        bodies.compiled(generated, "ta", tools or toolchain.from_environment())
-        if has_bodies
-        else []
-    )
-    # A body may call the TEE through a helper in another file. Another external has a contract
-    # of its own, so its caller can still be traced.
-    declared = {external.name for external in interface.externals}
-    calling: set[str] = set()
-    while more := {
-        name
-        for each in objects
-        if any(map(_is_of_the_tee, each.undefined)) or each.undefined & (calling - declared)
-        for name in each.defined - calling
-    }:
-        calling |= more
-    return [e for e in interface.externals if e.name in calling or _is_of_the_tee(e.name)]
+STUBS = "missing.c"  # in a bare-metal build, the source of the functions that nothing defines
 
 
-def _is_of_the_tee(symbol: str) -> bool:
-    """Whether it belongs to the TEE's API, or to the system calls beneath that."""
-    return symbol.startswith(("TEE_", "_utee_"))
+def needing_the_tee(externals: Collection[External], listing: Listing, tee: Tee) -> list[External]:
+    """Those whose code in this image calls a part of the TEE that cannot run here.
+
+    Every other one is traced. So a call that is missed, as through a pointer, stops the run.
+    """
+    symbols = listing.image.symbols
+    present = [external for external in externals if external.name in symbols]
+    # Another external has a contract of its own, so its caller can still be traced.
+    ends = {symbols[external.name].address for external in present}
+    modelled = {symbols[name].address for name in tee.modelled if name in symbols}
+
+    def needs_it(start: Symbol) -> bool:
+        seen, waiting = ends | modelled, [start]
+        while waiting:
+            function = waiting.pop()
+            if _cannot_run(function, listing):
+                return True
+            for callee in _callees(function, listing):
+                if callee.address not in seen:
+                    seen.add(callee.address)
+                    waiting.append(callee)
+        return False
+
+    return [e for e in present if e.name not in tee.modelled and needs_it(symbols[e.name])]
+
+
+def _cannot_run(function: Symbol, listing: Listing) -> bool:
+    # These are system calls, and arithmetic whose memory pool only the TEE's loader sets up.
+    if function.name.startswith(("_utee_", "TEE_BigInt")):
+        return True
+    if not function.name.startswith("TEE_"):
+        return False
+    return any(f.file.endswith(f"/{STUBS}") for f in listing.frames.get(function.address, ()))
+
+
+def _callees(function: Symbol, listing: Listing) -> list[Symbol]:
+    """By calls and tail calls. Assembly may give no size, and then ends at the next function."""
+    image = listing.image
+    end = function.address + function.size
+    if not function.size:
+        end = next((f.address for f in image.functions if f.address > end), image.code_end)
+    targets = {instruction.target for instruction in listing.between(function.address, end)}
+    return [callee for target in targets if target and (callee := image.function_at(target))]
 
 
 def install(

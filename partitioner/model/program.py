@@ -61,6 +61,7 @@ class Declaration(Struct, kw_only=True):
     initialiser: Range | None = None  # what follows the `=`
     # A list in braces, of zeros or not; an expression that holds such a list; or any other.
     initialiser_form: Literal["zeros", "list", "literal", "value"] = "value"
+    given_bits: list[tuple[int, int]] | None = None  # the ranges for which a list gives values
     jumped_over: bool = False  # a jump can pass it, and reach a use
     in_block: bool = True  # false in the head of a `for`
     variable_length: bool = False
@@ -91,7 +92,9 @@ class Use(Struct, frozen=True, array_like=True):
 
     variable: int  # index in Function.variables
     range: Range  # the token, even in a macro's argument; if `in_macro`, the whole expansion
-    in_macro: bool  # a macro spells, quotes or pastes it, so it cannot be replaced
+    in_macro: (
+        bool  # a macro spells or pastes it, or a system macro quotes it: it cannot be replaced
+    )
     # An argument `&x`; `x.`; all of an argument or of the brackets of `sizeof`; or any other.
     context: Literal["address", "member", "whole", "other"]
     is_addressed: bool  # only its address, or that of a part of it, is taken

@@ -61,8 +61,7 @@ class _Planner:
             entries=[self._entry_plan(decision, allotted) for decision in decisions],
             caches={kind: cache.record.storage for kind, cache in allotted.items()},
             records=self.records,
-            zeroed=self.analysis.zeroed,
-            padded=self.syntax.padding.to_clear(),
+            zeroed=self.syntax.zeroed,
             # One cause gives one finding, and the analysis may have found this one.
             kept_from_host=[]
             if self.analysis.findings

@@ -31,7 +31,7 @@ def own_range(node: Node) -> Range:
 class Syntax:
     def __init__(self, program: Program, interface: Interface, analysis: Analysis) -> None:
         self.padding = Padding(program, analysis)
-        zeroed = analysis.zeroed + self.padding.to_clear()
+        self.zeroed = zeroed = analysis.zeroed + self.padding.to_clear()
         self._zeroed = {(each.location.file, each.location.line, each.text) for each in zeroed}
         self.functions = program.function_by_id
         self._statics = [each for each in program.globals if each.function]

@@ -20,7 +20,7 @@ _Roots = dict[str, list[str]]
 
 def halves(program: Program, interface: Interface, plan: Plan) -> Halves:
     index = Index(program)
-    standing = Standing(index, plan, declassify.edits(program, interface.declassifications))
+    standing = Standing(index, plan.zeroed, declassify.edits(program, interface.declassifications))
     cloner = Cloner(index, standing)
     roots = _roots(interface, plan, cloner)
     edits: dict[Side, list[Edit]] = {

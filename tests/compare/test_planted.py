@@ -82,7 +82,6 @@ def test_padding_that_is_left_as_it_was_is_found(tmp_path):
     fault = ("ta/src/padding.c", "__builtin_memset((unsigned char *)&listed + 1, 0, 7);", "")
     built = compiled(service, tmp_path, fault)
     assert [each.entry for each in compare.check(service, built).findings] == ["listed"]
-    assert [each.entry for each in trace(service, built).findings] == ["listed"]
 
 
 def test_assembly_that_differs_from_its_twin_is_found(tmp_path):

@@ -44,6 +44,9 @@ BODIES = {
     "struct padded x = {1, n, 1}; return SET(x);": 3,
     "const struct padded x = {1, n, 1}; return SET(x);": 3,
     "union uneven x = {0}; return SET(x);": 0,
+    "union uneven x = {n}; return SET(x);": 1,
+    "union uneven x[3] = {{.l = {1, n}}, [2] = {1}}; return SET(x);": 3,
+    "union { struct padded p; char all[24]; } x = {.p = {1, n, 1}}; return SET(x);": 3,
     "char x[4]; if (n) goto out; x[0] = 1; out: return SET(x);": 0,
     "if (!n) goto out; char x[4]; return SET(x); out: return 1;": 0,
     "char x[4]; switch (n) { case 1: x[0] = 1; break; default: break; } return SET(x);": 0,
@@ -95,8 +98,7 @@ def test_a_clone_is_zeroed_too(tmp_path):
         ("{ char x[4]; in: n = SET(x); } if (n) goto in; return 0;", "a jump can pass"),
         ("void *to = &&out; goto *to; char x[4]; out: return SET(x);", "a jump can pass"),
         ("switch (n) { char x[4]; if (n) { case 1: return SET(x); } } return 0;", "a jump can"),
-        ("\n#define ONE {1}\nunion uneven x = ONE; return SET(x);", "part of a union"),
-        ("union uneven x = {1}; return SET(x);", "part of a union"),
+        ("union uneven x = (union uneven){1}; return SET(x);", "part of a union"),
     ],
 )
 def test_what_cannot_be_zeroed_is_refused(tmp_path, body, cause):

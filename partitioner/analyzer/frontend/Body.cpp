@@ -134,9 +134,12 @@ public:
   json::Value notCopyable(const Extent &Body) const {
     for (const Expr *Value : Inside.Positionals) {
       const auto *Builtin = dyn_cast<SourceLocExpr>(Value);
-      if (Builtin ? Builtin->getIdentKind() == SourceLocIdentKind::Function
-                  : !isFromAssert(Value->getBeginLoc(), Files))
-        return "it uses its own name";
+      const bool IsName = Builtin ? Builtin->getIdentKind() == SourceLocIdentKind::Function
+                                  : !isFromAssert(Value->getBeginLoc(), Files);
+      // Wherever the word can be replaced, a copy gets the original's name.
+      const Extent Word = Files.extent(Files.Manager.getSpellingLoc(Value->getBeginLoc()));
+      if (IsName && (!Files.inclusion(Word.File) || Macros.isFrozen(Word)))
+        return "it uses its own name through `##`, a system header or a -D flag";
     }
     for (const Decl *Declared : Inside.Declarations)
       if (Declared->hasAttr<CleanupAttr>())
@@ -248,8 +251,8 @@ private:
 
   Usage usage(const Contents::Reference &Reference, unsigned Variable) const {
     const Contents::Setting Around = Inside.Settings.lookup(Reference.Name);
-    const std::optional<Extent> Token = replaceable(Reference.Place);
-    if (!Token)
+    const std::optional<Extent> Token = Files.spelled(Reference.Place);
+    if (!Token || Macros.isFrozen(*Token))
       return {Variable, Files.extent(Reference.Place), true, false, "other"};
     const std::optional<Extent> Before = replaceable(Around.Ampersand);
     const std::optional<Extent> After = replaceable(Around.Dot);
@@ -330,6 +333,8 @@ private:
     if (const Expr *Value = Local->getInit()) {
       Declaration["initialiser"] = Files.range(Files.extent(Value->getSourceRange()));
       Declaration["initialiser_form"] = initialiserForm(Value, Context);
+      if (const auto *List = dyn_cast<InitListExpr>(Value))
+        Declaration["given_bits"] = givenBits(List, Context);
     }
     json::Object Result = Describer.variable(Local);
     Result["range"] = Files.range(widened(Local->getLocation()));

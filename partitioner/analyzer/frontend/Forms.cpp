@@ -40,7 +40,49 @@ bool holdsList(const Stmt *Value) {
   return Value && (isa<InitListExpr>(Value) || llvm::any_of(Value->children(), holdsList));
 }
 
+using BitRanges = std::vector<std::pair<uint64_t, uint64_t>>;
+
+void addGiven(BitRanges &Bits, const Expr *Value, uint64_t Start, uint64_t Width,
+              const ASTContext &Context) {
+  if (isa<ImplicitValueInitExpr>(Value))
+    return;
+  const auto *List = dyn_cast<InitListExpr>(Value);
+  const ArrayType *Array = Context.getAsArrayType(Value->getType());
+  const RecordDecl *Record = Value->getType()->getAsRecordDecl();
+  if (!List || !(Array || Record) || List->isStringLiteralInit()) {
+    if (Bits.empty() || Bits.back().second != Start)
+      Bits.emplace_back(Start, Start);
+    Bits.back().second = Start + Width;
+    return;
+  }
+  unsigned Index = 0;
+  if (Array) {
+    const uint64_t Step = Context.getTypeSize(Array->getElementType());
+    for (const Expr *Element : List->inits())
+      addGiven(Bits, Element, Start + (Step * Index++), Step, Context);
+    return;
+  }
+  for (const FieldDecl *Field : Record->fields()) {
+    const bool IsOther = Record->isUnion() && Field != List->getInitializedFieldInUnion();
+    if (Field->isUnnamedBitField() || IsOther || Index == List->getNumInits())
+      continue;
+    addGiven(Bits, List->getInit(Index++), Start + Context.getFieldOffset(Field),
+             Field->isBitField() ? Field->getBitWidthValue(Context)
+                                 : Context.getTypeSize(Field->getType()),
+             Context);
+  }
+}
+
 } // namespace
+
+llvm::json::Array givenBits(const InitListExpr *List, const ASTContext &Context) {
+  BitRanges Bits;
+  addGiven(Bits, List, 0, Context.getTypeSize(List->getType()), Context);
+  llvm::json::Array Result;
+  for (const auto &[Start, End] : Bits)
+    Result.push_back(llvm::json::Array{Start, End});
+  return Result;
+}
 
 LeadingCall leadingCall(const Stmt *Statement) {
   const Expr *Value = dyn_cast<Expr>(Statement);

@@ -3,6 +3,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
+#include "llvm/Support/JSON.h"
 
 namespace frontend {
 
@@ -21,6 +22,9 @@ const clang::ValueDecl *passedVariable(const clang::Expr *Argument,
 
 /// The model's Declaration.initialiser_form.
 const char *initialiserForm(const clang::Expr *Value, clang::ASTContext &Context);
+
+/// The model's Declaration.given_bits, for a list in braces.
+llvm::json::Array givenBits(const clang::InitListExpr *List, const clang::ASTContext &Context);
 
 /// Whether one of Contents::Accesses may write.
 bool mayStore(const clang::Stmt *Access);

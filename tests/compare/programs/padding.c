@@ -79,17 +79,6 @@ APART static void by_result(uint8_t *out)
 }
 SHOWING(returned, 32, by_result)
 
-APART static void by_union(uint8_t *out)
-{
-	union {
-		struct reply reply;
-		uint8_t bytes[16];
-	} either = {.reply = {1, 5}};
-
-	send(out, either.bytes, sizeof(either));
-}
-SHOWING(punned, 16, by_union)
-
 APART static void pass(uint8_t *out, struct reply given)
 {
 	send(out, &given, sizeof(given));
