@@ -71,7 +71,8 @@ def build(
         folders = sorted({str(Path(file).parent) for file in digests}, key=len)
         flags = [
             f"-I{annotations_dir()}", *_for_reading(source.flags), *FIXED_BUILTINS,
-            *model.ta.flags, *[ZEROING] * zero, "-D__NO_CTYPE", f"-idirafter{tools.dev_kit}/include",
+            *model.ta.flags, *[ZEROING] * zero,
+            "-D__NO_CTYPE", f"-idirafter{tools.dev_kit}/include",
             f'-D__BASE_FILE__="{Path(source.path).name}"',
             *(f"-fmacro-prefix-map={folder}/=" for folder in folders),
         ]  # fmt: skip

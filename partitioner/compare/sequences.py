@@ -122,7 +122,7 @@ class Sequences:
                 self._retire(self._random.choice(_taken(op)), handles)
 
     def _retire(self, value: Value, handles: dict[str, int]) -> None:
-        """Closes a handle, so that its slot is used again. A stored kind comes back from storage."""
+        """Closes a handle, so that its slot is used again. One that can be stored comes back."""
         handle = handles[value.name]
         steps = {op.role: op for op in self._allowed if op.kind == value.kind}
         if handle not in self._runner.handles(value.kind):

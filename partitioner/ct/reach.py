@@ -39,7 +39,7 @@ def describe(
                 Diagnostic.at(
                     entries[name].location,
                     f"`{name}` can never succeed: its status is not zero, whatever it is given",
-                    "an `int` result is a status; if this one is a value, say `-> value` in the spec",
+                    "an `int` result is a status; if this one is not, say `-> value` in the spec",
                     rule="unsupported",
                     entry=name,
                 )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from partitioner.base.diagnostics import Diagnostic, Step
-from partitioner.ct import coverage, reach
+from partitioner.ct import coverage, crossings, reach
 from partitioner.ct.labels import SecretBytes
 from partitioner.ct.sources import Sources
 from partitioner.ct.tracer import Leak, Tracer
@@ -18,7 +18,7 @@ from partitioner.emulator.scenario import Outcome, Scenario
 from partitioner.model import wire
 from partitioner.model.analysis import Rule
 from partitioner.model.evidence import Evidence
-from partitioner.model.interface import External, Interface
+from partitioner.model.interface import Interface
 from partitioner.model.service import Service
 
 _MESSAGES: dict[Rule, tuple[str, str]] = {
@@ -70,7 +70,7 @@ def check(
     except Stuck as error:
         result.failures.append(f"a session could not be opened or closed: {error}")
     result.findings = _findings(worlds.leaks, sources, image)
-    _describe_crossings(service.interface, worlds, by_contract, result)
+    crossings.describe(service.interface, worlds.crossings, by_contract, result)
     result.calls, covered = worlds.calls, tracer.covered()
     result.coverage = coverage.measure(service, sources, listing, covered, by_contract)
     unrun = (
@@ -108,37 +108,6 @@ def _play_examples(
             result.failures.append(f"the example `{example.name}` stopped in {error}")
     instance.tee.computes = False
     return shown
-
-
-def _describe_crossings(
-    interface: Interface, worlds: Worlds, by_contract: list[External], result: Evidence
-) -> None:
-    def makes_public(external: External) -> bool:
-        labels = {external.result, *(access.label for access in external.writes)}
-        # The functions of split_store.h have no body of the user's, and give nothing of a secret.
-        has_body = "ta" in external.bodies or not external.stateful
-        return has_body and bool(labels & {"public", "forged"})
-
-    if unmarked := [
-        e.name for e in interface.externals if e not in by_contract and makes_public(e)
-    ]:
-        if worlds.crossings:
-            result.gaps.append(
-                f"what crosses changes with the secrets, as the contract of `{unmarked[0]}` may allow"
-            )
-        return
-    places = {entry.name: entry.location for entry in interface.entries}
-    for (entry, name), in_doubt in worlds.crossings.items():
-        message = f"{name} reaches the host without a release, and changes with the secrets"
-        if in_doubt:
-            result.gaps.append(
-                f"in `{entry}`, {message}, perhaps by a declassification that was missed"
-            )
-        else:
-            fix = "look for undefined behaviour in the source, or a body that breaks its contract; otherwise this is a fault in partitioner"
-            result.findings.append(
-                Diagnostic.at(places.get(entry), message, fix, rule="secret-leak", entry=entry)
-            )
 
 
 def _findings(leaks: dict[Leak, str], sources: Sources, image: Image) -> list[Diagnostic]:

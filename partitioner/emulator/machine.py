@@ -1,6 +1,7 @@
 """Calls the functions of an image under Unicorn."""
 
 import ctypes
+import mmap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ _HALT = 0x3F00_0000
 _RESUME = _HALT + 0x10
 _PAINT = b"\xa5"
 _PAINT_STEP = 0x1_0000
+_CLEAN = _PAINT * _PAINT_STEP
 _LARGEST_GAP = 0x8_0000  # of untouched bytes within the stack
 _RETURN = {"ARM64": "c0035fd6", "X86": "c3", "ARM": "1eff2fe1", "Thumb": "7047"}
 # What __builtin_trap() becomes (brk, ud2, udf), as a mask and the bits under it.
@@ -50,7 +52,10 @@ class Machine:
         self.uc.mem_map(image.start, len(image.memory))
         self.write(image.start, bytes(image.memory))
         data = unicorn_const.UC_PROT_READ | unicorn_const.UC_PROT_WRITE
-        self.uc.mem_map(_STACK_TOP - _STACK_SIZE, _STACK_SIZE, data)
+        # The stack is searched after every call, which is slow through Unicorn.
+        self._stack = mmap.mmap(-1, _STACK_SIZE, mmap.MAP_PRIVATE)
+        start = ctypes.addressof(ctypes.c_char.from_buffer(self._stack))
+        self.uc.mem_map_ptr(_STACK_TOP - _STACK_SIZE, _STACK_SIZE, data, start)
         self.uc.mem_map(_ARENA, _ARENA_SIZE, data)
         self.uc.mem_map(_HALT, PAGE)
         self.write(_STACK_TOP - _STACK_SIZE, _PAINT * _STACK_SIZE)
@@ -194,10 +199,14 @@ class Machine:
 
     def stack_depth(self) -> int:
         """The bytes of stack that this call has written so far, found by painting."""
-        clean, used = _PAINT * _PAINT_STEP, 0
+        used = 0
         for depth in range(_PAINT_STEP, _STACK_SIZE + 1, _PAINT_STEP):
             if depth > used + _LARGEST_GAP:
                 break
-            if (found := self.read(_STACK_TOP - depth, _PAINT_STEP)) != clean:
-                used = depth - _PAINT_STEP + len(found.lstrip(_PAINT))
+            found = self._stack[_STACK_SIZE - depth : _STACK_SIZE - depth + _PAINT_STEP]
+            if found != _CLEAN:
+                # Whole pages are passed over first, since stripping goes byte by byte.
+                pages = range(0, _PAINT_STEP, PAGE)
+                first = next(at for at in pages if not _CLEAN.startswith(found[at : at + PAGE]))
+                used = depth - _PAINT_STEP + len(found[first:].lstrip(_PAINT))
         return used

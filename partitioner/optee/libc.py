@@ -55,7 +55,7 @@ _DECLARING = ("trace.h", "malloc.h")  # <stdlib.h> and <assert.h> bring some of 
 _MISSING = ("endian.h", "byteswap.h", "sys/param.h")
 _WIPE = '{ __builtin_memset(bytes, 0, size); __asm__ volatile("" : : "r"(bytes) : "memory"); }'
 _SUPPLIED = {
-    name: f"#ifndef SPLIT_HAS_{name}\n#define SPLIT_HAS_{name}\nstatic inline void {name}{rest}\n#endif"
+    name: f"#ifndef SPLIT_{name}\n#define SPLIT_{name}\nstatic inline void {name}{rest}\n#endif"
     for name, rest in (
         ("explicit_bzero", f"(void *bytes, __SIZE_TYPE__ size)\n{_WIPE}"),
         ("bzero", f"(void *bytes, __SIZE_TYPE__ size)\n{_WIPE}"),
@@ -67,8 +67,9 @@ FUNCTIONS = _TA_LIBC.union(_SUPPLIED)  # that a service may call
 _FAST = {
     name: f"#undef {name}\n#define {name} {wide}"
     for pattern, wide in (
-        ("int_fast{}_t", "intptr_t"), ("uint_fast{}_t", "uintptr_t"), ("INT_FAST{}_MIN", "INTPTR_MIN"),
-        ("INT_FAST{}_MAX", "INTPTR_MAX"), ("UINT_FAST{}_MAX", "UINTPTR_MAX"),
+        ("int_fast{}_t", "intptr_t"), ("uint_fast{}_t", "uintptr_t"),
+        ("INT_FAST{}_MIN", "INTPTR_MIN"), ("INT_FAST{}_MAX", "INTPTR_MAX"),
+        ("UINT_FAST{}_MAX", "UINTPTR_MAX"),
     )
     for name in map(pattern.format, (16, 32))
 }  # fmt: skip

@@ -174,7 +174,7 @@ class _Writer:
                 "SHOW(OWN_NAME[sizeof(OWN_NAME) - 2]);",
                 "SHOW(calls++);",
                 f"static uint8_t {name}; SHOW({name}++);",
-                f"int {name} = 0; {name}_again: stir(shown, 16); if (++{name} < 2) goto {name}_again;",
+                f"int {name} = 0; to_{name}: stir(shown, 16); if (++{name} < 2) goto to_{name};",
             ]
             if not scope.exit:
                 forms.append(f"uint8_t *{name} __attribute__((cleanup(count_exit))) = shown;")

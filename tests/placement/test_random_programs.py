@@ -11,14 +11,15 @@ from tests.placement.expectations import PROGRAMS
 from tests.support.built import compiled
 
 IN_ONE_SERVICE = 50
+QUIET = 'flags ta "-w"; flags host "-w";'  # the conversions are meant
 
 
 def check(seed, host, folder):
     """Gives the plans of the programs that were compared."""
     shutil.copy(PROGRAMS / "common.h", folder)
     spec, source = folder / "dice.split", folder / "dice.c"
-    spec.write_text(f'service dice; host {host}; sources "dice.c";')
-    texts = random_programs.entries(seed, count=IN_ONE_SERVICE + 20, pins=host == "passive")
+    spec.write_text(f'service dice; host {host}; sources "dice.c"; {QUIET}')
+    texts = random_programs.entries(seed, count=IN_ONE_SERVICE + 16, pins=host == "passive")
     while True:
         source.write_text(random_programs.source(texts))
         service = pipeline.load(spec)
