@@ -10,13 +10,13 @@ from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.source import Location
 from partitioner.build.compile import Compiled
-from partitioner.compare import bodies, client, failures, literals, reference
+from partitioner.compare import bodies, client, clock, failures, reference
 from partitioner.compare.halves import Halves
 from partitioner.compare.lockstep import Difference, Lockstep
 from partitioner.compare.sequences import Sequences
 from partitioner.compare.surroundings import Surroundings
 from partitioner.compare.unsplit import Unsplit
-from partitioner.emulator import examples, image
+from partitioner.emulator import constants, examples, image
 from partitioner.emulator.machine import Stuck
 from partitioner.emulator.meter import Meter
 from partitioner.emulator.scenario import Scenario
@@ -79,7 +79,7 @@ def _compare(service: Service, compiled: Compiled, zero: bool, result: Evidence)
         Unsplit(unsplit, model, Surroundings(service, externals, meter)),
         Halves(ta, host, model, Surroundings(service, externals, meter)),
         once,
-        literals.dated(service),
+        clock.dated_entries(service),
     )
     try:
         reasons = _play(service, model, runner, result)
@@ -114,7 +114,7 @@ def _play(service: Service, model: wire.Wire, runner: Lockstep, result: Evidence
         outcome = Scenario(model, runner, in_host=True).play()
     result.failures += [f"`{name}` could not be run: {why}" for name, why in outcome.stuck.items()]
     if not result.failures:
-        Sequences(model, runner, literals.constants(service)).play()
+        Sequences(model, runner, constants.by_entry(service)).play()
     return outcome.unreached
 
 

@@ -9,7 +9,7 @@ from partitioner.ct.sources import Sources
 from partitioner.ct.tracer import Leak, Tracer
 from partitioner.ct.verdicts import Verdicts
 from partitioner.ct.worlds import OTHER_SECRETS, Worlds
-from partitioner.emulator import contracts, examples
+from partitioner.emulator import constants, contracts, examples
 from partitioner.emulator.image import Image
 from partitioner.emulator.instance import Instance
 from partitioner.emulator.listing import Listing
@@ -66,7 +66,9 @@ def check(
     try:
         worlds.create()
         shown = _play_examples(service.interface, instance, worlds, thorough, result)
-        outcome = Scenario(model, worlds, thorough).play(verdicts.force, shown)
+        outcome = Scenario(model, worlds, thorough).play(
+            verdicts.force, shown, constants.by_entry(service)
+        )
     except Stuck as error:
         result.failures.append(f"a session could not be opened or closed: {error}")
     result.findings = _findings(worlds.leaks, sources, image)

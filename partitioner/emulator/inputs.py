@@ -84,6 +84,12 @@ class Inputs:
         for number in _NUMBERS[1:] if numbers(op) else ():
             yield self._block(op, [source[0] for source in sources], number)
 
+    def made_of(self, op: Operation, number: int) -> Block:
+        """A block whose every integer is `number`, and whose buffers repeat it."""
+        unit = number.to_bytes(max(1, (number.bit_length() + 7) // 8), "little")
+        sizes = (len(self._fresh(value)) for value in _buffers(op))
+        return self._block(op, [(unit * size)[:size] for size in sizes], number)
+
     def spoil(self, accepted: Block, thorough: bool) -> Iterator[Block]:
         made = {bytes(accepted.data)}
         for block in self._variants(accepted) if thorough else self._flips(accepted):

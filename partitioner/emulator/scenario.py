@@ -7,7 +7,7 @@ gave or took to another that takes bytes of that size; invalid ones, from spoili
 import itertools
 import random
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -20,6 +20,7 @@ from partitioner.optee.codes import TARGET_DEAD
 
 _MOST_ATTEMPTS = 60  # for one entry, in search of inputs that it accepts
 _MOST_RETRIES = 8
+_MOST_CONSTANTS = 12
 
 
 @dataclass(frozen=True)
@@ -99,13 +100,22 @@ class Scenario:
         self._outcome = Outcome()
         self._force: Force | None = None
         self._settled: set[str] = set()
+        self._constants: Mapping[str, Sequence[int]] = {}
 
-    def play(self, force: Force | None = None, shown: Collection[str] = ()) -> Outcome:
-        """`force` is for the entries that accept no input, unless they are `shown` to elsewhere."""
+    def play(
+        self,
+        force: Force | None = None,
+        shown: Collection[str] = (),
+        constants: Mapping[str, Sequence[int]] = {},
+    ) -> Outcome:
+        """An entry that accepts no input, and is not `shown` to elsewhere, gets a second round.
+
+        There it is given its `constants`, and then the call that got furthest goes to `force`.
+        """
         self._play_sessions()
         outcome = self._outcome
         if force and outcome.only_failed - outcome.succeeded - set(shown):
-            self._force, self._settled = force, set(shown)
+            self._force, self._settled, self._constants = force, set(shown), constants
             self._play_sessions()
         outcome.only_failed -= outcome.succeeded
         ran = outcome.succeeded | outcome.only_failed | set(outcome.stuck)
@@ -249,7 +259,9 @@ class Scenario:
         wanted = [value for value in op.values if value.flow == "handle"]
         choices = list(itertools.product(*(self._handles[v.kind][:3] or [0] for v in wanted)))
         choices.sort(key=lambda handles: len(set(handles)) < len(handles))
-        for filled in self._inputs.fill(op):
+        constants = self._constants.get(op.name, [])[:_MOST_CONSTANTS]
+        suggested = (self._inputs.made_of(op, number) for number in constants)
+        for filled in itertools.chain(suggested, self._inputs.fill(op)):
             for handles in choices[:4]:
                 block = filled.copy()
                 for value, handle in zip(wanted, handles, strict=True):

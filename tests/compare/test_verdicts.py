@@ -46,6 +46,11 @@ SPLIT_ENTRY TAG int hidden(KEY k, ANY const uint8_t guess[16], ANY uint32_t word
     return k->secret[0] * k->secret[1] + guess[0];
 }
 
+SPLIT_ENTRY SPLIT_TA int magic(ANY uint32_t word, ANY const uint8_t head[2])
+{
+    return word != 0x0badcafe && head[0] != 0x30;
+}
+
 static int refuse(void) { return 3; }
 
 SPLIT_ENTRY SPLIT_TA int hopeless(void)

@@ -7,7 +7,7 @@ typedef struct {
 
 SPLIT_ENTRY int unlock(SPLIT_NEW token *t, ANY uint32_t password)
 {
-	if (password != 0x0badcafe)
+	if (password * 2654435761U != 0x0badcafe)
 		return 1;
 	entropy(t->bytes, sizeof(t->bytes));
 	return 0;
