@@ -108,7 +108,8 @@ class Worlds:
         return reply
 
     def _invoke(self, command: wire.Command, request: Block) -> tuple[int, bytes]:
-        instance, answers = self._instance, []
+        instance = self._instance
+        answers: list[crossings.Answer] = []
 
         def with_other_secrets() -> None:
             block = request.copy()

@@ -3,8 +3,10 @@
 #define SPLIT_PARTS_H
 
 /* The pointer, if what it points to has the size that was analysed. */
+#ifndef SPLIT_SIZED
 #define SPLIT_SIZED(pointer, size) \
 	((void)sizeof(char[sizeof(*(pointer)) == (size) ? 1 : -1]), (pointer))
+#endif
 
 /* Work that depends only on one key. */
 struct split_cache_key {
