@@ -87,14 +87,12 @@ _ADDED = {
 
 def check_can_link(half: SourceHalf) -> None:
     interface = half.inputs.interface
-    supplied = {e.name for e in interface.externals if e.bodies.get("ta")} | {
-        *_TA_LIBC,
-        *_SUPPLIED,
-    }
+    supplied = {e.name for e in interface.externals if e.bodies.get("ta")} | _TA_LIBC
     missing = {
         f"`{caller.name}` calls `{callee.name}`, which a TA does not have": caller.location
         for callee, caller in half.undefined()
         if callee.name not in supplied
+        and not (callee.system and callee.name in _SUPPLIED)
         and callee.id not in interface.random
         and not callee.name.startswith(_TA_LIBRARIES)
     }
