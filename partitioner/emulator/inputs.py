@@ -84,11 +84,15 @@ class Inputs:
         for number in _NUMBERS[1:] if numbers(op) else ():
             yield self._block(op, [source[0] for source in sources], number)
 
-    def made_of(self, op: Operation, number: int) -> Block:
-        """A block whose every integer is `number`, and whose buffers repeat it."""
+    def made_of(self, op: Operation, number: int) -> Iterator[Block]:
+        """Every integer is `number`, and the buffers repeat it. Then it is every length too."""
         unit = number.to_bytes(max(1, (number.bit_length() + 7) // 8), "little")
         sizes = (len(self._fresh(value)) for value in _buffers(op))
-        return self._block(op, [(unit * size)[:size] for size in sizes], number)
+        block = self._block(op, [(unit * size)[:size] for size in sizes], number)
+        yield block.copy()
+        if counts := {v.name: min(number, v.maximum) * v.element for v in op.values if v.length}:
+            block.fit(counts)
+            yield block
 
     def spoil(self, accepted: Block, thorough: bool) -> Iterator[Block]:
         made = {bytes(accepted.data)}

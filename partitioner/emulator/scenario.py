@@ -20,7 +20,7 @@ from partitioner.optee.codes import TARGET_DEAD
 
 _MOST_ATTEMPTS = 60  # for one entry, in search of inputs that it accepts
 _MOST_RETRIES = 8
-_MOST_CONSTANTS = 12
+_MOST_CONSTANTS = 8
 
 
 @dataclass(frozen=True)
@@ -260,7 +260,7 @@ class Scenario:
         choices = list(itertools.product(*(self._handles[v.kind][:3] or [0] for v in wanted)))
         choices.sort(key=lambda handles: len(set(handles)) < len(handles))
         constants = self._constants.get(op.name, [])[:_MOST_CONSTANTS]
-        suggested = (self._inputs.made_of(op, number) for number in constants)
+        suggested = (each for number in constants for each in self._inputs.made_of(op, number))
         for filled in itertools.chain(suggested, self._inputs.fill(op)):
             for handles in choices[:4]:
                 block = filled.copy()

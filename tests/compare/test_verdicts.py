@@ -51,6 +51,11 @@ SPLIT_ENTRY SPLIT_TA int magic(ANY uint32_t word, ANY const uint8_t head[2])
     return word != 0x0badcafe && head[0] != 0x30;
 }
 
+SPLIT_ENTRY SPLIT_TA int short_only(SPLIT_OUT SPLIT_LEN(size, 16) uint8_t *out, size_t size)
+{
+    return size != 8;
+}
+
 static int refuse(void) { return 3; }
 
 SPLIT_ENTRY SPLIT_TA int hopeless(void)
