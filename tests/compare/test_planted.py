@@ -38,7 +38,7 @@ FAULTS = {
     "a copy has another name": ("named", (TA, 'OWN_NAME "named"', 'OWN_NAME "named_cached"')),
     "two entries share a cache": ("first|second", (TA, "->shared_2", "->shared")),
     "a cache outlives its key": (
-        "first|second",
+        "named|first|second",
         ("split_ta.c", "split_wipe(object_k + AT_CACHE_key, CACHE_BYTES_key);", ""),
     ),
     "the longest input is cut short": (
