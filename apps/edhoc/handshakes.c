@@ -85,6 +85,12 @@ void drop_handshakes_of(const struct seat *client)
 			drop_handshake(&handshakes[i]);
 }
 
+void forget_handshakes(void)
+{
+	for (size_t i = 0; i < HANDSHAKES; i++)
+		seats[i].taken = false;
+}
+
 void remember_context(uint32_t kind, const edhoc_outcome *outcome)
 {
 	size_t i = 0;

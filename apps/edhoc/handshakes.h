@@ -25,6 +25,8 @@ struct handshake *find_handshake(const edhoc_identifier *connection,
 				 const struct seat *client);
 void drop_handshake(struct handshake *handshake);
 void drop_handshakes_of(const struct seat *client);
+/* For when their handles are gone with the session. */
+void forget_handshakes(void);
 
 /* Reserves a context's recipient ID, until this peer's next context. */
 void remember_context(uint32_t kind, const edhoc_outcome *outcome);

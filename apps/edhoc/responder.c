@@ -10,6 +10,7 @@
 
 #define LINES_A_SECOND 10
 
+static struct identity given[2];
 /* Both point at the same one if there is only one. */
 static const struct identity *classical;
 static const struct identity *lattice;
@@ -49,6 +50,20 @@ static void refuse(struct body *response, int status, int number,
 			    own->kind));
 }
 
+/* Unfinished handshakes end with a TA that dies. The server goes on. */
+static int recover(const struct seat *client)
+{
+	int status = 0;
+
+	if (!is_disconnected())
+		return 0;
+	forget_handshakes();
+	status = reconnect(given, options.words, options.word_count);
+	log_failure(client, "the TA died",
+		    status ? explain(status) : "a new session is open");
+	return status;
+}
+
 static int respond(struct handshake *begun, struct body *response,
 		   struct bytes message)
 {
@@ -67,8 +82,13 @@ static void begin(struct body *response, struct bytes message,
 	bool is_classical = message.size && message.data[0] == EDHOC_CLASSICAL;
 	struct handshake begun = {.own = is_classical ? classical : lattice,
 				  .awaited = 3};
-	int status = respond(&begun, response, message);
+	int status = recover(client);
 
+	if (!status)
+		status = respond(&begun, response, message);
+	/* This call may have been the first to meet the dead TA. */
+	if (status && is_disconnected() && !recover(client))
+		status = respond(&begun, response, message);
 	if (status == EDHOC_SAME_CONNECTION_ID)
 		status = respond(&begun, response, message);
 	if (status)
@@ -148,7 +168,6 @@ static bool handle(struct body *response, struct bytes request,
 void run_serve(void)
 {
 	static const struct resource resource = {handle, drop_handshakes_of};
-	static struct identity given[2];
 
 	classical = lattice = &given[0];
 	given[0] = load_identity(options.words[0]);

@@ -7,6 +7,7 @@
 #define LIBRARY_ERROR 1000 /* above every status of an entry */
 
 static edhoc_session *opened;
+static bool disconnected;
 
 static void close_session(void)
 {
@@ -15,7 +16,7 @@ static void close_session(void)
 
 edhoc_session *session(void)
 {
-	if (!opened) {
+	if (!opened && !disconnected) {
 		check(edhoc_open_session(&opened));
 		atexit(close_session);
 	}
@@ -25,7 +26,7 @@ edhoc_session *session(void)
 int status_of(edhoc_error error)
 {
 	if (error == EDHOC_ERROR_DEAD)
-		fail(FAILED, "%s", edhoc_strerror(error));
+		disconnected = true;
 	if (error == EDHOC_ERROR_FAILED)
 		return edhoc_last_status();
 	return error ? LIBRARY_ERROR + (int)error : 0;
@@ -124,6 +125,36 @@ struct identity load_identity(const char *name)
 		fail(FAILED, "this user has no identity named `%s`", name);
 	check(error);
 	return describe_identity(handle);
+}
+
+bool is_disconnected(void)
+{
+	return disconnected;
+}
+
+int reconnect(struct identity *identities, char *const *names, size_t count)
+{
+	int status = 0;
+
+	edhoc_close_session(opened);
+	status = status_of(edhoc_open_session(&opened));
+	for (size_t i = 0; !status && i < count; i++) {
+		struct identity own = {0};
+
+		status = status_of(
+			edhoc_identity_load(opened, &own.handle, names[i]));
+		if (!status)
+			status = status_of(edhoc_credential(
+				opened, own.credential, &own.size, &own.kind,
+				own.handle));
+		/* One of another kind has been stored under its name. */
+		if (!status && own.kind != identities[i].kind)
+			status = status_of(EDHOC_ERROR_NOT_FOUND);
+		if (!status)
+			identities[i] = own;
+	}
+	disconnected = status != 0;
+	return status;
 }
 
 bool same_id(const edhoc_identifier *a, const edhoc_identifier *b)

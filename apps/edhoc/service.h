@@ -19,10 +19,12 @@ struct identity {
 /* Opens the session on first use, so that bad input needs no TEE. */
 edhoc_session *session(void);
 
-/*
- * Zero, an entry's status, or a number for an error of the library. It ends
- * the program if the TA has died.
- */
+/* Whether a call has found that the TA died, and with it every handle. */
+bool is_disconnected(void);
+/* Opens a new session, and loads these again. Returns as status_of() does. */
+int reconnect(struct identity *identities, char *const *names, size_t count);
+
+/* Zero, an entry's status, or a number for an error of the library. */
 int status_of(edhoc_error error);
 const char *explain(int status);
 /* Ends the program with the cause, if there is an error. */

@@ -15,7 +15,15 @@ from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.errors import UsageError
 from partitioner.model import request
 from partitioner.model.analysis import Analysis
-from partitioner.model.interface import Access, Entry, External, Interface, Kind, Parameter
+from partitioner.model.interface import (
+    Access,
+    Entry,
+    External,
+    Interface,
+    Kind,
+    Migration,
+    Parameter,
+)
 from partitioner.model.program import CType, Program
 from partitioner.model.ranges import ByteRange
 
@@ -24,15 +32,20 @@ BUDGETS = {"steps": 1_000_000_000, "seconds": 300, "mebibytes": 4096}
 
 
 def analyse(
-    program: Program, interface: Interface, *, optimised: bytes | None = None, memoise: bool = True
+    program: Program,
+    interface: Interface,
+    *,
+    optimised: bytes | None = None,
+    memoise: bool = True,
+    with_glue: bool = False,
 ) -> Analysis:
     """Label every byte and check the rules. On `optimised` bitcode only timing is checked."""
     with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
         bitcode, asked = Path(folder, "program.bc"), Path(folder, "request.json")
         bitcode.write_bytes(optimised or program.bitcode)
-        asked.write_bytes(
-            msgspec.json.encode(_request(program, interface, bitcode, bool(optimised), memoise))
-        )
+        wanted = _request(program, interface, bitcode, bool(optimised), memoise)
+        wanted.interruptible = not (with_glue or optimised)
+        asked.write_bytes(msgspec.json.encode(wanted))
         # Its standard error is the user's, for progress on long runs.
         done = process.attempt([native.tool("engine"), asked], "analyse", stderr="shown")
     if done.returncode != 0:
@@ -55,6 +68,7 @@ def _request(
         entries=[
             *(_entry(entry, interface) for entry in interface.entries),
             *(call for kind in interface.kinds for call in _calls_by_glue(kind, interface)),
+            *(_migration(each, [], interface) for each in interface.evolution.migrations),
         ],
         kinds=[_kind(kind) for kind in interface.kinds],
         random=interface.random,
@@ -179,8 +193,35 @@ def _entry(entry: Entry, interface: Interface) -> request.Entry:
     )
 
 
+def _migration(
+    migration: Migration, new: list[request.Parameter], interface: Interface
+) -> request.Entry:
+    """The old data is the service's own, but nothing is known of its values."""
+    where = migration.location
+    old = request.Parameter(
+        name="the old data",
+        location=where,
+        flow="in",
+        size=migration.old.size,
+        chosen=True,
+        secret=migration.secret,
+    )
+    return request.Entry(
+        name=f"migration {migration.function}",
+        function=migration.function,
+        location=where,
+        parameters=[*new, old],
+        result=request.Parameter(name="", location=where, flow="out", size=4),
+        pins=interface.pins,
+    )
+
+
 def _calls_by_glue(kind: Kind, interface: Interface) -> Iterator[request.Entry]:
     """The host can make a kind's destructor and restore function run, so they are entries too."""
+    loaded = request.Parameter(
+        name=kind.name, location=kind.location, flow="restore", size=kind.size, kind=kind.name
+    )
+    yield from (_migration(each, [loaded], interface) for each in kind.evolution.migrations)
     for role, function in (("restore", kind.restore), ("destructor", kind.destructor)):
         if function is None:
             continue

@@ -16,7 +16,7 @@ def check(service: Declared, level: str) -> Evidence:
     keep = {entry.function for entry in interface.entries}
     keep |= {*interface.random, *interface.timing_ok}
     keep |= {name for d in interface.declassifications for name in (d.caller, d.callee)}
-    keep |= {name for kind in interface.kinds for name in (kind.destructor, kind.restore) if name}
+    keep |= set(interface.hooks)
     keep |= {external.twin for external in interface.externals if external.twin}
     bitcode = frontend.optimised_bitcode(service.program, [f"-{level}"], keep=keep)
     analysis = engine.analyse(service.program, interface, optimised=bitcode)

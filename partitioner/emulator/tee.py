@@ -59,9 +59,21 @@ class Tee:
             "TEE_CloseAndDeletePersistentObject1": self._delete,
             "TEE_AllocatePersistentObjectEnumerator": lambda: self._cursor(b"", self._argument(0)),
             "TEE_GetNextPersistentObject": self._next,
+            # The glue makes the system calls itself. Their handles and sizes have fixed widths.
+            "_utee_storage_obj_create": lambda: self._create(4),
+            "_utee_storage_obj_open": lambda: self._open(self._identifier(), self._argument(4), 4),
+            "_utee_storage_obj_read": lambda: self._read(8),
+            "_utee_storage_obj_write": self._write,
+            "_utee_storage_obj_seek": self._seek,
+            "_utee_storage_obj_del": self._delete,
+            "_utee_storage_alloc_enum": lambda: self._cursor(b"", self._argument(0), 4),
+            "_utee_storage_next_enum": lambda: self._next(8),
         }
         for name in ("TEE_CloseObject", "TEE_StartPersistentObjectEnumerator",
-                     "TEE_FreePersistentObjectEnumerator", "_utee_log"):  # fmt: skip
+                     "TEE_FreePersistentObjectEnumerator", "_utee_log", "_utee_cryp_obj_close",
+                     "_utee_storage_start_enum", "_utee_storage_free_enum",
+                     # Storage never fails here, so no entry is ended early.
+                     "setjmp", "_setjmp"):  # fmt: skip
             self.modelled[name] = lambda: 0
         for name, body in self.modelled.items():
             machine.replace(name, body)
@@ -101,45 +113,66 @@ class Tee:
     def _identifier(self) -> bytes:
         return self._machine.read(self._argument(1), self._argument(2))
 
-    def _cursor(self, identifier: bytes, handle_at: int) -> int:
+    def _put(self, address: int, value: int, width: int) -> None:
+        """A `width` of 0 is that of a pointer."""
+        self._machine.write(
+            address, value.to_bytes(width or self._machine.processor.word, "little")
+        )
+
+    def _cursor(self, identifier: bytes, handle_at: int, width: int = 0) -> int:
         handle = len(self.state.cursors) + 1
         self.state.cursors[handle] = (identifier, 0)
         if handle_at:
-            self._machine.write(handle_at, self._machine.word(handle))
+            self._put(handle_at, handle, width)
         return 0
 
-    def _open(self, identifier: bytes, handle_at: int) -> int:
+    def _open(self, identifier: bytes, handle_at: int, width: int = 0) -> int:
         return (
-            self._cursor(identifier, handle_at)
+            self._cursor(identifier, handle_at, width)
             if identifier in self.state.files
             else codes.ITEM_NOT_FOUND
         )
 
-    def _create(self) -> int:
+    def _create(self, width: int = 0) -> int:
         identifier = self._identifier()
         if identifier in self.state.files and not self._argument(3) & codes.DATA_FLAG_OVERWRITE:
             return codes.ACCESS_CONFLICT
         self.state.files[identifier] = self._machine.read(self._argument(5), self._argument(6))
-        return self._open(identifier, self._argument(7))
+        return self._open(identifier, self._argument(7), width)
 
-    def _read(self) -> int:
+    def _read(self, width: int = 0) -> int:
         identifier, position = self.state.cursors[self._argument(0)]
         data = self.state.files[identifier][position : position + self._argument(2)]
         self.state.cursors[self._argument(0)] = (identifier, position + len(data))
         self._machine.write(self._argument(1), data)
-        self._machine.write(self._argument(3), self._machine.word(len(data)))
+        self._put(self._argument(3), len(data), width)
+        return 0
+
+    def _write(self) -> int:
+        identifier, position = self.state.cursors[self._argument(0)]
+        old, data = (
+            self.state.files[identifier],
+            self._machine.read(self._argument(1), self._argument(2)),
+        )
+        self.state.files[identifier] = old[:position] + data + old[position + len(data) :]
+        self.state.cursors[self._argument(0)] = (identifier, position + len(data))
+        return 0
+
+    def _seek(self) -> int:
+        identifier, _ = self.state.cursors[self._argument(0)]
+        self.state.cursors[self._argument(0)] = (identifier, self._argument(1) & 0xFFFFFFFF)
         return 0
 
     def _delete(self) -> int:
         self.state.files.pop(self.state.cursors[self._argument(0)][0], None)
         return 0
 
-    def _next(self) -> int:
+    def _next(self, width: int = 0) -> int:
         _, position = self.state.cursors[self._argument(0)]
         if position >= len(self.state.files):
             return codes.ITEM_NOT_FOUND
         identifier = sorted(self.state.files)[position]
         self.state.cursors[self._argument(0)] = (b"", position + 1)
         self._machine.write(self._argument(2), identifier)
-        self._machine.write(self._argument(3), self._machine.word(len(identifier)))
+        self._put(self._argument(3), len(identifier), width)
         return 0

@@ -35,15 +35,40 @@ def whole(value: Value) -> Transfer:
     return Transfer(value.name, value.offset, value.size)
 
 
+def _hash(*described: object) -> int:
+    return text.tag(msgspec.json.encode(described).decode())
+
+
+def signature(entry: Entry) -> int:
+    """Of the names, types and roles of its parameters and its result."""
+    result = entry.result and shapes.meaning(entry.result.type)
+    parameters = [
+        (p.name, p.flow, p.by_value, p.consumed, p.on_failure, p.length)
+        + ((p.kind,) if p.kind else (p.size, shapes.meaning(shapes.element(p))))
+        for p in entry.parameters
+    ]
+    return _hash(parameters, result, entry.result_is_status)
+
+
 def command_id(operation: Operation, command: Command) -> int:
     """Even, and clear of the fixed numbers. Host and TA agree on it only if they agree on all."""
-    shape = [(v.form, v.offset, v.size, v.element, v.length, v.kind) for v in operation.values]
+    shape = [
+        (v.name, v.form, v.offset, v.size, v.kind, v.member, v.handle, v.start)
+        for v in operation.values
+    ]
     copies = [
         [(t.offset, t.size, t.extent) for t in ts] for ts in (command.inputs, command.outputs)
     ]
     parts = [part.side for part in operation.parts]
-    described = msgspec.json.encode([command.name, operation.has_status, parts, shape, copies])
-    return text.tag(described.decode()) & 0x3FFFFFFE | 0x40000000
+    described = _hash(command.name, operation.signature, operation.size, parts, shape, copies)
+    return described & 0x3FFFFFFE | 0x40000000
+
+
+def alignment_of(entry: Entry, plan: EntryPlan) -> int:
+    """Of its own block, which nothing outside the entry may change."""
+    wanted = [shapes.element(p).align for p in entry.parameters if not p.kind]
+    wanted += [entry.result.type.align] if entry.result else []
+    return max([32, *wanted, plan.state.align if plan.state else 1])
 
 
 def _value(parameter: Parameter) -> Value:
@@ -191,20 +216,20 @@ class _EntryLayout:
 def lay_out(
     entry: Entry,
     plan: EntryPlan,
-    alignment: int,
     functions: list[str],
 ) -> Operation:
     """The operation for an entry, without what depends on the rest of the service.
 
     `functions` names the C function of each part.
     """
-    layout = _EntryLayout(entry, plan)
+    layout, alignment = _EntryLayout(entry, plan), alignment_of(entry, plan)
     values = list(layout.values.values())
     fixed_size, size = place(values, alignment)
     in_ta = [index for index, part in enumerate(plan.parts) if part.side == "ta"]
     operation = Operation(
         name=entry.name,
         function="",
+        signature=signature(entry),
         size=size,
         fixed_size=fixed_size,
         values=values,

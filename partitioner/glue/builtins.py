@@ -34,7 +34,8 @@ def close() -> Operation:
     handle = Value(
         name="handle", form="handle", flow="handle", offset=0, size=wire.WORD, consumed=True
     )
-    return _operation("split_close", "close", [handle], None)
+    kind = Value(name="kind", form="integer", flow="in", offset=0, size=4)
+    return _operation("split_close", "close", [handle, kind], None)
 
 
 def cancel() -> Operation:

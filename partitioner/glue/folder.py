@@ -93,7 +93,11 @@ def start(
     marked = (code for code in folder.copied.values() if "SPLIT_" in code)
     words = {word for code in marked for word in lexer.words(code)}
     macros = [macro for macro in _MACROS if macro.partition("(")[0] in words]
-    folder.add_template("split.h", "split.h", {"macros": macros, "side": half.side})
+    guarded = [thunk for thunk in found if thunk.guard_prototype]
+    context = {"macros": macros, "side": half.side, "guarded": guarded, "service": service}
+    folder.add_template("split.h", "split.h", context)
+    if guarded:
+        folder.add_template("split_guards.c", "ta/split_guards.c", context)
     calls = {"thunks": found, "random": bool(thunks.random_sources(half))}
     folder.add_template("split_calls.h", "split_calls.h", calls)
     if calls["random"]:

@@ -13,7 +13,7 @@ ERRORS = (
     ("ERROR_FAILED", "the entry returned a status other than zero"),
     ("ERROR_ARGUMENT", "a null pointer, or a bad length, bool or name"),
     ("ERROR_HANDLE", "the handle is closed, not this session's, or given twice"),
-    ("ERROR_QUOTA", "no more handles of this kind can be open"),
+    ("ERROR_QUOTA", "this session or identity has reached a limit"),
     ("ERROR_DENIED", "this identity may not make the call"),
     ("ERROR_NOT_FOUND", "no stored object has that name"),
     ("ERROR_EXISTS", "a stored object already has that name"),
@@ -25,6 +25,10 @@ ERRORS = (
     ("ERROR_DEAD", "the TA has died; open a new session"),
     ("ERROR_PROTOCOL", "the library and the TA do not agree"),
     ("ERROR_TEE", "the TEE reported an error"),
+    ("ERROR_FORKED", "another process opened this session; open a new one after fork"),
+    ("ERROR_STATE_LOST", "the service's stored state is lost; restore its storage or reset it"),
+    ("ERROR_NO_RPMB", "the service keeps its data in RPMB, and the TEE has none"),
+    ("ERROR_DOWNGRADE", "a later version of the TA has run here, so this one is refused"),
 )
 
 _PASSIVE = (
@@ -40,6 +44,7 @@ _UNSOUND = (
 def _exports(service: wire.Layout) -> list[str]:
     own = ["strerror", "error_name", "last_status", "last_tee_result"]
     own += ["open_session", "open_session_as", "close_session"]
+    own += ["reset_lost_state"] if service.persistent else []
     own += [f"{kind.name}_close" for kind in service.kinds if kind.name != wire.CALL_KIND]
     own += [f"{entry.name}_batch" for entry in service.entries if entry.batch]
     operations = [operation.function for operation in service.operations if operation.function]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from partitioner.model.analysis import Analysis
+from partitioner.model.analysis import Analysis, EntryFacts
 from partitioner.model.halves import Halves
 from partitioner.model.interface import Entry, Interface
 from partitioner.model.plan import EntryPlan
@@ -26,6 +26,9 @@ class Inputs:
 
     def entry(self, name: str) -> Entry:
         return next(entry for entry in self.interface.entries if entry.name == name)
+
+    def facts(self, name: str) -> EntryFacts:
+        return next(facts for facts in self.analysis.entries if facts.name == name)
 
     def plan(self, name: str) -> EntryPlan:
         return self.halves.plan.entry(name)

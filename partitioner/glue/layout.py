@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from partitioner.base.errors import InputError, UsageError
 from partitioner.base.names import identifier
-from partitioner.glue import blocks, builtins, shapes, text
+from partitioner.glue import blocks, builtins, formats, released, saving, text
 from partitioner.glue.inputs import Inputs
-from partitioner.model import wire
+from partitioner.model import stored, wire
 from partitioner.model.interface import Caller, Entry, Kind
 from partitioner.model.program import Global
 from partitioner.model.ranges import round_up
@@ -18,29 +18,32 @@ MAX_POOLS = 64 * MIB
 POOL_BUDGET = 2 * MIB
 FULL_SESSIONS = 4  # that can fill their quotas at once
 CALLS_UNDER_WAY = 32
+RESERVE_BUDGET = MIB  # for other identities, once one has taken its share
+STORED_OBJECTS = 1024  # of one kind and owner, by default
+STORED_BUDGET = 8 * MIB
 
 
 _LIBRARY_NAMES = (
     "open_session", "open_session_as", "close_session", "session", "login", "error",
-    "strerror", "error_name", "last_status", "last_tee_result",
+    "strerror", "error_name", "last_status", "last_tee_result", "reset_lost_state",
 )  # fmt: skip
 
 
 def _alignment(inputs: Inputs) -> int:
     interface, halves = inputs.interface, inputs.halves
     wanted = [kind.type.align for kind in interface.kinds]
-    wanted += [shapes.element(p).align for entry in interface.entries for p in entry.parameters]
-    wanted += [plan.state.align for plan in halves.plan.entries if plan.state]
+    wanted += [blocks.alignment_of(entry, inputs.plan(entry.name)) for entry in interface.entries]
     return max([32, *wanted, *(cache.align for cache in halves.plan.caches.values())])
 
 
-def _entry(inputs: Inputs, entry: Entry, alignment: int) -> wire.Operation:
+def _entry(inputs: Inputs, entry: Entry) -> wire.Operation:
     plan = inputs.plan(entry.name)
-    operation = blocks.lay_out(entry, plan, alignment, inputs.halves.entries[entry.name].functions)
-    facts = next(facts for facts in inputs.analysis.entries if facts.name == entry.name)
+    operation = blocks.lay_out(entry, plan, inputs.halves.entries[entry.name].functions)
+    facts = inputs.facts(entry.name)
     for value in operation.values:
         value.written |= value.flow == "handle" and value.name in facts.written_handles
-    operation.saves_globals = not set(facts.written_globals).isdisjoint(inputs.interface.persistent)
+    operation.saves_globals = saving.saves(inputs, facts)
+    operation.can_undo = saving.can_undo(inputs, entry, facts)
     shared = operation.size * max(operation.batch, 1)
     if operation.commands and shared > MAX_BLOCK:
         raise InputError(
@@ -55,7 +58,9 @@ def _entry(inputs: Inputs, entry: Entry, alignment: int) -> wire.Operation:
 def _kind(inputs: Inputs, kind: Kind, number: int, alignment: int) -> wire.Pool:
     cache = inputs.halves.plan.caches.get(kind.name)
     cache_offset = round_up(max(kind.size, 1), alignment)
-    hooks = inputs.program.reached_from([kind.destructor, kind.restore])
+    hooks = inputs.program.reached_from(kind.hooks)
+    form = formats.of_kind(inputs, kind) if kind.stored else None
+    limit = min(STORED_OBJECTS, max(STORED_BUDGET // form.encoded_size, kind.quota)) if form else 0
     return wire.Pool(
         name=kind.name,
         number=number,
@@ -63,9 +68,12 @@ def _kind(inputs: Inputs, kind: Kind, number: int, alignment: int) -> wire.Pool:
         cache_offset=cache_offset,
         slot_size=cache_offset + (round_up(cache.size, alignment) if cache else 0),
         quota=kind.quota,
-        capacity=kind.quota,
+        share=kind.quota,
+        capacity=0,
         stored=kind.stored,
-        tag=text.tag(f"kind {kind.name}"),
+        format=form,
+        limit=kind.limit or limit,
+        tag=text.tag(f"kind {kind.formerly or kind.name}"),
         destructor=f"split_destroy_{kind.name}" if kind.destructor else None,
         restore=f"split_restore_{kind.name}" if kind.restore and kind.stored else None,
         saves_globals=not hooks.isdisjoint(inputs.interface.persistent),
@@ -82,9 +90,9 @@ def _kinds(inputs: Inputs, entries: list[wire.Operation], alignment: int) -> lis
             f"are 255 and {MAX_POOLS:,}: lower their quotas"
         )
     for kind in kinds:
-        kind.capacity *= min(max(POOL_BUDGET // one_session, 1), FULL_SESSIONS)
+        kind.share *= min(max(POOL_BUDGET // one_session, 1), FULL_SESSIONS)
     frame = max((entry.frame_size for entry in entries if len(entry.commands) > 1), default=0)
-    if frame:
+    if frame := round_up(frame, alignment):
         kinds.append(
             wire.Pool(
                 name=wire.CALL_KIND,
@@ -93,9 +101,14 @@ def _kinds(inputs: Inputs, entries: list[wire.Operation], alignment: int) -> lis
                 cache_offset=frame,
                 slot_size=frame,
                 quota=1,
-                capacity=min(max(POOL_BUDGET // frame, 1), CALLS_UNDER_WAY),
+                share=min(max(POOL_BUDGET // frame, 1), CALLS_UNDER_WAY),
+                capacity=0,
             )
         )
+    shares = sum(kind.share * kind.slot_size for kind in kinds)
+    for kind in kinds:
+        reserve = min(kind.share, -(-kind.share * RESERVE_BUDGET // shares))
+        kind.capacity = kind.share + reserve
     for before, kind in pairwise(kinds):
         kind.pool_start = before.pool_end
     return kinds
@@ -112,8 +125,21 @@ def _global(variable: Global) -> wire.Global:
         name=variable.name,
         thunk=f"split_global_{identifier(variable.id)}",
         size=variable.type.size,
-        tag=text.tag(f"global {variable.name}"),
     )
+
+
+def _guards(inputs: Inputs, service: wire.Layout, state: stored.Format) -> dict[str, wire.Guard]:
+    called = {
+        op.parts[command.part].thunk: op.name for op in service.entries for command in op.commands
+    }
+    for kind in inputs.interface.kinds:
+        pool = service.kind(kind.name)
+        for role, thunk in (("destructor", pool.destructor), ("restore", pool.restore)):
+            called |= {thunk: f"{role} of {kind.name}"} if thunk else {}
+        for each in kind.evolution.migrations:
+            called[formats.thunk_of(each, kind.name)] = f"migration {each.function}"
+    found = {thunk: saving.guard(inputs, inputs.facts(n), state) for thunk, n in called.items()}
+    return {thunk: guard for thunk, guard in found.items() if guard}
 
 
 def _name_functions(service: wire.Layout) -> None:
@@ -139,7 +165,7 @@ def _check_distinct(service: wire.Layout) -> None:
         [(command.id, command.name) for command in commands],
         [(command.name, command.name) for command in commands],
         [(kind.tag, kind.name) for kind in service.kinds if kind.stored],
-        [(variable.tag, variable.name) for variable in service.persistent],
+        [(text.tag(f"global {variable.name}"), variable.name) for variable in service.persistent],
     ]
     for pairs in named:
         seen: dict[int | str, str] = {}
@@ -159,7 +185,7 @@ def build(
             "the generated code has the prefix `split_`: give the service another name"
         )
     alignment = _alignment(inputs)
-    operations = [_entry(inputs, entry, alignment) for entry in interface.entries]
+    operations = [_entry(inputs, entry) for entry in interface.entries]
     kinds = _kinds(inputs, operations, alignment)
     callers = {name for operation in operations if operation.commands for name in operation.callers}
     if any(len(operation.commands) > 1 for operation in operations):
@@ -175,6 +201,7 @@ def build(
         prefix=identifier(interface.name),
         uuid=interface.uuid,
         version=interface.version,
+        soname=interface.soname,
         target=inputs.program.target,
         passive=interface.host == "passive",
         unsound=unsound,
@@ -183,9 +210,14 @@ def build(
         kinds=kinds,
         callers=[identify(name, interface.callers[name]) for name in sorted(callers)],
         persistent=[_global(inputs.globals[name]) for name in interface.persistent],
+        dropped=[change.old for change in interface.evolution.changes if not change.new],
         storage=interface.storage,
         keep_alive=bool(in_ta & set(inputs.analysis.globals) - set(interface.persistent)),
     )
     _name_functions(service)
     _check_distinct(service)
+    if service.persistent or service.dropped or any(kind.stored for kind in kinds):
+        service.state = formats.of_globals(inputs)
+        service.guards = _guards(inputs, service, service.state)
+    released.check(service, interface.released)
     return service

@@ -59,3 +59,13 @@ def padding(ctype: CType) -> list[Spot]:
             spots.append(Spot(end, start - end))
         end = max(end, stop)
     return [*spots, Spot(end, ctype.size - end)] if end < ctype.size else spots
+
+
+def meaning(ctype: CType) -> str:
+    """All that gives its bytes their sense. The names of types do not count."""
+    if ctype.element and ctype.category in ("array", "vector"):
+        return f"{meaning(ctype.element)}[{ctype.count}]"
+    members = (f"{f.name}@{f.bits or f.offset}:{meaning(f.type)}" for f in ctype.fields)
+    values = (f"{name}={value}" for name, value in sorted(ctype.enumerators))
+    sign = "signed " if ctype.signed else ""
+    return f"{sign}{ctype.category} {ctype.size} {{{','.join([*members, *values])}}}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from partitioner.glue import commands
+from partitioner.glue import commands, text
 from partitioner.glue.folder import Folder
 from partitioner.glue.source_half import SourceHalf
 from partitioner.model import wire
@@ -29,8 +29,9 @@ def context(half: SourceHalf, service: wire.Layout) -> dict[str, object]:
         for function, verb, kind in store.functions(half.inputs.program)
         if half.calls(function)
     ]
-    by_host = {operation.kind for operation in service.operations if operation.kind}
-    stored = by_host | {kind.name for _, kind in store_functions}
+    stored = [kind for kind in service.kinds if kind.format]
+    formats = [each for each in (service.state, *(kind.format for kind in stored)) if each]
+    olds = [migration.old for each in formats for migration in each.migrations]
     return {
         "service": service,
         "commands": [
@@ -42,14 +43,21 @@ def context(half: SourceHalf, service: wire.Layout) -> dict[str, object]:
         "uses": {
             "several": bool(several),
             "identity": service.uses_identity,
-            "storage": bool(stored or service.persistent),
+            "storage": service.state is not None,
             "close": any(operation.role == "close" for operation in service.operations),
         },
         "most_made": most(lambda value: value.flow == "new"),
         "most_spent": most(lambda value: value.flow == "handle" and value.consumed),
         "most_sizes": most(lambda value: value.length),
         "destructible": [kind for kind in service.kinds if kind.destructor],
-        "stored_kinds": [kind for kind in service.kinds if kind.name in stored],
+        "stored_kinds": stored,
+        "most_stored": {
+            "ENCODED": max((each.encoded_size for each in formats), default=1),
+            "FIELDS": max([1, *(len(s.fields) for each in formats for s in each.schemas)]),
+            "OBJECT": max((kind.size for kind in stored), default=1),
+            "OLD": max((old.size for old in olds), default=1),
+        },
+        "tag": text.tag,
         "store_functions": store_functions,
         "store_prototypes": _STORE_PROTOTYPES,
     }
@@ -62,9 +70,8 @@ def add_runtime(ta: Folder, service: wire.Layout, context: dict[str, object]) ->
     if service.kinds:
         ta.add_runtime("ta", "split_handles.c")
     if context["stored_kinds"]:
-        ta.add_runtime("ta", "split_objects.c")
-    if service.persistent:
-        ta.add_runtime("ta", "split_globals.c")
-    if context["stored_kinds"] or service.persistent:
+        ta.add_runtime("ta", "split_objects.c", "split_index.c")
+    if service.state:
+        ta.add_runtime("ta", "split_state.c", "split_fields.c", "split_format1.c")
         ta.add_template("split_formats.h", "ta/split_formats.h", context)
         ta.add_template("split_formats.c", "ta/split_formats.c", context)

@@ -7,7 +7,7 @@ statics. It names nothing else but with the prefix `split_`.
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from partitioner.glue import blocks, records
+from partitioner.glue import blocks, formats, records
 from partitioner.glue.source_half import SourceHalf
 from partitioner.model import wire
 from partitioner.model.program import CType, Function
@@ -21,6 +21,14 @@ class Thunk:
     statements: list[str]
     assertions: list[str] = field(default_factory=list)
     declared: bool = True  # in split_calls.h, and not by the source
+    # These are set if it may need a guard, which has the same parameters.
+    name: str = ""
+    parameters: list[str] = field(default_factory=list)
+    guard_prototype: str = ""
+
+    @property
+    def returns(self) -> bool:
+        return not self.prototype.startswith("void ")
 
 
 @dataclass(frozen=True)
@@ -124,6 +132,8 @@ def _for_part(half: SourceHalf, operation: wire.Operation, part: wire.Part) -> T
         unit=half.unit_with(half.inputs.halves.entries[entry.name].file),
         prototype=f"{'uint64_t' if word else 'void'} {part.thunk}({', '.join(declared) or 'void'})",
         statements=loads + body,
+        name=part.thunk,
+        parameters=[slot.name for slot in parameters],
         assertions=[f"sizeof({storage.type}) <= {storage.size}" for storage in storages],
     )
 
@@ -147,29 +157,42 @@ def _for_random(half: SourceHalf, function: Function) -> Thunk:
     )
 
 
+def _for_hook(half: SourceHalf, called: str, name: str, parameters: list[str]) -> Thunk:
+    """It gives 1 if the function refuses."""
+    function = half.inputs.functions[called]
+    call = f"{function.name}({', '.join(parameters)})"
+    is_void = function.result.category == "void"
+    return Thunk(
+        half.unit_of(function.unit, function.location.file),
+        f"int {name}({', '.join(f'void *{each}' for each in parameters)})",
+        [f"{call};", "return 0;"] if is_void else [f"return {call} != 0;"],
+        name=name,
+        parameters=parameters,
+    )
+
+
 def _for_kinds(half: SourceHalf, service: wire.Layout) -> Iterator[Thunk]:
     for kind in half.inputs.interface.kinds:
         pool = service.kind(kind.name)
-        if kind.destructor:
+        if kind.destructor and pool.destructor:
             function = half.inputs.functions[kind.destructor]
             yield Thunk(
                 half.unit_of(function.unit, function.location.file),
                 f"void {pool.destructor}(void *split_object)",
                 [f"{function.name}(split_object);"],
+                name=pool.destructor,
+                parameters=["split_object"],
             )
         if kind.restore and pool.restore:
-            function = half.inputs.functions[kind.restore]
-            call = f"{function.name}(split_object)"
-            yield Thunk(
-                half.unit_of(function.unit, function.location.file),
-                f"int {pool.restore}(void *split_object)",
-                [f"{call};", "return 0;"]
-                if function.result.category == "void"
-                else [f"return {call} != 0;"],
-            )
+            yield _for_hook(half, kind.restore, pool.restore, ["split_object"])
+        for each in kind.evolution.migrations:
+            name = formats.thunk_of(each, kind.name)
+            yield _for_hook(half, each.function, name, ["split_object", "split_before"])
 
 
 def _for_globals(half: SourceHalf, service: wire.Layout) -> Iterator[Thunk]:
+    for each in half.inputs.interface.evolution.migrations:
+        yield _for_hook(half, each.function, formats.thunk_of(each, "globals"), ["split_before"])
     for name, kept in zip(half.inputs.interface.persistent, service.persistent, strict=True):
         variable = half.inputs.globals[name]
         yield Thunk(
@@ -194,4 +217,9 @@ def collect(half: SourceHalf, service: wire.Layout) -> list[Thunk]:
     ]
     if half.side == "ta":
         thunks += [*_for_kinds(half, service), *_for_globals(half, service)]
+    for thunk in thunks:
+        if thunk.name in service.guards:
+            thunk.guard_prototype = thunk.prototype.replace(
+                thunk.name, service.callee(thunk.name), 1
+            )
     return thunks + [_for_random(half, function) for function in random_sources(half)]

@@ -106,6 +106,7 @@ class EntryFacts(Struct, kw_only=True):
     read_globals: list[str]
     written_globals: list[str]
     heap: int  # bytes that it may allocate
+    allocations: int = 0  # and in how many pieces
     functions: list[str]  # Function.id of all that it may execute
     frames: list[Frame]
 

@@ -53,6 +53,37 @@ class Entry(Struct, kw_only=True):
     trace_once: str | None = None  # the "why": the trace check tries one accepted input
 
 
+class Change(Struct, frozen=True):
+    """A stored name of an earlier version, and today's, or None if it is dropped."""
+
+    old: str
+    new: str | None
+    location: Location
+
+
+class Migration(Struct, kw_only=True):
+    """A function whose last parameter points to stored data that no longer loads by itself."""
+
+    function: str  # Function.id
+    location: Location
+    old: CType
+    secret: list[ByteRange]  # of `old`
+
+
+class Evolution(Struct, kw_only=True):
+    """How the stored data of earlier versions is read."""
+
+    changes: list[Change] = []
+    migrations: list[Migration] = []
+
+
+class Release(Struct, frozen=True):
+    """The service.json of a version that is in use."""
+
+    path: str
+    location: Location
+
+
 class Kind(Struct, kw_only=True):
     name: str
     location: Location
@@ -66,6 +97,15 @@ class Kind(Struct, kw_only=True):
     stored: list[ByteRange] = []  # empty if it cannot be stored
     host_storage: bool = True  # false if only the service's C code stores and loads it
     restore: str | None = None  # Function.id of `f(kind *)`, which rebuilds the other bytes
+    limit: int | None = None  # of stored objects for one owner
+    formerly: str | None = None  # the name under which its objects are stored, if not its own
+    evolution: Evolution = field(default_factory=Evolution)
+
+    @property
+    def hooks(self) -> list[str]:
+        """The ids of the functions that the glue calls on it."""
+        migrations = (migration.function for migration in self.evolution.migrations)
+        return [name for name in (self.destructor, self.restore, *migrations) if name]
 
 
 class Access(Struct, kw_only=True):
@@ -141,6 +181,8 @@ class Interface(Struct, kw_only=True):
     name: str
     uuid: str
     version: int = 1
+    soname: int = 1
+    released: list[Release] = []
     host: Literal["active", "passive"] = "active"
     entries: list[Entry]
     kinds: list[Kind] = []
@@ -152,6 +194,7 @@ class Interface(Struct, kw_only=True):
     pins: dict[str, Side] = {}
     callers: dict[str, Caller] = {}
     persistent: list[str] = []  # ids of globals that are kept in secure storage
+    evolution: Evolution = field(default_factory=Evolution)  # of those
     storage: Literal["ree", "rpmb"] = "ree"
     accepts_rollback: str | None = None  # the "why"
     flags: dict[Side, list[str]] = field(default_factory=dict)  # for each half's compiler
@@ -159,4 +202,11 @@ class Interface(Struct, kw_only=True):
     spec: str | None = None  # the path of the spec, if there is one
     spec_files: list[str] = []  # that, and all that it extends and imports
     backend: str | None = None
+
+    @property
+    def hooks(self) -> list[str]:
+        """The ids of the functions that the glue calls, besides the entries."""
+        of_globals = [migration.function for migration in self.evolution.migrations]
+        return [name for kind in self.kinds for name in kind.hooks] + of_globals
+
     states_uuid: bool = False  # else it is derived from the name

@@ -50,6 +50,7 @@ class CType(Struct, kw_only=True):
     element: "CType | None" = None  # of a pointer, an array or a vector
     count: int | None = None  # None for `[]` and for a variable length
     fields: list[Field] = []
+    enumerators: list[tuple[str, int]] = []
     annotations: list[Annotation] = []
 
 

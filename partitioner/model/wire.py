@@ -12,12 +12,14 @@ from msgspec import Struct
 from partitioner.model.interface import Side
 from partitioner.model.lengths import Expression
 from partitioner.model.ranges import ByteRange
+from partitioner.model.stored import Format
 from partitioner.model.target import Target
 
-FORMAT = 1
+FORMAT = 2
 WORD = 8
 STATUS_OFFSET = 0
 OUTCOME_OFFSET = 8
+RECEIPT_OFFSET = 12
 HEADER_SIZE = 16
 CLOSE = 1
 CANCEL = 2
@@ -26,8 +28,11 @@ NAME_RECORD = 48  # a listed name: its length in one byte, then its bytes
 NAMES_PER_PAGE = 32
 ERROR_HANDLE = 0x53500001
 ERROR_QUOTA = 0x53500002
+ERROR_STATE_LOST = 0x53500003
 
 Role = Literal["entry", "close", "cancel", "store", "load", "delete", "list"]
+# When a guarded call saves the persistent globals at a declassification.
+Guard = Literal["always", "changed"]
 
 
 class Spot(Struct, frozen=True):
@@ -114,6 +119,7 @@ class Operation(Struct, kw_only=True):
     name: str
     role: Role = "entry"
     function: str  # in the host library
+    signature: int = 0  # a hash of what its parameters mean
     size: int  # of the block
     fixed_size: int  # of the block without its values of variable length
     values: list[Value] = []
@@ -125,6 +131,7 @@ class Operation(Struct, kw_only=True):
     batch: int = 0
     callers: list[str] = []
     saves_globals: bool = False
+    can_undo: bool = False  # if they cannot be saved, they go back to what they were
     kind: str | None = None  # that a storage operation works on
 
     def value(self, name: str) -> Value:
@@ -150,13 +157,16 @@ class Pool(Struct, kw_only=True):
     cache_offset: int
     slot_size: int
     quota: int  # for one session
+    share: int  # for one identity
     capacity: int  # for all
     pool_start: int = 0
     stored: list[ByteRange] = []
-    tag: int = 0  # names the kind in secure storage
+    format: Format | None = None  # of those bytes
+    limit: int = 0  # of stored objects for one owner
+    tag: int = 0  # names the kind in secure storage, and when a handle is closed
     destructor: str | None = None  # thunks
     restore: str | None = None
-    saves_globals: bool = False  # one of those two may write a persistent global
+    saves_globals: bool = False  # those, or a migration, may write a persistent global
 
     @property
     def cache_size(self) -> int:
@@ -184,7 +194,6 @@ class Global(Struct, kw_only=True):
     name: str
     thunk: str
     size: int
-    tag: int
 
 
 class Build(Struct, kw_only=True):
@@ -209,7 +218,8 @@ class Layout(Struct, kw_only=True):
     name: str
     prefix: str
     uuid: str
-    version: int
+    version: int  # the TA's
+    soname: int  # the library's
     target: Target
     passive: bool
     unsound: bool
@@ -218,6 +228,9 @@ class Layout(Struct, kw_only=True):
     kinds: list[Pool]  # one named CALL_KIND holds the frames of entries of several calls
     callers: list[Caller] = []
     persistent: list[Global] = []
+    state: Format | None = None  # of those, if anything is stored
+    dropped: list[str] = []  # globals and kinds whose stored data is given up
+    guards: dict[str, Guard] = {}  # by thunk
     storage: Literal["ree", "rpmb"] = "ree"
     keep_alive: bool = False
 
@@ -240,6 +253,10 @@ class Layout(Struct, kw_only=True):
     def uses_identity(self) -> bool:
         """Whether a session must know its client: to admit it, or to find its stored objects."""
         return bool(self.callers) or any(operation.kind for operation in self.operations)
+
+    def callee(self, thunk: str) -> str:
+        """What the glue calls to reach a thunk."""
+        return thunk.replace("split_", "split_guard_", 1) if thunk in self.guards else thunk
 
     def operation(self, name: str) -> Operation:
         return next(operation for operation in self.operations if operation.name == name)

@@ -1,26 +1,23 @@
 """Emits ta/: the glue's commands, with OP-TEE's entry points, storage, heap and build files."""
 
-from typing import NamedTuple
-
 from partitioner.glue import folder
 from partitioner.glue import ta as portable
 from partitioner.glue.inputs import Inputs
 from partitioner.glue.render import Stock
 from partitioner.glue.source_half import SourceHalf
 from partitioner.model import wire
-from partitioner.optee import libc, sizes
-
-
-class Sizes(NamedTuple):
-    stack: int
-    heap: int
+from partitioner.model.interface import Caller
+from partitioner.optee import callers, libc, sizes
+from partitioner.optee.sizes import Sizes
 
 
 def emit(stock: Stock, inputs: Inputs, service: wire.Layout) -> tuple[folder.Folder, Sizes]:
     half = SourceHalf(inputs, "ta")
     libc.check_can_link(half)
     ta = folder.start(stock, half, service, {name: f"split_{name}" for name in half.heap_functions})
-    needed = Sizes(sizes.stack(inputs), sizes.heap(inputs, service, bool(ta.build.externals)))
+    needed = sizes.of(
+        inputs, service, allocates=bool(half.heap_functions), has_externals=bool(ta.build.externals)
+    )
 
     wrappers = libc.wrappers(half.words)
     ta.copied |= wrappers
@@ -28,15 +25,16 @@ def emit(stock: Stock, inputs: Inputs, service: wire.Layout) -> tuple[folder.Fol
         **portable.context(half, service),
         "libc": libc.FOLDER if wrappers else None,
         "sizes": needed,
+        "root": callers.identify("root", Caller("user", 0)),
         "storage": f"TEE_STORAGE_PRIVATE_{service.storage.upper()}",
     }
     ta.add_template("split_ta.c", "ta/split_ta.c", context)
     portable.add_runtime(ta, service, context)
-    ta.add_runtime("ta", "measure_stack.py")
+    ta.add_runtime("ta", "measure_stack.py", "split_clients.h", "split_clients.c")
     if half.heap_functions:
         ta.add_runtime("ta", "split_heap.c")
-    if context["stored_kinds"] or service.persistent:
-        ta.add_runtime("ta", "split_storage.h", "split_files.c")
+    if service.state:
+        ta.add_runtime("ta", "split_storage.h", "split_files.h", "split_files.c")
     for name in ("user_ta_header_defines.h", "Makefile", "sub.mk"):
         ta.add_template(name, f"ta/{name}", {**context, "build": ta.build})
     return ta, needed

@@ -57,6 +57,9 @@ def _eva_jobs(
     for op in space.service.entries:
         if len(op.commands) > 1:
             yield partial(not_covered, op.name, "the entry is cut into several calls of the TA")
+    formats = (space.service.state, *(kind.format for kind in space.service.kinds))
+    for migration in (each for form in formats if form for each in form.migrations):
+        yield partial(not_covered, migration.thunk, "it is a migration function")
     try:
         checker = secrecy.Checker(space, service, invariants, unrolled)
     except stubs.NotCovered as reason:

@@ -32,6 +32,9 @@ WORDS: dict[str, tuple[Invariant, str]] = {
     "right_reply": ("I3", "each output is what the service left for it"),
     "whole_reply": ("I3", "on success the service ran, and every output is written once"),
     "saved_first": ("I3", "there is no reply unless persistent globals were saved"),
+    "ends_there": ("I3", "an entry that could not save before a declassification has no reply"),
+    "receipt": ("I3", "the receipt is written exactly when the command succeeded"),
+    "own_share": ("I3", "what a call takes is counted for the caller's identity"),
     "wiped": ("I3", "the private frame is wiped on every path"),
     "stack_wiped": ("I3", "the stack is wiped on every path"),
     "handles_released": ("I3", "exactly the consumed and the undelivered handles are closed"),
@@ -59,8 +62,9 @@ ASSUMPTIONS = [
     "summary of the commands. That each summary matches what is proved of its code is by review.",
     "The TEE runs one call at a time, gives the TA its own copy of the parameters, and checks "
     "that a memref lies outside the TA's memory. Its API does what GlobalPlatform says.",
-    "The runtime for storage, entropy and the heap, the is_<caller> checks, and the entry points "
-    "that create the TA and open a session are tested and not proved.",
+    "The runtime for storage, entropy, the heap and fair shares, the guards that end an entry "
+    "early, the is_<caller> checks, and the entry points that create the TA and open a session "
+    "are tested and not proved. The secrecy check takes every entry to run to its end.",
     "Externals keep their declared flows, and the reason for each release is true.",
     "Interface and secrecy hold of runs in which the service's own code has no runtime error. "
     "The safety check shows that where it passes.",

@@ -40,13 +40,15 @@ class EntryContract:
         self.slots = thunks.slots(op, self.part)
         self.returns_word = thunks.returns_word(op, self.part)
         self.has_status = op.has_status and self.part.returns
+        self.is_guarded = self.part.thunk in service.guards
         self.handles = [value for value in op.values if value.flow == "handle"]
         self.new = [value for value in op.values if value.flow == "new"]
 
     @property
     def prototype(self) -> str:
         parameters = ", ".join(slot.declaration for slot in self.slots) or "void"
-        return f"{'uint64_t' if self.returns_word else 'void'} {self.part.thunk}({parameters})"
+        name = self.service.callee(self.part.thunk)
+        return f"{'uint64_t' if self.returns_word else 'void'} {name}({parameters})"
 
     def _word(self, value: Value) -> str:
         return f"first_read({value.offset}, {value.size})"
@@ -162,6 +164,8 @@ class EntryContract:
         yield "whole_reply", rf"(\result == 0 ==> ran == 1) && ({either(must)} ==> written == 1)"
         if self.op.saves_globals:
             yield "saved_first", r"written != 0 || \result == 0 ==> saved == 1"
+        if self.is_guarded:
+            yield "ends_there", r"ran == 1 && halted ==> written == 0 && \result != 0"
 
     def outcomes(self) -> Iterator[Clause]:
         """What must hold when the command returns."""
@@ -171,18 +175,24 @@ class EntryContract:
         yield from self._reply()
         yield "wiped", "held == HOLDS_ZERO"
         spent = [f"ran == 1 && token == {self._word(v)}" for v in self.handles if v.consumed]
+        halted = "halted" if self.is_guarded else r"\false"
+        written = [v for v in self.handles if v.written and self.is_guarded]
+        discarded = [f"ran == 1 && halted && token == {self._word(v)}" for v in written]
         dropped = [
             f"made >= {count} && token == new_handle({count}) && !({self._is_due(value)})"
             for count, value in enumerate(self.new, 1)
         ]
-        closed = f"token_closed == 1 <==> {either(spent + dropped)}"
+        closed = f"token_closed == 1 <==> {either(spent + dropped + discarded)}"
         yield "handles_released", f"made <= {len(self.new)} && ({closed})"
         if spent:
-            yield "destroyed", f"{either(spent)} ==> token_destroyed == 1"
+            yield "destroyed", f"{either(spent)} && !{either(discarded)} ==> token_destroyed == 1"
         caches = []
         for value in self.handles:
             kind = self.service.kind(value.kind)
-            if value.written and not value.consumed and kind.cache_size:
+            if (value.written or self.is_guarded) and not value.consumed and kind.cache_size:
+                due = f"!{halted}" if value.written else halted
                 at = f"pool_watch - object_at({self._found(value)})"
-                caches.append(f"ran == 1 && {kind.cache_offset} <= {at} < {kind.slot_size}")
+                caches.append(
+                    f"ran == 1 && {due} && {kind.cache_offset} <= {at} < {kind.slot_size}"
+                )
         yield "caches", f"pool_wiped == 1 <==> {either(caches)}"

@@ -10,7 +10,7 @@ from partitioner.prove import claims, contracts, frama
 from partitioner.prove.results import Goal
 
 STEPS = 200_000  # several times what any goal has needed
-TABLE_FUNCTIONS = ("split_find", "split_open", "split_close", "split_close_all")
+TABLE_FUNCTIONS = ("split_find", "split_open", "split_close", "split_close_all", "split_has_tag")
 SOURCES = {"dispatch": "split_ta.c", "commands": "split_ta.c", "handles": "split_handles.c"}
 
 # The second means that it is proved given others, each of which is a goal or an assumption.

@@ -18,7 +18,7 @@ from partitioner.glue.source_half import HEAP_FUNCTIONS
 from partitioner.model import wire
 from partitioner.model.evidence import Evidence
 from partitioner.model.halves import Half
-from partitioner.model.interface import Interface, SecretObject
+from partitioner.model.interface import Evolution, Interface, SecretObject
 from partitioner.model.program import Field, Program, Source, Variable
 from partitioner.model.service import Service
 from partitioner.recheck.harness import Call
@@ -129,12 +129,17 @@ def _interface(
     def first(original: str | None, prefix: str = "") -> str | None:
         return next(iter(ids(original, prefix)), None) if original else None
 
+    def evolved(evolution: Evolution) -> Evolution:
+        migrations = [replace(m, function=ids(m.function)[0]) for m in evolution.migrations]
+        return Evolution(migrations=migrations)
+
     kinds = [
         replace(
             kind,
             size=model.kind(kind.name).slot_size,
             destructor=first(kind.destructor),
             restore=first(kind.restore),
+            evolution=evolved(kind.evolution),
         )
         for kind in declared.kinds
     ]
@@ -164,6 +169,7 @@ def _interface(
         declassifications=exports,
         timing_ok={new: why for old, why in declared.timing_ok.items() for new in ids(old)},
         pins={},
+        evolution=evolved(declared.evolution),
         persistent=[new for old in declared.persistent for new in ids(old)],
     )
 
@@ -224,5 +230,6 @@ def check(service: Service, files: Mapping[str, str], folder: Path) -> Evidence:
     secrets = _secrets(service, emitted, {ta / SOURCE: service.halves.ta, folder / "twins": twins})
     interface = _interface(service, model, calls, emitted, secrets)
     emitted = frontend.with_secrets(emitted, interface.secrets)
-    evidence.findings = [_reworded(each) for each in engine.analyse(emitted, interface).findings]
+    findings = engine.analyse(emitted, interface, with_glue=True).findings
+    evidence.findings = [_reworded(each) for each in findings]
     return evidence

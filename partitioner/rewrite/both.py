@@ -63,9 +63,10 @@ def _roots(interface: Interface, plan: Plan, cloner: Cloner) -> dict[Side, _Root
             root = cloner.clone(part.copy).name if part.copy else entry.function
             roots[part.side].setdefault(f"`{entry.name}`", []).append(root)
     for kind in interface.kinds:
-        if needed := [each for each in (kind.destructor, kind.restore) if each]:
-            roots["ta"][f"the kind `{kind.name}`"] = needed
-    roots["ta"]["storage"] = interface.persistent
+        if kind.hooks:
+            roots["ta"][f"the kind `{kind.name}`"] = kind.hooks
+    migrations = [each.function for each in interface.evolution.migrations]
+    roots["ta"]["storage"] = interface.persistent + migrations
     return roots
 
 

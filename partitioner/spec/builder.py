@@ -107,7 +107,7 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
         items = [item for v in values for item in (v if isinstance(v, tuple) else [v])]
         return Clause(self.name(children), tuple(items))
 
-    setting = paths = names = entry_option = kind_option = external_option = _clause
+    setting = paths = names = rename = entry_option = kind_option = external_option = _clause
 
     def _modified(self, keyword: str, children: Children) -> Clause:
         *modifiers, items = filter(None, children)

@@ -10,7 +10,7 @@ from partitioner.base.wording import listed
 from partitioner.model.interface import Kind
 from partitioner.model.program import CType
 from partitioner.model.ranges import ByteRange, merged
-from partitioner.spec import shapes, store, syntax
+from partitioner.spec import evolution, shapes, store, syntax
 from partitioner.spec.marks import Marks
 from partitioner.spec.names import Names, unknown
 from partitioner.spec.roles import Role
@@ -18,6 +18,8 @@ from partitioner.spec.shapes import MAX_OBJECT_BYTES
 from partitioner.spec.syntax import Clause, Expression, Name, Range
 
 MAX_QUOTA = 4096
+MAX_LIMIT = 1 << 20
+_OF_STORED = ("restore", "limit", "formerly", *evolution.WORDS)
 
 _BYTE = CType(category="integer", spelling="unsigned char", canonical="unsigned char", size=1)
 _BYTE_NAMES = (None, "uint8_t", "int8_t")
@@ -188,9 +190,11 @@ class Kinds:
         options = self._declared[name].options if name in self._declared else []
         for option in options:
             self._apply(option, kind, unit)
-        if kind.restore and not kind.stored:
-            where = next(o.keyword.location for o in options if o.keyword.text == "restore")
-            raise InputError(where, f"`{name}` is never stored", "say what to keep, with `store`")
+        for word in (option.keyword for option in options):
+            if word.text in _OF_STORED and not kind.stored:
+                fix = "say what to keep, with `store`"
+                raise InputError(word.location, f"`{name}` is never stored", fix)
+        kind.evolution = evolution.read(options, kind, self.names, self.marks)
         return kind
 
     def _apply(self, option: Clause, kind: Kind, unit: int) -> None:
@@ -201,6 +205,10 @@ class Kinds:
                 kind.host_storage = False
             case "quota", (Expression() as value,):
                 kind.quota = self.names.constant(value, unit, 1, MAX_QUOTA)
+            case "limit", (Expression() as value,):
+                kind.limit = self.names.constant(value, unit, 1, MAX_LIMIT)
+            case "formerly", (Name() as name,):
+                kind.formerly = name.text
             case "cache", (Expression() as value,):
                 kind.cache_limit = self.names.constant(value, unit, 0, MAX_OBJECT_BYTES)
             case "secret", _:

@@ -115,7 +115,13 @@ class _Reader:
         chain = (*chain, path)
         if header.base:
             base = self.service(self._find(header.base, [header.base.folder], chain), chain)
-            spec.statements += base.statements
+            # Releases belong to a UUID.
+            spec.statements += [
+                each
+                for each in base.statements
+                if base.uuid == spec.uuid
+                or not (isinstance(each, Clause) and each.keyword.text == "released")
+            ]
             if base.uuid == spec.uuid:
                 message = f"`{spec.name}` has the UUID of its base, and so can read its stored keys"
                 spec.warnings.append(warning(message, name.location, "give it a `uuid` of its own"))

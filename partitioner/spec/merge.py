@@ -1,9 +1,20 @@
 """Merges the annotations of a program and its spec into one checked Interface."""
 
 from partitioner.base.diagnostics import Diagnostic, warning
+from partitioner.base.errors import InputError
 from partitioner.model.interface import Interface, SecretObject
 from partitioner.model.program import Program
-from partitioner.spec import contracts, dialect, entries, examples, marks, policy, sources, syntax
+from partitioner.spec import (
+    contracts,
+    dialect,
+    entries,
+    evolution,
+    examples,
+    marks,
+    policy,
+    sources,
+    syntax,
+)
 from partitioner.spec.kinds import Kinds
 from partitioner.spec.loader import Spec, number
 from partitioner.spec.names import Names
@@ -18,6 +29,7 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
     offered = entries.read(spec, names, said, kinds, callers)
     externals = contracts.externals(spec, names, kinds)
     versions = [number(clause.tokens[0], MAX_UINT32) for clause in spec.clauses("version")]
+    sonames = [number(clause.tokens[0], MAX_UINT32) for clause in spec.clauses("soname")]
     # An entry's parameters say for themselves which of their bytes are secret.
     described = {SecretObject(p.name, p.location) for entry in offered for p in entry.parameters}
 
@@ -29,6 +41,9 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
         states_uuid=spec.states_uuid,
         uuid=spec.uuid,
         version=versions[-1] if versions else 1,
+        soname=sonames[-1] if sonames else 1,
+        released=evolution.releases(spec),
+        evolution=evolution.read(spec.clauses(*evolution.WORDS), None, names, said),
         host=spec.setting("host", ("active", "passive")),
         entries=offered,
         kinds=list(kinds.used.values()),
@@ -49,6 +64,9 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
     )
     may_roll_back = interface.storage == "ree" and interface.accepts_rollback is None
     interface.persistent = policy.persistent(spec, names, may_roll_back=may_roll_back)
+    for migration in [] if interface.persistent else interface.evolution.migrations:
+        fix = "a kind's `migrate` stands among its options"
+        raise InputError(migration.location, "there is no persistent global to migrate", fix)
     interface.examples, left_out = examples.read(spec, names, interface)
     warnings = spec.warnings + said.warnings + left_out + _warnings(interface, spec)
     return interface, list({(w.message, w.location): w for w in warnings}.values())

@@ -5,6 +5,7 @@
 
 NAME := mlkem768
 VERSION := 1
+SONAME := 1
 O ?= out
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
@@ -22,7 +23,7 @@ glue := split_api.c split_run.c split_names.c split_session.c
 service := 
 externals := 
 objects := $(patsubst %,$O/%.o,$(glue) $(service) $(externals))
-shared := lib$(NAME).so.$(VERSION)
+shared := lib$(NAME).so.$(SONAME)
 
 flags := -O2 -O2 -mtune=cortex-a53 -g -fPIC -fno-semantic-interposition -pthread -I. -MMD
 $(patsubst %,$O/%.o,$(glue)): flags += -Wall -Wextra $(TEEC_CFLAGS)

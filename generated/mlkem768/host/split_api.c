@@ -32,7 +32,7 @@ static const struct {
 		{"MLKEM768_ERROR_HANDLE",
 		 "the handle is closed, not this session's, or given twice"},
 	[SPLIT_ERROR_QUOTA] = {"MLKEM768_ERROR_QUOTA",
-			       "no more handles of this kind can be open"},
+			       "this session or identity has reached a limit"},
 	[SPLIT_ERROR_DENIED] = {"MLKEM768_ERROR_DENIED",
 				"this identity may not make the call"},
 	[SPLIT_ERROR_NOT_FOUND] = {"MLKEM768_ERROR_NOT_FOUND",
@@ -55,12 +55,25 @@ static const struct {
 	[SPLIT_ERROR_PROTOCOL] = {"MLKEM768_ERROR_PROTOCOL",
 				  "the library and the TA do not agree"},
 	[SPLIT_ERROR_TEE] = {"MLKEM768_ERROR_TEE", "the TEE reported an error"},
+	[SPLIT_ERROR_FORKED] = {"MLKEM768_ERROR_FORKED",
+				"another process opened this session; open a "
+				"new one after fork"},
+	[SPLIT_ERROR_STATE_LOST] = {"MLKEM768_ERROR_STATE_LOST",
+				    "the service's stored state is lost; "
+				    "restore its storage or reset it"},
+	[SPLIT_ERROR_NO_RPMB] =
+		{"MLKEM768_ERROR_NO_RPMB",
+		 "the service keeps its data in RPMB, and the TEE has none"},
+	[SPLIT_ERROR_DOWNGRADE] = {"MLKEM768_ERROR_DOWNGRADE",
+				   "a later version of the TA has run here, so "
+				   "this one is refused"},
 };
 
 static size_t split_error_index(mlkem768_error error)
 {
-	return (size_t)error < SPLIT_ERROR_TEE ? (size_t)error
-					       : SPLIT_ERROR_TEE;
+	return (size_t)error < sizeof(errors) / sizeof(*errors)
+		       ? (size_t)error
+		       : SPLIT_ERROR_TEE;
 }
 
 const char *mlkem768_strerror(mlkem768_error error)
@@ -107,18 +120,23 @@ void mlkem768_close_session(mlkem768_session *session)
 	split_close_session((struct split_session *)session);
 }
 
+mlkem768_error mlkem768_reset_lost_state(void)
+{
+	return (mlkem768_error)split_reset_lost_state(&service);
+}
+
 mlkem768_error mlkem768_key_close(mlkem768_session *session,
 				  mlkem768_key_handle handle)
 {
 	return (mlkem768_error)split_close_handle(
-		(struct split_session *)session, 0, handle.id);
+		(struct split_session *)session, 0x6885ff1f, handle.id);
 }
 
 mlkem768_error mlkem768_key_store(mlkem768_session *session,
 				  mlkem768_key_handle handle, const char *name)
 {
 	return (mlkem768_error)split_use_name((struct split_session *)session,
-					      0x7a649a5e, name, &handle.id);
+					      0x711b7884, name, &handle.id);
 }
 
 mlkem768_error mlkem768_key_load(mlkem768_session *session,
@@ -127,13 +145,13 @@ mlkem768_error mlkem768_key_load(mlkem768_session *session,
 	if (!handle)
 		return MLKEM768_ERROR_ARGUMENT;
 	return (mlkem768_error)split_use_name((struct split_session *)session,
-					      0x77012442, name, &handle->id);
+					      0x657a906a, name, &handle->id);
 }
 
 mlkem768_error mlkem768_key_delete(mlkem768_session *session, const char *name)
 {
 	return (mlkem768_error)split_use_name((struct split_session *)session,
-					      0x7ecabdc8, name, NULL);
+					      0x6ea925be, name, NULL);
 }
 
 mlkem768_error mlkem768_key_list(mlkem768_session *session,
@@ -141,35 +159,35 @@ mlkem768_error mlkem768_key_list(mlkem768_session *session,
 				 void *context)
 {
 	return (mlkem768_error)split_list_names((struct split_session *)session,
-						0x63927c26, visit, context);
+						0x633eb534, visit, context);
 }
 
 mlkem768_error mlkem768_secret_close(mlkem768_session *session,
 				     mlkem768_secret_handle handle)
 {
 	return (mlkem768_error)split_close_handle(
-		(struct split_session *)session, 1, handle.id);
+		(struct split_session *)session, 0x158f1e68, handle.id);
 }
 
 mlkem768_error mlkem768_peer_close(mlkem768_session *session,
 				   mlkem768_peer_handle handle)
 {
 	return (mlkem768_error)split_close_handle(
-		(struct split_session *)session, 2, handle.id);
+		(struct split_session *)session, 0x9a10e3c3, handle.id);
 }
 
 mlkem768_error mlkem768_sender_close(mlkem768_session *session,
 				     mlkem768_sender_handle handle)
 {
 	return (mlkem768_error)split_close_handle(
-		(struct split_session *)session, 3, handle.id);
+		(struct split_session *)session, 0xf17f4a13, handle.id);
 }
 
 mlkem768_error mlkem768_recipient_close(mlkem768_session *session,
 					mlkem768_recipient_handle handle)
 {
 	return (mlkem768_error)split_close_handle(
-		(struct split_session *)session, 4, handle.id);
+		(struct split_session *)session, 0x63f60746, handle.id);
 }
 
 static enum split_error split_start_keygen(struct split_call *call)
@@ -199,7 +217,7 @@ static enum split_error split_finish_keygen(struct split_call *call)
 
 static const struct split_entry split_entry_keygen = {
 	.service = &service,
-	.command = 0x791e8e92,
+	.command = 0x54dbfca4,
 	.batch = 16,
 	.size = 1216,
 	.fixed_size = 1216,
@@ -269,7 +287,7 @@ static enum split_error split_finish_public_key(struct split_call *call)
 
 static const struct split_entry split_entry_public_key = {
 	.service = &service,
-	.command = 0x59b4e1c6,
+	.command = 0x76928234,
 	.batch = 1,
 	.size = 1216,
 	.fixed_size = 1216,
@@ -328,7 +346,7 @@ static enum split_error split_finish_decaps(struct split_call *call)
 
 static const struct split_entry split_entry_decaps = {
 	.service = &service,
-	.command = 0x7b72fc1a,
+	.command = 0x65dc184c,
 	.batch = 16,
 	.size = 1120,
 	.fixed_size = 1120,
@@ -417,7 +435,7 @@ static const size_t split_variable_confirm[] = {64};
 
 static const struct split_entry split_entry_confirm = {
 	.service = &service,
-	.command = 0x5f7c8924,
+	.command = 0x636f99e0,
 	.batch = 1,
 	.size = 128,
 	.fixed_size = 64,
@@ -489,7 +507,7 @@ static enum split_error split_finish_import_key(struct split_call *call)
 
 static const struct split_entry split_entry_import_key = {
 	.service = &service,
-	.command = 0x76e41756,
+	.command = 0x665c54dc,
 	.batch = 1,
 	.size = 96,
 	.fixed_size = 96,
@@ -557,7 +575,7 @@ static enum split_error split_finish_import_peer(struct split_call *call)
 
 static const struct split_entry split_entry_import_peer = {
 	.service = &service,
-	.command = 0x59287004,
+	.command = 0x4328400c,
 	.batch = 1,
 	.size = 1216,
 	.fixed_size = 1216,
@@ -621,7 +639,7 @@ static enum split_error split_finish_peer_public_key(struct split_call *call)
 
 static const struct split_entry split_entry_peer_public_key = {
 	.service = &service,
-	.command = 0x5ed56ebe,
+	.command = 0x4fdc9bfe,
 	.batch = 1,
 	.size = 1216,
 	.fixed_size = 1216,
@@ -686,7 +704,7 @@ static enum split_error split_finish_encaps(struct split_call *call)
 
 static const struct split_entry split_entry_encaps = {
 	.service = &service,
-	.command = 0x4197ad6e,
+	.command = 0x4ce7aaec,
 	.batch = 16,
 	.size = 1120,
 	.fixed_size = 1120,
@@ -813,7 +831,7 @@ static const size_t split_variable_setup_sender[] = {1152, 2176, 2432};
 
 static const struct split_entry split_entry_setup_sender = {
 	.service = &service,
-	.command = 0x7ac35200,
+	.command = 0x6a1cb780,
 	.batch = 1,
 	.size = 3456,
 	.fixed_size = 1152,
@@ -946,7 +964,7 @@ static const size_t split_variable_setup_recipient[] = {1152, 2176, 2432};
 
 static const struct split_entry split_entry_setup_recipient = {
 	.service = &service,
-	.command = 0x77d6eff4,
+	.command = 0x4364d52a,
 	.batch = 1,
 	.size = 3456,
 	.fixed_size = 1152,
@@ -1115,7 +1133,7 @@ static const size_t split_variable_seal_first[] = {1184, 2208,	2464,
 
 static const struct split_entry split_entry_seal_first = {
 	.service = &service,
-	.command = 0x4c93a844,
+	.command = 0x7bfa754c,
 	.batch = 1,
 	.size = 37312,
 	.fixed_size = 1184,
@@ -1290,7 +1308,7 @@ static const size_t split_variable_open_first[] = {1184, 2208,	2464,
 
 static const struct split_entry split_entry_open_first = {
 	.service = &service,
-	.command = 0x6632459c,
+	.command = 0x52ac322e,
 	.batch = 1,
 	.size = 37312,
 	.fixed_size = 1184,
@@ -1410,7 +1428,7 @@ static const size_t split_variable_seal[] = {64, 16480, 17504};
 
 static const struct split_entry split_entry_seal = {
 	.service = &service,
-	.command = 0x73275792,
+	.command = 0x4def4ab8,
 	.batch = 1,
 	.size = 33888,
 	.fixed_size = 64,
@@ -1517,7 +1535,7 @@ static const size_t split_variable_open[] = {64, 16448, 17472};
 
 static const struct split_entry split_entry_open = {
 	.service = &service,
-	.command = 0x6ffbd474,
+	.command = 0x5478d130,
 	.batch = 1,
 	.size = 33888,
 	.fixed_size = 64,
@@ -1615,7 +1633,7 @@ static const size_t split_variable_sender_export[] = {64, 8224};
 
 static const struct split_entry split_entry_sender_export = {
 	.service = &service,
-	.command = 0x6cebec02,
+	.command = 0x6c9fe4ac,
 	.batch = 1,
 	.size = 9248,
 	.fixed_size = 64,
@@ -1712,7 +1730,7 @@ static const size_t split_variable_recipient_export[] = {64, 8224};
 
 static const struct split_entry split_entry_recipient_export = {
 	.service = &service,
-	.command = 0x44c4be44,
+	.command = 0x7f61c876,
 	.batch = 1,
 	.size = 9248,
 	.fixed_size = 64,
@@ -1795,7 +1813,7 @@ static const size_t split_variable_pin[] = {1216};
 
 static const struct split_entry split_entry_pin = {
 	.service = &service,
-	.command = 0x4a1414ea,
+	.command = 0x40264f7e,
 	.batch = 1,
 	.size = 1280,
 	.fixed_size = 1216,
@@ -1865,7 +1883,7 @@ static const size_t split_variable_unpin[] = {32};
 
 static const struct split_entry split_entry_unpin = {
 	.service = &service,
-	.command = 0x4adf4766,
+	.command = 0x5700386a,
 	.batch = 1,
 	.size = 96,
 	.fixed_size = 32,
@@ -1912,7 +1930,7 @@ static enum split_error split_finish_lock(struct split_call *call
 
 static const struct split_entry split_entry_lock = {
 	.service = &service,
-	.command = 0x766d79c0,
+	.command = 0x641147de,
 	.batch = 1,
 	.size = 32,
 	.fixed_size = 32,
@@ -1988,7 +2006,7 @@ static const size_t split_variable_find_pinned[] = {32};
 
 static const struct split_entry split_entry_find_pinned = {
 	.service = &service,
-	.command = 0x59793252,
+	.command = 0x7ab616be,
 	.batch = 1,
 	.size = 96,
 	.fixed_size = 32,
@@ -2074,7 +2092,7 @@ static const size_t split_variable_list_pinned[] = {64};
 
 static const struct split_entry split_entry_list_pinned = {
 	.service = &service,
-	.command = 0x5c597aec,
+	.command = 0x5ef6eef2,
 	.batch = 1,
 	.size = 128,
 	.fixed_size = 64,
@@ -2132,7 +2150,7 @@ static enum split_error split_finish_is_locked(struct split_call *call)
 
 static const struct split_entry split_entry_is_locked = {
 	.service = &service,
-	.command = 0x7eaa50ce,
+	.command = 0x739839ea,
 	.batch = 1,
 	.size = 32,
 	.fixed_size = 32,

@@ -29,7 +29,14 @@ enum split_error {
 	SPLIT_ERROR_DEAD,
 	SPLIT_ERROR_PROTOCOL,
 	SPLIT_ERROR_TEE,
+	SPLIT_ERROR_FORKED,
+	SPLIT_ERROR_STATE_LOST,
+	SPLIT_ERROR_NO_RPMB,
+	SPLIT_ERROR_DOWNGRADE,
 };
+
+/* What stands where the TA is to write a result code, until it does. */
+#define SPLIT_UNWRITTEN 0x535000ff
 
 enum split_login {
 	SPLIT_LOGIN_USER,
@@ -71,7 +78,10 @@ enum split_error split_open_session(struct split_session **session,
 				    enum split_login login, uint32_t group);
 void split_close_session(struct split_session *session);
 enum split_error split_close_handle(struct split_session *session,
-				    unsigned int kind, uint64_t handle);
+				    uint32_t kind, uint64_t handle);
+enum split_error split_reset_lost_state(const struct split_service *service);
+/* Takes the session's lock, unless another process opened the session. */
+enum split_error split_lock(struct split_session *session);
 enum split_error split_error_of(uint32_t result);
 /* These need the session's lock. */
 enum split_error split_invoke(struct split_session *session, uint32_t command,

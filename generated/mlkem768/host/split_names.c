@@ -27,7 +27,9 @@ enum split_error split_use_name(struct split_session *session, uint32_t command,
 	if (!session || !end || end == name)
 		return SPLIT_ERROR_ARGUMENT;
 
-	pthread_mutex_lock(&session->lock);
+	error = split_lock(session);
+	if (error)
+		return error;
 	block = session->shared.buffer;
 	split_put(block + AT_NAME_SIZE, 8, (uint64_t)(end - name));
 	split_put(block + AT_HANDLE, 8, handle ? *handle : 0);
@@ -85,7 +87,9 @@ enum split_error split_list_names(struct split_session *session,
 	if (!session || !visit)
 		return SPLIT_ERROR_ARGUMENT;
 
-	pthread_mutex_lock(&session->lock);
+	error = split_lock(session);
+	if (error)
+		return error;
 	for (size_t asked = 0; !error && count == asked; asked += PAGE)
 		error = read_page(session, command, &records, &count);
 	pthread_mutex_unlock(&session->lock);

@@ -85,6 +85,9 @@ static void run_together(const struct space *space, char *args, size_t count)
 
 	if (!ready)
 		return;
+	for (size_t slot = 0; ready > 1 && slot < ready; slot++)
+		split_put(space->blocks + slot * entry->size + AT_OUTCOME, 4,
+			  SPLIT_UNWRITTEN);
 	sent = split_invoke(space->session, entry->command + (ready > 1), 0,
 			    ready * entry->size);
 	for (size_t slot = 0; slot < ready; args += entry->args_size) {
@@ -109,6 +112,15 @@ __attribute__((noinline)) static void wipe_stack(size_t size)
 	split_wipe(below, size);
 }
 
+static void fail_all(const struct split_entry *entry, char *args, size_t count,
+		     enum split_error error)
+{
+	for (size_t i = 0; i < count; i++, args += entry->args_size) {
+		set_int(args, entry->error_offset, (int)error);
+		set_int(args, entry->status_offset, 0);
+	}
+}
+
 static void run_in_host(const struct split_entry *entry, char *args,
 			size_t count)
 {
@@ -122,10 +134,9 @@ static void run_in_host(const struct split_entry *entry, char *args,
 		start_all(&space, args, count);
 		if (entry->stack_size)
 			wipe_stack(entry->stack_size);
+	} else {
+		fail_all(entry, args, count, SPLIT_ERROR_MEMORY);
 	}
-	for (size_t i = 0; !memory && i < count; i++)
-		set_int(args + i * entry->args_size, entry->error_offset,
-			SPLIT_ERROR_MEMORY);
 	free(memory);
 }
 
@@ -137,8 +148,13 @@ static void run_in_ta(struct split_session *session,
 
 	for (size_t done = 0; done < count; done += entry->batch) {
 		size_t left = count - done;
+		enum split_error error = split_lock(session);
 
-		pthread_mutex_lock(&session->lock);
+		if (error) {
+			fail_all(entry, args + done * entry->args_size, left,
+				 error);
+			return;
+		}
 		run_together(&space, args + done * entry->args_size,
 			     left < entry->batch ? left : entry->batch);
 		pthread_mutex_unlock(&session->lock);

@@ -6,40 +6,97 @@
 
 #include "split_calls.h"
 
-static const struct split_range ranges_key[] = {
-	{0, 64},
+static const struct split_field fields_state_0[] = {
+	{"locked", SPLIT_TYPE_UNSIGNED, SPLIT_SECRECY_NONE, 1, 0, 0xaa549961, 1,
+	 0, 1, NULL},
+	{0},
 };
-const struct split_format split_format_key = {0x6885ff1f, 64, 1, ranges_key};
-
-TEE_Result split_fetch_key(const struct split_place *place, char *object)
-{
-	TEE_Result res = split_load(place, object);
-
-	if (!res && split_restore_key(object)) {
-		split_wipe(object, 2432);
-		res = TEE_ERROR_CORRUPT_OBJECT;
-	}
-	return res;
-}
-
-static const struct split_range ranges_peer[] = {
-	{0, 1184},
+static const struct split_variable variables_state_0[] = {
+	{0xa10be15c, 0, 1, SPLIT_TYPE_UNSIGNED},
+	{0},
 };
-const struct split_format split_format_peer = {0x9a10e3c3, 1184, 1,
-					       ranges_peer};
-
-TEE_Result split_fetch_peer(const struct split_place *place, char *object)
-{
-	return split_load(place, object);
-}
+static const struct split_schema schemas_state[] = {
+	{1, fields_state_0, NULL, variables_state_0},
+};
+const struct split_format split_state_format = {
+	.versions = 1,
+	.schemas = schemas_state,
+};
 
 struct split_global split_describe_global(size_t index)
 {
 	switch (index) {
 	default:
-		return (struct split_global){0xa10be15c, 1,
-					     split_global_locked()};
+		return (struct split_global){1, split_global_locked()};
 	}
+}
+
+static const struct split_dimension dimensions_of_key_0_0[] = {{64, 1}, {0}};
+static const struct split_field fields_of_key_0[] = {
+	{"seed", SPLIT_TYPE_UNSIGNED, SPLIT_SECRECY_ALL, 8, 0, 0x79a2ed15, 64,
+	 0, 0, dimensions_of_key_0_0},
+	{0},
+};
+static const struct split_schema schemas_of_key[] = {
+	{2432, fields_of_key_0, NULL, NULL},
+};
+static const struct split_range ranges_key[] = {{0, 64}, {0}};
+const struct split_format split_format_key = {
+	.tag = 0x6885ff1f,
+	.limit = 1024,
+	.ranges = ranges_key,
+	.versions = 1,
+	.schemas = schemas_of_key,
+};
+
+TEE_Result split_fetch_key(const struct split_place *place, char *object)
+{
+	bool migrated = false;
+	TEE_Result res = split_load(place, object, &migrated);
+
+	if (!res && split_restore_key(object))
+		res = TEE_ERROR_CORRUPT_OBJECT;
+	if (res)
+		split_wipe(object, 2432);
+	return res;
+}
+
+static const struct split_dimension dimensions_of_peer_0_0[] = {{1184, 1}, {0}};
+static const struct split_field fields_of_peer_0[] = {
+	{"key.ek", SPLIT_TYPE_UNSIGNED, SPLIT_SECRECY_NONE, 8, 0, 0x79a2ed15,
+	 1184, 0, 0, dimensions_of_peer_0_0},
+	{0},
+};
+static const struct split_schema schemas_of_peer[] = {
+	{1192, fields_of_peer_0, NULL, NULL},
+};
+static const struct split_range ranges_peer[] = {{0, 1184}, {0}};
+const struct split_format split_format_peer = {
+	.tag = 0x9a10e3c3,
+	.limit = 1024,
+	.ranges = ranges_peer,
+	.versions = 1,
+	.schemas = schemas_of_peer,
+};
+
+TEE_Result split_fetch_peer(const struct split_place *place, char *object)
+{
+	bool migrated = false;
+	TEE_Result res = split_load(place, object, &migrated);
+
+	return res;
+}
+
+const struct split_format *const split_kinds[] = {&split_format_key,
+						  &split_format_peer, NULL};
+
+TEE_Result split_run_migration(const struct split_format *format __unused,
+			       size_t version __unused, char *object __unused,
+			       char *old __unused)
+{
+	int refused = 1;
+
+	return refused ? TEE_ERROR_CORRUPT_OBJECT : TEE_SUCCESS;
 }
 
 /* Gives an enum split_store_status. */
@@ -55,6 +112,8 @@ static int status_of(TEE_Result res)
 	case TEE_ERROR_BAD_PARAMETERS:
 		return -103;
 	case TEE_ERROR_CORRUPT_OBJECT:
+	case TEE_ERROR_BAD_FORMAT:
+	case SPLIT_ERROR_STATE_LOST:
 		return -104;
 	default:
 		return -105;

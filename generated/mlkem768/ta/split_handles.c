@@ -8,13 +8,14 @@
 static struct slot {
 	uint64_t handle;
 	const void *owner;
+	const struct split_client *client;
 } slots[SPLIT_KINDS][SPLIT_MOST_SLOTS];
 
 /* No slot at or after this one has ever been used. */
 static size_t reach[SPLIT_KINDS];
 
 static const struct pool {
-	size_t start, slot_size, capacity, quota;
+	size_t start, slot_size, capacity, share, quota, tag;
 } pools[SPLIT_KINDS] = {SPLIT_POOLS};
 
 static char split_objects[SPLIT_POOL_BYTES] SPLIT_ALIGNED;
@@ -25,18 +26,25 @@ uint64_t split_open(const void *owner, size_t kind)
 {
 	size_t index = reach[kind];
 	size_t held = 0;
+	size_t of_client = 0;
+	size_t used = 0;
 
 	/*@ loop invariant table: held <= i <= reach[kind] &&
 	      index <= reach[kind] &&
 	      (index < reach[kind] ==> slots[kind][index].owner == \null);
-	    loop assigns i, index, held; */
+	    loop assigns i, index, held, of_client, used; */
 	for (size_t i = 0; i < reach[kind]; i++) {
-		if (!slots[kind][i].owner)
+		if (!slots[kind][i].owner) {
 			index = i;
-		else if (slots[kind][i].owner == owner)
-			held++;
+			continue;
+		}
+		held += slots[kind][i].owner == owner;
+		of_client += slots[kind][i].client == split_client;
+		used++;
 	}
-	if (index >= pools[kind].capacity || held >= pools[kind].quota)
+	if (index >= pools[kind].capacity || held >= pools[kind].quota ||
+	    !split_is_fair(of_client, used, pools[kind].share,
+			   pools[kind].capacity))
 		return 0;
 	if (index == reach[kind])
 		reach[kind]++;
@@ -56,6 +64,7 @@ uint64_t split_open(const void *owner, size_t kind)
 	/*@ assert table: slots[kind][index].handle / 0x1000000 ==
 	      split_generation; */
 	slots[kind][index].owner = owner;
+	slots[kind][index].client = split_client;
 	return slots[kind][index].handle;
 }
 
@@ -69,6 +78,13 @@ char *split_find(const void *owner, size_t kind, uint64_t handle)
 		return NULL;
 	return split_objects + pools[kind].start +
 	       index * pools[kind].slot_size;
+}
+
+bool split_has_tag(uint64_t handle, uint64_t tag)
+{
+	size_t kind = handle / 65536 % 256;
+
+	return !tag || (kind < SPLIT_KINDS && pools[kind].tag == tag);
 }
 
 bool split_close(const void *owner, uint64_t handle, bool destroy)

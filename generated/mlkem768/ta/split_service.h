@@ -9,21 +9,31 @@
 #define SPLIT_STACK 44032
 #endif
 
+#define SPLIT_SESSION_SHARE 200
+#define SPLIT_SESSION_RESERVE 100
+
 #define KIND_key 0
 #define KIND_secret 1
 #define KIND_peer 2
 #define KIND_sender 3
 #define KIND_recipient 4
 #define SPLIT_KINDS 5
-#define SPLIT_MOST_SLOTS 256
-#define SPLIT_POOL_BYTES 1144832
-/* Each kind's start, slot size, capacity and quota. */
+#define SPLIT_MOST_SLOTS 491
+#define SPLIT_POOL_BYTES 2200192
+/* Each kind's start, slot size, capacity, share, quota and tag. */
 #define SPLIT_POOLS                                                            \
-	{0, 10144, 64, 16}, {649216, 32, 256, 64}, {657408, 7424, 64, 16},     \
-		{1132544, 96, 64, 16}, {1138688, 96, 64, 16}
+	{0, 10144, 123, 64, 16, 0x6885ff1f},                                   \
+		{1247712, 32, 491, 256, 64, 0x158f1e68},                       \
+		{1263424, 7424, 123, 64, 16, 0x9a10e3c3},                      \
+		{2176576, 96, 123, 64, 16, 0xf17f4a13},                        \
+		{2188384, 96, 123, 64, 16, 0x63f60746}
 #define SPLIT_DESTROY(kind, object) ((void)0)
 
 #define SPLIT_STORAGE TEE_STORAGE_PRIVATE_REE
-#define SPLIT_MOST_STORED 1184
+#define SPLIT_STORED_KINDS 2
 #define SPLIT_GLOBALS 1
 #define SPLIT_GLOBAL_BYTES 1
+#define SPLIT_MOST_ENCODED 1226
+#define SPLIT_MOST_FIELDS 1
+#define SPLIT_MOST_OBJECT 2432
+#define SPLIT_MOST_OLD 1

@@ -7,9 +7,11 @@
 
 #include "split.h"
 #include "split_calls.h"
+#include "split_clients.h"
 #include "split_formats.h"
 
 struct session {
+	struct split_client *share;
 	TEE_Identity client;
 };
 
@@ -26,59 +28,59 @@ static bool is_provisioner(const struct session *session)
 	       !memcmp(&session->client.uuid, &uuid, sizeof(uuid));
 }
 
-#define CMD_keygen 0x791e8e92
+#define CMD_keygen 0x54dbfca4
 #define BLOCK_keygen 1216
-#define CMD_public_key 0x59b4e1c6
+#define CMD_public_key 0x76928234
 #define BLOCK_public_key 1216
-#define CMD_decaps 0x7b72fc1a
+#define CMD_decaps 0x65dc184c
 #define BLOCK_decaps 1120
-#define CMD_confirm 0x5f7c8924
+#define CMD_confirm 0x636f99e0
 #define BLOCK_confirm 128
-#define CMD_import_key 0x76e41756
+#define CMD_import_key 0x665c54dc
 #define BLOCK_import_key 96
-#define CMD_import_peer 0x59287004
+#define CMD_import_peer 0x4328400c
 #define BLOCK_import_peer 1216
-#define CMD_peer_public_key 0x5ed56ebe
+#define CMD_peer_public_key 0x4fdc9bfe
 #define BLOCK_peer_public_key 1216
-#define CMD_encaps 0x4197ad6e
+#define CMD_encaps 0x4ce7aaec
 #define BLOCK_encaps 1120
-#define CMD_setup_sender 0x7ac35200
+#define CMD_setup_sender 0x6a1cb780
 #define BLOCK_setup_sender 3456
-#define CMD_setup_recipient 0x77d6eff4
+#define CMD_setup_recipient 0x4364d52a
 #define BLOCK_setup_recipient 3456
-#define CMD_seal_first 0x4c93a844
+#define CMD_seal_first 0x7bfa754c
 #define BLOCK_seal_first 37312
-#define CMD_open_first 0x6632459c
+#define CMD_open_first 0x52ac322e
 #define BLOCK_open_first 37312
-#define CMD_seal 0x73275792
+#define CMD_seal 0x4def4ab8
 #define BLOCK_seal 33888
-#define CMD_open 0x6ffbd474
+#define CMD_open 0x5478d130
 #define BLOCK_open 33888
-#define CMD_sender_export 0x6cebec02
+#define CMD_sender_export 0x6c9fe4ac
 #define BLOCK_sender_export 9248
-#define CMD_recipient_export 0x44c4be44
+#define CMD_recipient_export 0x7f61c876
 #define BLOCK_recipient_export 9248
-#define CMD_pin 0x4a1414ea
+#define CMD_pin 0x40264f7e
 #define BLOCK_pin 1280
-#define CMD_unpin 0x4adf4766
+#define CMD_unpin 0x5700386a
 #define BLOCK_unpin 96
-#define CMD_lock 0x766d79c0
+#define CMD_lock 0x641147de
 #define BLOCK_lock 32
-#define CMD_find_pinned 0x59793252
+#define CMD_find_pinned 0x7ab616be
 #define BLOCK_find_pinned 96
-#define CMD_list_pinned 0x5c597aec
+#define CMD_list_pinned 0x5ef6eef2
 #define BLOCK_list_pinned 128
-#define CMD_is_locked 0x7eaa50ce
+#define CMD_is_locked 0x739839ea
 #define BLOCK_is_locked 32
 #define CMD_split_close 0x1
 #define BLOCK_split_close 32
-#define CMD_split_store_key 0x7a649a5e
+#define CMD_split_store_key 0x711b7884
 #define BLOCK_split_store_key 96
-#define CMD_split_load_key 0x77012442
+#define CMD_split_load_key 0x657a906a
 #define BLOCK_split_load_key 96
-#define CMD_split_delete_key 0x7ecabdc8
+#define CMD_split_delete_key 0x6ea925be
 #define BLOCK_split_delete_key 96
-#define CMD_split_list_key 0x63927c26
+#define CMD_split_list_key 0x633eb534
 #define BLOCK_split_list_key 1568
 
 /* An object's cache follows it in its slot. */
@@ -140,7 +142,8 @@ static TEE_Result batch_keygen(struct session *session, volatile char *shared,
 
 	if (!size || size % BLOCK_keygen || size / BLOCK_keygen > max_blocks)
 		return TEE_ERROR_BAD_PARAMETERS;
-	/*@ loop assigns i, served, stack_used; */
+	/*@ loop invariant receipt: receipts == 0;
+	    loop assigns i, served, stack_used, receipts; */
 	for (size_t i = 0; i < size / BLOCK_keygen; i++) {
 		/*@ ghost served = i * WIRE_SIZE(keygen); */
 		volatile char *block = shared + i * BLOCK_keygen;
@@ -243,7 +246,8 @@ static TEE_Result batch_decaps(struct session *session, volatile char *shared,
 
 	if (!size || size % BLOCK_decaps || size / BLOCK_decaps > max_blocks)
 		return TEE_ERROR_BAD_PARAMETERS;
-	/*@ loop assigns i, served, stack_used; */
+	/*@ loop invariant receipt: receipts == 0;
+	    loop assigns i, served, stack_used, receipts; */
 	for (size_t i = 0; i < size / BLOCK_decaps; i++) {
 		/*@ ghost served = i * WIRE_SIZE(decaps); */
 		volatile char *block = shared + i * BLOCK_decaps;
@@ -500,7 +504,8 @@ static TEE_Result batch_encaps(struct session *session, volatile char *shared,
 
 	if (!size || size % BLOCK_encaps || size / BLOCK_encaps > max_blocks)
 		return TEE_ERROR_BAD_PARAMETERS;
-	/*@ loop assigns i, served, stack_used; */
+	/*@ loop invariant receipt: receipts == 0;
+	    loop assigns i, served, stack_used, receipts; */
 	for (size_t i = 0; i < size / BLOCK_encaps; i++) {
 		/*@ ghost served = i * WIRE_SIZE(encaps); */
 		volatile char *block = shared + i * BLOCK_encaps;
@@ -1352,7 +1357,7 @@ static TEE_Result run_lock(struct session *session,
 	split_call_lock();
 
 	/* Save the persistent globals. */
-	if (split_save_globals())
+	if (split_save_globals(true))
 		return TEE_ERROR_STORAGE_NOT_AVAILABLE;
 
 	return TEE_SUCCESS;
@@ -1492,14 +1497,18 @@ static TEE_Result run_is_locked(struct session *session __unused,
  *
  *           offset   bytes
  * [in]          16       8  handle: a handle
+ * [in]          24       4  kind
  */
 static TEE_Result run_split_close(struct session *session,
 				  volatile char *shared)
 {
 	enum { at_handle = 16 };
+	enum { at_kind = 24 };
+	uint64_t handle = split_get(shared + at_handle, 8);
 
 	/* Close the handle. */
-	if (!split_close(session, split_get(shared + at_handle, 8), true))
+	if (!split_has_tag(handle, split_get(shared + at_kind, 4)) ||
+	    !split_close(session, handle, true))
 		return SPLIT_ERROR_HANDLE;
 
 	return TEE_SUCCESS;
@@ -1767,12 +1776,17 @@ TEE_Result TA_InvokeCommandEntryPoint(void *context, uint32_t command,
 				      uint32_t types,
 				      TEE_Param params[TEE_NUM_PARAMS])
 {
+	struct session *session = context;
 	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
 
+	split_client = session->share;
 	if (types == TEE_PARAM_TYPES(TEE_PARAM_TYPE_MEMREF_INOUT, 0, 0, 0) &&
 	    params[0].memref.buffer)
-		res = dispatch(context, command, params[0].memref.buffer,
+		res = dispatch(session, command, params[0].memref.buffer,
 			       params[0].memref.size);
+	/* The receipt shows the host that it reads the block that was written. */
+	if (!res)
+		split_put((volatile char *)params[0].memref.buffer + 12, 4, 0);
 	split_wipe_stack();
 	return res;
 }
@@ -1781,17 +1795,40 @@ TEE_Result TA_OpenSessionEntryPoint(uint32_t types,
 				    TEE_Param params[TEE_NUM_PARAMS] __unused,
 				    void **context)
 {
+	static const TEE_Identity root = {
+		TEE_LOGIN_USER,
+		{0xef0180a3,
+		 0x13f3,
+		 0x5d1c,
+		 {0xb7, 0xf5, 0x88, 0x8c, 0x0e, 0x21, 0x05, 0x9a}}};
+	bool resets =
+		types == TEE_PARAM_TYPES(0, 0, 0, TEE_PARAM_TYPE_VALUE_INPUT);
+	TEE_Result res = TEE_SUCCESS;
 	TEE_Identity client = {0};
 	struct session *session = NULL;
 
-	if (types)
+	if (types && !resets)
 		return TEE_ERROR_BAD_PARAMETERS;
 	if (TEE_GetPropertyAsIdentity(TEE_PROPSET_CURRENT_CLIENT,
 				      "gpd.client.identity", &client))
 		return TEE_ERROR_ACCESS_DENIED;
+	if (resets && memcmp(&client, &root, sizeof(root)) != 0)
+		return TEE_ERROR_ACCESS_DENIED;
+	if (!split_admit(&client))
+		return SPLIT_ERROR_QUOTA;
+	/* OP-TEE may not call TA_CreateEntryPoint again after it has failed. */
+	res = split_start_storage(resets);
+	split_wipe_stack();
+	if (res) {
+		split_dismiss();
+		return res;
+	}
 	session = TEE_Malloc(sizeof(*session), TEE_MALLOC_FILL_ZERO);
-	if (!session)
+	if (!session) {
+		split_dismiss();
 		return TEE_ERROR_OUT_OF_MEMORY;
+	}
+	session->share = split_client;
 	session->client = client;
 	*context = session;
 	return TEE_SUCCESS;
@@ -1799,19 +1836,18 @@ TEE_Result TA_OpenSessionEntryPoint(uint32_t types,
 
 void TA_CloseSessionEntryPoint(void *context)
 {
+	split_client = ((struct session *)context)->share;
 	split_close_all(context);
+	split_dismiss();
 	TEE_Free(context);
 }
 
 TEE_Result TA_CreateEntryPoint(void)
 {
-	TEE_Result res = split_load_globals();
-
-	split_wipe_stack();
 	/* So that handles from before a restart do not match new ones. */
 	TEE_GenerateRandom(&split_generation, 4);
 	SPLIT_DECLASSIFY(&split_generation, 4, "it only numbers handles");
-	return res;
+	return TEE_SUCCESS;
 }
 
 void TA_DestroyEntryPoint(void)

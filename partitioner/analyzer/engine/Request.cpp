@@ -138,7 +138,7 @@ static bool fromJSON(const JsonValue &Json, Request &To, JsonPath Path) {
             To.MebibyteLimit, "entries", To.Entries, "kinds", To.Kinds, "random", To.Random,
             "persistent", To.Persistent, "contracts", To.Contracts, "secrets", To.Secrets,
             "waivers", To.Waivers, "declassifications", To.Declassifications, "statements",
-            To.Statements);
+            To.Statements, "interruptible", To.Interruptible);
 }
 
 Request readRequest(const std::string &Path) {

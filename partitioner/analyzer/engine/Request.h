@@ -99,7 +99,8 @@ struct Request {
   std::string Bitcode;
   Semantics Mode;
   bool Passive = false;
-  bool Memoise = true; // off only to test that memos change no verdict
+  bool Interruptible = true; // off for code that holds the glue, which ends no entry
+  bool Memoise = true;       // off only to test that memos change no verdict
   uint64_t StepLimit = 0, SecondLimit = 0, MebibyteLimit = 0;
   std::vector<EntrySpec> Entries;
   std::vector<KindSpec> Kinds;

@@ -105,6 +105,13 @@ json::Object Types::describe(QualType Type, Depth At) const {
   } else if (Plain->isRecordType() && !Plain->isIncompleteType() && At != Depth::BehindField) {
     Result["fields"] = fields(Plain->getAsRecordDecl()->getDefinition());
   }
+  if (const auto *Enum = Plain->getAs<EnumType>(); Enum && !Plain->isIncompleteType()) {
+    json::Array Values;
+    for (const EnumConstantDecl *Each : Enum->getDecl()->getDefinition()->enumerators())
+      Values.push_back(
+          json::Array{Each->getName().str(), Each->getInitVal().extOrTrunc(64).getSExtValue()});
+    Result["enumerators"] = std::move(Values);
+  }
   return Result;
 }
 

@@ -9,8 +9,10 @@ from partitioner.model import wire
 
 
 def close(_: Context) -> Step:
-    closed = "split_close(session, split_get(shared + at_handle, 8), true)"
-    return Step("Close the handle", [Stop(f"!{closed}", entry.BAD_HANDLE)])
+    handle = "uint64_t handle = split_get(shared + at_handle, 8);"
+    is_of_kind = "split_has_tag(handle, split_get(shared + at_kind, 4))"
+    refusal = Stop(f"!{is_of_kind} || !split_close(session, handle, true)", entry.BAD_HANDLE)
+    return Step("Close the handle", [refusal], [handle])
 
 
 def _place(c: Context, *name: str) -> str:

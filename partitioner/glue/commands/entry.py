@@ -14,6 +14,7 @@ BAD_PARAMETERS = "TEE_ERROR_BAD_PARAMETERS"
 BAD_STATE = "TEE_ERROR_BAD_STATE"
 BAD_HANDLE = "SPLIT_ERROR_HANDLE"
 QUOTA = "SPLIT_ERROR_QUOTA"
+UNSAVED = "TEE_ERROR_STORAGE_NOT_AVAILABLE"
 _RELEASED = '"the entry releases it"'
 
 
@@ -165,21 +166,48 @@ def call(c: Context) -> Step:
         word = "status" if c.has_status else "result"
         step.locals.append(f"uint64_t {word} = 0;")
         assignment = f"{word} = "
-    step.actions.append(Do(f"{assignment}{c.part.thunk}({', '.join(_arguments(c))});"))
+    step.actions.append(
+        Do(f"{assignment}{c.service.callee(c.part.thunk)}({', '.join(_arguments(c))});")
+    )
     if c.has_status and c.op.status_release is not None:
         step.actions.append(Do(f"SPLIT_DECLASSIFY(&status, sizeof(status), {_RELEASED});"))
+    return step
+
+
+def end_early(c: Context) -> Step:
+    """Whatever the entry may have left half written is discarded, with no destructor."""
+    step = Step("End here, if it could not save before a declassification")
+    if c.part.thunk not in c.service.guards:
+        return step
+    step.locals = ["bool stopped = false;"]
+    step.actions = [Do("stopped = split_was_stopped();")]
+    for value in c.handles:
+        if not (value.written or value.consumed) and c.service.kind(value.kind).cache_size:
+            step.actions.append(Do(_wipe_cache(value), "stopped"))
+    for value in (value for value in c.handles if value.written or value.consumed):
+        destroy = "false" if value.written else "true"
+        step.actions.append(Do(f"split_close(session, handle_{value.name}, {destroy});", "stopped"))
+    step.actions.append(Stop("stopped", UNSAVED))
+    return step
+
+
+def note_constructed(c: Context) -> Step:
+    step = Step("Note whether the new objects need their destructors")
     if c.may_drop_constructed:
         step.locals.append("bool constructed = false;")
         step.actions.append(Do(f"constructed = {'!status' if c.has_status else 'true'};"))
     return step
 
 
+def _wipe_cache(value: wire.Value) -> str:
+    return f"split_wipe(object_{value.name} + AT_CACHE_{value.kind}, CACHE_BYTES_{value.kind});"
+
+
 def drop_caches(c: Context) -> Step:
     step = Step("Wipe the caches of the objects that it may have changed")
     for value in c.handles:
         if value.written and not value.consumed and c.service.kind(value.kind).cache_size:
-            cache = f"object_{value.name} + AT_CACHE_{value.kind}"
-            step.actions.append(Do(f"split_wipe({cache}, CACHE_BYTES_{value.kind});"))
+            step.actions.append(Do(_wipe_cache(value)))
     return step
 
 
@@ -195,7 +223,7 @@ def consume(c: Context) -> Step:
 
 
 def save(c: Context) -> Step:
-    refusal = Stop("split_save_globals()", "TEE_ERROR_STORAGE_NOT_AVAILABLE")
+    refusal = Stop(f"split_save_globals({str(c.op.can_undo).lower()})", UNSAVED)
     return Step("Save the persistent globals", [refusal] if c.op.saves_globals else [])
 
 
@@ -259,6 +287,8 @@ STEPS: tuple[Callable[[Context], Step], ...] = (
     check_bools,
     open_objects,
     call,
+    end_early,
+    note_constructed,
     drop_caches,
     consume,
     save,

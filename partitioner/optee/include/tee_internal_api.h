@@ -25,16 +25,10 @@ typedef struct {
 	} memref;
 } TEE_Param;
 
-typedef struct __TEE_ObjectHandle *TEE_ObjectHandle;
-typedef struct __TEE_ObjectEnumHandle *TEE_ObjectEnumHandle;
-
-typedef struct {
-	uint32_t objectType; /* the glue reads no member */
-} TEE_ObjectInfo;
-
 #define TEE_SUCCESS 0
 #define TEE_ERROR_ACCESS_DENIED 0xffff0001
 #define TEE_ERROR_ACCESS_CONFLICT 0xffff0003
+#define TEE_ERROR_BAD_FORMAT 0xffff0005
 #define TEE_ERROR_BAD_PARAMETERS 0xffff0006
 #define TEE_ERROR_BAD_STATE 0xffff0007
 #define TEE_ERROR_ITEM_NOT_FOUND 0xffff0008
@@ -44,15 +38,12 @@ typedef struct {
 #define TEE_ERROR_CORRUPT_OBJECT 0xf0100001
 #define TEE_ERROR_STORAGE_NOT_AVAILABLE 0xf0100003
 
-#define TEE_DATA_FLAG_ACCESS_READ 0x1
-#define TEE_DATA_FLAG_ACCESS_WRITE_META 0x4
-#define TEE_DATA_FLAG_OVERWRITE 0x400
-#define TEE_HANDLE_NULL 0
 #define TEE_LOGIN_USER 1
 #define TEE_LOGIN_GROUP 2
 #define TEE_LOGIN_REE_KERNEL 0x80000000
 #define TEE_MALLOC_FILL_ZERO 0
 #define TEE_NUM_PARAMS 4
+#define TEE_PARAM_TYPE_VALUE_INPUT 1
 #define TEE_PARAM_TYPE_MEMREF_INOUT 7
 #define TEE_PARAM_TYPES(a, b, c, d) ((a) | (b) << 4 | (c) << 8 | (d) << 12)
 #define TEE_PROPSET_CURRENT_CLIENT NULL
@@ -65,25 +56,5 @@ void TEE_Free(void *buffer);
 void TEE_GenerateRandom(void *buffer, size_t size);
 TEE_Result TEE_GetPropertyAsIdentity(void *set, const char *name,
 				     TEE_Identity *identity);
-
-TEE_Result TEE_OpenPersistentObject(uint32_t storage, const void *id,
-				    size_t id_size, uint32_t flags,
-				    TEE_ObjectHandle *object);
-TEE_Result TEE_CreatePersistentObject(uint32_t storage, const void *id,
-				      size_t id_size, uint32_t flags,
-				      TEE_ObjectHandle attributes,
-				      const void *data, size_t size,
-				      TEE_ObjectHandle *object);
-TEE_Result TEE_ReadObjectData(TEE_ObjectHandle object, void *buffer,
-			      size_t size, size_t *count);
-void TEE_CloseObject(TEE_ObjectHandle object);
-TEE_Result TEE_CloseAndDeletePersistentObject1(TEE_ObjectHandle object);
-TEE_Result TEE_AllocatePersistentObjectEnumerator(TEE_ObjectEnumHandle *files);
-TEE_Result TEE_StartPersistentObjectEnumerator(TEE_ObjectEnumHandle files,
-					       uint32_t storage);
-TEE_Result TEE_GetNextPersistentObject(TEE_ObjectEnumHandle files,
-				       TEE_ObjectInfo *info, void *id,
-				       size_t *id_size);
-void TEE_FreePersistentObjectEnumerator(TEE_ObjectEnumHandle files);
 
 #endif

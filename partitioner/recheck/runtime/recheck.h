@@ -156,6 +156,8 @@ static char *find(size_t kind)
 #define split_open(owner, kind) 1
 #define split_close(owner, handle, destroy) true
 
+struct split_client *split_client;
+
 /* Storage may fail whenever the host likes. */
 static inline TEE_Result any_result(void)
 {
@@ -165,12 +167,18 @@ static inline TEE_Result any_result(void)
 	return res;
 }
 
-TEE_Result split_save_globals(void)
+TEE_Result split_save_globals(bool undo)
 {
+	(void)undo;
 	return any_result();
 }
 
 TEE_Result split_settle_globals(void)
 {
 	return any_result();
+}
+
+bool split_was_stopped(void)
+{
+	return any_result() != 0;
 }

@@ -52,6 +52,12 @@ static inline void simulator_require(bool holds, const char *what)
 
 /* For tests and fuzzers: the user of new sessions, who starts as root. */
 void simulator_set_user(uint32_t uid);
+/*
+ * For tests: `writes` more changes to storage succeed, and then each gives
+ * `result`. If that is 0 the power is cut, and the program exits with 99.
+ * A negative count ends the fault.
+ */
+void simulator_fail_storage(long writes, TEE_Result result);
 /* For fuzzers: starts a repeatable run, in which no session may be open. */
 void simulator_end_instances(void);
 void simulator_wipe_storage(void);

@@ -28,7 +28,7 @@ typedef enum mlkem768_error {
 	MLKEM768_ERROR_ARGUMENT = 2,
 	/** The handle is closed, not this session's, or given twice. */
 	MLKEM768_ERROR_HANDLE = 3,
-	/** No more handles of this kind can be open. */
+	/** This session or identity has reached a limit. */
 	MLKEM768_ERROR_QUOTA = 4,
 	/** This identity may not make the call. */
 	MLKEM768_ERROR_DENIED = 5,
@@ -51,7 +51,15 @@ typedef enum mlkem768_error {
 	/** The library and the TA do not agree. */
 	MLKEM768_ERROR_PROTOCOL = 14,
 	/** The TEE reported an error. */
-	MLKEM768_ERROR_TEE = 15
+	MLKEM768_ERROR_TEE = 15,
+	/** Another process opened this session; open a new one after fork. */
+	MLKEM768_ERROR_FORKED = 16,
+	/** The service's stored state is lost; restore its storage or reset it. */
+	MLKEM768_ERROR_STATE_LOST = 17,
+	/** The service keeps its data in RPMB, and the TEE has none. */
+	MLKEM768_ERROR_NO_RPMB = 18,
+	/** A later version of the TA has run here, so this one is refused. */
+	MLKEM768_ERROR_DOWNGRADE = 19
 } mlkem768_error;
 
 /** Describes an error. */
@@ -79,6 +87,11 @@ mlkem768_error mlkem768_open_session_as(mlkem768_session **session,
 					mlkem768_login login, uint32_t group);
 /** Closes a session and all its handles. It takes NULL. */
 void mlkem768_close_session(mlkem768_session *session);
+/**
+ * If the service's state is lost, deletes all its stored objects and starts it
+ * afresh. Otherwise it changes nothing. Only root may call it.
+ */
+mlkem768_error mlkem768_reset_lost_state(void);
 
 /** The longest name of a stored object, in bytes. */
 #define MLKEM768_NAME_MAX 40

@@ -178,8 +178,17 @@ bool Interpreter::dispatch(Function &Fn, Invocation &Call) {
 }
 
 bool Interpreter::runOrReplay(Function &Fn, Invocation &Call) {
-  return W.Memos.runOrReplay(
-      Fn, Call, [this](Function &Callee, Invocation &Each) { return run(Callee, Each); });
+  const auto Earlier = std::exchange(Path.Actions.Effects, 0);
+  bool Ran = false;
+  const bool Returned = W.Memos.runOrReplay(Fn, Call, [&](Function &Callee, Invocation &Each) {
+    Ran = true;
+    return run(Callee, Each);
+  });
+  // A replay passes over the declassifications within the call.
+  if (Returned && !Ran && (Path.Actions.Effects & Effect::Declassify))
+    W.Lib.allowEarlyEnd(Call.Site);
+  Path.Actions.Effects |= Earlier;
+  return Returned;
 }
 
 /// Where the call's statements are to be recorded, if it runs once and has any worth recording.

@@ -57,6 +57,8 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
   if (Contract.Stateful) {
     Path.Actions.Effects |= Effect::Stateful;
     Checker.checkStateful(Flow, Name, Call.Site);
+    if (Fn.Name.starts_with("split_keep_") || Fn.Name.starts_with("split_remove_"))
+      allowEarlyEnd(Call.Site);
   }
 
   auto Labelled = [&](ContractLabel Label) {
@@ -110,6 +112,14 @@ bool Library::transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invoca
   return Accessor.store(Ptr, 0, K->Size, Cells.data(), Call.Site);
 }
 
+void Library::allowEarlyEnd(SiteId Site) {
+  if (!States.EndsEarly)
+    return;
+  for (auto &[Id, State] : States.Globals)
+    if (const Variable &Var = *Mem[Id].Var; State.Changes && Var.Kind == Variable::Storage::Global)
+      States.keep(State, Mem[Id].Cells, "`" + Var.Name + "`", Site);
+}
+
 bool Library::declassifyBytes(Invocation &Call) {
   Path.Actions.Effects |= Effect::Declassify;
   Taint Ignored;
@@ -117,7 +127,10 @@ bool Library::declassifyBytes(Invocation &Call) {
   if (!scan(Call[2], Extent::of(~0ULL), true, Call.Site, Ignored, Why))
     return false;
   Checker.noteDeclassification(Call.Site, Why.value_or(""));
-  return declassifyAt(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site, false);
+  if (!declassifyAt(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site, false))
+    return false;
+  allowEarlyEnd(Call.Site);
+  return true;
 }
 
 bool Library::declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, bool Exported) {
@@ -153,8 +166,10 @@ bool Library::declassifyAfter(const Function &Callee, Invocation &Call) {
       if (!declassifyAt(Ptr, Extent::of(Spec.Bytes.End - Spec.Bytes.Begin), Call.Site,
                         Spec.Exported))
         return false;
+      allowEarlyEnd(Call.Site);
       continue;
     }
+    allowEarlyEnd(Call.Site);
     for (size_t I = 0; I < Call.Result.size(); I++) {
       const Slot &S = Call.Shape->Result[I];
       std::array<Cell, 8> Cells;

@@ -4,6 +4,7 @@ namespace engine {
 
 void HeapModel::beginEntry() {
   Allocated.clear();
+  Counts.clear();
   for (auto [Id, Flag] : Liveness)
     Mem[Flag].Cells = {Cell::of(0)};
 }
@@ -23,6 +24,7 @@ ObjectId HeapModel::allocate(ContextId Context, SiteId Site, const Extent &Size,
     makeSummary(Id);
   Memory::resize(Obj, Size.Most, Size.Exact);
   Allocated[Id] = Obj.Summary ? Allocated[Id] + Obj.size() : Obj.size();
+  Counts[Id] = Obj.Summary ? Counts[Id] + 1 : 1;
   Mem.write(Mem[Liveness[Id]], 0, Cell::of(1));
   const Cell Initial = Zeroed ? Cell::of(0) : Cell{.State = Cell::Unwritten};
   for (int64_t I = 0; I < Obj.size(); I++)
@@ -52,6 +54,13 @@ int64_t HeapModel::bytes() const {
   int64_t Total = 0;
   for (auto [Id, Size] : Allocated)
     Total += Size;
+  return Total;
+}
+
+int64_t HeapModel::count() const {
+  int64_t Total = 0;
+  for (auto [Id, Count] : Counts)
+    Total += Count;
   return Total;
 }
 

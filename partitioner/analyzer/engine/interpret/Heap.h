@@ -21,6 +21,7 @@ public:
   std::vector<ObjectId> live();
   /// All that it has allocated.
   int64_t bytes() const;
+  int64_t count() const;
 
 private:
   bool mayBeLive(ObjectId Id) { return !Mem[Liveness[Id]].Cells[0].equivalent(Cell::of(0)); }
@@ -31,7 +32,7 @@ private:
   std::map<std::pair<ContextId, SiteId>, ObjectId> Allocations;
   /// Whether an allocation is live is a byte of memory, so that it is joined like any other.
   std::map<ObjectId, ObjectId> Liveness;
-  std::map<ObjectId, int64_t> Allocated;
+  std::map<ObjectId, int64_t> Allocated, Counts;
   std::deque<Variable> Variables;
 };
 

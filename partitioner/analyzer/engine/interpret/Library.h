@@ -24,6 +24,8 @@ public:
   bool applyContract(const Function &Fn, const ContractSpec &Contract, Invocation &Call);
   /// Applies the spec's declassifications to a call that has returned.
   bool declassifyAfter(const Function &Callee, Invocation &Call);
+  /// Later calls, and storage, may find the globals as they are at this point.
+  void allowEarlyEnd(SiteId Site);
 
 private:
   using Model = bool (Library::*)(Invocation &);

@@ -28,6 +28,8 @@ public:
   /// With the allocations that outlive a call.
   std::map<ObjectId, KeptState> Globals;
   std::map<const KeptState *, unsigned> Consulted;
+  /// Whether the running entry may end at a declassification.
+  bool EndsEarly = false;
 
 private:
   Domain &Dom;

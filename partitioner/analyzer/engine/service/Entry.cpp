@@ -8,6 +8,13 @@ bool isOutput(const ParameterSpec &Parameter) {
   return Parameter.Flow == Direction::Out || Parameter.Flow == Direction::InOut;
 }
 
+/// Such an entry saves at each declassification, and ends there if it cannot.
+bool mayEndEarly(const World &W, const EntryFacts &Facts) {
+  return W.Req.Interruptible && std::ranges::any_of(W.Req.Persistent, [&](const auto &Name) {
+           return Facts.WrittenGlobals.contains(Name);
+         });
+}
+
 class EntryCall {
 public:
   EntryCall(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts)
@@ -162,6 +169,7 @@ private:
     for (const BytePlace &Place : Touched.Writes)
       NoteUse(Place.Obj, Facts.WrittenGlobals);
     Facts.Heap = W.Heap.bytes();
+    Facts.Allocations = W.Heap.count();
 
     const Activity &Actions = W.Path.Actions;
     Stateful |= (Actions.Effects & (Effect::Ta | Effect::Stateful)) != 0;
@@ -230,6 +238,9 @@ private:
 } // namespace
 
 void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts) {
+  W.States.EndsEarly = mayEndEarly(W, Facts);
+  if (W.States.EndsEarly)
+    W.Memos.forget();
   EntryFacts Fresh;
   Fresh.Variables = std::move(Facts.Variables);
   Facts = std::move(Fresh);
@@ -240,6 +251,8 @@ void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFa
   W.Findings.Entry = Entry.Name;
   EntryCall(W, Interp, Entry, Facts).run();
   Facts.Consulted = W.States.Consulted;
+  // What an entry writes is known only once it has run.
+  Facts.Ran = W.States.EndsEarly || !mayEndEarly(W, Facts);
 }
 
 } // namespace engine

@@ -8,7 +8,7 @@ namespace engine {
 struct EntryFacts {
   bool Reached = false, NeedsTa = false;
   uint64_t Steps = 0;
-  int64_t Heap = 0;
+  int64_t Heap = 0, Allocations = 0;
   std::vector<std::string> Handles; // in the order of their label bits
   std::map<std::string, std::vector<LabelSet>> Parameters;
   std::set<std::string> WrittenHandles, ReadGlobals, WrittenGlobals;

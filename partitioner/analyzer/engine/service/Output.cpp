@@ -245,6 +245,7 @@ private:
                       {"read_globals", listOf(Facts.ReadGlobals, text)},
                       {"written_globals", listOf(Facts.WrittenGlobals, text)},
                       {"heap", Facts.Heap},
+                      {"allocations", Facts.Allocations},
                       {"functions", listOf(Functions, text)},
                       {"frames", listOf(Facts.Frames, [&](auto &Each) { return frame(Each); })}};
   }

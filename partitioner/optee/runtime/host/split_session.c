@@ -1,5 +1,11 @@
 /* Sessions, and the one shared block that each reuses. */
+#ifndef _POSIX_C_SOURCE
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+#define _POSIX_C_SOURCE 200809L
+#endif
+#include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "split_client.h"
 
@@ -8,6 +14,9 @@
 /* They have a block of their own, after the others, to disturb no call. */
 #define SMALL_BLOCK 32
 #define AT_HANDLE 16
+#define AT_KIND 24
+/* The TA clears these four bytes when it has run a command. */
+#define AT_RECEIPT 12
 
 _Thread_local struct split_last split_last;
 
@@ -32,13 +41,19 @@ enum split_error split_error_of(uint32_t result)
 	case 0xf0100003: /* TEE_ERROR_STORAGE_NOT_AVAILABLE */
 		return SPLIT_ERROR_STORAGE;
 	case 0xf0100001: /* TEE_ERROR_CORRUPT_OBJECT */
+	case TEEC_ERROR_BAD_FORMAT:
 		return SPLIT_ERROR_CORRUPT;
+	case 0x53500003:
+		return SPLIT_ERROR_STATE_LOST;
+	case 0x53500004:
+		return SPLIT_ERROR_NO_RPMB;
 	case TEEC_ERROR_OUT_OF_MEMORY:
 		return SPLIT_ERROR_MEMORY;
 	case TEEC_ERROR_TARGET_DEAD:
 		return SPLIT_ERROR_DEAD;
 	case TEEC_ERROR_NOT_SUPPORTED:
 	case TEEC_ERROR_BAD_STATE:
+	case SPLIT_UNWRITTEN:
 	case 0xffff300f: /* TEE_ERROR_OVERFLOW */
 		return SPLIT_ERROR_PROTOCOL;
 	default:
@@ -46,30 +61,72 @@ enum split_error split_error_of(uint32_t result)
 	}
 }
 
-static enum split_error connect_to_ta(struct split_session *session,
-				      enum split_login login, uint32_t group)
+/*
+ * A signal that ends the process breaks off the TA's talk with tee-supplicant,
+ * which all clients need, so signals wait until the call is over. Gives the
+ * mask to restore.
+ */
+static sigset_t hold_signals(void)
+{
+	sigset_t all;
+	sigset_t before;
+
+	sigfillset(&all);
+	/* These come from a fault in this thread, and cannot wait. */
+	sigdelset(&all, SIGSEGV);
+	sigdelset(&all, SIGBUS);
+	pthread_sigmask(SIG_BLOCK, &all, &before);
+	return before;
+}
+
+static enum split_error open_ta(struct split_session *session,
+				enum split_login login, uint32_t group,
+				TEEC_Operation *operation)
 {
 	static const uint32_t methods[] = {TEEC_LOGIN_USER, TEEC_LOGIN_GROUP,
 					   TEEC_LOGIN_PUBLIC};
 	uint32_t origin = 0;
+	sigset_t mask = hold_signals();
 	TEEC_Result result = TEEC_OpenSession(
 		&session->context, &session->session, &session->service->uuid,
 		methods[login], login == SPLIT_LOGIN_GROUP ? &group : NULL,
-		NULL, &origin);
+		operation, &origin);
 
+	pthread_sigmask(SIG_SETMASK, &mask, NULL);
 	split_last.tee_result = result;
 	if (result == TEEC_ERROR_ITEM_NOT_FOUND ||
 	    result == TEEC_ERROR_SECURITY)
 		return SPLIT_ERROR_NO_TA;
-	if (result)
-		return split_error_of(result);
+	/* OP-TEE remembers the highest version of each TA that it has loaded.
+	 */
+	if (result == TEEC_ERROR_ACCESS_CONFLICT &&
+	    origin != TEEC_ORIGIN_TRUSTED_APP)
+		return SPLIT_ERROR_DOWNGRADE;
+	return split_error_of(result);
+}
 
+static void close_ta(struct split_session *session)
+{
+	sigset_t mask = hold_signals();
+
+	TEEC_CloseSession(&session->session);
+	pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
+static enum split_error connect_to_ta(struct split_session *session,
+				      enum split_login login, uint32_t group)
+{
+	enum split_error error = open_ta(session, login, group, NULL);
+	TEEC_Result result = TEEC_SUCCESS;
+
+	if (error)
+		return error;
 	session->shared.size = session->service->block_size + SMALL_BLOCK;
 	session->shared.flags = TEEC_MEM_INPUT | TEEC_MEM_OUTPUT;
 	result = TEEC_AllocateSharedMemory(&session->context, &session->shared);
 	split_last.tee_result = result;
 	if (result) {
-		TEEC_CloseSession(&session->session);
+		close_ta(session);
 		return SPLIT_ERROR_MEMORY;
 	}
 	memset(session->shared.buffer, 0, session->shared.size);
@@ -90,6 +147,7 @@ enum split_error split_open_session(struct split_session **session,
 	if (!opened)
 		return SPLIT_ERROR_MEMORY;
 	opened->service = service;
+	opened->process = getpid();
 	opened->local = aligned_alloc(service->alignment, local_size);
 	if (!opened->local)
 		goto free_memory;
@@ -112,14 +170,45 @@ free_memory:
 	return error;
 }
 
+enum split_error split_reset_lost_state(const struct split_service *service)
+{
+	struct split_session session = {.service = service};
+	TEEC_Operation operation = {
+		.paramTypes = TEEC_PARAM_TYPES(TEEC_NONE, TEEC_NONE, TEEC_NONE,
+					       TEEC_VALUE_INPUT),
+	};
+	enum split_error error = SPLIT_OK;
+
+	split_last.tee_result = TEEC_InitializeContext(NULL, &session.context);
+	if (split_last.tee_result)
+		return SPLIT_ERROR_NO_TEE;
+	error = open_ta(&session, SPLIT_LOGIN_USER, 0, &operation);
+	if (!error)
+		close_ta(&session);
+	TEEC_FinalizeContext(&session.context);
+	return error;
+}
+
+/* In a child the lock may be held by a thread that is not there. */
+enum split_error split_lock(struct split_session *session)
+{
+	if (session->process != getpid())
+		return SPLIT_ERROR_FORKED;
+	pthread_mutex_lock(&session->lock);
+	return SPLIT_OK;
+}
+
+/* A child frees its own copies, and leaves the session to its parent. */
 void split_close_session(struct split_session *session)
 {
 	if (!session)
 		return;
-	TEEC_CloseSession(&session->session);
+	if (session->process == getpid()) {
+		close_ta(session);
+		pthread_mutex_destroy(&session->lock);
+	}
 	TEEC_ReleaseSharedMemory(&session->shared);
 	TEEC_FinalizeContext(&session->context);
-	pthread_mutex_destroy(&session->lock);
 	free(session->local);
 	free(session);
 }
@@ -134,34 +223,47 @@ enum split_error split_invoke(struct split_session *session, uint32_t command,
 				     .size = size,
 				     .offset = offset},
 	};
+	char *receipt = (char *)session->shared.buffer + offset + AT_RECEIPT;
 	uint32_t origin = 0;
+	sigset_t mask = hold_signals();
+	enum split_error error = SPLIT_OK;
 
+	split_put(receipt, 4, SPLIT_UNWRITTEN);
 	split_last.tee_result = TEEC_InvokeCommand(&session->session, command,
 						   &operation, &origin);
-	return split_error_of(split_last.tee_result);
+	pthread_sigmask(SIG_SETMASK, &mask, NULL);
+	error = split_error_of(split_last.tee_result);
+	if (!error && split_get(receipt, 4))
+		error = SPLIT_ERROR_PROTOCOL;
+	split_put(receipt, 4, 0);
+	return error;
 }
 
 static enum split_error send_small(struct split_session *session,
-				   uint32_t command, uint64_t handle)
+				   uint32_t command, uint64_t handle,
+				   uint32_t kind)
 {
 	size_t offset = session->service->block_size;
 
 	split_put((char *)session->shared.buffer + offset + AT_HANDLE, 8,
 		  handle);
+	split_put((char *)session->shared.buffer + offset + AT_KIND, 4, kind);
 	return split_invoke(session, command, offset, SMALL_BLOCK);
 }
 
 enum split_error split_close_handle(struct split_session *session,
-				    unsigned int kind, uint64_t handle)
+				    uint32_t kind, uint64_t handle)
 {
 	enum split_error error = SPLIT_OK;
 
 	if (!session)
 		return SPLIT_ERROR_ARGUMENT;
-	if (!handle || (handle >> 16 & 0xff) != kind)
+	if (!handle)
 		return SPLIT_ERROR_HANDLE;
-	pthread_mutex_lock(&session->lock);
-	error = send_small(session, CMD_CLOSE, handle);
+	error = split_lock(session);
+	if (error)
+		return error;
+	error = send_small(session, CMD_CLOSE, handle, kind);
 	pthread_mutex_unlock(&session->lock);
 	return error;
 }
@@ -169,10 +271,10 @@ enum split_error split_close_handle(struct split_session *session,
 void split_discard(struct split_call *call, uint64_t handle)
 {
 	if (handle)
-		send_small(call->session, CMD_CLOSE, handle);
+		send_small(call->session, CMD_CLOSE, handle, 0);
 }
 
 void split_cancel(struct split_call *call)
 {
-	send_small(call->session, CMD_CANCEL, 0);
+	send_small(call->session, CMD_CANCEL, 0, 0);
 }

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stddef.h>
+#include <sys/types.h>
 #include <tee_client_api.h>
 
 struct split_service {
@@ -14,6 +15,7 @@ struct split_service {
 /* Between calls, its shared block and its local memory are all zeros. */
 struct split_session {
 	const struct split_service *service;
+	pid_t process; /* that opened it */
 	pthread_mutex_t lock;
 	TEEC_Context context;
 	TEEC_Session session;

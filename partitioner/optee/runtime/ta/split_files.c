@@ -1,137 +1,274 @@
-/* Names, reads and writes the files of secure storage. */
+/*
+ * Names, reads and writes the files of secure storage. It makes OP-TEE's system
+ * calls itself: the GlobalPlatform functions around them panic on an I/O error,
+ * which any client causes by being killed during a call.
+ */
 #include <string.h>
+#include <utee_syscalls.h>
 
-#include "split_storage.h"
+#include "split_files.h"
 
 #define MAGIC 0x544c5053 /* "SPLT" */
-#define VERSION 1
+#define VERSION 2
+#define AT_VERSION 4
+#define AT_FORM 6
+#define AT_STATE 8
 
-/* An identifier is the kind's tag, the owner's login and UUID, and the name. */
 #define AT_LOGIN 4
 #define AT_UUID 8
-#define AT_NAME 24
-#define ID_MAX (AT_NAME + SPLIT_NAME_MAX)
 #define LOGIN_SERVICE 0xffffffff /* no client has it */
 
-static void put_prefix(char id[ID_MAX], const struct split_place *place)
+/* A directory that is itself damaged fails for ever at the same place. */
+#define MOST_DAMAGED 65536
+
+/* The last bytes that were read. OP-TEE decrypts this many for any read. */
+static char chunk[4096] SPLIT_ALIGNED;
+static const struct split_file *chunk_file;
+static size_t chunk_start, chunk_size;
+
+static TEE_Result plain(TEE_Result res)
+{
+	switch (res) {
+	case TEE_SUCCESS:
+	case TEE_ERROR_ITEM_NOT_FOUND:
+	case TEE_ERROR_ACCESS_CONFLICT:
+	case TEE_ERROR_OUT_OF_MEMORY:
+	case TEE_ERROR_STORAGE_NO_SPACE:
+		return res;
+	case TEE_ERROR_CORRUPT_OBJECT:
+	case TEE_ERROR_BAD_FORMAT:
+	case TEE_ERROR_NO_DATA:
+		return TEE_ERROR_CORRUPT_OBJECT;
+	default:
+		return TEE_ERROR_STORAGE_NOT_AVAILABLE;
+	}
+}
+
+/* Where no name is looked up, "not found" means the storage itself. */
+static TEE_Result of_access(TEE_Result res)
+{
+	if (res != TEE_ERROR_ITEM_NOT_FOUND)
+		return plain(res);
+	return SPLIT_STORAGE == TEE_STORAGE_PRIVATE_RPMB
+		       ? SPLIT_ERROR_NO_RPMB
+		       : TEE_ERROR_STORAGE_NOT_AVAILABLE;
+}
+
+/* A name that is too long counts as empty. */
+struct split_id split_identify(const struct split_place *place)
 {
 	const TEE_Identity *owner = place->owner;
+	size_t size = place->name_size > SPLIT_NAME_MAX ? 0 : place->name_size;
+	struct split_id id = {.size = SPLIT_ID_PREFIX + size};
 
-	split_put(id, 4, place->format ? place->format->tag : 0);
-	split_put(id + AT_LOGIN, 4, owner ? owner->login : LOGIN_SERVICE);
+	split_put(id.bytes, 4, place->format ? place->format->tag : 0);
+	split_put(id.bytes + AT_LOGIN, 4, owner ? owner->login : LOGIN_SERVICE);
 	if (owner)
-		split_copy(id + AT_UUID, (const char *)&owner->uuid, 16);
+		split_copy(id.bytes + AT_UUID, (const char *)&owner->uuid, 16);
+	split_copy(id.bytes + SPLIT_ID_PREFIX, place->name, size);
+	return id;
 }
 
-/* Gives the identifier's size, or 0 if the name is not valid. */
-static size_t identify(char id[ID_MAX], const struct split_place *place)
+struct split_id split_own_file(const char *name)
 {
-	if (!place->name_size || place->name_size > SPLIT_NAME_MAX)
-		return 0;
-	put_prefix(id, place);
-	split_copy(id + AT_NAME, place->name, place->name_size);
-	return AT_NAME + place->name_size;
+	struct split_place place = {.name = name, .name_size = strlen(name)};
+
+	return split_identify(&place);
 }
 
-static TEE_Result open_file(const struct split_place *place, uint32_t flags,
-			    TEE_ObjectHandle *handle)
+bool split_is_object(const struct split_id *id)
 {
-	char id[ID_MAX] = {0};
-	size_t id_size = identify(id, place);
-
-	if (!id_size)
-		return TEE_ERROR_BAD_PARAMETERS;
-	return TEE_OpenPersistentObject(SPLIT_STORAGE, id, id_size, flags,
-					handle);
+	return id->size > SPLIT_ID_PREFIX && split_get(id->bytes, 4);
 }
 
-size_t split_put_field(char *file, size_t at, uint32_t tag, size_t size)
+static void forget_chunk(void)
 {
-	split_put(file + at, 4, tag);
-	split_put(file + at + 4, 4, size);
-	return at + SPLIT_FIELD_HEADER;
+	split_wipe(chunk, chunk_size);
+	chunk_file = NULL;
+	chunk_size = 0;
 }
 
-/* Creating an object together with its data is one atomic step. */
-TEE_Result split_write_file(const struct split_place *place, char *file,
-			    size_t size, bool replace)
+void split_close_file(struct split_file *file)
 {
-	uint32_t flags = replace ? TEE_DATA_FLAG_OVERWRITE : 0;
-	TEE_ObjectHandle handle = TEE_HANDLE_NULL;
-	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
-	char id[ID_MAX] = {0};
-	size_t id_size = identify(id, place);
-
-	split_put(file, 4, MAGIC);
-	split_put(file + 4, 4, VERSION);
-	if (id_size)
-		res = TEE_CreatePersistentObject(SPLIT_STORAGE, id, id_size,
-						 flags, TEE_HANDLE_NULL, file,
-						 size, &handle);
-	if (!res)
-		TEE_CloseObject(handle);
-	return res;
+	if (file->is_open)
+		_utee_cryp_obj_close(file->handle);
+	file->is_open = false;
+	forget_chunk();
 }
 
-/* `*size` is the room, and a file that fills it is too long. */
-TEE_Result split_read_file(const struct split_place *place, char *file,
-			   size_t *size)
+/* OP-TEE may have closed the handle, and may give its number out again. */
+static TEE_Result note(struct split_file *file, TEE_Result res)
 {
-	TEE_ObjectHandle handle = TEE_HANDLE_NULL;
-	size_t room = *size;
-	TEE_Result res = open_file(place, TEE_DATA_FLAG_ACCESS_READ, &handle);
-
-	if (res)
-		return res;
-	res = TEE_ReadObjectData(handle, file, room, size);
-	TEE_CloseObject(handle);
-	if (!res &&
-	    (*size < SPLIT_FILE_HEADER || *size >= room ||
-	     split_get(file, 4) != MAGIC || split_get(file + 4, 4) != VERSION))
-		return TEE_ERROR_CORRUPT_OBJECT;
-	return res;
-}
-
-TEE_Result split_delete(const struct split_place *place)
-{
-	TEE_ObjectHandle handle = TEE_HANDLE_NULL;
-	TEE_Result res =
-		open_file(place, TEE_DATA_FLAG_ACCESS_WRITE_META, &handle);
-
-	return res ? res : TEE_CloseAndDeletePersistentObject1(handle);
-}
-
-TEE_Result split_list(const struct split_place *place, uint64_t skip,
-		      char *records, size_t *count)
-{
-	TEE_ObjectEnumHandle files = TEE_HANDLE_NULL;
-	TEE_ObjectInfo info = {0};
-	char prefix[ID_MAX] = {0};
-	char id[ID_MAX] = {0};
-	size_t room = *count;
-	TEE_Result res = TEE_AllocatePersistentObjectEnumerator(&files);
-
-	*count = 0;
-	if (res)
-		return res;
-	put_prefix(prefix, place);
-	res = TEE_StartPersistentObjectEnumerator(files, SPLIT_STORAGE);
-	while (!res && *count < room) {
-		char *record = records + *count * SPLIT_NAME_RECORD;
-		size_t size = sizeof(id);
-
-		res = TEE_GetNextPersistentObject(files, &info, id, &size);
-		if (res || size <= AT_NAME || size > ID_MAX ||
-		    memcmp(id, prefix, AT_NAME) != 0)
-			continue;
-		if (skip) {
-			skip--;
-			continue;
-		}
-		record[0] = (char)(size - AT_NAME);
-		split_copy(record + 1, id + AT_NAME, size - AT_NAME);
-		++*count;
+	if (res && !file->res) {
+		file->res = res;
+		split_close_file(file);
 	}
-	TEE_FreePersistentObjectEnumerator(files);
-	return res == TEE_ERROR_ITEM_NOT_FOUND ? TEE_SUCCESS : res;
+	return file->res;
+}
+
+static TEE_Result seek(struct split_file *file, size_t position)
+{
+	if (file->res)
+		return file->res;
+	return note(file, of_access(_utee_storage_obj_seek(file->handle,
+							   (int32_t)position,
+							   TEE_DATA_SEEK_SET)));
+}
+
+bool split_has_more(struct split_file *file)
+{
+	uint64_t size = 0;
+	TEE_Result res = TEE_SUCCESS;
+
+	if (chunk_file == file && file->position - chunk_start < chunk_size)
+		return true;
+	if (chunk_file == file && chunk_size < sizeof(chunk) &&
+	    file->position == chunk_start + chunk_size)
+		return false;
+	forget_chunk();
+	if (seek(file, file->position))
+		return false;
+	res = _utee_storage_obj_read(file->handle, chunk, sizeof(chunk), &size);
+	chunk_file = file;
+	chunk_start = file->position;
+	chunk_size = res ? sizeof(chunk) : size;
+	return !note(file, of_access(res)) && size;
+}
+
+void split_take_bytes(struct split_file *file, char *bytes, size_t size)
+{
+	while (size && split_has_more(file)) {
+		size_t at = file->position - chunk_start;
+		size_t part = size < chunk_size - at ? size : chunk_size - at;
+
+		split_copy(bytes, chunk + at, part);
+		file->position += part;
+		bytes += part;
+		size -= part;
+	}
+	if (size) {
+		split_wipe(bytes, size);
+		note(file, TEE_ERROR_BAD_FORMAT);
+	}
+}
+
+uint64_t split_take(struct split_file *file, size_t size)
+{
+	char bytes[8] = {0};
+
+	split_take_bytes(file, bytes, size);
+	return split_get(bytes, size);
+}
+
+TEE_Result split_open_file(struct split_file *file, const struct split_id *id,
+			   bool writes)
+{
+	unsigned long flags = TEE_DATA_FLAG_ACCESS_READ |
+			      (writes ? TEE_DATA_FLAG_ACCESS_WRITE : 0);
+	uint64_t magic = 0;
+
+	*file = (struct split_file){0};
+	file->res = plain(_utee_storage_obj_open(
+		SPLIT_STORAGE, id->bytes, id->size, flags, &file->handle));
+	file->is_open = !file->res;
+	magic = split_take(file, 4);
+	file->version = split_take(file, 2);
+	file->form = split_take(file, 2);
+	if (file->version == VERSION)
+		file->state = split_take(file, 8);
+	if (magic != MAGIC || !file->version || file->version > VERSION)
+		note(file, TEE_ERROR_BAD_FORMAT);
+	return file->res;
+}
+
+TEE_Result split_patch(struct split_file *file, size_t position,
+		       const char *bytes, size_t size)
+{
+	forget_chunk();
+	if (seek(file, position))
+		return file->res;
+	return note(file, of_access(_utee_storage_obj_write(file->handle, bytes,
+							    size)));
+}
+
+static void put_header(char *bytes, enum split_form form)
+{
+	split_put(bytes, 4, MAGIC);
+	split_put(bytes + AT_VERSION, 2, VERSION);
+	split_put(bytes + AT_FORM, 2, form);
+	split_put(bytes + AT_STATE, 8, split_state_number);
+}
+
+TEE_Result split_set_form(struct split_file *file, enum split_form form)
+{
+	char header[SPLIT_HEADER] = {0};
+
+	put_header(header, form);
+	return split_patch(file, 0, header, sizeof(header));
+}
+
+TEE_Result split_write_file(const struct split_id *id, enum split_form form,
+			    char *bytes, size_t size, bool replace)
+{
+	uint32_t handle = 0;
+	TEE_Result res = TEE_SUCCESS;
+
+	put_header(bytes, form);
+	res = _utee_storage_obj_create(SPLIT_STORAGE, id->bytes, id->size,
+				       replace ? TEE_DATA_FLAG_OVERWRITE : 0, 0,
+				       bytes, size, &handle);
+	if (!res)
+		_utee_cryp_obj_close(handle);
+	return of_access(res);
+}
+
+TEE_Result split_remove_file(const struct split_id *id)
+{
+	uint32_t handle = 0;
+	TEE_Result res = plain(_utee_storage_obj_open(
+		SPLIT_STORAGE, id->bytes, id->size,
+		TEE_DATA_FLAG_ACCESS_WRITE_META, &handle));
+
+	/* OP-TEE removes a damaged file when it is opened. */
+	if (res)
+		return res == TEE_ERROR_CORRUPT_OBJECT ? TEE_SUCCESS : res;
+	return of_access(_utee_storage_obj_del(handle));
+}
+
+static TEE_Result step(struct split_walk *walk)
+{
+	uint64_t info[8] = {0}; /* its type differs between releases */
+	uint64_t size = SPLIT_ID_MAX;
+	TEE_Result res = TEE_ERROR_CORRUPT_OBJECT;
+
+	for (size_t i = 0; res == TEE_ERROR_CORRUPT_OBJECT && i < MOST_DAMAGED;
+	     i++)
+		res = plain(_utee_storage_next_enum(walk->handle, (void *)info,
+						    walk->id.bytes, &size));
+	walk->id.size = size;
+	return res;
+}
+
+bool split_next_file(struct split_walk *walk)
+{
+	TEE_Result res = TEE_SUCCESS;
+
+	if (!walk->is_open) {
+		res = plain(_utee_storage_alloc_enum(&walk->handle));
+		walk->is_open = !res;
+		if (!res)
+			res = plain(_utee_storage_start_enum(walk->handle,
+							     SPLIT_STORAGE));
+	}
+	if (!res)
+		res = step(walk);
+	walk->res = res == TEE_ERROR_ITEM_NOT_FOUND ? TEE_SUCCESS : res;
+	return !res;
+}
+
+void split_end_walk(struct split_walk *walk)
+{
+	if (walk->is_open)
+		_utee_storage_free_enum(walk->handle);
+	walk->is_open = false;
 }

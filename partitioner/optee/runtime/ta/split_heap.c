@@ -1,10 +1,17 @@
 /* The service's malloc and free. New memory is zeros; freed memory is wiped. */
-#include <tee_internal_api.h>
+#include "split_clients.h"
 
-#include "split_runtime.h"
-
-/* Before each allocation stands its size. */
+/* Before each allocation stand its size, and the client that it counts for. */
 #define HEADER 16
+#define AT_CLIENT 8
+
+static size_t used;
+
+/* With both headers. The dev kit's allocator rounds up to 16 bytes. */
+static size_t cost_of(size_t size)
+{
+	return (size + 15) / 16 * 16 + HEADER + 16;
+}
 
 /* The service sees these through <stdlib.h>, under their usual names. */
 void *split_malloc(size_t size);
@@ -16,11 +23,16 @@ void *split_malloc(size_t size)
 {
 	char *start = NULL;
 
-	if (size <= SIZE_MAX - HEADER)
+	if (size <= SPLIT_HEAP && cost_of(size) <= SPLIT_HEAP - used &&
+	    split_is_fair(split_client->heap, used, SPLIT_HEAP_SHARE,
+			  SPLIT_HEAP))
 		start = TEE_Malloc(HEADER + size, TEE_MALLOC_FILL_ZERO);
 	if (!start)
 		return NULL;
 	split_put(start, 8, size);
+	split_copy(start + AT_CLIENT, (char *)&split_client, sizeof(void *));
+	split_client->heap += cost_of(size);
+	used += cost_of(size);
 	return start + HEADER;
 }
 
@@ -50,8 +62,14 @@ void *split_realloc(void *old, size_t size)
 
 void split_free(void *bytes)
 {
+	struct split_client *client = NULL;
+
 	if (!bytes)
 		return;
+	split_copy((char *)&client, (char *)bytes - HEADER + AT_CLIENT,
+		   sizeof(void *));
+	client->heap -= cost_of(size_of(bytes));
+	used -= cost_of(size_of(bytes));
 	split_wipe(bytes, size_of(bytes));
 	TEE_Free((char *)bytes - HEADER);
 }

@@ -1,0 +1,92 @@
+"""What a service keeps in secure storage, field by field. docs/storage.md has the format."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from partitioner.model.ranges import ByteRange
+
+FILE_HEADER = 16
+GENERATION = 8
+FIELD_HEADER = 12
+MAX_NAME = 255
+
+Type = Literal["unsigned", "signed", "exact"]  # the last cannot widen
+
+
+class Field(Struct, kw_only=True, omit_defaults=True):
+    """A scalar, or that scalar in each element of the arrays around it.
+
+    An enumerator is a field with no elements, whose `shape` stands for its value.
+    """
+
+    name: str
+    type: Type
+    bits: int
+    shape: int  # a hash of what must not change
+    count: int
+    offset: int
+    shift: int = 0  # of a bit-field, within its first byte
+    dimensions: list[tuple[int, int]] = []  # count and stride, the innermost first
+    secrecy: Literal["none", "all", "some"] = "none"
+    variable: int = 0  # the number of its global from 1, or 0 in an object
+
+    @property
+    def width(self) -> int:
+        return (self.bits + 7) // 8
+
+    @property
+    def encoded_size(self) -> int:
+        element = self.width + (self.secrecy == "some")
+        return FIELD_HEADER + len(self.name.encode()) + self.count * element
+
+    def offsets(self) -> list[int]:
+        """Of its elements, in their order in a file."""
+        found = [self.offset] if self.count else []
+        for count, stride in self.dimensions:
+            found = [offset + index * stride for index in range(count) for offset in found]
+        return found
+
+
+class Variable(Struct, frozen=True):
+    """A whole global, which is all that format 1 knows of one. If dropped, it has no size."""
+
+    name: str
+    offset: int
+    size: int
+    type: Type
+
+
+class Schema(Struct, kw_only=True, omit_defaults=True):
+    """The stored fields of `size` bytes of memory."""
+
+    size: int
+    fields: list[Field]
+    secret: list[ByteRange] = []
+    variables: list[Variable] = []
+
+
+class Migration(Struct, kw_only=True):
+    thunk: str
+    old: Schema  # of what its function takes
+
+
+class Format(Struct, kw_only=True, omit_defaults=True):
+    """How a kind, or the globals end to end, are stored, and how older data is read."""
+
+    schema: Schema
+    aliases: dict[str, int] = {}  # former names, each with its index in `schema.fields`
+    dropped: list[str] = []
+    migrations: list[Migration] = []
+
+    @property
+    def schemas(self) -> list[Schema]:
+        return [self.schema, *(migration.old for migration in self.migrations)]
+
+    @property
+    def encoded_size(self) -> int:
+        return FILE_HEADER + GENERATION + sum(field.encoded_size for field in self.schema.fields)
+
+
+def is_within(name: str, outer: str) -> bool:
+    return name == outer or name.startswith((f"{outer}.", f"{outer}@"))
