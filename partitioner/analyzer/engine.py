@@ -73,7 +73,7 @@ def _request(
         kinds=[_kind(kind) for kind in interface.kinds],
         random=interface.random,
         persistent=interface.persistent,
-        contracts={external.name: _contract(external) for external in interface.externals},
+        contracts={external.name: _contract(external, program) for external in interface.externals},
         secrets=interface.secrets,
         waivers=[request.Waiver(function.name, function.location) for function in waived],
         declassifications=interface.declassifications,
@@ -136,7 +136,18 @@ def _kind(kind: Kind) -> request.Kind:
     )
 
 
-def _contract(external: External) -> request.Contract:
+def _may_fail(external: External, program: Program) -> bool:
+    """Whether it has a way to report a failure: a result, or a status that it writes."""
+    function = program.function_by_id.get(external.name)
+    if function is None:
+        return False
+    written = (function.parameters[each.parameter].type.element for each in external.writes)
+    return function.result.category != "void" or any(
+        each and (each.category in ("bool", "enum") or each.canonical == "int") for each in written
+    )
+
+
+def _contract(external: External, program: Program) -> request.Contract:
     def access(each: Access) -> request.Access:
         return request.Access(
             parameter=each.parameter,
@@ -153,6 +164,7 @@ def _contract(external: External) -> request.Contract:
         writes=[access(each) for each in external.writes],
         result=external.result,
         stateful=external.stateful,
+        fallible=_may_fail(external, program),
         twin=external.twin or "",
         bodies=external.bodies,
     )

@@ -62,6 +62,7 @@ class Contract(Struct, kw_only=True):
     writes: list[Access]
     result: Literal["flow", "secret", "public", "forged"]
     stateful: bool
+    fallible: bool = False
     twin: str
     bodies: dict[Side, list[str]]
 

@@ -13,6 +13,8 @@ from partitioner.placement.schedule import Graph, Phases, Schedule, calls_of
 from partitioner.placement.syntax import Syntax
 from partitioner.placement.tree import Invocation, Node
 
+_OWN_STATEMENT = "call the pinned function in a statement of its own, outside loops and branches"
+
 
 @dataclass
 class Cut:
@@ -70,8 +72,10 @@ def choose(
     pinned_node = next((node for node in root.body if "host" in node.facts.effects), None)
     pieces = outline(root, entry, pins, syntax)
     if pieces is None:
-        why = f"is in `{root.function.name}`, which cannot be cut"
-        return Choice(finding=_finding(entry, pinned_node, why) if pinned_node else None)
+        why, fix = f"is in `{root.function.name}`, which cannot be cut", _OWN_STATEMENT
+        if reason := root.function.not_copyable:
+            why, fix = f"{why}, since {reason}", "move that out of the function"
+        return Choice(finding=_finding(entry, pinned_node, why, fix) if pinned_node else None)
     graph = Graph(pieces, root, entry, syntax)
     pinned = [atom for atom in graph.atoms if rules.is_pinned(atom)]
     for atom in pinned:
@@ -83,7 +87,11 @@ def choose(
     phases = None if hosted is None else graph.phases(hosted)
     if hosted is None or phases is None:
         why = "shares a pointer, or a variable that cannot be moved, with work of the TA"
-        return Choice(finding=_finding(entry, _pinning(pinned[0]), why))
+        fix = _OWN_STATEMENT
+        if names := _named_by_macros(graph):
+            why += f": a macro hides a use of {names}"
+            fix = "write out what the macro does with the variable"
+        return Choice(finding=_finding(entry, _pinning(pinned[0]), why, fix))
     if pinned or not entry.batch:
         hosted, phases = search.improve(hosted, phases)
     if not hosted:
@@ -184,11 +192,24 @@ def _objection(
     return None
 
 
+def _named_by_macros(graph: Graph) -> str:
+    """The locals that cannot cross because a use of them cannot be rewritten."""
+    tied = {tie.place for tie in graph.ties}
+    frames = {node.frame for atom in graph.atoms for node in atom.nodes}
+    names = {
+        f"`{frame.function.variables[use.variable].name}`"
+        for frame in frames
+        for use in frame.function.uses
+        if use.in_macro and frame.places[use.variable] in tied
+    }
+    return ", ".join(sorted(names))
+
+
 def _pinning(atom: Atom) -> Node:
     return next(node for node in atom.nodes if "host" in node.facts.effects)
 
 
-def _finding(entry: Entry, node: Node, why: str) -> Diagnostic:
+def _finding(entry: Entry, node: Node, why: str, fix: str = _OWN_STATEMENT) -> Diagnostic:
     where = node.statement.begin
     return Diagnostic(
         rule="unsupported",
@@ -198,6 +219,5 @@ def _finding(entry: Entry, node: Node, why: str) -> Diagnostic:
         function=node.frame.function.name,
         entry=entry.name,
         message=f"a pin to the host cannot be honoured: the statement that must move {why}",
-        fix="call the pinned function in a statement of its own, outside loops and branches, "
-        "or remove the pin",
+        fix=f"{fix}, or remove the pin",
     )

@@ -99,7 +99,6 @@ class _Finder:
             and len(facts.seen.handles) <= 1
             and facts.effects <= {"ta"}
             and not (statement.jumps or facts.uses_shared_state or node.own.control.secret)
-            and not self.syntax.may_fail(node)
             and self.layout.of("", [node]) is not None
         )
 

@@ -3,7 +3,7 @@
 from partitioner.base.source import Range
 from partitioner.model import ranges
 from partitioner.model.analysis import Note
-from partitioner.model.interface import External, Interface
+from partitioner.model.interface import Interface
 from partitioner.model.program import Call, CType, Function, Global, Program, Variable
 from partitioner.model.ranges import Ranges
 from partitioner.placement.confined import confined
@@ -34,26 +34,6 @@ class Syntax:
         self._statics = [each for each in program.globals if each.function]
         self._declassified = {(each.caller, each.callee) for each in interface.declassifications}
         self.confined = confined(program, interface)
-        self._program = program
-        self._fallible = {each.name for each in interface.externals if self._may_fail(each)}
-
-    def _may_fail(self, external: External) -> bool:
-        """Whether it has a way to report a failure: a result, or a status that it writes."""
-        function = self.functions.get(external.name)
-        if external.twin or function is None:
-            return False
-        written = (function.parameters[each.parameter].type.element for each in external.writes)
-        return function.result.category != "void" or any(
-            each and (each.category in ("bool", "enum") or each.canonical == "int")
-            for each in written
-        )
-
-    def may_fail(self, node: Node) -> bool:
-        """Whether a statement reaches an external that may fail now and succeed later."""
-        if not self._fallible:
-            return False
-        named = [*node.facts.calls, *node.frame.function.named_in(node.range)]
-        return not self._fallible.isdisjoint(self._program.reached_from(named))
 
     def statics(self, function: Function) -> list[Global]:
         return [each for each in self._statics if each.function == function.id]

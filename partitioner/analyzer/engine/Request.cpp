@@ -122,7 +122,7 @@ static bool fromJSON(const JsonValue &Json, AccessSpec &To, JsonPath Path) {
 static bool fromJSON(const JsonValue &Json, ContractSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("location", To.At, "reads", To.Reads, "writes", To.Writes, "result", To.Result, "twin",
-            To.Twin, "stateful", To.Stateful);
+            To.Twin, "stateful", To.Stateful, "fallible", To.Fallible);
 }
 
 static bool fromJSON(const JsonValue &Json, DeclassificationSpec &To, JsonPath Path) {

@@ -85,7 +85,7 @@ struct ContractSpec {
   std::vector<AccessSpec> Reads, Writes;
   ContractLabel Result = ContractLabel::Flow;
   std::string Twin;
-  bool Stateful = false;
+  bool Stateful = false, Fallible = false;
 };
 
 struct DeclassificationSpec {

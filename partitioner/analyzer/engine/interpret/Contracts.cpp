@@ -63,6 +63,9 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
 
   auto Labelled = [&](ContractLabel Label) {
     Taint T = Flow;
+    // It may fail now and succeed later, so nothing that follows from it may be cached.
+    if (Contract.Fallible)
+      T.Label |= PerCall;
     if (Label == ContractLabel::Public)
       T.Label = without(T.Label, AnySecret);
     else if (Label != ContractLabel::Flow)
