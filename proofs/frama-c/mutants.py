@@ -1,4 +1,4 @@
-"""Faults that are planted in the generated TA of locker.c, each with the claim that it breaks."""
+"""Faults that are planted in the generated TA of a small service, each with the claim that it breaks."""
 
 from dataclasses import dataclass
 
@@ -17,6 +17,7 @@ class Mutant:
     breaks: str  # a name in WORDS or _LEAKS
     file: str = "split_ta.c"
     anywhere: bool = False  # the change is outside the function that is checked
+    service: str = "locker"
 
     @property
     def check(self) -> str:
@@ -57,6 +58,14 @@ MUTANTS = [
            "frame[at_out] = 1; status = split_call", "mem_access"),
     Mutant("output written on failure", "run_describe", "if (status) goto out;", "",
            "only_outputs"),
+    Mutant("a receipt for a call that failed", "TA_InvokeCommandEntryPoint", "if (!res) split_put",
+           "if (res != TEE_ERROR_BAD_PARAMETERS) split_put", "receipt"),
+    Mutant("a call counted for the last client", "TA_InvokeCommandEntryPoint",
+           "split_client = session->share;", "", "own_share"),
+    Mutant("a reply after an early end", "run_guess", "stopped = split_was_stopped();", "",
+           "ends_there", service="counter"),
+    Mutant("a half-written object kept", "run_guess", "split_close(session, handle_c, false);", ";",
+           "handles_released", service="counter"),
     Mutant("a stale handle", "split_find", "slots[kind][index].handle != handle ||", "",
            "finds_no_other", "split_handles.c"),
     Mutant("another session's handle", "split_find", "slots[kind][index].owner != owner",

@@ -5,7 +5,6 @@ import re
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 
 import core
@@ -77,14 +76,19 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory(prefix="partitioner-") as name:
         scratch = Path(name)
-        locker = pipeline.load(HERE / "locker.c")
-        examples = [locker, *([pipeline.load(core.ROOT / "examples/ticket")] if args.full else [])]
+        small = {"locker": HERE / "locker.c", "counter": HERE / "counter.split"}
+        mutated = {name: pipeline.load(path) for name, path in small.items()}
+        examples = list(mutated.values())
+        examples += [pipeline.load(core.ROOT / "examples/ticket")] if args.full else []
         proved = [prove(service, scratch, args.build_dir, []) for service in examples]
         proved += [prove(_load(s), scratch, args.build_dir, ["safety"]) for s in args.specs]
         with ThreadPoolExecutor(process.jobs()) as pool:
             analysed = pool.map(core.check_safety, sets)
             arithmetic, controls = pool.submit(core.check_arithmetic), pool.submit(core.controls)
-            hits = pool.map(partial(is_caught, locker, scratch / "locker/generated"), MUTANTS)
+            hits = pool.map(
+                lambda m: is_caught(mutated[m.service], scratch / m.service / "generated", m),
+                MUTANTS,
+            )
             caught = dict(zip((m.name for m in MUTANTS), hits, strict=True)) | controls.result()
             mlkem = results.collect("ML-KEM", [goal for goals in analysed for goal in goals], [])
             wrong = arithmetic.result()

@@ -4,7 +4,9 @@ import json
 import subprocess
 
 from apps.edhoc import build
+from partitioner.build.compile import link_program
 from partitioner.build.publish import publish
+from partitioner.build.toolchain import of_board
 from tests.edhoc.coap_rig import METHODS, SCHEMES, mirrored, name_for, oscore
 from tests.edhoc.service import SPEC
 from tests.support.services import ROOT
@@ -43,7 +45,9 @@ def test_every_handshake_on_both_transports(services, board, tmp_path):
     assert denied.status == 1 and b"only root" in denied.stderr
     board.run(PROVISION).check()
 
-    server = board.start("exec edhoc-coap serve p256 lattice 2>&1")
+    source, shared = ROOT / "tests/edhoc/mortal.c", ["-shared", "-fPIC"]
+    board.put("/lib/mortal.so", link_program([source], tmp_path / "so", of_board(), flags=shared))
+    server = board.start("LD_PRELOAD=/lib/mortal.so exec edhoc-coap serve p256 lattice 2>&1")
     try:
         for scheme in SCHEMES.values():
             assert server.read_line().decode() == f"listening on {scheme}://127.0.0.1:5683\n"
@@ -55,6 +59,10 @@ def test_every_handshake_on_both_transports(services, board, tmp_path):
                 theirs = json.loads(server.read_line())
                 assert oscore(ours) == mirrored(oscore(theirs))
                 assert (ours["peer"], theirs["peer"], theirs["method"]) == ("02", "01", method)
+        board.run("touch /tmp/die").check()
+        ours = json.loads(board.run(connect, user=USER).check())
+        assert b"the TA died: a new session is open" in server.read_line()
+        assert oscore(ours) == mirrored(oscore(json.loads(server.read_line())))
         # Pins are read at each handshake, so this takes effect without a restart.
         board.run("edhoc-coap unpin 01 --kind ml-kem-512").check()
         unknown = board.run("edhoc-coap connect lattice coap://localhost", user=USER)

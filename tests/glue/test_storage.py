@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from partitioner.board import Board
+from tests.support.simulated_disk import SimulatedDisk, own_file
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def simulated(example, services, tmp_path_factory) -> Path:
 
 @pytest.mark.stress
 def test_a_list_of_several_pages(simulated, request, stress):
-    """It is slow on the board, where OP-TEE opens each object to list it."""
+    """Storing that many is slow on the board."""
     subprocess.run([simulated, "long_list"], check=True)
     if stress:
         assert request.getfixturevalue("vault")("long_list") == b""
@@ -62,59 +63,63 @@ def test_nothing_runs_while_a_global_is_unsaved(board, vault):
 class TestFormat:
     """docs/storage.md, checked in the simulator, whose storage is a file in the clear."""
 
-    RECORD = struct.Struct("<16s64sQQ")
-    HEADER = b"SPLT\1\0\0\0"
-
     @pytest.fixture(autouse=True)
     def _start(self, simulated, tmp_path):
-        self.client, self.file = simulated, tmp_path / "storage"
+        self.client, self.disk = simulated, SimulatedDisk(tmp_path / "storage")
 
     def run(self, *cases: str) -> str:
-        environment = os.environ | {"PARTITIONER_STORAGE": str(self.file)}
+        environment = os.environ | {"PARTITIONER_STORAGE": str(self.disk.path)}
         done = subprocess.run(
             [self.client, *cases], env=environment, capture_output=True, text=True
         )
         return (done.stdout or done.stderr).strip()
 
-    def only_object(self) -> tuple[bytes, bytes]:
-        content = self.file.read_bytes()
-        _, name, name_size, size = self.RECORD.unpack_from(content)
-        assert len(content) == self.RECORD.size + size
-        return name[:name_size], content[self.RECORD.size :]
-
-    def rewrite(self, data: bytes) -> None:
-        *named, _ = self.RECORD.unpack_from(self.file.read_bytes())
-        self.file.write_bytes(self.RECORD.pack(*named, len(data)) + data)
-
     @staticmethod
-    def field(name: str, data: bytes) -> bytes:
-        return hashlib.sha256(name.encode()).digest()[:4] + struct.pack("<I", len(data)) + data
+    def tag(text: str) -> bytes:
+        return hashlib.sha256(text.encode()).digest()[:4]
 
-    def test_an_object(self):
+    def field(self, name: str, bits: int, data: bytes, secrecy=0, shape="0 [] ") -> bytes:
+        count = struct.pack("<I", len(data) // -(-bits // 8))
+        return bytes([len(name), 0, secrecy, bits]) + self.tag(shape) + count + name.encode() + data
+
+    def test_an_object_and_its_index(self):
         self.run("store_one")
-        name, data = self.only_object()
-        stored = data[16:32] + b"\1"  # the seed and the version, but not the expanded key
-        assert data == self.HEADER + self.field("kind key", stored)
-        assert (name[:8], name[24:]) == (data[8:12] + b"\1\0\0\0", b"one")
+        files = self.disk.read()
+        [name] = (name for name in files if name[24:] == b"one")
+        data, number = files[name], files[own_file(b"globals")][8:16]
+        assert name[:8] == self.tag("kind key") + b"\1\0\0\0"
+        # The seed and the version, but not the expanded key.
+        fields = self.field("seed", 8, data[32:48], 1, "1 [] ") + self.field("version", 8, b"\1")
+        assert data == b"SPLT\2\0\0\0" + number + fields
+        record = bytes([2, len(name)]) + name.ljust(64, b"\0")
+        assert files[own_file(b"index")] == b"SPLT\2\0\6\0" + number + record
         assert self.run("load_one") == "VAULT_OK"
-        for other in (data.replace(b"SPLT\1", b"SPLT\2"), data + b"\0", data[:-1], b""):
-            self.rewrite(other)
+        for other in (data.replace(b"SPLT\2", b"SPLT\3"), data + b"\0", data[:-1], b""):
+            self.disk.write(files | {name: other})
             assert self.run("load_one") == "VAULT_ERROR_CORRUPT"
-            assert self.only_object() == (name, other)
+            assert self.disk.read()[name] == other
 
     def test_the_globals(self):
         assert self.run("serial") == "1"
-        fields = self.field("global locked", b"\0") + self.field("global serial", b"\1" + bytes(7))
-        assert self.only_object() == (
-            bytes(4) + b"\xff" * 4 + bytes(16) + b"globals",
-            self.HEADER + fields,
-        )
+        files, copies = self.disk.read(), [own_file(b"globals"), own_file(b"globals2")]
+        header = b"SPLT\2\0\2\0" + files[copies[0]][8:16] + struct.pack("<Q", 2)
+        fields = self.field("locked", 1, b"\0") + self.field("serial", 64, b"\1" + bytes(7))
+        assert [files[name] for name in copies] == [header + fields] * 2
 
-        older = self.field("global gone", bytes(100)) + self.field(
-            "global serial", b"\7" + bytes(7)
-        )
-        self.rewrite(self.HEADER + older)
+        self.disk.write(dict.fromkeys(copies, header + self.field("serial", 16, b"\7\0")))
         assert self.run("serial") == "8"
-        for damaged in (self.field("global serial", bytes(4)), fields[:-1], fields + b"\0"):
-            self.rewrite(self.HEADER + damaged)
+        for refused in (fields + self.field("gone", 8, b"\0"), fields[:-1], fields + fields):
+            self.disk.write(dict.fromkeys(copies, header + refused))
             assert "vault_open_session" in self.run("serial")
+
+    def test_globals_of_format_1_may_widen_but_not_vanish(self):
+        def plant(*variables):
+            fields = (self.tag(f"global {n}") + struct.pack("<I", len(v)) + v for n, v in variables)
+            self.disk.write({own_file(b"globals"): b"SPLT\1\0\0\0" + b"".join(fields)})
+
+        self.run("serial")
+        self.disk.read()
+        plant(("serial", b"\xf0"))
+        assert self.run("serial") == "241"
+        plant(("serial", b"\1"), ("gone", bytes(5000)))
+        assert "vault_open_session" in self.run("serial")

@@ -167,7 +167,7 @@ def test_bad_handles_in_every_place(session, client):
             assert reply.block == session.block(operation.name, **name, **{value.name: handle})
 
 
-def test_quotas_bind_each_session_and_the_whole_ta(session, client):
+def test_quotas_bind_each_session_and_each_identity(session, client):
     ek = session.call("keygen")["ek"]
     kind = session.service.kind("peer")
 
@@ -178,8 +178,8 @@ def test_quotas_bind_each_session_and_the_whole_ta(session, client):
 
     held = fill(session)
     assert len(held) == kind.quota
-    crowd = [client.open(session.service) for _ in range(kind.capacity // kind.quota)]
-    assert sum(len(fill(one)) for one in crowd) == kind.capacity - kind.quota
+    crowd = [client.open(session.service) for _ in range(kind.share // kind.quota)]
+    assert sum(len(fill(one)) for one in crowd) == kind.share - kind.quota
     session.release(held[0])
     assert len(fill(crowd[-1])) == 1
     crowd[0].close()
