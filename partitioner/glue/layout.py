@@ -11,6 +11,7 @@ from partitioner.model import stored, wire
 from partitioner.model.interface import Caller, Entry, Kind
 from partitioner.model.program import Global
 from partitioner.model.ranges import round_up
+from partitioner.spec import store
 
 MIB = 1 << 20
 MAX_BLOCK = 4 * MIB
@@ -43,6 +44,9 @@ def _entry(inputs: Inputs, entry: Entry) -> wire.Operation:
     for value in operation.values:
         value.written |= value.flow == "handle" and value.name in facts.written_handles
     operation.saves_globals = saving.saves(inputs, facts)
+    reached = inputs.program.reached_from([entry.function])
+    stores = any(function.id in reached for function, _, _ in store.functions(inputs.program))
+    operation.uses_storage = operation.saves_globals or stores
     operation.can_undo = saving.can_undo(inputs, entry, facts)
     shared = operation.size * max(operation.batch, 1)
     if operation.commands and shared > MAX_BLOCK:

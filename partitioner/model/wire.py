@@ -131,6 +131,7 @@ class Operation(Struct, kw_only=True):
     batch: int = 0
     callers: list[str] = []
     saves_globals: bool = False
+    uses_storage: bool = False  # an entry that may reach it
     can_undo: bool = False  # if they cannot be saved, they go back to what they were
     kind: str | None = None  # that a storage operation works on
 
@@ -257,6 +258,11 @@ class Layout(Struct, kw_only=True):
     def callee(self, thunk: str) -> str:
         """What the glue calls to reach a thunk."""
         return thunk.replace("split_", "split_guard_", 1) if thunk in self.guards else thunk
+
+    @property
+    def closing_stores(self) -> bool:
+        """Whether closing a handle may write to storage."""
+        return any(kind.destructor and kind.saves_globals for kind in self.kinds)
 
     def operation(self, name: str) -> Operation:
         return next(operation for operation in self.operations if operation.name == name)

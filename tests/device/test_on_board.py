@@ -18,6 +18,8 @@ from tests.support.services import plant
 
 INSPECT = "open locked load=a load=b find=7 list left"
 WHOLE = "ok 1 97 98 7 a,b 3"
+# OP-TEE keeps its directory open until it meets an error, and would not see it replaced.
+FORGET = "until rm -f /data/tee/*; safe open | grep -q CORRUPT; do :; done"
 # Each is given the path of a file. The last two undo the latest change, if it is the directory.
 HARMS = {
     "deleted": "rm {0}",
@@ -92,7 +94,7 @@ def test_format_1_opens_whole_and_then_no_harm_unlocks_it(board, setting, plante
         trials = list(itertools.product(sets, HARMS))
     for chosen, harm in trials:
         script = "; ".join(HARMS[harm].format(file) for file in chosen)
-        board.run(f"rm -f /data/tee/*; cp /tmp/good/* /data/tee; {script}").check()
+        board.run(f"{FORGET}; rm -f /data/tee/*; cp /tmp/good/* /data/tee; {script}").check()
         said = say(board, "open open locked load=a load=b find=7").split()
         usable = sum(word in ("97", "98", "7") for word in said[3:])
         assert said[2] == "1" or not usable, (chosen, harm, said)
@@ -124,21 +126,27 @@ def test_power_cuts_in_migrations_stores_deletes_and_locks(setting, planter, str
                 assert say(board, f"open load={name}") == f"ok {expected}"
 
 
-def test_the_ta_outlives_a_client_that_is_killed(setting):
-    """tee-supplicant may not, so it is started again, as an init system would."""
+def test_a_client_that_is_killed_harms_no_other(setting):
     script = """
     mkfifo hold; (safe open make wait=hold guess=0 store=mine list > kept) &
     for delay in 3 4 5 6; do
-        safe open many=300 > /dev/null & usleep ${delay}00000; kill -9 $!; usleep 200000
-        pidof tee-supplicant > /dev/null || tee-supplicant -d -f /data/tee
+        safe user=$delay open many=300 > /dev/null & usleep ${delay}00000; kill -9 $!
     done
-    echo > hold; wait; cat kept"""
+    : > hold; wait; pidof tee-supplicant > /dev/null && cat kept"""
     with Board(**setting, cpus=2) as board:
-        result = board.run(script)
-    *said, names = result.check().decode().split()
-    assert said == ["ok", "ok", "ok", "status1", "ok"]
-    assert "mine" in names
-    assert "panic" not in result.secure_console
+        assert board.run(script, timeout=60).check() == b"ok\nok\nok\nstatus1\nok\nmine\n"
+
+
+def test_the_ta_outlives_an_error_of_storage(board, setting):
+    """The GlobalPlatform functions would panic when the folder is in the way."""
+    board.install(setting["tas"][0])
+    board.put("/bin/safe", setting["files"]["/bin/safe"])
+    script = """
+    rm -f in out; mkfifo in out
+    safe open make wait=out wait=in store=a wait=out wait=in guess=0 store=a list &
+    : > out; mkdir /data/tee/2; : > in; : > out; rmdir /data/tee/2; : > in; wait"""
+    said = board.run(script, timeout=60).check().decode().split()
+    assert said[4:] == ["STORAGE", "ok", "ok", "status1", "ok", "a"]
 
 
 def test_missing_rpmb_and_a_downgrade_have_errors_of_their_own(services, setting, tmp_path):
@@ -154,9 +162,10 @@ def test_missing_rpmb_and_a_downgrade_have_errors_of_their_own(services, setting
 @pytest.mark.stress
 def test_listing_grows_with_the_directory_and_no_faster(setting, stress):
     few, many = (10, 100) if stress else (1, 10)
-    script = f"""safe open many={few} measure; rm /data/tee/*
-    safe open many={many} measure user=1 open many={many} user=0 open measure"""
+    script = f"""safe open many={few} measure user=1 open many={many} measure \\
+        user=2 open many={many} user=1 open measure"""
     said = run_script(script, **setting, counting=True, timeout=3600).check().decode()
+    assert not re.search("[A-Z]", said), said
     small, large, crowded = map(int, re.findall(r"^\d+$", said, re.MULTILINE))
     print(f"{few} keys: {small:,}; {many}: {large:,}; beside another's {many}: {crowded:,}")
     assert large < min(12 * small, 10**9)

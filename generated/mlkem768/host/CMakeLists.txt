@@ -9,7 +9,7 @@ find_library(TEEC_LIBRARY teec REQUIRED)
 file(STRINGS exports.txt exports)
 file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/exports.map" "{ global: ${exports}; local: *; };\n")
 
-add_library(mlkem768 SHARED split_api.c split_run.c split_names.c split_session.c)
+add_library(mlkem768 SHARED split_api.c split_run.c split_names.c split_session.c split_shield.c)
 set_target_properties(mlkem768 PROPERTIES SOVERSION 1)
 target_include_directories(mlkem768 INTERFACE include PRIVATE . "${TEEC_INCLUDE_DIR}")
 target_compile_options(mlkem768 PRIVATE -O2 -O2 -mtune=cortex-a53)

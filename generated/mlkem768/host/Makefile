@@ -19,7 +19,7 @@ ifeq ($(origin AR),default)
 AR := $(CROSS_COMPILE)ar
 endif
 
-glue := split_api.c split_run.c split_names.c split_session.c
+glue := split_api.c split_run.c split_names.c split_session.c split_shield.c
 service := 
 externals := 
 objects := $(patsubst %,$O/%.o,$(glue) $(service) $(externals))

@@ -34,7 +34,7 @@ enum split_error split_use_name(struct split_session *session, uint32_t command,
 	split_put(block + AT_NAME_SIZE, 8, (uint64_t)(end - name));
 	split_put(block + AT_HANDLE, 8, handle ? *handle : 0);
 	memcpy(block + AT_NAME, name, (size_t)(end - name));
-	error = split_invoke(session, command, 0, NAME_BLOCK);
+	error = split_invoke(session, command, 0, NAME_BLOCK, true);
 	if (!error && handle)
 		*handle = split_get(block + AT_HANDLE, 8);
 	split_wipe(block, NAME_BLOCK);
@@ -56,7 +56,7 @@ static enum split_error read_page(struct split_session *session,
 		return SPLIT_ERROR_MEMORY;
 	*records = grown;
 	split_put(block + AT_SKIP, 8, *count);
-	error = split_invoke(session, command, 0, LIST_BLOCK);
+	error = split_invoke(session, command, 0, LIST_BLOCK, true);
 	found = split_get(block + AT_COUNT, 8);
 	if (!error && found > PAGE)
 		error = SPLIT_ERROR_PROTOCOL;

@@ -1,9 +1,4 @@
 /* Sessions, and the one shared block that each reuses. */
-#ifndef _POSIX_C_SOURCE
-/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
-#define _POSIX_C_SOURCE 200809L
-#endif
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -61,22 +56,39 @@ enum split_error split_error_of(uint32_t result)
 	}
 }
 
-/*
- * A signal that ends the process breaks off the TA's talk with tee-supplicant,
- * which all clients need, so signals wait until the call is over. Gives the
- * mask to restore.
- */
-static sigset_t hold_signals(void)
-{
-	sigset_t all;
-	sigset_t before;
+/* One call of libteec. Its result stays a failure if the call is cut off. */
+struct request {
+	struct split_session *session;
+	TEEC_Operation *operation;
+	uint32_t number; /* a login or a command */
+	const uint32_t *group;
+	uint32_t origin;
+	TEEC_Result result;
+};
 
-	sigfillset(&all);
-	/* These come from a fault in this thread, and cannot wait. */
-	sigdelset(&all, SIGSEGV);
-	sigdelset(&all, SIGBUS);
-	pthread_sigmask(SIG_BLOCK, &all, &before);
-	return before;
+static void send_open(void *given)
+{
+	struct request *request = given;
+	struct split_session *session = request->session;
+
+	request->result = TEEC_OpenSession(
+		&session->context, &session->session, &session->service->uuid,
+		request->number, request->group, request->operation,
+		&request->origin);
+}
+
+static void send_command(void *given)
+{
+	struct request *request = given;
+
+	request->result =
+		TEEC_InvokeCommand(&request->session->session, request->number,
+				   request->operation, &request->origin);
+}
+
+static void send_close(void *session)
+{
+	TEEC_CloseSession(session);
 }
 
 static enum split_error open_ta(struct split_session *session,
@@ -85,14 +97,17 @@ static enum split_error open_ta(struct split_session *session,
 {
 	static const uint32_t methods[] = {TEEC_LOGIN_USER, TEEC_LOGIN_GROUP,
 					   TEEC_LOGIN_PUBLIC};
-	uint32_t origin = 0;
-	sigset_t mask = hold_signals();
-	TEEC_Result result = TEEC_OpenSession(
-		&session->context, &session->session, &session->service->uuid,
-		methods[login], login == SPLIT_LOGIN_GROUP ? &group : NULL,
-		operation, &origin);
+	struct request request = {
+		.session = session,
+		.operation = operation,
+		.number = methods[login],
+		.group = login == SPLIT_LOGIN_GROUP ? &group : NULL,
+		.result = TEEC_ERROR_COMMUNICATION,
+	};
+	TEEC_Result result = TEEC_SUCCESS;
 
-	pthread_sigmask(SIG_SETMASK, &mask, NULL);
+	split_shield(send_open, &request, true);
+	result = request.result;
 	split_last.tee_result = result;
 	if (result == TEEC_ERROR_ITEM_NOT_FOUND ||
 	    result == TEEC_ERROR_SECURITY)
@@ -100,17 +115,15 @@ static enum split_error open_ta(struct split_session *session,
 	/* OP-TEE remembers the highest version of each TA that it has loaded.
 	 */
 	if (result == TEEC_ERROR_ACCESS_CONFLICT &&
-	    origin != TEEC_ORIGIN_TRUSTED_APP)
+	    request.origin != TEEC_ORIGIN_TRUSTED_APP)
 		return SPLIT_ERROR_DOWNGRADE;
 	return split_error_of(result);
 }
 
 static void close_ta(struct split_session *session)
 {
-	sigset_t mask = hold_signals();
-
-	TEEC_CloseSession(&session->session);
-	pthread_sigmask(SIG_SETMASK, &mask, NULL);
+	split_shield(send_close, &session->session,
+		     session->service->closing_stores);
 }
 
 static enum split_error connect_to_ta(struct split_session *session,
@@ -214,7 +227,7 @@ void split_close_session(struct split_session *session)
 }
 
 enum split_error split_invoke(struct split_session *session, uint32_t command,
-			      size_t offset, size_t size)
+			      size_t offset, size_t size, bool uses_storage)
 {
 	TEEC_Operation operation = {
 		.paramTypes = TEEC_PARAM_TYPES(TEEC_MEMREF_PARTIAL_INOUT,
@@ -224,14 +237,17 @@ enum split_error split_invoke(struct split_session *session, uint32_t command,
 				     .offset = offset},
 	};
 	char *receipt = (char *)session->shared.buffer + offset + AT_RECEIPT;
-	uint32_t origin = 0;
-	sigset_t mask = hold_signals();
+	struct request request = {
+		.session = session,
+		.operation = &operation,
+		.number = command,
+		.result = TEEC_ERROR_COMMUNICATION,
+	};
 	enum split_error error = SPLIT_OK;
 
 	split_put(receipt, 4, SPLIT_UNWRITTEN);
-	split_last.tee_result = TEEC_InvokeCommand(&session->session, command,
-						   &operation, &origin);
-	pthread_sigmask(SIG_SETMASK, &mask, NULL);
+	split_shield(send_command, &request, uses_storage);
+	split_last.tee_result = request.result;
 	error = split_error_of(split_last.tee_result);
 	if (!error && split_get(receipt, 4))
 		error = SPLIT_ERROR_PROTOCOL;
@@ -248,7 +264,8 @@ static enum split_error send_small(struct split_session *session,
 	split_put((char *)session->shared.buffer + offset + AT_HANDLE, 8,
 		  handle);
 	split_put((char *)session->shared.buffer + offset + AT_KIND, 4, kind);
-	return split_invoke(session, command, offset, SMALL_BLOCK);
+	return split_invoke(session, command, offset, SMALL_BLOCK,
+			    session->service->closing_stores);
 }
 
 enum split_error split_close_handle(struct split_session *session,

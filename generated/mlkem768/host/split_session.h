@@ -3,6 +3,7 @@
 #define SPLIT_SESSION_H
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
 #include <tee_client_api.h>
@@ -10,6 +11,7 @@
 struct split_service {
 	TEEC_UUID uuid;
 	size_t block_size, local_size, alignment;
+	bool closing_stores; /* a destructor may save persistent globals */
 };
 
 /* Between calls, its shared block and its local memory are all zeros. */
@@ -22,5 +24,8 @@ struct split_session {
 	TEEC_SharedMemory shared;
 	char *local;
 };
+
+/* Makes a call of libteec that the end of this process does not break off. */
+void split_shield(void (*call)(void *), void *argument, bool needs_supplicant);
 
 #endif

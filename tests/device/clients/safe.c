@@ -36,11 +36,12 @@ static safe_error show(safe_error error, unsigned long value)
 
 static safe_error store(const char *name)
 {
-	safe_error error = safe_make(session, &key, (uint8_t)name[0]);
+	safe_key_handle made = {0};
+	safe_error error = safe_make(session, &made, (uint8_t)name[0]);
 
 	if (!error)
-		error = safe_key_store(session, key, name);
-	safe_key_close(session, key);
+		error = safe_key_store(session, made, name);
+	safe_key_close(session, made);
 	return error;
 }
 

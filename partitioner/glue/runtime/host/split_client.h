@@ -2,6 +2,7 @@
 #ifndef SPLIT_CLIENT_H
 #define SPLIT_CLIENT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -61,6 +62,7 @@ struct split_entry {
 	size_t stack_size;	/* to wipe after it, if it may meet secrets */
 	const size_t *variable; /* offsets of its values of variable length */
 	size_t variables;
+	bool uses_storage;
 	size_t args_size, error_offset, status_offset;
 	/* All that comes before the first command, and all that comes after. */
 	enum split_error (*start)(struct split_call *call);
@@ -85,7 +87,7 @@ enum split_error split_lock(struct split_session *session);
 enum split_error split_error_of(uint32_t result);
 /* These need the session's lock. */
 enum split_error split_invoke(struct split_session *session, uint32_t command,
-			      size_t offset, size_t size);
+			      size_t offset, size_t size, bool uses_storage);
 void split_discard(struct split_call *call, uint64_t handle);
 void split_cancel(struct split_call *call);
 
@@ -137,7 +139,8 @@ static inline uint64_t split_status(const struct split_call *call)
 static inline enum split_error split_resume(struct split_call *call,
 					    uint32_t command)
 {
-	return split_invoke(call->session, command, 0, call->entry->size);
+	return split_invoke(call->session, command, 0, call->entry->size,
+			    call->entry->uses_storage);
 }
 
 #endif

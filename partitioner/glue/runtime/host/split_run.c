@@ -89,7 +89,7 @@ static void run_together(const struct space *space, char *args, size_t count)
 		split_put(space->blocks + slot * entry->size + AT_OUTCOME, 4,
 			  SPLIT_UNWRITTEN);
 	sent = split_invoke(space->session, entry->command + (ready > 1), 0,
-			    ready * entry->size);
+			    ready * entry->size, entry->uses_storage);
 	for (size_t slot = 0; slot < ready; args += entry->args_size) {
 		struct split_call call = call_at(space, slot, args);
 		enum split_error error = sent;

@@ -1,7 +1,7 @@
 /*
  * Names, reads and writes the files of secure storage. It makes OP-TEE's system
  * calls itself: the GlobalPlatform functions around them panic on an I/O error,
- * which any client causes by being killed during a call.
+ * which a client can cause by being killed during a call.
  */
 #include <string.h>
 #include <utee_syscalls.h>
