@@ -102,7 +102,7 @@ def emit(service: Service, *, allow_unsound: bool = False) -> dict[str, str]:
 def write(service: Service, files: Mapping[str, str], folder: Path | None = None) -> Path:
     folder = folder or DEFAULT_OUTPUT / service.interface.name
     inputs = {i.file for unit in service.program.units for i in unit.inclusions}
-    inputs |= {Path(release.path) for release in service.interface.released}
+    inputs |= {release.path for release in service.interface.released}
     output.check_replaceable(folder, map(Path, sorted({*inputs, *service.interface.spec_files})))
     output.replace(folder, files)
     return folder

@@ -44,7 +44,7 @@ def analyse(
         bitcode, asked = Path(folder, "program.bc"), Path(folder, "request.json")
         bitcode.write_bytes(optimised or program.bitcode)
         wanted = _request(program, interface, bitcode, bool(optimised), memoise)
-        wanted.interruptible = not (with_glue or optimised)
+        wanted.interruptible &= not with_glue
         asked.write_bytes(msgspec.json.encode(wanted))
         # Its standard error is the user's, for progress on long runs.
         done = process.attempt([native.tool("engine"), asked], "analyse", stderr="shown")
@@ -65,6 +65,7 @@ def _request(
         optimised=optimised,
         passive=interface.host == "passive",
         memoise=memoise,
+        interruptible=not optimised,
         entries=[
             *(_entry(entry, interface) for entry in interface.entries),
             *(call for kind in interface.kinds for call in _calls_by_glue(kind, interface)),

@@ -94,7 +94,12 @@ def start(
     words = {word for code in marked for word in lexer.words(code)}
     macros = [macro for macro in _MACROS if macro.partition("(")[0] in words]
     guarded = [thunk for thunk in found if thunk.guard_prototype]
-    context = {"macros": macros, "side": half.side, "guarded": guarded, "service": service}
+    context: dict[str, object] = {
+        "macros": macros,
+        "side": half.side,
+        "guarded": guarded,
+        "service": service,
+    }
     folder.add_template("split.h", "split.h", context)
     if guarded:
         folder.add_template("split_guards.c", "ta/split_guards.c", context)

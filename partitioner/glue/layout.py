@@ -11,7 +11,6 @@ from partitioner.model import stored, wire
 from partitioner.model.interface import Caller, Entry, Kind
 from partitioner.model.program import Global
 from partitioner.model.ranges import round_up
-from partitioner.spec import store
 
 MIB = 1 << 20
 MAX_BLOCK = 4 * MIB
@@ -45,7 +44,7 @@ def _entry(inputs: Inputs, entry: Entry) -> wire.Operation:
         value.written |= value.flow == "handle" and value.name in facts.written_handles
     operation.saves_globals = saving.saves(inputs, facts)
     reached = inputs.program.reached_from([entry.function])
-    stores = any(function.id in reached for function, _, _ in store.functions(inputs.program))
+    stores = any(each.stateful and each.name in reached for each in inputs.interface.externals)
     operation.uses_storage = operation.saves_globals or stores
     operation.can_undo = saving.can_undo(inputs, entry, facts)
     shared = operation.size * max(operation.batch, 1)

@@ -14,6 +14,7 @@ from partitioner.base.wording import shown
 from partitioner.model import ranges, stored, wire
 from partitioner.model.interface import Release
 from partitioner.model.ranges import ByteRange
+from partitioner.model.stored import Format
 
 
 # Only what is compared, so that the service.json of any release can be read.
@@ -33,7 +34,7 @@ class _Kind(Struct):
     name: str
     tag: int
     stored: list[ByteRange]
-    format: stored.Format | None = None
+    format: Format | None = None
 
 
 class _Global(Struct):
@@ -189,7 +190,7 @@ def _data(was: _Service, now: wire.Layout, named: _Service | None) -> Iterator[s
         sizes = {each.name: each.size for each in now.persistent}
         for each in was.persistent:
             is_read = sizes.get(each.name) == each.size
-            if is_read and _has_moved(named and named.state, state, each.name):
+            if is_read and _has_moved(named.state if named else None, state, each.name):
                 yield f"the global `{each.name}` {_MOVED}"
     for kind in (kind for kind in was.kinds if kind.stored):
         pool = kinds.get(kind.tag)

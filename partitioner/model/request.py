@@ -85,7 +85,7 @@ class Request(Struct, kw_only=True):
     optimised: bool
     passive: bool
     memoise: bool
-    interruptible: bool = True  # an entry that saves globals may end at a declassification
+    interruptible: bool  # an entry that saves globals may end at a declassification
     entries: list[Entry]
     kinds: list[Kind]
     random: list[str]

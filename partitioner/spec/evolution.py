@@ -32,7 +32,8 @@ def read(clauses: Iterable[Clause], kind: Kind | None, names: Names, marks: Mark
 def _migration(name: Name, kind: Kind | None, names: Names, marks: Marks) -> Migration:
     function = names.defined_function(name)
     targets = [each.type.element for each in function.parameters]
-    *new, old = [names.completed(target) for target in targets if target] or [None]
+    types = [names.completed(target) for target in targets if target]
+    new, old = types[:-1], types[-1] if types else None
     takes_kind = len(new) == 1 and kind and (not new[0].fields or new[0].size == kind.size)
     if old is None or None in targets or not old.size or not (takes_kind if kind else not new):
         first = f"a pointer to a `{kind.name}`, then " if kind else ""

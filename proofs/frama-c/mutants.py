@@ -1,4 +1,4 @@
-"""Faults that are planted in the generated TA of a small service, each with the claim that it breaks."""
+"""Faults that are planted in a small service's generated TA, each with the claim it breaks."""
 
 from dataclasses import dataclass
 

@@ -98,7 +98,7 @@ def test_format_1_opens_whole_and_then_no_harm_unlocks_it(board, setting, plante
         said = say(board, "open open locked load=a load=b find=7").split()
         usable = sum(word in ("97", "98", "7") for word in said[3:])
         assert said[2] == "1" or not usable, (chosen, harm, said)
-        if len(chosen) == 1 and (chosen[0] in ours or "counter" in harm and "dirf" in chosen[0]):
+        if len(chosen) == 1 and (chosen[0] in ours or ("counter" in harm and "dirf" in chosen[0])):
             assert (said[2], usable >= 2) == ("1", True), (chosen, harm, said)
 
 

@@ -138,3 +138,12 @@ def test_refusals(shop, words, cause):
     with pytest.raises(UsageError) as refusal:
         emit(shop[0], words=words)
     assert cause in " ".join([str(refusal.value), *refusal.value.diagnostic.notes])
+
+
+def test_generate_does_not_replace_a_release(shop):
+    folder, _ = shop
+    emit(folder)
+    output = pipeline.generate(pipeline.load(folder / "shop.split"), folder / "out")
+    emit(folder, words=f'{STORES} released "out/service.json";')
+    with pytest.raises(UsageError, match=r"service\.json"):
+        pipeline.generate(pipeline.load(folder / "shop.split"), output)

@@ -8,6 +8,7 @@
 #define SPLIT_ID_PREFIX 24
 #define SPLIT_ID_MAX (SPLIT_ID_PREFIX + SPLIT_NAME_MAX)
 #define SPLIT_HEADER 16
+#define SPLIT_IN_RPMB (SPLIT_STORAGE == TEE_STORAGE_PRIVATE_RPMB)
 
 struct split_id {
 	size_t size;
@@ -46,6 +47,7 @@ struct split_walk {
 /* split_files.c. A file that is whole but not understood is BAD_FORMAT. */
 struct split_id split_identify(const struct split_place *place);
 struct split_id split_own_file(const char *name);
+void split_draw_number(void);
 bool split_is_object(const struct split_id *id);
 TEE_Result split_open_file(struct split_file *file, const struct split_id *id,
 			   bool writes);

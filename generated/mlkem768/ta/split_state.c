@@ -3,7 +3,6 @@
  * bears. An object is of no use without its state, so losing the globals cannot
  * unlock it. There are two copies, so that losing one file loses nothing.
  */
-#include "split.h"
 #include "split_files.h"
 
 /* The first is format 1's name, so that a TA of that format refuses to run. */
@@ -126,13 +125,6 @@ static TEE_Result decode(struct split_file *file, size_t *version)
 	return res;
 }
 
-static void draw_number(void)
-{
-	TEE_GenerateRandom(&split_state_number, 8);
-	SPLIT_DECLASSIFY(&split_state_number, 8, "it only names the state");
-	split_state_number |= 1;
-}
-
 /* Gives the format of what else is stored, or 0, and the state that it names.
  */
 static TEE_Result survey(uint64_t *version)
@@ -177,14 +169,13 @@ static TEE_Result start_without_state(bool saw_damage, bool reset_if_lost)
 	}
 	/* With no globals, nothing was lost but the number. */
 	if (lost || !split_state_number)
-		draw_number();
+		split_draw_number();
 	weak = 0;
 	form = version ? SPLIT_FORM_MIGRATING : SPLIT_FORM_STATE;
 	if (lost)
 		form = SPLIT_FORM_RESETTING;
 	/* Only a write can tell empty RPMB from none. */
-	split_is_blank = form == SPLIT_FORM_STATE &&
-			 SPLIT_STORAGE != TEE_STORAGE_PRIVATE_RPMB;
+	split_is_blank = form == SPLIT_FORM_STATE && !SPLIT_IN_RPMB;
 	return split_is_blank ? TEE_SUCCESS : establish(values);
 }
 
@@ -232,7 +223,7 @@ static TEE_Result load(bool reset_if_lost)
 
 	weak = other - files;
 	if (best->version == 1) {
-		draw_number();
+		split_draw_number();
 		form = SPLIT_FORM_MIGRATING;
 		return establish(values);
 	}

@@ -246,9 +246,11 @@ enum split_error split_invoke(struct split_session *session, uint32_t command,
 	enum split_error error = SPLIT_OK;
 
 	split_put(receipt, 4, SPLIT_UNWRITTEN);
-	split_shield(send_command, &request, uses_storage);
+	/* After a save has failed, any call tries it again. */
+	split_shield(send_command, &request, uses_storage || session->unsaved);
 	split_last.tee_result = request.result;
 	error = split_error_of(split_last.tee_result);
+	session->unsaved = error == SPLIT_ERROR_STORAGE;
 	if (!error && split_get(receipt, 4))
 		error = SPLIT_ERROR_PROTOCOL;
 	split_put(receipt, 4, 0);

@@ -18,6 +18,7 @@ struct split_service {
 struct split_session {
 	const struct split_service *service;
 	pid_t process; /* that opened it */
+	bool unsaved;  /* its last call failed in storage */
 	pthread_mutex_t lock;
 	TEEC_Context context;
 	TEEC_Session session;

@@ -65,12 +65,14 @@ void split_shield(void (*call)(void *), void *argument, bool needs_supplicant)
 #ifdef SPLIT_SIMULATOR
 	needs_supplicant = false;
 #endif
+	if (!needs_supplicant) {
+		call(argument);
+		return;
+	}
+	/* No handler may run in the helper, or end this process without one. */
 	sigfillset(&all);
-	/* These come from a fault in this thread, and cannot wait. */
-	sigdelset(&all, SIGSEGV);
-	sigdelset(&all, SIGBUS);
 	pthread_sigmask(SIG_BLOCK, &all, &before);
-	if (!needs_supplicant || !run_apart(&job))
+	if (!run_apart(&job))
 		call(argument);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 }

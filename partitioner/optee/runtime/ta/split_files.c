@@ -6,6 +6,7 @@
 #include <string.h>
 #include <utee_syscalls.h>
 
+#include "split.h"
 #include "split_files.h"
 
 #define MAGIC 0x544c5053 /* "SPLT" */
@@ -49,9 +50,8 @@ static TEE_Result of_access(TEE_Result res)
 {
 	if (res != TEE_ERROR_ITEM_NOT_FOUND)
 		return plain(res);
-	return SPLIT_STORAGE == TEE_STORAGE_PRIVATE_RPMB
-		       ? SPLIT_ERROR_NO_RPMB
-		       : TEE_ERROR_STORAGE_NOT_AVAILABLE;
+	return SPLIT_IN_RPMB ? SPLIT_ERROR_NO_RPMB
+			     : TEE_ERROR_STORAGE_NOT_AVAILABLE;
 }
 
 /* A name that is too long counts as empty. */
@@ -74,6 +74,13 @@ struct split_id split_own_file(const char *name)
 	struct split_place place = {.name = name, .name_size = strlen(name)};
 
 	return split_identify(&place);
+}
+
+void split_draw_number(void)
+{
+	TEE_GenerateRandom(&split_state_number, 8);
+	SPLIT_DECLASSIFY(&split_state_number, 8, "it only names the state");
+	split_state_number |= 1;
 }
 
 bool split_is_object(const struct split_id *id)
