@@ -15,7 +15,15 @@ from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.errors import UsageError
 from partitioner.model import request
 from partitioner.model.analysis import Analysis
-from partitioner.model.interface import Access, Entry, External, Interface, Kind, Parameter
+from partitioner.model.interface import (
+    Access,
+    Entry,
+    External,
+    Interface,
+    Kind,
+    Migration,
+    Parameter,
+)
 from partitioner.model.program import CType, Program
 from partitioner.model.ranges import ByteRange
 
@@ -24,15 +32,20 @@ BUDGETS = {"steps": 1_000_000_000, "seconds": 300, "mebibytes": 4096}
 
 
 def analyse(
-    program: Program, interface: Interface, *, optimised: bytes | None = None, memoise: bool = True
+    program: Program,
+    interface: Interface,
+    *,
+    optimised: bytes | None = None,
+    memoise: bool = True,
+    with_glue: bool = False,
 ) -> Analysis:
     """Label every byte and check the rules. On `optimised` bitcode only timing is checked."""
     with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
         bitcode, asked = Path(folder, "program.bc"), Path(folder, "request.json")
         bitcode.write_bytes(optimised or program.bitcode)
-        asked.write_bytes(
-            msgspec.json.encode(_request(program, interface, bitcode, bool(optimised), memoise))
-        )
+        wanted = _request(program, interface, bitcode, bool(optimised), memoise)
+        wanted.interruptible &= not with_glue
+        asked.write_bytes(msgspec.json.encode(wanted))
         # Its standard error is the user's, for progress on long runs.
         done = process.attempt([native.tool("engine"), asked], "analyse", stderr="shown")
     if done.returncode != 0:
@@ -52,14 +65,16 @@ def _request(
         optimised=optimised,
         passive=interface.host == "passive",
         memoise=memoise,
+        interruptible=not optimised,
         entries=[
             *(_entry(entry, interface) for entry in interface.entries),
             *(call for kind in interface.kinds for call in _calls_by_glue(kind, interface)),
+            *(_migration(each, [], interface) for each in interface.evolution.migrations),
         ],
         kinds=[_kind(kind) for kind in interface.kinds],
         random=interface.random,
         persistent=interface.persistent,
-        contracts={external.name: _contract(external) for external in interface.externals},
+        contracts={external.name: _contract(external, program) for external in interface.externals},
         secrets=interface.secrets,
         waivers=[request.Waiver(function.name, function.location) for function in waived],
         declassifications=interface.declassifications,
@@ -122,7 +137,18 @@ def _kind(kind: Kind) -> request.Kind:
     )
 
 
-def _contract(external: External) -> request.Contract:
+def _may_fail(external: External, program: Program) -> bool:
+    """Whether it has a way to report a failure: a result, or a status that it writes."""
+    function = program.function_by_id.get(external.name)
+    if function is None:
+        return False
+    written = (function.parameters[each.parameter].type.element for each in external.writes)
+    return function.result.category != "void" or any(
+        each and (each.category in ("bool", "enum") or each.canonical == "int") for each in written
+    )
+
+
+def _contract(external: External, program: Program) -> request.Contract:
     def access(each: Access) -> request.Access:
         return request.Access(
             parameter=each.parameter,
@@ -139,6 +165,7 @@ def _contract(external: External) -> request.Contract:
         writes=[access(each) for each in external.writes],
         result=external.result,
         stateful=external.stateful,
+        fallible=_may_fail(external, program),
         twin=external.twin or "",
         bodies=external.bodies,
     )
@@ -179,8 +206,35 @@ def _entry(entry: Entry, interface: Interface) -> request.Entry:
     )
 
 
+def _migration(
+    migration: Migration, new: list[request.Parameter], interface: Interface
+) -> request.Entry:
+    """The old data is the service's own, but nothing is known of its values."""
+    where = migration.location
+    old = request.Parameter(
+        name="the old data",
+        location=where,
+        flow="in",
+        size=migration.old.size,
+        chosen=True,
+        secret=migration.secret,
+    )
+    return request.Entry(
+        name=f"migration {migration.function}",
+        function=migration.function,
+        location=where,
+        parameters=[*new, old],
+        result=request.Parameter(name="", location=where, flow="out", size=4),
+        pins=interface.pins,
+    )
+
+
 def _calls_by_glue(kind: Kind, interface: Interface) -> Iterator[request.Entry]:
     """The host can make a kind's destructor and restore function run, so they are entries too."""
+    loaded = request.Parameter(
+        name=kind.name, location=kind.location, flow="restore", size=kind.size, kind=kind.name
+    )
+    yield from (_migration(each, [loaded], interface) for each in kind.evolution.migrations)
     for role, function in (("restore", kind.restore), ("destructor", kind.destructor)):
         if function is None:
             continue

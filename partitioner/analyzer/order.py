@@ -25,7 +25,7 @@ class _Touch(NamedTuple):
 def check(program: Program, interface: Interface) -> list[Diagnostic]:
     """Errors where Clang and GCC are known to differ, and warnings where they happen to agree."""
     roots = [entry.function for entry in interface.entries]
-    roots += [hook for kind in interface.kinds for hook in (kind.destructor, kind.restore) if hook]
+    roots += interface.hooks
     reached, effects = program.reached_from(roots), _Effects(program)
     found = (
         _judge(function, each, effects)

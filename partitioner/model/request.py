@@ -62,6 +62,7 @@ class Contract(Struct, kw_only=True):
     writes: list[Access]
     result: Literal["flow", "secret", "public", "forged"]
     stateful: bool
+    fallible: bool = False
     twin: str
     bodies: dict[Side, list[str]]
 
@@ -84,6 +85,7 @@ class Request(Struct, kw_only=True):
     optimised: bool
     passive: bool
     memoise: bool
+    interruptible: bool  # an entry that saves globals may end at a declassification
     entries: list[Entry]
     kinds: list[Kind]
     random: list[str]

@@ -122,7 +122,7 @@ static bool fromJSON(const JsonValue &Json, AccessSpec &To, JsonPath Path) {
 static bool fromJSON(const JsonValue &Json, ContractSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("location", To.At, "reads", To.Reads, "writes", To.Writes, "result", To.Result, "twin",
-            To.Twin, "stateful", To.Stateful);
+            To.Twin, "stateful", To.Stateful, "fallible", To.Fallible);
 }
 
 static bool fromJSON(const JsonValue &Json, DeclassificationSpec &To, JsonPath Path) {
@@ -138,7 +138,7 @@ static bool fromJSON(const JsonValue &Json, Request &To, JsonPath Path) {
             To.MebibyteLimit, "entries", To.Entries, "kinds", To.Kinds, "random", To.Random,
             "persistent", To.Persistent, "contracts", To.Contracts, "secrets", To.Secrets,
             "waivers", To.Waivers, "declassifications", To.Declassifications, "statements",
-            To.Statements);
+            To.Statements, "interruptible", To.Interruptible);
 }
 
 Request readRequest(const std::string &Path) {
