@@ -70,7 +70,9 @@ def build(subject: Subject, folder: Path, *, for_device: bool) -> list[Path]:
     partitioner("generate", _renamed(subject, folder), *subject.options, "-o", generated)
     compiled = compile_service(generated, folder, tools)
     if for_device:
-        partitioner("build", generated, "--build-dir", folder, "--allow-test-key")
+        partitioner(
+            "build", generated, "--build-dir", folder, "--allow-test-key", "--allow-unsound"
+        )
         ta = folder / f"{compiled.identity.uuid}.ta"
     else:
         ta = for_board.build(generated, folder).ta

@@ -72,6 +72,9 @@ def run(args: argparse.Namespace) -> int:
     tools.check(service.program.target)
     key = key or sign.load_key(sign.default_key(tools.dev_kit), private=not offline)
     if tools.is_for_a_device:
+        if service.findings and not args.allow_unsound:
+            message = f"{args.service} was generated in spite of findings"
+            raise UsageError(message, "to measure it on a device, pass --allow-unsound again")
         device.check_uuid(service.interface)
         if not args.allow_test_key:
             device.check_key(key)
@@ -81,7 +84,10 @@ def run(args: argparse.Namespace) -> int:
     # What --allow-unsound lets through is built to be measured, leaks and all.
     if any(each.rejects for each in evidence) and not service.findings:
         # An earlier TA keeps its own report.
-        report.save(report.of_build(subject.report, folder, evidence, binary), folder / _REFUSED)
+        report.save(
+            report.of_build(subject.report, folder, evidence, binary, bool(subject.edited)),
+            folder / _REFUSED,
+        )
         print(f"the TA was not signed: see {folder / _REFUSED / 'report.html'}", file=sys.stderr)
         return 1
 
@@ -94,7 +100,9 @@ def run(args: argparse.Namespace) -> int:
     path = folder / f"{compiled.identity.uuid}.{'dig' if args.digest else 'ta'}"
     with held(folder):
         _publish(compiled, key, folder)
-        report.save(report.of_build(subject.report, folder, evidence, binary), folder)
+        report.save(
+            report.of_build(subject.report, folder, evidence, binary, bool(subject.edited)), folder
+        )
         write(path, product)
     _warn_of_key(key, named=bool(named))
     print(f"{'digest' if args.digest else 'TA':<8}{path}")
@@ -123,7 +131,10 @@ def _publish(compiled: "Compiled", key: "Key", folder: Path) -> None:
     """Everything but the TA, which comes last so that it never lies beside another's files."""
     from partitioner.build.publish import publish
 
-    (folder / f"{compiled.identity.uuid}.ta").unlink(missing_ok=True)
+    # The UUID may have changed, and `make install` takes every TA that is here.
+    for older in folder.glob("????????-????-????-????-????????????.*"):
+        if older.suffix in (".ta", ".dig") or not older.name.startswith(compiled.identity.uuid):
+            older.unlink()
     shutil.rmtree(folder / _REFUSED, ignore_errors=True)
     publish(compiled, folder)
     (folder / _TEST_KEY_MARK).unlink(missing_ok=True)

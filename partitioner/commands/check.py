@@ -4,10 +4,12 @@ It makes the checks that `build` makes before it signs. Exit status 1 means that
 """
 
 import argparse
+import sys
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from partitioner.base.diagnostics import warning
 from partitioner.base.digest import sha256
 from partitioner.base.errors import UsageError
 from partitioner.base.files import write_tree
@@ -17,6 +19,12 @@ from partitioner.commands import _options as options
 if TYPE_CHECKING:
     from partitioner.build.compile import Compiled
     from partitioner.build.signed import Signed
+
+
+_NOT_AS_GENERATED = (
+    "the generated code compiles to another TA here, so only `trace` and `compare` examined "
+    "this one; give this command the dev kit, compiler and flags that built it"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,6 +62,10 @@ def run(args: argparse.Namespace) -> int:
         if key and not sign.verifies(args.ta, ta.uuid, key, compiled.toolchain.dev_kit):
             raise UsageError(f"{args.ta} is not signed by {args.key}")
         evidence = _gate.run(args, service, compiled)
+        if not _is_as_generated(compiled):
+            for each in (each for each in evidence if each.check == "recheck"):
+                each.gaps.append(_NOT_AS_GENERATED)
+            print(warning(_NOT_AS_GENERATED), file=sys.stderr)
         binary = measure(compiled)
     binary.ta_sha256 = sha256(args.ta.read_bytes())
     binary.key_sha256 = key.fingerprint if key else None
@@ -63,6 +75,15 @@ def run(args: argparse.Namespace) -> int:
     report.save(report.of_build(files["report.json"], folder, evidence, binary), folder / "checked")
     print(f"{'report':<8}{folder / 'checked/report.html'}")
     return int(any(each.rejects for each in evidence))
+
+
+def _is_as_generated(compiled: "Compiled") -> bool:
+    from partitioner.build import signed
+    from partitioner.build.compile import compile_ta
+
+    source, uuid = compiled.generated / "ta", compiled.identity.uuid
+    ours = compile_ta(source, uuid, compiled.ta_folder, compiled.toolchain) / compiled.elf.name
+    return signed.loads_alike(ours.read_bytes(), compiled.elf.read_bytes())
 
 
 def _as_compiled(scratch: Path, path: Path, ta: "Signed", unstripped: bytes) -> "Compiled":

@@ -10,7 +10,7 @@ Verdict = Literal["clean", "leak", "differs", "incomplete"]
 
 
 # The checks that `build` makes of the generated code before it signs, in their order.
-GATE = ("recheck", "trace")
+GATE = ("recheck", "trace", "compare")
 
 
 class Coverage(Struct, kw_only=True):

@@ -12,7 +12,8 @@ import msgspec
 from markupsafe import Markup
 
 from partitioner.base import templates
-from partitioner.base.files import held, write
+from partitioner.base.digest import digest
+from partitioner.base.files import PACKAGE, held, write
 from partitioner.base.wording import shown
 from partitioner.model.evidence import Binary, Evidence
 from partitioner.model.service import Generated, Service
@@ -31,13 +32,13 @@ def files(service: Service, generated: Generated) -> dict[str, str]:
 
 
 def of_build(
-    generated: str, folder: Path, evidence: Sequence[Evidence], binary: Binary
+    generated: str, folder: Path, evidence: Sequence[Evidence], binary: Binary, edited: bool = False
 ) -> dict[str, str]:
     """The report of a new binary, with what `prove` and `ct` have left in `folder`.
 
-    `generated` is the text of report.json.
+    `generated` is the text of report.json. No earlier check holds for files that were `edited`.
     """
-    facts = json.loads(generated)
+    facts = json.loads(generated) | {"generator": "edited" if edited else _generator()}
     kept = [check for check in _read(folder).get("checks", []) if check["by"] != "build"]
     facts["checks"] = [*(_check(each, "build", facts) for each in evidence), *kept]
     facts["binary"] = msgspec.to_builtins(binary)
@@ -48,7 +49,7 @@ def add(generated: str, folder: Path, evidence: Sequence[Evidence], by: str) -> 
     """Add the evidence of the command `by` to the report in `folder`, or start one."""
     folder.mkdir(parents=True, exist_ok=True)
     with held(folder):
-        current, old = json.loads(generated), _read(folder)
+        current, old = json.loads(generated) | {"generator": _generator()}, _read(folder)
         # The report of a binary stays one of that binary, whatever the sources are now.
         facts = old if old.get("binary") else current
         checks = [*old.get("checks", []), *(_check(each, by, current) for each in evidence)]
@@ -71,8 +72,13 @@ def _read(folder: Path) -> Json:
     return facts if facts.get("schema") == SCHEMA and "verdict" in facts else {}
 
 
+def _generator() -> str:
+    """Another version of these packages may give other code for the same sources."""
+    return digest(*(PACKAGE / name for name in ("placement", "rewrite", "glue", "optee")))
+
+
 def _check(evidence: Evidence, by: str, facts: Json) -> Json:
-    subject = {key: facts[key] for key in ("backend", "whole", "macros", "sources")}
+    subject = {key: facts[key] for key in ("generator", "backend", "whole", "macros", "sources")}
     claims = msgspec.to_builtins(evidence.claims)
     return {**of_check(evidence, shown), "claims": claims, "by": by, **subject}
 

@@ -10,6 +10,7 @@ TITLES = {
     "analysis": "Flows and timing of the source, for all inputs",
     "recheck": "The same of the generated TA, with all shared memory untrusted",
     "trace": "The compiled TA, run with different secrets",
+    "compare": "The compiled halves, run beside their source",
     "static": "Timing of the optimised IR, for all inputs",
     "proofs": "Frama-C, on the generated TA",
 }
@@ -36,9 +37,11 @@ def judge(facts: Json) -> Json:
 
 
 def is_stale(check: Json, facts: Json) -> bool:
-    """Whether a check ran on other sources. Another back end may have files that this lacks."""
+    """Whether a check ran on other code. Another back end may have files that this lacks."""
+    if any(check[key] != facts[key] for key in ("generator", "whole")):
+        return True
     if check["backend"] == facts["backend"]:
-        return any(check[key] != facts[key] for key in ("sources", "macros", "whole"))
+        return any(check[key] != facts[key] for key in ("sources", "macros"))
     known = defaultdict(set)
     for source in facts["sources"]:
         known[PurePosixPath(source["file"]).name].add(source["sha256"])

@@ -126,7 +126,10 @@ def test_a_ta_of_the_users_own_makefiles_is_checked(tagged, project, tool, key, 
     done = tool(*check, good, "--key", provision.images().dev_kit / "keys/default_ta.pem")
     assert done.returncode == 0, done.stderr
     assert report(tagged / "checked")["binary"]["ta_sha256"] == sha256(good)
+    assert report(tagged / "checked")["verdict"]["result"] == "passed"
     assert tool(*check, bad).returncode == 1
+    rows = report(tagged / "checked")["verdict"]["checks"]
+    assert {row["check"]: row["status"] for row in rows}["recheck"] == "incomplete"
     (project / "short.ta").write_bytes(good.read_bytes()[:-1])
     for arguments, cause in [
         ([*check, bad, "--elf", good.with_suffix(".elf")], "is not the program in"),
@@ -155,7 +158,11 @@ def test_a_device_stores_nothing_under_a_derived_uuid(tagged, project, tool, dev
     line = f'uuid "{report(tagged)["uuid"]}";'
     assert (done.returncode, line in done.stderr) == (2, True), done.stderr
     (project / "tag.split").write_text(spec + line)
+    older = project / "stores/00000000-0000-0000-0000-000000000001.ta"
+    older.parent.mkdir(exist_ok=True)
+    older.touch()
     assert tool(*build, env=device).returncode == 0
+    assert not older.exists()
     facts = report(project / "stores")
     public = serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
     fingerprint = hashlib.sha256(key.public_key().public_bytes(*public)).hexdigest()

@@ -117,6 +117,9 @@ def test_a_power_cut_loses_nothing_that_was_acknowledged(safe, disk):
 
 def test_format_1_opens_whole_through_any_power_cut(safe, old_disk, format_1):
     for _ in each_cut(safe, "open", lambda: old_disk.write(format_1)):
+        # While the old TA can still run, nothing of the new one may lie in wait.
+        versions = {data[:6] for data in old_disk.read().values()}
+        assert old_disk.read()[b"globals"][:6] == b"SPLT\2\0" or b"SPLT\2\0" not in versions
         assert safe(f"{INSPECT} next") == f"{WHOLE} 2"
         assert {data[:6] for data in old_disk.read().values()} == {b"SPLT\2\0"}
 
@@ -164,6 +167,10 @@ def test_a_lock_that_failed_does_not_take_effect_later(safe, disk, before):
 def test_a_full_disk_stops_no_load_or_delete(safe, files):
     said = safe("full=0 open store=c load=a delete=a delete=b full=-1 list")
     assert said == "ok ok STORAGE 97 ok ok ok ok"
+
+
+def test_room_can_be_made_after_a_save_has_failed(safe, files):
+    assert safe("open full=0 next delete=a full=-1 list") == "ok ok STORAGE ok ok b"
 
 
 def test_a_damaged_key_can_be_deleted_or_stored_again(safe, disk, files):

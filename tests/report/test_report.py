@@ -1,5 +1,6 @@
 import json
 from html.parser import HTMLParser
+from typing import get_args, get_type_hints
 
 import pytest
 from msgspec.structs import replace
@@ -180,3 +181,15 @@ def test_a_trace_of_another_build_does_not_stand_for_the_gate(folder, tmp_path):
     build_into(tmp_path, folder, [each for each in CLEAN if each.check != "trace"])
     report.add((folder / "report.json").read_text(), tmp_path, CLEAN, "ct")
     assert statuses(tmp_path)[0] == "incomplete"
+
+
+def test_every_check_has_its_row(folder):
+    kinds = get_args(get_type_hints(Evidence)["check"])
+    assert set(statuses(folder)[1]) == {"analysis", *kinds}
+
+
+def test_no_proof_holds_for_files_that_were_edited_since(folder, tmp_path):
+    facts = (folder / "report.json").read_text()
+    report.add(facts, tmp_path, [Evidence(check="proofs", build="TA")], "prove")
+    report.save(report.of_build(facts, tmp_path, CLEAN, BINARY, edited=True), tmp_path)
+    assert statuses(tmp_path)[1]["proofs"] == "stale"

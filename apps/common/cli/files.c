@@ -10,7 +10,7 @@
 
 #include "files.h"
 
-/* The regular files that have been opened to be read. */
+/* The files and disks that have been opened to be read. */
 static struct stat inputs[8];
 static size_t input_count;
 
@@ -40,7 +40,8 @@ struct input open_input(const char *path)
 		input = (struct input){path, open(path, O_RDONLY)};
 	if (input.file < 0 || fstat(input.file, &opened))
 		fail(BAD_INPUT, "%s: %s", input.name, strerror(errno));
-	if (S_ISREG(opened.st_mode) && !is_input(&opened)) {
+	if ((S_ISREG(opened.st_mode) || S_ISBLK(opened.st_mode)) &&
+	    !is_input(&opened)) {
 		if (input_count == sizeof(inputs) / sizeof(*inputs))
 			fail(BAD_INPUT, "%s: too many inputs", input.name);
 		inputs[input_count++] = opened;

@@ -34,7 +34,7 @@ size_t read_input(struct input input, uint8_t *data, size_t size);
 struct buffer *read_whole(struct input input, size_t most);
 
 bool is_same_file(const struct stat *a, const struct stat *b);
-/* Whether open_input() has opened this regular file. */
+/* Whether open_input() has opened this regular file or disk. */
 bool is_input(const struct stat *file);
 
 /*

@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/sendfile.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -99,8 +100,12 @@ static int open_in_place(const struct stat *existing)
 static const char *draft_name(void)
 {
 	static char name[32];
+	unsigned long long number = 0;
 
-	snprintf(name, sizeof(name), ".draft-%d", getpid());
+	if (!name[0] && getrandom(&number, sizeof(number), 0) < 0)
+		refuse(FAILED);
+	if (!name[0])
+		snprintf(name, sizeof(name), ".draft-%016llx", number);
 	return name;
 }
 
@@ -134,6 +139,9 @@ void open_output(const char *path, bool secret)
 		output.name = path;
 	exists = is_standard(path) ? !fstat(STDOUT_FILENO, &existing)
 				   : !stat(path, &existing);
+	/* Linux may forbid a link that follow_links() could read. */
+	if (!exists && errno != ENOENT)
+		refuse(BAD_INPUT);
 	if (exists && is_input(&existing))
 		fail(BAD_INPUT,
 		     "%s is also an input or a key: write to another file",
@@ -150,6 +158,10 @@ void open_output(const char *path, bool secret)
 		output.mode = exists ? existing.st_mode & 0777 : 0666 & ~mask;
 		output.mode = secret ? 0600 : output.mode;
 		output.file = open_nameless();
+		/* Only root may give it away, and others then keep it. */
+		if (exists && output.file >= 0 &&
+		    fchown(output.file, existing.st_uid, existing.st_gid))
+			errno = 0;
 	}
 	if (output.file < 0)
 		refuse(BAD_INPUT);
