@@ -20,14 +20,23 @@
 struct job {
 	void (*call)(void *);
 	void *argument;
+	volatile bool started;
 };
+
+#ifdef __GLIBC__
+/* The same function, under a name that ThreadSanitizer does not intercept. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+int __clone(int (*function)(void *), void *stack, int flags, void *given, ...);
+#define clone __clone
+#endif
 
 static int work(void *given)
 {
-	const struct job *job = given;
+	struct job *job = given;
 
 	/* A shell kills a whole group. */
 	setpgid(0, 0);
+	job->started = true;
 	job->call(job->argument);
 	return 0;
 }
@@ -53,12 +62,12 @@ static bool run_apart(struct job *job)
 		continue;
 	pthread_setcancelstate(cancel_state, NULL);
 	free(stack);
-	return helper > 0;
+	return job->started;
 }
 
 void split_shield(void (*call)(void *), void *argument, bool needs_supplicant)
 {
-	struct job job = {call, argument};
+	struct job job = {call, argument, false};
 	sigset_t all;
 	sigset_t before;
 

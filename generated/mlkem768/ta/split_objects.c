@@ -97,6 +97,16 @@ TEE_Result split_load(const struct split_place *place, char *object,
 	res = split_open_file(&file, &id, false);
 	if (res == TEE_ERROR_ITEM_NOT_FOUND)
 		return why_missing(&id);
+#if !SPLIT_GLOBALS
+	/* With no globals to stop it, a TA of format 1 may have run since. */
+	if (!res && file.version == 1) {
+		split_close_file(&file);
+		listed.is_current = false;
+		res = split_clear_index();
+		res = res ? res : split_adopt(&id);
+		res = res ? res : split_open_file(&file, &id, false);
+	}
+#endif
 	if (!res && file.state != split_state_number)
 		res = SPLIT_ERROR_STATE_LOST;
 	if (!res && file.form > SPLIT_FORM_UNNAMED)

@@ -225,7 +225,14 @@ static TEE_Result load(bool reset_if_lost)
 	if (best->version == 1) {
 		split_draw_number();
 		form = SPLIT_FORM_MIGRATING;
-		return establish(values);
+		/*
+		 * The old file goes first. While it is there the old TA can
+		 * run, and what that saves must not lose to a copy of ours.
+		 */
+		weak = 0;
+		generation = 0;
+		res = write_both(values);
+		return res ? res : write_empty_index(true);
 	}
 	split_state_number = best->state;
 	form = best->form;

@@ -1656,9 +1656,11 @@ static TEE_Result run_split_list_key(struct session *session,
 static __noinline TEE_Result dispatch(struct session *session, uint32_t command,
 				      volatile char *shared, size_t size)
 {
-	/* Nothing may run on state that a restart would forget. */
-	TEE_Result res = command == CMD_split_close ? TEE_SUCCESS
-						    : split_settle_globals();
+	/* Nothing may use state that a restart would forget. Deleting makes room. */
+	TEE_Result res =
+		command == CMD_split_close || command == CMD_split_delete_key
+			? TEE_SUCCESS
+			: split_settle_globals();
 
 	if (res)
 		return res;
