@@ -11,8 +11,6 @@ enum class RuleId : uint8_t {
   SecretBranch,
   SecretIndex,
   SecretDivision,
-  OutOfBounds,
-  DanglingPointer,
   Unsupported,
 };
 
@@ -33,10 +31,6 @@ constexpr RuleInfo describe(RuleId Rule) {
     return {"secret-index", true};
   case RuleId::SecretDivision:
     return {"secret-division", true};
-  case RuleId::OutOfBounds:
-    return {"out-of-bounds", false};
-  case RuleId::DanglingPointer:
-    return {"dangling-pointer", false};
   case RuleId::Unsupported:
     break;
   }
@@ -61,7 +55,7 @@ public:
   /// Whether a finding of this rule on this line would be new, and so worth the work of a trace.
   bool wanted(RuleId Rule, SiteId Site) {
     Attempts++;
-    if (Rule >= RuleId::OutOfBounds)
+    if (Rule == RuleId::Unsupported)
       Refusals++;
     if (Muted || (TimingOnly && !describe(Rule).InTimingCheck))
       return false;
@@ -76,20 +70,8 @@ public:
     All.push_back(std::move(F));
   }
 
-  /// Takes back the findings since `Mark` of the rules from `FirstRule` on, because that code is
-  /// about to be run again.
-  void retract(size_t Mark, RuleId FirstRule = RuleId::OutOfBounds) {
-    const auto Kept =
-        std::remove_if(All.begin() + ptrdiff_t(Mark), All.end(), [&](const Finding &F) {
-          return F.Rule >= FirstRule && F.Rule != RuleId::Unsupported &&
-                 Lines.erase({F.Rule, Sites[F.Site].File, Sites[F.Site].Line});
-        });
-    All.erase(Kept, All.end());
-  }
-
   std::vector<Finding> All;
-  Notes Declassified, Waived, Unproved;
-  bool OverBudget = false;
+  Notes Declassified, Waived;
   std::string Entry;
   bool Muted = false;                  // during a trial run, whose inputs are not the real ones
   uint64_t Attempts = 0, Refusals = 0; // repeats included

@@ -29,15 +29,11 @@ void Rules::blame(RuleId Rule, TraceId Trace, SiteId Site, const std::string &Me
   Findings.add({Rule, At, Message, Fix, std::move(Flow)});
 }
 
-std::vector<TraceStep> Rules::calls() const {
+bool Rules::refuse(SiteId Site, const std::string &Message, const std::string &Fix) {
   std::vector<TraceStep> Calls;
   for (const CallFrame *At = Path.Frame; At && At->Caller; At = At->Caller)
     Calls.insert(Calls.begin(), {At->Call, "calls `" + At->Fn.Name + "`"});
-  return Calls;
-}
-
-bool Rules::refuse(SiteId Site, const std::string &Message, const std::string &Fix) {
-  Findings.add({RuleId::Unsupported, Site, Message, Fix, calls()});
+  Findings.add({RuleId::Unsupported, Site, Message, Fix, Calls});
   return false;
 }
 

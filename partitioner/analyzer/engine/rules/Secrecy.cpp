@@ -28,12 +28,9 @@ void Rules::declassify(Cell &C, SiteId Site, bool Exported) {
     else
       Declassified.push_back({C.Held.identity(), C.Trace, Site});
   }
-  C.Label = without(C.Label, AnySecret | Copied | Forged);
-  C.dropGuard();
+  C.Label = without(C.Label, AnySecret | Plain | Forged);
   if (!C.region())
     C.Held = {};
-  if (!C.known())
-    C.Byte = 0;
 }
 
 void Rules::checkStop(SiteId Site) {
