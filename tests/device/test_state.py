@@ -119,7 +119,7 @@ def test_format_1_opens_whole_through_any_power_cut(safe, old_disk, format_1):
     for _ in each_cut(safe, "open", lambda: old_disk.write(format_1)):
         # While the old TA can still run, nothing of the new one may lie in wait.
         versions = {data[:6] for data in old_disk.read().values()}
-        assert old_disk.read()[b"globals"][:6] == b"SPLT\2\0" or b"SPLT\2\0" not in versions
+        assert old_disk.read()[COPIES[0]][:6] == b"SPLT\2\0" or b"SPLT\2\0" not in versions
         assert safe(f"{INSPECT} next") == f"{WHOLE} 2"
         assert {data[:6] for data in old_disk.read().values()} == {b"SPLT\2\0"}
 
