@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from partitioner.base import process
 from partitioner.ct import compilers
+from partitioner.emulator.image import BARE_LIBRARY
 from partitioner.spec import loader, sources
 
 HERE = Path(__file__).parent
@@ -15,7 +16,6 @@ ROOT = HERE.parents[2]
 RAM_BYTES = 128 * 1024
 SETS = ("fast-3", "short-3")
 
-_BARE = Path(compilers.__file__).with_name("bare")
 _FAULTS = {70: "it reached outside its RAM", 71: "the processor faulted"}
 
 
@@ -43,10 +43,11 @@ def build(name: str, output: Path, more: Sequence[str | Path] = ()) -> Path:
     # Without -ffreestanding, the loop of memset would become a call of memset.
     compiler, library = compilers.Cell("cortex-m4").command, output.with_suffix(".o")
     process.call(
-        [*compiler, "-ffreestanding", "-c", _BARE / "string.c", "-o", library], "build the firmware"
+        [*compiler, "-ffreestanding", "-c", BARE_LIBRARY / "string.c", "-o", library],
+        "build the firmware",
     )
     process.call(
-        [*compiler, "-Wall", "-Wextra", "-Werror", "-nostdlib", "-isystem", _BARE,
+        [*compiler, "-Wall", "-Wextra", "-Werror", "-nostdlib", "-isystem", BARE_LIBRARY,
          "-T", HERE / "board.ld", HERE / "board.c", *program(name), *more, library, "-lgcc",
          "-o", output], "build the firmware"
     )  # fmt: skip
