@@ -15,6 +15,8 @@ from partitioner.spec.loader import Spec, existing, one_of
 from partitioner.spec.syntax import Clause, Define, Text
 
 MAX_SOURCES = 4096
+# Few files hold this, and only those are worth the time of the lexer.
+_NAMES_A_SOURCE = re.compile(r'\.c[">]')
 
 
 def collect(
@@ -133,7 +135,8 @@ def _files_at(path: Path) -> list[Path]:
     included = {
         (file.parent / name).resolve()
         for file in files[: MAX_SOURCES + 1]
-        for name in lexer.includes(source.text(file))
+        if _NAMES_A_SOURCE.search(text := source.text(file))
+        for name in lexer.includes(text)
         if name.endswith(".c") and "\0" not in name
     }
     return [file for file in files if file not in included] or files
