@@ -117,12 +117,16 @@ json::Object Types::describe(QualType Type, Depth At) const {
 
 json::Array Types::fields(const RecordDecl *Record) const {
   json::Array List;
+  // The unit is refused already, and each later type would cost as much again.
+  if (PastLimit)
+    return List;
 
   const ASTRecordLayout &Offsets = Context.getASTRecordLayout(Record);
   for (const FieldDecl *Field : Record->fields()) {
     if (Field->isUnnamedBitField())
       continue;
     if (++Fields > MostFields) {
+      PastLimit = true;
       reportError(Context, Record->getLocation(),
                   "a type that holds this one has more than " + Twine(MostFields) +
                       " nested fields, which is the limit: use arrays");

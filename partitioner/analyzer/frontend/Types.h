@@ -28,6 +28,7 @@ private:
   const Sources &Files;
   clang::PrintingPolicy Policy;
   mutable unsigned Fields = 0; ///< In the type that is being described.
+  mutable bool PastLimit = false;
 };
 
 } // namespace frontend
