@@ -2,7 +2,6 @@
 
 import base64
 import binascii
-import hashlib
 import os
 import shlex
 import sys
@@ -14,6 +13,7 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa, utils
 
+from partitioner.base.digest import sha256
 from partitioner.base.errors import UsageError
 from partitioner.base.process import Command, attempt, call
 from partitioner.build.compile import Identity
@@ -37,7 +37,7 @@ class Key:
         encoded = self.public.public_bytes(
             serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
         )
-        return hashlib.sha256(encoded).hexdigest()
+        return sha256(encoded)
 
     @property
     def is_test_key(self) -> bool:

@@ -10,7 +10,8 @@ from partitioner.base.digest import digest
 from partitioner.emulator.image import BARE_LIBRARY, Image
 from partitioner.model.program import CType
 
-_LIBRARIES = ("libutils.a", "libmbedtls.a")
+# These archives of the dev kit call into the TEE, for which the emulator stands in.
+_OF_THE_TEE = ("libutee.a", "libdl.a")
 
 
 class Linked(NamedTuple):
@@ -31,11 +32,11 @@ def compile_text(compiler: str, text: str, flags: Sequence[str], what: str, *rea
 
 
 def link(compiler: str, inputs: Sequence[Path], roots: Sequence[str], dev_kit: Path) -> Linked:
-    """Of two definitions the first wins. The dev kit gives the rest of the C library."""
+    """Of two definitions the first wins. The dev kit's libraries give the rest."""
     string = BARE_LIBRARY / "string.c"
     flags = ["-O2", "-ffreestanding", "-fno-tree-vectorize", f"-I{BARE_LIBRARY}"]
     quick = compile_text(compiler, string.read_text(), flags, string.name)
-    archives = [path for name in _LIBRARIES if (path := dev_kit / "lib" / name).is_file()]
+    archives = [path for path in sorted(dev_kit.glob("lib/*.a")) if path.name not in _OF_THE_TEE]
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
         program = Path(scratch, "program.elf")
         command: list[str | Path] = [
