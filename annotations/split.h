@@ -31,6 +31,7 @@ void __split_declassify(const volatile void *bytes, __SIZE_TYPE__ size,
 #define SPLIT_HOST SPLIT_MARK_("split.host")
 #define SPLIT_TA SPLIT_MARK_("split.ta")
 #define SPLIT_TIMING_OK(why) SPLIT_MARK_("split.timing_ok", "" why)
+#define SPLIT_BOUNDS_OK(why) SPLIT_MARK_("split.bounds_ok", "" why)
 
 /* Objects and types */
 #define SPLIT_SECRET SPLIT_MARK_("split.secret")

@@ -3,7 +3,8 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
 
 import msgspec
@@ -13,7 +14,7 @@ from partitioner.analyzer import native
 from partitioner.base import process
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.errors import UsageError
-from partitioner.model import request
+from partitioner.model import request, shapes
 from partitioner.model.analysis import Analysis
 from partitioner.model.interface import (
     Access,
@@ -59,7 +60,10 @@ def analyse(
 def _request(
     program: Program, interface: Interface, bitcode: Path, optimised: bool, memoise: bool
 ) -> request.Request:
-    waived = (program.function_by_id[name] for name in interface.timing_ok)
+    def waivers(names: Iterable[str]) -> list[request.Waiver]:
+        functions = (program.function_by_id[name] for name in names)
+        return [request.Waiver(function.name, function.location) for function in functions]
+
     return request.Request(
         bitcode=str(bitcode),
         optimised=optimised,
@@ -76,7 +80,8 @@ def _request(
         persistent=interface.persistent,
         contracts={external.name: _contract(external, program) for external in interface.externals},
         secrets=interface.secrets,
-        waivers=[request.Waiver(function.name, function.location) for function in waived],
+        waivers=waivers(interface.timing_ok),
+        bounds_waivers=waivers(interface.bounds_ok),
         declassifications=interface.declassifications,
         statements={
             function.id: [request.Statement(s.index, s.begin, s.end) for s in function.walk()]
@@ -133,6 +138,7 @@ def _kind(kind: Kind) -> request.Kind:
         secret=kind.secret,
         stored=kind.stored,
         restore=kind.restore,
+        loadable=bool(kind.stored) and kind.host_storage and not kind.restore,
         scalars=list(_scalars(kind.type)),
     )
 
@@ -171,15 +177,18 @@ def _contract(external: External, program: Program) -> request.Contract:
     )
 
 
+def _padding(element: CType) -> list[ByteRange]:
+    return [
+        (spot.offset + sum(steps), spot.offset + sum(steps) + spot.size)
+        for spot in shapes.padding(element)
+        for steps in product(*(range(0, count * stride, stride) for count, stride in spot.repeats))
+    ]
+
+
 def _entry(entry: Entry, interface: Interface) -> request.Entry:
     def parameter(parameter: Parameter) -> request.Parameter:
-        maxima = [
-            other.length.maximum
-            for other in entry.parameters
-            if other.length
-            and other.length.expression
-            and other.length.expression.is_read_of(parameter.name)
-        ]
+        element = shapes.element(parameter) if parameter.name else parameter.type
+        whole = bool(element.size) and parameter.size % element.size == 0
         return request.Parameter(
             name=parameter.name,
             location=parameter.location,
@@ -191,7 +200,11 @@ def _entry(entry: Entry, interface: Interface) -> request.Entry:
             released=parameter.release is not None,
             exported=parameter.export,
             consumed=parameter.consumed,
-            maximum=min(maxima) if maxima and parameter.by_value else None,
+            on_failure=parameter.on_failure,
+            scalar=parameter.by_value and shapes.is_integer(element),
+            length=parameter.length.expression if parameter.length else None,
+            element=element.size if whole else 1,
+            padding=_padding(element) if whole and parameter.flow in ("out", "inout") else [],
             secret=parameter.secret,
         )
 
@@ -202,6 +215,7 @@ def _entry(entry: Entry, interface: Interface) -> request.Entry:
         parameters=[parameter(each) for each in entry.parameters],
         result=parameter(entry.result) if entry.result else None,
         local=entry.local,
+        status=entry.result_is_status,
         pins=interface.pins | entry.pins,
     )
 
@@ -225,6 +239,7 @@ def _migration(
         location=where,
         parameters=[*new, old],
         result=request.Parameter(name="", location=where, flow="out", size=4),
+        status=True,
         pins=interface.pins,
     )
 
@@ -255,5 +270,6 @@ def _calls_by_glue(kind: Kind, interface: Interface) -> Iterator[request.Entry]:
             location=kind.location,
             parameters=[handle],
             result=status if restores else None,
+            status=restores,
             pins=interface.pins,
         )

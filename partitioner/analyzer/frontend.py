@@ -17,7 +17,7 @@ from partitioner.base.files import annotations_dir
 from partitioner.base.source import Location
 from partitioner.model.interface import SecretObject
 from partitioner.model.program import Compiler, CType, Field, Program, Source, Variable
-from partitioner.model.target import DEFAULT, Target
+from partitioner.model.target import DEFAULT, DEFINED_BEHAVIOUR, Target
 
 _TIME_LIMIT = 300  # seconds
 
@@ -30,6 +30,7 @@ _FIXED_FLAGS = (
     "-fno-discard-value-names",
     "-fno-stack-protector",
     "-fno-common",
+    *DEFINED_BEHAVIOUR,
     "-U_FORTIFY_SOURCE",
     "-D__PARTITIONER__",
     *compiler.FIXED_BUILTINS,

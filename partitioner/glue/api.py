@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from partitioner.glue import blocks, documentation, records, shapes, stack, text, thunks
+from partitioner.glue import blocks, documentation, records, stack, text, thunks
 from partitioner.glue.inputs import Inputs
-from partitioner.model import wire
+from partitioner.model import shapes, wire
 from partitioner.model.interface import Parameter
 from partitioner.model.wire import Value
 

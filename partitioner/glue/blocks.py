@@ -2,8 +2,8 @@
 
 import msgspec
 
-from partitioner.glue import shapes, text
-from partitioner.model import lengths, wire
+from partitioner.glue import text
+from partitioner.model import lengths, shapes, wire
 from partitioner.model.interface import Entry, Parameter
 from partitioner.model.plan import Crossing, EntryPlan
 from partitioner.model.ranges import round_up

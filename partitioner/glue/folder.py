@@ -16,6 +16,7 @@ SOURCE = "src"
 
 _MACROS = (
     "SPLIT_ENTRY", "SPLIT_RANDOM", "SPLIT_HOST", "SPLIT_TA", "SPLIT_TIMING_OK(why)",
+    "SPLIT_BOUNDS_OK(why)",
     "SPLIT_SECRET", "SPLIT_PUBLIC", "SPLIT_IN", "SPLIT_CHOSEN(why)", "SPLIT_OUT",
     "SPLIT_RELEASE(why)", "SPLIT_NEW", "SPLIT_HANDLE", "SPLIT_LEN(length, max)",
 )  # fmt: skip

@@ -7,9 +7,9 @@ from partitioner.base.errors import InputError
 from partitioner.base.names import identifier
 from partitioner.base.source import Location
 from partitioner.base.wording import suggestion
-from partitioner.glue import shapes, text
+from partitioner.glue import text
 from partitioner.glue.inputs import Inputs
-from partitioner.model import ranges, stored
+from partitioner.model import ranges, shapes, stored
 from partitioner.model.analysis import Span
 from partitioner.model.interface import Evolution, Kind, Migration, SecretObject
 from partitioner.model.program import CType

@@ -11,7 +11,14 @@ from partitioner.base.source import Location
 from partitioner.model.ranges import ByteRange
 
 Rule = Literal[
-    "secret-leak", "forged-input", "secret-branch", "secret-index", "secret-division", "unsupported"
+    "secret-leak",
+    "forged-input",
+    "secret-branch",
+    "secret-index",
+    "secret-division",
+    "out-of-bounds",
+    "dangling-pointer",
+    "unsupported",
 ]
 
 
@@ -21,6 +28,8 @@ RULES: dict[Rule, str] = {
     "secret-branch": "A branch, a length or an early-exit comparison depends on a secret.",
     "secret-index": "An address depends on a secret.",
     "secret-division": "An operand of a division or a remainder depends on a secret.",
+    "out-of-bounds": "An access, a shift or a divisor is not shown to be within its bounds.",
+    "dangling-pointer": "A pointer may be null, or its object may have ended.",
     "unsupported": "The analysis does not model this construct, so it refuses the program.",
 }
 
@@ -131,6 +140,7 @@ class Analysis(Struct, kw_only=True):
     zeroed: list[Note]  # locals that may be read partly written: declaration and name
     declassified: list[Note]  # with the "why"
     waived: list[Note]  # timing findings under SPLIT_TIMING_OK
-    host_indices: list[Note]  # indices and lengths that the host can influence
+    proved: int  # places with an access, a shift or a division that is shown to be safe
+    unproved: list[Note]  # those that are not, under SPLIT_BOUNDS_OK
     lines: list[LineLabel]
     steps: int

@@ -191,6 +191,7 @@ class Interface(Struct, kw_only=True):
     secrets: list[SecretObject] = []
     declassifications: list[Declassification] = []
     timing_ok: dict[str, str] = {}  # Function.id to "why"
+    bounds_ok: dict[str, str] = {}  # likewise
     pins: dict[str, Side] = {}
     callers: dict[str, Caller] = {}
     persistent: list[str] = []  # ids of globals that are kept in secure storage

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from partitioner.base.source import Location
 from partitioner.model.interface import Declassification, SecretObject, Side
+from partitioner.model.lengths import Expression
 from partitioner.model.ranges import ByteRange
 
 
@@ -20,7 +21,11 @@ class Parameter(Struct, kw_only=True):
     released: bool = False
     exported: bool = False
     consumed: bool = False
-    maximum: int | None = None  # of an integer that is a buffer's length
+    on_failure: bool = False
+    scalar: bool = False  # one integer, passed by value
+    length: Expression | None = None  # in elements
+    element: int = 1  # bytes
+    padding: list[ByteRange] = []  # in each element; the glue zeroes it
     secret: list[ByteRange] = []
 
 
@@ -33,6 +38,7 @@ class Entry(Struct, kw_only=True):
     parameters: list[Parameter]
     result: Parameter | None
     local: bool = False
+    status: bool = False  # a result other than zero means failure
     pins: dict[str, Side]
 
 
@@ -44,6 +50,7 @@ class Kind(Struct, kw_only=True):
     secret: list[ByteRange]
     stored: list[ByteRange]
     restore: str | None
+    loadable: bool  # the host can load it, and no function then checks it
     scalars: list[ByteRange]  # the members that are in no array or union
 
 
@@ -68,7 +75,7 @@ class Contract(Struct, kw_only=True):
 
 
 class Waiver(Struct):
-    """A function whose timing is not checked."""
+    """A function whose timing, or whose accesses, are not checked."""
 
     name: str
     location: Location
@@ -93,6 +100,7 @@ class Request(Struct, kw_only=True):
     contracts: dict[str, Contract]
     secrets: list[SecretObject]
     waivers: list[Waiver]
+    bounds_waivers: list[Waiver]
     declassifications: list[Declassification]
     statements: dict[str, list[Statement]]  # by Function.id, in pre-order
     # The engine gives up, and so refuses, when it has spent one of these.

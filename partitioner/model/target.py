@@ -2,6 +2,10 @@
 
 from msgspec import Struct
 
+# The analysis takes sums to wrap, bytes to have any type and tests for null to stay. Both halves
+# are built with these, so that the compiler agrees.
+DEFINED_BEHAVIOUR = ("-fwrapv", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks")
+
 
 class Target(Struct, frozen=True, kw_only=True):
     """All that a stage may assume of the machine. Types get their layout from `triple`."""

@@ -174,6 +174,7 @@ def _interface(
         secrets=secrets,
         declassifications=exports,
         timing_ok={new: why for old, why in declared.timing_ok.items() for new in ids(old)},
+        bounds_ok={new: why for old, why in declared.bounds_ok.items() for new in ids(old)},
         pins={},
         evolution=evolved(declared.evolution),
         persistent=[new for old in declared.persistent for new in ids(old)],

@@ -5,6 +5,9 @@ from msgspec.structs import replace
 from partitioner.glue import blocks, thunks
 from partitioner.model import wire
 from partitioner.model.interface import Entry, Parameter
+from partitioner.model.program import CType
+
+_INT = CType(category="integer", spelling="int", canonical="int", size=4)
 
 
 class Handler:
@@ -49,14 +52,17 @@ class Call:
             if value.form == "slice" or value.name == blocks.RESULT:
                 continue
             declared = self.declared[value.name]
-            length = declared.length
-            if length and length.expression:
-                length = replace(length, expression=length.expression.renamed("given_{}".format))
-            declared = replace(declared, name=f"given_{value.name}", length=length)
+            # The glue's own checks must bound a length. A later call relies on those of the first,
+            # which the analysis does not carry over, so there a parameter of that length says it.
+            if len(self.op.commands) > 1 and declared.length and declared.length.expression:
+                expression = declared.length.expression.renamed("given_{}".format)
+                length = replace(declared.length, expression=expression)
+                name = f"measured_{value.name}"
+                found.append(replace(declared, name=name, flow="in", length=length, release=None))
+            declared = replace(declared, name=f"given_{value.name}", length=None)
             if value.form == "handle":
                 found.append(replace(declared, size=self.service.kind(value.kind).slot_size))
             else:
-                # An output is here for the bound that it puts on its length.
                 by_value = value.form == "integer"
                 found.append(replace(declared, flow="in", by_value=by_value, release=None))
         for handler in self.handlers:
@@ -118,5 +124,20 @@ class Call:
             name=self.entry.name,
             function=self.function,
             location=self.entry.location,
-            parameters=self.parameters,
+            parameters=[
+                each if each.flow == "new" else replace(each, on_failure=True)
+                for each in self.parameters
+            ],
+            # Its status only says whether the new objects are kept, and reaches no host.
+            result=Parameter(
+                name="",
+                location=self.entry.location,
+                type=_INT,
+                flow="out",
+                size=_INT.size,
+                by_value=True,
+                release="a status",
+                export=True,
+            ),
+            result_is_status=True,
         )

@@ -41,7 +41,11 @@ class Facts:
             "reasons": list(self._reasons()),
             "entropy": [self._spoken(function) for function in interface.random],
             "externals": [self._external(external) for external in interface.externals],
-            "host_indices": self._notes(self.analysis.host_indices),
+            "accesses": {
+                "proved": self.analysis.proved,
+                "waived": len({note.location for note in self.analysis.unproved}),
+            },
+            "unproved": self._notes(self.analysis.unproved),
             "waived": self._notes(self.analysis.waived),
             "zeroed": self._notes(self.analysis.zeroed),
             "trusted": trusted.count(self.emitted),
@@ -72,6 +76,8 @@ class Facts:
             yield "`host passive`: the TA trusts what the host computes"
         for function in interface.timing_ok:
             yield f"`timing_ok`: the timing of `{self._spoken(function)}` is not checked"
+        for function in interface.bounds_ok:
+            yield f"`bounds_ok`: the accesses of `{self._spoken(function)}` need not be proved"
         for entry in interface.entries:
             if entry.trace_once:
                 yield f"`trace_once`: `{entry.name}` is run on only one accepted input"
@@ -237,6 +243,10 @@ class Facts:
         for function, why in interface.timing_ok.items():
             yield reason(
                 "timing_ok", self._spoken(function), why, self.functions[function].location
+            )
+        for function, why in interface.bounds_ok.items():
+            yield reason(
+                "bounds_ok", self._spoken(function), why, self.functions[function].location
             )
         if interface.accepts_rollback:
             yield reason("rollback", "secure storage", interface.accepts_rollback, None)

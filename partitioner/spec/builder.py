@@ -122,6 +122,9 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
     def timing_ok(self, children: Children) -> Clause:
         return self._modified("timing_ok", children)
 
+    def bounds_ok(self, children: Children) -> Clause:
+        return self._modified("bounds_ok", children)
+
     def ignore(self, children: Children) -> Clause:
         return self._modified("ignore", children)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from partitioner.base.errors import UsageError
 from partitioner.base.wording import shown
+from partitioner.model import target
 from partitioner.model.program import Source
 
 # Each gives a meaning to code that had none, so it does no harm to files that lacked it.
@@ -15,6 +16,7 @@ _PERMISSIONS = {
     "-fno-delete-null-pointer-checks": "-fdelete-null-pointer-checks",
     "-fms-extensions": "-fno-ms-extensions",
 }
+_UNDOING = {"-fwrapv": ["-ftrapv"]}
 _SIGNED_CHAR = ("-fsigned-char", "-fno-unsigned-char")
 _UNSIGNED_CHAR = ("-funsigned-char", "-fno-signed-char")  # the target's own
 _PROCESSOR = ("-march=", "-mcpu=")
@@ -31,7 +33,7 @@ def is_dialect(flag: str) -> bool:
 def for_half(sources: Sequence[Source], side: str, own: Sequence[str]) -> list[str]:
     """The flags for a half: those carried over from reading, and then the spec's `own`."""
     _refuse_layouts(f"`flags {side}`", own)
-    carried: dict[str, None] = {}
+    carried = dict.fromkeys(target.DEFINED_BEHAVIOUR)
     for source in sources:
         _refuse_layouts(shown(Path(source.path)), source.flags)
         for flag, opposite in _PERMISSIONS.items():
@@ -45,6 +47,11 @@ def for_half(sources: Sequence[Source], side: str, own: Sequence[str]) -> list[s
             'choose for all files, as in `flags source "-fsigned-char";`',
         )
     flags = [*carried, *([_SIGNED_CHAR[0]] if True in signed else []), *own]
+    for needed in target.DEFINED_BEHAVIOUR:
+        if not _is_on(flags, [needed], [_PERMISSIONS[needed], *_UNDOING.get(needed, [])]):
+            raise UsageError(
+                f"`flags {side}` undoes {needed}, which the analysis relies on", "drop that flag"
+            )
     if _has_signed_char(flags) != (True in signed):
         raise UsageError(
             f"`flags {side}` gives `char` another sign than the analysis sees",

@@ -16,14 +16,20 @@ SIDES: tuple[Side, ...] = ("ta", "host")
 ENTRY_PARAMETER_MACROS = {"in", "chosen", "out", "release", "new", "handle", "len"}
 NO_REASON = "(no reason given)"
 
+_WAIVERS = ("timing_ok", "bounds_ok")
+
 
 @dataclass
 class Marks:
     random: dict[str, Location] = field(default_factory=dict)
     pins: dict[str, Side] = field(default_factory=dict)
     timing_ok: dict[str, str] = field(default_factory=dict)
+    bounds_ok: dict[str, str] = field(default_factory=dict)
     secrets: set[SecretObject] = field(default_factory=set)
     warnings: list[Diagnostic] = field(default_factory=list)
+
+    def waivers(self, word: str) -> dict[str, str]:
+        return self.timing_ok if word == "timing_ok" else self.bounds_ok
 
     def reason(self, text: str | None, location: Location) -> str:
         """A "why", which is never empty."""
@@ -43,7 +49,7 @@ def read(spec: Spec, names: Names) -> Marks:
     _read_objects(names.program, marks)
     for function in names.program.functions:
         _read_function(function, marks)
-    for clause in spec.clauses("random", "pin", "timing_ok", "secret", "ignore"):
+    for clause in spec.clauses("random", "pin", *_WAIVERS, "secret", "ignore"):
         for name in clause.names:
             _apply(clause, name, names, marks)
     for function in names.program.functions:
@@ -69,8 +75,9 @@ def _read_function(function: Function, marks: Marks) -> None:
     for annotation in function.annotations:
         if annotation.name == "random":
             marks.random[function.id] = annotation.location
-        elif annotation.name == "timing_ok":
-            marks.timing_ok[function.id] = marks.reason(annotation.text, annotation.location)
+        elif annotation.name in _WAIVERS:
+            why = marks.reason(annotation.text, annotation.location)
+            marks.waivers(annotation.name)[function.id] = why
         for side in SIDES:
             if annotation.name == side and marks.pins.setdefault(function.id, side) != side:
                 raise InputError(
@@ -86,13 +93,13 @@ def _apply(clause: Clause, name: Name, names: Names, marks: Marks) -> None:
             marks.random[names.function(name).id] = name.location
         case "pin":
             marks.pins[names.function(name).id] = one_of(clause.modifiers[0], SIDES)
-        case "timing_ok":
+        case "timing_ok" | "bounds_ok" as word:
             why = clause.modifiers[0]
-            marks.timing_ok[names.function(name).id] = marks.reason(why.text, why.location)
+            marks.waivers(word)[names.function(name).id] = marks.reason(why.text, why.location)
         case "secret":
             marks.secrets.update(_objects(name, names))
         case _:
-            what = one_of(clause.modifiers[0], ("pin", "random", "secret", "timing_ok"))
+            what = one_of(clause.modifiers[0], ("pin", "random", "secret", *_WAIVERS))
             if not _cancel(what, name, names, marks):
                 raise InputError(name.location, f"`{name.text}` has no `{what}` to ignore")
 
@@ -105,7 +112,9 @@ def _cancel(what: str, name: Name, names: Names, marks: Marks) -> bool:
     function = names.function(name).id
     if what == "pin":
         return marks.pins.pop(function, None) is not None
-    return (marks.random if what == "random" else marks.timing_ok).pop(function, None) is not None
+    return (marks.random if what == "random" else marks.waivers(what)).pop(
+        function, None
+    ) is not None
 
 
 def _objects(name: Name, names: Names) -> set[SecretObject]:

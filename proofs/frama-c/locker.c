@@ -38,6 +38,7 @@ SPLIT_ENTRY void sign(SPLIT_RELEASE("a tag") uint8_t tag[1],
 			      const uint8_t *message,
 		      size_t size)
 {
+	tag[0] = (uint8_t)(k->bytes[0] * k->bytes[1]);
 	for (size_t i = 0; i < size; i++)
 		tag[0] = (uint8_t)(tag[0] * 3 + (message[i] ^ k->bytes[i & 3]));
 }

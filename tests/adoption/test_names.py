@@ -21,7 +21,7 @@ SPLIT_ENTRY void f(SPLIT_RELEASE("a test") uint8_t out[L],
 \tSPLIT_SECRET SPLIT_CHOSEN("a test") const uint8_t in[L], SPLIT_CHOSEN("a test") int mode)
 {
 \tfor (int i = 0; i < L; i++)
-\t\tout[i] = MSG(in[i]);
+\t\tout[i] = MSG(in[i]) + in[0] * in[1];
 \tswitch (mode) {
 \tcase 1:
 \t\tout[0]++;

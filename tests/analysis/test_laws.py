@@ -19,6 +19,7 @@ LAWS = (
     "a transfer covers its results",
     "a transfer covers its addresses",
     "a transfer labels what depends on a secret",
+    "a number covers its value",
 )
 
 

@@ -40,9 +40,11 @@ SAMPLER = """\
 #include <split.h>
 SPLIT_RANDOM void entropy(unsigned char *out, unsigned long size);
 static unsigned char draw(void) {
-    unsigned char x, retry;
+    unsigned char x, y, retry;
     do {
         entropy(&x, 1);
+        entropy(&y, 1);
+        x += y;
         for (int i = 0; i < 1000; i++) x = x * 3 + 1;
         retry = x >> 7;
         SPLIT_DECLASSIFY(&retry, 1, "a dropped sample");

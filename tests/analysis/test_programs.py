@@ -14,9 +14,10 @@ import pytest
 
 from partitioner import pipeline
 from partitioner.analyzer import engine
+from partitioner.model.analysis import RULES
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.c"))
-EXPECTED = re.compile(r"// (secret-\w+|forged-input|unsupported)(, elsewhere)?(?:: (.*))?$")
+EXPECTED = re.compile(rf"// ({'|'.join(RULES)})(, elsewhere)?(?:: (.*))?$")
 
 
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)

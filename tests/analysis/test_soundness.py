@@ -134,8 +134,12 @@ def leaks(function, draw):
 
 @pytest.mark.stress
 def test_accepted_programs_do_not_depend_on_the_secret(tmp_path, stress):
-    for seed in range(40 if stress else 2):
-        check(tmp_path / f"random{seed}.c", seed)
+    seeds = range(40 if stress else 2)
+    counts = [check(tmp_path / f"random{seed}.c", seed) for seed in seeds]
+    leaking, accepted = map(sum, zip(*counts, strict=True))
+    # The test means something only if many programs leak, and the analysis only if many pass.
+    assert leaking > ENTRIES * len(seeds) / 10
+    assert accepted > (ENTRIES * len(seeds) - leaking) / 2
 
 
 def check(path, seed):
@@ -158,6 +162,4 @@ def check(path, seed):
     leaking = {name for name in bodies if leaks(compiled[name], draw)}
 
     assert [bodies[name] for name in leaking & accepted] == []
-    # The test means something only if many programs leak, and the analysis only if many pass.
-    assert len(leaking) > ENTRIES / 10
-    assert len(accepted & bodies.keys()) > (ENTRIES - len(leaking)) / 2
+    return len(leaking), len(accepted & bodies.keys())

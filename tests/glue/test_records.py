@@ -4,7 +4,8 @@ import random
 import subprocess
 
 from partitioner.analyzer import frontend
-from partitioner.glue import records, shapes
+from partitioner.glue import records
+from partitioner.model import shapes
 from partitioner.model.program import Source
 from partitioner.model.target import X86_64
 

@@ -26,7 +26,7 @@ SPLIT_ENTRY void beside_a_key(SPLIT_OUT uint8_t wide[32], TAG uint8_t tag[16], K
                               ANY const uint8_t in[16])
 {
     accelerated(wide, in);
-    tag[0] = k->secret[0] + in[0];
+    tag[0] = k->secret[0] * k->secret[1] + in[0];
 }
 
 SPLIT_ENTRY void salted(SPLIT_OUT uint8_t wide[32]) { expand(wide, device.salt); }

@@ -20,7 +20,7 @@ SPLIT_ENTRY int probe(SPLIT_OUT uint8_t out[32], TAG uint8_t tag[16], SPLIT_HAND
 # The body, words of the message, and whether the pin is honoured all the same.
 REFUSED = {
     "loop with a secret": (
-        "for (int i = 0; i < 2; i++) { pinned(out, in); tag[i] = k->secret[i] + in[i]; }",
+        "for (int i = 0; i < 2; i++) { pinned(out, in); tag[i] = k->secret[i] * k->secret[2]; }",
         "also works on a secret",
         True,
     ),
@@ -36,7 +36,7 @@ REFUSED = {
         True,
     ),
     "check": (
-        "if (in[0]) { pinned(out, in); return 1; } tag[0] = k->secret[0] + in[0];",
+        "if (in[0]) { pinned(out, in); return 1; } tag[0] = k->secret[0] * k->secret[1] + in[0];",
         "a host could skip that check",
         True,
     ),
@@ -56,7 +56,7 @@ REFUSED = {
         False,
     ),
     "function that cannot be copied": (
-        "pinned(out, in); tag[0] = k->secret[0] + in[0];\n#undef SHOW",
+        "pinned(out, in); tag[0] = k->secret[0] * k->secret[1] + in[0];\n#undef SHOW",
         "since it holds a #define, an #undef",
         False,
     ),
@@ -112,6 +112,6 @@ def test_pin_is_honoured_beside_a_quoted_local_and_the_function_s_name(tmp_path)
 
 
 def test_pin_of_a_spec_keeps_public_work_in_the_ta(tmp_path):
-    body = "expand(out, in); tag[0] = k->secret[0] + in[0];"
+    body = "expand(out, in); tag[0] = k->secret[0] * k->secret[1] + in[0];"
     assert parts(load(tmp_path, body)) == ["host", "ta"]
     assert parts(load(tmp_path, body, "entry probe { pin ta expand; }")) == ["ta"]

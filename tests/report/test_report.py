@@ -22,7 +22,7 @@ SPLIT_ENTRY void make(SPLIT_NEW key *k) {{ entropy(k->bytes, 16); }}
 static void schedule(uint8_t table[256], const key *k)
 {{
     for (int i = 0; i < 256; i++)
-        table[i] = (uint8_t)(k->bytes[i % 16] * 7 + i);
+        table[i] = (uint8_t)(k->bytes[i % 16] * k->bytes[(i + 1) % 16] + i);
 }}
 SPLIT_ENTRY void tag(SPLIT_RELEASE("{HOSTILE}") uint8_t out[4], SPLIT_HANDLE const key *k,
                      SPLIT_CHOSEN("any text") SPLIT_LEN(size, 100) const uint8_t *text, size_t size)
@@ -88,7 +88,8 @@ def test_reasons_caches_and_indices_are_listed(facts):
     ]
     assert [(h["function"], h["entry"]) for h in facts["hoisted"]] == [("schedule", "tag")]
     assert facts["kinds"][0]["cache_bytes"] >= 256
-    assert {(note["file"], note["line"]) for note in facts["host_indices"]} == {("tags.c", 19)}
+    assert facts["accesses"]["proved"] > 0
+    assert (facts["accesses"]["waived"], facts["unproved"]) == (0, [])
 
 
 def test_every_trusted_file_is_counted(facts, folder):

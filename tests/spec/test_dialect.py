@@ -7,20 +7,23 @@ import pytest
 from partitioner import pipeline
 from partitioner.base.errors import UsageError
 from partitioner.model.program import Source
+from partitioner.model.target import DEFINED_BEHAVIOUR
 from partitioner.spec import dialect
 from tests.support.sources import emit, run, write
 
 
 def flags_for(*each_source, own=""):
     sources = [Source(f"/{n}.c", tuple(flags.split())) for n, flags in enumerate(each_source)]
-    return " ".join(dialect.for_half(sources, "ta", own.split()))
+    flags = dialect.for_half(sources, "ta", own.split())
+    assert flags[: len(DEFINED_BEHAVIOUR)] == list(DEFINED_BEHAVIOUR)
+    return " ".join(flags[len(DEFINED_BEHAVIOUR) :])
 
 
 @pytest.mark.parametrize(
     ("sources", "carried"),
     [
         (["-DA -Ib -O3 -std=c99"], ""),
-        (["-fwrapv", "-fno-strict-aliasing -fwrapv", ""], "-fwrapv -fno-strict-aliasing"),
+        (["-fwrapv", "-fms-extensions -fwrapv", ""], "-fms-extensions"),
         (["-fwrapv -fno-wrapv"], ""),
         (["-fsigned-char", "-fno-unsigned-char"], "-fsigned-char"),
         (["-fsigned-char -funsigned-char", ""], ""),
@@ -53,7 +56,7 @@ def test_the_folder_of_a_c_library_stays_a_system_folder(tmp_path):
 
 
 def test_a_database_brings_its_dialect_and_its_system_headers(tmp_path):
-    command = "cc -march=x86-64 -fwrapv -isystem vendor -c a.c"
+    command = "cc -march=x86-64 -fms-extensions -isystem vendor -c a.c"
     files = {
         "vendor/sdk/answer.h": "static inline int answer(void) { return 42; }",
         "a.c": "#include <sdk/answer.h>\nint f(void) { return answer(); }",
@@ -62,5 +65,6 @@ def test_a_database_brings_its_dialect_and_its_system_headers(tmp_path):
     }
     write(tmp_path, files)
     declared = pipeline.declare(tmp_path / "a.split")
-    assert declared.interface.flags == {"ta": ["-fwrapv", "-O3"], "host": ["-fwrapv"]}
+    both = [*DEFINED_BEHAVIOUR, "-fms-extensions"]
+    assert declared.interface.flags == {"ta": [*both, "-O3"], "host": both}
     assert run(tmp_path, emit(declared.program, ["f"])) == 42

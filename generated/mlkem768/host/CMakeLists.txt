@@ -12,6 +12,6 @@ file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/exports.map" "{ global: ${exports}; loca
 add_library(mlkem768 SHARED split_api.c split_run.c split_names.c split_session.c split_shield.c)
 set_target_properties(mlkem768 PROPERTIES SOVERSION 1)
 target_include_directories(mlkem768 INTERFACE include PRIVATE . "${TEEC_INCLUDE_DIR}")
-target_compile_options(mlkem768 PRIVATE -O2 -O2 -mtune=cortex-a53)
+target_compile_options(mlkem768 PRIVATE -O2 -fwrapv -fno-strict-aliasing -fno-delete-null-pointer-checks -O2 -mtune=cortex-a53)
 target_link_options(mlkem768 PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
 target_link_libraries(mlkem768 PRIVATE "${TEEC_LIBRARY}" Threads::Threads m)

@@ -25,7 +25,7 @@ externals :=
 objects := $(patsubst %,$O/%.o,$(glue) $(service) $(externals))
 shared := lib$(NAME).so.$(SONAME)
 
-flags := -O2 -O2 -mtune=cortex-a53 -g -fPIC -fno-semantic-interposition -pthread -I. -MMD
+flags := -O2 -fwrapv -fno-strict-aliasing -fno-delete-null-pointer-checks -O2 -mtune=cortex-a53 -g -fPIC -fno-semantic-interposition -pthread -I. -MMD
 $(patsubst %,$O/%.o,$(glue)): flags += -Wall -Wextra $(TEEC_CFLAGS)
 
 .PHONY: all install clean FORCE

@@ -5,6 +5,6 @@ srcs-y += $(service)
 externals := external/annotations/tee/aes_gcm.c external/annotations/tee/hmac_sha256.c external/tree1/keccak_a64.S
 srcs-y += $(externals)
 $(foreach file,$(externals),$(eval cppflags-$(file)-y += -include external/split_defines.h))
-cflags-y += -O2 -O2 -mtune=cortex-a53 -fno-builtin -fstack-usage -ffunction-sections
+cflags-y += -O2 -fwrapv -fno-strict-aliasing -fno-delete-null-pointer-checks -O2 -mtune=cortex-a53 -fno-builtin -fstack-usage -ffunction-sections
 # The dev kit's style warnings are not for the service's own code.
 $(foreach file,$(service) $(externals),$(eval cflags-remove-$(file)-y += -W%))

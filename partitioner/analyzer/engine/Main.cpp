@@ -1,5 +1,4 @@
 // partitioner-engine REQUEST.json: interprets linked bitcode and prints the analysis as JSON.
-// With --obligations after the request, it prints what is shown of each access instead.
 #include "service/Output.h"
 #include "service/Service.h"
 
@@ -7,16 +6,11 @@
 
 int main(int argc, char **argv) {
   try {
-    const bool ListsObligations = argc == 3 && argv[2] == std::string_view("--obligations");
-    if (argc != 2 && !ListsObligations)
-      throw std::runtime_error("usage: partitioner-engine REQUEST.json [--obligations]");
+    if (argc != 2)
+      throw std::runtime_error("usage: partitioner-engine REQUEST.json");
     const engine::Request Req = engine::readRequest(argv[1]);
-    engine::World W(Req);
-    const std::vector<engine::EntryFacts> Facts = engine::analyseService(W);
-    if (ListsObligations)
-      engine::writeObligations(W);
-    else
-      engine::writeAnalysis(W, Facts);
+    const engine::Verdict Result = engine::analyseService(Req);
+    engine::writeAnalysis(*Result.Analysis, Result.Facts);
     return 0;
   } catch (const engine::GiveUp &Failure) {
     std::cerr << Failure.Reason << '\n';

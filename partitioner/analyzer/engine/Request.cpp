@@ -94,23 +94,32 @@ static bool fromJSON(const JsonValue &Json, StatementRange &To, JsonPath Path) {
   return Fields(Json, Path).read("index", To.Index, "begin", To.Begin, "end", To.End);
 }
 
+static bool fromJSON(const JsonValue &Json, LengthSpec &To, JsonPath Path) {
+  ObjectMapper Mapper(Json, Path);
+  return Mapper && Mapper.map("operator", To.Operator) &&
+         Mapper.mapOptional("value", To.Parameter) && Mapper.mapOptional("number", To.Number) &&
+         Mapper.mapOptional("operands", To.Operands);
+}
+
 static bool fromJSON(const JsonValue &Json, ParameterSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("name", To.Name, "flow", To.Flow, "kind", To.Kind, "location", To.At, "size", To.Size,
             "by_value", To.ByValue, "chosen", To.IsChosen, "released", To.Released, "exported",
-            To.Exported, "consumed", To.Consumed, "maximum", To.Maximum, "secret", To.SecretRanges);
+            To.Exported, "consumed", To.Consumed, "scalar", To.Scalar, "on_failure", To.OnFailure,
+            "length", To.Length, "element", To.Element, "padding", To.Padding, "secret",
+            To.SecretRanges);
 }
 
 static bool fromJSON(const JsonValue &Json, EntrySpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("name", To.Name, "function", To.Fn, "location", To.At, "parameters", To.Parameters,
-            "result", To.Result, "local", To.Local, "pins", To.Pins);
+            "result", To.Result, "local", To.Local, "status", To.HasStatus, "pins", To.Pins);
 }
 
 static bool fromJSON(const JsonValue &Json, KindSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("name", To.Name, "location", To.At, "size", To.Size, "public", To.IsPublic, "secret",
-            To.SecretRanges, "stored", To.Stored, "scalars", To.Scalars);
+            To.SecretRanges, "stored", To.Stored, "loadable", To.Loadable, "scalars", To.Scalars);
 }
 
 static bool fromJSON(const JsonValue &Json, AccessSpec &To, JsonPath Path) {
@@ -137,8 +146,8 @@ static bool fromJSON(const JsonValue &Json, Request &To, JsonPath Path) {
             To.Memoise, "steps", To.StepLimit, "seconds", To.SecondLimit, "mebibytes",
             To.MebibyteLimit, "entries", To.Entries, "kinds", To.Kinds, "random", To.Random,
             "persistent", To.Persistent, "contracts", To.Contracts, "secrets", To.Secrets,
-            "waivers", To.Waivers, "declassifications", To.Declassifications, "statements",
-            To.Statements, "interruptible", To.Interruptible);
+            "waivers", To.Waivers, "bounds_waivers", To.BoundsWaivers, "declassifications",
+            To.Declassifications, "statements", To.Statements, "interruptible", To.Interruptible);
 }
 
 Request readRequest(const std::string &Path) {

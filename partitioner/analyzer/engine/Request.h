@@ -46,14 +46,23 @@ enum class PinSide : uint8_t { Ta, Host };
 /// What a contract says of bytes. `Flow` gives them the labels of the call's inputs.
 enum class ContractLabel : uint8_t { Flow, Public, Secret, Forged };
 
+/// As partitioner/model/lengths.py describes it.
+struct LengthSpec {
+  std::string Operator, Parameter;
+  uint64_t Number = 0;
+  std::vector<LengthSpec> Operands;
+};
+
 struct ParameterSpec {
   std::string Name, Kind;
   Direction Flow = Direction::In;
   SourcePosition At;
   uint32_t Size = 0;
   bool ByValue = false, IsChosen = false, Released = false, Exported = false, Consumed = false;
-  std::optional<uint64_t> Maximum; // of a scalar that is a length
-  std::vector<ByteRange> SecretRanges;
+  bool OnFailure = false, Scalar = false;
+  std::optional<LengthSpec> Length; // in elements
+  uint32_t Element = 1;
+  std::vector<ByteRange> SecretRanges, Padding;
 };
 
 struct EntrySpec {
@@ -61,7 +70,7 @@ struct EntrySpec {
   SourcePosition At;
   std::vector<ParameterSpec> Parameters;
   std::optional<ParameterSpec> Result;
-  bool Local = false;
+  bool Local = false, HasStatus = false;
   std::map<std::string, PinSide> Pins;
 };
 
@@ -70,6 +79,7 @@ struct KindSpec {
   SourcePosition At;
   uint32_t Size = 0;
   bool IsPublic = false;
+  bool Loadable = false; // the host can load it, and no function then checks it
   std::vector<ByteRange> SecretRanges, Stored, Scalars;
 };
 
@@ -106,7 +116,7 @@ struct Request {
   std::vector<KindSpec> Kinds;
   std::vector<std::string> Random, Persistent;
   std::map<std::string, ContractSpec> Contracts;
-  std::vector<DeclarationSpec> Secrets, Waivers;
+  std::vector<DeclarationSpec> Secrets, Waivers, BoundsWaivers;
   std::vector<DeclassificationSpec> Declassifications;
   std::map<std::string, std::vector<StatementRange>> Statements;
 };

@@ -15,6 +15,8 @@ struct Semantics {
   bool HasMemberBounds = true;
   /// Declarations and tests are where the source has them, and temporaries are still in memory.
   bool FollowsSource = true;
+  /// Integers have ranges, and each access must be proved.
+  bool ChecksBounds = true;
 
   static constexpr Semantics source() { return {}; }
   static constexpr Semantics optimised() {
@@ -22,7 +24,8 @@ struct Semantics {
             .UnwrittenIsSecret = false,
             .SelectIsBranch = false,
             .HasMemberBounds = false,
-            .FollowsSource = false};
+            .FollowsSource = false,
+            .ChecksBounds = false};
   }
 };
 

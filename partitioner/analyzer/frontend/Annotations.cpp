@@ -18,7 +18,7 @@ struct Usage {
 
 Usage usageOf(StringRef Name) {
   return llvm::StringSwitch<Usage>(Name)
-      .Cases("entry", "random", "host", "ta", "timing_ok", {OnFunction, "a function"})
+      .Cases("entry", "random", "host", "ta", "timing_ok", "bounds_ok", {OnFunction, "a function"})
       .Cases("in", "chosen", "out", "new", "handle", "len", {OnParameter, "a parameter"})
       .Case("release", {OnFunction | OnParameter, "a parameter or a function"})
       .Case("secret", {OnParameter | OnObject, "a global, a field, a local or a parameter"})

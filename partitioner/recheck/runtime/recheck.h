@@ -23,6 +23,7 @@ static struct recheck {
 	const size_t *room; /* offset and maximum of each variable length */
 	char **objects;	    /* in the order in which the command finds them */
 	const size_t *kinds;
+	int made; /* the last part of the entry has succeeded */
 } *now;
 
 static void recheck_read_once(size_t at, size_t size)
@@ -81,7 +82,9 @@ static void reply(volatile char *to, const char *from, size_t size,
 {
 	size_t at = (char *)to - now->shared;
 
-	memcpy(now->replied + at, from, extent(at, size, constant));
+	if (!constant)
+		recheck_reply(&size, sizeof(size));
+	memcpy(now->replied + at, from, size);
 }
 
 static uint64_t get_shared(const volatile char *from, size_t size)

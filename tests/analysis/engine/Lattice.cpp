@@ -40,7 +40,7 @@ Cell randomCell(Trial &T) {
     C.Held = Payload::ofIdentity(T.Dom.Identities.fresh());
     break;
   case 4:
-    C.Held = Payload::ofNumber(T.Dom.Numbers.intern({16 + T.below(2)}));
+    C.setNumber(T.Dom.Ranges.intern({{0, 16 + T.below(2)}}, 1), 0);
     break;
   case 5:
   case 6:
@@ -79,9 +79,8 @@ bool covers(const Domain &Dom, const Cell &Big, Cell Small) {
   if (Big.region())
     return (Small.region() || (Small.known() && !Small.Byte)) &&
            coversPointer(Dom, Big.pointer(), Small.pointer());
-  if (const NumberId Bound = Big.Held.number())
-    return Small.Held.number() &&
-           Dom.Numbers[Small.Held.number()].Maximum <= Dom.Numbers[Bound].Maximum;
+  if (Big.Part)
+    return Small.Part && Dom.Ranges[Big.number()].Bounds.covers(Dom.Ranges[Small.number()].Bounds);
   if (Big.Label & Address)
     return true;
   std::unordered_set<Identity> Secrets, Wanted;
@@ -141,8 +140,8 @@ bool widenCovers(Trial &T, const Cell &A, const Cell &B, const Cell &) {
 
 /// What a loop that counts or walks makes of a cell in its next iteration.
 Cell stepped(Trial &T, Cell C) {
-  if (const NumberId Bound = C.Held.number())
-    C.Held = Payload::ofNumber(T.Dom.Numbers.intern({T.Dom.Numbers[Bound].Maximum + 1}));
+  if (C.Part)
+    C.setNumber(T.Dom.Ranges.intern({{0, T.Dom.Ranges[C.number()].Bounds.High + 1}}, 1), 0);
   else if (C.region())
     C.Held = Payload::ofPointer({C.region(), C.pointer().Displacement + int64_t(T.below(9))});
   else if (C.known())
@@ -184,6 +183,11 @@ template <Payload::Kind K> void keepLeftPayload(Cell &Joined, const Cell &A, con
     Joined.Held = A.Held;
 }
 
+void keepLeftNumber(Cell &Joined, const Cell &A, const Cell &B) {
+  if (A.Part && B.Part)
+    Joined.Part = A.Part;
+}
+
 void toggleLabels(Cell &Joined, const Cell &A, const Cell &B) {
   Joined.Label = without(Joined.Label, A.Label & B.Label);
 }
@@ -204,8 +208,9 @@ void keepPrevious(Subject &Ops) {
 void takeLargerBound(Subject &Ops) {
   Ops.Widen = [](Domain &Dom, const Cell &Previous, const Cell &Next) {
     Cell Joined = Dom.join(Previous, Next);
-    if (const NumberId A = Previous.Held.number(), B = Next.Held.number(); A && B)
-      Joined.Held = Payload::ofNumber(Dom.Numbers[A] < Dom.Numbers[B] ? B : A);
+    if (Previous.Part && Next.Part)
+      Joined.setNumber(
+          Dom.Ranges.intern(Dom.Ranges[Previous.number()].hull(Dom.Ranges[Next.number()]), 1), 0);
     return Joined;
   };
 }
@@ -220,10 +225,10 @@ std::vector<Law> latticeLaws() {
        {{"one label is lost", afterJoin<keepLeftLabel>},
         {"one pointer is lost", afterJoin<keepLeftPayload<Pointer>>},
         {"one identity is lost", afterJoin<keepLeftPayload<Identity>>},
-        {"the tighter bound is kept", afterJoin<keepLeftPayload<Number>>}}},
+        {"the tighter bound is kept", afterJoin<keepLeftNumber>}}},
       {"join is commutative",
        forAllCells<commutative>,
-       {{"the left bound wins", afterJoin<keepLeftPayload<Number>>}}},
+       {{"the left bound wins", afterJoin<keepLeftNumber>}}},
       {"join is associative",
        forAllCells<associative>,
        {{"unequal bytes get a flag", afterJoin<markUnequalBytes>}}},

@@ -22,6 +22,8 @@ struct Subject {
       calculate;
   std::function<Value(Domain &, const Operation &, const Value &, const Value &, int64_t)> Advance =
       advance;
+  std::function<Linear(Solver &, const Operation &, const Linear &, const Linear &)> Number =
+      calculateNumber;
 };
 
 /// One run of a law, which is the same every time.
@@ -50,6 +52,11 @@ struct Law {
 
 std::vector<Law> latticeLaws();
 std::vector<Law> transferLaws();
+std::vector<Law> numberLaws();
+
+/// What the processor computes, or nothing where LLVM leaves it undefined.
+std::optional<uint64_t> execute(const Operation &Op, uint64_t A, uint64_t B);
+uint64_t randomBits(Trial &T, unsigned Width);
 
 /// Whether the pointer may be at that offset of that object.
 inline bool mayPointAt(const Domain &Dom, Pointer Ptr, ObjectId Obj, int64_t Offset) {
@@ -61,11 +68,11 @@ inline bool mayPointAt(const Domain &Dom, Pointer Ptr, ObjectId Obj, int64_t Off
 }
 
 /// Whether an integer is among those that the value stands for.
-inline bool contains(const Domain &Dom, const Value &V, uint64_t Bits) {
+inline bool contains(const Value &V, uint64_t Bits) {
   for (unsigned I = 0; I < 8; I++)
     if (V.known(I) && V.byte(I) != uint8_t(Bits >> (8 * I)))
       return false;
-  return Bits <= Dom.upperBound(V).value_or(Bits);
+  return true;
 }
 
 } // namespace engine::laws

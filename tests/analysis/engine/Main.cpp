@@ -6,7 +6,7 @@
 
 int main() {
   using namespace engine::laws;
-  for (const std::vector<Law> &Group : {latticeLaws(), transferLaws()})
+  for (const std::vector<Law> &Group : {latticeLaws(), transferLaws(), numberLaws()})
     for (const Law &Each : Group) {
       Trial Real{};
       std::cout << Each.Name << "\t\t" << Each.Check(Real).value_or("") << '\n';

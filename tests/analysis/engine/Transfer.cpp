@@ -3,16 +3,6 @@
 
 namespace engine::laws {
 
-namespace {
-
-constexpr unsigned SamplesPerWidth = 300;
-
-/// An abstract integer, and one of those that it stands for.
-struct Sample {
-  Value Abstract;
-  uint64_t Concrete = 0;
-};
-
 uint64_t randomBits(Trial &T, unsigned Width) {
   switch (T.below(4)) {
   case 0:
@@ -31,26 +21,6 @@ uint64_t randomBits(Trial &T, unsigned Width) {
   }
 }
 
-Sample randomInteger(Trial &T, unsigned Width) {
-  Sample S{{}, randomBits(T, Width)};
-  const bool Constant = T.oneIn(3), Bounded = !Constant && T.oneIn(4);
-  const uint64_t Maximum = std::max(S.Concrete, T.oneIn(2) ? randomBits(T, Width) : 0);
-  for (unsigned I = 0; I < bytesIn(Width); I++) {
-    Cell C = Cell::unknown({Chosen});
-    if (Bounded) {
-      C.Held = Payload::ofNumber(T.Dom.Numbers.intern({Maximum}));
-    } else if (Constant || T.oneIn(2)) {
-      C = Cell::of(S.Concrete >> (8 * I));
-    } else if (T.oneIn(2)) {
-      C.Label = Secret;
-      C.Held = Payload::ofIdentity(T.Dom.Identities.fresh());
-    }
-    S.Abstract.set(I, C);
-  }
-  return S;
-}
-
-/// What the processor computes, or nothing where LLVM leaves it undefined.
 std::optional<uint64_t> execute(const Operation &Op, uint64_t A, uint64_t B) {
   using enum Opcode;
   const auto Signed = [](uint64_t Bits, unsigned Width) {
@@ -109,6 +79,32 @@ std::optional<uint64_t> execute(const Operation &Op, uint64_t A, uint64_t B) {
   }
 }
 
+namespace {
+
+constexpr unsigned SamplesPerWidth = 300;
+
+/// An abstract integer, and one of those that it stands for.
+struct Sample {
+  Value Abstract;
+  uint64_t Concrete = 0;
+};
+
+Sample randomInteger(Trial &T, unsigned Width) {
+  Sample S{{}, randomBits(T, Width)};
+  const bool Constant = T.oneIn(3);
+  for (unsigned I = 0; I < bytesIn(Width); I++) {
+    Cell C = Cell::unknown({Chosen});
+    if (Constant || T.oneIn(2)) {
+      C = Cell::of(S.Concrete >> (8 * I));
+    } else if (T.oneIn(2)) {
+      C.Label = Secret;
+      C.Held = Payload::ofIdentity(T.Dom.Identities.fresh());
+    }
+    S.Abstract.set(I, C);
+  }
+  return S;
+}
+
 struct Case {
   Operation Op;
   Sample A, B;
@@ -144,9 +140,7 @@ Counterexample forAllOperations(Trial &T) {
   return std::nullopt;
 }
 
-bool coversResult(Trial &T, const Case &C, uint64_t Bits) {
-  return contains(T.Dom, C.Result, Bits);
-}
+bool coversResult(Trial &, const Case &C, uint64_t Bits) { return contains(C.Result, Bits); }
 
 /// Other secrets change no byte of the result that is not labelled secret.
 bool hidesSecrets(Trial &T, const Case &C, uint64_t Bits) {
@@ -190,7 +184,7 @@ Counterexample coversAddresses(Trial &T) {
            {Opcode::Sub, Opcode::Equal, Opcode::NotEqual, Opcode::Less, Opcode::LessOrEqual}) {
         const Operation Op{Code, uint8_t(Width)};
         const Value Result = T.Ops.Calculate(T.Dom, Op, Loaded, Start);
-        Holds &= contains(T.Dom, Result, *execute(Op, Base + To * Scale, Base + From * Scale)) &&
+        Holds &= contains(Result, *execute(Op, Base + To * Scale, Base + From * Scale)) &&
                  !(Result.Label & Address) && (Result.known() || !Index.known());
       }
       if (!Holds)
@@ -215,19 +209,17 @@ Counterexample forAllEdges(Trial &T) {
   return std::nullopt;
 }
 
-bool onlyNarrows(Trial &T, const Sample &S, bool, const std::optional<Value> &Narrowed) {
+bool onlyNarrows(Trial &, const Sample &S, bool, const std::optional<Value> &Narrowed) {
   if (!Narrowed)
     return true;
   if (Narrowed->known())
-    return contains(T.Dom, S.Abstract, Narrowed->Bits);
+    return contains(S.Abstract, Narrowed->Bits);
   return !(S.Abstract.KnownBytes & ~Narrowed->KnownBytes) && Narrowed->Bits == S.Abstract.Bits &&
-         !without(Narrowed->Label, S.Abstract.Label) &&
-         T.Dom.upperBound(*Narrowed).value_or(~0ULL) <=
-             T.Dom.upperBound(S.Abstract).value_or(~0ULL);
+         !without(Narrowed->Label, S.Abstract.Label);
 }
 
-bool keepsTakers(Trial &T, const Sample &S, bool Taken, const std::optional<Value> &Narrowed) {
-  return !Taken || (Narrowed && contains(T.Dom, *Narrowed, S.Concrete));
+bool keepsTakers(Trial &, const Sample &S, bool Taken, const std::optional<Value> &Narrowed) {
+  return !Taken || (Narrowed && contains(*Narrowed, S.Concrete));
 }
 
 /// Plants a fault that computes one operation as another.
@@ -236,15 +228,6 @@ template <Opcode Real, Opcode Wrong> void confuse(Subject &Ops) {
     if (Op.Code == Real && !(A.known() && B.known()))
       Op.Code = Wrong;
     return calculate(Dom, Op, A, B);
-  };
-}
-
-void keepBoundOfSum(Subject &Ops) {
-  Ops.Calculate = [](Domain &Dom, const Operation &Op, const Value &A, const Value &B) {
-    Value Result = calculate(Dom, Op, A, B);
-    if (Op.Code == Opcode::Add && Dom.upperBound(A))
-      Result.Payloads = A.Payloads;
-    return Result;
   };
 }
 
@@ -276,8 +259,7 @@ std::vector<Law> transferLaws() {
       {"a transfer covers its results",
        forAllOperations<coversResult>,
        {{"a shift loses the sign", confuse<Opcode::AShr, Opcode::LShr>},
-        {"a sum has no carry", confuse<Opcode::Add, Opcode::Xor>},
-        {"a sum keeps its bound", keepBoundOfSum}}},
+        {"a sum has no carry", confuse<Opcode::Add, Opcode::Xor>}}},
       {"a transfer labels what depends on a secret",
        forAllOperations<hidesSecrets>,
        {{"a carry has no label", confuse<Opcode::Add, Opcode::Xor>}}},

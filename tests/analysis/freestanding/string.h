@@ -6,4 +6,5 @@ void *memcpy(void *to, const void *from, size_t size);
 void *memset(void *to, int byte, size_t size);
 int memcmp(const void *a, const void *b, size_t size);
 char *strcpy(char *to, const char *from);
+size_t strnlen(const char *text, size_t most);
 size_t strlen(const char *text);

@@ -26,7 +26,7 @@ SPLIT_ENTRY void untrusted(UNTRUSTED) { SPLIT_SECRET uint8_t x = in[0]; (void)x;
 SPLIT_ENTRY void declassified_length(SPLIT_OUT SPLIT_LEN(n, 64) uint8_t *out, size_t n, KEY)
 {
 	for (size_t i = 0; i < n; i++)
-		out[i] = (uint8_t)(k->secret[i & 15] * 3);
+		out[i] = (uint8_t)(k->secret[i & 15] * MIXED);
 	SPLIT_DECLASSIFY(out, n, "a key stream");
 }
 

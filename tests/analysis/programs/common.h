@@ -15,6 +15,8 @@ typedef struct {
 #define TAG SPLIT_RELEASE("a tag") uint8_t out[16]
 #define CHOSEN SPLIT_CHOSEN("any request") const uint8_t in[16]
 #define UNTRUSTED SPLIT_IN const uint8_t in[16]
+/* Computed from two bytes of the key, and so no plain copy. */
+#define MIXED (k->secret[0] * k->secret[1])
 
 SPLIT_RANDOM void entropy(uint8_t *out, size_t size);
 

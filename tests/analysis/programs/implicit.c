@@ -108,7 +108,7 @@ WAIVED void declassified_under_a_secret(OUT, KEY)
 	uint8_t flag = 0;
 
 	if (k->secret[0]) {
-		flag = k->secret[1] ^ 1;
+		flag = MIXED;
 		SPLIT_DECLASSIFY(&flag, 1, "a test");
 	}
 	out[0] = flag; // secret-leak

@@ -88,7 +88,7 @@ SPLIT_ENTRY void undefined_shift(OUT, KEY)
 {
 	volatile int by = 32;
 
-	out[0] = (uint8_t)((uint32_t)k->secret[0] >> by); // secret-leak
+	out[0] = (uint8_t)((uint32_t)k->secret[0] >> by) & 0; // out-of-bounds: shift
 }
 
 SPLIT_ENTRY void masked_index(OUT, KEY, CHOSEN)

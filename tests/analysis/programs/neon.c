@@ -5,7 +5,7 @@ SPLIT_ENTRY void open(OUT, KEY, CHOSEN) { vst1q_u8(out, vaddq_u8(vld1q_u8(k->lab
 SPLIT_ENTRY void closed(OUT, KEY) { vst1q_u8(out, vshrq_n_u8(vld1q_u8(k->secret), 1)); } // secret-leak
 SPLIT_ENTRY void moved(TAG, KEY) { vst1q_u8(out, vrev64q_u8(vld1q_u8(k->secret))); } // secret-leak: plain copy
 SPLIT_ENTRY void summed(OUT, KEY) { out[0] = vaddvq_u8(vld1q_u8((const uint8_t *)k + 1)); } // secret-leak
-SPLIT_ENTRY void secret_shuffle(TAG, KEY, CHOSEN) { vst1q_u8(out, vqtbl1q_u8(vld1q_u8(in), vld1q_u8(k->secret))); }
+SPLIT_ENTRY void secret_shuffle(TAG, KEY, CHOSEN) { vst1q_u8(out, vqtbl1q_u8(vld1q_u8(in), vld1q_u8(k->secret))); } // secret-leak: plain copy
 
 SPLIT_ENTRY void lanes(OUT, KEY)
 {
@@ -34,3 +34,6 @@ SPLIT_ENTRY void divided(SPLIT_RELEASE("a test") float out[4], KEY)
 
 	vst1q_f32(out, vdivq_f32(x, vdupq_n_f32(3329))); // secret-division
 }
+
+SPLIT_ENTRY void divide_real(TAG, KEY) { out[0] = (uint8_t)(MIXED / 3.0f); } // secret-division
+SPLIT_ENTRY void in_software(TAG, KEY) { out[0] = (uint8_t)(MIXED * 1.5L); } // secret-branch: in software

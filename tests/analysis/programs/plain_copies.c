@@ -56,3 +56,34 @@ SPLIT_ENTRY void on_one_path(SPLIT_NEW session *s, TAG, CHOSEN)
 	else
 		memcpy(out, s->bytes, 16);
 } // secret-leak, elsewhere: plain copy
+
+SPLIT_ENTRY void one_bit(TAG, KEY) { out[0] = (k->secret[0] & 4) != 0; } // secret-leak: plain copy
+SPLIT_ENTRY void public_pad(TAG, KEY, CHOSEN) { out[0] = k->secret[0] + in[0]; } // secret-leak: plain copy
+SPLIT_ENTRY void two_bytes(TAG, KEY) { out[0] = k->secret[0] + k->secret[1]; }
+
+SPLIT_ENTRY void rotated(TAG, KEY)
+{
+	uint32_t word;
+
+	memcpy(&word, k->secret, 4);
+	word = word << 5 | word >> 27;
+	memcpy(out, &word, 4); // secret-leak: plain copy
+}
+
+SPLIT_ENTRY void selected(TAG, KEY, CHOSEN)
+{
+	uint8_t tag = k->secret[1] * k->secret[2];
+
+	out[0] = (tag & in[0]) | (k->secret[0] & ~in[0]); // secret-leak: plain copy
+}
+
+SPLIT_ENTRY void shown_in_part(OUT, KEY, SPLIT_CHOSEN("any") uint8_t n)
+{
+	uint8_t tag[16];
+
+	memcpy(tag, k->secret, 16);
+	scramble(tag, 16);
+	SPLIT_DECLASSIFY(tag, n & 15, "a test");
+	memcpy(out, tag, n & 15);
+	out[15] = tag[3]; // secret-leak
+}

@@ -19,13 +19,13 @@ SPLIT_ENTRY void backwards(OUT, KEY)
 
 SPLIT_ENTRY void one_too_far(OUT, KEY)
 {
-	for (const uint8_t *p = k->label + 1; p <= k->label + 16; p++)
+	for (const uint8_t *p = (const uint8_t *)k + 1; p <= (const uint8_t *)k + 16; p++)
 		*out++ = *p; // secret-leak
 }
 
 SPLIT_ENTRY void one_too_far_back(OUT, KEY)
 {
-	const uint8_t *p = k->note;
+	const uint8_t *p = (const uint8_t *)k + 32;
 	int back = -1;
 
 	out[0] = p[back]; // secret-leak
@@ -45,16 +45,16 @@ SPLIT_ENTRY void differences(OUT, KEY)
 
 SPLIT_ENTRY void long_difference(OUT, KEY)
 {
-	struct slice s = { k->label + 2, k->secret + 1 };
+	struct slice s = { (const uint8_t *)k + 2, k->secret + 1 };
 
 	memcpy(out, s.begin, length(s)); // secret-leak
 }
 
 SPLIT_ENTRY void through_an_integer(OUT, KEY)
 {
-	out[0] = *(const uint8_t *)((uintptr_t)k->note - 17);
-	out[1] = *(const uint8_t *)((uintptr_t)k->note + (uintptr_t)-17);
-	out[2] = *(const uint8_t *)((uintptr_t)k->note + (uintptr_t)-16); // secret-leak
+	out[0] = *(const uint8_t *)(((uintptr_t)k + 32) - 17);
+	out[1] = *(const uint8_t *)(((uintptr_t)k + 32) + (uintptr_t)-17);
+	out[2] = *(const uint8_t *)(((uintptr_t)k + 32) + (uintptr_t)-16); // secret-leak
 }
 
 SPLIT_ENTRY void aligned(OUT, KEY)
@@ -106,7 +106,7 @@ SPLIT_ENTRY uint64_t by_value(SPLIT_CHOSEN("any") struct pair p, SPLIT_CHOSEN("a
 
 SPLIT_ENTRY void forged_in_a_struct(TAG, KEY, struct bulky b)
 {
-	out[0] = k->secret[0] * b.bytes[95]; // forged-input
+	out[0] = MIXED * b.bytes[95]; // forged-input
 }
 
 struct counted { const uint8_t *open, *closed; uint64_t count; };
@@ -123,7 +123,7 @@ SPLIT_ENTRY void pointers_beside_a_wide_member(OUT, KEY)
 	out[0] = open_byte(c);
 	out[1] = closed_byte(c); // secret-leak
 	out[2] = c.open[(uint32_t)steps[1]];
-	out[3] = c.open[steps[1] >> 32]; // secret-leak
+	out[3] = c.open[steps[1] >> 32] & 0; // out-of-bounds
 }
 
 /* After optimisation, the words of this struct are put in and taken out one by one. */

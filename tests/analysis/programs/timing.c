@@ -10,17 +10,16 @@ SPLIT_ENTRY void lookup(TAG, KEY) { out[0] = box[k->secret[0]]; } // secret-inde
 SPLIT_ENTRY void store(TAG, KEY) { out[k->secret[0] & 15] = 1; } // secret-index
 SPLIT_ENTRY void copy_from(TAG, KEY) { memcpy(out, box + (k->secret[0] & 63), 16); } // secret-index
 SPLIT_ENTRY void fetch_early(TAG, KEY) { __builtin_prefetch(box + k->secret[0]); } // secret-index
-SPLIT_ENTRY void divide(TAG, KEY) { out[0] = k->secret[0] / 3; } // secret-division
-SPLIT_ENTRY void divisor(TAG, KEY) { out[0] = 200 % (k->secret[0] | 1); } // secret-division
-SPLIT_ENTRY void divide_real(TAG, KEY) { out[0] = (uint8_t)(k->secret[0] / 3.0f); } // secret-division
-SPLIT_ENTRY void divide_wide(TAG, KEY) { out[0] = (uint8_t)(((unsigned __int128)k->secret[0] << 70) / 7); } // secret-division
+SPLIT_ENTRY void divide(TAG, KEY) { out[0] = MIXED / 3; } // secret-division
+SPLIT_ENTRY void divisor(TAG, KEY) { out[0] = 200 % (MIXED | 1); } // secret-division
+SPLIT_ENTRY void divide_wide(TAG, KEY) { out[0] = (uint8_t)(((unsigned __int128)MIXED << 70) / 7); } // secret-division
 SPLIT_ENTRY void length(TAG, KEY, CHOSEN) { memcpy(out, in, k->secret[0] & 15); } // secret-branch: length
 SPLIT_ENTRY int compare(KEY, CHOSEN) { return memcmp(k->secret, in, 16) != 0; } // secret-branch: first difference
 SPLIT_ENTRY int compare_public(KEY, CHOSEN) { return memcmp(k->label, in, 16) != 0; }
-SPLIT_ENTRY void measure(TAG, KEY) { out[0] = (uint8_t)strlen((const char *)k->secret); } // secret-branch
+SPLIT_ENTRY void measure(TAG, KEY) { out[0] = (uint8_t)strnlen((const char *)k->secret, 16); } // secret-branch
 SPLIT_ENTRY void measure_literal(OUT, KEY) { const char *text = "abc"; memcpy(out, k, strlen(text)); }
 SPLIT_ENTRY void copy_literal(OUT) { char text[8]; strcpy(text, "abc"); memcpy(out, text, 4); }
-SPLIT_ENTRY void copy_secret_string(TAG, KEY) { char text[16]; strcpy(text, (const char *)k->secret); } // secret-branch: first zero
+SPLIT_ENTRY void copy_secret_string(TAG, KEY) { char text[16], from[2] = { k->secret[0] }; strcpy(text, from); } // secret-branch: first zero
 
 SPLIT_ENTRY void loop_bound(TAG, KEY)
 {

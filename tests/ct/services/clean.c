@@ -8,7 +8,7 @@ static const volatile uint8_t table[16] = {1, 2, 3, 4, 5, 6, 7, 8};
 SPLIT_ENTRY void divides_known(SHOWN uint32_t out[1], SPLIT_HANDLE const key *k,
 			       ANY uint32_t number, ANY uint8_t divisor)
 {
-	out[0] = number / (divisor + 1U) + k->bytes[0];
+	out[0] = number / (divisor + 1U) + k->bytes[0] * k->bytes[1];
 }
 
 SPLIT_ENTRY void rejects_samples(SHOWN uint8_t out[1])
@@ -45,5 +45,5 @@ SPLIT_TIMING_OK("a test") static uint8_t look_up(uint8_t index)
 
 SPLIT_ENTRY void waived(SHOWN uint8_t out[1], SPLIT_HANDLE const key *k)
 {
-	out[0] = look_up(k->bytes[0]);
+	out[0] = look_up(k->bytes[0] + k->bytes[1]);
 }

@@ -16,7 +16,7 @@ static inline void compute(uint8_t tag[16], const key *k, const uint8_t *text,
 			   size_t size)
 {
 	for (size_t i = 0; i < 16; i++)
-		tag[i] = (uint8_t)(k->bytes[i] * 3 + size);
+		tag[i] = (uint8_t)(k->bytes[i] * k->bytes[15 - i] + size);
 	for (size_t i = 0; i < size; i++)
 		tag[i & 15] = (uint8_t)(tag[i & 15] * 167 + text[i]);
 }

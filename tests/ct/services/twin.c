@@ -10,5 +10,5 @@ void halve_in_c(uint8_t out[1], const uint8_t in[1])
 
 SPLIT_ENTRY void half(SHOWN uint8_t out[1], SPLIT_HANDLE const key *k)
 {
-	halve(out, k->bytes);
+	halve(out, (uint8_t[]){k->bytes[0] + k->bytes[1]});
 }

@@ -6,6 +6,9 @@
 
 SPLIT_RANDOM void entropy(uint8_t *out, size_t size);
 
+/* The same value, but mixed with another secret, so that it is no plain copy. */
+#define MIXED(x) ((x) + ((x) == 1) - ((x) == 1))
+
 #define ENTRIES(kind, set, get)                                                \
 	SPLIT_ENTRY void make_##kind(SPLIT_NEW kind *o) { set; }               \
 	SPLIT_ENTRY SPLIT_RELEASE("a test") int64_t read_##kind(               \
@@ -27,7 +30,7 @@ typedef struct { uint32_t seconds; SPLIT_SECRET uint8_t key; } migrated;
 typedef struct { uint8_t a; } before;
 ENTRIES(renamed, (o->old = 4, o->keep = 2), o->old * 10 + o->keep)
 ENTRIES(gone, o->b = 1, o->a)
-ENTRIES(migrated, (o->seconds = 5, o->key = 3), o->seconds + o->key)
+ENTRIES(migrated, (o->seconds = 5, o->key = 3), o->seconds + MIXED(o->key))
 ENTRIES(before, o->a = 6, o->a)
 static int8_t level;
 static uint8_t tally, junk[5000];
@@ -49,7 +52,7 @@ typedef struct { SPLIT_SECRET uint8_t key, salt[4]; uint64_t millis; } migrated;
 typedef struct { uint8_t a; } after;
 ENTRIES(renamed, o->keep = 0, o->fresh * 10 + o->keep)
 ENTRIES(gone, o->a = 1, o->a)
-ENTRIES(migrated, o->key = 0, o->millis + o->key + 10000 * (o->salt[0] + 256 * (o->salt[1] + 256L * o->salt[2])))
+ENTRIES(migrated, o->key = 0, o->millis + MIXED(o->key) + 10000 * (o->salt[0] + 256 * (o->salt[1] + 256L * o->salt[2])))
 ENTRIES(after, o->a = 0, o->a)
 
 struct first { uint32_t seconds; };
@@ -76,10 +79,10 @@ SPLIT_ENTRY int64_t get(void) { return level * 100 - count - added; }
 ENTRIES(widened, (o->a = 200, o->b = -2, o->at[1].x = 9, o->at[0].y = 1, o->p = 5, o->q = -60),
 	(o->a == 200) + (o->b == -2) + (o->at[1].x == 9) + (o->at[0].y == 1) + (o->p == 5) + (o->q == -60))
 ENTRIES(narrowed, o->a = 1, o->a)
-ENTRIES(exposed, o->a = 1, o->a + 1)
+ENTRIES(exposed, o->a = 1, MIXED(o->a) + 1)
 ENTRIES(mixed, (o->a[3] = 8, entropy(o->a, 1 + (VERSION > 1))), o->a[3])
 ENTRIES(shifted, entropy(o->a + (VERSION > 1), 1), o->a[3])
 ENTRIES(unset, o->a = 1, o->a)
-ENTRIES(grown, o->a[0] = 1, o->a[0] + 1)
+ENTRIES(grown, o->a[0] = 1, MIXED(o->a[0]) + 1)
 ENTRIES(reordered, o->a = ON, o->a == ON)
 ENTRIES(extended, o->a = GREEN, o->a == GREEN)

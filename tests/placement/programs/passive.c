@@ -37,7 +37,8 @@ SPLIT_ENTRY void light(TAG uint8_t out[16], KEY k, ANY const uint8_t in[16])
 
 	expand(table, k->label);
 	for (size_t i = 0; i < 16; i++)
-		out[i] = (uint8_t)(table[i] + k->secret[i] * in[i]);
+		out[i] = (uint8_t)(table[i] + k->secret[i] * in[i] +
+				   k->secret[0] * k->secret[1]);
 }
 
 static int fill(key *k, uint8_t limit)

@@ -11,14 +11,8 @@ bool nullOrPointer(const Cell &C) { return C.region() || (C.known() && C.Byte ==
 
 } // namespace
 
-/// Neither is a pointer. An identity says what a byte may be, so it is kept; a number says what it
-/// must be, so it is kept only if both have it.
-Payload Domain::join(Payload A, Payload B) {
-  if (A.number() && A.number() == B.number())
-    return A;
-  return Payload::ofIdentity(Identities.either(A.identity(), B.identity()));
-}
-
+/// An identity says what a byte may be, so it is kept. A number says what it must be, so it is kept
+/// only if both have it.
 Cell Domain::join(const Cell &A, const Cell &B, Taint Choice) {
   Cell Joined;
   if (!A.history() || !B.history() || (A.history() | B.history()) == Cell::Unwritten) {
@@ -31,21 +25,29 @@ Cell Domain::join(const Cell &A, const Cell &B, Taint Choice) {
     if (Equal) {
       Joined = Cell::of(Left.Byte);
     } else if (!Left.region() && !Right.region()) {
-      Joined.Held = join(Left.Held, Right.Held);
+      Joined.Held =
+          Payload::ofIdentity(Identities.either(Left.Held.identity(), Right.Held.identity()));
+      Joined.Byte = Left.known() || Right.known() ? 0 : Left.Byte & Right.Byte;
     } else if (nullOrPointer(Left) && nullOrPointer(Right)) {
-      Joined.Held = Payload::ofPointer(Regions.join(Left.pointer(), Right.pointer()));
+      const Pointer Either = Regions.join(Left.pointer(), Right.pointer());
+      Joined.Held =
+          Payload::ofPointer(Left.Part == Right.Part ? Either : Regions.addMultiple(Either, 1));
       const Region &Rgn = Regions[Joined.region()];
-      Equal = Rgn.exact() && !Rgn.Nullable;
+      Equal = Rgn.exact() && !Rgn.Nullable && !Left.Part;
     } else {
       T.Label |= Address | PerCall;
     }
+    if (Left.Part == Right.Part && (Left.region() || Right.region()) == (Joined.region() != 0))
+      Joined.Part = Left.Part;
+    if (Taint::urgency(Choice.Label))
+      Joined.dropGuard();
     if (!Equal)
       T.add(Choice);
     Joined.Label = T.Label;
     Joined.Trace = T.Trace;
     Joined.State |= A.history() | B.history();
   }
-  Joined.State |= A.stickiness() | B.stickiness();
+  Joined.State |= (A.State | B.State) & (Cell::Sticky | Cell::StickyView | Cell::Hints);
   Joined.Stamp = std::max(A.Stamp, B.Stamp);
   return Joined;
 }
@@ -58,7 +60,7 @@ Value Domain::join(const Value &A, const Value &B, unsigned Width, Taint Choice)
 }
 
 /// No chain of joins is endless: flags are finite, a number is dropped as soon as it differs, and
-/// a pointer's step only falls to a divisor. Numbers that join to wider ones need more than this.
+/// a pointer's step only falls to a divisor. Loops and kept states then add the ranges that hold.
 Cell Domain::widen(const Cell &Previous, const Cell &Next) { return join(Previous, Next); }
 
 std::optional<Value> Domain::assume(const Value &Condition, const Edge &E) const {
@@ -73,19 +75,9 @@ std::optional<Value> Domain::assume(const Value &Condition, const Edge &E) const
   const auto Count = std::ranges::count_if(E.Values, Possible);
   if (E.Complement ? Count && Condition.known() : !Count)
     return std::nullopt;
-  if (!E.Complement && Count == 1 && !upperBound(Condition))
+  if (!E.Complement && Count == 1)
     return Value::of(*std::ranges::find_if(E.Values, Possible));
   return Condition;
-}
-
-std::optional<uint64_t> Domain::upperBound(const Value &V) const {
-  const NumberId Num = V.payload(0).number();
-  if (!Num || V.Bits)
-    return std::nullopt;
-  for (unsigned I = 0; I < 8; I++)
-    if (!V.known(I) && V.payload(I).number() != Num)
-      return std::nullopt;
-  return Numbers[Num].Maximum;
 }
 
 } // namespace engine

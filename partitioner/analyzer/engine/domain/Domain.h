@@ -17,9 +17,11 @@
 // tests/analysis/engine/ checks each of them.
 #pragma once
 
+#include "domain/Solver.h"
 #include "domain/Value.h"
 
 #include <optional>
+#include <set>
 
 namespace engine {
 
@@ -40,17 +42,80 @@ public:
   std::optional<Value> assume(const Value &Condition, const Edge &E) const;
 
   Value pointerTo(Pointer Ptr, Taint T = {}) const { return Value::at(Ptr, PointerWidth, T); }
-  /// The most that an unknown integer can be, if all its bytes are of one number.
-  std::optional<uint64_t> upperBound(const Value &V) const;
+
+  // Scalars.cpp: the numbers of integers
+  /// A new symbol if it has no expression yet.
+  Linear numberOf(const Value &V, unsigned Width, uint32_t Site = 0);
+  void setNumber(Value &V, const Linear &E, unsigned Width);
+  /// The integer in these cells. Those that had no expression get one, so that a test of this load
+  /// also tells about the next.
+  Linear name(std::span<Cell> Cells, uint32_t Site);
+  Progression rangeOf(const Linear &E);
+  Progression rangeOf(const Value &V, unsigned Width);
+
+  // Scalars.cpp: those of pointers
+  Value pointerTo(Region Rgn, const Linear &Offset, Taint T);
+  void setRegion(Value &Ptr, Region Rgn);
+  /// What it adds to the offsets of its targets.
+  Linear offsetOf(const Value &Ptr);
+  /// Moves the first target to the start of its array, and gives the offset from there.
+  Linear rebase(Region &Rgn, const Value &Ptr);
+  void namePointer(Value &Ptr);
+  /// Drops the targets that the facts of the path rule out.
+  void settle(Value &Ptr);
+  bool supposeTag(const Region &Rgn, uint32_t Tag);
+  Linear whichOf(Region &Rgn);
+  /// Adds a target that no access fits, for when the condition is zero.
+  void strayUnless(Region &Rgn, const Linear &Inside);
+
+  // Scalars.cpp: joins of whole scalars
+  /// Where two paths meet.
+  void join(Scalar A, Scalar B, std::span<Cell> Out, Meeting &Paths,
+            const std::function<Taint(const Cell &, const Cell &)> &Choice);
+  /// Gives `Out`, which is the join of the cells one by one, a number or a pointer that covers
+  /// both.
+  void joinScalar(Scalar A, Scalar B, std::span<Cell> Out, Meeting *Paths);
+  /// Makes `Out` a pointer that covers both and has no symbol. Only if it `MayGrow` does it get a
+  /// range of offsets that `Old` lacks.
+  void forgetSymbols(Scalar Old, Scalar New, std::span<Cell> Out, bool MayGrow);
+  /// Makes the cells cover `Other` too.
+  void weaken(std::span<Cell> Into, Scalar Other, Taint Choice);
+  /// The join, with a guard. The condition comes from `Solver::notNegative`.
+  Cell choose(const Linear &Condition, const Cell &Yes, const Cell &No, Taint Choice);
+  /// A cell without the sides of its guard that the facts of the path rule out.
+  Cell resolve(const Cell &C);
+
+  /// Symbols mean nothing from one call of an entry to the next.
+  void forgetSymbols() {
+    Numbers = {};
+    Guards.clear();
+  }
 
   RegionTable Regions;
   IdentityTable Identities;
-  NumberTable Numbers;
+  Solver Numbers;
+  RangeTable Ranges;
+  /// Whether integers have numbers at all, and whether joins make guards.
+  bool Symbolic = false, Thorough = false;
+  /// Pointers to two objects of one group may be equal. So may, or may not, two into a summary.
+  std::map<ObjectId, unsigned> Aliases;
+  std::set<ObjectId> Summaries;
   /// In bits, from the module's data layout.
   unsigned PointerWidth = 0;
 
 private:
-  Payload join(Payload A, Payload B);
+  struct Guard {
+    JoinId Id;
+    std::array<Cell, 2> Sides;
+  };
+
+  Linear anyOf(const Progression &Range, uint32_t Site);
+  std::optional<Value> joinPointers(const Value &A, const Value &B, Meeting *Paths);
+  bool worthGuarding(const Cell &A, const Cell &B) const;
+  void guard(Cell &Joined, JoinId Id, std::array<Cell, 2> Sides, Taint Choice);
+
+  std::deque<Guard> Guards;
+  std::map<std::tuple<ObjectId, int64_t, int64_t>, uint32_t> Tags;
 };
 
 } // namespace engine

@@ -1,7 +1,10 @@
 // Tells copies of one secret byte from different secret bytes, for the plain-copy rule.
 #pragma once
 
+#include "domain/Label.h"
+
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <unordered_set>
@@ -9,13 +12,19 @@
 
 namespace engine {
 
-/// Zero for none. It survives moves and is lost in arithmetic.
+/// Zero for none. It survives moves, and what Marks.cpp counts as moves.
 using Identity = uint32_t;
 
 class IdentityTable {
 public:
-  static constexpr Identity First = 1;
-  static constexpr Identity UnionBit = 1U << 31;
+  static constexpr Identity First = 2;
+  static constexpr Identity UnionBit = 1U << 31, PairBit = 1U << 30;
+
+  /// A byte that is the sum or the difference of two others, either of which gives back the other.
+  struct Pair {
+    std::array<Identity, 2> Ids;
+    std::array<LabelSet, 2> Labels;
+  };
 
   static bool isUnion(Identity Id) { return Id & UnionBit; }
 
@@ -28,8 +37,23 @@ public:
       return std::max(A, B);
     if (isUnion(A) && Unions[A ^ UnionBit].second == B)
       return A;
-    Unions.emplace_back(A, B);
-    return Identity(Unions.size() - 1) | UnionBit;
+    return unite(A, B);
+  }
+
+  /// The identity of a byte that is this one or, by a public mask, zero.
+  Identity masked(Identity Id) { return unite(unmasked(Id), Mask); }
+  bool isMasked(Identity Id) const { return isUnion(Id) && Unions[Id ^ UnionBit].second == Mask; }
+  Identity unmasked(Identity Id) const { return isMasked(Id) ? Unions[Id ^ UnionBit].first : Id; }
+  /// The identity of one of several bytes that each may be this one, but need not be equal.
+  Identity apart(Identity Id) { return unite(Id, 0); }
+
+  Identity pair(const Pair &Parts) {
+    Pairs.push_back(Parts);
+    return nextPair() - 1;
+  }
+  Identity nextPair() const { return Identity(Pairs.size()) | PairBit; }
+  const Pair *pairOf(Identity Id) const {
+    return !isUnion(Id) && (Id & PairBit) ? &Pairs[Id ^ PairBit] : nullptr;
   }
 
   /// Adds `Id` and all that it may be to `Into`.
@@ -37,7 +61,7 @@ public:
     for (std::vector<Identity> Work{Id}; !Work.empty();) {
       Identity At = Work.back();
       Work.pop_back();
-      if (At && Into.insert(At).second && isUnion(At))
+      if (At > Mask && Into.insert(At).second && isUnion(At))
         Work.insert(Work.end(), {Unions[At ^ UnionBit].first, Unions[At ^ UnionBit].second});
     }
   }
@@ -66,17 +90,27 @@ public:
     return false;
   }
 
-  /// Both limits leave room for what is made until the budget is next checked, so that an identity
-  /// never reaches the bits with which a Payload marks a number.
-  bool exhausted() const { return Counter >= UnionBit / 2 || Unions.size() > (1U << 27); }
+  /// The limits leave room for what is made until the budget is next checked.
+  bool exhausted() const {
+    return Counter >= PairBit / 2 || Unions.size() + Pairs.size() > (1U << 27);
+  }
 
   /// Identities mean nothing from one call of an entry to the next.
   void forgetSecrets() {
     Counter = First;
     Unions.clear();
+    Pairs.clear();
   }
 
 private:
+  static constexpr Identity Mask = 1;
+
+  Identity unite(Identity A, Identity B) {
+    Unions.emplace_back(A, B);
+    return Identity(Unions.size() - 1) | UnionBit;
+  }
+
+  std::deque<Pair> Pairs;
   Identity Counter = First;
 
   std::deque<std::pair<Identity, Identity>> Unions; // millions, so never copied in order to grow

@@ -22,20 +22,23 @@ constexpr LabelSet Plain = 1U << 5;
 constexpr LabelSet Address = 1U << 6;
 /// On a pointer: what it points to is secret.
 constexpr LabelSet SecretView = 1U << 7;
+/// Computed from one byte of entropy or of a declared secret, and from nothing else that is secret.
+constexpr LabelSet Raw = 1U << 8;
 
+constexpr LabelSet Copied = Plain | Raw;
 constexpr LabelSet AnySecret = Secret | Shadow;
-constexpr unsigned HandleCount = 8;
-constexpr LabelSet AnyHandle = 0xff00;
+constexpr unsigned HandleCount = 7;
+constexpr LabelSet AnyHandle = 0xfe00;
 
-/// Handles past the eighth get no bit of their own, so nothing is cached for them.
+/// Handles past the seventh get no bit of their own, so nothing is cached for them.
 constexpr LabelSet handleLabel(unsigned Index) {
-  return Index < HandleCount ? LabelSet(0x100U << Index) : PerCall;
+  return Index < HandleCount ? LabelSet(0x200U << Index) : PerCall;
 }
 
 constexpr LabelSet without(LabelSet Label, unsigned Bits) { return LabelSet(Label & ~Bits); }
 
 /// The label of something computed from a byte, as opposed to a copy of it.
-constexpr LabelSet computed(LabelSet Label) { return without(Label, Plain | SecretView); }
+constexpr LabelSet computed(LabelSet Label) { return without(Label, Copied | SecretView); }
 
 /// The label that a condition or an address passes on to what it selects.
 constexpr LabelSet influence(LabelSet Label) { return without(computed(Label), Address); }

@@ -30,27 +30,32 @@ enum class Opcode : uint8_t {
   LessOrEqual,
   SignedLess,
   SignedLessOrEqual,
-  Resize,      // A, truncated or extended with zeros
-  SignExtend,  // A, which is `Constant` bits wide
-  Select,      // A ? B : C, as the source wrote it
-  Blend,       // A ? B : C, inside an operation that has no branch
-  Mix,         // some function of `Lists[Constant]`
-  MixDividing, // the same, in a time that depends on them
-  Pick,        // Lists[Constant][A], or B if there is no such element
-  Undefined,   // what no path has written
-  Offset,      // A + Constant
-  Index,       // A + B * Constant
-  Narrow,      // A, at the start of a member of `Constant` bytes
-  View,        // A, pointing at a SPLIT_SECRET field
-  Load,        // *(A + Constant)
+  Resize,       // A, truncated or extended with zeros
+  SignExtend,   // A, which is `Constant` bits wide
+  Select,       // A ? B : C, as the source wrote it
+  Blend,        // A ? B : C, inside an operation that has no branch
+  Mix,          // some function of `Lists[Constant]`
+  MixDividing,  // the same, in a time that depends on them
+  MixBranching, // the same, by a routine that branches on them
+  Pick,         // Lists[Constant][A], or B if there is no such element
+  Undefined,    // what no path has written
+  Offset,       // A + Constant
+  Index,        // A + B * Constant
+  Member,       // A + Constant, where A is at a struct of C bytes
+  Narrow,       // A, at the start of a member of `Constant` bytes
+  View,         // A, pointing at a SPLIT_SECRET field
+  Load,         // *(A + Constant)
   LoadPointer,
   LoadToUpdate, // the unit of a bit-field that is about to be set
   Store,        // *(A + Constant) = B
   Forget,       // local `Constant` is declared anew
+  Expire,       // the scope of local `Constant` has ended
   Allocate,     // the same, with A * B bytes
   Classify,     // A holds `Secrets[Constant]`
   Call,         // Calls[Constant]
   Statement,    // statement `Constant` begins
+  Require,      // A is not zero, or else Messages[Constant] happens
+  Stop,         // a call that does not return has been made
   Unsupported,  // Messages[Constant]
 };
 
@@ -70,6 +75,8 @@ struct Operation {
   int64_t Constant = 0;
   SiteId Site = 0;
   IndexRange Range = {}; // of an Index
+  bool Tracked = false;  // its value may come to decide a branch, an address or a length
+  bool Indirect = false; // a load or a store of other than a variable by its name
   /// The last answer of an operation that would otherwise search a table.
   mutable std::array<int64_t, 2> Asked{-1, -1}, Answer{};
 };

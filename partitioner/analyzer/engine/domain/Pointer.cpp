@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace engine {
 
@@ -76,7 +77,7 @@ Pointer RegionTable::addRange(Pointer Ptr, int64_t Step, int64_t Least, int64_t 
     const bool Possible = Least <= Index && Index < Least + Count;
     Partial |= !Possible && Start.Low <= At && At < Start.High;
     if (Possible && Start.Low <= At && At < Start.High)
-      Rgn.Targets.push_back({Start.Obj, Start.Low, Start.High, At, 0});
+      Rgn.Targets.emplace_back(Start).Offset = At;
   }
   // With one place left it would pass for known, although it may also be just past the end.
   return Partial && Rgn.Targets.size() > 1 ? intern(std::move(Rgn)) : addMultiple(Ptr, Step);
@@ -84,15 +85,19 @@ Pointer RegionTable::addRange(Pointer Ptr, int64_t Step, int64_t Least, int64_t 
 
 Pointer RegionTable::narrow(Pointer Ptr, int64_t Size) {
   Region Rgn = resolve(Ptr);
-  Region Members{{}, Rgn.Nullable};
+  Region Members{{}, Rgn.Nullable, Rgn.Which, Rgn.NullMoved};
   const int64_t Each = MostTargets / std::max<int64_t>(int64_t(Rgn.Targets.size()), 1);
   for (const Target &Tgt : Rgn.Targets) {
     auto Add = [&](int64_t At) {
-      Members.Targets.push_back({Tgt.Obj, std::max<int64_t>(At, 0), At + Size, At, 0});
+      Target &Member = Members.Targets.emplace_back(Tgt);
+      Member.Low = std::max(At, Strict ? Tgt.Low : 0);
+      Member.High = Strict ? std::min(At + Size, Tgt.High) : At + Size;
+      Member.Offset = At;
+      Member.Step = 0;
     };
     if (Tgt.Step == 0) {
       Add(Tgt.Offset);
-    } else if (Tgt.Step >= Size && Tgt.first() + Size <= Tgt.High &&
+    } else if (!Strict && Tgt.Step >= Size && Tgt.first() + Size <= Tgt.High &&
                (Tgt.High - Tgt.Low) / Tgt.Step <= Each) {
       for (int64_t At = Tgt.first(); At + Size <= Tgt.High; At += Tgt.Step)
         Add(At);
@@ -103,23 +108,42 @@ Pointer RegionTable::narrow(Pointer Ptr, int64_t Size) {
   return intern(std::move(Members));
 }
 
+Region RegionTable::unite(const Region &A, const Region &B, bool Apart) {
+  Region All{A.Targets, A.Nullable || B.Nullable, 0, A.NullMoved || B.NullMoved};
+  All.Targets.insert(All.Targets.end(), B.Targets.begin(), B.Targets.end());
+  if (Apart)
+    return All;
+  All.forgetWhich();
+  for (Target &Tgt : All.Targets) {
+    const auto Has = [&](const Region &Side) {
+      return std::ranges::count(Side.Targets, Tgt.Length, &Target::Length) > 0;
+    };
+    Tgt.Length = Tgt.Length && Has(A) && Has(B) ? Tgt.Length : 0;
+  }
+  return All;
+}
+
 Pointer RegionTable::join(Pointer A, Pointer B) {
   if (A == B)
     return A;
   if (A == LastLeft && B == LastRight)
     return LastJoin;
   const Region Left = resolve(A), Right = resolve(B);
-  Region Joined{{}, Left.Nullable || Right.Nullable};
-  for (const Region *Side : {&Left, &Right})
-    for (Target Tgt : Side->Targets) {
+  Region Joined = unite(Left, Right, false);
+  const std::vector<Target> Each = std::exchange(Joined.Targets, {});
+  for (Target Tgt : Each) {
+    if (!Strict)
       loosenIfOutside(Tgt);
-      auto Same = std::ranges::find_if(Joined.Targets,
-                                       [&](const Target &Old) { return sameArray(Old, Tgt); });
-      if (Same == Joined.Targets.end())
-        Joined.Targets.push_back(Tgt);
-      else
-        Same->Step = std::gcd(std::gcd(Same->Step, Tgt.Step), Same->Offset - Tgt.Offset);
+    auto Same = std::ranges::find_if(Joined.Targets,
+                                     [&](const Target &Old) { return sameArray(Old, Tgt); });
+    if (Same == Joined.Targets.end()) {
+      Joined.Targets.push_back(Tgt);
+      continue;
     }
+    Same->Step = std::gcd(std::gcd(Same->Step, Tgt.Step), Same->Offset - Tgt.Offset);
+    Same->Least = std::min(Same->Least, Tgt.Least);
+    Same->Length = Same->Length == Tgt.Length ? Tgt.Length : 0;
+  }
   LastLeft = A;
   LastRight = B;
   return LastJoin = intern(std::move(Joined));

@@ -1,6 +1,8 @@
 // Pointers: a set of places, interned as a region, plus a known displacement.
 #pragma once
 
+#include "domain/Number.h"
+
 #include <compare>
 #include <cstdint>
 #include <deque>
@@ -17,10 +19,14 @@ struct Target {
   static constexpr int64_t Unbounded = INT32_MAX;
 
   ObjectId Obj = 0;
-  /// The array within which an unknown index is assumed to stay.
+  /// The member or the object within which an access must stay.
   int64_t Low = 0, High = Unbounded;
   /// Exact if `Step` is zero; otherwise any offset within the bounds that is congruent to it.
   int64_t Offset = 0, Step = 0;
+  /// Of an allocation: the bytes that it surely has, and perhaps its exact size.
+  int64_t Least = Unbounded;
+  NumberId Length = 0;
+  uint32_t Tag = 0;
 
   /// The lowest offset at which it may point, if it has a step.
   int64_t first() const { return Low + (((Offset - Low) % Step) + Step) % Step; }
@@ -30,6 +36,17 @@ struct Target {
 struct Region {
   std::vector<Target> Targets;
   bool Nullable = false;
+  /// If set, it equals the tag of the target that the pointer is at, and is zero for null.
+  NumberId Which = 0;
+  /// An offset was added where it may be null, so a test no longer tells.
+  bool NullMoved = false;
+
+  void forgetWhich() {
+    Which = 0;
+    for (Target &Tgt : Targets)
+      Tgt.Tag = 0;
+  }
+  bool symbolic() const { return Which || std::ranges::any_of(Targets, &Target::Length); }
 
   bool exact() const { return Targets.size() == 1 && Targets[0].Step == 0; }
   auto operator<=>(const Region &) const = default;
@@ -58,7 +75,12 @@ public:
   Pointer narrow(Pointer Ptr, int64_t Size);
   /// A pointer to every place of either.
   Pointer join(Pointer A, Pointer B);
+  /// The targets of both. Only with `Apart` do they keep their tags and their own lengths.
+  static Region unite(const Region &A, const Region &B, bool Apart);
   Pointer intern(Region Rgn);
+
+  /// Accesses are checked against the bounds, so a join must not loosen them.
+  bool Strict = false;
 
 private:
   std::deque<Region> Regions;

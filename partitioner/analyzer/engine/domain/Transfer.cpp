@@ -83,9 +83,7 @@ struct ResultBuilder {
     if (From.known(J))
       return known(I, From.byte(J));
     unknown(I, From.Labels[J]);
-    // A length that moves up is no longer bounded by its maximum.
-    if (I <= J || !From.payload(J).number())
-      Result.Payloads[I] = From.Payloads[J];
+    Result.Payloads[I] = From.Payloads[J];
   }
 };
 
@@ -153,20 +151,7 @@ Value shifted(const Value &A, unsigned Width, int By, bool Signs, unsigned Resul
   return Out.Result;
 }
 
-/// A number keeps its bound only if that bound shows that it is not negative.
-Value signExtended(const Domain &Dom, const Value &A, unsigned From, unsigned To) {
-  Value Result = shifted(A, From, 0, true, To);
-  const unsigned Top = bytesIn(From) - 1;
-  if (const NumberId Num = A.payload(Top).number()) {
-    const bool Positive = Dom.Numbers[Num].Maximum <= maskOf(From - 1);
-    for (unsigned I = Top; I < bytesIn(To); I++)
-      Result.Payloads[I] = Positive ? A.Payloads[Top] : Payload().packed();
-  }
-  return Result;
-}
-
-Value onUnknowns(const Domain &Dom, const Operation &Op, const Value &A, const Value &B,
-                 Taint Both) {
+Value onUnknowns(const Operation &Op, const Value &A, const Value &B, Taint Both) {
   switch (Op.Code) {
   case Opcode::And:
   case Opcode::Or:
@@ -185,7 +170,7 @@ Value onUnknowns(const Domain &Dom, const Operation &Op, const Value &A, const V
   case Opcode::Resize:
     return shifted(A, Op.Width, 0, false, Op.Width);
   case Opcode::SignExtend:
-    return signExtended(Dom, A, unsigned(Op.Constant), Op.Width);
+    return shifted(A, unsigned(Op.Constant), 0, true, Op.Width);
   default:
     break;
   }
@@ -195,13 +180,44 @@ Value onUnknowns(const Domain &Dom, const Operation &Op, const Value &A, const V
   return Value::unknown(isComparison(Op.Code) ? 1 : Op.Width, Both);
 }
 
-/// The distance from `B` to `A`, if both are exactly known places in one object.
-std::optional<int64_t> distance(const Region &Left, const Value &A, const Region &Right,
-                                const Value &B) {
-  if (Left.exact() && Right.exact() && !Left.Nullable && !Right.Nullable &&
-      Left.Targets[0].Obj == Right.Targets[0].Obj)
-    return int64_t(A.Bits - B.Bits);
-  return std::nullopt;
+/// The offset in its object, if the pointer is in one array and is not null.
+Linear placeOf(Domain &Dom, const Value &Ptr) {
+  const Region &Rgn = Dom.Regions[Ptr.Rgn];
+  return Rgn.exact() && !Rgn.Nullable ? Dom.offsetOf(Ptr) + int64_t(Ptr.Bits) : Linear::lost();
+}
+
+Value withNumber(Domain &Dom, const Linear &E, unsigned Width, Taint T) {
+  if (E.constant())
+    return Value::of(uint64_t(E.Constant) & maskOf(Width));
+  Value V = Value::unknown(Width, T);
+  if (Dom.Symbolic)
+    Dom.setNumber(V, E, Width);
+  return V;
+}
+
+/// Of two places in one object. Their order is that of their offsets unless an address wraps.
+Linear comparePlaces(Domain &Dom, const Operation &Op, const Linear &A, const Linear &B) {
+  if (A.Lost || B.Lost)
+    return Linear::lost();
+  if (Op.Code == Opcode::Equal || Op.Code == Opcode::NotEqual)
+    return calculateNumber(Dom.Numbers, Op, A, B);
+  const Interval Near{-Int(LargestAlignment), power(Dom.PointerWidth * 3 / 4)};
+  for (const Linear *Place : {&A, &B})
+    if (!Near.covers(Dom.Numbers.plain(*Place)) && !Near.covers(Dom.Numbers.bounds(*Place, Near)))
+      return Linear::lost();
+  return Dom.Numbers.notNegative(B - A -
+                                 (Op.Code == Opcode::Less || Op.Code == Opcode::SignedLess));
+}
+
+/// Whether a byte may be part of a select by a mask, or may be raw.
+bool mayKeepMarks(const Operation &Op, const Value &A, const Value &B) {
+  const LabelSet Labels = A.Label | B.Label;
+  if (!(Labels & Secret) || (Labels & Raw))
+    return Labels & Raw;
+  if (Op.Code == Opcode::And)
+    return !(A.Label & B.Label & Secret) && !A.known() && !B.known();
+  return (Op.Code == Opcode::Xor && (Labels & Plain)) ||
+         (uint32_t(A.Payloads[0]) | uint32_t(B.Payloads[0])) >= IdentityTable::PairBit;
 }
 
 bool sameSingleObject(const Region &Left, const Region &Right) {
@@ -212,10 +228,14 @@ bool sameSingleObject(const Region &Left, const Region &Right) {
   return true;
 }
 
-bool neverEqual(const Region &Left, const Region &Right) {
+bool neverEqual(const Domain &Dom, const Region &Left, const Region &Right) {
+  const auto Group = [&](ObjectId Id) {
+    const auto Found = Dom.Aliases.find(Id);
+    return Found == Dom.Aliases.end() ? -int64_t(Id) : int64_t(Found->second);
+  };
   for (const Target &One : Left.Targets)
     for (const Target &Other : Right.Targets)
-      if (One.Obj == Other.Obj)
+      if (Group(One.Obj) == Group(Other.Obj))
         return false;
   return !(Left.Nullable && Right.Nullable);
 }
@@ -225,36 +245,43 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
   const Value &Addr = A.Rgn ? A : B, &Other = A.Rgn ? B : A;
   Taint T{computed(A.Label), A.Trace};
   T.add(computed(B.Label), B.Trace);
-  const std::optional<int64_t> Apart = distance(Left, A, Right, B);
   const bool Related = sameSingleObject(Left, Right);
 
   if (isComparison(Op.Code)) {
     const bool Comparable = Other.Rgn || (Other.known() && Other.Bits == 0);
     const bool Equality = Op.Code == Opcode::Equal || Op.Code == Opcode::NotEqual;
-    // Offsets are compared from the middle of the range, as they may be negative.
-    if (const auto Answer = Apart ? fold(Op, (1ULL << 40) + *Apart, 1ULL << 40) : std::nullopt)
-      return Value::of(*Answer);
-    if (Equality && Comparable && neverEqual(Left, Right))
+    if (Related && !(Equality && Dom.Summaries.contains(Left.Targets[0].Obj)))
+      return withNumber(Dom, comparePlaces(Dom, Op, placeOf(Dom, A), placeOf(Dom, B)), 1, T);
+    if (const Region &Own = Dom.Regions[Addr.Rgn];
+        Equality && Comparable && !Other.Rgn && Own.Nullable && Own.Which && !Own.NullMoved) {
+      const Linear Null = Dom.Numbers.isZero(Dom.Numbers[Own.Which]);
+      return withNumber(Dom, Op.Code == Opcode::Equal ? Null : Linear(1) - Null, 1, T);
+    }
+    if (Equality && Comparable && neverEqual(Dom, Left, Right))
       return Value::of(Op.Code == Opcode::NotEqual);
     // Where an object lies may differ from call to call.
     T.Label |= Related || (Equality && Comparable) ? 0 : PerCall;
-    return Value::unknown(1, T);
+    return withNumber(Dom, Linear::lost(), 1, T);
   }
+  const auto UpTo = [&](uint64_t Most, Taint Why) {
+    return withNumber(Dom, Dom.Symbolic ? Dom.Numbers.fresh({0, Most}) : Linear::lost(), Op.Width,
+                      Why);
+  };
   const bool Whole = Op.Width == Dom.PointerWidth;
   if (Whole && Op.Code == Opcode::Sub && Related)
-    return Apart ? Value::of(uint64_t(*Apart) & maskOf(Op.Width)) : Value::unknown(Op.Width, T);
+    return withNumber(Dom, placeOf(Dom, A) - placeOf(Dom, B), Op.Width, T);
   if (Whole && !Other.Rgn) {
     if (Op.Code == Opcode::Add || (Op.Code == Opcode::Sub && A.Rgn))
       return advance(Dom, Op, Addr, Other, Op.Code == Opcode::Add ? 1 : -1);
     if (Op.Code == Opcode::And && Other.known() &&
         (~Other.Bits & maskOf(Op.Width)) < LargestAlignment)
-      return advance(Dom, Op, Addr, Value::unknown(Op.Width, {PerCall}), 1);
+      return advance(Dom, Op, Addr, UpTo(~Other.Bits & maskOf(Op.Width), {PerCall}), -1);
   }
   // Alignment says nothing about where the TA is.
   const bool Alignment = (Op.Code == Opcode::And || Op.Code == Opcode::URem) && Other.known() &&
                          Other.Bits <= LargestAlignment;
   T.Label |= Alignment ? PerCall : Address | PerCall;
-  return Value::unknown(Op.Width, T);
+  return Alignment ? UpTo(Other.Bits - (Op.Code == Opcode::URem), T) : Value::unknown(Op.Width, T);
 }
 
 } // namespace
@@ -268,14 +295,40 @@ Value calculate(Domain &Dom, const Operation &Op, const Value &A, const Value &B
     return onAddresses(Dom, Op, A, B);
   Taint Both{computed(A.Label), A.Trace};
   Both.add(computed(B.Label), B.Trace);
-  Value Result = onUnknowns(Dom, Op, A, B, Both);
+  Value Result = onUnknowns(Op, A, B, Both);
   Result.Bits &= maskOf(Op.Width);
   Result.Trace = Both.Trace;
+  if (mayKeepMarks(Op, A, B))
+    keepMarks(Dom.Identities, Op, A, B, Result);
+  if (!Op.Tracked || Result.known())
+    return Result;
+  // Where the operands have no numbers, a relation to them is of no use.
+  if (!A.Num && !B.Num && Op.Code == Opcode::Xor && !A.known() && !B.known())
+    return Result;
+  if (!A.Num && Op.Code == Opcode::And && B.known()) {
+    Dom.setNumber(Result, Dom.Numbers.fresh({0, B.Bits}), Op.Width);
+    return Result;
+  }
+  const bool Resizes = Op.Code >= Opcode::Resize;
+  const Linear Left = Dom.numberOf(A, Resizes ? unsigned(Op.Constant) : Op.Width);
+  const Linear Number =
+      calculateNumber(Dom.Numbers, Op, Left, Resizes ? Linear() : Dom.numberOf(B, Op.Width));
+  if (isComparison(Op.Code) && Number.constant())
+    return Value::of(uint64_t(Number.Constant));
+  Dom.setNumber(Result, Number, isComparison(Op.Code) ? 1 : Op.Width);
   return Result;
 }
 
 Value advance(Domain &Dom, const Operation &Op, const Value &Ptr, const Value &Index,
               int64_t Scale) {
+  if (const Region &Rgn = Dom.Regions[Ptr.Rgn];
+      Ptr.Rgn && Rgn.Nullable && !Rgn.NullMoved && !(Index.known() && !Index.Bits)) {
+    Value Marked = Ptr;
+    Region Places = Dom.Regions.resolve(Ptr.pointer());
+    Places.NullMoved = true;
+    Dom.setRegion(Marked, std::move(Places));
+    return advance(Dom, Op, Marked, Index, Scale);
+  }
   if (Index.known() && (Ptr.Rgn || Ptr.known())) {
     Value Moved = Ptr;
     const uint64_t Sum = Ptr.Bits + Index.Bits * uint64_t(Scale);
@@ -290,6 +343,17 @@ Value advance(Domain &Dom, const Operation &Op, const Value &Ptr, const Value &I
   T.add(operandTaint(Index));
   if (!Ptr.Rgn)
     return Value::unknown(Dom.PointerWidth, T);
+  if (Dom.Symbolic) {
+    const Linear Steps =
+        Dom.Numbers.represent(Dom.numberOf(Index, Dom.PointerWidth), Dom.PointerWidth);
+    const Linear Offset = Dom.offsetOf(Ptr).plus(Steps, Scale);
+    // What a table gives for a raw index is as telling as the index.
+    T.Label |= Index.Label & Raw ? Index.Label & Copied : 0;
+    Value Moved =
+        Dom.pointerTo(Offset.Lost ? Dom.Regions.addMultiple(Ptr.pointer(), 1) : Ptr.pointer(), T);
+    Moved.Num = Dom.Numbers.keep(Offset);
+    return Moved;
+  }
   const std::array<int64_t, 2> Question{Ptr.Rgn, int64_t(Ptr.Bits)};
   if (Op.Asked != Question) {
     const Pointer Anywhere = Dom.Regions.addRange(

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "domain/Label.h"
+#include "domain/Number.h"
 #include "domain/Payload.h"
 
 #include <array>
@@ -10,19 +11,20 @@ namespace engine {
 
 using Time = uint32_t;
 
-/// A secret that is no plain copy gets an identity when it is first stored.
+/// A secret that is raw, or is no plain copy, gets an identity when it is first stored.
 inline bool needsIdentity(LabelSet Label, Payload Held) {
-  return (Label & (Secret | Plain)) == Secret && Held.empty();
+  return (Label & Secret) && (Label & Copied) != Plain && Held.empty();
 }
 
 /// One byte of memory, over all the paths that have been joined. These hold of every cell:
 ///
 /// - A Known cell is Written, holds `Byte` on every path, and has no label and no payload. In any
-///   other cell `Byte` is zero.
+///   other cell `Byte` has the bits that a raw secret is known to lack.
 /// - The label has a flag if the byte may have that origin on some path. The trace explains the
 ///   most urgent flag, and decides nothing but the words and the place of a finding.
-/// - Each byte of a pointer holds the whole pointer, and each byte of a bounded integer the whole
-///   number. They count as that pointer or number only if they are loaded together.
+/// - Each byte of a pointer holds the whole pointer. It counts as one only if all are loaded
+/// together.
+/// - With a number, it is one byte of that integer, or of that pointer's further offset.
 /// - A cell that is only Unwritten reads as a secret. One that is both Written and Unwritten counts
 ///   as zero on the paths that left it, because the generator then zeroes its variable.
 /// - Stickiness belongs to the place and not to the content, so a store keeps it.
@@ -33,12 +35,16 @@ struct Cell {
   static constexpr uint8_t Known = 4;
   /// Part of a SPLIT_SECRET object, or of a SPLIT_SECRET pointer.
   static constexpr uint8_t Sticky = 8, StickyView = 16;
+  /// Hints for joins, which change no meaning: it was stored together with the byte before it, and
+  /// its value may come to decide a branch or an address.
+  static constexpr uint8_t Continues = 32, Tracked = 64, Hints = Continues | Tracked;
 
   LabelSet Label = 0;
   uint8_t Byte = 0;
   uint8_t State = 0;
   TraceId Trace = 0;
   Payload Held = {};
+  uint32_t Part = 0;  // a number, and which of its bytes this is
   Time Stamp = 0;     // of the last write
   Time ExposedIn = 0; // the last scope that logged a read of it
 
@@ -49,13 +55,18 @@ struct Cell {
   uint8_t stickiness() const { return State & (Sticky | StickyView); }
   uint8_t history() const { return State & (Written | Unwritten); }
   Taint taint() const { return {Label, Trace}; }
+  NumberId number() const { return Part >> 3U; }
+  unsigned position() const { return Part & 7U; }
+  bool hasNumber() const { return Part && !isGuard(number()); }
+  void setNumber(NumberId Id, unsigned Position) { Part = Id ? Id << 3U | Position : 0; }
+  void dropGuard() { Part = hasNumber() ? Part : 0; }
   RegionId region() const { return Held.region(); }
   Pointer pointer() const { return Held.pointer(); }
 
   /// Equal in all that can change the course of the analysis.
   bool equivalent(const Cell &Other) const {
-    return Label == Other.Label && Byte == Other.Byte && State == Other.State &&
-           Held.equivalent(Other.Held);
+    return Label == Other.Label && Byte == Other.Byte && !((State ^ Other.State) & ~Hints) &&
+           Part == Other.Part && Held.equivalent(Other.Held);
   }
 };
 
@@ -69,11 +80,13 @@ constexpr int64_t signExtend(uint64_t Bits, unsigned Width) {
 struct Value {
   static constexpr uint8_t AllKnown = 0xff;
 
-  uint64_t Bits = 0; // the known bytes, or a pointer's displacement as 64 signed bits
+  uint64_t Bits = 0;  // the known bytes, or a pointer's displacement as 64 signed bits
+  uint64_t Clear = 0; // the bits that the raw secrets among the other bytes lack
   uint8_t KnownBytes = AllKnown;
   LabelSet Label = 0; // the join of `Labels`
   TraceId Trace = 0;
   RegionId Rgn = 0;
+  NumberId Num = 0; // of the integer, or of a further offset of the pointer
   std::array<LabelSet, 8> Labels{};
   std::array<Payload::Packed, 8> Payloads{}; // empty in a pointer
 
@@ -104,10 +117,14 @@ struct Value {
   }
 
   Cell cell(unsigned I) const {
-    if (known(I))
-      return Cell::of(byte(I));
-    Cell C = Cell::unknown({Labels[I], Trace});
-    C.Held = payload(I);
+    Cell C = Cell::of(byte(I));
+    if (!known(I)) {
+      C = Cell::unknown({Labels[I], Trace});
+      C.Byte = uint8_t(Clear >> (8 * I));
+      C.Held = payload(I);
+    }
+    C.State |= I ? Cell::Continues : 0;
+    C.setNumber(Num, I);
     return C;
   }
 
@@ -118,6 +135,7 @@ struct Value {
       return;
     }
     KnownBytes &= uint8_t(~(1U << I));
+    Clear |= uint64_t(C.Byte) << (8 * I);
     Labels[I] = C.Label;
     Payloads[I] = C.Held.packed();
     Taint All = taint();
@@ -136,14 +154,36 @@ inline Value Value::from(const Cell *Cells, unsigned Count) {
     V.set(I, Cells[I]);
     Any |= Cells[I].region();
   }
+  if (Count && Cells[0].Part && !V.known()) {
+    const NumberId Id = Cells[0].number();
+    bool Whole = isExpression(Id) || (isRange(Id) && sizeOfRange(Id) == Count);
+    for (unsigned I = 0; I < Count; I++)
+      Whole &= Cells[I].Part == (Id << 3U | I);
+    V.Num = Whole ? Id : 0;
+  }
   if (!Any)
     return V;
-  for (unsigned I = 1; I < Count; I++)
-    if (Cells[I].pointer() != Cells[0].pointer())
+  for (unsigned I = 0; I < Count; I++)
+    if (Cells[I].pointer() != Cells[0].pointer() || Cells[I].number() != V.Num)
       return unknown(8 * Count, {LabelSet(V.Label | Address | PerCall), V.Trace});
   V.Rgn = Cells[0].region();
   V.Bits = uint64_t(Cells[0].pointer().Displacement);
   return V;
 }
+
+/// The cells of one integer or pointer.
+using Scalar = std::span<const Cell>;
+
+/// How many of the first cells belong together, by the stores that made either side.
+inline size_t scalarSize(Scalar A, Scalar B) {
+  size_t Size = 1;
+  while (Size < std::min<size_t>(A.size(), 8) &&
+         ((A[Size].State | B[Size].State) & Cell::Continues))
+    Size++;
+  return Size;
+}
+
+/// With unwritten bytes as zeros.
+Value valueOf(Scalar Cells);
 
 } // namespace engine

@@ -9,7 +9,19 @@ namespace {
 /// such bytes are zeroed in the generated code, and any others count as secret.
 constexpr int64_t PlacesPerSpareOne = 4;
 
-void makeSecret(Cell &C, TraceId Origin) {
+/// A table of up to this many places keeps the value of each, if the pointer knows which it is at.
+constexpr size_t MostTablesApart = 16;
+
+SiteId siteIfOpen(Scalar Cells, SiteId Site) {
+  return std::ranges::any_of(Cells,
+                             [](const Cell &C) { return C.Label & (Chosen | Forged | AnyHandle); })
+             ? Site
+             : 0;
+}
+
+} // namespace
+
+void MemoryAccessor::makeSecret(Cell &C, TraceId Origin) {
   if (C.region()) {
     C.Label |= SecretView;
     C.Trace = Taint::urgency(C.Label) ? C.Trace : Origin;
@@ -17,13 +29,16 @@ void makeSecret(Cell &C, TraceId Origin) {
   }
   if (!(C.Label & (Secret | Forged)))
     C.Trace = Origin;
-  C.Label |= Secret | Plain;
+  // What was computed from secrets is not raw, even if it is kept in a secret object.
+  if (!(C.Label & Secret))
+    C.Held = Payload::ofIdentity(Dom.Identities.fresh());
+  else if (!(C.Label & Raw))
+    C.Held = {};
+  C.Label |= Secret | Plain | (C.Label & Secret ? 0 : Raw);
   C.State &= uint8_t(~Cell::Known);
   C.Byte = 0;
-  C.Held = {};
+  C.dropGuard();
 }
-
-} // namespace
 
 TraceId MemoryAccessor::unwritten(const Variable &Var) {
   if (LastUnwritten.Var != &Var) {
@@ -37,17 +52,25 @@ TraceId MemoryAccessor::unwritten(const Variable &Var) {
 
 Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
   Cell C = Mem.read(Obj, Offset);
+  if (C.history() == Cell::Written && !isGuard(C.number())) {
+    C.State &= Cell::Written | Cell::Known | Cell::Hints;
+    Path.Actions.Seen.add(C.taint());
+    return C;
+  }
+  // Placement must see all that the byte may hold, since a cut would send it whatever the guard.
+  Path.Actions.Seen.add(C.taint());
+  C = Dom.resolve(C);
   // Most of the model of an array of unknown size may not exist, so it counts as partly written.
   if (C.history() == Cell::Unwritten &&
       (Slack || (Obj.Unsized && (Mem.read(Obj, 0, false).State & Cell::Written))))
     C = Dom.join(C, Cell::of(0));
   if (C.history() == Cell::Unwritten) {
-    C = Cell::unknown(Mode.UnwrittenIsSecret ? Taint{Secret | Plain | PerCall, unwritten(*Obj.Var)}
+    C = Cell::unknown(Mode.UnwrittenIsSecret ? Taint{Secret | Copied | PerCall, unwritten(*Obj.Var)}
                                              : Taint{});
   } else if (C.State & Cell::Unwritten) {
     Obj.Var->PartlyWritten = true;
   }
-  C.State = Cell::Written | (C.State & Cell::Known);
+  C.State = Cell::Written | (C.State & (Cell::Known | Cell::Hints));
   Path.Actions.Seen.add(C.taint());
   return C;
 }
@@ -59,17 +82,18 @@ void MemoryAccessor::storeByte(Object &Obj, int64_t Offset, Cell C, SiteId Site)
     makeSecret(C, Obj.SecretOrigin);
   if (Sticky && forgedSecret(C.Label))
     C.Label = Checker.checkForged(C.taint(), Site, {Secret, Obj.SecretOrigin}).Label;
+  if (C.region() && !(C.State & Cell::Continues))
+    notePointer(Obj, C.region());
   Mem.write(Obj, Offset, C);
 }
 
-void MemoryAccessor::updateWeakly(Object &Obj, int64_t Offset, const Cell &C, Taint Choice,
-                                  SiteId Site, bool Indexed) {
+/// In optimised IR, whether this is a scalar member, which an unknown index cannot reach.
+bool MemoryAccessor::shielded(const Object &Obj, int64_t Offset) {
   const auto Covers = [&](ByteRange Range) { return Range.Begin <= Offset && Offset < Range.End; };
-  if (Obj.Scalars && std::ranges::any_of(*Obj.Scalars, Covers) && Indexed) {
-    Path.Actions.Effects |= Effect::NotMemoisable;
-    return;
-  }
-  storeByte(Obj, Offset, Dom.join(C, Mem.read(Obj, Offset, false), Choice), Site);
+  if (!Obj.Scalars || std::ranges::none_of(*Obj.Scalars, Covers))
+    return false;
+  Path.Actions.Effects |= Effect::NotMemoisable;
+  return true;
 }
 
 void MemoryAccessor::classify(Object &Obj, int64_t Begin, int64_t End, bool IsPointer,
@@ -113,92 +137,191 @@ Cell MemoryAccessor::stored(Cell C, const Value &Ptr, const Object &Into, SiteId
   return C;
 }
 
-/// It leaves out the places that are not in bounds, for which the obligation is open.
 template <typename Visit>
-void MemoryAccessor::eachPlace(const Value &Ptr, int64_t Offset, int64_t Size, Visit OnPlace) {
-  for (Target Tgt : Dom.Regions[Ptr.Rgn].Targets) {
-    Object &Obj = Mem[Tgt.Obj];
-    Tgt.Offset += int64_t(Ptr.Bits) + Offset;
-    if (!Tgt.Step) {
-      if (Tgt.Offset >= 0 && Tgt.Offset + Size <= Obj.size())
-        OnPlace(Obj, Tgt.Offset);
-      continue;
+void MemoryAccessor::eachPlace(const Reaches &Places, int64_t Size, Visit OnPlace) {
+  for (const Reach &Each : Places.All)
+    for (int64_t At = Each.First; At <= Each.Last; At += Each.Step) {
+      Budget.spend(Each.Indexed ? Size / 2 + 1 : 0);
+      OnPlace(Each, At);
     }
-    // A wide access may begin in the array and end past it, if that is the only way it fits.
-    const int64_t High = std::min(Tgt.High, Obj.size());
-    const int64_t Last = Tgt.first() + Size <= High ? High - Size : Obj.size() - Size;
-    for (int64_t At = Tgt.first(); At <= Last && At < High; At += Tgt.Step) {
-      Budget.spend(Size / 2 + 1);
-      OnPlace(Obj, At);
-    }
-  }
 }
 
 /// A buffer often has a few spare bytes that nothing writes and that an unknown index never reads.
 /// Such a buffer counts as partly written, and so is zeroed.
-bool MemoryAccessor::hasSlack(const Value &Ptr, int64_t Offset, int64_t Size) {
-  int64_t Places = 0, Unwritten = 0;
-  eachPlace(Ptr, Offset, Size, [&](Object &Obj, int64_t At) {
-    Places++;
-    Unwritten += Obj.Cells[At + Size - 1].history() == Cell::Unwritten;
+bool MemoryAccessor::hasSlack(const Reaches &Places, int64_t Size) {
+  int64_t Count = 0, Unwritten = 0;
+  for (const Reach &Each : Places.All)
+    for (int64_t At = Each.First; At <= Each.Last; At += Each.Step, Count++)
+      Unwritten += Each.Obj->Cells[At + Size - 1].history() == Cell::Unwritten;
+  return PlacesPerSpareOne * Unwritten < Count;
+}
+
+void MemoryAccessor::loadAt(Object &Obj, int64_t At, std::span<Cell> Into, SiteId Site,
+                            bool Named) {
+  for (size_t I = 0; I < Into.size(); I++)
+    Into[I] = loadByte(Obj, At + int64_t(I));
+  if (!Named || (Into[0].region() && !Into[0].Part && !Dom.Regions[Into[0].region()].Nullable))
+    return;
+  Value V = Value::from(Into.data(), Into.size());
+  if (V.known() || (!V.Rgn && (isExpression(V.Num) || (V.Label & Address))))
+    return;
+  // Naming what a cell holds does not change it, so this is no write.
+  const Linear Number =
+      V.Rgn ? (Dom.namePointer(V), Linear()) : Dom.name(Into, siteIfOpen(Into, Site));
+  for (unsigned I = 0; I < Into.size(); I++) {
+    Cell &Own = Obj.Cells[At + I];
+    if (V.Rgn) {
+      Own.Held = Into[I].Held = Payload::ofPointer(V.pointer());
+      Into[I].setNumber(V.Num, I);
+    }
+    if ((Own.State & Cell::Written) && !isGuard(Own.number()) && Into[I].hasNumber() &&
+        !Obj.Constant)
+      Own.Part = Into[I].Part;
+  }
+  const NumberId Id = V.Rgn ? V.Num : Dom.Numbers.keep(Number);
+  for (unsigned I = 0; I < Into.size(); I++)
+    Into[I].setNumber(Id, I);
+}
+
+void MemoryAccessor::loadAny(const Value &Ptr, const Reaches &Places, std::span<Cell> Into,
+                             SiteId Site, bool Named) {
+  const auto Size = int64_t(Into.size());
+  const Taint Choice = Checker.checkAddress(Ptr, Site);
+  const bool Slack = !Places.exact() && hasSlack(Places, Size);
+  const NumberId Which = Dom.Regions[Ptr.Rgn].Which;
+  bool Apart = Named && Which && Places.All.size() <= MostTablesApart;
+  std::vector<std::pair<uint64_t, uint32_t>> Values; // with the tag of each
+  std::vector<Cell> Each(Size);
+  bool First = true;
+  eachPlace(Places, Size, [&](const Reach &Place, int64_t At) {
+    for (int64_t I = 0; I < Size; I++) {
+      Each[I] = loadByte(*Place.Obj, At + I, Slack);
+      Each[I].State |= Named ? Cell::Tracked : 0;
+      // Which of several allocations it is depends on the pointer too.
+      if (First)
+        Into[I] = Dom.join(Each[I], Each[I], Choice);
+    }
+    if (!First)
+      Dom.weaken(Into, Each, Choice);
+    const Value V = Apart ? valueOf(Each) : Value();
+    Apart &=
+        V.known() && !Place.Indexed && std::ranges::count(Places.All, Place.Tag, &Reach::Tag) == 1;
+    if (Apart)
+      Values.emplace_back(V.Bits, Place.Tag);
+    First = false;
   });
-  return PlacesPerSpareOne * Unwritten < Places;
+  Path.ReadText |= Apart;
+  if (Sites[Site].Waived && (Ptr.Label & Raw))
+    for (Cell &C : Into)
+      C.Label |= C.known() ? 0 : Ptr.Label & Copied;
+  if (!Named || Into[0].region() || valueOf(Into).known())
+    return;
+  // Two loads at one offset give one value, so a test of the first tells about the second.
+  const Object &Obj = *Places.All[0].Obj;
+  NumberId Single = 0;
+  NumberId &Id = Places.All.size() == 1 && !Obj.Summary && !Places.Offset.Lost
+                     ? Loaded[{Obj.Id, Obj.Version, Dom.Numbers.formOf(Places.Offset),
+                               Places.Offset.Constant, Size}]
+                     : Single;
+  Linear Number = 1; // if it is at none of them, which no run is
+  // A zero comes last, so that a test for the end of a string rules out its table at once.
+  std::ranges::sort(Values, std::greater());
+  for (size_t I = 0; Apart && I < Values.size(); I++)
+    Number = Dom.Numbers.select(Dom.Numbers.isZero(Dom.Numbers[Which] - Values[I].second),
+                                Values[I].first, Number);
+  if (!Id)
+    Id = Dom.Numbers.keep(Apart ? Number : Dom.name(Into, siteIfOpen(Into, Site)));
+  for (unsigned I = 0; I < Size; I++)
+    Into[I].setNumber(Id, I);
 }
 
 bool MemoryAccessor::load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *Into, SiteId Site,
-                          bool LoadsPointer) {
-  const bool Exact = Dom.Regions[Ptr.Rgn].exact();
-  const Taint Choice = Exact || !Ptr.Rgn ? Taint{} : Checker.checkAddress(Ptr, Site);
-  if (!checkAccess({Ptr, Offset, Extent::of(Size)}, Site))
+                          bool LoadsPointer, bool Named) {
+  const std::span<Cell> Cells(Into, Size);
+  if (Object *Obj = direct(Ptr, int64_t(Ptr.Bits) + Offset, Size))
+    loadAt(*Obj, int64_t(Ptr.Bits) + Offset, Cells, Site, Named);
+  else if (const std::optional<Reaches> Places = locate(Ptr, Offset, Extent::of(Size), Site);
+           !Places)
     return false;
-  bool First = true;
-  const bool Slack = !Exact && hasSlack(Ptr, Offset, Size);
-  eachPlace(Ptr, Offset, Size, [&](Object &Obj, int64_t At) {
-    // Which of several allocations it is depends on the pointer too.
-    const Taint Which = Obj.Summary ? Checker.checkAddress(Ptr, Site) : Choice;
-    for (int64_t I = 0; I < Size; I++) {
-      const Cell C = loadByte(Obj, At + I, Slack);
-      Into[I] = First && !Obj.Summary ? C : Dom.join(First ? C : Into[I], C, Which);
-    }
-    First = false;
-  });
+  else if (Places->exact() && !Places->All[0].Obj->Summary)
+    loadAt(*Places->All[0].Obj, Places->All[0].First, Cells, Site, Named);
+  else if (Size)
+    loadAny(Ptr, *Places, Cells, Site, Named);
   if (Ptr.Label & SecretView)
+    for (Cell &C : Cells)
+      C = viewed(C, Ptr, LoadsPointer);
+  return true;
+}
+
+bool MemoryAccessor::storeAt(const Value &Ptr, const Reaches &Places, Scalar From, SiteId Site,
+                             TraceTable::Kind K) {
+  const auto Size = int64_t(From.size());
+  std::vector<Cell> New(Size), Old(Size), Each(Size);
+  for (const Reach &Place : Places.All) {
+    Object &Obj = *Place.Obj;
+    if (Obj.Constant)
+      return Checker.refuse(Site, "write to a constant", "remove `const` from the object");
     for (int64_t I = 0; I < Size; I++)
-      Into[I] = viewed(Into[I], Ptr, LoadsPointer);
+      New[I] = stored(From[I], Ptr, Obj, Site, K);
+    if (Places.exact() && !Obj.Summary) {
+      for (int64_t I = 0; I < Size; I++)
+        storeByte(Obj, Place.First + I, New[I], Site);
+      continue;
+    }
+    // An expression would be bounded again at each place, so that is done once here.
+    for (int64_t I = 0, Length = 0; I < Size; I += Length) {
+      const std::span<Cell> Rest = std::span(New).subspan(I);
+      const std::span<Cell> Part = Rest.first(Length = int64_t(scalarSize(Rest, Rest)));
+      const Value V = valueOf(Part);
+      const bool Ranged = (Part[0].State & Cell::Tracked) && !V.known();
+      for (unsigned J = 0; J < Length && !V.Rgn && !isRange(V.Num); J++)
+        Part[J].setNumber(!Ranged ? 0
+                          : J     ? Part[0].number()
+                                  : Dom.Ranges.intern(Dom.rangeOf(V, 8 * Length), Length),
+                          J);
+    }
+    const Taint Choice = stored(Cell::unknown(Checker.checkAddress(Ptr, Site)), {}, Obj, Site,
+                                TraceTable::Kind::Store)
+                             .taint();
+    for (int64_t At = Place.First; At <= Place.Last; At += Place.Step) {
+      Budget.spend(Size / 2 + 1);
+      for (int64_t I = 0; I < Size; I++) {
+        Old[I] = Mem.read(Obj, At + I, false);
+        Each[I] = New[I];
+        if (New[I].Label & Raw && !New[I].region())
+          Each[I].Held = Payload::ofIdentity(Dom.Identities.apart(New[I].Held.identity()));
+      }
+      Dom.weaken(Each, Old, Choice);
+      for (int64_t I = 0; I < Size; I++) {
+        Each[I].State &= uint8_t(~Cell::Tracked);
+        if (!Place.Indexed || !shielded(Obj, At + I))
+          storeByte(Obj, At + I, Each[I], Site);
+      }
+    }
+  }
   return true;
 }
 
 bool MemoryAccessor::store(const Value &Ptr, int64_t Offset, int64_t Size, Cell *From, SiteId Site,
                            TraceTable::Kind K) {
-  if (!checkAccess({Ptr, Offset, Extent::of(Size)}, Site))
-    return false;
-  const bool Exact = Dom.Regions[Ptr.Rgn].exact();
-  const bool Indexed = std::ranges::any_of(Dom.Regions[Ptr.Rgn].Targets, &Target::Step);
-  bool Constant = false;
-  eachPlace(Ptr, Offset, Size, [&](Object &Obj, int64_t At) {
-    Constant |= Obj.Constant;
-    const bool Strong = Exact && !Obj.Summary;
-    Taint Choice = Strong ? Taint{} : Checker.checkAddress(Ptr, Site);
-    if (!Strong)
-      Choice = stored(Cell::unknown(Choice), {}, Obj, Site, TraceTable::Kind::Store).taint();
-    for (int64_t I = 0; I < Size && !Constant; I++) {
-      const Cell C = stored(From[I], Ptr, Obj, Site, K);
-      if (Strong)
-        storeByte(Obj, At + I, C, Site);
-      else
-        updateWeakly(Obj, At + I, C, Choice, Site, Indexed);
-    }
-  });
-  return !Constant || Checker.refuse(Site, "write to a constant", "remove `const` from the object");
+  const int64_t At = int64_t(Ptr.Bits) + Offset;
+  if (Object *Obj = direct(Ptr, At, Size); Obj && !Obj->Constant) {
+    for (int64_t I = 0; I < Size; I++)
+      storeByte(*Obj, At + I, stored(From[I], Ptr, *Obj, Site, K), Site);
+    return true;
+  }
+  const std::optional<Reaches> Places = locate(Ptr, Offset, Extent::of(Size), Site);
+  return Places && storeAt(Ptr, *Places, {From, size_t(Size)}, Site, K);
 }
 
 bool MemoryAccessor::zeroUnwritten(const Value &Ptr, int64_t Offset, int64_t Size, SiteId Site) {
-  if (!checkAccess({Ptr, Offset, Extent::of(Size)}, Site))
+  const std::optional<Reaches> Places = locate(Ptr, Offset, Extent::of(Size), Site);
+  if (!Places)
     return false;
-  eachPlace(Ptr, Offset, Size, [&](Object &Obj, int64_t At) {
+  eachPlace(*Places, Size, [&](const Reach &Place, int64_t At) {
     for (int64_t I = At; I < At + Size; I++)
-      if (Cell C = Mem.read(Obj, I); C.history() == Cell::Unwritten)
-        storeByte(Obj, I, Dom.join(C, Cell::of(0)), Site);
+      if (Cell C = Mem.read(*Place.Obj, I); C.history() == Cell::Unwritten)
+        storeByte(*Place.Obj, I, Dom.join(C, Cell::of(0)), Site);
   });
   return true;
 }

@@ -6,33 +6,29 @@
 
 namespace engine {
 
-/// The bytes of one object that an access may touch.
-struct ByteSpan {
-  Object *Obj;
-  int64_t Begin, End;
-  bool ExactStart;
-};
-
 /// A result of false, or of nothing, means that the path ends at this access.
 class MemoryAccessor {
 public:
   MemoryAccessor(const Semantics &Mode, Memory &Mem, Domain &Dom, TraceTable &Traces,
-                 std::deque<SiteInfo> &Sites, ObligationTable &Obligations, Rules &Checker,
-                 WorkBudget &Budget, PathState &Path)
-      : Mode(Mode), Mem(Mem), Dom(Dom), Traces(Traces), Sites(Sites), Obligations(Obligations),
-        Checker(Checker), Budget(Budget), Path(Path) {}
+                 std::deque<SiteInfo> &Sites, Rules &Checker, WorkBudget &Budget, PathState &Path)
+      : Mode(Mode), Mem(Mem), Dom(Dom), Traces(Traces), Sites(Sites), Checker(Checker),
+        Budget(Budget), Path(Path) {}
 
-  /// Judges an access and records its obligation. Every use of a pointer to reach memory comes
-  /// through here first, so nothing else decides that an access is in bounds.
-  bool checkAccess(const Access &Acc, SiteId Site) {
-    const Obligation Ob = judge(Mem, Dom.Regions, Acc);
-    Obligations.record(Site, Ob.Why);
-    return Checker.checkBounds(Ob, Site);
-  }
+  // Places.cpp
+  /// Proves an access or reports it, and gives its places. Every use of a pointer to reach memory
+  /// comes through here first, unless `direct` has seen at a glance that it is in bounds.
+  std::optional<Reaches> locate(const Value &Ptr, int64_t Displacement, const Extent &Length,
+                                SiteId Site);
+  Extent extentOf(const Value &Count, unsigned Width, uint64_t Scale, SiteId Site);
+  /// Fills in the least and the most from the count.
+  Extent measured(Extent Length);
+  /// Whether it holds, or else no run takes this path.
+  bool require(const Linear &NotNegative);
 
   // Accessor.cpp: a known number of bytes
+  /// With `Named`, the bytes come with a number.
   bool load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *Into, SiteId Site,
-            bool LoadsPointer = false);
+            bool LoadsPointer = false, bool Named = false);
   bool store(const Value &Ptr, int64_t Offset, int64_t Size, Cell *From, SiteId Site,
              TraceTable::Kind K = TraceTable::Kind::Store);
   /// Makes the unwritten bytes among these count as zeros, so that their variable is zeroed.
@@ -47,8 +43,8 @@ public:
   void classify(Object &Obj, int64_t Base, const std::vector<SecretRange> &Ranges);
 
   // Spans.cpp: ranges whose start or length may be unknown
-  Extent extentOf(const Value &Count, uint64_t Scale, SiteId Site);
-  std::optional<std::vector<ByteSpan>> spansOf(const Value &Ptr, const Extent &Length, SiteId Site);
+  /// Byte `Index` of an access, on the runs in which it has that many.
+  Cell loadWithin(Object &Obj, int64_t Offset, const Extent &Length, int64_t Index);
   /// A byte that may be any in the range.
   std::optional<Cell> summarise(const Value &Ptr, const Extent &Length, SiteId Site);
   bool fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site);
@@ -56,16 +52,47 @@ public:
 
   // Members.cpp: the bounds that a pointer carries
   Value selectMember(const Operation &Op, Value Ptr);
+  /// A pointer to a member may be cast back to the struct of `Size` bytes around it.
+  Value enclose(Value Ptr, int64_t Size);
   /// A pointer that is about to get an unknown index.
   Value confine(Value Ptr);
 
+  // Lifetimes.cpp
+  void notePointer(Object &Holder, RegionId Rgn);
+  /// Points whatever points into an object that has ended at `To`. False if nothing did.
+  bool redirect(Value &Ptr, const std::function<bool(ObjectId)> &Ended, ObjectId To);
+  /// The same for all memory, with the stack up to `Depth`.
+  void invalidate(ObjectId Id, ObjectId To, size_t Depth);
+
+  /// What `load` remembers of unknown offsets is for one call of an entry.
+  void beginEntry() { Loaded.clear(); }
+
 private:
-  /// Calls `OnPlace` for each offset at which the bytes of a checked access may lie.
-  template <typename Visit>
-  void eachPlace(const Value &Ptr, int64_t Offset, int64_t Size, Visit OnPlace);
-  bool hasSlack(const Value &Ptr, int64_t Offset, int64_t Size);
-  void updateWeakly(Object &Obj, int64_t Offset, const Cell &C, Taint Choice, SiteId Site,
-                    bool Indexed);
+  /// The object, if the access is at a known place that is plainly within its bounds.
+  Object *direct(const Value &Ptr, int64_t At, int64_t Size) {
+    const Region &Rgn = Dom.Regions[Ptr.Rgn];
+    if (Ptr.Num || Rgn.Nullable || !Rgn.exact())
+      return nullptr;
+    const Target &Tgt = Rgn.Targets[0];
+    Object &Obj = Mem[Tgt.Obj];
+    const bool Fits = At >= Tgt.Low && At + Size <= std::min({Tgt.High, Tgt.Least, Obj.size()});
+    return Fits && !Obj.Length && !Obj.Summary ? &Obj : nullptr;
+  }
+  Interval prove(const Target &Tgt, const Object &Obj, Linear &Offset, const Extent &Length,
+                 SiteId Site);
+  std::optional<Reach> reachOf(Target Tgt, Linear &Offset, const Extent &Length, SiteId Site);
+  template <typename Visit> void eachPlace(const Reaches &Places, int64_t Size, Visit OnPlace);
+  bool hasSlack(const Reaches &Places, int64_t Size);
+  void loadAt(Object &Obj, int64_t At, std::span<Cell> Into, SiteId Site, bool Named);
+  void loadAny(const Value &Ptr, const Reaches &Places, std::span<Cell> Into, SiteId Site,
+               bool Named);
+  bool storeAt(const Value &Ptr, const Reaches &Places, Scalar From, SiteId Site,
+               TraceTable::Kind K);
+  void storeWithin(Object &Obj, int64_t Offset, Cell C, const Extent &Length, int64_t Index,
+                   Taint Choice, SiteId Site);
+  bool shielded(const Object &Obj, int64_t Offset);
+  void makeSecret(Cell &C, TraceId Origin);
+  Value selectAmongElements(const Operation &Op, const Value &Ptr);
   Cell stored(Cell C, const Value &Ptr, const Object &Into, SiteId Site, TraceTable::Kind K);
   TraceId unwritten(const Variable &Var);
   Target amongArrays(Target Tgt);
@@ -75,10 +102,12 @@ private:
   Domain &Dom;
   TraceTable &Traces;
   std::deque<SiteInfo> &Sites;
-  ObligationTable &Obligations;
   Rules &Checker;
   WorkBudget &Budget;
   PathState &Path;
+
+  /// By object, its version, the offset and the size.
+  std::map<std::tuple<ObjectId, uint64_t, FormId, Int, size_t>, NumberId> Loaded;
 
   // These two only save searches in Traces.
   struct {

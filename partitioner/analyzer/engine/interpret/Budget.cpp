@@ -33,7 +33,8 @@ void WorkBudget::check() {
   getrusage(RUSAGE_SELF, &Usage);
 
   std::string Limit;
-  if (Work > Limits.StepLimit || Identities.exhausted() || Mem.now() > INT32_MAX)
+  if (Work > StepLimit || Dom.Identities.exhausted() || Dom.Numbers.exhausted() ||
+      Mem.now() > INT32_MAX)
     Limit = std::to_string(Limits.StepLimit) + " steps";
   else if (uint64_t(Usage.ru_utime.tv_sec) >= Limits.SecondLimit)
     Limit = std::to_string(Limits.SecondLimit) + " s of processor time";

@@ -9,14 +9,15 @@ namespace engine {
 
 class WorkBudget {
 public:
-  WorkBudget(const Request &Limits, const Memory &Mem, const IdentityTable &Identities,
-             const PathState &Path)
-      : Limits(Limits), Mem(Mem), Identities(Identities), Path(Path) {}
+  WorkBudget(const Request &Limits, const Memory &Mem, const Domain &Dom, const PathState &Path)
+      : Limits(Limits), Mem(Mem), Dom(Dom), Path(Path), StepLimit(Limits.StepLimit) {}
 
   void beginEntry(const EntrySpec &Spec) {
     Entry = &Spec;
     WorkAtEntry = Work;
   }
+
+  void lowerLimit(uint64_t Most) { StepLimit = std::min(StepLimit, Most); }
 
   /// Throws GiveUp past a limit.
   void spend(uint64_t Amount) {
@@ -34,8 +35,9 @@ private:
 
   const Request &Limits;
   const Memory &Mem;
-  const IdentityTable &Identities;
+  const Domain &Dom;
   const PathState &Path;
+  uint64_t StepLimit;
   const EntrySpec *Entry = nullptr;
   uint64_t NextCheck = 0, WorkAtEntry = 0;
   std::chrono::steady_clock::time_point Started = std::chrono::steady_clock::now(),

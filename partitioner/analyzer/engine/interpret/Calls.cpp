@@ -35,18 +35,28 @@ bool Interpreter::call(const Operation &Op) {
       Call.Arguments.push_back(Registers[S.Reg]);
 
   const Value &Ptr = Registers[Shape.Callee];
-  if (!Ptr.Rgn)
-    return Accessor.checkAccess({Ptr, 0, Extent::of(1)}, Op.Site);
+  const Region &Rgn = Dom.Regions[Ptr.Rgn];
+  if (!Ptr.Rgn) {
+    Accessor.locate(Ptr, 0, Extent::of(1), Op.Site);
+    return false;
+  }
+  if (Rgn.Nullable)
+    Checker.dangling("this pointer to a function may be null", Op.Site);
   std::vector<Function *> Callees;
-  for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets)
-    Callees.push_back(Mem[Tgt.Obj].Fn);
-  if (std::ranges::count(Callees, nullptr) || Ptr.Bits)
+  for (const Target &Tgt : Rgn.Targets)
+    if (Function *Callee = Tgt.Offset || Tgt.Step ? nullptr : Mem[Tgt.Obj].Fn;
+        !std::ranges::count(Callees, Callee))
+      Callees.push_back(Callee);
+  if (std::ranges::count(Callees, nullptr) || Ptr.Bits || Ptr.Num)
     return Checker.refuse(Op.Site, "call through a pointer that may not be a function",
                           "keep function pointers in variables or tables of their own");
   if (!(Callees.size() == 1 ? invoke(*Callees[0], Call) : callAnyOf(Callees, Ptr, Call)))
     return false;
-  for (size_t I = 0; I < Shape.Result.size(); I++)
-    Registers[Shape.Result[I].Reg] = Call.Result[I];
+  for (size_t I = 0; I < Shape.Result.size(); I++) {
+    Value &Result = Registers[Shape.Result[I].Reg] = Call.Result[I];
+    if (Op.Tracked && !isExpression(Result.Num))
+      Dom.setNumber(Result, Linear::lost(), Shape.Result[I].Width);
+  }
   return true;
 }
 
@@ -61,9 +71,12 @@ bool Interpreter::callAnyOf(const std::vector<Function *> &Callees, const Value 
   Shape.InLoop = true; // no side is sure to run, so none is a place to cut or cache
   const Memory::Epoch Epoch = Mem.beginEpoch();
   std::optional<Delta> Joined;
+  const PathFacts Before = Dom.Numbers.Now;
+  PathFacts Shared;
   for (Function *Callee : Callees) {
     Mem.rollBack(Epoch);
     Mem.tick();
+    Dom.Numbers.Now = Before;
     Invocation Side{Call.Site, Call.Arguments, &Shape, Call.Result};
     if (!invoke(*Callee, Side))
       continue;
@@ -72,13 +85,15 @@ bool Interpreter::callAnyOf(const std::vector<Function *> &Callees, const Value 
                            ? Dom.join(Call.Result[I], Side.Result[I], Shape.Result[I].Width, Choice)
                            : Side.Result[I];
     const Delta Diff = Mem.changes(Epoch);
-    Joined = !Joined ? Diff : Mem.merge(*Joined, Diff, [&](const Cell &A, const Cell &B) {
-      return Dom.join(A, B, Choice);
-    });
+    Shared = Joined ? Shared : Dom.Numbers.Now;
+    Joined = !Joined
+                 ? Diff
+                 : merge(*Joined, Shared, Diff, [&](const Cell &, const Cell &) { return Choice; });
   }
   Mem.endEpoch(Epoch);
   Path.Undecided--;
   Path.Control = Outer;
+  Dom.Numbers.Now = Joined ? Shared : Before;
   if (Joined)
     Mem.reapply(*Joined);
   return Joined.has_value();
@@ -106,6 +121,7 @@ bool Interpreter::invokeInHost(Function &Fn, Invocation &Call) {
   for (const Value &Argument : Call.Arguments)
     Path.Actions.Seen.add(Argument.taint());
   InHost = true;
+  const PathFacts Before = Dom.Numbers.Now;
   const bool Returned = dispatch(Fn, Call);
   InHost = false;
   const Footprint Touched = Mem.closeScope(Scope);
@@ -125,14 +141,18 @@ bool Interpreter::invokeInHost(Function &Fn, Invocation &Call) {
   if (!Returned || W.Req.Passive || !Path.Frame)
     return Returned;
 
+  // What the function checked, the host need not have.
+  Dom.Numbers.Now = Before;
   const Taint ForgedSource{
       Forged | PerCall,
       Traces.origin(Call.Site, Name + " runs in the host, which can return anything")};
   auto Forge = [&](Cell C) {
+    const Pointer Ptr =
+        C.Part && C.region() ? Dom.Regions.addMultiple(C.pointer(), 1) : C.pointer();
+    C.Part = 0;
     if (C.Label & AnySecret)
       return C;
     const uint8_t History = C.history();
-    const Pointer Ptr = C.pointer();
     C = Cell::unknown({LabelSet(C.Label | ForgedSource.Label), ForgedSource.Trace});
     C.State = History | Cell::Written;
     C.Held = Payload::ofPointer(Ptr);
@@ -220,10 +240,16 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
     throw GiveUp{"calls are nested more than 256 deep", Call.Site};
   W.Prog.lower(Fn);
   size_t Next = 0;
+  // A number holds only at the width that it was made for.
+  SlotList Given;
+  for (size_t I = 0; I < Call.count() && Dom.Symbolic; I++)
+    Given.insert(Given.end(), Call.Shape->Arguments[I].begin(), Call.Shape->Arguments[I].end());
   for (const IrParameter &Parameter : Fn.Parameters)
     for (const Slot &S : Parameter.Slots) {
       if (Next < Call.Arguments.size())
         Fn.Registers[S.Reg] = Call.Arguments[Next];
+      if (Next < Given.size() && Given[Next].Width != S.Width && !Fn.Registers[S.Reg].Rgn)
+        Fn.Registers[S.Reg].Num = 0;
       Next++;
     }
   if (Next > Call.Arguments.size() || Call.Result.size() > Fn.Result.size())
@@ -233,7 +259,7 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
   CallFrame Own{Fn,          Path.Frame,  Traces.enter(Path.context(), Call.Site, &Fn), Call.Site,
                 Mem.depth(), Budget.Work, Path.Frame ? Path.Frame->Depth + 1 : 1,       Facts};
   for (LocalVariable &Local : Fn.Locals) {
-    const ObjectId Id = Mem.push(Local.Var, Facts).Id;
+    const ObjectId Id = Mem.push(Local.Var, Facts, Own.FirstObject).Id;
     if (std::exchange(Local.LastObject, Id) != Id)
       Fn.Registers[Local.Addr] =
           Dom.pointerTo(Dom.Regions.to(Id, Local.FixedSize ? Local.Var.Size : Target::Unbounded));
@@ -250,12 +276,21 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
 
   for (size_t I = 0; Returned && I < Call.Result.size(); I++) {
     Value &Result = Call.Result[I] = Registers[Fn.Result[I].Reg];
+    if (Result.Rgn)
+      Accessor.redirect(
+          Result, [&](ObjectId Id) { return Id >= (Own.FirstObject | Memory::StackBit); },
+          Memory::Expired);
+    else if (Call.Shape && Call.Shape->Result[I].Width != Fn.Result[I].Width)
+      Result.Num = 0;
     const auto Exit = std::ranges::find(Fn.Blocks, CodeBlock::Terminator::Return, &CodeBlock::End);
     // After several `return`s, the step that matters is the one that chose the value.
     if (Taint::urgency(Result.Label) && !Exit->Epilogue &&
         Traces.kind(Result.Trace) != TraceTable::Kind::Control)
       Result.Trace = Traces.extend(Result.Trace, TraceTable::Kind::Return, Own.Context, Exit->Site);
   }
+  for (auto Id = ObjectId(Own.FirstObject); Returned && Own.Caller && Id < Mem.depth(); Id++)
+    if (Mem[Id | Memory::StackBit].HeldByCaller)
+      Accessor.invalidate(Id | Memory::StackBit, Memory::Expired, Own.FirstObject);
   Fn.Running = false;
   Fn.Cost = Budget.Steps - StepsAtStart;
   Path.Frame = Own.Caller;

@@ -6,19 +6,18 @@ namespace engine {
 bool Library::drawRandom(const Function &Fn, Invocation &Call) {
   Path.Actions.Effects |= Effect::Random;
   const Taint SecretSource{
-      Secret | PerCall,
+      Secret | Raw | PerCall,
       Traces.origin(Call.Site, "`" + Fn.Name + "` is SPLIT_RANDOM, so its bytes are secret")};
   Path.Actions.Seen.add(SecretSource);
   Call.answer({PerCall});
-  return Accessor.fill(Call[0], Accessor.extentOf(Call[1], 1, Call.Site),
-                       Cell::unknown(SecretSource), Call.Site);
+  return Accessor.fill(Call[0], extentOf(Call, 1), Cell::unknown(SecretSource), Call.Site);
 }
 
 bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, Invocation &Call) {
   const std::string Name = "`" + Fn.Name + "`";
   auto SizeOf = [&](const AccessSpec &Acc) {
     if (Acc.Count)
-      return Accessor.extentOf(Call[*Acc.Count], Acc.Size.value_or(1), Call.Site);
+      return extentOf(Call, *Acc.Count, Acc.Size.value_or(1));
     return Acc.Size ? Extent::of(*Acc.Size) : Extent{};
   };
   auto IsNull = [&](const AccessSpec &Acc) {
@@ -107,7 +106,7 @@ bool Library::transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invoca
   }
   States.consult(State);
   for (size_t I = 0; I < State.Cells.size(); I++) {
-    Cells[I] = Dom.join(StateTable::recall(State.Cells[I], PerCall), Cells[I],
+    Cells[I] = Dom.join(States.recall(StateTable::loaded(State.Cells[I]), PerCall), Cells[I],
                         {LabelSet(Flow.Label | PerCall), Flow.Trace});
     Cells[I].State &= Cell::Written | Cell::Known;
     Path.Actions.Seen.add(Cells[I].taint());
@@ -118,41 +117,65 @@ bool Library::transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invoca
 void Library::allowEarlyEnd(SiteId Site) {
   if (!States.EndsEarly)
     return;
-  for (auto &[Id, State] : States.Globals)
-    if (const Variable &Var = *Mem[Id].Var; State.Changes && Var.Kind == Variable::Storage::Global)
-      States.keep(State, Mem[Id].Cells, "`" + Var.Name + "`", Site);
+  for (auto &[Id, State] : States.Globals) {
+    const Variable &Var = *Mem[Id].Var;
+    if (!State.Changes || Var.Kind != Variable::Storage::Global)
+      continue;
+    // What this call has allocated is kept only when it returns, so here it counts as gone.
+    std::vector<Cell> Cells = Mem[Id].Cells;
+    for (Cell &C : Cells)
+      if (Value Ptr = Dom.pointerTo(C.pointer());
+          C.region() &&
+          Accessor.redirect(Ptr, [&](ObjectId Each) { return Heap.isFresh(Each); }, Memory::Freed))
+        C.Held = Payload::ofPointer(Ptr.pointer());
+    States.keep(State, Cells, "`" + Var.Name + "`", Site);
+  }
 }
 
 bool Library::declassifyBytes(Invocation &Call) {
   Path.Actions.Effects |= Effect::Declassify;
-  Taint Ignored;
-  std::optional<std::string> Why;
-  if (!scan(Call[2], Extent::of(~0ULL), true, Call.Site, Ignored, Why))
+  const std::optional<Scanned> Why = scan(Call[2], {}, true, Call.Site);
+  if (!Why)
     return false;
-  Checker.noteDeclassification(Call.Site, Why.value_or(""));
-  if (!declassifyAt(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site, false))
+  Checker.noteDeclassification(Call.Site, Why->Bytes.value_or(""));
+  if (!declassifyAt(Call[0], extentOf(Call, 1), Call.Site, false))
     return false;
   allowEarlyEnd(Call.Site);
   return true;
 }
 
 bool Library::declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, bool Exported) {
-  const auto Spans = Accessor.spansOf(Ptr, Length, Site);
-  if (!Spans || Spans->empty())
-    return Spans.has_value();
-  const ByteSpan &Span = Spans->front();
-  if (!Dom.Regions[Ptr.Rgn].exact() || Span.Obj->Summary || Length.Most == Target::Unbounded) {
+  const std::optional<Reaches> Places = Accessor.locate(Ptr, 0, Length, Site);
+  if (!Places || Places->All.empty())
+    return Places.has_value();
+  const Reach &Place = Places->All[0];
+  Object &Obj = *Place.Obj;
+  // Optimised code is only checked for timing, and there all that it may cover counts.
+  if (Dom.Symbolic &&
+      (Places->All.size() > 1 || Obj.Summary || Obj.Unsized || Places->Offset.Lost)) {
     Checker.refuse(Site, "the bytes that this declassifies are not known",
-                   "name a fixed place, with a constant size or a length that SPLIT_LEN bounds");
+                   "name one array, of a bounded size, that this call has made or was given");
     return true;
   }
-  for (int64_t I = Span.Begin; I < Span.End; I++) {
-    Cell C = Accessor.viewed(Accessor.loadByte(*Span.Obj, I), Ptr);
-    const LabelSet Before = C.Label;
+  Solver &Numbers = Dom.Numbers;
+  for (int64_t I = Place.First; I < Place.End; I++) {
+    const Linear Begun = Linear(I) - Places->Offset, Unfinished = Length.Count - Begun - 1;
+    Cell C;
+    if (const Solver::Aside Back(Numbers);
+        Numbers.assume(Begun, {0, Infinite}) && Numbers.assume(Unfinished, {0, Infinite}))
+      C = Accessor.viewed(Accessor.loadByte(Obj, I), Ptr);
+    else
+      continue;
+    const Cell Old = Obj.Cells[I];
     Checker.declassify(C, Site, Exported);
-    C.State |= Span.Obj->Cells[I].stickiness();
-    if (C.Label != Before && !Span.Obj->Constant)
-      Mem.write(*Span.Obj, I, C);
+    C.State |= Old.stickiness();
+    if (C.Label == Old.Label || Obj.Constant)
+      continue;
+    for (const Linear *Covers : {&Unfinished, &Begun})
+      if (Dom.Symbolic && !Covers->constant())
+        C = Dom.choose(Numbers.notNegative(*Covers), C, Old,
+                       {Length.Influence.Label, Length.Influence.Trace});
+    Mem.write(Obj, I, C);
   }
   return true;
 }
@@ -190,13 +213,17 @@ bool Library::declassifyAfter(const Function &Callee, Invocation &Call) {
 // The rest is for harnesses around generated code, which state what the host and the source do.
 bool Library::relabel(Invocation &Call, LabelSet Drop, Taint Add) {
   Path.Actions.Effects |= Effect::Declassify | Effect::NotMemoisable;
-  const auto Spans = Accessor.spansOf(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site);
-  for (const ByteSpan &Span : Spans.value_or(std::vector<ByteSpan>{}))
-    for (int64_t I = Span.Begin; I < Span.End; I++) {
-      const Cell &Old = Mem.read(*Span.Obj, I);
+  const Extent Length = extentOf(Call, 1);
+  const std::optional<Reaches> Spans = Accessor.locate(Call[0], 0, Length, Call.Site);
+  for (const Reach &Span : Spans ? Spans->All : std::vector<Reach>{})
+    for (int64_t I = Span.First; I < Span.End; I++) {
+      const Cell Old = Dom.resolve(Mem.read(*Span.Obj, I));
       Taint T{without(Old.Label, Drop), Old.Trace};
       T.add(Add);
-      Accessor.storeByte(*Span.Obj, I, Cell::unknown(T), Call.Site);
+      Cell New = Cell::unknown(T);
+      // Endorsing a value does not change it.
+      New.Part = Drop && Old.hasNumber() && !Old.region() ? Old.Part : 0;
+      Accessor.storeByte(*Span.Obj, I, New, Call.Site);
     }
   return Spans.has_value();
 }
@@ -210,17 +237,18 @@ bool Library::endorseBytes(Invocation &Call) { return relabel(Call, Forged, {Cho
 
 bool Library::expectPublic(Invocation &Call) {
   Path.Actions.Effects |= Effect::Declassify | Effect::NotMemoisable;
-  const auto Spans = Accessor.spansOf(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site);
-  for (const ByteSpan &Span : Spans.value_or(std::vector<ByteSpan>{}))
-    for (int64_t I = Span.Begin; I < Span.End; I++)
-      Checker.checkPublic(Accessor.loadByte(*Span.Obj, I).taint(), Call.Site);
+  const Extent Length = extentOf(Call, 1);
+  const std::optional<Reaches> Spans = Accessor.locate(Call[0], 0, Length, Call.Site);
+  for (const Reach &Span : Spans ? Spans->All : std::vector<Reach>{})
+    for (int64_t I = Span.First; I < Span.End; I++)
+      Checker.checkPublic(Accessor.loadWithin(*Span.Obj, I, Length, I - Span.Last).taint(),
+                          Call.Site);
   return Spans.has_value();
 }
 
 bool Library::expectTrusted(Invocation &Call) {
   Path.Actions.Effects |= Effect::Declassify | Effect::NotMemoisable;
-  const std::optional<Cell> Any =
-      Accessor.summarise(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Call.Site);
+  const std::optional<Cell> Any = Accessor.summarise(Call[0], extentOf(Call, 1), Call.Site);
   if (Any)
     Checker.checkTrusted(Any->taint(), Call.Site);
   return Any.has_value();

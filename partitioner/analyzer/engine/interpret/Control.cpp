@@ -21,6 +21,9 @@ constexpr Allowance Allowances[] = {{4096, 600'000}, {16, 20'000'000}};
 /// a fiftieth of the default budget, so that one such loop cannot spend it.
 constexpr Allowance KnownLoop{4096, 20'000'000};
 
+/// A thorough analysis also unrolls a loop whose test ranges over no more values than this.
+constexpr unsigned ShortLoop = 256;
+
 /// Notices when a loop that is being executed goes on for too long.
 class LoopWatch {
 public:
@@ -56,12 +59,6 @@ private:
   BlockId Overlong = NoBlock;
 };
 
-bool equivalent(const Delta &A, const Delta &B) {
-  return std::ranges::equal(A, B, [](const ByteChange &X, const ByteChange &Y) {
-    return X.Place == Y.Place && X.After.equivalent(Y.After);
-  });
-}
-
 } // namespace
 
 /// The paths from an undecided branch to its post-dominator.
@@ -69,20 +66,27 @@ struct Interpreter::Branching {
   struct Pending {
     BlockId From, To;
     Delta Diff;
+    PathFacts Facts;
   };
   struct Loop {
     uint64_t WorkAtStart = 0;
     unsigned Iterations = 0;
     bool Forked = false, Counted = false; // in this iteration
-    std::optional<Delta> Head = {};       // set once it is no longer unrolled
-    size_t ForksAtHead = 0;
+    bool Overlong = false;
+    std::optional<Delta> Previous = {};
+    // Set once it is no longer unrolled. Each pass then covers the last, and so replaces what that
+    // one left: the paths out of the loop, and the accesses that it could not prove.
+    std::optional<LoopInvariant> Invariant = {};
+    std::map<unsigned, Pending> Waiting = {};
+    std::optional<Pending> Arrived = {};
+    size_t ForksAtHead = 0, Findings = 0;
   };
 
   Memory::Epoch Epoch;
   BlockId Join;
   std::vector<std::pair<Time, Taint>> Forks = {}; // the conditions so far, whenever they grew
   std::map<unsigned, Pending> Waiting = {};
-  std::optional<Delta> Arrived = {};
+  std::optional<Pending> Arrived = {};
   std::map<BlockId, Loop> Loops = {};
   bool Widened = false;
 
@@ -112,6 +116,7 @@ bool Interpreter::follow(BlockId From, BlockId To, Branching *Open) {
       Watch.arrive(To, Fn.inLoop(From, To), Budget.Work);
     if (Open && Block.Loop == To && !Open->Loops.empty() && !iterate(*Open, From, To))
       return false;
+    const size_t Comparisons = Dom.Numbers.comparisons();
     if (!execute(Block))
       return false;
     From = std::exchange(To, Block.Otherwise);
@@ -123,7 +128,9 @@ bool Interpreter::follow(BlockId From, BlockId To, Branching *Open) {
       for (auto [Case, Next] : Block.Cases)
         if (Case == Test.Bits)
           To = Next;
-      if (Open && Block.End == CodeBlock::Terminator::Branch)
+      // A test that only ranges decide may stay so for ever, and counts nothing.
+      if (Open && Block.End == CodeBlock::Terminator::Branch &&
+          Comparisons == Dom.Numbers.comparisons())
         for (auto &[Header, Loop] : Open->Loops)
           for (const BlockId Successor : Block.Successors)
             Loop.Counted |= Fn.inLoop(From, Header) && !Fn.inLoop(Successor, Header);
@@ -162,6 +169,7 @@ bool Interpreter::explore(BlockId From, Taint T) {
       leaveStatement();
     Mem.rollBack(Open.Epoch);
     Mem.reapply(Side.Diff);
+    Dom.Numbers.Now = Side.Facts;
     if (Path.Frame->Facts >= 0 && !Path.Frame->Statement && Next != Ops.end())
       enterStatement(int(Next->Constant));
     follow(Side.From, Side.To, &Open);
@@ -173,9 +181,10 @@ bool Interpreter::explore(BlockId From, Taint T) {
     return false;
   // What a loop leaves depends on how often it ran, even if only one path comes out of it.
   if (Open.Widened)
-    for (ByteChange &Change : *Open.Arrived)
+    for (ByteChange &Change : Open.Arrived->Diff)
       Change.After = Dom.join(Change.After, Change.After, Open.decidedBy(Change.After.Stamp));
-  Mem.reapply(*Open.Arrived);
+  Mem.reapply(Open.Arrived->Diff);
+  Dom.Numbers.Now = Open.Arrived->Facts;
   return true;
 }
 
@@ -187,88 +196,143 @@ void Interpreter::fork(Branching &Open, BlockId From, Taint T) {
     All.add(T);
     Open.Forks.emplace_back(Mem.tick(), All);
   }
+  const CodeBlock &Block = Fn.Blocks[From];
+  const Value &Test = Registers[Block.Condition];
+  const bool Short =
+      std::exchange(Path.ReadText, false) || (Dom.Thorough && Dom.Numbers.LastSpread <= ShortLoop);
   for (BlockId Header = Fn.Blocks[From].Loop; Header != NoBlock;
        Header = Fn.Blocks[Header].OuterLoop) {
     Branching::Loop &Loop =
         Open.Loops.try_emplace(Header, Branching::Loop{Budget.Work}).first->second;
     Loop.Forked = true;
     // A known condition is taken as undecided only in order to stop unrolling.
-    if (Registers[Fn.Blocks[From].Condition].known() && !Loop.Head)
-      Loop.Head.emplace();
+    Loop.Overlong |= Test.known();
+    for (const BlockId Successor : Block.Successors)
+      Loop.Counted |= Short && Loop.Iterations <= ShortLoop && !Fn.inLoop(Successor, Header);
   }
   const Delta Diff = Mem.changes(Open.Epoch);
-  const CodeBlock &Block = Fn.Blocks[From];
+  // If the loop's first test is open, its first iteration shows what it changes.
+  if (Block.Loop == From)
+    if (Branching::Loop &Loop = Open.Loops.at(From);
+        !Loop.Iterations && !Loop.Invariant && !Loop.Previous) {
+      Loop.Previous = Diff;
+      Loop.Iterations++;
+    }
+  const Linear Number = Dom.Symbolic ? Dom.numberOf(Test, Block.ConditionWidth) : Linear::lost();
   for (size_t I = 0; I < Block.Successors.size(); I++)
-    if (std::optional<Delta> Taken = assume(Block, Block.Edges[I], Diff))
-      enqueue(Open, From, Block.Successors[I], std::move(*Taken));
+    if (const Solver::Aside Back(Dom.Numbers); assume(Block, Block.Edges[I], Number))
+      enqueue(Open, From, Block.Successors[I], Diff);
 }
 
-/// The state in which a path takes an edge, or nothing if it cannot. A condition is not tied to the
-/// bytes that it was computed from, so memory is not narrowed with it.
-std::optional<Delta> Interpreter::assume(const CodeBlock &Block, const Edge &E,
-                                         const Delta &Diff) const {
+/// Adds to the facts of the path that it takes an edge. False if it cannot.
+bool Interpreter::assume(const CodeBlock &Block, const Edge &E, const Linear &Number) {
   const Value &Test = Registers[Block.Condition];
-  // A known condition is here only to be widened, and later iterations may take any edge.
-  if (!Test.known() && !Dom.assume(Test, E))
-    return std::nullopt;
-  return Diff;
+  if (!Dom.assume(Test, E))
+    return false;
+  if (Test.known() || Number.Lost)
+    return true;
+  Solver &Numbers = Dom.Numbers;
+  const Linear Natural = Numbers.interpret(Number, Block.ConditionWidth, false);
+  std::vector<uint64_t> Values = E.Values;
+  std::ranges::sort(Values);
+  if (!E.Complement)
+    return Numbers.assume(Natural, {Values.front(), Values.back()});
+  if (Block.ConditionWidth == 1 && Values.size() == 1)
+    return Numbers.assume(Natural, {!Values[0], !Values[0]});
+  // Values are taken off both ends of the range.
+  const auto Differs = [&](uint64_t Each) { return Numbers.assume(Natural, {}, Each); };
+  return std::ranges::all_of(Values, Differs) &&
+         std::all_of(Values.rbegin(), Values.rend(), Differs);
+}
+
+/// Joins the running path, whose memory is `B`, into another. `Facts` becomes what they share.
+Delta Interpreter::merge(const Delta &A, PathFacts &Facts, const Delta &B,
+                         const std::function<Taint(const Cell &, const Cell &)> &Choice) {
+  Meeting Paths = Dom.Numbers.meet(Facts, Dom.Numbers.Now);
+  const Solver::Aside Back(Dom.Numbers);
+  Facts = Dom.Numbers.Now = Paths.Shared;
+  return Mem.merge(A, B, [&](BytePlace, Scalar One, Scalar Other, std::span<Cell> Out) {
+    Dom.join(One, Other, Out, Paths, Choice);
+  });
 }
 
 void Interpreter::enqueue(Branching &Open, BlockId From, BlockId To, Delta Diff) {
   Budget.Work += Diff.size() / 2;
-  const bool First = To == Open.Join ? !Open.Arrived : !Open.Waiting.contains(rank(From, To));
-  if (First && To == Open.Join)
-    Open.Arrived.emplace();
-  Delta &Earlier = To == Open.Join
-                       ? *Open.Arrived
-                       : Open.Waiting.try_emplace(rank(From, To), Branching::Pending{From, To, {}})
-                             .first->second.Diff;
-  if (First) {
-    Earlier = std::move(Diff);
+  if (To == Open.Join ? !Open.Arrived : !Open.Waiting.contains(rank(From, To))) {
+    Branching::Pending First{From, To, std::move(Diff), Dom.Numbers.Now};
+    if (To == Open.Join)
+      Open.Arrived = std::move(First);
+    else
+      Open.Waiting.emplace(rank(From, To), std::move(First));
     return;
   }
+  Branching::Pending &Earlier = To == Open.Join ? *Open.Arrived : Open.Waiting.at(rank(From, To));
   // What the other returns left unwritten is no input of the statement that happens to be last.
   if (Path.Frame->Fn.Blocks[To].Epilogue)
     leaveStatement();
-  Earlier = Mem.merge(Earlier, Diff, [&](const Cell &A, const Cell &B) {
-    return Dom.join(A, B,
-                    A.Stamp == B.Stamp ? Taint{} : Open.decidedBy(std::max(A.Stamp, B.Stamp)));
+  Earlier.Diff = merge(Earlier.Diff, Earlier.Facts, Diff, [&](const Cell &A, const Cell &B) {
+    return A.Stamp == B.Stamp ? Taint{} : Open.decidedBy(std::max(A.Stamp, B.Stamp));
   });
+}
+
+bool Interpreter::isLive(BytePlace Place, BlockId Header) const {
+  const CallFrame &Frame = *Path.Frame;
+  if (Place.Obj < (Frame.FirstObject | Memory::StackBit))
+    return true;
+  const LocalVariable &Local = Frame.Fn.Locals[(Place.Obj ^ Memory::StackBit) - Frame.FirstObject];
+  return !Local.Var.Carried && !Frame.Fn.inLoop(Local.DeclaredIn, Header);
 }
 
 /// False if another iteration would show nothing new.
 bool Interpreter::iterate(Branching &Open, BlockId From, BlockId Header) {
+  const Function &Fn = Path.Frame->Fn;
+  const bool Again = Fn.inLoop(From, Header);
+  std::erase_if(Open.Loops, [&](const auto &Each) {
+    return Fn.inLoop(Each.first, Header) && (Each.first != Header || !Again);
+  });
   const auto Found = Open.Loops.find(Header);
   if (Found == Open.Loops.end())
     return true;
-  if (!Path.Frame->Fn.inLoop(From, Header)) {
-    Open.Loops.erase(Found);
-    return true;
-  }
   Branching::Loop &Loop = Found->second;
   const bool Forked = std::exchange(Loop.Forked, false);
   const bool Counted = std::exchange(Loop.Counted, false);
-  if (!Loop.Head) {
+  if (!Loop.Invariant) {
     const bool Affordable = std::ranges::any_of(Allowances, [&](Allowance Most) {
       return Loop.Iterations < Most.Iterations && Budget.Work - Loop.WorkAtStart < Most.Work;
     });
     // The first iteration began before the branch, so whether it is counted is not yet known.
-    if (!Forked || Loop.Iterations++ == 0 || (Counted && Affordable))
+    const bool First = Forked && Loop.Iterations++ == 0;
+    if (!First && !Loop.Overlong && (!Forked || (Counted && Affordable))) {
+      Loop.Previous.reset();
       return true;
+    }
+    if (!Loop.Previous) {
+      Loop.Previous = Mem.changes(Open.Epoch);
+      return true;
+    }
   }
 
-  Delta Now = Mem.changes(Open.Epoch);
+  const Delta Now = Mem.changes(Open.Epoch);
   Budget.Work += Now.size();
   Open.Widened = true;
-  if (Loop.Head) {
-    // Within the loop a value is that of its own iteration, so the conditions are not added yet.
-    Now = Mem.merge(*Loop.Head, Now, [&](const Cell &A, const Cell &B) { return Dom.widen(A, B); });
-    if (equivalent(Now, *Loop.Head) && Loop.ForksAtHead == Open.Forks.size())
-      return false;
-    Mem.rollBack(Open.Epoch);
-    Mem.reapply(Now);
+  // Within the loop a value is that of its own iteration, so the conditions are not added yet.
+  if (!Loop.Invariant) {
+    Loop.Invariant.emplace(
+        Mem, Dom, [this, Header](BytePlace Place) { return isLive(Place, Header); }, *Loop.Previous,
+        Now, Hints[{Path.context(), Header}]);
+    Loop.Waiting = Open.Waiting;
+    Loop.Arrived = Open.Arrived;
+    Loop.Findings = W.Findings.All.size();
+  } else if (Loop.Invariant->widen(Now, W.Findings.All.size() > Loop.Findings) ||
+             Loop.ForksAtHead != Open.Forks.size()) {
+    Open.Waiting = Loop.Waiting;
+    Open.Arrived = Loop.Arrived;
+    W.Findings.retract(Loop.Findings);
+  } else {
+    return false;
   }
-  Loop.Head = std::move(Now);
+  Mem.rollBack(Open.Epoch);
+  Mem.reapply(Loop.Invariant->head());
   Loop.ForksAtHead = Open.Forks.size();
   return true;
 }

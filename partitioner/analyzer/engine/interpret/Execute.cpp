@@ -5,6 +5,7 @@
 namespace engine {
 
 bool Interpreter::execute(const CodeBlock &Block) {
+  Budget.Work += std::exchange(Dom.Numbers.Spent, 0);
   Budget.spend(Block.Ops.size() + 1);
   for (const Operation &Op : Block.Ops) {
     Value &Out = Registers[Op.Out];
@@ -15,6 +16,12 @@ bool Interpreter::execute(const CodeBlock &Block) {
     case Opcode::URem:
     case Opcode::SRem:
       Checker.checkDivision(A.Label & Secret ? A.taint() : B.taint(), Op.Site);
+      [[fallthrough]];
+    case Opcode::Shl:
+    case Opcode::LShr:
+    case Opcode::AShr:
+      if (!checkOperand(Op, B))
+        return false;
       [[fallthrough]];
     default:
       Out = calculate(Dom, Op, A, B);
@@ -27,6 +34,7 @@ bool Interpreter::execute(const CodeBlock &Block) {
       break;
     case Opcode::Mix:
     case Opcode::MixDividing:
+    case Opcode::MixBranching:
       Out = mix(Op);
       break;
     case Opcode::Pick:
@@ -41,6 +49,23 @@ bool Interpreter::execute(const CodeBlock &Block) {
     case Opcode::Index:
       Out = advance(Dom, Op, B.known() ? A : Accessor.confine(A), B, Op.Constant);
       break;
+    case Opcode::Member:
+      Out = advance(Dom, Op, Accessor.enclose(A, Op.C), Value::of(uint64_t(Op.Constant)), 1);
+      break;
+    case Opcode::Expire:
+      if (const Object &Obj =
+              Mem[ObjectId(Path.Frame->FirstObject + Op.Constant) | Memory::StackBit];
+          Obj.HeldInFrame)
+        Accessor.invalidate(Obj.Id, Memory::Expired, Mem.depth());
+      break;
+    case Opcode::Require:
+      if (!require(Op))
+        return false;
+      break;
+    case Opcode::Stop:
+      Path.Actions.Effects |= Effect::Abort;
+      Checker.checkStop(Op.Site);
+      return false;
     case Opcode::Narrow:
       Out = Accessor.selectMember(Op, A);
       break;
@@ -48,6 +73,7 @@ bool Interpreter::execute(const CodeBlock &Block) {
       Taint View{SecretView, Traces.origin(Op.Site, "this field is SPLIT_SECRET")};
       View.add(A.taint());
       Out = A.Rgn ? Dom.pointerTo(A.pointer(), View) : A;
+      Out.Num = A.Num;
       break;
     }
     case Opcode::Load:
@@ -86,16 +112,48 @@ bool Interpreter::execute(const CodeBlock &Block) {
   return true;
 }
 
+/// The divisor, or the amount of a shift.
+bool Interpreter::checkOperand(const Operation &Op, const Value &Operand) {
+  const bool IsShift = Op.Code >= Opcode::Shl;
+  if (!Dom.Symbolic || (IsShift && Op.Constant == MayShiftAllOut) ||
+      (Operand.known() && (IsShift ? Operand.Bits < Op.Width : Operand.Bits != 0)))
+    return true;
+  Solver &Numbers = Dom.Numbers;
+  const Linear Raw = Dom.numberOf(Operand, Op.Width),
+               Number = Numbers.interpret(Raw, Op.Width, false);
+  W.Prog.Sites[Op.Site].Accessed = true;
+  if (!(IsShift ? Accessor.require(Linear(Op.Width - 1) - Number)
+                : calculateNumber(Numbers, {Opcode::Equal, Op.Width}, Raw, 0) == Linear(0) ||
+                      Accessor.require(Number - 1)))
+    Checker.badOperand(IsShift, Numbers.bounds(Number), Op.Width, Numbers.originsOf(Number),
+                       Op.Site);
+  return true;
+}
+
+bool Interpreter::require(const Operation &Op) {
+  const Value &Condition = Registers[Op.A];
+  if (Condition.known() && Condition.Bits)
+    return true;
+  if (!Accessor.require(Dom.Numbers.interpret(Dom.numberOf(Condition, 1), 1, false) - 1))
+    Checker.refuse(Op.Site, Path.Frame->Fn.Messages[Op.Constant],
+                   "handle that case, since compilers differ in what they make of it");
+  return !Condition.known();
+}
+
 bool Interpreter::load(const Operation &Op) {
   const Value &Ptr = Registers[Op.A];
   const unsigned Size = bytesIn(Op.Width);
   std::array<Cell, 8> Cells;
+  const bool IsPointer = Op.Code == Opcode::LoadPointer;
   // Setting one bit-field keeps the others, so the local must start as zeros.
   if (Op.Code == Opcode::LoadToUpdate && !Accessor.zeroUnwritten(Ptr, Op.Constant, Size, Op.Site))
     return false;
-  if (!Accessor.load(Ptr, Op.Constant, Size, Cells.data(), Op.Site, Op.Code == Opcode::LoadPointer))
+  if (!Accessor.load(Ptr, Op.Constant, Size, Cells.data(), Op.Site, IsPointer,
+                     Dom.Symbolic && (Op.Tracked || IsPointer)))
     return false;
   Value &Out = Registers[Op.Out] = Value::from(Cells.data(), Size);
+  if (Out.Rgn && Dom.Regions[Out.Rgn].Which)
+    Dom.settle(Out);
   if (!Out.Rgn)
     Out.Bits &= maskOf(Op.Width);
   if (forgedSecret(Out.Label))
@@ -103,6 +161,7 @@ bool Interpreter::load(const Operation &Op) {
   SiteInfo &Site = W.Prog.Sites[Op.Site];
   Site.Seen |= Out.Label;
   Site.Ran = true;
+  Site.Accessed |= Op.Indirect;
   return true;
 }
 
@@ -115,10 +174,12 @@ bool Interpreter::store(const Operation &Op) {
     if (needsIdentity(V.Labels[I], V.payload(I)))
       V.Payloads[I] = Payload::ofIdentity(Dom.Identities.fresh()).packed();
     Cells[I] = V.cell(I);
+    Cells[I].State |= Op.Tracked ? Cell::Tracked : 0;
   }
   SiteInfo &Site = W.Prog.Sites[Op.Site];
   Site.Seen |= V.Label;
   Site.Ran = true;
+  Site.Accessed |= Op.Indirect;
   return Accessor.store(Registers[Op.A], Op.Constant, Size, Cells.data(), Op.Site);
 }
 
@@ -129,20 +190,38 @@ Value Interpreter::choose(const Operation &Op, const Value &Test, const Value &Y
   const Taint Choice = Op.Code == Opcode::Select ? Checker.checkBranch(Test.taint(), Op.Site)
                                                  : Taint{influence(Test.Label), Test.Trace};
   Value Picked = Dom.join(Yes, No, Op.Width, Choice);
+  if (Dom.Symbolic && !Picked.Rgn && Op.Tracked) {
+    Solver &Numbers = Dom.Numbers;
+    const auto Side = [&](const Value &V) {
+      return Numbers.represent(Dom.numberOf(V, Op.Width), Op.Width);
+    };
+    const Linear Holds = Numbers.interpret(Dom.numberOf(Test, 1), 1, false), IfSo = Side(Yes);
+    Dom.setNumber(Picked, Numbers.select(Holds, IfSo, Side(No)), Op.Width);
+  }
   Checker.checkForged(Picked, Op.Site, Choice, Yes.Label & Secret ? Yes.taint() : No.taint());
   return Picked;
 }
 
 Value Interpreter::mix(const Operation &Op) {
   Taint All, SecretSource;
+  std::vector<const Value *> Operands;
   for (const Register Source : Path.Frame->Fn.Lists[Op.Constant]) {
     All.add(operandTaint(Registers[Source]));
-    if (Registers[Source].Label & Secret)
+    if (Registers[Source].Label & Secret) {
       SecretSource = Registers[Source].taint();
+      Operands.push_back(&Registers[Source]);
+    }
   }
   if (Op.Code == Opcode::MixDividing)
     Checker.checkDivision(SecretSource, Op.Site);
-  return Value::unknown(Op.Width, Checker.checkForged(All, Op.Site, SecretSource));
+  if (Op.Code == Opcode::MixBranching && (SecretSource.Label & Secret))
+    Checker.checkBranch(SecretSource, Op.Site,
+                        "floating point in software, which branches on a secret");
+  Value Mixed = Value::unknown(Op.Width, Checker.checkForged(All, Op.Site, SecretSource));
+  keepMarks(Dom.Identities, Operands, Mixed);
+  if (Op.Tracked)
+    Dom.setNumber(Mixed, Linear::lost(), Op.Width);
+  return Mixed;
 }
 
 Value Interpreter::pick(const Operation &Op) {
@@ -153,6 +232,8 @@ Value Interpreter::pick(const Operation &Op) {
   Value Any = Registers[Op.B];
   for (const Register Element : Table)
     Any = Dom.join(Any, Registers[Element], Op.Width, {influence(Index.Label), Index.Trace});
+  if (std::ranges::none_of(Table, [&](Register Each) { return Registers[Each].Label & Secret; }))
+    keepMarks(Dom.Identities, {&Index}, Any);
   Checker.checkForged(Any, Op.Site, Index.taint());
   return Any;
 }
@@ -161,15 +242,21 @@ Value Interpreter::undefined(const Operation &Op) {
   if (!W.Req.Mode.UnwrittenIsSecret)
     return Value::unknown(Op.Width, {});
   return Value::unknown(
-      Op.Width, {Secret | Plain | PerCall,
+      Op.Width, {Secret | Copied | PerCall,
                  Traces.origin(Op.Site, "this value is never set, so it counts as secret")});
 }
 
 void Interpreter::redeclare(const Operation &Op) {
   Object &Obj = Mem[ObjectId(Path.Frame->FirstObject + Op.Constant) | Memory::StackBit];
   if (Op.Code == Opcode::Allocate) {
-    const Extent Size = Accessor.extentOf(Registers[Op.A], Registers[Op.B].Bits, Op.Site);
-    Memory::resize(Obj, Size.Most, Size.Exact);
+    const Extent Size =
+        Accessor.extentOf(Registers[Op.A], Dom.PointerWidth, Registers[Op.B].Bits, Op.Site);
+    if (Dom.Symbolic && Size.Most > Memory::LargestObject)
+      Checker.refuse(Op.Site, "nothing keeps this array within the limit of 4 MiB",
+                     "check its length first");
+    Memory::resize(Obj, Size.Most, Size.exact());
+    Obj.Length =
+        Dom.Symbolic && (Size.Least < Obj.size() || Obj.Unsized) ? Dom.Numbers.keep(Size.Count) : 0;
   }
   Budget.spend(Obj.size() / 8);
   for (int64_t I = 0; I < Obj.size(); I++)

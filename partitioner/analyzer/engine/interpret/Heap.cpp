@@ -1,66 +1,94 @@
 #include "interpret/Heap.h"
 
+#include <utility>
+
 namespace engine {
 
+namespace {
+
+/// Freeing one of the allocations that share the last object ends them all, which may refuse.
+constexpr size_t InstancesApart = 9;
+
+} // namespace
+
 void HeapModel::beginEntry() {
-  Allocated.clear();
-  Counts.clear();
-  for (auto [Id, Flag] : Liveness)
-    Mem[Flag].Cells = {Cell::of(0)};
+  for (auto &[Id, Each] : Fresh) {
+    Each.Bytes = Each.Count = 0;
+    Mem[Each.Live].Cells = {Cell::of(0)};
+    Mem[Id].Cells.clear();
+    Mem[Id].Summary = Mem[Id].Unsized = false;
+    Dom.Summaries.erase(Id);
+  }
+}
+
+Object &HeapModel::add(const char *Name, SiteId Site) {
+  return Mem.addGlobal(&Variables.emplace_back(Variable::Storage::Heap, Name, Site));
 }
 
 ObjectId HeapModel::allocate(ContextId Context, SiteId Site, const Extent &Size, bool Zeroed) {
-  ObjectId &Id = Allocations[{Context, Site}];
-  if (!Id) {
-    Variables.push_back({Variable::Storage::Heap, "the allocation", Site});
-    Id = Mem.addGlobal(&Variables.back()).Id;
-    Variables.push_back({Variable::Storage::Heap, "the allocation's lifetime", Site});
-    Object &Flag = Mem.addGlobal(&Variables.back());
+  std::vector<ObjectId> &All = Instances[{Context, Site}];
+  auto Free = std::ranges::find_if(All, [&](ObjectId Each) { return !mayBeLive(Each); });
+  if (Free == All.end() && All.size() < InstancesApart) {
+    Free = All.insert(Free, add("the allocation", Site).Id);
+    Object &Flag = add("the allocation's lifetime", Site);
     Flag.Cells = {Cell::of(0)};
-    Liveness[Id] = Flag.Id;
+    Fresh[*Free] = {Flag.Id, {Context, Site}};
   }
-  Object &Obj = Mem[Id];
-  if (!Obj.Summary && mayBeLive(Id))
-    makeSummary(Id);
-  Memory::resize(Obj, Size.Most, Size.Exact);
-  Allocated[Id] = Obj.Summary ? Allocated[Id] + Obj.size() : Obj.size();
-  Counts[Id] = Obj.Summary ? Counts[Id] + 1 : 1;
-  Mem.write(Mem[Liveness[Id]], 0, Cell::of(1));
+  Object &Obj = Mem[Free == All.end() ? All.back() : *Free];
+  if (Free == All.end() && !std::exchange(Obj.Summary, true)) {
+    Dom.Summaries.insert(Obj.Id);
+    Memos.forget();
+  }
+  Memory::resize(Obj, Size.Most, Size.exact());
+  Allocation &Own = Fresh[Obj.Id];
+  Own.Bytes = Obj.Summary ? Own.Bytes + Obj.size() : Obj.size();
+  Own.Count = Obj.Summary ? Own.Count + 1 : 1;
+  Mem.write(Mem[Own.Live], 0, Cell::of(1));
   const Cell Initial = Zeroed ? Cell::of(0) : Cell{.State = Cell::Unwritten};
   for (int64_t I = 0; I < Obj.size(); I++)
     Mem.write(Obj, I, Obj.Summary ? Dom.join(Obj.Cells[I], Initial) : Initial);
-  return Id;
+  return Obj.Id;
 }
 
-void HeapModel::release(ObjectId Id) {
-  if (Liveness.contains(Id) && !Mem[Id].Summary)
-    Mem.write(Mem[Liveness[Id]], 0, Cell::of(0));
+void HeapModel::release(ObjectId Id, SiteId Site) {
+  if (isKept(Id))
+    Uses[Id].Freed = Site;
+  // Every pointer to it now dangles, so even an object that may still be live can be used again.
+  else
+    Mem.write(Mem[Fresh[Id].Live], 0, Cell::of(0));
 }
 
-void HeapModel::makeSummary(ObjectId Id) {
-  Mem[Id].Summary = true;
-  Memos.forget();
+ObjectId HeapModel::keptAs(ObjectId Id) {
+  ObjectId &Twin = Kept[Fresh[Id].From];
+  if (!Twin) {
+    Twin = add("the allocation", Fresh[Id].From.second).Id;
+    Mem[Twin].Summary = true;
+    Dom.Summaries.insert(Twin);
+    Uses[Twin] = {};
+  }
+  Mem[Twin].Unsized |= Mem[Id].Unsized;
+  return Twin;
 }
 
-std::vector<ObjectId> HeapModel::live() {
-  std::vector<ObjectId> Ids;
-  for (auto [Id, Flag] : Liveness)
-    if (mayBeLive(Id))
-      Ids.push_back(Id);
-  return Ids;
+std::vector<SiteId> HeapModel::freedWhileShared() const {
+  std::vector<SiteId> Sites;
+  for (const auto &[Id, Each] : Uses)
+    if (Each.Shared && Each.Freed)
+      Sites.push_back(Each.Freed);
+  return Sites;
 }
 
 int64_t HeapModel::bytes() const {
   int64_t Total = 0;
-  for (auto [Id, Size] : Allocated)
-    Total += Size;
+  for (const auto &[Id, Each] : Fresh)
+    Total += Each.Bytes;
   return Total;
 }
 
 int64_t HeapModel::count() const {
   int64_t Total = 0;
-  for (auto [Id, Count] : Counts)
-    Total += Count;
+  for (const auto &[Id, Each] : Fresh)
+    Total += Each.Count;
   return Total;
 }
 

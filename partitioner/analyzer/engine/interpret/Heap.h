@@ -1,5 +1,5 @@
-// Allocations. One object stands for all that a call path allocates, and is exact while only one
-// of them is live.
+// Allocations. A call path has a few objects for those that are live at once, and then one that
+// stands for all further ones. What outlives a call moves to one more, which later calls find.
 #pragma once
 
 #include "interpret/Memoiser.h"
@@ -12,27 +12,43 @@ public:
 
   void beginEntry();
   ObjectId allocate(ContextId Context, SiteId Site, const Extent &Size, bool Zeroed);
-  /// Does nothing unless the object is one allocation.
-  void release(ObjectId Id);
-  /// From now on the object stands for several allocations.
-  void makeSummary(ObjectId Id);
+  /// The caller makes every pointer to it dangle.
+  void release(ObjectId Id, SiteId Site);
 
-  /// What this call of the entry has allocated and may not have freed.
-  std::vector<ObjectId> live();
-  /// All that it has allocated.
+  bool isFresh(ObjectId Id) const { return Fresh.contains(Id); }
+  bool isKept(ObjectId Id) const { return Uses.contains(Id); }
+  /// The object that stands for this allocation in later calls.
+  ObjectId keptAs(ObjectId Id);
+  /// Notes that two handles, or a handle and a global, may point to one such allocation.
+  void share(ObjectId Kept) { Uses[Kept].Shared = true; }
+  /// Where an allocation is freed that something else may still point to.
+  std::vector<SiteId> freedWhileShared() const;
+  /// All that this call of the entry has allocated.
   int64_t bytes() const;
   int64_t count() const;
 
 private:
-  bool mayBeLive(ObjectId Id) { return !Mem[Liveness[Id]].Cells[0].equivalent(Cell::of(0)); }
+  struct Allocation {
+    /// Whether it is live is a byte of memory, so that it is joined like any other.
+    ObjectId Live = 0;
+    std::pair<ContextId, SiteId> From;
+    int64_t Bytes = 0, Count = 0;
+  };
+  struct Use {
+    bool Shared = false;
+    SiteId Freed = 0;
+  };
+
+  Object &add(const char *Name, SiteId Site);
+  bool mayBeLive(ObjectId Id) { return !Mem[Fresh[Id].Live].Cells[0].equivalent(Cell::of(0)); }
 
   Memory &Mem;
   Domain &Dom;
   Memoiser &Memos;
-  std::map<std::pair<ContextId, SiteId>, ObjectId> Allocations;
-  /// Whether an allocation is live is a byte of memory, so that it is joined like any other.
-  std::map<ObjectId, ObjectId> Liveness;
-  std::map<ObjectId, int64_t> Allocated, Counts;
+  std::map<std::pair<ContextId, SiteId>, std::vector<ObjectId>> Instances;
+  std::map<std::pair<ContextId, SiteId>, ObjectId> Kept;
+  std::map<ObjectId, Allocation> Fresh;
+  std::map<ObjectId, Use> Uses;
   std::deque<Variable> Variables;
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "interpret/Facts.h"
+#include "interpret/Invariant.h"
 #include "interpret/World.h"
 
 #include <utility>
@@ -29,6 +30,8 @@ private:
   bool load(const Operation &Op);
   bool store(const Operation &Op);
   Value choose(const Operation &Op, const Value &Test, const Value &Yes, const Value &No);
+  bool checkOperand(const Operation &Op, const Value &Operand);
+  bool require(const Operation &Op);
   Value mix(const Operation &Op);
   Value pick(const Operation &Op);
   Value undefined(const Operation &Op);
@@ -40,7 +43,10 @@ private:
   bool follow(BlockId From, BlockId To, Branching *Open);
   bool explore(BlockId From, Taint T);
   void fork(Branching &Open, BlockId From, Taint T);
-  std::optional<Delta> assume(const CodeBlock &Block, const Edge &E, const Delta &Diff) const;
+  bool assume(const CodeBlock &Block, const Edge &E, const Linear &Number);
+  Delta merge(const Delta &A, PathFacts &Facts, const Delta &B,
+              const std::function<Taint(const Cell &, const Cell &)> &Choice);
+  bool isLive(BytePlace Place, BlockId Header) const;
   void enqueue(Branching &Open, BlockId From, BlockId To, Delta Diff);
   bool iterate(Branching &Open, BlockId From, BlockId Header);
   unsigned rank(BlockId From, BlockId To) const;
@@ -66,6 +72,7 @@ private:
   const EntrySpec *Entry = nullptr;
   Value *Registers = nullptr;
   bool InHost = false;
+  std::map<std::pair<ContextId, BlockId>, LoopInvariant::Hint> Hints;
 };
 
 } // namespace engine

@@ -23,6 +23,11 @@ struct Invocation {
     return Arguments[S];
   }
 
+  unsigned widthOf(size_t Argument) const {
+    (*this)[Argument];
+    return Shape->Arguments[Argument][0].Width;
+  }
+
   /// Makes the result unknown.
   void answer(Taint T) {
     for (size_t I = 0; I < Result.size(); I++)

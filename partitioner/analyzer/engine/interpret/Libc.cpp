@@ -1,4 +1,5 @@
 // The functions of the C library that the analysis knows.
+#include "domain/Transfer.h"
 #include "interpret/Library.h"
 
 namespace engine {
@@ -52,7 +53,7 @@ bool Library::callBuiltin(const Function &Fn, Invocation &Call) {
 
 bool Library::copyBytes(Invocation &Call) {
   std::ranges::fill(Call.Result, Call[0]);
-  return Accessor.copy(Call[0], Call[1], Accessor.extentOf(Call[2], 1, Call.Site), Call.Site);
+  return Accessor.copy(Call[0], Call[1], extentOf(Call, 2), Call.Site);
 }
 
 bool Library::setBytes(Invocation &Call) {
@@ -60,131 +61,194 @@ bool Library::setBytes(Invocation &Call) {
   Cell Byte = Call[1].cell(0);
   if (needsIdentity(Byte.Label, Byte.Held))
     Byte.Held = Payload::ofIdentity(Dom.Identities.fresh());
-  return Accessor.fill(Call[0], Accessor.extentOf(Call[2], 1, Call.Site), Byte, Call.Site);
+  return Accessor.fill(Call[0], extentOf(Call, 2), Byte, Call.Site);
 }
 
 bool Library::zeroBytes(Invocation &Call) {
-  return Accessor.fill(Call[0], Accessor.extentOf(Call[1], 1, Call.Site), Cell::of(0), Call.Site);
+  return Accessor.fill(Call[0], extentOf(Call, 1), Cell::of(0), Call.Site);
 }
 
-/// Adds the labels of a range, up to a known zero if `ToZero`, and gives its bytes if all are
-/// known.
-bool Library::scan(const Value &Ptr, const Extent &Length, bool ToZero, SiteId Site, Taint &T,
-                   std::optional<std::string> &Bytes) {
-  const auto Spans = Accessor.spansOf(Ptr, {Length.Most, Length.Exact && !ToZero}, Site);
-  if (!Spans)
-    return false;
-  const bool Exact = Dom.Regions[Ptr.Rgn].exact();
-  if (Ptr.Rgn && !Exact)
-    T.add(Checker.checkAddress(Ptr, Site));
+/// With `ToZero` it stops at a known zero, which there must be unless the length stops it first.
+std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Length, bool ToZero,
+                                              SiteId Site) {
+  Scanned Found{Length.Influence};
+  if (!Length.Most)
+    return Scanned{{}, ""};
+  const std::optional<Reaches> Places = Accessor.locate(Ptr, 0, ToZero ? Extent{} : Length, Site);
+  if (!Places || (Places->All.empty() && Length.Count.Lost))
+    return std::nullopt;
+  if (!Places->All.empty() && !Places->exact())
+    Found.Labels.add(Checker.checkAddress(Ptr, Site));
   std::string Known;
-  bool AllKnown = Exact || Spans->empty(), Ended = Length.Exact;
-  for (const ByteSpan &Span : *Spans)
-    for (int64_t I = Span.Begin; I < Span.End; I++) {
-      const Cell C = Accessor.viewed(Accessor.loadByte(*Span.Obj, I), Ptr);
-      T.add(computed(C.Label), C.Trace);
+  bool AllKnown = Places->exact() && !Length.Influence.Label, Ends = true;
+  for (const Reach &Each : Places->All) {
+    const int64_t End = std::min(Each.End, Each.Last + Length.Most);
+    int64_t I = Each.First;
+    for (; I < End; I++) {
+      const Cell C = Accessor.viewed(Accessor.loadWithin(*Each.Obj, I, Length, I - Each.Last), Ptr);
+      Found.Labels.add(computed(C.Label), C.Trace);
       AllKnown &= C.known();
-      if (ToZero && Span.ExactStart && C.known() && C.Byte == 0) {
-        Ended |= Length.Most == Target::Unbounded && !Length.Influence.Label;
+      if (ToZero && I >= Each.Last && C.known() && C.Byte == 0)
         break;
-      }
       Known.push_back(char(C.Byte));
     }
-  Bytes = AllKnown && Ended ? std::optional(Known) : std::nullopt;
-  return true;
+    Found.Length.High = std::max<Int>(Found.Length.High, I - Each.First);
+    Ends &= I < End;
+  }
+  if (ToZero && Dom.Symbolic) {
+    // The bytes that it may read must be there in this call.
+    Extent Read = Length;
+    if (Ends && Places->exact() && Found.Length.High < Length.Most)
+      Read = Extent::of(uint64_t(Found.Length.High) + 1);
+    else if (!Ends && Length.Count.Lost)
+      Read = Extent::of(uint64_t(Found.Length.High) + 1);
+    if (!Accessor.locate(Ptr, 0, Read, Site))
+      return std::nullopt;
+  }
+  if (AllKnown && (Ends || Length.exact()))
+    Found.Bytes = Known;
+  return Found;
 }
 
 bool Library::compare(Invocation &Call, const Extent &Length, bool ToZero) {
-  Taint Left = Length.Influence, Right;
-  std::optional<std::string> A, B;
-  if (!scan(Call[0], Length, ToZero, Call.Site, Left, A) ||
-      !scan(Call[1], Length, ToZero, Call.Site, Right, B))
+  const std::optional<Scanned> A = scan(Call[0], Length, ToZero, Call.Site);
+  const std::optional<Scanned> B = scan(Call[1], Length, ToZero, Call.Site);
+  if (!A || !B)
     return false;
-  Taint Both = Left;
-  Both.add(Right);
-  Both = Checker.checkForged(Both, Call.Site, Left, Right);
-  if (A && B)
-    std::ranges::fill(Call.Result, Value::of(uint32_t(std::clamp(A->compare(*B), -1, 1))));
+  Taint Both = A->Labels;
+  Both.add(B->Labels);
+  Both = Checker.checkForged(Both, Call.Site, A->Labels, B->Labels);
+  if (A->Bytes && B->Bytes)
+    std::ranges::fill(Call.Result,
+                      Value::of(uint32_t(std::clamp(A->Bytes->compare(*B->Bytes), -1, 1))));
   else
     Call.answer(Checker.checkBranch(Both, Call.Site,
                                     "comparison of a secret that stops at the first difference"));
   return true;
 }
 
-bool Library::compareBytes(Invocation &Call) {
-  return compare(Call, Accessor.extentOf(Call[2], 1, Call.Site), false);
-}
+bool Library::compareBytes(Invocation &Call) { return compare(Call, extentOf(Call, 2), false); }
 
 bool Library::compareStrings(Invocation &Call) {
-  return compare(
-      Call, Call.count() > 2 ? Accessor.extentOf(Call[2], 1, Call.Site) : Extent::of(~0ULL), true);
+  return compare(Call, Call.count() > 2 ? extentOf(Call, 2) : Extent{}, true);
 }
 
 bool Library::measureString(Invocation &Call) {
-  const Extent Most =
-      Call.count() > 1 ? Accessor.extentOf(Call[1], 1, Call.Site) : Extent::of(~0ULL);
-  Taint T = Most.Influence;
-  std::optional<std::string> Text;
-  if (!scan(Call[0], Most, true, Call.Site, T, Text))
+  const Extent Most = Call.count() > 1 ? extentOf(Call, 1) : Extent{};
+  const std::optional<Scanned> Text = scan(Call[0], Most, true, Call.Site);
+  if (!Text)
     return false;
-  if (Text)
-    std::ranges::fill(Call.Result, Value::of(Text->size()));
-  else
-    Call.answer(
-        Checker.checkBranch(T, Call.Site, "search of a secret that stops at the first zero"));
+  if (Text->Bytes) {
+    std::ranges::fill(Call.Result, Value::of(Text->Bytes->size()));
+    return true;
+  }
+  Call.answer(Checker.checkBranch(Text->Labels, Call.Site,
+                                  "search of a secret that stops at the first zero"));
+  if (Dom.Symbolic && !Call.Result.empty())
+    Dom.setNumber(
+        Call.Result[0],
+        Dom.Numbers.define(Text->Length,
+                           [&](const Linear &Size) { return std::array{Most.Count - Size}; }),
+        Call.Shape->Result[0].Width);
   return true;
 }
 
 bool Library::copyString(Invocation &Call) {
-  Taint T;
-  std::optional<std::string> Text;
-  if (!scan(Call[1], Extent::of(~0ULL), true, Call.Site, T, Text))
+  const std::optional<Scanned> Text = scan(Call[1], {}, true, Call.Site);
+  if (!Text)
     return false;
   Extent Size;
-  if (Text)
-    Size = Extent::of(Text->size() + 1);
-  else
-    Size.Influence =
-        Checker.checkBranch(T, Call.Site, "copy of a secret that stops at the first zero");
+  if (Text->Bytes) {
+    Size = Extent::of(Text->Bytes->size() + 1);
+  } else {
+    Size.Influence = Checker.checkBranch(Text->Labels, Call.Site,
+                                         "copy of a secret that stops at the first zero");
+    if (Dom.Symbolic)
+      Size = Accessor.measured(
+          {.Count = Dom.Numbers.fresh(Text->Length) + 1, .Influence = Size.Influence});
+  }
   std::ranges::fill(Call.Result, Call[0]);
   return Accessor.copy(Call[0], Call[1], Size, Call.Site);
 }
 
 bool Library::findByte(Invocation &Call) {
-  const Extent Most = Accessor.extentOf(Call[2], 1, Call.Site);
-  Taint T = Most.Influence;
-  T.add(computed(Call[1].Label), Call[1].Trace);
-  std::optional<std::string> Bytes;
-  if (!scan(Call[0], Most, false, Call.Site, T, Bytes))
+  const Extent Most = extentOf(Call, 2);
+  const std::optional<Scanned> Bytes = scan(Call[0], Most, false, Call.Site);
+  if (!Bytes)
     return false;
+  Taint T = Bytes->Labels;
+  T.add(computed(Call[1].Label), Call[1].Trace);
   T = Checker.checkBranch(Checker.checkForged(T, Call.Site), Call.Site,
                           "search of a secret that stops at the first match");
-  const Pointer Found = Dom.Regions.join(Dom.Regions.addMultiple(Call[0].pointer(), 1), {});
-  std::ranges::fill(Call.Result, Dom.pointerTo(Found, T));
+  Region Places = Dom.Regions.resolve(Call[0].pointer());
+  Places.forgetWhich();
+  Places.Nullable = true;
+  Value Found =
+      Dom.pointerTo(std::move(Places), Dom.Symbolic ? Dom.offsetOf(Call[0]) : Linear::lost(), T);
+  if (Dom.Symbolic) {
+    // A match is at an index below the length, so there is none if the length is zero.
+    const Linear Index = Dom.Numbers.fresh({0, std::max<int64_t>(Most.Most - 1, 0)});
+    Region Where = Dom.Regions.resolve(Found.pointer());
+    Where.Which = Dom.Numbers.keep(Dom.Numbers.select(
+        Dom.Numbers.notNegative(Most.Count - Index - 1), Dom.Numbers.fresh({0, 1}), 0));
+    for (Target &Tgt : Where.Targets)
+      Tgt.Tag = 1;
+    Found = Dom.pointerTo(std::move(Where), Dom.offsetOf(Found) + Index, T);
+  }
+  std::ranges::fill(Call.Result, Found);
   return true;
 }
 
-bool Library::allocateBytes(Invocation &Call) {
-  return allocate(Call, Accessor.extentOf(Call[0], 1, Call.Site), false);
-}
+bool Library::allocateBytes(Invocation &Call) { return allocate(Call, extentOf(Call, 0), false); }
 
 bool Library::allocateZeros(Invocation &Call) {
-  const Value &Count = Call[0].known() ? Call[1] : Call[0],
-              &Each = Call[0].known() ? Call[0] : Call[1];
-  Extent Size =
-      Accessor.extentOf(Count, Each.known() ? uint64_t(Extent::of(Each.Bits).Most) : 1, Call.Site);
-  if (!Each.known()) {
-    Size.Influence.add(Accessor.extentOf(Each, 1, Call.Site).Influence);
-    Size.Most = Target::Unbounded;
-  }
+  const size_t Count = Call[0].known();
+  const Value &Each = Call[!Count];
+  if (Each.known())
+    return allocate(Call, extentOf(Call, Count, uint64_t(Extent::of(Each.Bits).Most)), true);
+  Extent Size{.Influence = extentOf(Call, 0).Influence};
+  Size.Influence.add(extentOf(Call, 1).Influence);
   return allocate(Call, Size, true);
 }
 
 bool Library::reallocate(Invocation &Call) {
-  const Extent Size = Accessor.extentOf(Call[1], 1, Call.Site);
-  // The old block is not known to be freed, since this may fail.
-  return allocate(Call, Size, false) && !Call.Result.empty() &&
-         Accessor.copy(Call.Result[0], Call[0], {Size.Most, false, Size.Influence}, Call.Site);
+  const Extent Size = extentOf(Call, 1);
+  Value Old = Call[0];
+  Dom.settle(Old);
+  if (!allocate(Call, Size, false) || Call.Result.empty())
+    return false;
+  Object &New = Mem[Dom.Regions[Call.Result[0].Rgn].Targets[0].Obj];
+  for (const Target &Tgt : Dom.Regions[Old.Rgn].Targets) {
+    Object &From = Mem[Tgt.Obj];
+    for (int64_t I = 0; I < (From.Unsized ? New.size() : std::min(New.size(), From.size())); I++) {
+      Cell C = Mem.read(From, std::min(I, From.size() - 1));
+      C.Part = C.region() ? C.Part : 0;
+      const bool Sure = Dom.Regions[Old.Rgn].exact() && !Dom.Regions[Old.Rgn].Nullable &&
+                        I < Tgt.Least && !New.Summary;
+      Accessor.storeByte(New, I,
+                         Sure ? C : Dom.join(C, New.Cells[I], {influence(Old.Label), Old.Trace}),
+                         Call.Site);
+    }
+  }
+  // The old block lives on exactly if this fails, so that is a branch with two sides.
+  const NumberId Which = Dom.Regions[Call.Result[0].Rgn].Which;
+  if (!Which)
+    return true;
+  std::array<PathFacts, 2> Sides;
+  for (const unsigned Side : {0, 1}) {
+    const Solver::Aside Back(Dom.Numbers);
+    Dom.Numbers.assume(Dom.Numbers[Which], {Side, Side});
+    Sides[Side] = Dom.Numbers.Now;
+  }
+  Meeting Paths{Sides, Dom.Numbers.Now};
+  const Memory::Epoch Epoch = Mem.beginEpoch();
+  free(Old, Call.Site);
+  const Delta Freed = Mem.changes(Epoch);
+  Mem.endEpoch(Epoch);
+  Mem.reapply(Mem.merge({}, Freed, [&](BytePlace, Scalar A, Scalar B, std::span<Cell> Out) {
+    Dom.join(A, B, Out, Paths, [](const Cell &, const Cell &) { return Taint{PerCall}; });
+  }));
+  return true;
 }
 
 bool Library::allocate(Invocation &Call, const Extent &Size, bool Zeroed) {
@@ -193,17 +257,45 @@ bool Library::allocate(Invocation &Call, const Extent &Size, bool Zeroed) {
   Taint T = Size.Influence;
   T.Label |= PerCall;
   Path.Actions.Seen.add(T);
-  std::ranges::fill(Call.Result, Dom.pointerTo(Dom.Regions.join(Dom.Regions.to(Id), {}), T));
+  Target Block{.Obj = Id};
+  if (Dom.Symbolic) {
+    Block.Least = Size.Least;
+    Block.Length = Size.exact() ? 0 : Dom.Numbers.keep(Size.Count);
+  }
+  Value Ptr = Dom.pointerTo(Region{{Block}, true}, 0, T);
+  if (Dom.Symbolic)
+    Dom.namePointer(Ptr);
+  std::ranges::fill(Call.Result, Ptr);
   return true;
+}
+
+void Library::free(const Value &Ptr, SiteId Site) {
+  const Region Rgn = Dom.Regions.resolve(Ptr.pointer());
+  if (Ptr.Rgn && !Rgn.exact())
+    Checker.checkAddress(Ptr, Site);
+  if (!Ptr.Rgn && !(Ptr.known() && !Ptr.Bits))
+    Checker.dangling("this may free what is no pointer", Site);
+  for (const Target &Tgt : Rgn.Targets) {
+    const bool Allocated = Heap.isFresh(Tgt.Obj) || Heap.isKept(Tgt.Obj);
+    if (Tgt.Obj == Memory::Freed)
+      Checker.dangling("this memory may have been freed already", Site);
+    else if (!Allocated || Tgt.Step ||
+             !Dom.Numbers.bounds(Dom.offsetOf(Ptr) + Tgt.Offset).single() ||
+             Dom.Numbers.bounds(Dom.offsetOf(Ptr) + Tgt.Offset).Low != 0)
+      Checker.dangling("this may free what is not the start of an allocation", Site);
+    if (!Allocated || (!Dom.Symbolic && (!Rgn.exact() || Mem[Tgt.Obj].Summary)))
+      continue;
+    Heap.release(Tgt.Obj, Site);
+    if (Dom.Symbolic)
+      Accessor.invalidate(Tgt.Obj, Memory::Freed, Mem.depth());
+  }
 }
 
 bool Library::release(Invocation &Call) {
   Path.Actions.Effects |= Effect::Heap;
-  const Region &Rgn = Dom.Regions[Call[0].Rgn];
-  if (!Rgn.exact())
-    Checker.checkAddress(Call[0], Call.Site);
-  else
-    Heap.release(Rgn.Targets[0].Obj);
+  Value Ptr = Call[0];
+  Dom.settle(Ptr);
+  free(Ptr, Call.Site);
   return true;
 }
 

@@ -30,6 +30,10 @@ public:
 private:
   using Model = bool (Library::*)(Invocation &);
 
+  Extent extentOf(const Invocation &Call, size_t Argument, uint64_t Scale = 1) {
+    return Accessor.extentOf(Call[Argument], Call.widthOf(Argument), Scale, Call.Site);
+  }
+
   // Libc.cpp
   static Model modelOf(const std::string &Name);
   bool copyBytes(Invocation &Call);
@@ -47,8 +51,14 @@ private:
   bool release(Invocation &Call);
   bool prefetch(Invocation &Call);
   bool stop(Invocation &Call);
-  bool scan(const Value &Ptr, const Extent &Length, bool ToZero, SiteId Site, Taint &T,
-            std::optional<std::string> &Bytes);
+  /// What a search through memory finds.
+  struct Scanned {
+    Taint Labels;
+    std::optional<std::string> Bytes = {}; // if all are known
+    Interval Length = {0, 0};
+  };
+  std::optional<Scanned> scan(const Value &Ptr, const Extent &Length, bool ToZero, SiteId Site);
+  void free(const Value &Ptr, SiteId Site);
   bool compare(Invocation &Call, const Extent &Length, bool ToZero);
 
   // Contracts.cpp

@@ -1,17 +1,91 @@
 // The bounds of the member or the array that a pointer is in.
 #include "interpret/Accessor.h"
 
+#include <utility>
+
 namespace engine {
+
+namespace {
+
+/// Beyond this many elements, the members of an array of structs are no longer told apart. An
+/// access is then held to the array, and has the labels of all that it may reach.
+constexpr int64_t MostElements = 1024;
+
+} // namespace
+
+/// A member of an element whose index is not known. Each element that it may be becomes a target.
+Value MemoryAccessor::selectAmongElements(const Operation &Op, const Value &Ptr) {
+  Solver &Numbers = Dom.Numbers;
+  const Linear Further = Dom.offsetOf(Ptr);
+  const int64_t Size = Op.Constant, Step = std::max<int64_t>(Further.divisor(), 1);
+  Region Rgn = Dom.Regions.resolve(Ptr.pointer());
+  Linear Inside = 1;
+  const auto Demand = [&](const Linear &NotNegative) {
+    if (!Numbers.proves(NotNegative, Effort::Utmost))
+      Inside = Numbers.select(Numbers.notNegative(NotNegative), Inside, 0);
+  };
+  for (const Target &Tgt : std::exchange(Rgn.Targets, {})) {
+    const Object &Obj = Mem[Tgt.Obj];
+    if (Tgt.Step || Obj.Unsized)
+      return Ptr;
+    if (Obj.Cells.empty()) {
+      Rgn.Targets.push_back(Tgt);
+      continue;
+    }
+    const Linear Offset = Further + Tgt.Offset;
+    const Interval Room{Tgt.Low, std::min(Tgt.High, Obj.size()) - Size};
+    const Interval Starts = Numbers.bounds(Offset, Room).meet(Room);
+    if (Starts.empty() || (Starts.High - Starts.Low) / Step + Rgn.Targets.size() > MostElements)
+      return Ptr;
+    Demand(Offset - Room.Low);
+    Demand(Linear(Room.High) - Offset);
+    const NumberId Length = Tgt.Length ? Tgt.Length : Obj.Length;
+    Demand((Length ? Numbers[Length] : Linear(Tgt.Least)) - Offset - Size);
+    for (auto At = int64_t(Offset.Constant + ceilDiv(Starts.Low - Offset.Constant, Step) * Step);
+         At <= Starts.High; At += Step)
+      Rgn.Targets.push_back({.Obj = Tgt.Obj,
+                             .Low = At,
+                             .High = At + Size,
+                             .Offset = At,
+                             .Length = Length ? Numbers.keep(At + Size) : 0,
+                             .Tag = Tgt.Tag});
+  }
+  if (Rgn.Targets.empty())
+    return Ptr;
+  Path.Actions.Imprecise = true;
+  Dom.strayUnless(Rgn, Inside);
+  return Dom.pointerTo(std::move(Rgn), 0, Ptr.taint());
+}
+
+Value MemoryAccessor::enclose(Value Ptr, int64_t Size) {
+  const auto Around = [&](const Target &Tgt, int64_t Begin) {
+    return !Tgt.Step && Begin >= 0 && Begin <= Tgt.Low && Tgt.Low < Tgt.High &&
+           Tgt.High <= Begin + Size && Tgt.High - Tgt.Low < Size &&
+           Begin + Size <= Mem[Tgt.Obj].size();
+  };
+  if (Ptr.Num || std::ranges::none_of(Dom.Regions[Ptr.Rgn].Targets, [&](const Target &Tgt) {
+        return Around(Tgt, Tgt.Offset + int64_t(Ptr.Bits));
+      }))
+    return Ptr;
+  Path.Actions.Imprecise = true;
+  Region Rgn = Dom.Regions.resolve(Ptr.pointer());
+  for (Target &Tgt : Rgn.Targets)
+    if (Around(Tgt, Tgt.Offset)) {
+      Tgt.Low = Tgt.Offset;
+      Tgt.High = Tgt.Offset + Size;
+    }
+  Dom.setRegion(Ptr, std::move(Rgn));
+  return Ptr;
+}
 
 Value MemoryAccessor::selectMember(const Operation &Op, Value Ptr) {
   if (!Ptr.Rgn)
     return Ptr;
+  if (Ptr.Num)
+    return selectAmongElements(Op, Ptr);
   const std::array<int64_t, 2> Question{Ptr.Rgn, int64_t(Ptr.Bits)};
   if (Op.Asked != Question) {
     const Pointer Member = Dom.Regions.narrow(Ptr.pointer(), Op.Constant);
-    // If only one element has room for the member, no later access shows the unknown index.
-    if (Dom.Regions[Member.Rgn].exact() && !Dom.Regions[Ptr.Rgn].exact())
-      Obligations.record(Op.Site, Obligation::Cause::UnknownOffset);
     Op.Asked = Question;
     Op.Answer = {Member.Rgn, Member.Displacement};
   }

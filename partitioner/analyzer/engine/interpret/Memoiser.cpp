@@ -21,6 +21,8 @@ constexpr size_t MemosPerSignature = 48;
 constexpr size_t MemosBeforeForgetting = 3;
 /// Each takes a Memo::Byte, so this is about 300 MB.
 constexpr size_t MostBytesRemembered = 6'000'000;
+/// After this much work, a function is tried with ranges in place of expressions.
+constexpr uint64_t WorkBeforeRanges = 100'000;
 
 template <typename T> void append(std::string &Key, const T &Part) {
   Key.append(reinterpret_cast<const char *>(&Part), sizeof Part);
@@ -31,10 +33,8 @@ bool hasKnownOutput(const Memo &M) {
          std::ranges::any_of(M.Result, [](const Value &V) { return V.known(0); });
 }
 
-Cell forgotten(Cell C) {
-  C.State &= uint8_t(~Cell::Known);
-  C.Byte = 0;
-  return C;
+Cell forgotten(const Cell &C) {
+  return C.known() ? Cell{.State = uint8_t(C.State & ~Cell::Known), .Stamp = C.Stamp} : C;
 }
 
 /// Replaces each identity by what `Change` makes of it.
@@ -55,6 +55,10 @@ std::optional<Signature> Memoiser::signatureOf(const Function &Fn, const Invocat
   Signature Sig;
   append(Sig.Key, reinterpret_cast<uintptr_t>(&Fn));
   for (const Value &Argument : Call.Arguments) {
+    if ((Argument.Rgn && symbolic(Argument.Num, Argument.Rgn)) || (Argument.Label & Raw))
+      return std::nullopt;
+    Sig.Symbolic |= isSymbolic(Argument.Num);
+    append(Sig.Key, isSymbolic(Argument.Num) ? 1 : Argument.Num);
     append(Sig.Key, Argument.Labels);
     append(Sig.Key, Argument.KnownBytes);
     if (!onStack(Argument.Rgn)) {
@@ -68,7 +72,7 @@ std::optional<Signature> Memoiser::signatureOf(const Function &Fn, const Invocat
       continue;
     }
     const Region &Rgn = Dom.Regions[Argument.Rgn];
-    if (!Rgn.exact() || Rgn.Nullable)
+    if (!Rgn.exact() || Rgn.Nullable || Argument.Num || Mem[Rgn.Targets[0].Obj].Length)
       return std::nullopt;
     const Target &Tgt = Rgn.Targets[0];
     const auto Offset = int64_t(Argument.Bits);
@@ -83,8 +87,9 @@ std::optional<Signature> Memoiser::signatureOf(const Function &Fn, const Invocat
     append(Sig.Key, Obj.Var->Scalars.size());
     for (const ByteRange Scalar : Obj.Var->Scalars)
       append(Sig.Key, std::array{Scalar.Begin - Offset, Scalar.End - Offset});
-    Sig.Bounds.push_back({Tgt.Low - Offset, Tgt.High - Offset, -Offset, Obj.size() - Offset,
-                          Obj.Unsized, Obj.MayBeSmaller});
+    Sig.Bounds.push_back({Tgt.Low - Offset, Tgt.High - Offset, -Offset, Obj.size() - Offset});
+    Sig.Places.emplace_back(Tgt.Obj, Offset);
+    append(Sig.Key, Obj.Unsized);
   }
   return Sig;
 }
@@ -98,13 +103,17 @@ std::pair<Object *, int64_t> Memoiser::locate(const Memo::Byte &Byte, const Sign
 }
 
 Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
-  if (M.Actions.Imprecise &&
-      !std::ranges::equal(M.Bounds, Sig.Bounds, &ArgumentBounds::reachesSame))
+  if (M.Actions.Imprecise && M.Bounds != Sig.Bounds)
     return Match::No;
+  for (size_t I = 0; I < M.Bounds.size() && Dom.Symbolic; I++)
+    if (!Sig.Bounds[I].covers(M.Bounds[I], M.Touched[I]))
+      return Match::No;
   // Under a branch that the host can forge, a declassification is a finding.
   if ((M.Actions.Effects & Effect::Declassify) && (Path.Control.Label & Forged))
     return Match::No;
   Match Answer = Match::Yes;
+  // Raw bytes must be the same or different as they were, since mixing depends on that.
+  std::unordered_map<Identity, Identity> Counterparts;
   for (const Memo::Byte &Input : M.Inputs) {
     const auto [Obj, Offset] = locate(Input, Sig);
     if (!Obj)
@@ -112,6 +121,10 @@ Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
     const Cell &C = Obj->Cells[Offset];
     // Such an input got an identity when it was stored, so the run does not show what is a copy.
     if (!C.Held.empty() && needsIdentity(Input.Content.Label, Input.Content.Held))
+      return Match::No;
+    if ((C.Label & Raw) &&
+        Counterparts.try_emplace(C.Held.identity(), Input.Content.Held.identity()).first->second !=
+            Input.Content.Held.identity())
       return Match::No;
     if (C.equivalent(Input.Content) || (M.AnyKnownBytes && forgotten(C).equivalent(Input.Content)))
       continue;
@@ -132,12 +145,14 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
                                      const Runner &Run, bool &Returned) {
   const Memory::Scope Scope = Mem.openScope();
   const Activity Outer = std::exchange(Path.Actions, {});
-  const Identity FirstIdentity = Dom.Identities.next();
+  const Identity FirstIdentity = Dom.Identities.next(), FirstPair = Dom.Identities.nextPair();
   const uint64_t StepsAtStart = Budget.Steps, Refusals = Findings.Refusals;
   const size_t FirstDeclassified = Checker.Declassified.size();
+  const NumberId FirstNumber = Dom.Numbers.nextNumber();
+  const uint64_t WorkAtStart = Budget.Work;
   Returned = Run(Fn, Call);
   const Footprint Touched = Mem.closeScope(Scope);
-  Memo M{{}, {}, Call.Result, Path.Actions, Budget.Steps - StepsAtStart, 0, Sig.Bounds};
+  Memo M{{}, {}, Call.Result, Path.Actions, Budget.Steps - StepsAtStart, 0, Sig.Bounds, {}};
   Path.Actions.add(Outer);
   Budget.Work += (Touched.Reads.size() + Touched.Writes.size()) / 2;
   if (!Returned || (M.Actions.Effects & ~(Effect::Random | Effect::Declassify)) ||
@@ -150,24 +165,33 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
     for (size_t I = 0; I < Sig.Anchors.size(); I++)
       if (Sig.Anchors[I].first == Place.Obj)
         Byte = {int(I), 0, Place.Offset - Sig.Anchors[I].second, C, Loaded};
-    Portable &= !(Byte.Obj & Memory::StackBit) && !onStack(C.region());
+    Portable &= !(Byte.Obj & Memory::StackBit) && !onStack(C.region()) && !isGuard(C.number()) &&
+                !(C.region() && symbolic(C.number(), C.region()));
     return Byte;
   };
   // A copy of one of the caller's secrets would have another identity next time.
   std::unordered_map<Identity, Identity> Renumbered;
   auto FromFirst = [&](Identity Id) {
-    Portable &= Id >= FirstIdentity && !IdentityTable::isUnion(Id);
+    Portable &= Id >= (Dom.Identities.pairOf(Id) ? FirstPair : FirstIdentity) &&
+                !IdentityTable::isUnion(Id);
     return Renumbered.try_emplace(Id, IdentityTable::First + Renumbered.size()).first->second;
   };
-  for (const ByteRead &Read : Touched.Reads)
+  bool SymbolicInput = Sig.Symbolic;
+  for (const ByteRead &Read : Touched.Reads) {
+    // A byte that the call named itself is also there as it was before.
+    if (const NumberId Id = Read.Content.number();
+        isExpression(Id) && Id >= FirstNumber && !M.Inputs.empty() && !Read.Content.region())
+      continue;
+    SymbolicInput |= isExpression(Read.Content.number());
     M.Inputs.push_back(Relative(Read.Place, Read.Content, Read.Loaded));
+  }
   for (const BytePlace &Place : Touched.Writes)
     if (const Cell &C = Mem[Place.Obj].Cells[Place.Offset]; C.Stamp >= Scope.Start) {
       M.Outputs.push_back(Relative(Place, C, false));
       renumber(M.Outputs.back().Content, FromFirst);
     }
   for (Value &V : M.Result) {
-    Portable &= !onStack(V.Rgn);
+    Portable &= !onStack(V.Rgn) && !(V.Rgn && symbolic(V.Num, V.Rgn));
     renumber(V, FromFirst);
   }
   M.Identities = Identity(Renumbered.size());
@@ -177,9 +201,33 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   for (size_t I = FirstDeclassified; Portable && I < Checker.Declassified.size(); I++)
     Dom.Identities.collect(Checker.Declassified[I].Id, Shown);
   for (const Identity Id : Shown)
-    Portable &= Id >= FirstIdentity && !Renumbered.contains(Id);
+    Portable &=
+        Id >= (Dom.Identities.pairOf(Id) ? FirstPair : FirstIdentity) && !Renumbered.contains(Id);
   if (!Portable)
     return std::nullopt;
+  std::vector<Cell *> Left;
+  for (Memo::Byte &Output : M.Outputs)
+    Left.push_back(&Output.Content);
+  if (SymbolicInput || std::ranges::any_of(Left, isExpression, &Cell::number) ||
+      std::ranges::any_of(M.Result, isExpression, &Value::Num)) {
+    Fn.SymbolicWork += Budget.Work - WorkAtStart;
+    if (SymbolicInput || !isHot(Fn))
+      return std::nullopt;
+    toRanges(Left);
+    for (size_t I = 0; I < M.Result.size(); I++)
+      if (Value &V = M.Result[I]; isExpression(V.Num))
+        V.Num = Dom.Ranges.intern(Dom.rangeOf(V, 8 * bytesIn(Fn.Result[I].Width)),
+                                  bytesIn(Fn.Result[I].Width));
+  }
+  for (const auto &[Id, Offset] : Sig.Places) {
+    Interval &Hull = M.Touched.emplace_back(Interval{1, 0});
+    const auto Add = [&](BytePlace Place) {
+      if (Place.Obj == Id)
+        Hull = Hull.hull({Place.Offset - Offset, Place.Offset - Offset});
+    };
+    std::ranges::for_each(Touched.Reads, Add, &ByteRead::Place);
+    std::ranges::for_each(Touched.Writes, Add);
+  }
   Checker.Declassified.resize(FirstDeclassified);
   return M;
 }
@@ -189,17 +237,20 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
 std::optional<Memo> Memoiser::generalise(Function &Fn, const Invocation &Call, const Signature &Sig,
                                          const Memo &Similar, const Runner &Run) {
   const Memory::Epoch Epoch = Mem.beginEpoch();
+  const Solver::Aside Back(Dom.Numbers);
   const Memory::Scope Unseen = Mem.openScope();
   for (const Memo::Byte &Input : Similar.Inputs)
     if (const auto [Obj, Offset] = locate(Input, Sig); Obj->Cells[Offset].known())
       Mem.write(*Obj, Offset, forgotten(Obj->Cells[Offset]));
   const Activity Outer = Path.Actions;
   const uint64_t StepsAtStart = Budget.Steps, Attempts = Findings.Attempts;
+  const uint64_t Refusals = Findings.Refusals;
   const bool Muted = std::exchange(Findings.Muted, true);
   Invocation Trial = Call;
   bool Returned = false;
   std::optional<Memo> M = record(Fn, Trial, Sig, Run, Returned);
   Findings.Muted = Muted;
+  Findings.Refusals = Refusals;
   Path.Actions = Outer;
   Budget.Steps = StepsAtStart;
   Mem.discardScope(Unseen);
@@ -217,8 +268,6 @@ std::optional<Memo> Memoiser::generalise(Function &Fn, const Invocation &Call, c
 }
 
 void Memoiser::replay(const Memo &M, const Signature &Sig, Invocation &Call) {
-  if (!std::ranges::equal(Sig.Bounds, M.Bounds, &ArgumentBounds::covers))
-    Obligations.record(Call.Site, Obligation::Cause::SmallerMember);
   TraceId SecretSource = 0, ForgedSource = 0;
   auto Note = [&](Taint T) {
     TraceId &Source = T.Label & Forged ? ForgedSource : SecretSource;
@@ -249,6 +298,7 @@ void Memoiser::replay(const Memo &M, const Signature &Sig, Invocation &Call) {
     Cell C = Output.Content;
     Retrace(C.Label, C.Trace);
     renumber(C, Afresh);
+    Obj->HoldsPointers |= C.region() != 0;
     Mem.write(*Obj, Offset, C);
   }
   Call.Result = M.Result;
@@ -263,10 +313,87 @@ void Memoiser::replay(const Memo &M, const Signature &Sig, Invocation &Call) {
   Budget.Work += (M.Inputs.size() + M.Outputs.size()) / 2;
 }
 
+bool Memoiser::isHot(const Function &Fn) const {
+  return Enabled && !Dom.Thorough && !Fn.NeedsSymbols && Fn.SymbolicWork > WorkBeforeRanges;
+}
+
+/// Replaces the expressions of integers by their ranges.
+void Memoiser::toRanges(std::span<Cell *const> Cells) {
+  for (size_t At = 0, Size = 0; At < Cells.size(); At += Size) {
+    const Cell First = *Cells[At];
+    std::array<Cell, 8> Run{First};
+    for (Size = 1; At + Size < Cells.size() && First.position() + Size < 8 &&
+                   Cells[At + Size]->Part == First.Part + Size && First.Part;
+         Size++)
+      Run[Size] = *Cells[At + Size];
+    if (!isExpression(First.number()) || First.region())
+      continue;
+    const Value V = valueOf({Run.data(), Size});
+    const NumberId Id = V.Num ? Dom.Ranges.intern(Dom.rangeOf(V, 8 * Size), Size) : 0;
+    for (unsigned I = 0; I < Size; I++)
+      Cells[At + I]->setNumber(Id, I);
+  }
+}
+
+/// Tries a call that knows only the ranges of its integers, so that it can be remembered. Nothing
+/// if that is not precise enough, and then the try has left no mark.
+std::optional<bool> Memoiser::byRanges(Function &Fn, Invocation &Call, const Runner &Run) {
+  const std::optional<Signature> Sig = signatureOf(Fn, Call);
+  if (!Sig || !Call.Shape)
+    return std::nullopt;
+  Invocation Trial = Call;
+  auto Argument = Trial.Arguments.begin();
+  for (const SlotList &Slots : Call.Shape->Arguments)
+    for (const Slot &S : Slots)
+      if (Value &V = *Argument++; isExpression(V.Num))
+        V.Num = Dom.Ranges.intern(Dom.rangeOf(V, 8 * bytesIn(S.Width)), bytesIn(S.Width));
+  // Forgetting what a cell holds does not change it, so these are no writes.
+  std::vector<std::pair<BytePlace, Cell>> Saved;
+  std::vector<Cell *> Named;
+  for (size_t I = 0; I < Sig->Places.size(); I++) {
+    const auto [Id, Base] = Sig->Places[I];
+    const ArgumentBounds &Bounds = Sig->Bounds[I];
+    Named.clear();
+    for (int64_t At = Base + std::max<int64_t>(Bounds.MemberBegin, Bounds.ObjectBegin);
+         At < Base + std::min(Bounds.MemberEnd, Bounds.ObjectEnd); At++)
+      if (Cell &C = Mem[Id].Cells[At]; isExpression(C.number())) {
+        Saved.push_back({{Id, uint32_t(At)}, C});
+        Named.push_back(&C);
+      }
+    toRanges(Named);
+  }
+
+  const PathFacts Facts = Dom.Numbers.Now;
+  const uint64_t Attempts = Findings.Attempts, Refusals = Findings.Refusals;
+  const size_t Found = Findings.All.size(), Waived = Findings.Unproved.size();
+  const Memory::Epoch Epoch = Mem.beginEpoch();
+  const bool Returned = remembering(Fn, Trial, Run);
+  const Delta Diff = Mem.changes(Epoch);
+  Mem.endEpoch(Epoch);
+  for (auto Each = Saved.rbegin(); Each != Saved.rend(); ++Each)
+    Mem[Each->first.Obj].Cells[Each->first.Offset].Part = Each->second.Part;
+  if (Findings.Attempts != Attempts || Findings.Unproved.size() != Waived) {
+    Findings.retract(Found, RuleId::SecretLeak);
+    Findings.Attempts = Attempts;
+    Findings.Refusals = Refusals;
+    Dom.Numbers.Now = Facts;
+    Fn.NeedsSymbols = true;
+    return std::nullopt;
+  }
+  Mem.reapply(Diff);
+  Call.Result = Trial.Result;
+  return Returned;
+}
+
 bool Memoiser::runOrReplay(Function &Fn, Invocation &Call, const Runner &Run) {
+  const std::optional<bool> Returned = isHot(Fn) ? byRanges(Fn, Call, Run) : std::nullopt;
+  return Returned ? *Returned : remembering(Fn, Call, Run);
+}
+
+bool Memoiser::remembering(Function &Fn, Invocation &Call, const Runner &Run) {
   const bool Cheap = Fn.Cost && *Fn.Cost < StepsWorthRemembering;
   const bool Hopeless = Fn.Misses > MissesBeforeJudging + MissesPerHit * Fn.Hits &&
-                        Fn.Cost.value_or(0) < StepsAlwaysRemembered;
+                        Fn.Cost.value_or(0) < StepsAlwaysRemembered && !isHot(Fn);
   const std::optional<Signature> Sig =
       Cheap || Hopeless || !Enabled ? std::nullopt : signatureOf(Fn, Call);
   if (!Sig)

@@ -10,18 +10,11 @@ namespace engine {
 /// How far a pointer argument can move, in bytes from where it points.
 struct ArgumentBounds {
   int64_t MemberBegin, MemberEnd, ObjectBegin, ObjectEnd;
-  bool Unsized, MayBeSmaller;
-
-  /// Equal in all that decides which bytes an unknown index or length reaches.
-  bool reachesSame(const ArgumentBounds &Other) const {
-    return MemberBegin == Other.MemberBegin && MemberEnd == Other.MemberEnd &&
-           ObjectBegin == Other.ObjectBegin && ObjectEnd == Other.ObjectEnd &&
-           Unsized == Other.Unsized;
-  }
-  /// Whether an access that is proved within `Other` is proved within these.
-  bool covers(const ArgumentBounds &Other) const {
-    return MemberBegin <= Other.MemberBegin && MemberEnd >= Other.MemberEnd &&
-           (Other.MayBeSmaller || Other.Unsized || !(MayBeSmaller || Unsized));
+  bool operator==(const ArgumentBounds &) const = default;
+  /// Whether the accesses that were proved within `Other`, and lay in `Touched`, are within these.
+  bool covers(const ArgumentBounds &Other, Interval Touched) const {
+    const Interval Used = Touched.meet({Other.MemberBegin, Other.MemberEnd - 1});
+    return Used.empty() || Interval{MemberBegin, MemberEnd - 1}.covers(Used);
   }
 };
 
@@ -37,6 +30,7 @@ struct ArgumentBounds {
 ///   stack. So it applies at any depth.
 /// - Each identity in its outputs and its result is one that it made. What it declassified is its
 ///   own too, and is in no output.
+/// - Nothing that it read or left has a symbol, so it does not depend on the facts of the path.
 /// - If it was imprecise, what it reached depends on its arguments' bounds, which must then match.
 struct Memo {
   struct Byte {
@@ -54,7 +48,8 @@ struct Memo {
   uint64_t Steps = 0;
   Identity Identities = 0; // how many new ones it makes; they are numbered from the first
   std::vector<ArgumentBounds> Bounds;
-  bool AnyKnownBytes = false; // it ran with known inputs forgotten, so it covers all of them
+  std::vector<Interval> Touched; // of the object of each such argument, from where it points
+  bool AnyKnownBytes = false;    // it ran with known inputs forgotten, so it covers all of them
 };
 
 /// The arguments of a call, with pointers into the stack made relative.
@@ -62,6 +57,8 @@ struct Signature {
   std::string Key;
   std::vector<std::pair<ObjectId, int64_t>> Anchors;
   std::vector<ArgumentBounds> Bounds;
+  bool Symbolic = false;                            // an argument has an expression
+  std::vector<std::pair<ObjectId, int64_t>> Places; // one for each of those
 };
 
 class Memoiser {
@@ -70,9 +67,9 @@ public:
   using Runner = std::function<bool(Function &, Invocation &)>;
 
   Memoiser(bool Enabled, Memory &Mem, Domain &Dom, TraceTable &Traces, FindingList &Findings,
-           ObligationTable &Obligations, Rules &Checker, WorkBudget &Budget, PathState &Path)
-      : Enabled(Enabled), Mem(Mem), Dom(Dom), Traces(Traces), Findings(Findings),
-        Obligations(Obligations), Checker(Checker), Budget(Budget), Path(Path) {}
+           Rules &Checker, WorkBudget &Budget, PathState &Path)
+      : Enabled(Enabled), Mem(Mem), Dom(Dom), Traces(Traces), Findings(Findings), Checker(Checker),
+        Budget(Budget), Path(Path) {}
 
   /// Has the effect of `Run`, which it calls unless a memo applies.
   bool runOrReplay(Function &Fn, Invocation &Call, const Runner &Run);
@@ -89,6 +86,10 @@ private:
   };
   enum class Match : uint8_t { No, ButForKnownBytes, Yes };
 
+  bool remembering(Function &Fn, Invocation &Call, const Runner &Run);
+  std::optional<bool> byRanges(Function &Fn, Invocation &Call, const Runner &Run);
+  bool isHot(const Function &Fn) const;
+  void toRanges(std::span<Cell *const> Cells);
   std::optional<Signature> signatureOf(const Function &Fn, const Invocation &Call);
   Match match(const Memo &M, const Signature &Sig);
   std::optional<Memo> record(Function &Fn, Invocation &Call, const Signature &Sig,
@@ -97,6 +98,9 @@ private:
                                  const Memo &Similar, const Runner &Run);
   void replay(const Memo &M, const Signature &Sig, Invocation &Call);
   std::pair<Object *, int64_t> locate(const Memo::Byte &Byte, const Signature &Sig);
+  bool symbolic(NumberId Num, RegionId Rgn) const {
+    return isSymbolic(Num) || (Rgn && Dom.Regions[Rgn].symbolic());
+  }
   bool onStack(RegionId Rgn) const { return Rgn && pointsIntoStack(Dom.Regions[Rgn]); }
 
   bool Enabled;
@@ -104,7 +108,6 @@ private:
   Domain &Dom;
   TraceTable &Traces;
   FindingList &Findings;
-  ObligationTable &Obligations;
   Rules &Checker;
   WorkBudget &Budget;
   PathState &Path;

@@ -10,147 +10,157 @@ namespace {
 constexpr int64_t LargestOrderedCopy = 64;
 
 /// Whether the places that a pointer may have are few enough to try one by one.
-bool orderly(const Region &Rgn, const Extent &Length) {
-  return Length.Exact && std::ranges::all_of(Rgn.Targets, [&](const Target &Tgt) {
-           return !Tgt.Step || Tgt.Step >= Length.Most || Length.Most <= LargestOrderedCopy;
+bool orderly(const Reaches &Places, const Extent &Length) {
+  return Length.exact() && std::ranges::all_of(Places.All, [&](const Reach &Each) {
+           return !Each.Indexed || Each.Step >= Length.Most || Length.Most <= LargestOrderedCopy;
          });
+}
+
+/// A range counts only for a whole scalar, so a copy drops those of which it takes a part.
+void dropSplitRanges(std::span<Cell> Cells) {
+  for (size_t I = 0; I < Cells.size(); I++)
+    if (Cell &C = Cells[I];
+        isRange(C.number()) && !C.region() &&
+        (C.position() > I || I - C.position() + sizeOfRange(C.number()) > Cells.size()))
+      C.Part = 0;
 }
 
 } // namespace
 
-Extent MemoryAccessor::extentOf(const Value &Count, uint64_t Scale, SiteId Site) {
-  auto Bytes = [&](uint64_t Elements) {
-    return Extent::of(std::min<uint64_t>(Elements, Target::Unbounded) * Scale);
-  };
-  if (Count.known())
-    return Bytes(Count.Bits);
-  Sites[Site].HostIndex |= (Count.Label & (Chosen | Forged)) != 0;
-  return {Bytes(Dom.upperBound(Count).value_or(Target::Unbounded)).Most, false,
-          Checker.checkBranch(Count.taint(), Site, "length that depends on a secret")};
+Cell MemoryAccessor::loadWithin(Object &Obj, int64_t Offset, const Extent &Length, int64_t Index) {
+  if (!isGuard(Obj.Cells[Offset].number()))
+    return loadByte(Obj, Offset);
+  const Solver::Aside Back(Dom.Numbers);
+  return Dom.Numbers.assume(Length.Count, {Index + 1, Infinite}) ? loadByte(Obj, Offset)
+                                                                 : Cell::of(0);
 }
 
-/// Each is clipped to its array, so where that shortens it the obligation is open.
-std::optional<std::vector<ByteSpan>> MemoryAccessor::spansOf(const Value &Ptr, const Extent &Length,
-                                                             SiteId Site) {
-  std::vector<ByteSpan> Spans;
-  if (Length.Most == 0)
-    return Spans;
-  if (!checkAccess({Ptr, 0, Length, true}, Site))
-    return std::nullopt;
-  // A null pointer has passed only if the length may be zero.
-  if (!Ptr.Rgn)
-    return Spans;
-  const Region Rgn = Dom.Regions.resolve(Ptr.pointer());
-  Path.Actions.Imprecise |= !Length.Exact;
-  for (Target Tgt : Rgn.Targets) {
-    Object &Obj = Mem[Tgt.Obj];
-    if (!Length.Exact)
-      Tgt = amongArrays(Tgt);
-    const bool InArray = Tgt.Step || (Tgt.Low <= Tgt.Offset && Tgt.Offset <= Tgt.High);
-    const int64_t High = InArray ? std::min(Tgt.High, Obj.size()) : Obj.size();
-    ByteSpan Span{&Obj, Tgt.Offset, Tgt.Offset + Length.Most, !Tgt.Step};
-    if (Tgt.Step)
-      Span = {&Obj, Tgt.first(), High, false};
-    else if (!Length.Exact)
-      Span.End = std::max(Span.Begin, std::min(Span.End, High));
-    if (Span.Begin >= 0 && Span.Begin <= Span.End && Span.End <= Obj.size()) {
-      Budget.spend((Span.End - Span.Begin) / 2);
-      Spans.push_back(Span);
-    }
-  }
-  return Spans;
+/// `Index` is the byte's own in the access, or negative if that is not known.
+void MemoryAccessor::storeWithin(Object &Obj, int64_t Offset, Cell C, const Extent &Length,
+                                 int64_t Index, Taint Choice, SiteId Site) {
+  if (Index >= 0 && Index < Length.Least)
+    return storeByte(Obj, Offset, C, Site);
+  if (shielded(Obj, Offset))
+    return;
+  const Cell &Old = Mem.read(Obj, Offset, false);
+  dropSplitRanges({&C, 1});
+  storeByte(Obj, Offset,
+            Dom.Thorough && Index >= 0 && !Length.Count.Lost
+                ? Dom.choose(Dom.Numbers.notNegative(Length.Count - (Index + 1)), C, Old, Choice)
+                : Dom.join(C, Old, Choice),
+            Site);
 }
 
 std::optional<Cell> MemoryAccessor::summarise(const Value &Ptr, const Extent &Length, SiteId Site) {
-  const auto Spans = spansOf(Ptr, Length, Site);
-  if (!Spans)
+  const std::optional<Reaches> Places = locate(Ptr, 0, Length, Site);
+  if (!Places)
     return std::nullopt;
   Taint Choice = Length.Influence;
-  if (Ptr.Rgn && !Dom.Regions[Ptr.Rgn].exact())
+  if (!Places->All.empty() && !Places->exact())
     Choice.add(Checker.checkAddress(Ptr, Site));
   Cell Any;
-  for (const ByteSpan &Span : *Spans)
-    for (int64_t I = Span.Begin; I < Span.End; I++)
-      Any = Dom.join(Any, viewed(loadByte(*Span.Obj, I), Ptr));
+  for (const Reach &Each : Places->All) {
+    Budget.spend((Each.End - Each.First) / 2);
+    for (int64_t I = Each.First; I < Each.End; I++) {
+      Cell C = viewed(loadWithin(*Each.Obj, I, Length, I - Each.Last), Ptr);
+      C.Part = C.region() ? C.Part : 0;
+      Any = Dom.join(Any, C);
+    }
+  }
   if (!Any.history())
     return Cell::of(0);
   Sites[Site].Seen |= Any.Label;
   Sites[Site].Ran = true;
+  Any.State &= uint8_t(~Cell::Hints);
   return Dom.join(Any, Any, Choice);
 }
 
 /// With a secret byte that has no identity, each byte of the range becomes a secret of its own.
 bool MemoryAccessor::fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site) {
-  const auto Spans = spansOf(Ptr, Length, Site);
-  if (!Spans)
+  const std::optional<Reaches> Places = locate(Ptr, 0, Length, Site);
+  if (!Places)
     return false;
-  const bool Exact = Dom.Regions[Ptr.Rgn].exact();
-  for (const ByteSpan &Span : *Spans) {
-    Object &Obj = *Span.Obj;
+  Sites[Site].Seen |= C.Label;
+  Sites[Site].Ran = true;
+  if (C.known() && !Places->exact() && orderly(*Places, Length))
+    return storeAt(Ptr, *Places, std::vector(Places->All.empty() ? 0 : Length.Most, C), Site,
+                   TraceTable::Kind::Store);
+  for (const Reach &Place : Places->All) {
+    Object &Obj = *Place.Obj;
     if (Obj.Constant)
       return Checker.refuse(Site, "write to a constant", "remove `const` from the object");
+    Budget.spend((Place.End - Place.First) / 2);
+    const bool Exact = Places->exact() && !Obj.Summary;
     Taint Choice = Length.Influence;
-    if (!Exact || Obj.Summary)
+    if (!Exact)
       Choice.add(Checker.checkAddress(Ptr, Site));
     Choice = stored(Cell::unknown(Choice), {}, Obj, Site, TraceTable::Kind::Store).taint();
     Cell Each = stored(C, Ptr, Obj, Site, TraceTable::Kind::Store);
+    Each.Part = Each.region() ? Each.Part : 0;
     const bool Distinct = needsIdentity(Each.Label, Each.Held);
-    for (int64_t I = Span.Begin; I < Span.End; I++) {
+    const Identity Source = Each.Held.identity();
+    for (int64_t I = Place.First; I < Place.End; I++) {
       if (Distinct)
         Each.Held = Payload::ofIdentity(Dom.Identities.fresh());
-      if (Exact && Length.Exact && !Obj.Summary)
-        storeByte(Obj, I, Each, Site);
-      else
-        updateWeakly(Obj, I, Each, Choice, Site, !Span.ExactStart || !Length.Exact);
+      else if ((Each.Label & Raw) && IdentityTable::isUnion(Source))
+        Each.Held = Payload::ofIdentity(Dom.Identities.apart(Source));
+      storeWithin(Obj, I, Each, Length, Exact ? I - Place.First : -1, Choice, Site);
     }
   }
-  Sites[Site].Seen |= C.Label;
-  Sites[Site].Ran = true;
   return true;
 }
 
 bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Length, SiteId Site) {
-  const auto Sources = spansOf(From, Length, Site), Targets = spansOf(To, Length, Site);
+  const std::optional<Reaches> Sources = locate(From, 0, Length, Site),
+                               Targets = locate(To, 0, Length, Site);
   if (!Sources || !Targets)
     return false;
-  if (Sources->empty() || Targets->empty())
+  if (Sources->All.empty() || Targets->All.empty())
     return true;
-  const Region &Source = Dom.Regions[From.Rgn], &Tgt = Dom.Regions[To.Rgn];
-  const ByteSpan &In = Sources->front(), &Out = Targets->front();
-  const int64_t Available = In.End - In.Begin, Room = Out.End - Out.Begin;
-  const int64_t Size = Length.Exact ? Length.Most : std::min(Available, Room);
+  const Reach &In = Sources->All[0], &Out = Targets->All[0];
+  const int64_t Available = In.End - In.First, Room = Out.End - Out.First;
+  const int64_t Size = Length.exact() ? Length.Most : std::min(Available, Room);
   // An array of unknown size may be longer than its model, and so cannot bound the copy.
   const bool Bounded = Length.Most == Size || !((In.Obj->Unsized && Available < Room) ||
                                                 (Out.Obj->Unsized && Room < Available));
-  if (Length.Exact ? !orderly(Source, Length) || !orderly(Tgt, Length)
-                   : !Source.exact() || !Tgt.exact() || !Bounded) {
+  if (Length.exact() ? !orderly(*Sources, Length) || !orderly(*Targets, Length)
+                     : !Sources->exact() || !Targets->exact() || !Bounded) {
     const std::optional<Cell> Any = summarise(From, Length, Site);
     return Any && fill(To, Length, *Any, Site);
   }
 
+  Budget.spend(Size);
   std::vector<Cell> Cells(Size);
-  if (!load(From, 0, Size, Cells.data(), Site))
+  if (Length.exact() && !load(From, 0, Size, Cells.data(), Site))
     return false;
+  for (int64_t I = 0; I < Size && !Length.exact(); I++) {
+    Cells[I] = viewed(loadWithin(*In.Obj, In.First + I, Length, I), From);
+    if (In.Obj->Summary)
+      Cells[I] = Dom.join(Cells[I], Cells[I], Checker.checkAddress(From, Site));
+  }
+  dropSplitRanges(std::span(Cells).first(std::min(Size, Length.Least)));
   int64_t Secrets = 0;
   for (const Cell &C : Cells) {
     Secrets += (C.Label & Secret) != 0;
     Sites[Site].Seen |= C.Label;
   }
   Sites[Site].Ran = true;
-  const bool WholeArray =
-      Source.exact() && In.Begin == Source.Targets[0].Low && In.End == Source.Targets[0].High;
+  const Target &Source = Dom.Regions[From.Rgn].Targets[0];
+  const bool WholeArray = Sources->exact() && In.First == Source.Low && In.End == Source.High;
   // Which step a finding points at depends on this, and no verdict does.
   const auto K = WholeArray && Secrets && 2 * Secrets < Size ? TraceTable::Kind::CopyOfMixedArray
                                                              : TraceTable::Kind::Store;
-  if (Length.Exact)
-    return store(To, 0, Size, Cells.data(), Site, K);
+  if (Length.exact())
+    return storeAt(To, *Targets, Cells, Site, K);
   if (Out.Obj->Constant)
     return Checker.refuse(Site, "write to a constant", "remove `const` from the object");
-  const Taint Choice =
-      stored(Cell::unknown(Length.Influence), {}, *Out.Obj, Site, TraceTable::Kind::Store).taint();
+  Taint Choice = Length.Influence;
+  if (Out.Obj->Summary)
+    Choice.add(Checker.checkAddress(To, Site));
+  Choice = stored(Cell::unknown(Choice), {}, *Out.Obj, Site, TraceTable::Kind::Store).taint();
   for (int64_t I = 0; I < Size; I++)
-    updateWeakly(*Out.Obj, Out.Begin + I, stored(Cells[I], To, *Out.Obj, Site, K), Choice, Site,
-                 true);
+    storeWithin(*Out.Obj, Out.First + I, stored(Cells[I], To, *Out.Obj, Site, K), Length,
+                Out.Obj->Summary ? -1 : I, Choice, Site);
   return true;
 }
 

@@ -2,21 +2,99 @@
 
 namespace engine {
 
+namespace {
+
+/// A range that still grows after so many rounds is given up, so that the search ends.
+constexpr unsigned RoundsThatStretch = 4, RoundsThatGrow = 10;
+
+} // namespace
+
+/// A range grows to the nearest constant with which this call has compared such a value.
+Progression StateTable::widened(const Progression &Old, const Value &New, unsigned Width,
+                                unsigned Growth) {
+  Solver &Numbers = Dom.Numbers;
+  const Progression Seen = Old.hull(Dom.rangeOf(New, Width));
+  if (Seen == Old || !Growth || !Old.Step)
+    return Seen;
+  const auto IsOld = [&](SymbolId Each) {
+    const Solver::Symbol &S = Numbers.symbol(Each);
+    return !S.Join && S.Range.High - S.Range.Low == (Old.Bounds.High - Old.Bounds.Low) / Old.Step;
+  };
+  const Linear Now = Numbers[New.Num];
+  const bool Counts =
+      std::ranges::any_of(Now.terms(), IsOld, &Term::Symbol) &&
+      std::ranges::none_of(Now.terms(), [&](Term T) { return Numbers.symbol(T.Symbol).Rules; });
+  Interval Wide = Interval::ofType(Width, Seen.Bounds.Low < 0);
+  if (Growth < RoundsThatStretch && !Counts)
+    return Seen;
+  const Int Base = Old.Step == 1 ? 0 : Old.Bounds.Low;
+  for (const auto &[Difference, Equality] :
+       Numbers.comparedSince(0, [&](SymbolId Each) { return !Numbers.symbol(Each).Join; })) {
+    const auto Own = std::ranges::find_if(Difference.terms(), IsOld, &Term::Symbol);
+    if (Own == Difference.terms().end() || Growth >= RoundsThatGrow)
+      continue;
+    for (const Int Near : {-1, 0, 1}) {
+      const Int Stop = Base + (Near - Difference.Constant / Own->Factor) * Old.Step;
+      Wide.High = Stop >= Seen.Bounds.High ? std::min(Wide.High, Stop) : Wide.High;
+      Wide.Low = Stop <= Seen.Bounds.Low ? std::max(Wide.Low, Stop) : Wide.Low;
+    }
+  }
+  const bool Falls = Seen.Bounds.Low<Old.Bounds.Low, Rises = Seen.Bounds.High> Old.Bounds.High;
+  // A counter that nothing stops wraps, so it will have every value.
+  if (Rises && Wide.High == Interval::ofType(Width, Seen.Bounds.Low < 0).High)
+    return {Interval::ofType(Width, false)};
+  return {{Falls ? Wide.Low : Seen.Bounds.Low, Rises ? Wide.High : Seen.Bounds.High},
+          Falls ? 1 : Seen.Step};
+}
+
 void StateTable::keep(KeptState &State, const std::vector<Cell> &Cells, const std::string &Name,
                       SiteId Site) {
   bool Changed = !State.Exists || Cells.size() > State.Cells.size();
   State.Exists = true;
   State.Cells.resize(std::max(Cells.size(), State.Cells.size()));
-  for (size_t I = 0; I < Cells.size(); I++) {
-    Cell C = Cells[I];
+  std::vector<Cell> New = Cells;
+  for (Cell &C : New) {
+    C = Dom.resolve(C);
+    C.dropGuard();
     Checker.checkKept(C, Name, Site);
     if (!C.region())
       C.Held = {};
+    C.Byte = C.known() ? C.Byte : 0;
     C.Label = without(C.Label, Plain | PerCall | AnyHandle);
-    C = Dom.widen(State.Cells[I], C);
-    C.Stamp = C.ExposedIn = 0;
-    Changed |= !C.equivalent(State.Cells[I]);
-    State.Cells[I] = C;
+  }
+  for (size_t At = 0, Size = 0; At < New.size(); At += Size) {
+    Size = scalarSize(Scalar(New).subspan(At), Scalar(State.Cells).subspan(At));
+    const Scalar Given = Scalar(New).subspan(At, Size);
+    const std::span<Cell> Kept = std::span(State.Cells).subspan(At, Size);
+    const bool First = !Kept[0].history();
+    const Scalar Old = First ? Given : Kept;
+    std::array<Cell, 8> Room;
+    const std::span<Cell> Out = std::span(Room).first(Size);
+    for (size_t I = 0; I < Size; I++)
+      Out[I] = Dom.widen(Kept[I], Given[I]);
+    const Value Before = valueOf(Old), After = valueOf(Given);
+    const auto Rounds = State.Growth.find(At);
+    const unsigned Growth = Rounds == State.Growth.end() ? 0 : Rounds->second;
+    if (Out[0].region()) {
+      Dom.forgetSymbols(Old, Given, Out, Growth < RoundsThatStretch);
+    } else {
+      const bool Ranged = Dom.Symbolic && !valueOf(Out).known() && !Before.Rgn && !After.Rgn &&
+                          ((Out[0].State & Cell::Tracked) || Before.Num || After.Num);
+      const unsigned Width = 8 * Size;
+      const NumberId Id =
+          Ranged
+              ? Dom.Ranges.intern(widened(Dom.rangeOf(Before, Width), After, Width, Growth), Size)
+              : 0;
+      for (unsigned I = 0; I < Size; I++)
+        Out[I].setNumber(Growth <= RoundsThatGrow || Id == Before.Num ? Id : 0, I);
+    }
+    if (!First && Out[0].Part != Kept[0].Part)
+      State.Growth[At]++;
+    for (size_t I = 0; I < Size; I++) {
+      Out[I].Stamp = Out[I].ExposedIn = 0;
+      Changed |= !Out[I].equivalent(Kept[I]);
+      Kept[I] = Out[I];
+    }
   }
   State.Version += Changed;
 }
@@ -25,7 +103,18 @@ Cell StateTable::recall(const Cell &C, LabelSet Stage) {
   Cell Recalled = C;
   if (!C.known())
     Recalled.Label |= Stage | (C.Label & Secret ? Plain : 0);
+  if ((C.Label & Raw) && !C.region())
+    Recalled.Held = Payload::ofIdentity(Dom.Identities.fresh());
   return Recalled;
+}
+
+Cell StateTable::loaded(Cell C) {
+  if (C.region())
+    return C;
+  C.State &= uint8_t(~Cell::Known);
+  C.Byte = 0;
+  C.Part = 0;
+  return C;
 }
 
 } // namespace engine

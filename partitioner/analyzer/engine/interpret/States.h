@@ -9,8 +9,9 @@ namespace engine {
 struct KeptState {
   std::vector<Cell> Cells;
   bool Exists = false;
-  bool Changes = false; // some entry writes it, or it is loaded from storage
-  unsigned Version = 0; // rises whenever it grows
+  bool Changes = false;                   // some entry writes it, or it is loaded from storage
+  std::map<size_t, unsigned> Growth = {}; // how often the range of each scalar has grown
+  unsigned Version = 0;                   // rises whenever it grows
 };
 
 class StateTable {
@@ -22,7 +23,9 @@ public:
   /// Notes that the running entry depends on a state, and so must run again if that grows.
   void consult(const KeptState &State) { Consulted.emplace(&State, State.Version); }
   /// A byte of a state as a later call finds it.
-  static Cell recall(const Cell &C, LabelSet Stage);
+  Cell recall(const Cell &C, LabelSet Stage);
+  /// A byte as it comes from storage, where another version may have put any value.
+  static Cell loaded(Cell C);
 
   std::map<std::string, KeptState> Kinds;
   /// With the allocations that outlive a call.
@@ -32,6 +35,8 @@ public:
   bool EndsEarly = false;
 
 private:
+  Progression widened(const Progression &Old, const Value &New, unsigned Width, unsigned Growth);
+
   Domain &Dom;
   Rules &Checker;
 };

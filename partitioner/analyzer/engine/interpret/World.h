@@ -9,18 +9,18 @@ struct World {
   explicit World(const Request &Req) : Req(Req) {}
 
   const Request &Req;
+  /// By entry: the variables of its parameters' objects, which traces go on naming.
+  std::map<std::string, std::deque<Variable>> Parameters;
   Memory Mem;
   Domain Dom;
   Program Prog{Req, Mem, Dom};
   TraceTable Traces;
-  ObligationTable Obligations;
   FindingList Findings{Prog.Sites, Req.Mode};
   PathState Path;
   Rules Checker{Findings, Traces, Prog.Sites, Dom, Path};
-  WorkBudget Budget{Req, Mem, Dom.Identities, Path};
-  MemoryAccessor Accessor{Req.Mode,    Mem,     Dom,    Traces, Prog.Sites,
-                          Obligations, Checker, Budget, Path};
-  Memoiser Memos{Req.Memoise, Mem, Dom, Traces, Findings, Obligations, Checker, Budget, Path};
+  WorkBudget Budget{Req, Mem, Dom, Path};
+  MemoryAccessor Accessor{Req.Mode, Mem, Dom, Traces, Prog.Sites, Checker, Budget, Path};
+  Memoiser Memos{Req.Memoise, Mem, Dom, Traces, Findings, Checker, Budget, Path};
   HeapModel Heap{Mem, Dom, Memos};
   StateTable States{Dom, Checker};
   Library Lib{Req, Prog, Mem, Dom, Traces, Accessor, Heap, States, Checker, Path};

@@ -23,7 +23,8 @@ struct SiteInfo {
   bool Waived = false; // by SPLIT_TIMING_OK
   LabelSet Seen = 0;
   bool Ran = false;
-  bool HostIndex = false; // the report lists it as an access that is assumed to be in bounds
+  bool BoundsWaived = false; // by SPLIT_BOUNDS_OK
+  bool Accessed = false;     // through a pointer or an index
 };
 
 /// One scalar of a value, and where it lies when that value is in memory.
@@ -46,6 +47,7 @@ struct CodeBlock {
   std::vector<Operation> Ops;
   Terminator End = Terminator::Unreachable;
   Register Condition = 0;
+  unsigned ConditionWidth = 1;
   std::vector<std::pair<uint64_t, BlockId>> Cases;
   BlockId Otherwise = NoBlock;
   SiteId Site = 0;
@@ -72,6 +74,7 @@ struct LocalVariable {
   Variable Var;
   Register Addr = 0;
   bool FixedSize = true;
+  BlockId DeclaredIn = 0;
   ObjectId LastObject = 0; // that `Addr` points to
 };
 
@@ -102,6 +105,8 @@ struct Function {
   bool Running = false;
   std::optional<uint64_t> Cost; // steps of its last run
   uint64_t Hits = 0, Misses = 0;
+  uint64_t SymbolicWork = 0; // in calls that only their symbols kept from being remembered
+  bool NeedsSymbols = false;
   std::set<Function *> Callees;
 
   bool inLoop(BlockId Block, BlockId Header) const {

@@ -79,6 +79,8 @@ SiteId Program::Ir::site(const std::string &File, unsigned Line, unsigned Column
                          const llvm::DISubprogram *Fn) {
   const SiteId Id = Prog.siteAt({File, Line, Column}, Fn ? Fn->getName().str() : "");
   Prog.Sites[Id].Waived = Fn && declares(Req.Waivers, Fn->getName(), Fn->getFile(), Fn->getLine());
+  Prog.Sites[Id].BoundsWaived =
+      Fn && declares(Req.BoundsWaivers, Fn->getName(), Fn->getFile(), Fn->getLine());
   return Id;
 }
 

@@ -33,6 +33,13 @@ SlotList Lowering::call(llvm::CallBase &Call) {
     return intrinsic(*Builtin);
   if (Call.getCalledOperand()->getName() == KeepInMemory)
     return {};
+  if (Call.getCalledOperand()->getName() == HasReturned) {
+    if (const auto *Fixed = dyn_cast<llvm::Constant>(Call.getArgOperand(0));
+        !Fixed || !Fixed->isOneValue())
+      require(scalar(Call.getArgOperand(0)),
+              "this may be reached without a `return` that gives a value");
+    return {};
+  }
   return plainCall(Call, scalar(Call.getCalledOperand()));
 }
 
@@ -138,6 +145,15 @@ SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
     const llvm::StringRef Operation = Name.split('.').first;
     if (std::optional<SlotList> Slots = neonTransfer(Call, Operation))
       return *Slots;
+    if (Operation == "uaddv") {
+      const SlotList Lanes = operand(Call.getArgOperand(0));
+      Register Sum = Lanes[0].Reg;
+      for (const Slot &Lane : llvm::drop_begin(Lanes))
+        Sum = emit(Opcode::Add, Lane.Width, Sum, Lane.Reg);
+      return eachLane(Type, [&](size_t, unsigned Width) {
+        return emit(Opcode::Resize, Width, Sum, 0, Lanes[0].Width);
+      });
+    }
     if (Operation.starts_with("tbl") || Operation.starts_with("tbx"))
       return neonLookup(Call, Operation.starts_with("tbx"));
     LaneWise = neonLaneWise(Operation) && !Name.contains(".lane");
@@ -150,7 +166,7 @@ SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
     refuse("the builtin `" + Call.getCalledFunction()->getName().str() + "`");
     return mix(Type, {}, false);
   }
-  return mix(Type, operands(Call.args()), LaneWise);
+  return mix(Type, operands(Call.args()), LaneWise, mixerFor(Call));
 }
 
 /// These are spelt out so that known values stay known and moved bytes stay recognisable.

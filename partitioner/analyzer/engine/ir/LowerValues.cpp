@@ -1,4 +1,5 @@
 #include "ir/Lowering.h"
+#include "ir/Relevance.h"
 
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 
@@ -11,6 +12,13 @@ using llvm::isa;
 namespace {
 
 bool wide(llvm::Type *Type) { return Type->getScalarSizeInBits() > 64; }
+
+/// An array of one element or none, or a struct that ends in one.
+bool mayBeFlexible(llvm::Type *Type) {
+  if (Type->isStructTy() && Type->getStructNumElements())
+    Type = Type->getStructElementType(Type->getStructNumElements() - 1);
+  return Type->isArrayTy() && Type->getArrayNumElements() <= 1;
+}
 
 bool aboutToSetBitField(const llvm::LoadInst &Load) {
   return Load.hasOneUse() && Load.user_back()->getName().starts_with("bf.clear");
@@ -54,6 +62,8 @@ std::vector<SlotList> Lowering::operands(llvm::iterator_range<llvm::Use *> Uses)
 
 SlotList Lowering::instruction(Instruction &Inst) {
   llvm::Type *Type = Inst.getType();
+  const llvm::Value *Ptr = llvm::getLoadStorePointerOperand(&Inst);
+  Indirect = Ptr && !isa<llvm::AllocaInst, llvm::GlobalVariable>(Ptr);
   if (auto *Read = dyn_cast<llvm::LoadInst>(&Inst))
     return load(scalar(Read->getPointerOperand()), Type,
                 Type->isPointerTy()         ? Opcode::LoadPointer
@@ -79,7 +89,7 @@ SlotList Lowering::instruction(Instruction &Inst) {
   switch (Inst.getOpcode()) {
   case Instruction::FNeg:
   case Instruction::FCmp:
-    return mix(Type, operands(Inst.operands()), true);
+    return mix(Type, operands(Inst.operands()), true, mixerFor(Inst));
   case Instruction::Freeze:
     return operand(Inst.getOperand(0));
   case Instruction::Fence:
@@ -95,6 +105,18 @@ SlotList Lowering::instruction(Instruction &Inst) {
                            : std::string("the operation `") + Inst.getOpcodeName() + "`");
     return mix(Type, {}, false);
   }
+}
+
+/// Floating point that the processor lacks is done by the compiler's library, which branches.
+Opcode Lowering::mixerFor(const Instruction &Inst) const {
+  bool Real = Inst.getType()->isFPOrFPVectorTy(), Wide = wide(Inst.getType());
+  for (const llvm::Value *Operand : Inst.operands()) {
+    Real |= Operand->getType()->isFPOrFPVectorTy();
+    Wide |= wide(Operand->getType());
+  }
+  const bool Soft = Source.getFnAttribute("use-soft-float").getValueAsBool() ||
+                    Source.getFnAttribute("target-features").getValueAsString().contains("-fp64");
+  return Real && (Wide || Soft) ? Opcode::MixBranching : Opcode::Mix;
 }
 
 SlotList Lowering::mix(llvm::Type *Type, const std::vector<SlotList> &Inputs, bool LaneWise,
@@ -130,7 +152,7 @@ SlotList Lowering::binary(llvm::BinaryOperator &Binary) {
   if (Code == Codes.end() || (wide(Binary.getType()) && !Binary.isBitwiseLogicOp())) {
     const bool Divides = Binary.isIntDivRem() || Binary.getOpcode() == Instruction::FDiv ||
                          Binary.getOpcode() == Instruction::FRem;
-    return mix(Binary.getType(), In, true, Divides ? Opcode::MixDividing : Opcode::Mix);
+    return mix(Binary.getType(), In, true, Divides ? Opcode::MixDividing : mixerFor(Binary));
   }
   if (const auto By = constantOperand(&Binary, Binary.getOpcode());
       By && Binary.isLogicalShift() && *By % 8 && *By < In[0][0].Width)
@@ -184,7 +206,7 @@ SlotList Lowering::resize(llvm::CastInst &Cast) {
   const bool Signs = isa<llvm::SExtInst>(Cast);
   if (Type->isFPOrFPVectorTy() || Cast.getSrcTy()->isFPOrFPVectorTy() ||
       (AnyWide && (Signs || Type->isVectorTy())))
-    return mix(Type, {In}, !AnyWide);
+    return mix(Type, {In}, !AnyWide, mixerFor(Cast));
   return eachLane(Type, [&](size_t I, unsigned Width) {
     if (I >= In.size())
       return number(0);
@@ -196,6 +218,7 @@ SlotList Lowering::resize(llvm::CastInst &Cast) {
 
 /// The same bits, cut into other lanes. The target is little-endian.
 SlotList Lowering::regroup(const SlotList &From, llvm::Type *Type) {
+  Tracking = false; // the pieces have other widths than the operations on them
   auto Piece = From.begin();
   unsigned Used = 0;
   return eachLane(Type, [&](size_t, unsigned Width) {
@@ -286,9 +309,8 @@ SlotList Lowering::select(llvm::SelectInst &Select) {
 SlotList Lowering::address(const llvm::GEPOperator &GEP) {
   Register At = scalar(GEP.getPointerOperand());
   auto SizeOf = [&](llvm::Type *Type) { return int64_t(IR.layout().getTypeAllocSize(Type)); };
-  // An array of one element or none may be a flexible member.
   auto Narrow = [&](llvm::Type *Type) {
-    if (Type && (Type->isStructTy() || (Type->isArrayTy() && Type->getArrayNumElements() > 1)))
+    if (Type && Type->isAggregateType() && !mayBeFlexible(Type))
       At = emit(Opcode::Narrow, PointerWidth, At, 0, SizeOf(Type));
   };
   auto Advance = [&](int64_t Bytes) {
@@ -299,11 +321,26 @@ SlotList Lowering::address(const llvm::GEPOperator &GEP) {
   for (auto Step = llvm::gep_type_begin(GEP); Step != llvm::gep_type_end(GEP); ++Step) {
     const auto *Fixed = dyn_cast<llvm::ConstantInt>(Step.getOperand());
     if (llvm::StructType *Record = Step.getStructTypeOrNull()) {
-      Advance(
-          int64_t(IR.layout().getStructLayout(Record)->getElementOffset(Fixed->getZExtValue())));
+      const uint64_t Field = Fixed->getZExtValue();
+      const auto Offset = int64_t(IR.layout().getStructLayout(Record)->getElementOffset(Field));
+      llvm::Type *Type = Step.getIndexedType();
       // Clang makes up unnamed struct types to hold initialisers and to pass arguments.
-      if (!Record->isLiteral())
-        Narrow(Step.getIndexedType());
+      const bool Declared = !Record->isLiteral();
+      if (Mode.ChecksBounds && Declared && !isa<llvm::AllocaInst>(GEP.getPointerOperand()))
+        At = emit(Opcode::Member, PointerWidth, At, 0, Offset, Register(SizeOf(Record)));
+      else
+        Advance(Offset);
+      Outer = Type;
+      if (!Declared)
+        continue;
+      // A pointer to a first member may be cast back to its struct, unless that member is an array.
+      const bool Last = Field + 1 == Record->getNumElements();
+      if (!Mode.ChecksBounds || (Type->isArrayTy() && Last) ||
+          (Type->isStructTy() && Offset && Last))
+        Narrow(Type);
+      else if (Type->isArrayTy() ||
+               (Offset && (Type->isStructTy() || addressEscapes(GEP)) && isa<Instruction>(GEP)))
+        At = emit(Opcode::Narrow, PointerWidth, At, 0, SizeOf(Type));
     } else if (Fixed) {
       Advance(Fixed->getSExtValue() * SizeOf(Step.getIndexedType()));
     } else {

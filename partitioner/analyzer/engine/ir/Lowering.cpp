@@ -38,7 +38,10 @@ void lowerFunction(Program::Ir &IR, llvm::Function &Source, Function &Fn) {
 
 void Lowering::run() {
   number(0);
-  Ranges = indexRanges(Source);
+  if (Mode.ChecksBounds)
+    findScopeEnds();
+  else
+    Ranges = indexRanges(Source);
   if (auto Found = IR.Req.Statements.find(Fn.Name); Found != IR.Req.Statements.end())
     Statements = &Found->second;
   Fn.HasStatements = Statements;
@@ -88,7 +91,8 @@ Register Lowering::constant(const Value &V) {
 Register Lowering::emit(Opcode Code, unsigned Width, Register A, Register B, int64_t Constant,
                         Register C) {
   const Register Out = Width && Code != Opcode::Store ? fresh() : 0;
-  Block->Ops.push_back({Code, uint8_t(Width), Out, A, B, C, Constant, Site});
+  Block->Ops.push_back(
+      {Code, uint8_t(Width), Out, A, B, C, Constant, Site, {}, Tracking, Indirect});
   return Out;
 }
 
@@ -102,6 +106,11 @@ int64_t Lowering::list(const SlotList &Slots) {
 void Lowering::refuse(const std::string &What) {
   Fn.Messages.push_back(What);
   emit(Opcode::Unsupported, 0, 0, 0, int64_t(Fn.Messages.size() - 1));
+}
+
+void Lowering::require(Register Condition, const std::string &Otherwise) {
+  Fn.Messages.push_back(Otherwise);
+  emit(Opcode::Require, 0, Condition, 0, int64_t(Fn.Messages.size() - 1));
 }
 
 SlotList Lowering::operand(const llvm::Value *V) {
@@ -186,8 +195,10 @@ void Lowering::declare(llvm::DbgDeclareInst &Declare) {
   // A large struct is passed, or returned, in the caller's memory.
   if (isa<llvm::Argument>(Addr))
     classify(scalar(Addr), IR.secretsOf(Var, Var->getSizeInBits().value_or(0) / 8));
-  else if (LocalIndices.contains(Addr) && !Var->isParameter())
+  else if (LocalIndices.contains(Addr) && !Var->isParameter()) {
     emit(Opcode::Forget, 0, 0, 0, int64_t(LocalIndices[Addr]));
+    Fn.Locals[LocalIndices[Addr]].DeclaredIn = BlockIds[Declare.getParent()];
+  }
 }
 
 void Lowering::classify(Register Addr, std::vector<SecretRange> Ranges) {
@@ -230,6 +241,10 @@ void Lowering::lowerBlock(llvm::BasicBlock &Basic) {
   Statement.reset();
   for (llvm::Instruction &Each : Basic) {
     locate(Each);
+    Tracking = IR.Relevant.contains(&Each);
+    for (const llvm::Value *Local : ScopeEnds.lookup(&Each))
+      if (LocalIndices.contains(Local))
+        emit(Opcode::Expire, 0, 0, 0, int64_t(LocalIndices[Local]));
     if (Each.isTerminator()) {
       terminate(Each);
     } else if (auto *Alloca = dyn_cast<llvm::AllocaInst>(&Each)) {
@@ -248,8 +263,11 @@ void Lowering::lowerBlock(llvm::BasicBlock &Basic) {
 void Lowering::terminate(llvm::Instruction &Terminator) {
   llvm::BasicBlock *From = Terminator.getParent();
   for (llvm::BasicBlock *To : llvm::successors(From))
-    for (llvm::PHINode &Phi : To->phis())
+    for (llvm::PHINode &Phi : To->phis()) {
+      Tracking = IR.Relevant.contains(&Phi);
       store(carrier(Incoming, &Phi), operand(Phi.getIncomingValueForBlock(From)));
+    }
+  Tracking = Mode.ChecksBounds;
 
   Block->Site = Site;
   auto *Choice = dyn_cast<llvm::SwitchInst>(&Terminator);
@@ -268,6 +286,7 @@ void Lowering::terminate(llvm::Instruction &Terminator) {
   } else if (Choice && operand(Choice->getCondition()).size() == 1) {
     Block->End = CodeBlock::Terminator::Branch;
     Block->Condition = scalar(Choice->getCondition());
+    Block->ConditionWidth = Choice->getCondition()->getType()->getIntegerBitWidth();
     Block->Otherwise = BlockIds[Choice->getDefaultDest()];
     for (const auto &Each : Choice->cases())
       Block->Cases.emplace_back(Each.getCaseValue()->getZExtValue(),
@@ -278,6 +297,14 @@ void Lowering::terminate(llvm::Instruction &Terminator) {
       Fn.Result = operand(Exit->getReturnValue());
   } else if (!isa<llvm::UnreachableInst>(Terminator)) {
     refuse(Choice ? "a switch on more than 64 bits" : "a computed goto or `asm goto`");
+  } else if (Mode.ChecksBounds && From->getName() != "unreachable") {
+    // A block of that name is the default of a switch over cleanups, which Clang makes up.
+    const auto *Last =
+        llvm::dyn_cast_or_null<llvm::CallBase>(Terminator.getPrevNonDebugInstruction());
+    if (Last && Last->doesNotReturn())
+      emit(Opcode::Stop, 0);
+    else
+      require(number(0), "this may be reached, although it is marked as unreachable");
   }
 }
 

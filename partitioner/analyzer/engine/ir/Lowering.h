@@ -24,6 +24,7 @@ private:
                 Register C = 0);
   int64_t list(const SlotList &Slots);
   void refuse(const std::string &What);
+  void require(Register Condition, const std::string &Otherwise);
   SlotList operand(const llvm::Value *V);
   Register scalar(const llvm::Value *V) { return operand(V).at(0).Reg; }
   SlotList load(Register Addr, llvm::Type *Type, Opcode Code = Opcode::Load);
@@ -37,12 +38,16 @@ private:
   void lowerBlock(llvm::BasicBlock &Basic);
   void terminate(llvm::Instruction &Terminator);
 
+  // Scopes.cpp
+  void findScopeEnds();
+
   // LowerValues.cpp: instructions that compute
   SlotList instruction(llvm::Instruction &Inst);
   SlotList binary(llvm::BinaryOperator &Binary);
   Register shiftField(llvm::BinaryOperator &Shift, Slot V, unsigned By);
   SlotList compare(llvm::ICmpInst &Compare);
   SlotList resize(llvm::CastInst &Cast);
+  Opcode mixerFor(const llvm::Instruction &Inst) const;
   SlotList regroup(const SlotList &From, llvm::Type *Type);
   SlotList rearrange(llvm::Instruction &Inst);
   SlotList select(llvm::SelectInst &Select);
@@ -79,6 +84,9 @@ private:
   llvm::DenseMap<const llvm::Value *, size_t> LocalIndices;
   std::map<uint64_t, Register> Numbers;
   std::map<const llvm::Value *, IndexRange> Ranges;
+  llvm::DenseMap<const llvm::Instruction *, std::vector<const llvm::Value *>> ScopeEnds;
+  bool Tracking = false; // whether what is emitted now is relevant
+  bool Indirect = false;
   CodeBlock *Block = nullptr;
   SiteId Site = 0;
   std::optional<int> Statement;

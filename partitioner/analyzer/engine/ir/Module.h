@@ -12,6 +12,8 @@ namespace engine {
 
 /// The name of the call that keeps a variable of the source in memory.
 constexpr const char *KeepInMemory = "__split_keep";
+/// The name of the call whose argument tells whether a `return` has given the result.
+constexpr const char *HasReturned = "__split_returned";
 
 struct Program::Ir {
   Program &Prog;
@@ -22,6 +24,7 @@ struct Program::Ir {
   std::unique_ptr<llvm::Module> Module{};
   llvm::DenseMap<const llvm::GlobalValue *, ObjectId> Objects{};
   std::map<std::tuple<std::string, unsigned, unsigned, std::string>, SiteId> SiteIds{};
+  llvm::DenseSet<const llvm::Value *> Relevant{};
 
   const llvm::DataLayout &layout() const { return Module->getDataLayout(); }
 

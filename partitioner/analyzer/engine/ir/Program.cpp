@@ -1,4 +1,5 @@
 #include "ir/Module.h"
+#include "ir/Relevance.h"
 
 #include "llvm-c/Transforms/PassBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -36,6 +37,30 @@ void copyByValueArguments(llvm::Function &Fn) {
   }
 }
 
+/// Where a `return` is missing, Clang uses the value of another one, and GCC whatever is in a
+/// register. This adds a flag that says whether the result was set, to be tested where it is used.
+void flagReturns(llvm::Function &Fn, llvm::FunctionCallee Test) {
+  if (Fn.isDeclaration())
+    return;
+  auto *Result = dyn_cast<llvm::AllocaInst>(&Fn.getEntryBlock().front());
+  if (!Result || Result->getName() != "retval")
+    return;
+  llvm::LLVMContext &Context = Fn.getContext();
+  llvm::Type *Bit = llvm::Type::getInt1Ty(Context);
+  auto *Flag = new llvm::AllocaInst(Bit, Result->getAddressSpace(), "", Result->getIterator());
+  new llvm::StoreInst(llvm::ConstantInt::getFalse(Context), Flag, Result->getIterator());
+  const bool Scalar = !Result->getAllocatedType()->isAggregateType();
+  for (llvm::User *User : llvm::to_vector(Result->users())) {
+    auto *Inst = llvm::cast<llvm::Instruction>(User);
+    if (!isa<llvm::LoadInst>(Inst) || !isa<llvm::ReturnInst>(Inst->getNextNode()))
+      new llvm::StoreInst(llvm::ConstantInt::getTrue(Context), Flag, Inst->getIterator());
+    else if (Scalar || Result->hasNUsesOrMore(2))
+      llvm::CallInst::Create(Test, {new llvm::LoadInst(Bit, Flag, "", Inst->getIterator())}, "",
+                             Inst->getIterator())
+          ->setDebugLoc(Inst->getDebugLoc());
+  }
+}
+
 /// Replaces the last value, which is 64 bits wide, by its two halves.
 void halveLast(std::vector<std::optional<Value>> &Values) {
   const std::optional<Value> Whole = Values.back();
@@ -59,7 +84,10 @@ Program::Program(const Request &Req, Memory &Mem, Domain &Dom) : IR(new Ir{*this
   if (IR->layout().isBigEndian())
     throw std::runtime_error("big-endian targets are not supported");
   Dom.PointerWidth = IR->layout().getPointerSizeInBits();
+  Dom.Symbolic = Dom.Regions.Strict = Req.Mode.ChecksBounds;
   IR->prepare();
+  if (Dom.Symbolic)
+    IR->Relevant = findRelevant(*IR->Module, Req);
   IR->addGlobals();
 }
 
@@ -91,8 +119,12 @@ void Program::Ir::prepare() {
   Module->setIsNewDbgInfoFormat(false);
   const auto Keep = Module->getOrInsertFunction(KeepInMemory, llvm::Type::getVoidTy(Context),
                                                 llvm::PointerType::getUnqual(Context));
+  const auto Returned = Module->getOrInsertFunction(HasReturned, llvm::Type::getVoidTy(Context),
+                                                    llvm::Type::getInt1Ty(Context));
   for (llvm::Function &Fn : *Module) {
     Fn.removeFnAttr(llvm::Attribute::OptimizeNone);
+    if (Req.Mode.ChecksBounds)
+      flagReturns(Fn, Returned);
     copyByValueArguments(Fn);
     for (llvm::Instruction &Inst : llvm::instructions(Fn)) {
       // SROA would make an i64 of each pair of halves, but it leaves volatile accesses whole.

@@ -18,6 +18,9 @@ Memory::Memory() {
   Globals.reserve(MostObjects);
   Stack.reserve(MostObjects);
   Globals.emplace_back(); // no object has id zero
+  static const Variable Ended;
+  for (ObjectId Id = Freed; Id <= Expired; Id++)
+    addGlobal(&Ended).Constant = true;
 }
 
 Object &Memory::addGlobal(const Variable *Var) {
@@ -29,7 +32,7 @@ Object &Memory::addGlobal(const Variable *Var) {
   return Obj;
 }
 
-Object &Memory::push(const Variable &Var, int Frame) {
+Object &Memory::push(const Variable &Var, int Frame, size_t FrameBase) {
   if (Top == MostObjects)
     throw GiveUp{"it has too many local variables"};
   if (Top == Stack.size())
@@ -38,7 +41,10 @@ Object &Memory::push(const Variable &Var, int Frame) {
   Obj.Var = &Var;
   Obj.Frame = Frame;
   Obj.Birth = Clock;
-  Obj.Unsized = Obj.MayBeSmaller = false;
+  Obj.FrameBase = FrameBase;
+  Obj.Length = 0;
+  Obj.Version++;
+  Obj.Unsized = Obj.HoldsPointers = Obj.HeldInFrame = Obj.HeldByCaller = false;
   Obj.SecretOrigin = 0;
   Obj.Scalars = nullptr;
   Obj.Cells.clear();
@@ -55,9 +61,9 @@ void Memory::grow(Object &Obj, int64_t Size) {
 }
 
 void Memory::resize(Object &Obj, int64_t Most, bool Exact) {
-  Obj.Unsized |= Most == Target::Unbounded;
-  Obj.MayBeSmaller |= !Exact || Most < Obj.size() || (Obj.size() && Most > Obj.size());
-  grow(Obj, Most == Target::Unbounded ? UnsizedModel : Most);
+  const bool Vast = Most == Target::Unbounded || (!Exact && Most > LargestVariableModel);
+  Obj.Unsized |= Vast;
+  grow(Obj, Vast ? UnsizedModel : Most);
 }
 
 void Memory::expose(Object &Obj, int64_t Offset, bool Loaded) {
@@ -79,7 +85,8 @@ void Memory::compactReads(size_t From) {
   for (auto Read = Begin; Read != Exposed.end(); ++Read) {
     // One place can be read as two paths left it, when a statement begins inside a branch.
     if (Kept != Begin && Kept[-1].Place == Read->Place &&
-        Kept[-1].Content.Stamp == Read->Content.Stamp)
+        Kept[-1].Content.Stamp == Read->Content.Stamp &&
+        Kept[-1].Content.Part == Read->Content.Part)
       Kept[-1].Loaded |= Read->Loaded;
     else
       *Kept++ = *Read;
@@ -107,13 +114,17 @@ Delta Memory::changes(const Epoch &Epoch) {
 void Memory::rollBack(const Epoch &Epoch) {
   for (; Undo.size() > Epoch.Mark; Undo.pop_back()) {
     const Saved &Saved = Undo.back();
-    (*this)[Saved.Place.Obj].Cells[Saved.Place.Offset] = Saved.Content;
+    Object &Obj = (*this)[Saved.Place.Obj];
+    Obj.Cells[Saved.Place.Offset] = Saved.Content;
+    Obj.Version++;
   }
 }
 
 void Memory::reapply(const Delta &Diff) {
   for (const ByteChange &Change : Diff) {
-    Cell &C = (*this)[Change.Place.Obj].Cells[Change.Place.Offset];
+    Object &Obj = (*this)[Change.Place.Obj];
+    Cell &C = Obj.Cells[Change.Place.Offset];
+    Obj.Version++;
     if (C.Stamp < EpochStart)
       Undo.push_back({Change.Place, C});
     C = Change.After;
@@ -126,10 +137,19 @@ void Memory::endEpoch(const Epoch &Epoch) {
   EpochStart = Epoch.OuterStart;
 }
 
-Delta Memory::merge(const Delta &A, const Delta &B,
-                    const std::function<Cell(const Cell &, const Cell &)> &Join) {
+Delta Memory::merge(const Delta &A, const Delta &B, const Joiner &Join) {
   Delta Merged;
   Merged.reserve(std::max(A.size(), B.size()));
+  std::array<Cell, 8> Ones, Others, Joined;
+  size_t Count = 0;
+  const auto Flush = [&] {
+    ByteChange *First = Merged.data() + Merged.size() - Count;
+    if (Count)
+      Join(First->Place, {Ones.data(), Count}, {Others.data(), Count}, {Joined.data(), Count});
+    for (size_t I = 0; I < Count; I++)
+      First[I].After = Joined[I];
+    Count = 0;
+  };
   for (auto Left = A.begin(), Right = B.begin(); Left != A.end() || Right != B.end();) {
     const bool InLeft = Right == B.end() || (Left != A.end() && Left->Place <= Right->Place);
     const bool InRight = Left == A.end() || (Right != B.end() && Right->Place <= Left->Place);
@@ -140,10 +160,16 @@ Delta Memory::merge(const Delta &A, const Delta &B,
     const Cell &Older = One.Stamp < Other.Stamp ? One : Other;
     if (One.Stamp != Other.Stamp && Older.Stamp < ScopeStart)
       Exposed.push_back({Change.Place, Older, false});
-    Merged.push_back({Change.Place, Change.Before, Join(One, Other)});
+    if (!((One.State | Other.State) & Cell::Continues) || Count == Ones.size() ||
+        (Count && Merged.back().Place != BytePlace{Change.Place.Obj, Change.Place.Offset - 1}))
+      Flush();
+    Ones[Count] = One;
+    Others[Count++] = Other;
+    Merged.push_back(Change);
     Left += InLeft;
     Right += InRight;
   }
+  Flush();
   return Merged;
 }
 

@@ -16,12 +16,15 @@ struct Object {
   Function *Fn = nullptr;
   std::vector<Cell> Cells;
   Time Birth = 0;
-  int Frame = -1;            // the recorded frame that owns it
-  bool Constant = false;     // never written, so reads of it need no bookkeeping
-  bool External = false;     // declared, but defined nowhere
-  bool Summary = false;      // stands for several allocations, so no write replaces what it holds
-  bool Unsized = false;      // nothing bounds its real size
-  bool MayBeSmaller = false; // it has the size of the largest that it may be
+  int Frame = -1;        // the recorded frame that owns it
+  bool Constant = false; // never written, so reads of it need no bookkeeping
+  bool External = false; // declared, but defined nowhere
+  bool Summary = false;  // stands for several allocations, so no write replaces what it holds
+  bool Unsized = false;  // nothing bounds its real size
+  NumberId Length = 0;   // its size in this call, if that varies; it has cells for the largest
+  size_t FrameBase = 0;  // the depth of the stack at the first local of its call
+  bool HoldsPointers = false, HeldInFrame = false, HeldByCaller = false; // at some time
+  uint64_t Version = 0;                                                  // rises with each change
   TraceId SecretOrigin = 0;
   /// Optimised IR has lost the bounds of members, so these are given: the bytes in no array,
   /// which a write at an unknown index cannot reach.
@@ -80,18 +83,20 @@ public:
   };
 
   static constexpr ObjectId StackBit = 1U << 31;
+  /// Objects of no bytes, to which pointers go when theirs has ended.
+  static constexpr ObjectId Freed = 1, Expired = 2;
   /// The two limits bound the engine's own memory. Passing either is a refusal.
   static constexpr size_t MostObjects = 1U << 18;
   static constexpr int64_t LargestObject = 1 << 22;
   /// The bytes that model an object of unknown size. A known offset past them is refused, so the
   /// number costs only precision.
-  static constexpr int64_t UnsizedModel = 4096;
+  static constexpr int64_t UnsizedModel = 4096, LargestVariableModel = 1 << 17;
 
   Memory();
 
   Object &operator[](ObjectId Id) { return Id & StackBit ? Stack[Id ^ StackBit] : Globals[Id]; }
   Object &addGlobal(const Variable *Var);
-  Object &push(const Variable &Var, int Frame);
+  Object &push(const Variable &Var, int Frame, size_t FrameBase);
   size_t depth() const { return Top; }
   void popTo(size_t Depth) { Top = Depth; }
   static void grow(Object &Obj, int64_t Size);
@@ -115,6 +120,7 @@ public:
       Undo.push_back({{Obj.Id, uint32_t(Offset)}, C});
     if (C.Stamp < ScopeStart)
       Written.push_back({{Obj.Id, uint32_t(Offset)}, C.Stamp});
+    Obj.Version++;
     C = Content;
     C.Stamp = Clock;
   }
@@ -125,9 +131,9 @@ public:
   void reapply(const Delta &Diff);
   /// Leaves memory as it was when the epoch began.
   void endEpoch(const Epoch &Epoch);
-  /// Calls `Join` for every place that either path changed.
-  Delta merge(const Delta &A, const Delta &B,
-              const std::function<Cell(const Cell &, const Cell &)> &Join);
+  /// Calls `Join` for every scalar that either path changed.
+  using Joiner = std::function<void(BytePlace, Scalar, Scalar, std::span<Cell>)>;
+  Delta merge(const Delta &A, const Delta &B, const Joiner &Join);
 
   Scope openScope();
   Footprint closeScope(const Scope &Scope);

@@ -1,46 +1,85 @@
-// What becomes of an access that is not proved. The source is assumed to be memory-safe, so an open
-// obligation is taken to hold, and a broken one is either refused or taken to be on no real path.
+// The rules out-of-bounds and dangling-pointer. They are told of what could not be proved.
 #include "rules/Rules.h"
 
 namespace engine {
 
-/// Under an undecided branch, in a loop or in code that is handed the object, an access past its
-/// end is usually on a path that no length can take, such as a whole block of a shorter message.
-bool Rules::assumedUnreachable(const Object &Obj, SiteId Site) const {
-  const CallFrame &Frame = *Path.Frame;
-  const auto Straight = [&](const CodeBlock &Block) {
-    return Block.Loop == NoBlock && std::ranges::count(Block.Ops, Site, &Operation::Site);
-  };
-  const bool Own = !Frame.Caller || Obj.Id >= (Frame.FirstObject | Memory::StackBit);
-  return Path.Undecided && !Obj.Unsized && !(Own && std::ranges::any_of(Frame.Fn.Blocks, Straight));
+namespace {
+
+std::string decimal(Int X) {
+  if (magnitude(X) > UINT64_MAX)
+    return X < 0 ? "-2^64" : "2^64";
+  return (X < 0 ? "-" : "") + std::to_string(uint64_t(magnitude(X)));
 }
 
-bool Rules::checkBroken(const Obligation &Ob, SiteId Site) {
-  if (Ob.Why == Obligation::Cause::Null)
-    return false;
-  if (Ob.Why == Obligation::Cause::NoPointer)
-    return refuse(Site,
-                  "this pointer comes from an integer, from the host or from unwritten memory",
-                  "derive pointers from objects alone, by adding offsets to them");
-  const Object &Obj = *Ob.Obj;
-  if (Obj.Fn)
-    return refuse(Site, "a function's code is used as data", "remove this access");
-  const std::string &Name = Obj.Var->Name;
-  if (Obj.External)
-    return refuse(Site,
-                  "`" + Name +
-                      (Obj.Unsized ? "` is larger than the limit of 4 MiB" : "` has no definition"),
-                  "add the file that defines it to the sources, within the limit of 4 MiB");
+std::string span(Interval Range) {
+  return Range.single() ? decimal(Range.Low) : decimal(Range.Low) + " to " + decimal(Range.High);
+}
 
+} // namespace
+
+void Rules::unproved(RuleId Rule, const std::string &Message, const std::string &Fix,
+                     const std::vector<SiteId> &Origins, SiteId Site) {
   Path.Actions.Imprecise = true;
-  if (assumedUnreachable(Obj, Site)) {
-    Sites[Site].HostIndex = true;
-    return false;
+  if (!Dom.Symbolic)
+    return;
+  if (Sites[Site].BoundsWaived) {
+    Findings.Unproved.emplace(Site, describe(Rule).Name);
+    // A crash would show the condition.
+    if (Rule == RuleId::DanglingPointer)
+      checkStop(Site);
+    return;
   }
-  return refuse(Site,
-                "access outside the " + std::to_string(Obj.size()) + " bytes of " +
-                    (Name.empty() ? "an object" : "`" + Name + "`"),
-                Obj.Unsized ? "give the array a fixed size" : "correct the offset or the size");
+  if (!Findings.wanted(Rule, Site))
+    return;
+  std::vector<TraceStep> Flow;
+  Flow.reserve(Origins.size());
+  for (const SiteId Origin : Origins)
+    Flow.push_back({Origin, "this value is the host's, or is left by an earlier call"});
+  for (const TraceStep &Call : calls())
+    Flow.push_back(Call);
+  Flow.push_back({Site, "is used here"});
+  Findings.add({Rule, Site, Message,
+                Fix + "; or, if it cannot happen, waive it with SPLIT_BOUNDS_OK(\"why\")",
+                std::move(Flow)});
+}
+
+void Rules::outOfBounds(const Overrun &What, const std::vector<SiteId> &Origins, SiteId Site) {
+  const std::string &Own = What.Obj.Var->Name;
+  const std::string Name = Own.empty() || Own[0] == '.'                    ? "an object"
+                           : What.Obj.Var->Kind == Variable::Storage::Heap ? Own
+                                                                           : "`" + Own + "`";
+  const std::string Size = What.SizeVaries
+                               ? "may have fewer in this call"
+                               : "has " + std::to_string(std::max<int64_t>(What.Size, 0));
+  unproved(RuleId::OutOfBounds,
+           "this may touch " + std::string(What.Bytes.single() ? "byte " : "bytes ") +
+               span(What.Bytes) + " of " + (What.IsMember ? "a member of " : "") + Name +
+               ", which " + Size,
+           "check the index or the length against the size first, in a way that cannot wrap",
+           Origins, Site);
+}
+
+void Rules::badOperand(bool IsShift, Interval Range, unsigned Width,
+                       const std::vector<SiteId> &Origins, SiteId Site) {
+  unproved(RuleId::OutOfBounds,
+           IsShift ? "this may shift " + std::to_string(Width) + " bits by " + span(Range)
+                   : "this may divide by zero",
+           IsShift ? "check or mask the amount first" : "check the divisor first", Origins, Site);
+}
+
+void Rules::dangling(const std::string &Message, SiteId Site) {
+  unproved(RuleId::DanglingPointer, Message,
+           "test a pointer that may be null, and use none after its object has ended", {}, Site);
+}
+
+void Rules::refuseAsData(const Object &Obj, SiteId Site) {
+  if (Obj.Fn)
+    refuse(Site, "a function's code is used as data", "remove this access");
+  else
+    refuse(Site,
+           "`" + Obj.Var->Name +
+               (Obj.Unsized ? "` is larger than the limit of 4 MiB" : "` has no definition"),
+           "add the file that defines it to the sources, within the limit of 4 MiB");
 }
 
 } // namespace engine

@@ -11,6 +11,8 @@ enum class RuleId : uint8_t {
   SecretBranch,
   SecretIndex,
   SecretDivision,
+  OutOfBounds,
+  DanglingPointer,
   Unsupported,
 };
 
@@ -31,6 +33,10 @@ constexpr RuleInfo describe(RuleId Rule) {
     return {"secret-index", true};
   case RuleId::SecretDivision:
     return {"secret-division", true};
+  case RuleId::OutOfBounds:
+    return {"out-of-bounds", false};
+  case RuleId::DanglingPointer:
+    return {"dangling-pointer", false};
   case RuleId::Unsupported:
     break;
   }
@@ -55,7 +61,7 @@ public:
   /// Whether a finding of this rule on this line would be new, and so worth the work of a trace.
   bool wanted(RuleId Rule, SiteId Site) {
     Attempts++;
-    if (Rule == RuleId::Unsupported)
+    if (Rule >= RuleId::OutOfBounds)
       Refusals++;
     if (Muted || (TimingOnly && !describe(Rule).InTimingCheck))
       return false;
@@ -70,8 +76,20 @@ public:
     All.push_back(std::move(F));
   }
 
+  /// Takes back the findings since `Mark` of the rules from `FirstRule` on, because that code is
+  /// about to be run again.
+  void retract(size_t Mark, RuleId FirstRule = RuleId::OutOfBounds) {
+    const auto Kept =
+        std::remove_if(All.begin() + ptrdiff_t(Mark), All.end(), [&](const Finding &F) {
+          return F.Rule >= FirstRule && F.Rule != RuleId::Unsupported &&
+                 Lines.erase({F.Rule, Sites[F.Site].File, Sites[F.Site].Line});
+        });
+    All.erase(Kept, All.end());
+  }
+
   std::vector<Finding> All;
-  Notes Declassified, Waived;
+  Notes Declassified, Waived, Unproved;
+  bool OverBudget = false;
   std::string Entry;
   bool Muted = false;                  // during a trial run, whose inputs are not the real ones
   uint64_t Attempts = 0, Refusals = 0; // repeats included

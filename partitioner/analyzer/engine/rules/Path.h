@@ -48,6 +48,7 @@ struct PathState {
   CallFrame *Frame = nullptr; // none before and after the entry's body
   Taint Control;              // of all the undecided branches that are open
   unsigned Undecided = 0;     // how many those are
+  bool ReadText = false;      // a load has just chosen among constant tables
   Activity Actions;           // since the innermost recorded statement or call began
 
   ContextId context() const { return Frame ? Frame->Context : 0; }

@@ -29,11 +29,15 @@ void Rules::blame(RuleId Rule, TraceId Trace, SiteId Site, const std::string &Me
   Findings.add({Rule, At, Message, Fix, std::move(Flow)});
 }
 
-bool Rules::refuse(SiteId Site, const std::string &Message, const std::string &Fix) {
+std::vector<TraceStep> Rules::calls() const {
   std::vector<TraceStep> Calls;
   for (const CallFrame *At = Path.Frame; At && At->Caller; At = At->Caller)
     Calls.insert(Calls.begin(), {At->Call, "calls `" + At->Fn.Name + "`"});
-  Findings.add({RuleId::Unsupported, Site, Message, Fix, Calls});
+  return Calls;
+}
+
+bool Rules::refuse(SiteId Site, const std::string &Message, const std::string &Fix) {
+  Findings.add({RuleId::Unsupported, Site, Message, Fix, calls()});
   return false;
 }
 

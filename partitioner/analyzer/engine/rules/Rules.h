@@ -3,7 +3,7 @@
 // that one cause gives one finding.
 #pragma once
 
-#include "memory/Obligation.h"
+#include "memory/Access.h"
 #include "rules/Findings.h"
 #include "rules/Path.h"
 
@@ -59,10 +59,12 @@ public:
   void checkDeclassified();
 
   // Bounds.cpp
-  /// Whether the path goes on after an access.
-  bool checkBounds(const Obligation &Ob, SiteId Site) {
-    return Ob.status() != Obligation::Status::Broken || checkBroken(Ob, Site);
-  }
+  /// `Origins` are the places of the values that decide it.
+  void outOfBounds(const Overrun &What, const std::vector<SiteId> &Origins, SiteId Site);
+  void badOperand(bool IsShift, Interval Range, unsigned Width, const std::vector<SiteId> &Origins,
+                  SiteId Site);
+  void dangling(const std::string &Message, SiteId Site);
+  void refuseAsData(const Object &Obj, SiteId Site);
 
   // Rules.cpp
   /// Reports what cannot be analysed. Always false, for the caller to end the path with.
@@ -83,8 +85,9 @@ private:
   void blame(RuleId Rule, TraceId Trace, SiteId Site, const std::string &Message,
              const std::string &Fix, const std::string &LastNote);
   Taint checkTiming(RuleId Rule, Taint T, SiteId Site, const char *Message, const char *Fix);
-  bool checkBroken(const Obligation &Ob, SiteId Site);
-  bool assumedUnreachable(const Object &Obj, SiteId Site) const;
+  void unproved(RuleId Rule, const std::string &Message, const std::string &Fix,
+                const std::vector<SiteId> &Origins, SiteId Site);
+  std::vector<TraceStep> calls() const;
   bool staysSecret(Identity Id) { return Dom.Identities.mayBeIn(Id, Kept, NotKept); }
 
   FindingList &Findings;

@@ -28,9 +28,12 @@ void Rules::declassify(Cell &C, SiteId Site, bool Exported) {
     else
       Declassified.push_back({C.Held.identity(), C.Trace, Site});
   }
-  C.Label = without(C.Label, AnySecret | Plain | Forged);
+  C.Label = without(C.Label, AnySecret | Copied | Forged);
+  C.dropGuard();
   if (!C.region())
     C.Held = {};
+  if (!C.known())
+    C.Byte = 0;
 }
 
 void Rules::checkStop(SiteId Site) {

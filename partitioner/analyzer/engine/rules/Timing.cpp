@@ -28,7 +28,6 @@ Taint Rules::checkBranch(Taint T, SiteId Site, const char *Message) {
 Taint Rules::checkAddress(const Value &Ptr, SiteId Site) {
   const Taint T{influence(Ptr.Label), Ptr.Trace};
   Path.Actions.Imprecise = true;
-  Sites[Site].HostIndex |= (T.Label & (Chosen | Forged)) != 0;
   checkTiming(RuleId::SecretIndex, T, Site, "memory access at an address that depends on a secret",
               "touch every element and select with a mask");
   return T;

@@ -1,4 +1,5 @@
 #include "service/Entry.h"
+#include "domain/Transfer.h"
 
 namespace engine {
 
@@ -7,6 +8,19 @@ namespace {
 bool isOutput(const ParameterSpec &Parameter) {
   return Parameter.Flow == Direction::Out || Parameter.Flow == Direction::InOut;
 }
+
+/// With more combinations of lengths than this, they are not tried one by one.
+constexpr Int MostCases = 4200;
+constexpr Interval AnyLength{0, INT32_MAX};
+
+/// Which of the ways to call an entry one run stands for.
+struct Variant {
+  /// For each parameter, the earlier one that is the same handle, if any.
+  std::map<size_t, size_t> Same = {};
+  std::map<std::string, Int> Lengths = {};
+  /// It gives the facts for placement, and other runs give the verdict.
+  bool FactsOnly = false;
+};
 
 /// Such an entry saves at each declassification, and ends there if it cannot.
 bool mayEndEarly(const World &W, const EntryFacts &Facts) {
@@ -17,11 +31,20 @@ bool mayEndEarly(const World &W, const EntryFacts &Facts) {
 
 class EntryCall {
 public:
-  EntryCall(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts)
-      : W(W), Mem(W.Mem), Interp(Interp), Entry(Entry), Facts(Facts),
-        Site(W.Prog.siteAt(Entry.At, Entry.Name)) {}
+  EntryCall(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts,
+            const Variant &Case)
+      : W(W), Mem(W.Mem), Numbers(W.Dom.Numbers), Interp(Interp), Entry(Entry), Facts(Facts),
+        Case(Case), Site(W.Prog.siteAt(Entry.At, Entry.Name)) {}
+
+  /// The values that each integer in a length can have.
+  std::map<std::string, Interval> Lengths;
 
   void run() {
+    Mem.unwind();
+    W.Dom.Identities.forgetSecrets();
+    W.Dom.forgetSymbols();
+    W.Accessor.beginEntry();
+    W.Findings.Muted = Case.FactsOnly;
     Function *Fn = W.Prog.find(Entry.Fn);
     if (!Fn || !Fn->Defined)
       throw GiveUp{"it has no body"};
@@ -31,6 +54,9 @@ public:
     recallGlobals();
     for (const ParameterSpec &Parameter : Entry.Parameters)
       Objects.push_back(&make(Parameter));
+    alias();
+    if (!bindLengths())
+      return;
     Object *Result = Entry.Result ? &make(*Entry.Result) : nullptr;
     Invocation Call = arrange(*Fn, Result);
 
@@ -43,8 +69,8 @@ public:
     pruneFrames(Facts.Frames);
     Facts.Reached = Returned;
     note(Touched);
-    if (!Returned && Refusals == W.Findings.Refusals)
-      throw GiveUp{"no path through it returns: each stops, loops for ever or uses a null pointer"};
+    if (!Returned && Refusals == W.Findings.Refusals && Case.Same.empty() && Case.Lengths.empty())
+      throw GiveUp{"no path through it returns: each stops or loops for ever"};
     if (!Returned)
       return;
 
@@ -53,9 +79,35 @@ public:
       for (int64_t Byte = 0; Byte < bytesIn(S.Width) && S.Offset + Byte < Result->size(); Byte++)
         W.Accessor.storeByte(*Result, S.Offset + Byte, Call.Result[I].cell(unsigned(Byte)), Site);
     }
-    keepState(Touched);
     for (size_t I = 0; I < Objects.size(); I++)
+      noteLabels(Entry.Parameters[I], *Objects[I]);
+    if (Entry.Result)
+      noteLabels(*Entry.Result, *Result);
+    for (const BytePlace &Place : Touched.Writes)
+      Written.insert(Place.Obj);
+    for (size_t I = 0; I < Objects.size(); I++)
+      if (Entry.Parameters[I].Flow == Direction::Handle && Written.contains(Objects[I]->Id))
+        Facts.WrittenHandles.insert(Entry.Parameters[I].Name);
+    if (Case.FactsOnly)
+      return keepInTa();
+
+    // What is only made or copied out on success is judged on the runs that succeed.
+    const PathFacts Always = Numbers.Now, OnSuccess = success(Call, *Fn);
+    const auto Suppose = [&](const ParameterSpec &Parameter) {
+      const bool Anyway = Parameter.OnFailure || Parameter.Flow == Direction::Handle;
+      Numbers.Now = Anyway ? Always : OnSuccess;
+    };
+    for (size_t I = 0; I < Objects.size(); I++) {
+      Suppose(Entry.Parameters[I]);
+      keepHandle(Entry.Parameters[I], *Objects[I]);
+    }
+    Numbers.Now = Always;
+    keepGlobals();
+    for (size_t I = 0; I < Objects.size(); I++) {
+      Suppose(Entry.Parameters[I]);
       conclude(Entry.Parameters[I], *Objects[I]);
+    }
+    Numbers.Now = Always;
     if (Entry.Result)
       conclude(*Entry.Result, *Result);
     W.Checker.checkDeclassified();
@@ -65,28 +117,107 @@ private:
   SiteId siteOf(const ParameterSpec &Parameter) { return W.Prog.siteAt(Parameter.At, Entry.Name); }
 
   void recallGlobals() {
-    for (auto &[Id, Kept] : W.States.Globals)
+    for (auto &[Id, Kept] : W.States.Globals) {
+      Object &Obj = Mem[Id];
+      Obj.Cells.resize(Kept.Cells.size());
+      Obj.HoldsPointers = std::ranges::any_of(Kept.Cells, &Cell::region);
       for (size_t I = 0; I < Kept.Cells.size(); I++)
-        Mem[Id].Cells[I] = StateTable::recall(Kept.Cells[I], Kept.Changes ? PerCall : 0);
+        Obj.Cells[I] = W.States.recall(Kept.Cells[I], Kept.Changes ? PerCall : 0);
+    }
+  }
+
+  /// The host may pass one handle for two parameters of its kind.
+  void alias() {
+    W.Dom.Aliases.clear();
+    for (size_t I = 0; I < Objects.size(); I++)
+      if (const ParameterSpec &Parameter = Entry.Parameters[I]; Parameter.Flow == Direction::Handle)
+        W.Dom.Aliases[Objects[I]->Id] = unsigned(
+            std::ranges::find(W.Req.Kinds, Parameter.Kind, &KindSpec::Name) - W.Req.Kinds.begin());
+    for (const auto &[Later, Earlier] : Case.Same)
+      Objects[Later] = Objects[Earlier];
+  }
+
+  /// The glue refuses a call in which any step of a length is negative or too large.
+  Linear lengthOf(const LengthSpec &Spec) {
+    if (Spec.Operator == "number")
+      return Spec.Number;
+    Linear Length;
+    if (Spec.Operator == "read") {
+      const auto Parameter =
+          std::ranges::find(Entry.Parameters, Spec.Parameter, &ParameterSpec::Name);
+      Length = Integers[Spec.Parameter] =
+          W.Dom.name(Objects.at(Parameter - Entry.Parameters.begin())->Cells, 0);
+      Possible &= Numbers.assume(Length, {0, Spec.Number});
+    } else {
+      static const std::map<std::string, Opcode> Codes{{"+", Opcode::Add},
+                                                       {"-", Opcode::Sub},
+                                                       {"*", Opcode::Mul},
+                                                       {"/", Opcode::UDiv},
+                                                       {"%", Opcode::URem}};
+      const Linear Left = lengthOf(Spec.Operands.at(0)), Right = lengthOf(Spec.Operands.at(1));
+      Length = calculateNumber(Numbers, {Codes.at(Spec.Operator), 64}, Left, Right);
+      Length = Length.Lost ? Numbers.fresh(AnyLength) : Length;
+    }
+    Possible &= Numbers.assume(Length, AnyLength);
+    return Length;
+  }
+
+  /// False if the glue lets no call with these lengths through.
+  bool bindLengths() {
+    for (size_t I = 0; I < Objects.size() && W.Dom.Symbolic; I++)
+      if (const ParameterSpec &Parameter = Entry.Parameters[I]; Parameter.Length) {
+        const Linear Bytes = lengthOf(*Parameter.Length) * Parameter.Element;
+        Possible &= Numbers.assume(Bytes, {0, Parameter.Size});
+        Objects[I]->Length = Numbers.keep(Bytes);
+      }
+    for (const auto &[Name, Number] : Integers) {
+      if (const auto Fixed = Case.Lengths.find(Name); Fixed != Case.Lengths.end())
+        Possible &= Numbers.assume(Number, {Fixed->second, Fixed->second});
+      Lengths[Name] = Numbers.bounds(Number);
+    }
+    return Possible;
+  }
+
+  /// The facts of the runs that succeed. A function that is pinned to the host may be handed
+  /// outputs before the entry has failed, so with one of those no run is left out.
+  PathFacts success(const Invocation &Call, const Function &Fn) {
+    const Solver::Aside Back(Numbers);
+    const PathFacts Always = Numbers.Now;
+    if (!Entry.HasStatus || Call.Result.empty() || !W.Dom.Symbolic ||
+        (W.Path.Actions.Effects & Effect::Host))
+      return Always;
+    const unsigned Width = Fn.Result[0].Width;
+    const Linear Zero = calculateNumber(Numbers, {Opcode::Equal, uint8_t(Width)},
+                                        W.Dom.numberOf(Call.Result[0], Width), 0);
+    return Numbers.assume(Zero, {1, 1}) ? Numbers.Now : Always;
+  }
+
+  /// The verdict rests on more than the labels that placement sees, so the entry must not be cut.
+  void keepInTa() {
+    for (size_t I = 0; I < Facts.Frames.size() && Facts.NeedsTa && !Entry.Local; I++)
+      for (auto &[Index, Statement] : Facts.Frames[I].Statements)
+        if (!(Statement.Actions.Effects & Effect::Host))
+          Statement.Actions.Effects |= Effect::Ta;
   }
 
   Object &make(const ParameterSpec &Parameter) {
     const std::string Name = Parameter.Name.empty() ? "the result" : Parameter.Name;
-    auto Var = std::ranges::find(Facts.Variables, Name, &Variable::Name);
-    Object &Obj = Mem.push(Var != Facts.Variables.end()
-                               ? *Var
-                               : Facts.Variables.emplace_back(Variable::Storage::Parameter, Name,
-                                                              siteOf(Parameter), Parameter.Size),
-                           -1);
+    auto Var = std::ranges::find(W.Parameters[Entry.Name], Name, &Variable::Name);
+    Object &Obj =
+        Mem.push(Var != W.Parameters[Entry.Name].end()
+                     ? *Var
+                     : W.Parameters[Entry.Name].emplace_back(Variable::Storage::Parameter, Name,
+                                                             siteOf(Parameter), Parameter.Size),
+                 -1, 0);
     std::ranges::fill(Obj.Cells, Cell::of(0));
     if (Parameter.Flow == Direction::In || Parameter.Flow == Direction::InOut) {
       const std::string Note = "`" + Name + "` is host data that is not SPLIT_CHOSEN";
       Cell C = Cell::unknown({Chosen | PerCall});
       if (!Parameter.IsChosen)
         C = Cell::unknown({Forged | PerCall, W.Traces.origin(siteOf(Parameter), Note)});
-      if (Parameter.Maximum)
-        C.Held = Payload::ofNumber(W.Dom.Numbers.intern({*Parameter.Maximum}));
       std::ranges::fill(Obj.Cells, C);
+      if (W.Dom.Symbolic && Parameter.ByValue && Obj.size() <= 8 && Parameter.Scalar)
+        W.Dom.name(Obj.Cells, siteOf(Parameter));
     }
     const auto K = std::ranges::find(W.Req.Kinds, Parameter.Kind, &KindSpec::Name);
     if (K != W.Req.Kinds.end()) {
@@ -117,7 +248,11 @@ private:
     for (const ByteRange &Range :
          Parameter.Flow == Direction::Restore ? K.Stored : std::vector{ByteRange{0, Size}})
       for (uint32_t I = Range.Begin; I < std::min(Range.End, Size); I++)
-        Obj.Cells[I] = StateTable::recall(State.Cells[I], Stage);
+        Obj.Cells[I] = W.States.recall(Parameter.Flow == Direction::Restore
+                                           ? StateTable::loaded(State.Cells[I])
+                                           : State.Cells[I],
+                                       Stage);
+    Obj.HoldsPointers = std::ranges::any_of(Obj.Cells, &Cell::region);
   }
 
   // Passes each parameter as the calling convention has it: in registers, or by address.
@@ -182,74 +317,175 @@ private:
         W.Checker.checkLocalRead(Read.Content.taint(), Entry, Site);
   }
 
-  void keepState(const Footprint &Touched) {
-    std::set<ObjectId> Written;
-    for (const BytePlace &Place : Touched.Writes)
-      Written.insert(Place.Obj);
-    for (size_t I = 0; I < Objects.size(); I++) {
-      const ParameterSpec &Parameter = Entry.Parameters[I];
-      const bool Changed = Written.contains(Objects[I]->Id);
-      if (Parameter.Flow == Direction::Handle && Changed)
-        Facts.WrittenHandles.insert(Parameter.Name);
-      if (!Parameter.Kind.empty() && !Parameter.Consumed &&
-          (Changed || Parameter.Flow != Direction::Handle))
-        W.States.keep(W.States.Kinds[Parameter.Kind], Objects[I]->Cells,
-                      "the handle `" + Parameter.Name + "`", siteOf(Parameter));
+  /// Points the cells at the objects that stand for their allocations in later calls, and keeps
+  /// those too.
+  std::vector<Cell> keepAllocations(const Object &Owner) {
+    std::vector<Cell> Cells = Owner.Cells;
+    for (Cell &C : Cells) {
+      if (!C.region())
+        continue;
+      Value Ptr = W.Dom.pointerTo(C.pointer());
+      W.Dom.settle(Ptr);
+      Region Rgn = W.Dom.Regions.resolve(Ptr.pointer());
+      for (Target &Tgt : Rgn.Targets) {
+        const ObjectId Block = Tgt.Obj;
+        if (W.Heap.isFresh(Block))
+          Tgt.Obj = W.Heap.keptAs(Block);
+        else if (!W.Heap.isKept(Block))
+          continue;
+        const auto [First, Added] = Owners.try_emplace(Block, Owner.Id, C.Stamp);
+        if (First->second.first != Owner.Id && (C.Stamp || First->second.second))
+          W.Heap.share(Tgt.Obj);
+        if (Added && Block != Tgt.Obj)
+          keepGlobal(Tgt.Obj, Mem[Block]);
+      }
+      C.Held = Payload::ofPointer(W.Dom.Regions.intern(std::move(Rgn)));
     }
-    // An allocation that is still live is state too, and later calls will make more of them.
-    for (const ObjectId Id : W.Heap.live())
-      if (!W.States.Globals.contains(Id) && !Entry.Local) {
-        W.Heap.makeSummary(Id);
-        W.States.Globals[Id] = {};
-      }
-    for (const ObjectId Id : Written)
-      if (const auto Found = W.States.Globals.find(Id); Found != W.States.Globals.end()) {
-        KeptState &State = Found->second;
-        const Variable &Var = *Mem[Id].Var;
-        State.Version += !std::exchange(State.Changes, true);
-        const bool Global = Var.Kind == Variable::Storage::Global;
-        W.States.keep(State, Mem[Id].Cells, Global ? "`" + Var.Name + "`" : Var.Name,
-                      Var.Site ? Var.Site : Site);
-      }
+    return Cells;
   }
 
-  void conclude(const ParameterSpec &Parameter, Object &Obj) {
+  void keepHandle(const ParameterSpec &Parameter, const Object &Obj) {
+    if (Parameter.Kind.empty())
+      return;
+    std::vector<Cell> Cells = keepAllocations(Obj);
+    if (Parameter.Consumed || (Parameter.Flow == Direction::Handle && !Written.contains(Obj.Id)))
+      return;
+    KeptState &State = W.States.Kinds[Parameter.Kind];
+    const std::string Name = "the handle `" + Parameter.Name + "`";
+    W.States.keep(State, Cells, Name, siteOf(Parameter));
+    const KindSpec &K = *std::ranges::find(W.Req.Kinds, Parameter.Kind, &KindSpec::Name);
+    if (!K.Loadable)
+      return;
+    std::vector<Cell> Loaded(Cells.size(), Cell::of(0));
+    for (const ByteRange &Range : K.Stored)
+      for (size_t I = Range.Begin; I < std::min<size_t>(Range.End, Cells.size()); I++)
+        Loaded[I] = StateTable::loaded(State.Cells[I]);
+    W.States.keep(State, Loaded, Name, siteOf(Parameter));
+  }
+
+  void keepGlobal(ObjectId Id, const Object &From) {
+    KeptState &State = W.States.Globals[Id];
+    const Variable &Var = *Mem[Id].Var;
+    State.Version += !std::exchange(State.Changes, true);
+    W.States.keep(State, keepAllocations(From),
+                  Var.Kind == Variable::Storage::Global ? "`" + Var.Name + "`" : Var.Name,
+                  Var.Site ? Var.Site : Site);
+  }
+
+  void keepGlobals() {
+    std::vector<ObjectId> Ids;
+    Ids.reserve(W.States.Globals.size());
+    for (const auto &[Id, State] : W.States.Globals)
+      Ids.push_back(Id);
+    for (const ObjectId Id : Ids)
+      if (Written.contains(Id))
+        keepGlobal(Id, Mem[Id]);
+      else if (Mem[Id].HoldsPointers)
+        keepAllocations(Mem[Id]);
+    for (const SiteId Freed : W.Heap.freedWhileShared())
+      W.Checker.dangling("another handle or a global may still point to what this frees", Freed);
+  }
+
+  void noteLabels(const ParameterSpec &Parameter, const Object &Obj) {
     std::vector<LabelSet> &Labels = Facts.Parameters[Parameter.Name];
     for (const Cell &C : Obj.Cells)
       Labels.push_back(C.Label);
+  }
+
+  void conclude(const ParameterSpec &Parameter, Object &Obj) {
     if (!isOutput(Parameter))
       return;
+    Extent Length = Extent::of(Obj.size());
+    if (Obj.Length)
+      Length = W.Accessor.measured({.Count = Numbers[Obj.Length]});
     std::vector<Cell> Cells;
     Cells.reserve(Obj.Cells.size());
-    for (int64_t I = 0; I < Obj.size(); I++)
-      Cells.push_back(W.Accessor.loadByte(Obj, I));
+    for (int64_t I = 0; I < std::min(Obj.size(), Length.Most); I++) {
+      // The glue zeroes the padding.
+      const auto Covers = [&](ByteRange Range) {
+        return Range.Begin <= I % Parameter.Element && I % Parameter.Element < Range.End;
+      };
+      if (std::ranges::any_of(Parameter.Padding, Covers))
+        continue;
+      Cells.push_back(W.Accessor.loadWithin(Obj, I, Length, I));
+      if (without(Obj.Cells[I].Label, Cells.back().Label) & (Secret | Copied) &&
+          !std::exchange(Pinned, true))
+        keepInTa();
+    }
     W.Checker.checkOutput(Entry, Parameter, Cells, siteOf(Parameter));
   }
 
   World &W;
   Memory &Mem;
+  Solver &Numbers;
   Interpreter &Interp;
   const EntrySpec &Entry;
   EntryFacts &Facts;
+  const Variant &Case;
   SiteId Site;
   std::vector<Object *> Objects;
+  std::set<ObjectId> Written;
+  std::map<std::string, Linear> Integers;
+  std::map<ObjectId, std::pair<ObjectId, Time>>
+      Owners; // of allocations, with the time of the store
+  bool Possible = true, Pinned = false;
 };
+
+/// Each way to pass one handle twice. The glue refuses that for a handle that the entry changes.
+std::vector<Variant> aliasings(const EntrySpec &Entry, const EntryFacts &Facts) {
+  const auto MayRepeat = [&](const ParameterSpec &Each) {
+    return Each.Flow == Direction::Handle && !Each.Consumed &&
+           !Facts.WrittenHandles.contains(Each.Name);
+  };
+  std::vector<Variant> All(1);
+  for (size_t Later = 0; Later < Entry.Parameters.size(); Later++)
+    for (size_t Count = All.size(), I = 0; I < Count; I++)
+      for (size_t Earlier = 0; Earlier < Later; Earlier++)
+        if (const ParameterSpec &A = Entry.Parameters[Earlier], &B = Entry.Parameters[Later];
+            MayRepeat(A) && MayRepeat(B) && A.Kind == B.Kind && !All[I].Same.contains(Earlier))
+          All.emplace_back(Variant(All[I])).Same[Later] = Earlier;
+  return All;
+}
+
+std::vector<Variant> withEachLength(std::vector<Variant> Cases,
+                                    const std::map<std::string, Interval> &Lengths) {
+  for (const auto &[Name, Range] : Lengths) {
+    if (Range.empty() || (Range.High - Range.Low + 1) * Cases.size() > MostCases)
+      continue;
+    for (const Variant &Each : std::exchange(Cases, {}))
+      for (Int Length = Range.Low; Length <= Range.High; Length++)
+        Cases.emplace_back(Each).Lengths[Name] = Length;
+  }
+  return Cases;
+}
 
 } // namespace
 
-void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts) {
+void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts,
+                  bool ByLength) {
   W.States.EndsEarly = mayEndEarly(W, Facts);
   if (W.States.EndsEarly)
     W.Memos.forget();
-  EntryFacts Fresh;
-  Fresh.Variables = std::move(Facts.Variables);
-  Facts = std::move(Fresh);
+  Facts = {};
   Facts.Ran = Facts.NeedsTa = true;
-  W.Mem.unwind();
-  W.Dom.Identities.forgetSecrets();
   W.States.Consulted.clear();
   W.Findings.Entry = Entry.Name;
-  EntryCall(W, Interp, Entry, Facts).run();
+  const Variant Whole{.FactsOnly = ByLength && std::ranges::any_of(Entry.Parameters, [](auto &P) {
+                                     return P.Length.has_value();
+                                   })};
+  EntryCall First(W, Interp, Entry, Facts, Whole);
+  First.run();
+
+  std::vector<Variant> Cases = aliasings(Entry, Facts);
+  if (Whole.FactsOnly)
+    Cases = withEachLength(std::move(Cases), First.Lengths);
+  else
+    Cases.erase(Cases.begin());
+  for (const Variant &Case : Cases) {
+    EntryFacts Unused;
+    EntryCall(W, Interp, Entry, Unused, Case).run();
+  }
+  W.Findings.Muted = false;
   Facts.Consulted = W.States.Consulted;
   // What an entry writes is known only once it has run.
   Facts.Ran = W.States.EndsEarly || !mayEndEarly(W, Facts);

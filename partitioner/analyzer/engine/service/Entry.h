@@ -13,11 +13,12 @@ struct EntryFacts {
   std::map<std::string, std::vector<LabelSet>> Parameters;
   std::set<std::string> WrittenHandles, ReadGlobals, WrittenGlobals;
   std::vector<FrameFacts> Frames;
-  std::deque<Variable> Variables; // the parameters' objects, which traces go on naming
   std::map<const KeptState *, unsigned> Consulted;
   bool Ran = false;
 };
 
-void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts);
+/// With `ByLength`, each value of the entry's lengths is analysed apart, if they have few.
+void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts,
+                  bool ByLength);
 
 } // namespace engine

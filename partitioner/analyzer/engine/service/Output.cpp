@@ -28,20 +28,6 @@ void addCallees(const Function *Fn, std::set<std::string> &Names) {
         addCallees(Callee, Names);
 }
 
-const char *nameOf(Obligation::Status S) {
-  static constexpr const char *Statuses[] = {"proved", "open", "broken"};
-  return Statuses[size_t(S)];
-}
-
-const char *nameOf(Obligation::Cause Why) {
-  static constexpr const char *Causes[] = {"in-bounds",      "may-be-null",    "unknown-size",
-                                           "past-member",    "smaller-member", "unknown-length",
-                                           "unknown-offset", "null",           "no-pointer",
-                                           "no-data",        "past-object"};
-  static_assert(std::size(Causes) == size_t(Obligation::Cause::PastObject) + 1);
-  return Causes[size_t(Why)];
-}
-
 class Writer {
 public:
   explicit Writer(World &W) : W(W), Sites(W.Prog.Sites) {}
@@ -60,15 +46,22 @@ public:
           Kept.Changes && Var.Kind == Variable::Storage::Global)
         Globals[Var.Name] = spans(Kept);
 
-    Notes Zeroed, HostIndices;
+    Notes Zeroed;
+    std::set<SiteId> Waived;
+    for (const auto &[Site, Rule] : W.Findings.Unproved)
+      Waived.insert(Site);
+    std::set<SiteId> Refused;
+    for (const Finding &F : W.Findings.All)
+      if (F.Rule >= RuleId::OutOfBounds)
+        Refused.insert(F.Site);
+    int64_t Proved = 0;
     for (const Function &Fn : W.Prog.Functions)
       for (const LocalVariable &Local : Fn.Locals)
         if (Local.Var.PartlyWritten && Local.Var.Kind == Variable::Storage::Local)
           Zeroed.emplace(Local.Var.Site, Local.Var.Name);
     std::map<std::pair<std::string, unsigned>, LabelSet> Lines;
     for (SiteId Id = 1; Id < Sites.size(); Id++) {
-      if (Sites[Id].HostIndex)
-        HostIndices.emplace(Id, "must stay within its array");
+      Proved += Sites[Id].Accessed && !Waived.contains(Id) && !Refused.contains(Id);
       if (Sites[Id].Ran)
         Lines[{Sites[Id].File, Sites[Id].Line}] |= Sites[Id].Seen;
     }
@@ -80,7 +73,8 @@ public:
         {"zeroed", notes(Zeroed)},
         {"declassified", notes(W.Findings.Declassified)},
         {"waived", notes(W.Findings.Waived)},
-        {"host_indices", notes(HostIndices)},
+        {"proved", Proved},
+        {"unproved", notes(W.Findings.Unproved)},
         {"lines", listOf(Lines,
                          [&](auto &Line) {
                            return JsonObject{{"file", text(Line.first.first)},
@@ -88,18 +82,6 @@ public:
                                              {"label", label(Line.second)}};
                          })},
         {"steps", W.Budget.Work}};
-  }
-
-  JsonValue obligations() const {
-    Array List;
-    for (SiteId Id = 0; Id < Sites.size(); Id++)
-      if (const std::optional<Obligation::Cause> Why = W.Obligations.at(Id)) {
-        JsonObject Record = place(Id);
-        Record["status"] = nameOf(Obligation{*Why}.status());
-        Record["cause"] = nameOf(*Why);
-        List.push_back(std::move(Record));
-      }
-    return List;
   }
 
 private:
@@ -260,7 +242,5 @@ private:
 void writeAnalysis(World &W, const std::vector<EntryFacts> &Facts) {
   llvm::outs() << Writer(W).analysis(Facts) << '\n';
 }
-
-void writeObligations(World &W) { llvm::outs() << Writer(W).obligations() << '\n'; }
 
 } // namespace engine

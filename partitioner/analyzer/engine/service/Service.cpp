@@ -33,8 +33,10 @@ void initialiseGlobals(World &W) {
       continue;
     for (Cell &C : Obj.Cells)
       C.Stamp = 0;
-    W.States.Globals[Id] = {Obj.Cells, true,
-                            std::ranges::count(W.Req.Persistent, Obj.Var->Name) > 0};
+    const bool Persistent = std::ranges::count(W.Req.Persistent, Obj.Var->Name) > 0;
+    KeptState &State = W.States.Globals[Id] = {Obj.Cells, true, Persistent};
+    if (Persistent)
+      std::ranges::transform(State.Cells, State.Cells.begin(), StateTable::loaded);
   }
 }
 
@@ -43,9 +45,9 @@ void assumeKind(World &W, const std::string &Name) {
   const KindSpec &K = *std::ranges::find(W.Req.Kinds, Name, &KindSpec::Name);
   Cell C = Cell::unknown({Chosen});
   if (!K.IsPublic && K.SecretRanges.empty())
-    C = Cell::unknown(
-        {Secret, W.Traces.origin(W.Prog.siteAt(K.At), "no entry makes a `" + Name +
-                                                          "`, so all of it counts as secret")});
+    C = Cell::unknown({Secret | Raw, W.Traces.origin(W.Prog.siteAt(K.At),
+                                                     "no entry makes a `" + Name +
+                                                         "`, so all of it counts as secret")});
   KeptState &State = W.States.Kinds[Name];
   State.Cells.assign(K.Size, C);
   State.Exists = true;
@@ -59,9 +61,10 @@ bool outdated(const EntryFacts &Facts) {
 }
 
 /// False once the budget is spent.
-bool attempt(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts) {
+bool attempt(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts,
+             bool ByLength) {
   try {
-    analyseEntry(W, Interp, Entry, Facts);
+    analyseEntry(W, Interp, Entry, Facts, ByLength);
     return true;
   } catch (const GiveUp &Failure) {
     Facts.Reached = false;
@@ -73,13 +76,12 @@ bool attempt(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &
          Failure.OverBudget ? "give that function a contract in the spec, or raise the budget with "
                               "PARTITIONER_STEPS, PARTITIONER_SECONDS or PARTITIONER_MEBIBYTES"
                             : "change the code so that this does not hold"});
+    W.Findings.OverBudget = Failure.OverBudget;
     return !Failure.OverBudget;
   }
 }
 
-} // namespace
-
-std::vector<EntryFacts> analyseService(World &W) {
+std::vector<EntryFacts> findFixedPoint(World &W, bool ByLength) {
   Interpreter Interp(W);
   const std::vector<EntrySpec> &Entries = W.Req.Entries;
   std::vector<EntryFacts> Facts(Entries.size());
@@ -96,7 +98,7 @@ std::vector<EntryFacts> analyseService(World &W) {
       if (const ParameterSpec *Parameter = missingHandle(W, Entries[I])) {
         Missing = Missing ? Missing : Parameter;
       } else if (outdated(Facts[I])) {
-        if (!attempt(W, Interp, Entries[I], Facts[I]))
+        if (!attempt(W, Interp, Entries[I], Facts[I], ByLength))
           return Facts;
         Progressed = true;
       }
@@ -106,6 +108,33 @@ std::vector<EntryFacts> analyseService(World &W) {
     if (!Progressed)
       assumeKind(W, Missing->Kind);
   }
+}
+
+} // namespace
+
+Verdict analyseService(const Request &Req) {
+  // A further try may take this many steps, and twice those of the first.
+  constexpr uint64_t StepsToTryAgain = 20'000'000, MostStepsToRetry = 60'000'000;
+  Verdict Best{std::make_unique<World>(Req), {}};
+  Best.Facts = findFixedPoint(*Best.Analysis, false);
+  const uint64_t Work = Best.Analysis->Budget.Work;
+  const bool HasLengths = std::ranges::any_of(Req.Entries, [](const EntrySpec &Entry) {
+    return std::ranges::any_of(Entry.Parameters, [](auto &P) { return P.Length.has_value(); });
+  });
+  for (const bool ByLength : {false, true}) {
+    const FindingList &Found = Best.Analysis->Findings;
+    if (Found.All.empty() || Found.OverBudget || !Req.Mode.ChecksBounds ||
+        Work > MostStepsToRetry || (ByLength && !HasLengths))
+      break;
+    Verdict Again{std::make_unique<World>(Req), {}};
+    Again.Analysis->Dom.Thorough = true;
+    Again.Analysis->Budget.lowerLimit(StepsToTryAgain + 2 * Work);
+    Again.Facts = findFixedPoint(*Again.Analysis, ByLength);
+    if (!Again.Analysis->Findings.OverBudget &&
+        Again.Analysis->Findings.All.size() < Found.All.size())
+      Best = std::move(Again);
+  }
+  return Best;
 }
 
 } // namespace engine

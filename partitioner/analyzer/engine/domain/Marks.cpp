@@ -1,0 +1,149 @@
+// How far a secret byte stays recognisable, for the plain-copy rule.
+//
+// A raw byte keeps its marks through any computation with itself or with public data, and through
+// any rearrangement of bits. It loses them when it is mixed with another secret byte, unless a
+// public mask can take that byte away.
+#include "domain/Transfer.h"
+
+#include <bit>
+
+namespace engine {
+
+namespace {
+
+struct Source {
+  LabelSet Label;
+  Identity Id;
+};
+
+class Sources {
+public:
+  explicit Sources(IdentityTable &Ids) : Ids(Ids) {}
+
+  void add(const Value &V, int First, int Last) {
+    for (int I = std::max(First, 0); I <= std::min(Last, 7); I++)
+      if (V.Labels[I] & Secret)
+        add({V.Labels[I], V.payload(I).identity()});
+  }
+  void add(Source Each) {
+    Several |= Count++ && (!Each.Id || Ids.unmasked(Each.Id) != Ids.unmasked(Last));
+    Last = Each.Id;
+    if (Each.Label & Raw)
+      Marks = {LabelSet(Marks.Label | (Each.Label & Copied)), Ids.either(Marks.Id, Each.Id)};
+  }
+
+  Source Marks{};
+  bool Several = false;
+
+private:
+  IdentityTable &Ids;
+  unsigned Count = 0;
+  Identity Last = 0;
+};
+
+void mark(Value &V, unsigned I, Source Marks) {
+  V.Labels[I] |= Marks.Label & Copied;
+  V.Label |= V.Labels[I];
+  V.Payloads[I] = Payload::ofIdentity(Marks.Id).packed();
+}
+
+/// The bits that may be set.
+uint64_t possible(const Value &V) {
+  uint64_t Bits = V.Bits;
+  for (unsigned I = 0; I < 8; I++)
+    if (!V.known(I))
+      Bits |= ~V.Clear & 0xffULL << (8 * I);
+  return Bits;
+}
+
+/// The steps of `a ^ (mask & (a ^ b))` and of `(a & mask) | (b & ~mask)`.
+bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &B, unsigned I,
+                  Value &Out) {
+  const Source X{A.Labels[I], A.payload(I).identity()}, Y{B.Labels[I], B.payload(I).identity()};
+  const bool BothSecret = X.Label & Y.Label & Secret;
+  if (Code == Opcode::And) {
+    const Source &Own = X.Label & Secret ? X : Y;
+    if (BothSecret || A.known(I) || B.known(I) || !(Own.Label & Secret))
+      return false;
+    mark(Out, I, {Own.Label, Ids.masked(Own.Id)});
+    return true;
+  }
+  Source Kept{};
+  const auto Keep = [&](Source Each) {
+    Kept = {LabelSet(Kept.Label | (Each.Label & Copied)), Ids.either(Kept.Id, Each.Id)};
+  };
+  for (const auto &[One, Other] : {std::pair{X, Y}, std::pair{Y, X}}) {
+    if (const IdentityTable::Pair *Mixed = Ids.pairOf(Ids.unmasked(One.Id)); Mixed && Other.Id)
+      for (const unsigned Side : {0, 1})
+        if (Mixed->Ids[Side] == Other.Id)
+          Keep({Mixed->Labels[!Side], Mixed->Ids[!Side]});
+    if ((Other.Label & Secret) &&
+        (Ids.isMasked(One.Id) || (Code == Opcode::Or && !BothSecret && Ids.isMasked(Other.Id))))
+      Keep(Other);
+  }
+  if (Kept.Label || Kept.Id)
+    mark(Out, I, Kept);
+  else if (BothSecret && Code != Opcode::Or && Code != Opcode::Add && X.Id != Y.Id &&
+           ((X.Label | Y.Label) & Copied) &&
+           !(uint8_t(A.Clear >> (8 * I)) | uint8_t(B.Clear >> (8 * I))))
+    mark(Out, I, {0, Ids.pair({{X.Id, Y.Id}, {X.Label, Y.Label}})});
+  return Kept.Label;
+}
+
+} // namespace
+
+void keepMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Value &B,
+               Value &Out) {
+  using enum Opcode;
+  const bool AnyRaw = (A.Label | B.Label) & Raw;
+  const bool Bytewise = Op.Code <= Sub || (Op.Code >= And && Op.Code <= Xor);
+  if (!AnyRaw && !Bytewise)
+    return;
+  const uint64_t X = possible(A), Y = possible(B);
+  const bool Disjoint = (Op.Code == Or || Op.Code == Xor || Op.Code == Add) && !(X & Y);
+  const bool Shifts = Op.Code >= Shl && Op.Code <= AShr && !(B.Label & Secret);
+  const bool Fixed = Shifts && B.known() && B.Bits < Op.Width;
+  const int By = !Fixed ? 0 : Op.Code == Shl ? -int(B.Bits) : int(B.Bits);
+  const bool Compares = Op.Code >= Equal && Op.Code <= SignedLessOrEqual;
+  if (Compares && !(std::has_single_bit(X) && B.known()) && !(std::has_single_bit(Y) && A.known()))
+    return;
+
+  for (int I = 0; I < int(bytesIn(Compares ? 1 : Op.Width)); I++) {
+    if (!(Out.Labels[I] & Secret) || (Out.Labels[I] & Copied) || !Out.payload(I).empty())
+      continue;
+    if ((Bytewise && followSelect(Ids, Op.Code, A, B, I, Out)) || !AnyRaw)
+      continue;
+    Sources From(Ids);
+    const bool Alone = Disjoint || (Op.Code >= And && Op.Code <= Xor);
+    const int Top = int(bytesIn(Op.Code == SignExtend ? unsigned(Op.Constant) : Op.Width)) - 1;
+    if (Fixed || Op.Code == SignExtend) {
+      From.add(A, std::min(I + (By >> 3), Top), std::min(I + ((By + 7) >> 3), Top));
+    } else {
+      for (const Value *Operand : {&A, &B})
+        From.add(*Operand, Alone ? I : 0, Alone || Op.Code <= Mul ? I : 7);
+    }
+    if (From.Marks.Label && (!From.Several || Shifts || Disjoint))
+      mark(Out, I, From.Marks);
+  }
+  if (!(Out.Label & Raw))
+    return;
+  uint64_t Set = ~0ULL;
+  if (Op.Code == And)
+    Set = X & Y;
+  else if (Op.Code == Or || Op.Code == Xor || Disjoint || Op.Code == Resize)
+    Set = X | Y;
+  else if (Fixed && (Op.Code != AShr || !(X >> (Op.Width - 1))))
+    Set = By < 0 ? X << -By : X >> By;
+  Out.Clear = ~Set;
+}
+
+void keepMarks(IdentityTable &Ids, const std::vector<const Value *> &Operands, Value &Out) {
+  Sources From(Ids);
+  for (const Value *Each : Operands)
+    From.add(*Each, 0, 7);
+  for (unsigned I = 0; I < 8 && From.Marks.Label && !From.Several; I++)
+    if (Out.Labels[I] & Secret)
+      mark(Out, I, From.Marks);
+}
+
+} // namespace engine

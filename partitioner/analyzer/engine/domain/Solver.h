@@ -1,0 +1,191 @@
+// Symbols, what the running path knows of them, and proofs of linear bounds.
+//
+// A symbol is one integer that never changes, so a fact stays true whatever is stored later. Where
+// paths meet, the facts that they share go on, and a value that differs becomes a new symbol that
+// remembers both sides. A proof may split on those sides, and a later test may rule one out.
+//
+// Every answer is sound, and any may be "not known": each search has a fixed allowance.
+#pragma once
+
+#include "domain/Number.h"
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <unordered_map>
+
+namespace engine {
+
+using FormId = uint32_t; // the terms of an expression; a symbol's own id if that is all they are
+using JoinId = uint32_t; // zero for none
+
+/// A form lies in a range, and perhaps is not one value.
+struct Fact {
+  FormId Form = 0;
+  Interval Range;
+  std::optional<Int> Hole = {};
+  bool operator==(const Fact &) const = default;
+};
+/// Sorted by form. A list is copied before it changes if anything else holds it.
+using PathFacts = std::shared_ptr<std::vector<Fact>>;
+
+/// Two paths that are being joined.
+struct Meeting {
+  std::array<PathFacts, 2> Sides;
+  PathFacts Shared;
+  JoinId Id = 0; // made when it is first needed
+};
+
+enum class Effort : uint8_t { Quick, Usual, Utmost };
+
+class Solver {
+public:
+  struct Symbol {
+    Interval Range;
+    JoinId Join = 0;
+    std::array<NumberId, 2> Sides = {};
+    uint32_t FirstRule = 0, Rules = 0; // the facts that define it
+    uint32_t Site = 0;                 // where it was read, if the host has a say in it
+  };
+  /// A test of whether `Difference` is zero, or else of whether it is negative.
+  struct Comparison {
+    Linear Difference;
+    bool Equality;
+  };
+
+  /// Gives back the facts of the path when it goes out of scope.
+  class Aside {
+  public:
+    explicit Aside(Solver &Owner) : Owner(Owner), Saved(Owner.Now) {}
+    Aside(const Aside &) = delete;
+    Aside &operator=(const Aside &) = delete;
+    ~Aside() { Owner.Now = std::move(Saved); }
+
+  private:
+    Solver &Owner;
+    PathFacts Saved;
+  };
+
+  // Symbols.cpp
+  Linear fresh(Interval Range, uint32_t Site = 0);
+  /// A new symbol `S` of which `Rules(S)` gives expressions that are not negative.
+  template <typename Maker> Linear define(Interval Range, Maker Rules) {
+    const Linear New = fresh(Range);
+    for (const Linear &Rule : Rules(New))
+      addRule(Rule, {0, Infinite});
+    return New;
+  }
+  const Symbol &symbol(SymbolId Id) const { return Symbols[Id]; }
+  SymbolId nextSymbol() const { return SymbolId(Symbols.size()); }
+  NumberId keep(const Linear &E);
+  Linear operator[](NumberId Id) const;
+  NumberId nextNumber() const { return NumberId(Numbers.size()); }
+  bool exhausted() const { return Numbers.size() > GuardBit / 2; }
+
+  /// Each of these is 1 or 0.
+  Linear notNegative(const Linear &E) { return condition(E, false); }
+  Linear isZero(const Linear &E) { return condition(E, true); }
+  Linear select(const Linear &Condition, const Linear &Yes, const Linear &No);
+  /// Rounded down.
+  Linear quotient(const Linear &E, Int By);
+  Linear remainder(const Linear &E, Int By) { return E.plus(quotient(E, By), -By); }
+  /// The integer of that type which is congruent to `E`.
+  Linear interpret(const Linear &E, unsigned Width, bool Signed);
+  /// `E` itself if it fits the signed or the unsigned type, and otherwise as unsigned.
+  Linear represent(const Linear &E, unsigned Width);
+  /// The result of `Make`, which is called only the first time that this key is met.
+  template <typename Maker> Linear once(std::array<Int, 6> Key, Maker Make) {
+    if (const auto Found = Derived.find(Key); Found != Derived.end())
+      return (*this)[Found->second];
+    const Linear Made = Make();
+    Derived.emplace(Key, keep(Made));
+    return Made;
+  }
+  FormId formOf(const Linear &E);
+
+  Meeting meet(PathFacts A, PathFacts B) const;
+  JoinId idOf(Meeting &Paths);
+  Linear merge(Meeting &Paths, const Linear &A, const Linear &B);
+
+  size_t comparisons() const { return Compared.size(); }
+  /// Those made since `Mark`, as far as they can be put in terms of the symbols that are `Wanted`.
+  std::vector<Comparison> comparedSince(size_t Mark, const std::function<bool(SymbolId)> &Wanted);
+  /// The sites of the host's values on which an expression depends.
+  std::vector<uint32_t> originsOf(const Linear &E) const;
+
+  // Solver.cpp
+  /// By the ranges of its symbols alone.
+  Interval plain(const Linear &E) const;
+  /// Tries harder for each end that is not yet within `Wanted`.
+  Interval bounds(const Linear &E, Interval Wanted = {}, Effort Most = Effort::Usual);
+  bool proves(const Linear &NotNegative, Effort Most) { return lowest(NotNegative, 0, Most) >= 0; }
+  /// False if no run of this path can satisfy it.
+  bool assume(const Linear &E, Interval Range, std::optional<Int> Hole = {});
+  bool assumeSide(JoinId Id, unsigned Side) {
+    return assume(Linear::of(Joins[Id].Selector), {Side, Side});
+  }
+  /// The same as `proves`, on each side of a join about which the path knows something.
+  bool provesByCases(const Linear &NotNegative);
+  /// Whether the facts of the path contradict each other.
+  bool impossible();
+
+  PathFacts Now = std::make_shared<std::vector<Fact>>();
+  /// The steps of all searches, until someone charges them to a budget.
+  uint64_t Spent = 0;
+  /// How many values the last open comparison ranged over.
+  Int LastSpread = Infinite;
+
+private:
+  static constexpr FormId SeveralTerms = 1U << 31;
+  struct Join {
+    SymbolId Selector;
+    std::array<std::vector<Fact>, 2> Sides;
+  };
+  struct Hash {
+    size_t operator()(const Linear &E) const;
+    size_t operator()(const std::array<Int, 6> &Key) const;
+  };
+
+  static uint64_t bitOf(SymbolId Id) { return 1ULL << (Id * 0x9e3779b1U >> 26U); }
+  Linear form(FormId Id) const {
+    return Id & SeveralTerms ? Forms[Id ^ SeveralTerms] : Id ? Linear::of(Id) : Linear();
+  }
+  /// The same statement, of a form whose factors have no common divisor and begin positive.
+  Fact normalised(const Linear &E, Interval Range, std::optional<Int> Hole = {});
+  void addRule(const Linear &E, Interval Range);
+  JoinId addJoin(std::vector<Fact> A, std::vector<Fact> B);
+  Linear addChoice(JoinId Id, Interval Range, const Linear &A, const Linear &B);
+  Linear condition(const Linear &E, bool Equality);
+  Linear onSide(const Linear &E, JoinId Id, unsigned Side) const;
+
+  Interval rangeOf(SymbolId Id) const;
+  Fact known(FormId Id) const;
+  bool excluded(JoinId Id, unsigned Side) const;
+  Int lowest(const Linear &E, Int Wanted, Effort Most);
+  Int search(const Linear &E, Int Wanted, unsigned Depth, unsigned Splits);
+  Int split(const Linear &E, Int Wanted, unsigned Depth, unsigned Splits);
+  bool record(Fact &F, bool &Changed);
+  bool constrain(const Linear &E, Interval Range, std::optional<Int> Hole = {});
+  bool constrain(Fact F);
+  bool tighten(const Fact &F);
+  bool enter(JoinId Id, unsigned Side);
+  bool chooseSide(JoinId Id, const Fact &F);
+
+  std::vector<Symbol> Symbols{1};
+  std::deque<std::pair<Int, FormId>> Numbers{1};
+  std::deque<Linear> Forms;
+  std::vector<uint64_t> Mentions; // for each form, the `bitOf` each of its symbols
+  std::unordered_map<Linear, FormId, Hash> FormIds;
+  std::deque<Fact> Definitions;
+  std::deque<Join> Joins{1};
+  std::unordered_map<std::array<Int, 6>, NumberId, Hash> Derived;
+  std::vector<std::pair<NumberId, bool>> Compared;
+
+  // Of the search that is running.
+  std::vector<const std::vector<Fact> *> Supposed;
+  std::vector<FormId> InUse;
+  int Fuel = 0, Consequences = 0;
+};
+
+} // namespace engine

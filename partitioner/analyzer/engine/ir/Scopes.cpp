@@ -1,0 +1,67 @@
+// Where the scope of a local ends. Unoptimised IR does not say, but its debug locations do.
+#include "ir/Lowering.h"
+#include "ir/Relevance.h"
+
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
+
+namespace engine {
+
+namespace {
+
+/// Jumps and temporaries are often placed outside the scope that they run in, so they say nothing.
+const llvm::DILocalScope *scopeOf(const llvm::Instruction &Inst) {
+  const llvm::DILocation *Location = Inst.getDebugLoc().get();
+  if (!Location || !Location->getLine() || llvm::isa<llvm::DbgInfoIntrinsic>(Inst) ||
+      !llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::CallBase>(Inst))
+    return nullptr;
+  if (const auto *Call = llvm::dyn_cast<llvm::CallBase>(&Inst);
+      Call && Call->getCalledOperand()->getName() == KeepInMemory)
+    return nullptr;
+  return Location->getInlinedAtScope();
+}
+
+bool within(const llvm::DIScope *Inner, const llvm::DIScope *Outer) {
+  while (Inner && Inner != Outer)
+    Inner = Inner->getScope();
+  return Inner;
+}
+
+} // namespace
+
+void Lowering::findScopeEnds() {
+  const auto Walk = [&](const llvm::Instruction &Start, const llvm::Value *Local,
+                        const llvm::DILocalScope *Scope) {
+    if (!Scope || llvm::isa<llvm::DISubprogram>(Scope->getNonLexicalBlockFileScope()) ||
+        !llvm::isa_and_nonnull<llvm::AllocaInst>(Local) || !addressEscapes(*Local))
+      return;
+    llvm::DenseSet<const llvm::BasicBlock *> Seen;
+    for (llvm::SmallVector<const llvm::Instruction *> Work{&Start}; !Work.empty();) {
+      const llvm::Instruction *At = Work.pop_back_val();
+      const auto Left = [&] {
+        return scopeOf(*At) && !within(scopeOf(*At), Scope->getNonLexicalBlockFileScope());
+      };
+      while (!At->isTerminator() && !Left())
+        At = At->getNextNode();
+      if (!At->isTerminator())
+        ScopeEnds[At].push_back(Local);
+      else
+        for (const llvm::BasicBlock *Next : llvm::successors(At))
+          if (Seen.insert(Next).second)
+            Work.push_back(&Next->front());
+    }
+  };
+  llvm::DenseSet<const llvm::Value *> Literals;
+  for (const llvm::Instruction &Inst : llvm::instructions(Source)) {
+    if (const auto *Declare = llvm::dyn_cast<llvm::DbgDeclareInst>(&Inst)) {
+      if (!Declare->getDebugLoc().getInlinedAt())
+        Walk(Inst, Declare->getAddress(), Declare->getVariable()->getScope());
+    } else if (const llvm::DILocation *Location = Inst.getDebugLoc().get()) {
+      for (const llvm::Value *Operand : Inst.operands())
+        if (Operand->getName().starts_with(".compoundliteral") && Literals.insert(Operand).second)
+          Walk(Inst, Operand, Location->getInlinedAtScope());
+    }
+  }
+}
+
+} // namespace engine

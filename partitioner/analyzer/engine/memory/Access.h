@@ -1,0 +1,47 @@
+// How much an access covers, where it may lie, and how it may fail.
+#pragma once
+
+#include "domain/Domain.h"
+#include "memory/Memory.h"
+
+namespace engine {
+
+/// A number of bytes.
+struct Extent {
+  int64_t Least = 0, Most = Target::Unbounded;
+  /// The number itself. If it is lost, the access stops at the end of its array by definition.
+  Linear Count = Linear::lost();
+  Taint Influence = {};
+
+  bool exact() const { return Least == Most; }
+  static Extent of(uint64_t Size) {
+    const auto Clamped = int64_t(std::min<uint64_t>(Size, Target::Unbounded));
+    return {Clamped, Clamped, Linear(Size)};
+  }
+};
+
+/// An access may begin at every `Step`th byte from `First` to `Last`, and ends by `End`.
+struct Reach {
+  Object *Obj;
+  int64_t First, Last, Step, End;
+  uint32_t Tag = 0;
+  bool Indexed = false;
+};
+
+struct Reaches {
+  std::vector<Reach> All;
+  /// Of the last of them, in its object.
+  Linear Offset = Linear::lost();
+
+  bool exact() const { return All.size() == 1 && !All[0].Indexed; }
+};
+
+/// An access that is not shown to stay within its member.
+struct Overrun {
+  const Object &Obj;
+  Interval Bytes; // from the start of the member
+  int64_t Size;
+  bool SizeVaries, IsMember;
+};
+
+} // namespace engine
