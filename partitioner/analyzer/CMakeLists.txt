@@ -30,6 +30,8 @@ file(GLOB domain_sources CONFIGURE_DEPENDS engine/domain/*.cpp)
 add_library(engine-domain OBJECT ${domain_sources})
 target_include_directories(engine-domain PUBLIC engine)
 target_compile_options(engine-domain PUBLIC -O2)
+find_library(Z3_LIBRARY z3 REQUIRED)
+target_link_libraries(engine-domain PUBLIC ${Z3_LIBRARY})
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
 list(REMOVE_ITEM engine_sources ${domain_sources})

@@ -177,10 +177,10 @@ def _contract(external: External, program: Program) -> request.Contract:
     )
 
 
-def _padding(element: CType) -> list[ByteRange]:
+def _places(spots: Iterable[shapes.Spot]) -> list[ByteRange]:
     return [
         (spot.offset + sum(steps), spot.offset + sum(steps) + spot.size)
-        for spot in shapes.padding(element)
+        for spot in spots
         for steps in product(*(range(0, count * stride, stride) for count, stride in spot.repeats))
     ]
 
@@ -189,6 +189,7 @@ def _entry(entry: Entry, interface: Interface) -> request.Entry:
     def parameter(parameter: Parameter) -> request.Parameter:
         element = shapes.element(parameter) if parameter.name else parameter.type
         whole = bool(element.size) and parameter.size % element.size == 0
+        arrives, leaves = parameter.flow in ("in", "inout"), parameter.flow in ("out", "inout")
         return request.Parameter(
             name=parameter.name,
             location=parameter.location,
@@ -204,7 +205,8 @@ def _entry(entry: Entry, interface: Interface) -> request.Entry:
             scalar=parameter.by_value and shapes.is_integer(element),
             length=parameter.length.expression if parameter.length else None,
             element=element.size if whole else 1,
-            padding=_padding(element) if whole and parameter.flow in ("out", "inout") else [],
+            padding=_places(shapes.padding(element) if whole and leaves else []),
+            bools=_places(shapes.bools(element) if whole and arrives else []),
             secret=parameter.secret,
         )
 

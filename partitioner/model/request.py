@@ -26,6 +26,7 @@ class Parameter(Struct, kw_only=True):
     length: Expression | None = None  # in elements
     element: int = 1  # bytes
     padding: list[ByteRange] = []  # in each element; the glue zeroes it
+    bools: list[ByteRange] = []  # in each element; the glue checks them
     secret: list[ByteRange] = []
 
 

@@ -106,8 +106,8 @@ static bool fromJSON(const JsonValue &Json, ParameterSpec &To, JsonPath Path) {
       .read("name", To.Name, "flow", To.Flow, "kind", To.Kind, "location", To.At, "size", To.Size,
             "by_value", To.ByValue, "chosen", To.IsChosen, "released", To.Released, "exported",
             To.Exported, "consumed", To.Consumed, "scalar", To.Scalar, "on_failure", To.OnFailure,
-            "length", To.Length, "element", To.Element, "padding", To.Padding, "secret",
-            To.SecretRanges);
+            "length", To.Length, "element", To.Element, "padding", To.Padding, "bools", To.Bools,
+            "secret", To.SecretRanges);
 }
 
 static bool fromJSON(const JsonValue &Json, EntrySpec &To, JsonPath Path) {

@@ -62,7 +62,7 @@ struct ParameterSpec {
   bool OnFailure = false, Scalar = false;
   std::optional<LengthSpec> Length; // in elements
   uint32_t Element = 1;
-  std::vector<ByteRange> SecretRanges, Padding;
+  std::vector<ByteRange> SecretRanges, Padding, Bools;
 };
 
 struct EntrySpec {

@@ -8,6 +8,7 @@ namespace {
 Cell zeroIfUnwritten(const Cell &C) { return C.history() == Cell::Unwritten ? Cell::of(0) : C; }
 
 bool nullOrPointer(const Cell &C) { return C.region() || (C.known() && C.Byte == 0); }
+uint8_t positionOf(const Cell &C) { return C.region() ? C.Byte : Cell::AnyPosition; }
 
 } // namespace
 
@@ -28,7 +29,10 @@ Cell Domain::join(const Cell &A, const Cell &B, Taint Choice) {
       Joined.Held =
           Payload::ofIdentity(Identities.either(Left.Held.identity(), Right.Held.identity()));
       Joined.Byte = Left.known() || Right.known() ? 0 : Left.Byte & Right.Byte;
-    } else if (nullOrPointer(Left) && nullOrPointer(Right)) {
+    } else if (nullOrPointer(Left) && nullOrPointer(Right) &&
+               (positionOf(Left) == positionOf(Right) ||
+                std::max(positionOf(Left), positionOf(Right)) == Cell::AnyPosition)) {
+      Joined.Byte = std::min(positionOf(Left), positionOf(Right));
       const Pointer Either = Regions.join(Left.pointer(), Right.pointer());
       Joined.Held =
           Payload::ofPointer(Left.Part == Right.Part ? Either : Regions.addMultiple(Either, 1));

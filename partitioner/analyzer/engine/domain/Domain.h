@@ -88,6 +88,7 @@ public:
   /// Symbols mean nothing from one call of an entry to the next.
   void forgetSymbols() {
     Numbers = {};
+    Numbers.Exacting = Exacting;
     Guards.clear();
   }
 
@@ -96,7 +97,7 @@ public:
   Solver Numbers;
   RangeTable Ranges;
   /// Whether integers have numbers at all, and whether joins make guards.
-  bool Symbolic = false, Thorough = false;
+  bool Symbolic = false, Thorough = false, Exacting = false;
   /// Pointers to two objects of one group may be equal. So may, or may not, two into a summary.
   std::map<ObjectId, unsigned> Aliases;
   std::set<ObjectId> Summaries;

@@ -37,7 +37,28 @@ public:
       return std::max(A, B);
     if (isUnion(A) && Unions[A ^ UnionBit].second == B)
       return A;
+    // Neighbouring bytes often meet the same two.
+    if (!Unions.empty() && Unions.back() == std::pair{A, B})
+      return Identity(Unions.size() - 1) | UnionBit;
     return unite(A, B);
+  }
+  /// The identity itself, and the two that it unites.
+  std::array<Identity, 3> parts(Identity Id) const {
+    const auto [One, Other] = isUnion(Id) ? Unions[Id ^ UnionBit] : std::pair{Id, Id};
+    return {Id, One, Other};
+  }
+  /// Whether a single byte is among the first few that a union may be.
+  bool isAmong(Identity Single, Identity Union) const {
+    constexpr size_t MostVisited = 64;
+    std::vector<Identity> Work{Union};
+    for (size_t I = 0; I < std::min(Work.size(), MostVisited) && !isUnion(Single); I++) {
+      if (Work[I] == Single)
+        return true;
+      if (isUnion(Work[I]))
+        Work.insert(Work.end(),
+                    {Unions[Work[I] ^ UnionBit].first, Unions[Work[I] ^ UnionBit].second});
+    }
+    return false;
   }
 
   /// The identity of a byte that is this one or, by a public mask, zero.

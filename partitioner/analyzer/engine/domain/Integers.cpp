@@ -94,15 +94,16 @@ private:
     return S.define(S.bounds(E), [&](const Linear &New) { return std::array{New - E, E - New}; });
   }
 
-  /// The same operands within the same bounds give the same symbol.
+  /// The same operands within the same bounds give the same symbol. `Variant` must tell apart all
+  /// else on which the rules depend.
   template <typename Maker>
-  Linear derive(const Linear &A, const Linear &B, Interval Range, Maker Rules) {
-    return S.once({Int(Op.Code) | Int(Width) << 8U | Int(S.formOf(A)) << 16U, A.Constant,
-                   S.formOf(B), B.Constant, Range.Low, Range.High},
+  Linear derive(const Linear &A, const Linear &B, Interval Range, Maker Rules, Int Variant = 1) {
+    return S.once({Int(Op.Code) | Int(Width) << 8U | Int(S.formOf(A)) << 16U | Variant << 48U,
+                   A.Constant, S.formOf(B), B.Constant, Range.Low, Range.High},
                   [&] { return S.define(Range, Rules); });
   }
   Linear derive(const Linear &A, const Linear &B, Interval Range) {
-    return derive(A, B, Range, [](const Linear &) { return std::array<Linear, 0>{}; });
+    return derive(A, B, Range, [](const Linear &) { return std::array<Linear, 0>{}; }, 0);
   }
 
   Linear product(const Linear &A, const Linear &B) {
@@ -169,9 +170,10 @@ private:
         return S.select(*Mask * -1, *Other, 0);
     const Linear A = natural(Left), B = natural(Right);
     const Int X = S.bounds(A).High, Y = S.bounds(B).High;
-    return derive(A, B, {0, std::min(X, Y)}, [&](const Linear &R) {
-      return std::array{A - R, B - R, R - A - B + allOnesTo(std::max(X, Y))};
-    });
+    const Int Ones = allOnesTo(std::max(X, Y));
+    return derive(
+        A, B, {0, std::min(X, Y)},
+        [&](const Linear &R) { return std::array{A - R, B - R, R - A - B + Ones}; }, Ones + 1);
   }
 
   Linear either(const Linear &A, const Linear &B) {
@@ -197,6 +199,20 @@ private:
 };
 
 } // namespace
+
+Linear countNumber(Solver &S, const Operation &Op, const Linear &A) {
+  const Interval X = S.bounds(S.interpret(A, Op.Width, false), {1, Infinite});
+  const Int Shortest = std::bit_width(uint64_t(X.Low)), Longest = std::bit_width(uint64_t(X.High));
+  switch (Counted(Op.Constant)) {
+  case Counted::Ones:
+    return S.fresh({X.Low > 0, Longest});
+  case Counted::LeadingZeros:
+    return S.fresh({Op.Width - Longest, Op.Width - Shortest});
+  case Counted::TrailingZeros:
+    break;
+  }
+  return S.fresh({0, X.Low > 0 ? Longest - 1 : Op.Width});
+}
 
 Linear calculateNumber(Solver &S, const Operation &Op, const Linear &A, const Linear &B) {
   return IntegerTransfer(S, Op).run(A, B);

@@ -41,7 +41,7 @@ constexpr LabelSet without(LabelSet Label, unsigned Bits) { return LabelSet(Labe
 constexpr LabelSet computed(LabelSet Label) { return without(Label, Copied | SecretView); }
 
 /// The label that a condition or an address passes on to what it selects.
-constexpr LabelSet influence(LabelSet Label) { return without(computed(Label), Address); }
+constexpr LabelSet influence(LabelSet Label) { return computed(Label); }
 
 constexpr bool forgedSecret(LabelSet Label) { return (Label & Secret) && (Label & Forged); }
 

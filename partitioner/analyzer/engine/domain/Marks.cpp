@@ -26,7 +26,9 @@ public:
         add({V.Labels[I], V.payload(I).identity()});
   }
   void add(Source Each) {
-    Several |= Count++ && (!Each.Id || Ids.unmasked(Each.Id) != Ids.unmasked(Last));
+    const Identity Own = Ids.unmasked(Each.Id), Other = Ids.unmasked(Last);
+    Several |= Count++ && (!Own || !Other ||
+                           (Own != Other && !Ids.isAmong(Own, Other) && !Ids.isAmong(Other, Own)));
     Last = Each.Id;
     if (Each.Label & Raw)
       Marks = {LabelSet(Marks.Label | (Each.Label & Copied)), Ids.either(Marks.Id, Each.Id)};
@@ -90,10 +92,24 @@ bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &
   return Kept.Label;
 }
 
-} // namespace
+/// Whether a comparison gives one bit of a byte, and not a verdict on all of it.
+bool testsOneBit(const IdentityTable &Ids, Opcode Code, const Value &Own, const Value &Other) {
+  return Other.known() && (Code >= Opcode::Less || std::has_single_bit(possible(Own)) ||
+                           Ids.isMasked(Own.payload(0).identity()));
+}
 
-void keepMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Value &B,
-               Value &Out) {
+/// The host can take a byte away by a factor of zero, or by a long shift.
+void maskWhereHostScales(IdentityTable &Ids, const Value &A, const Value &B, Value &Out) {
+  const Value &Own = A.Label & Secret ? A : B, &Scale = A.Label & Secret ? B : A;
+  if ((Scale.Label & Secret) || !(Scale.Label & (Chosen | Forged)))
+    return;
+  for (unsigned I = 0; I < 8; I++)
+    if (Out.Labels[I] & Secret)
+      mark(Out, I, {0, Ids.masked((Out.Labels[I] & Raw ? Out : Own).payload(I).identity())});
+}
+
+void followMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Value &B,
+                 Value &Out) {
   using enum Opcode;
   const bool AnyRaw = (A.Label | B.Label) & Raw;
   const bool Bytewise = Op.Code <= Sub || (Op.Code >= And && Op.Code <= Xor);
@@ -105,7 +121,7 @@ void keepMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Va
   const bool Fixed = Shifts && B.known() && B.Bits < Op.Width;
   const int By = !Fixed ? 0 : Op.Code == Shl ? -int(B.Bits) : int(B.Bits);
   const bool Compares = Op.Code >= Equal && Op.Code <= SignedLessOrEqual;
-  if (Compares && !(std::has_single_bit(X) && B.known()) && !(std::has_single_bit(Y) && A.known()))
+  if (Compares && !testsOneBit(Ids, Op.Code, A, B) && !testsOneBit(Ids, Op.Code, B, A))
     return;
 
   for (int I = 0; I < int(bytesIn(Compares ? 1 : Op.Width)); I++) {
@@ -137,11 +153,21 @@ void keepMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Va
   Out.Clear = ~Set;
 }
 
-void keepMarks(IdentityTable &Ids, const std::vector<const Value *> &Operands, Value &Out) {
+} // namespace
+
+void keepMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Value &B,
+               Value &Out) {
+  followMarks(Ids, Op, A, B, Out);
+  if (scales(Op.Code))
+    maskWhereHostScales(Ids, A, B, Out);
+}
+
+void keepMarks(IdentityTable &Ids, const std::vector<const Value *> &Operands, bool Rearranges,
+               Value &Out) {
   Sources From(Ids);
   for (const Value *Each : Operands)
     From.add(*Each, 0, 7);
-  for (unsigned I = 0; I < 8 && From.Marks.Label && !From.Several; I++)
+  for (unsigned I = 0; I < 8 && From.Marks.Label && (Rearranges || !From.Several); I++)
     if (Out.Labels[I] & Secret)
       mark(Out, I, From.Marks);
 }

@@ -35,13 +35,16 @@ enum class Opcode : uint8_t {
   Select,       // A ? B : C, as the source wrote it
   Blend,        // A ? B : C, inside an operation that has no branch
   Mix,          // some function of `Lists[Constant]`
+  MixBits,      // the same, but it only moves their bits about
   MixDividing,  // the same, in a time that depends on them
   MixBranching, // the same, by a routine that branches on them
+  CountBits,    // of A, the bits that `Constant` names
   Pick,         // Lists[Constant][A], or B if there is no such element
   Undefined,    // what no path has written
   Offset,       // A + Constant
   Index,        // A + B * Constant
-  Member,       // A + Constant, where A is at a struct of C bytes
+  Member,       // A + Constant, where A is at a struct like Layouts[C]
+  Ended,        // A, which points into a local whose life has ended
   Narrow,       // A, at the start of a member of `Constant` bytes
   View,         // A, pointing at a SPLIT_SECRET field
   Load,         // *(A + Constant)
@@ -54,6 +57,7 @@ enum class Opcode : uint8_t {
   Classify,     // A holds `Secrets[Constant]`
   Call,         // Calls[Constant]
   Statement,    // statement `Constant` begins
+  CheckShift,   // A is less than `Constant`
   Require,      // A is not zero, or else Messages[Constant] happens
   Stop,         // a call that does not return has been made
   Unsupported,  // Messages[Constant]
@@ -61,6 +65,8 @@ enum class Opcode : uint8_t {
 
 /// The `Constant` of a shift that gives zero when its amount is the width. In C that is undefined.
 constexpr int64_t MayShiftAllOut = 1;
+
+enum class Counted : uint8_t { Ones, LeadingZeros, TrailingZeros };
 
 /// The values that an index can have.
 struct IndexRange {

@@ -1,6 +1,8 @@
 // Proving bounds, and adding facts to a path.
 #include "domain/Solver.h"
 
+#include <utility>
+
 namespace engine {
 
 namespace {
@@ -13,11 +15,10 @@ struct Attempt {
   unsigned Depth, Splits;
   int Fuel;
 };
-constexpr Attempt Attempts[] = {{Effort::Quick, 2, 0, 12},     {Effort::Usual, 1, 4, 30},
-                                {Effort::Usual, 2, 5, 150},    {Effort::Utmost, 3, 8, 1500},
-                                {Effort::Utmost, 2, 64, 3000}, {Effort::Utmost, 5, 12, 20000}};
+constexpr Attempt Attempts[] = {
+    {Effort::Quick, 2, 0, 12}, {Effort::Usual, 1, 4, 30}, {Effort::Usual, 2, 5, 150}};
 constexpr int ConsequencesOfOneFact = 18;
-constexpr size_t MostFacts = 80;
+constexpr size_t UsualFacts = 80, ExactingFacts = 240;
 
 const Fact *factOn(const std::vector<Fact> &All, FormId Id) {
   if (All.empty() || Id < All.front().Form || Id > All.back().Form)
@@ -34,6 +35,8 @@ bool contradicts(Fact A, const Fact &B) {
 } // namespace
 
 Interval Solver::rangeOf(SymbolId Id) const {
+  if (!Symbols[Id].Constrained)
+    return Symbols[Id].Range;
   const Fact *Own = factOn(*Now, Id);
   Interval Range = Own ? Own->Range : Symbols[Id].Range;
   for (const std::vector<Fact> *List : Supposed)
@@ -159,7 +162,8 @@ Int Solver::lowest(const Linear &E, Int Wanted, Effort Most) {
       if (!finite(Wanted))
         break;
     }
-  return Best;
+  const bool Asks = Most == Effort::Utmost || (Most == Effort::Careful && Exacting);
+  return Best < Wanted && Asks && finite(Wanted) && decides(E - Wanted) ? Wanted : Best;
 }
 
 Interval Solver::bounds(const Linear &E, Interval Wanted, Effort Most) {
@@ -170,32 +174,11 @@ Interval Solver::bounds(const Linear &E, Interval Wanted, Effort Most) {
   return {Least(E, Wanted.Low), -Least(E * -1, -Wanted.High)};
 }
 
-bool Solver::provesByCases(const Linear &NotNegative) {
-  constexpr size_t MostJoins = 8;
-  std::vector<JoinId> Ids;
-  for (auto F = Now->rbegin(); F != Now->rend(); ++F) {
-    const Linear E = form(F->Form);
-    for (const Term &T : E.terms())
-      if (const JoinId Id = Symbols[T.Symbol].Join; Id && Ids.size() < MostJoins &&
-                                                    !std::ranges::count(Ids, Id) &&
-                                                    !rangeOf(Joins[Id].Selector).single())
-        Ids.push_back(Id);
-  }
-  return std::ranges::any_of(Ids, [&](JoinId Id) {
-    return std::ranges::all_of(std::array{0U, 1U}, [&](unsigned Side) {
-      const Aside Back(*this);
-      return !assumeSide(Id, Side) || proves(NotNegative, Effort::Usual);
-    });
-  });
-}
-
-bool Solver::impossible() {
-  const PathFacts All = Now;
-  return std::ranges::any_of(*All, [&](const Fact &F) {
-    const Linear E = form(F.Form);
-    return (finite(F.Range.High) && proves(E - (F.Range.High + 1), Effort::Usual)) ||
-           (finite(F.Range.Low) && proves(Linear(F.Range.Low - 1) - E, Effort::Usual));
-  });
+void Solver::restore(const PathFacts &Earlier) {
+  const PathFacts Later = std::exchange(Now, Earlier);
+  for (Fact F : *Later)
+    if (bool Changed = false; !record(F, Changed))
+      return;
 }
 
 bool Solver::assume(const Linear &E, Interval Range, std::optional<Int> Hole) {
@@ -211,6 +194,7 @@ bool Solver::constrain(const Linear &E, Interval Range, std::optional<Int> Hole)
 
 /// Adds the fact alone, and makes it all that is now known of its form.
 bool Solver::record(Fact &F, bool &Changed) {
+  Spent++;
   const Fact Before = known(F.Form);
   Interval Range = F.Range.meet(Before.Range);
   for (const std::optional<Int> &Hole : {F.Hole, Before.Hole, F.Hole}) {
@@ -234,11 +218,13 @@ bool Solver::record(Fact &F, bool &Changed) {
     Kept.Range = {Range.Low > Implied.Low ? Range.Low : -Infinite,
                   Range.High < Implied.High ? Range.High : Infinite};
   }
-  if (Now->size() > MostFacts) {
+  if (!(F.Form & SeveralTerms))
+    Symbols[F.Form].Constrained = true;
+  if (const size_t MostFacts = Exacting ? ExactingFacts : UsualFacts; Now->size() > MostFacts) {
     // The oldest are about the entry's parameters, and the youngest about the code at hand.
     const auto Several = std::ranges::lower_bound(*Now, SeveralTerms, {}, &Fact::Form);
     Now->erase((Several - Now->begin() > ptrdiff_t(MostFacts * 2 / 3) ? Now->begin() : Several) +
-               MostFacts / 8);
+               ptrdiff_t(MostFacts / 8));
   }
   const auto At = std::ranges::lower_bound(*Now, F.Form, {}, &Fact::Form);
   if (At != Now->end() && At->Form == F.Form) {

@@ -13,6 +13,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <unordered_map>
 
 namespace engine {
@@ -37,7 +38,8 @@ struct Meeting {
   JoinId Id = 0; // made when it is first needed
 };
 
-enum class Effort : uint8_t { Quick, Usual, Utmost };
+/// `Utmost` asks Z3 if the search fails. `Careful` does so only in a solver that is `Exacting`.
+enum class Effort : uint8_t { Quick, Usual, Careful, Utmost };
 
 class Solver {
 public:
@@ -46,7 +48,12 @@ public:
     JoinId Join = 0;
     std::array<NumberId, 2> Sides = {};
     uint32_t FirstRule = 0, Rules = 0; // the facts that define it
+    uint8_t WrapsAt = 0;               // if set, it equals its first side modulo 2 to this
+    bool Constrained = false;          // some path has had a fact about it alone
     uint32_t Site = 0;                 // where it was read, if the host has a say in it
+
+    /// It is the result of an operation that no linear expression gives.
+    bool derived() const { return Rules && !Join; }
   };
   /// A test of whether `Difference` is zero, or else of whether it is negative.
   struct Comparison {
@@ -125,18 +132,27 @@ public:
   bool assumeSide(JoinId Id, unsigned Side) {
     return assume(Linear::of(Joins[Id].Selector), {Side, Side});
   }
-  /// The same as `proves`, on each side of a join about which the path knows something.
-  bool provesByCases(const Linear &NotNegative);
+  /// Adds what was known before these facts were begun afresh.
+  void restore(const PathFacts &Earlier);
   /// Whether the facts of the path contradict each other.
-  bool impossible();
+  bool impossible() { return decides(-1); }
+  /// Suggests a bound to the loops around, as a test would.
+  void suggest(const Linear &NotNegative) { Compared.emplace_back(keep(NotNegative), false); }
+
+  // Collect.cpp
+  /// Drops the facts about symbols from `First` on that do not bear on these numbers.
+  void collect(SymbolId First, const std::vector<NumberId> &Roots);
 
   PathFacts Now = std::make_shared<std::vector<Fact>>();
+  bool Exacting = false;
   /// The steps of all searches, until someone charges them to a budget.
   uint64_t Spent = 0;
   /// How many values the last open comparison ranged over.
   Int LastSpread = Infinite;
 
 private:
+  class Question;
+
   static constexpr FormId SeveralTerms = 1U << 31;
   struct Join {
     SymbolId Selector;
@@ -156,8 +172,13 @@ private:
   void addRule(const Linear &E, Interval Range);
   JoinId addJoin(std::vector<Fact> A, std::vector<Fact> B);
   Linear addChoice(JoinId Id, Interval Range, const Linear &A, const Linear &B);
+  void relate(const Meeting &Paths, const Linear &New, const std::array<Linear, 2> &Values);
+  bool isMadeOn(const PathFacts &Side, const Linear &Value, SymbolId Id) const;
   Linear condition(const Linear &E, bool Equality);
   Linear onSide(const Linear &E, JoinId Id, unsigned Side) const;
+
+  // Prover.cpp
+  bool decides(const Linear &NotNegative);
 
   Interval rangeOf(SymbolId Id) const;
   Fact known(FormId Id) const;

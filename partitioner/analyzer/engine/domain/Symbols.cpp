@@ -92,6 +92,10 @@ Fact Solver::normalised(const Linear &E, Interval Range, std::optional<Int> Hole
 
 JoinId Solver::addJoin(std::vector<Fact> A, std::vector<Fact> B) {
   const auto Id = JoinId(Joins.size());
+  for (const std::vector<Fact> *Side : {&A, &B})
+    for (const Fact &F : *Side)
+      if (!(F.Form & SeveralTerms))
+        Symbols[F.Form].Constrained = true;
   Joins.push_back({nextSymbol(), {std::move(A), std::move(B)}});
   Symbols.push_back({{0, 1}, Id});
   return Id;
@@ -191,7 +195,7 @@ Linear Solver::interpret(const Linear &E, unsigned Width, bool Signed) {
     return E;
   const auto Turn = [&](Int X) { return (X - Type.Low) >> Width; };
   if (Turn(Range.Low) != Turn(Range.High))
-    Range = bounds(E, Type);
+    Range = bounds(E, Type, Effort::Careful);
   if (Range.empty())
     return E;
   const Int First = Turn(Range.Low), Last = Turn(Range.High);
@@ -203,8 +207,12 @@ Linear Solver::interpret(const Linear &E, unsigned Width, bool Signed) {
           ? remainder(E - Type.Low, power(Width)) + Type.Low
           : once({Wrapped, formOf(E), E.Constant, Type.High, Last == First + 1 ? Last : Infinite},
                  [&] {
-                   if (Last != First + 1 || Lower.Lost)
-                     return fresh(Type);
+                   if (Last != First + 1 || Lower.Lost) {
+                     const Linear Any = fresh(Type);
+                     Symbols.back().Sides[0] = keep(E);
+                     Symbols.back().WrapsAt = uint8_t(Width);
+                     return Any;
+                   }
                    const Linear Upper = Lower - power(Width);
                    const JoinId Id = addJoin({normalised(Lower, Type)}, {normalised(Upper, Type)});
                    return addChoice(Id, Type, Lower, Upper);
@@ -285,7 +293,69 @@ Linear Solver::merge(Meeting &Paths, const Linear &A, const Linear &B) {
     Now = Paths.Sides[Side];
     Range = Range.hull(bounds(Values[Side]));
   }
-  return Linear(Base).plus(addChoice(Id, Range, Values[0], Values[1]), Step);
+  const Linear New = addChoice(Id, Range, Values[0], Values[1]);
+  if (!New.Lost)
+    relate(Paths, New, Values);
+  return Linear(Base).plus(New, Step);
+}
+
+/// Whether a symbol means something on that side, or else has nothing but its range to mislead.
+bool Solver::isMadeOn(const PathFacts &Side, const Linear &Value, SymbolId Id) const {
+  const auto Names = [&](const Fact &F) {
+    return F.Form & SeveralTerms ? Forms[F.Form ^ SeveralTerms].factorOf(Id) != 0 : F.Form == Id;
+  };
+  const auto InRules = [&](Term T) {
+    const auto First = Definitions.begin() + Symbols[T.Symbol].FirstRule;
+    return std::any_of(First, First + Symbols[T.Symbol].Rules, Names);
+  };
+  const Symbol &S = Symbols[Id];
+  return !(S.Join || S.Rules || S.WrapsAt) || Value.factorOf(Id) ||
+         std::ranges::any_of(Value.terms(), InRules) || std::ranges::any_of(*Side, Names);
+}
+
+/// Gives the newest symbol the relations of one side's value that also hold of the other's. So a
+/// minimum, or a position that stays below its end, needs no proof through every join.
+void Solver::relate(const Meeting &Paths, const Linear &New, const std::array<Linear, 2> &Values) {
+  constexpr size_t MostTried = 5;
+  if (const Linear Apart = Values[1] - Values[0]; Apart.constant())
+    addRule(New - Values[0], Interval{0, 0}.hull({Apart.Constant, Apart.Constant}));
+  std::vector<Linear> Tried;
+  const Aside Back(*this);
+  for (const unsigned Side : {0, 1}) {
+    if (!Values[Side].Count)
+      continue;
+    const Term Young = Values[Side].Terms[0];
+    const auto Try = [&](const Fact &F) {
+      const Linear &Terms = Forms[F.Form ^ SeveralTerms];
+      const int64_t Own = Terms.factorOf(Young.Symbol);
+      if (std::abs(Own) != std::abs(Young.Factor) || Tried.size() == MostTried)
+        return;
+      const Linear Rest = Values[Side].termsOver(1).plus(Terms, Own == Young.Factor ? -1 : 1);
+      if (!Rest.Count || Rest.Count > 3 || std::ranges::count(Tried, Rest) ||
+          !std::ranges::all_of(Rest.terms(), [&](Term T) {
+            return isMadeOn(Paths.Sides[!Side], Values[!Side], T.Symbol);
+          }))
+        return;
+      Tried.push_back(Rest);
+      Interval Range{1, 0};
+      for (const unsigned Each : {0, 1}) {
+        Now = Paths.Sides[Each];
+        Range = Range.hull(bounds(Values[Each] - Rest));
+      }
+      Now = Paths.Shared;
+      const Interval Implied = plain(New - Rest);
+      Range = {Range.Low > Implied.Low ? Range.Low : -Infinite,
+               Range.High < Implied.High ? Range.High : Infinite};
+      if (!Range.empty() && (finite(Range.Low) || finite(Range.High)))
+        addRule(New - Rest, Range);
+    };
+    const std::vector<Fact> &Facts = *Paths.Sides[Side];
+    for (auto F = Facts.rbegin(); F != Facts.rend() && (F->Form & SeveralTerms); ++F)
+      if (Mentions[F->Form ^ SeveralTerms] & bitOf(Young.Symbol))
+        Try(*F);
+    for (uint32_t I = 0; I < Symbols[Young.Symbol].Rules; I++)
+      Try(Fact(Definitions[Symbols[Young.Symbol].FirstRule + I]));
+  }
 }
 
 std::vector<Solver::Comparison> Solver::comparedSince(size_t Mark,

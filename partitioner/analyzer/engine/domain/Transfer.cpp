@@ -214,6 +214,8 @@ bool mayKeepMarks(const Operation &Op, const Value &A, const Value &B) {
   const LabelSet Labels = A.Label | B.Label;
   if (!(Labels & Secret) || (Labels & Raw))
     return Labels & Raw;
+  if (scales(Op.Code))
+    return !((A.Label & Secret ? B : A).Label & Secret) && !A.known() && !B.known();
   if (Op.Code == Opcode::And)
     return !(A.Label & B.Label & Secret) && !A.known() && !B.known();
   return (Op.Code == Opcode::Xor && (Labels & Plain)) ||
@@ -261,6 +263,8 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
       return Value::of(Op.Code == Opcode::NotEqual);
     // Where an object lies may differ from call to call.
     T.Label |= Related || (Equality && Comparable) ? 0 : PerCall;
+    // A constant such as -1 is a sentinel. A number that varies could search for the address.
+    T.Label |= Other.Rgn || Other.known() ? 0 : Address;
     return withNumber(Dom, Linear::lost(), 1, T);
   }
   const auto UpTo = [&](uint64_t Most, Taint Why) {
@@ -278,8 +282,11 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
       return advance(Dom, Op, Addr, UpTo(~Other.Bits & maskOf(Op.Width), {PerCall}), -1);
   }
   // Alignment says nothing about where the TA is.
-  const bool Alignment = (Op.Code == Opcode::And || Op.Code == Opcode::URem) && Other.known() &&
-                         Other.Bits <= LargestAlignment;
+  const bool Alignment =
+      Other.known() && (Op.Code == Opcode::And
+                            ? Other.Bits < LargestAlignment
+                            : Op.Code == Opcode::URem && A.Rgn && Other.Bits <= LargestAlignment &&
+                                  std::has_single_bit(Other.Bits));
   T.Label |= Alignment ? PerCall : Address | PerCall;
   return Alignment ? UpTo(Other.Bits - (Op.Code == Opcode::URem), T) : Value::unknown(Op.Width, T);
 }

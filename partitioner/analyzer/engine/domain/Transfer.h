@@ -12,9 +12,16 @@ Value calculate(Domain &Dom, const Operation &Op, const Value &A, const Value &B
 /// The same on expressions, modulo the width. It is lost where nothing is known.
 Linear calculateNumber(Solver &S, const Operation &Op, const Linear &A, const Linear &B);
 
+Linear countNumber(Solver &S, const Operation &Op, const Linear &A);
+
 /// Gives back to the bytes of a result the marks of a plain copy that they should keep.
 void keepMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Value &B, Value &Out);
-void keepMarks(IdentityTable &Ids, const std::vector<const Value *> &Operands, Value &Out);
+void keepMarks(IdentityTable &Ids, const std::vector<const Value *> &Operands, bool Rearranges,
+               Value &Out);
+
+constexpr bool scales(Opcode Code) {
+  return Code == Opcode::Mul || (Code >= Opcode::Shl && Code <= Opcode::AShr);
+}
 
 /// `Ptr` + `Index` * `Scale`, which wraps at the width of a pointer.
 Value advance(Domain &Dom, const Operation &Op, const Value &Ptr, const Value &Index,

@@ -19,11 +19,12 @@ inline bool needsIdentity(LabelSet Label, Payload Held) {
 /// One byte of memory, over all the paths that have been joined. These hold of every cell:
 ///
 /// - A Known cell is Written, holds `Byte` on every path, and has no label and no payload. In any
-///   other cell `Byte` has the bits that a raw secret is known to lack.
+///   other cell `Byte` has the bits that a raw secret is known to lack, or says which byte of a
+///   pointer it is.
 /// - The label has a flag if the byte may have that origin on some path. The trace explains the
 ///   most urgent flag, and decides nothing but the words and the place of a finding.
 /// - Each byte of a pointer holds the whole pointer. It counts as one only if all are loaded
-/// together.
+///   together, in their order.
 /// - With a number, it is one byte of that integer, or of that pointer's further offset.
 /// - A cell that is only Unwritten reads as a secret. One that is both Written and Unwritten counts
 ///   as zero on the paths that left it, because the generator then zeroes its variable.
@@ -38,6 +39,9 @@ struct Cell {
   /// Hints for joins, which change no meaning: it was stored together with the byte before it, and
   /// its value may come to decide a branch or an address.
   static constexpr uint8_t Continues = 32, Tracked = 64, Hints = Continues | Tracked;
+
+  /// The `Byte` of a cell that whole pointers were copied over, at an unknown offset.
+  static constexpr uint8_t AnyPosition = 8;
 
   LabelSet Label = 0;
   uint8_t Byte = 0;
@@ -60,6 +64,13 @@ struct Cell {
   bool hasNumber() const { return Part && !isGuard(number()); }
   void setNumber(NumberId Id, unsigned Position) { Part = Id ? Id << 3U | Position : 0; }
   void dropGuard() { Part = hasNumber() ? Part : 0; }
+  /// Forgets which secret it is.
+  void dropMarks() {
+    if (region() || known())
+      return;
+    Held = {};
+    Byte = 0;
+  }
   RegionId region() const { return Held.region(); }
   Pointer pointer() const { return Held.pointer(); }
 
@@ -120,7 +131,7 @@ struct Value {
     Cell C = Cell::of(byte(I));
     if (!known(I)) {
       C = Cell::unknown({Labels[I], Trace});
-      C.Byte = uint8_t(Clear >> (8 * I));
+      C.Byte = uint8_t(Rgn ? I : Clear >> (8 * I));
       C.Held = payload(I);
     }
     C.State |= I ? Cell::Continues : 0;
@@ -135,7 +146,7 @@ struct Value {
       return;
     }
     KnownBytes &= uint8_t(~(1U << I));
-    Clear |= uint64_t(C.Byte) << (8 * I);
+    Clear |= uint64_t(C.region() ? 0 : C.Byte) << (8 * I);
     Labels[I] = C.Label;
     Payloads[I] = C.Held.packed();
     Taint All = taint();
@@ -164,7 +175,8 @@ inline Value Value::from(const Cell *Cells, unsigned Count) {
   if (!Any)
     return V;
   for (unsigned I = 0; I < Count; I++)
-    if (Cells[I].pointer() != Cells[0].pointer() || Cells[I].number() != V.Num)
+    if (Cells[I].pointer() != Cells[0].pointer() || Cells[I].number() != V.Num ||
+        (Cells[I].Byte != I && Cells[I].Byte != Cell::AnyPosition))
       return unknown(8 * Count, {LabelSet(V.Label | Address | PerCall), V.Trace});
   V.Rgn = Cells[0].region();
   V.Bits = uint64_t(Cells[0].pointer().Displacement);

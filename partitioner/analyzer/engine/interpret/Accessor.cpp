@@ -19,6 +19,13 @@ SiteId siteIfOpen(Scalar Cells, SiteId Site) {
              : 0;
 }
 
+/// Whether these bytes are like the others in all but their history of writes.
+bool alike(const Cell *A, const Cell *B, int64_t Size) {
+  return std::equal(A, A + Size, B, [](const Cell &X, const Cell &Y) {
+    return X.equivalent(Y) && X.State == Y.State && X.Held.identity() == Y.Held.identity();
+  });
+}
+
 } // namespace
 
 void MemoryAccessor::makeSecret(Cell &C, TraceId Origin) {
@@ -32,8 +39,6 @@ void MemoryAccessor::makeSecret(Cell &C, TraceId Origin) {
   // What was computed from secrets is not raw, even if it is kept in a secret object.
   if (!(C.Label & Secret))
     C.Held = Payload::ofIdentity(Dom.Identities.fresh());
-  else if (!(C.Label & Raw))
-    C.Held = {};
   C.Label |= Secret | Plain | (C.Label & Secret ? 0 : Raw);
   C.State &= uint8_t(~Cell::Known);
   C.Byte = 0;
@@ -168,6 +173,7 @@ void MemoryAccessor::loadAt(Object &Obj, int64_t At, std::span<Cell> Into, SiteI
   // Naming what a cell holds does not change it, so this is no write.
   const Linear Number =
       V.Rgn ? (Dom.namePointer(V), Linear()) : Dom.name(Into, siteIfOpen(Into, Site));
+  Obj.HoldsNumbers = true;
   for (unsigned I = 0; I < Into.size(); I++) {
     Cell &Own = Obj.Cells[At + I];
     if (V.Rgn) {
@@ -194,6 +200,14 @@ void MemoryAccessor::loadAny(const Value &Ptr, const Reaches &Places, std::span<
   std::vector<Cell> Each(Size);
   bool First = true;
   eachPlace(Places, Size, [&](const Reach &Place, int64_t At) {
+    // Most elements are like the two before them, and then have nothing to add.
+    const Cell *Here = &Place.Obj->Cells[At];
+    if (At >= Place.First + 2 * Place.Step && alike(Here, Here - Place.Step, Size) &&
+        alike(Here, Here - 2 * Place.Step, Size)) {
+      for (int64_t I = 0; I < Size; I++)
+        Mem.read(*Place.Obj, At + I);
+      return;
+    }
     for (int64_t I = 0; I < Size; I++) {
       Each[I] = loadByte(*Place.Obj, At + I, Slack);
       Each[I].State |= Named ? Cell::Tracked : 0;
@@ -219,9 +233,12 @@ void MemoryAccessor::loadAny(const Value &Ptr, const Reaches &Places, std::span<
   // Two loads at one offset give one value, so a test of the first tells about the second.
   const Object &Obj = *Places.All[0].Obj;
   NumberId Single = 0;
-  NumberId &Id = Places.All.size() == 1 && !Obj.Summary && !Places.Offset.Lost
+  std::vector<uint64_t> Shape;
+  for (const Cell &C : Into)
+    Shape.push_back(uint64_t(C.Part) << 16U | (C.known() ? 0x100U | C.Byte : 0));
+  NumberId &Id = Places.All.size() == 1 && !Obj.Summary && !Places.Offset.Lost && !Apart
                      ? Loaded[{Obj.Id, Obj.Version, Dom.Numbers.formOf(Places.Offset),
-                               Places.Offset.Constant, Size}]
+                               Places.Offset.Constant, std::move(Shape)}]
                      : Single;
   Linear Number = 1; // if it is at none of them, which no run is
   // A zero comes last, so that a test for the end of a string rules out its table at once.
@@ -243,6 +260,8 @@ bool MemoryAccessor::load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *
   else if (const std::optional<Reaches> Places = locate(Ptr, Offset, Extent::of(Size), Site);
            !Places)
     return false;
+  else if (Places->smeared())
+    std::ranges::fill(Cells, summarise(Ptr, *Places, Extent::of(Size), Site));
   else if (Places->exact() && !Places->All[0].Obj->Summary)
     loadAt(*Places->All[0].Obj, Places->All[0].First, Cells, Site, Named);
   else if (Size)
@@ -256,6 +275,12 @@ bool MemoryAccessor::load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *
 bool MemoryAccessor::storeAt(const Value &Ptr, const Reaches &Places, Scalar From, SiteId Site,
                              TraceTable::Kind K) {
   const auto Size = int64_t(From.size());
+  if (Places.smeared()) {
+    Cell Any;
+    for (const Cell &C : From)
+      Any = Dom.join(Any, smeared(C));
+    return fill(Ptr, Places, Extent::of(Size), Any, Site);
+  }
   std::vector<Cell> New(Size), Old(Size), Each(Size);
   for (const Reach &Place : Places.All) {
     Object &Obj = *Place.Obj;
@@ -283,15 +308,19 @@ bool MemoryAccessor::storeAt(const Value &Ptr, const Reaches &Places, Scalar Fro
     const Taint Choice = stored(Cell::unknown(Checker.checkAddress(Ptr, Site)), {}, Obj, Site,
                                 TraceTable::Kind::Store)
                              .taint();
+    const bool AnyRaw = std::ranges::any_of(New, [](const Cell &C) { return C.Label & Raw; });
     for (int64_t At = Place.First; At <= Place.Last; At += Place.Step) {
       Budget.spend(Size / 2 + 1);
-      for (int64_t I = 0; I < Size; I++) {
+      const bool Again = At > Place.First && !AnyRaw && alike(&Obj.Cells[At], Old.data(), Size);
+      for (int64_t I = 0; I < Size; I++)
         Old[I] = Mem.read(Obj, At + I, false);
+      for (int64_t I = 0; I < Size && !Again; I++) {
         Each[I] = New[I];
         if (New[I].Label & Raw && !New[I].region())
           Each[I].Held = Payload::ofIdentity(Dom.Identities.apart(New[I].Held.identity()));
       }
-      Dom.weaken(Each, Old, Choice);
+      if (!Again)
+        Dom.weaken(Each, Old, Choice);
       for (int64_t I = 0; I < Size; I++) {
         Each[I].State &= uint8_t(~Cell::Tracked);
         if (!Place.Indexed || !shielded(Obj, At + I))
@@ -311,13 +340,18 @@ bool MemoryAccessor::store(const Value &Ptr, int64_t Offset, int64_t Size, Cell 
     return true;
   }
   const std::optional<Reaches> Places = locate(Ptr, Offset, Extent::of(Size), Site);
-  return Places && storeAt(Ptr, *Places, {From, size_t(Size)}, Site, K);
+  if (!Places || !storeAt(Ptr, *Places, {From, size_t(Size)}, Site, K))
+    return false;
+  if (Size == 1 && From->known() && !From->Byte && Places->All.size() == 1 && !Places->smeared())
+    if (const Reach &Place = Places->All[0]; !Place.Obj->Summary && Place.Indexed)
+      Zeros[Place.Obj->Id] = {Place.Obj->Version, Places->Offset, {Place.First, Place.Last}};
+  return true;
 }
 
 bool MemoryAccessor::zeroUnwritten(const Value &Ptr, int64_t Offset, int64_t Size, SiteId Site) {
   const std::optional<Reaches> Places = locate(Ptr, Offset, Extent::of(Size), Site);
-  if (!Places)
-    return false;
+  if (!Places || Places->smeared())
+    return Places.has_value();
   eachPlace(*Places, Size, [&](const Reach &Place, int64_t At) {
     for (int64_t I = At; I < At + Size; I++)
       if (Cell C = Mem.read(*Place.Obj, I); C.history() == Cell::Unwritten)

@@ -23,7 +23,7 @@ public:
   /// Fills in the least and the most from the count.
   Extent measured(Extent Length);
   /// Whether it holds, or else no run takes this path.
-  bool require(const Linear &NotNegative);
+  bool require(const Linear &NotNegative, SiteId Site);
 
   // Accessor.cpp: a known number of bytes
   /// With `Named`, the bytes come with a number.
@@ -50,10 +50,13 @@ public:
   bool fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site);
   bool copy(const Value &To, const Value &From, const Extent &Length, SiteId Site);
 
+  /// Where a zero lies that was the last store to the object, if the access begins no later.
+  std::optional<Interval> zeroAhead(const Reaches &Places);
+
   // Members.cpp: the bounds that a pointer carries
   Value selectMember(const Operation &Op, Value Ptr);
-  /// A pointer to a member may be cast back to the struct of `Size` bytes around it.
-  Value enclose(Value Ptr, int64_t Size);
+  /// A pointer to a member may be cast back to a struct that has such a member there.
+  Value enclose(Value Ptr, const StructLayout &Outer);
   /// A pointer that is about to get an unknown index.
   Value confine(Value Ptr);
 
@@ -65,7 +68,10 @@ public:
   void invalidate(ObjectId Id, ObjectId To, size_t Depth);
 
   /// What `load` remembers of unknown offsets is for one call of an entry.
-  void beginEntry() { Loaded.clear(); }
+  void beginEntry() {
+    Loaded.clear();
+    Zeros.clear();
+  }
 
 private:
   /// The object, if the access is at a known place that is plainly within its bounds.
@@ -76,7 +82,7 @@ private:
     const Target &Tgt = Rgn.Targets[0];
     Object &Obj = Mem[Tgt.Obj];
     const bool Fits = At >= Tgt.Low && At + Size <= std::min({Tgt.High, Tgt.Least, Obj.size()});
-    return Fits && !Obj.Length && !Obj.Summary ? &Obj : nullptr;
+    return Fits && !Obj.Length && !Obj.Summary && !Obj.Unsized ? &Obj : nullptr;
   }
   Interval prove(const Target &Tgt, const Object &Obj, Linear &Offset, const Extent &Length,
                  SiteId Site);
@@ -90,6 +96,10 @@ private:
                TraceTable::Kind K);
   void storeWithin(Object &Obj, int64_t Offset, Cell C, const Extent &Length, int64_t Index,
                    Taint Choice, SiteId Site);
+  Cell summarise(const Value &Ptr, const Reaches &Places, const Extent &Length, SiteId Site);
+  bool fill(const Value &Ptr, const Reaches &Places, const Extent &Length, const Cell &C,
+            SiteId Site);
+  static Cell smeared(Cell C);
   bool shielded(const Object &Obj, int64_t Offset);
   void makeSecret(Cell &C, TraceId Origin);
   Value selectAmongElements(const Operation &Op, const Value &Ptr);
@@ -106,8 +116,15 @@ private:
   WorkBudget &Budget;
   PathState &Path;
 
-  /// By object, its version, the offset and the size.
-  std::map<std::tuple<ObjectId, uint64_t, FormId, Int, size_t>, NumberId> Loaded;
+  /// By object, its version, the offset, and what was known of the bytes: a symbol's range rests on
+  /// that.
+  std::map<std::tuple<ObjectId, uint64_t, FormId, Int, std::vector<uint64_t>>, NumberId> Loaded;
+  struct StoredZero {
+    uint64_t Version;
+    Linear Offset;
+    Interval Places;
+  };
+  std::map<ObjectId, StoredZero> Zeros;
 
   // These two only save searches in Traces.
   struct {

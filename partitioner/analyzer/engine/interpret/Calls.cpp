@@ -9,6 +9,12 @@ namespace {
 /// placement cannot cut inside it.
 constexpr unsigned DeepestRecordedFrame = 8;
 constexpr size_t MostRecordedFrames = 4096;
+/// A recorded call is not remembered. So one that is costly, and is all of a piece, is soon no
+/// longer recorded.
+constexpr uint64_t CostlyFrame = 2'000'000;
+constexpr unsigned MostFruitlessRecords = 2;
+/// Looking for the facts that are no longer needed costs a pass over memory.
+constexpr size_t FactsWorthCollecting = 3;
 /// This bounds the engine's own stack. Passing it is a refusal.
 constexpr unsigned DeepestCall = 256;
 
@@ -152,9 +158,10 @@ bool Interpreter::invokeInHost(Function &Fn, Invocation &Call) {
     C.Part = 0;
     if (C.Label & AnySecret)
       return C;
-    const uint8_t History = C.history();
+    const uint8_t History = C.history(), Position = C.region() ? C.Byte : 0;
     C = Cell::unknown({LabelSet(C.Label | ForgedSource.Label), ForgedSource.Trace});
     C.State = History | Cell::Written;
+    C.Byte = Position;
     C.Held = Payload::ofPointer(Ptr);
     return C;
   };
@@ -192,9 +199,18 @@ bool Interpreter::dispatch(Function &Fn, Invocation &Call) {
   }
   if (Fn.Defined) {
     const int Facts = frameFor(Fn, Call);
-    return Facts >= 0 ? run(Fn, Call, Facts) : runOrReplay(Fn, Call);
+    return Facts >= 0 ? record(Fn, Call, Facts) : runOrReplay(Fn, Call);
   }
   return W.Lib.callBuiltin(Fn, Call);
+}
+
+bool Interpreter::record(Function &Fn, Invocation &Call, int Facts) {
+  const uint64_t Work = Budget.Work;
+  const bool Returned = run(Fn, Call, Facts);
+  if (Budget.Work - Work > CostlyFrame && Fn.Cost &&
+      isUniform(std::span(Frames).subspan(Facts), *Fn.Cost))
+    Fn.FruitlessRecords++;
+  return Returned;
 }
 
 bool Interpreter::runOrReplay(Function &Fn, Invocation &Call) {
@@ -220,7 +236,7 @@ int Interpreter::frameFor(Function &Fn, const Invocation &Call) {
   }
   if (!Path.Frame->Statement || Call.Shape->InLoop || !Call.Shape->HasBody || !Fn.HasStatements ||
       Path.Frame->Depth >= DeepestRecordedFrame || Frames.size() >= MostRecordedFrames ||
-      (Path.Frame->Depth > 1 && !Fn.Wrapper))
+      (Path.Frame->Depth > 1 && !Fn.Wrapper) || Fn.FruitlessRecords >= MostFruitlessRecords)
     return -1;
   for (size_t I = Frames.size(); I-- > size_t(Path.Frame->Facts);)
     if (FrameFacts &Earlier = Frames[I];
@@ -266,6 +282,8 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
     Budget.Work += 1 + Local.Var.Size / 16;
   }
   const uint64_t StepsAtStart = Budget.Steps;
+  const SymbolId FirstSymbol = Dom.Numbers.nextSymbol();
+  const size_t FactsAtStart = Dom.Numbers.Now->size();
   Value *const CallerRegisters = std::exchange(Registers, Fn.Registers.data());
   Path.Frame = &Own;
   Fn.Running = true;
@@ -296,7 +314,31 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
   Path.Frame = Own.Caller;
   Registers = CallerRegisters;
   Mem.popTo(Own.FirstObject);
+  if (Returned && Own.Caller && !Dom.Thorough &&
+      Dom.Numbers.Now->size() >= FactsAtStart + FactsWorthCollecting)
+    Dom.Numbers.collect(FirstSymbol, numbersInUse(Call.Result));
   return Returned;
+}
+
+std::vector<NumberId> Interpreter::numbersInUse(const std::vector<Value> &Result) {
+  std::vector<NumberId> All;
+  const auto Add = [&](NumberId Num, RegionId Id) {
+    if (isExpression(Num))
+      All.push_back(Num);
+    if (const Region &Rgn = Dom.Regions[Id]; Id && Rgn.symbolic()) {
+      All.push_back(Rgn.Which);
+      for (const Target &Tgt : Rgn.Targets)
+        All.push_back(Tgt.Length);
+    }
+  };
+  for (const Value &V : Result)
+    Add(V.Num, V.Rgn);
+  Mem.eachObject(Mem.depth(), [&](const Object &Obj) {
+    for (int64_t I = 0; (Obj.HoldsNumbers || Obj.HoldsPointers) && I < Obj.size(); I++)
+      if (const Cell &C = Obj.Cells[I]; (C.Part || C.region()) && !C.position())
+        Add(C.number(), C.region());
+  });
+  return All;
 }
 
 } // namespace engine

@@ -167,6 +167,11 @@ bool Library::declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, 
     else
       continue;
     const Cell Old = Obj.Cells[I];
+    if (const Taint Where = Ptr.Label & Forged ? Ptr.taint() : Length.Influence;
+        (Where.Label & Forged) && (C.Label & Secret)) {
+      C.Label |= Forged;
+      C.Trace = Where.Trace;
+    }
     Checker.declassify(C, Site, Exported);
     C.State |= Old.stickiness();
     if (C.Label == Old.Label || Obj.Constant)

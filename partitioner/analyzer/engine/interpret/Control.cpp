@@ -24,6 +24,16 @@ constexpr Allowance KnownLoop{4096, 20'000'000};
 /// A thorough analysis also unrolls a loop whose test ranges over no more values than this.
 constexpr unsigned ShortLoop = 256;
 
+/// How far apart the two numbers are whose comparison ends a block, or zero.
+uint64_t distanceIn(const CodeBlock &Block, const Value *Registers) {
+  const auto Test = std::ranges::find(Block.Ops, Block.Condition, &Operation::Out);
+  if (Test == Block.Ops.end() || Test->Code < Opcode::Equal ||
+      Test->Code > Opcode::SignedLessOrEqual)
+    return 0;
+  const Value &A = Registers[Test->A], &B = Registers[Test->B];
+  return A.known() && B.known() ? uint64_t(magnitude(signExtend(A.Bits - B.Bits, Test->Width))) : 0;
+}
+
 /// Notices when a loop that is being executed goes on for too long.
 class LoopWatch {
 public:
@@ -73,6 +83,8 @@ struct Interpreter::Branching {
     unsigned Iterations = 0;
     bool Forked = false, Counted = false; // in this iteration
     bool Overlong = false;
+    uint64_t Distance = 0, Remaining = 0; // of its counter from its bound; iterations
+    Int Spread = Infinite;                // of its last open test
     std::optional<Delta> Previous = {};
     // Set once it is no longer unrolled. Each pass then covers the last, and so replaces what that
     // one left: the paths out of the loop, and the accesses that it could not prove.
@@ -80,6 +92,18 @@ struct Interpreter::Branching {
     std::map<unsigned, Pending> Waiting = {};
     std::optional<Pending> Arrived = {};
     size_t ForksAtHead = 0, Findings = 0;
+
+    void count(uint64_t Now) {
+      Counted = true;
+      Remaining = Now < Distance ? Now / (Distance - Now) : 0;
+      Distance = Now;
+    }
+    // Unrolling only a part of it would cost much and tell little.
+    bool affordable(Allowance Most, uint64_t Work) const {
+      const uint64_t Done = Work - WorkAtStart, Left = Iterations > 2 ? Remaining : 0;
+      return Left < Most.Iterations && Iterations + Left < Most.Iterations &&
+             Done + Done / std::max(Iterations, 1U) * Left < Most.Work;
+    }
   };
 
   Memory::Epoch Epoch;
@@ -114,6 +138,10 @@ bool Interpreter::follow(BlockId From, BlockId To, Branching *Open) {
     const CodeBlock &Block = Fn.Blocks[To];
     if (Block.Loop == To)
       Watch.arrive(To, Fn.inLoop(From, To), Budget.Work);
+    if (Block.Endless) {
+      Path.Actions.Effects |= Effect::Abort;
+      Checker.checkStop(Block.Site);
+    }
     if (Open && Block.Loop == To && !Open->Loops.empty() && !iterate(*Open, From, To))
       return false;
     const size_t Comparisons = Dom.Numbers.comparisons();
@@ -133,7 +161,8 @@ bool Interpreter::follow(BlockId From, BlockId To, Branching *Open) {
           Comparisons == Dom.Numbers.comparisons())
         for (auto &[Header, Loop] : Open->Loops)
           for (const BlockId Successor : Block.Successors)
-            Loop.Counted |= Fn.inLoop(From, Header) && !Fn.inLoop(Successor, Header);
+            if (Fn.inLoop(From, Header) && !Fn.inLoop(Successor, Header) && !Loop.Counted)
+              Loop.count(distanceIn(Block, Registers));
     } else {
       const Taint T = Checker.checkBranch(Test.taint(), Block.Site);
       // With a path waiting inside it, a branch of its own would run the same blocks twice.
@@ -207,8 +236,12 @@ void Interpreter::fork(Branching &Open, BlockId From, Taint T) {
     Loop.Forked = true;
     // A known condition is taken as undecided only in order to stop unrolling.
     Loop.Overlong |= Test.known();
-    for (const BlockId Successor : Block.Successors)
-      Loop.Counted |= Short && Loop.Iterations <= ShortLoop && !Fn.inLoop(Successor, Header);
+    if (std::ranges::all_of(Block.Successors, [&](BlockId To) { return Fn.inLoop(To, Header); }))
+      continue;
+    // A number that is divided until it is zero bounds a loop too.
+    const Int Spread = Dom.Numbers.LastSpread, Earlier = std::exchange(Loop.Spread, Spread);
+    const bool Shrinks = Dom.Exacting && finite(Earlier) && 2 * Spread <= Earlier;
+    Loop.Counted |= (Short || Shrinks) && Loop.Iterations <= ShortLoop;
   }
   const Delta Diff = Mem.changes(Open.Epoch);
   // If the loop's first test is open, its first iteration shows what it changes.
@@ -297,9 +330,8 @@ bool Interpreter::iterate(Branching &Open, BlockId From, BlockId Header) {
   const bool Forked = std::exchange(Loop.Forked, false);
   const bool Counted = std::exchange(Loop.Counted, false);
   if (!Loop.Invariant) {
-    const bool Affordable = std::ranges::any_of(Allowances, [&](Allowance Most) {
-      return Loop.Iterations < Most.Iterations && Budget.Work - Loop.WorkAtStart < Most.Work;
-    });
+    const bool Affordable = std::ranges::any_of(
+        Allowances, [&](Allowance Most) { return Loop.affordable(Most, Budget.Work); });
     // The first iteration began before the branch, so whether it is counted is not yet known.
     const bool First = Forked && Loop.Iterations++ == 0;
     if (!First && !Loop.Overlong && (!Forked || (Counted && Affordable))) {

@@ -2,6 +2,8 @@
 #include "domain/Transfer.h"
 #include "interpret/Interpreter.h"
 
+#include <bit>
+
 namespace engine {
 
 bool Interpreter::execute(const CodeBlock &Block) {
@@ -20,8 +22,10 @@ bool Interpreter::execute(const CodeBlock &Block) {
     case Opcode::Shl:
     case Opcode::LShr:
     case Opcode::AShr:
-      if (!checkOperand(Op, B))
-        return false;
+      if (Op.Code < Opcode::Shl)
+        checkDivisor(B, Op);
+      else if (Op.Constant != MayShiftAllOut)
+        checkShift(B, Op.Width, Op.Width, Op.Site);
       [[fallthrough]];
     default:
       Out = calculate(Dom, Op, A, B);
@@ -33,9 +37,20 @@ bool Interpreter::execute(const CodeBlock &Block) {
       Out = choose(Op, A, B, Registers[Op.C]);
       break;
     case Opcode::Mix:
+    case Opcode::MixBits:
     case Opcode::MixDividing:
     case Opcode::MixBranching:
       Out = mix(Op);
+      break;
+    case Opcode::CountBits:
+      Out = countBits(Op, A);
+      break;
+    case Opcode::Ended:
+      Out = A;
+      Accessor.redirect(Out, [](ObjectId) { return true; }, Memory::Expired);
+      break;
+    case Opcode::CheckShift:
+      checkShift(A, 64, unsigned(Op.Constant), Op.Site);
       break;
     case Opcode::Pick:
       Out = pick(Op);
@@ -50,7 +65,8 @@ bool Interpreter::execute(const CodeBlock &Block) {
       Out = advance(Dom, Op, B.known() ? A : Accessor.confine(A), B, Op.Constant);
       break;
     case Opcode::Member:
-      Out = advance(Dom, Op, Accessor.enclose(A, Op.C), Value::of(uint64_t(Op.Constant)), 1);
+      Out = advance(Dom, Op, Accessor.enclose(A, Path.Frame->Fn.Layouts[Op.C]),
+                    Value::of(uint64_t(Op.Constant)), 1);
       break;
     case Opcode::Expire:
       if (const Object &Obj =
@@ -112,29 +128,48 @@ bool Interpreter::execute(const CodeBlock &Block) {
   return true;
 }
 
-/// The divisor, or the amount of a shift.
-bool Interpreter::checkOperand(const Operation &Op, const Value &Operand) {
-  const bool IsShift = Op.Code >= Opcode::Shl;
-  if (!Dom.Symbolic || (IsShift && Op.Constant == MayShiftAllOut) ||
-      (Operand.known() && (IsShift ? Operand.Bits < Op.Width : Operand.Bits != 0)))
-    return true;
+void Interpreter::checkDivisor(const Value &Divisor, const Operation &Op) {
+  if (!Dom.Symbolic || (Divisor.known() && Divisor.Bits))
+    return;
   Solver &Numbers = Dom.Numbers;
-  const Linear Raw = Dom.numberOf(Operand, Op.Width),
-               Number = Numbers.interpret(Raw, Op.Width, false);
+  const Linear Raw = Dom.numberOf(Divisor, Op.Width);
+  const Linear Number = Numbers.interpret(Raw, Op.Width, false);
   W.Prog.Sites[Op.Site].Accessed = true;
-  if (!(IsShift ? Accessor.require(Linear(Op.Width - 1) - Number)
-                : calculateNumber(Numbers, {Opcode::Equal, Op.Width}, Raw, 0) == Linear(0) ||
-                      Accessor.require(Number - 1)))
-    Checker.badOperand(IsShift, Numbers.bounds(Number), Op.Width, Numbers.originsOf(Number),
-                       Op.Site);
-  return true;
+  if (calculateNumber(Numbers, {Opcode::Equal, Op.Width}, Raw, 0) != Linear(0) &&
+      !Accessor.require(Number - 1, Op.Site))
+    Checker.badOperand(false, Numbers.bounds(Number), Op.Width, Numbers.originsOf(Number), Op.Site);
+}
+
+/// The amount is `Width` bits wide, and what it shifts has `Bits`.
+void Interpreter::checkShift(const Value &Amount, unsigned Width, unsigned Bits, SiteId Site) {
+  if (!Dom.Symbolic || (Amount.known() && Amount.Bits < Bits))
+    return;
+  Solver &Numbers = Dom.Numbers;
+  const Linear Number = Numbers.interpret(Dom.numberOf(Amount, Width), Width, false);
+  W.Prog.Sites[Site].Accessed = true;
+  if (!Accessor.require(Linear(Bits - 1) - Number, Site))
+    Checker.badOperand(true, Numbers.bounds(Number), Bits, Numbers.originsOf(Number), Site);
+}
+
+Value Interpreter::countBits(const Operation &Op, const Value &Of) {
+  if (Of.known()) {
+    const std::array<int, 3> Counts{std::popcount(Of.Bits),
+                                    std::countl_zero(Of.Bits) + Op.Width - 64,
+                                    std::min<int>(std::countr_zero(Of.Bits), Op.Width)};
+    return Value::of(Counts[Op.Constant]);
+  }
+  Value Count = Value::unknown(8, Checker.checkForged(operandTaint(Of), Op.Site));
+  keepMarks(Dom.Identities, {&Of}, false, Count);
+  if (Op.Tracked && Dom.Symbolic)
+    Dom.setNumber(Count, countNumber(Dom.Numbers, Op, Dom.numberOf(Of, Op.Width)), Op.Width);
+  return Count;
 }
 
 bool Interpreter::require(const Operation &Op) {
   const Value &Condition = Registers[Op.A];
   if (Condition.known() && Condition.Bits)
     return true;
-  if (!Accessor.require(Dom.Numbers.interpret(Dom.numberOf(Condition, 1), 1, false) - 1))
+  if (!Accessor.require(Dom.Numbers.interpret(Dom.numberOf(Condition, 1), 1, false) - 1, Op.Site))
     Checker.refuse(Op.Site, Path.Frame->Fn.Messages[Op.Constant],
                    "handle that case, since compilers differ in what they make of it");
   return !Condition.known();
@@ -218,7 +253,7 @@ Value Interpreter::mix(const Operation &Op) {
     Checker.checkBranch(SecretSource, Op.Site,
                         "floating point in software, which branches on a secret");
   Value Mixed = Value::unknown(Op.Width, Checker.checkForged(All, Op.Site, SecretSource));
-  keepMarks(Dom.Identities, Operands, Mixed);
+  keepMarks(Dom.Identities, Operands, Op.Code == Opcode::MixBits, Mixed);
   if (Op.Tracked)
     Dom.setNumber(Mixed, Linear::lost(), Op.Width);
   return Mixed;
@@ -233,7 +268,7 @@ Value Interpreter::pick(const Operation &Op) {
   for (const Register Element : Table)
     Any = Dom.join(Any, Registers[Element], Op.Width, {influence(Index.Label), Index.Trace});
   if (std::ranges::none_of(Table, [&](Register Each) { return Registers[Each].Label & Secret; }))
-    keepMarks(Dom.Identities, {&Index}, Any);
+    keepMarks(Dom.Identities, {&Index}, false, Any);
   Checker.checkForged(Any, Op.Site, Index.taint());
   return Any;
 }
@@ -258,6 +293,9 @@ void Interpreter::redeclare(const Operation &Op) {
     Obj.Length =
         Dom.Symbolic && (Size.Least < Obj.size() || Obj.Unsized) ? Dom.Numbers.keep(Size.Count) : 0;
   }
+  // What still points to it is from an earlier iteration.
+  if (Obj.HeldInFrame && Dom.Symbolic)
+    Accessor.invalidate(Obj.Id, Memory::Expired, Mem.depth());
   Budget.spend(Obj.size() / 8);
   for (int64_t I = 0; I < Obj.size(); I++)
     if (Obj.Cells[I].history() != Cell::Unwritten)

@@ -38,6 +38,16 @@ void StatementFacts::add(Memory &Mem, const Footprint &Touched) {
   }
 }
 
+bool isUniform(std::span<const FrameFacts> Frames, uint64_t Steps) {
+  constexpr uint64_t SmallestShare = 100;
+  std::set<LabelSet> Kinds;
+  for (const FrameFacts &Frame : Frames)
+    for (const auto &[Index, Statement] : Frame.Statements)
+      if (Statement.Steps > Steps / SmallestShare)
+        Kinds.insert(Statement.Actions.Seen.Label & (AnySecret | PerCall));
+  return Kinds.size() <= 1;
+}
+
 void pruneFrames(std::vector<FrameFacts> &Frames) {
   std::vector<bool> Keep(Frames.size());
   for (size_t I = Frames.size(); I-- > 0;) {

@@ -31,6 +31,9 @@ struct FrameFacts {
   std::map<int, StatementFacts> Statements = {};
 };
 
+/// Whether the costly statements of a call of so many steps all have one secrecy and one stage.
+bool isUniform(std::span<const FrameFacts> Frames, uint64_t Steps);
+
 /// Drops the frames in which there is nothing to cut or to cache, and renumbers the others.
 void pruneFrames(std::vector<FrameFacts> &Frames);
 

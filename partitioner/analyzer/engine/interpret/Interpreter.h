@@ -30,7 +30,9 @@ private:
   bool load(const Operation &Op);
   bool store(const Operation &Op);
   Value choose(const Operation &Op, const Value &Test, const Value &Yes, const Value &No);
-  bool checkOperand(const Operation &Op, const Value &Operand);
+  void checkDivisor(const Value &Divisor, const Operation &Op);
+  void checkShift(const Value &Amount, unsigned Width, unsigned Bits, SiteId Site);
+  Value countBits(const Operation &Op, const Value &Of);
   bool require(const Operation &Op);
   Value mix(const Operation &Op);
   Value pick(const Operation &Op);
@@ -57,8 +59,10 @@ private:
   bool invoke(Function &Fn, Invocation &Call);
   bool invokeInHost(Function &Fn, Invocation &Call);
   bool dispatch(Function &Fn, Invocation &Call);
+  bool record(Function &Fn, Invocation &Call, int Facts);
   bool runOrReplay(Function &Fn, Invocation &Call);
   bool run(Function &Fn, Invocation &Call, int Facts = -1);
+  std::vector<NumberId> numbersInUse(const std::vector<Value> &Result);
   int frameFor(Function &Fn, const Invocation &Call);
 
   World &W;

@@ -1,10 +1,12 @@
 #include "interpret/Invariant.h"
+#include "interpret/Moves.h"
 
 namespace engine {
 
 namespace {
 
 // These bound the work, and so make the search end. Soundness depends on none of them.
+constexpr ptrdiff_t MostInOneObject = 6;
 constexpr size_t MostVariables = 24, MostRelated = 7, MostBounds = 96;
 /// After so many passes, no bound is added and no range of an array's element grows.
 constexpr unsigned PassesThatLearn = 5;
@@ -105,8 +107,13 @@ void LoopInvariant::combine(BytePlace Place, Scalar Older, Scalar Now, std::span
       return;
     std::array<Cell, 8> Room;
     const Scalar First = Passes ? atEntry(Place, Older, Room) : Now;
-    const bool Worthy = (Pointer || (Tracked && !Out[0].region() && !isRange(Now[0].number()))) &&
-                        Variables.size() < MostVariables;
+    // The elements of a state that a cipher stirs would leave no room for the counters.
+    const bool Counts = Tracked && !Out[0].region() && !isRange(Now[0].number()) &&
+                        (isExpression(Now[0].number()) || valueOf(Now).known());
+    const auto Siblings = std::ranges::count_if(
+        Variables, [&](const auto &Each) { return Each.first.Obj == Place.Obj; });
+    const bool Worthy =
+        (Pointer || Counts) && Variables.size() < MostVariables && Siblings < MostInOneObject;
     const std::optional<Linear> Entry = Worthy ? numberIn(First, Pointer) : std::nullopt;
     const std::optional<Linear> Before = Entry ? numberIn(Older, Pointer) : std::nullopt;
     const std::optional<Linear> After = Before ? numberIn(Now, Pointer) : std::nullopt;
@@ -188,17 +195,8 @@ void LoopInvariant::giveSymbol(Induction &Var, const Linear &Before, const Linea
   const unsigned Width = 8 * Var.Size;
   Changed = true;
   Interval Limit{-FarthestPointer, FarthestPointer};
-  Linear Own = Numbers.fresh(Var.Pointer ? Limit : Interval{-power(Width - 1), power(Width) - 1});
-  Var.Own = Own.Terms[0].Symbol;
-  if (Var.Pointer) {
-    const Linear Moved = After - (Passes ? Var.Entry : Before);
-    const auto Constant = int64_t(magnitude(Moved.Constant) > LargestFactor ? 1 : Moved.Constant);
-    Var.Step =
-        std::max<int64_t>(std::gcd(std::gcd(Moved.divisor(), Constant), int64_t(Var.Step)), 1);
-    Var.Value = Var.Entry.plus(Own, Var.Step);
-    Var.Abandoned = Var.Value.Lost;
-    Initial[Var.Own] = 0;
-  } else {
+  Linear Start;
+  if (!Var.Pointer) {
     const Solver::Aside Back(Numbers);
     const Interval Later = Numbers.bounds(After);
     Numbers.Now = StartFacts;
@@ -206,7 +204,19 @@ void LoopInvariant::giveSymbol(Induction &Var, const Linear &Before, const Linea
     Var.Signed =
         Width >= 32 && Seen.Low < 0 && Interval::ofType(Width, true).covers(Seen) && Width < 64;
     Limit = Interval::ofType(Width, Var.Signed);
-    Initial[Var.Own] = Numbers.interpret(Var.Entry, Width, Var.Signed);
+    Start = Numbers.interpret(Var.Entry, Width, Var.Signed);
+  }
+  const Linear Own = Numbers.fresh(Limit);
+  Var.Own = Own.Terms[0].Symbol;
+  Initial[Var.Own] = Start;
+  if (Var.Pointer) {
+    const Linear Moved = After - (Passes ? Var.Entry : Before);
+    const auto Constant = int64_t(magnitude(Moved.Constant) > LargestFactor ? 1 : Moved.Constant);
+    Var.Step =
+        std::max<int64_t>(std::gcd(std::gcd(Moved.divisor(), Constant), int64_t(Var.Step)), 1);
+    Var.Value = Var.Entry.plus(Own, Var.Step);
+    Var.Abandoned = Var.Value.Lost;
+  } else {
     Var.Step = 1;
     Var.Value = Own;
   }
@@ -296,13 +306,20 @@ void LoopInvariant::learnFromTests() {
     Bound &Each = boundOn(Difference.termsOver(Sign * Common), false);
     Each.Above.insert(Turn);
     Each.Below.insert(Turn - !Equality);
+    if (Each.Assumed)
+      continue;
+    // A quick look at the entry may have missed that it starts on one side of the test.
+    const Solver::Aside Back(Numbers);
+    Numbers.Now = StartFacts;
+    Each.Range = Each.Range.meet(
+        Numbers.bounds(replaced(Each.Form, Initial), {Turn - !Equality, Turn}, Effort::Careful));
   }
 }
 
 bool LoopInvariant::dependsOnItself(const Linear &E, SymbolId Own, unsigned Depth) const {
   const auto Of = [&](Term T) -> const Solver::Symbol & { return Numbers.symbol(T.Symbol); };
   return std::ranges::none_of(E.terms(),
-                              [&](Term T) { return T.Symbol > FirstOwn && Of(T).Rules; }) &&
+                              [&](Term T) { return T.Symbol > FirstOwn && Of(T).derived(); }) &&
          std::ranges::any_of(E.terms(), [&](Term T) {
            return T.Symbol == Own || (Depth && std::ranges::any_of(Of(T).Sides, [&](NumberId Side) {
                                         return dependsOnItself(Numbers[Side], Own, Depth - 1);
@@ -322,7 +339,7 @@ void LoopInvariant::loosen(Bound &Each) {
                         Each.Range.High < Each.Limit.High ? Each.Range.High : Infinite};
   if (Wanted.covers(Numbers.plain(After)))
     return;
-  Interval Seen = Numbers.bounds(After, Wanted);
+  Interval Seen = Numbers.bounds(After, Wanted, Effort::Careful);
   if (Wanted.covers(Seen))
     return;
   Changed = true;
@@ -339,7 +356,7 @@ void LoopInvariant::loosen(Bound &Each) {
         Order.push_back(Sign * Stop);
     std::ranges::sort(Order);
     for (const Int Stop : Order)
-      if (Stop >= Sign * Far || Numbers.proves(Linear(Stop) - E * Sign, Effort::Usual))
+      if (Stop >= Sign * Far || Numbers.proves(Linear(Stop) - E * Sign, Effort::Careful))
         return Sign * Stop;
     // A guarded step may pass the last test by its own length.
     return Tries && !Stops.empty() && Each.Stretched < 1 ? (Each.Stretched++, Far)
@@ -366,16 +383,28 @@ bool LoopInvariant::widen(const Delta &Now, bool Unproved) {
   for (const auto &[Place, Var] : Variables)
     if (Var.Abandoned)
       Next.erase(Var.Own);
-  // A new bound is of use only if some other change calls for another pass.
   const bool Moved = Changed;
   if (Passes <= PassesThatLearn)
     learnFromTests();
-  Changed = Moved || (Unproved && Changed);
+  // Bounds that this pass did not know may be assumed all the same, since they are about its start.
+  std::vector<const Bound *> New;
+  for (auto &[Form, Each] : Bounds)
+    if (!Each.Assumed) {
+      assume(Each);
+      New.push_back(&Each);
+    }
+  Changed = Moved;
   for (auto &[Form, Each] : Bounds)
     loosen(Each);
+  // One that has held is worth a pass, for the sake of the accesses in the loop and after it.
+  Changed |= std::ranges::any_of(New, [&](const Bound *Each) {
+    return (Unproved || Numbers.Exacting) && (finite(Each->Range.Low) || finite(Each->Range.High));
+  });
   Changed |= !std::ranges::equal(Wider, Head, [](const ByteChange &X, const ByteChange &Y) {
     return X.Place == Y.Place && X.After.equivalent(Y.After);
   });
+  if (!Spread && spreadIdentities(Dom.Identities, Head, Now, Wider))
+    Changed = Spread = true;
   Head = std::move(Wider);
   if (!Changed) {
     Last = {Last.Solved + 1, {}};
@@ -385,16 +414,19 @@ bool LoopInvariant::widen(const Delta &Now, bool Unproved) {
   return Changed;
 }
 
+void LoopInvariant::assume(Bound &Each) {
+  Each.Assumed = true;
+  const bool Tells = Each.Form.Count == 1 || finite(Each.Range.Low) || finite(Each.Range.High);
+  if (const PathFacts Before = Numbers.Now;
+      Each.Form.Count && Tells && !Numbers.assume(Each.Form, Each.Range.meet(Each.Limit)))
+    Numbers.Now = Before;
+}
+
 const Delta &LoopInvariant::head() {
   Numbers.Now = StartFacts;
   // Single symbols come first, and so do their ranges.
-  for (const auto &[Form, Each] : Bounds)
-    if (Each.Form.Count &&
-        (Each.Form.Count == 1 || finite(Each.Range.Low) || finite(Each.Range.High))) {
-      const PathFacts Before = Numbers.Now;
-      if (!Numbers.assume(Each.Form, Each.Range.meet(Each.Limit)))
-        Numbers.Now = Before;
-    }
+  for (auto &[Form, Each] : Bounds)
+    assume(Each);
   FirstTest = Numbers.comparisons();
   return Head;
 }

@@ -46,6 +46,7 @@ private:
     Interval Range, Limit;
     std::set<Int> Above = {}, Below = {};
     bool Guess = false; // it is dropped as soon as it fails
+    bool Assumed = false;
     unsigned Stretched = 0;
   };
 
@@ -59,6 +60,7 @@ private:
   Bound &boundOn(const Linear &Form, bool Guess);
   void guess(const Linear &E, bool Lower, bool Upper);
   void learnFromTests();
+  void assume(Bound &Each);
   void loosen(Bound &Each);
   bool dependsOnItself(const Linear &E, SymbolId Own, unsigned Depth) const;
 
@@ -78,7 +80,7 @@ private:
   std::map<SymbolId, Linear> Initial, Next;
   size_t FirstTest = 0;
   unsigned Passes = 0;
-  bool Changed = false;
+  bool Changed = false, Spread = false;
 };
 
 } // namespace engine

@@ -18,6 +18,9 @@ Library::Model Library::modelOf(const std::string &Name) {
       {"strlen", &Library::measureString},
       {"strnlen", &Library::measureString},
       {"strcpy", &Library::copyString},
+      {"strncpy", &Library::copyPadded},
+      {"strchr", &Library::findCharacter},
+      {"strrchr", &Library::findCharacter},
       {"memchr", &Library::findByte},
       {"malloc", &Library::allocateBytes},
       {"calloc", &Library::allocateZeros},
@@ -82,29 +85,29 @@ std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Le
   std::string Known;
   bool AllKnown = Places->exact() && !Length.Influence.Label, Ends = true;
   for (const Reach &Each : Places->All) {
-    const int64_t End = std::min(Each.End, Each.Last + Length.Most);
+    const int64_t End = Each.Smeared ? Each.End : std::min(Each.End, Each.Last + Length.Most);
+    const int64_t Modelled = Each.Smeared ? Memory::UnsizedModel : End;
+    const std::optional<Interval> Zero = ToZero ? Accessor.zeroAhead(*Places) : std::nullopt;
     int64_t I = Each.First;
-    for (; I < End; I++) {
+    for (; I < End && !(Zero && I >= Zero->High); I++) {
       const Cell C = Accessor.viewed(Accessor.loadWithin(*Each.Obj, I, Length, I - Each.Last), Ptr);
       Found.Labels.add(computed(C.Label), C.Trace);
-      AllKnown &= C.known();
-      if (ToZero && I >= Each.Last && C.known() && C.Byte == 0)
+      Found.Marks |= C.Label & Copied;
+      AllKnown &= C.known() && !Zero;
+      if (ToZero && I >= Each.Last && I < Modelled && C.known() && C.Byte == 0)
         break;
       Known.push_back(char(C.Byte));
     }
-    Found.Length.High = std::max<Int>(Found.Length.High, I - Each.First);
-    Ends &= I < End;
+    Found.Length.High =
+        std::max<Int>(Found.Length.High, I < End || !Each.Smeared ? I - Each.First : Length.Most);
+    // The zero must be within the bytes that there are in this call.
+    Ends &= I < End && (!Dom.Symbolic || !ToZero || Zero ||
+                        Dom.Numbers.proves(Each.Room - (I + 1), Effort::Utmost));
   }
-  if (ToZero && Dom.Symbolic) {
-    // The bytes that it may read must be there in this call.
-    Extent Read = Length;
-    if (Ends && Places->exact() && Found.Length.High < Length.Most)
-      Read = Extent::of(uint64_t(Found.Length.High) + 1);
-    else if (!Ends && Length.Count.Lost)
-      Read = Extent::of(uint64_t(Found.Length.High) + 1);
-    if (!Accessor.locate(Ptr, 0, Read, Site))
-      return std::nullopt;
-  }
+  if (ToZero && Dom.Symbolic && !Ends &&
+      !Accessor.locate(
+          Ptr, 0, Length.Count.Lost ? Extent::of(uint64_t(Found.Length.High) + 1) : Length, Site))
+    return std::nullopt;
   if (AllKnown && (Ends || Length.exact()))
     Found.Bytes = Known;
   return Found;
@@ -118,12 +121,19 @@ bool Library::compare(Invocation &Call, const Extent &Length, bool ToZero) {
   Taint Both = A->Labels;
   Both.add(B->Labels);
   Both = Checker.checkForged(Both, Call.Site, A->Labels, B->Labels);
-  if (A->Bytes && B->Bytes)
-    std::ranges::fill(Call.Result,
-                      Value::of(uint32_t(std::clamp(A->Bytes->compare(*B->Bytes), -1, 1))));
-  else
+  if (!A->Bytes || !B->Bytes) {
     Call.answer(Checker.checkBranch(Both, Call.Site,
                                     "comparison of a secret that stops at the first difference"));
+    return true;
+  }
+  const int Order = std::clamp(A->Bytes->compare(*B->Bytes), -1, 1);
+  std::ranges::fill(Call.Result, Value::of(uint32_t(Order)));
+  // C gives only the sign.
+  if (Order && Dom.Symbolic && !Call.Result.empty()) {
+    Call.answer({});
+    Dom.setNumber(Call.Result[0], Dom.Numbers.fresh({1, INT32_MAX}) * Order,
+                  Call.Shape->Result[0].Width);
+  }
   return true;
 }
 
@@ -171,12 +181,35 @@ bool Library::copyString(Invocation &Call) {
   return Accessor.copy(Call[0], Call[1], Size, Call.Site);
 }
 
+bool Library::copyPadded(Invocation &Call) {
+  const Extent Room = extentOf(Call, 2);
+  const std::optional<Scanned> Text = scan(Call[1], Room, true, Call.Site);
+  if (!Text)
+    return false;
+  std::ranges::fill(Call.Result, Call[0]);
+  if (Text->Bytes)
+    return Accessor.fill(Call[0], Room, Cell::of(0), Call.Site) &&
+           Accessor.copy(Call[0], Call[1], Extent::of(Text->Bytes->size()), Call.Site);
+  const Taint T =
+      Checker.checkBranch(Text->Labels, Call.Site, "copy of a secret that stops at the first zero");
+  return Accessor.fill(Call[0], Room, Cell::unknown({LabelSet(T.Label | Text->Marks), T.Trace}),
+                       Call.Site);
+}
+
 bool Library::findByte(Invocation &Call) {
   const Extent Most = extentOf(Call, 2);
   const std::optional<Scanned> Bytes = scan(Call[0], Most, false, Call.Site);
-  if (!Bytes)
-    return false;
-  Taint T = Bytes->Labels;
+  return Bytes && pointAtMatch(Call, Bytes->Labels, Most);
+}
+
+bool Library::findCharacter(Invocation &Call) {
+  const std::optional<Scanned> Text = scan(Call[0], {}, true, Call.Site);
+  // Only a search for the zero can end at it.
+  const bool ToEnd = !Call[1].known() || !Call[1].byte(0);
+  return Text && pointAtMatch(Call, Text->Labels, Extent::of(uint64_t(Text->Length.High) + ToEnd));
+}
+
+bool Library::pointAtMatch(Invocation &Call, Taint T, const Extent &Most) {
   T.add(computed(Call[1].Label), Call[1].Trace);
   T = Checker.checkBranch(Checker.checkForged(T, Call.Site), Call.Site,
                           "search of a secret that stops at the first match");
@@ -220,14 +253,20 @@ bool Library::reallocate(Invocation &Call) {
   Object &New = Mem[Dom.Regions[Call.Result[0].Rgn].Targets[0].Obj];
   for (const Target &Tgt : Dom.Regions[Old.Rgn].Targets) {
     Object &From = Mem[Tgt.Obj];
-    for (int64_t I = 0; I < (From.Unsized ? New.size() : std::min(New.size(), From.size())); I++) {
-      Cell C = Mem.read(From, std::min(I, From.size() - 1));
+    // The last cell of a model of unknown size stands for all later ones.
+    const auto At = [](const Object &Obj, int64_t I) { return std::min(I, Obj.size() - 1); };
+    const int64_t Size = From.Unsized || New.Unsized ? std::max(From.Unsized ? New.size() : 0,
+                                                                New.Unsized ? From.size() : 0)
+                                                     : std::min(New.size(), From.size());
+    for (int64_t I = 0; I < Size && From.size() && New.size(); I++) {
+      Cell C = Mem.read(From, At(From, I));
       C.Part = C.region() ? C.Part : 0;
       const bool Sure = Dom.Regions[Old.Rgn].exact() && !Dom.Regions[Old.Rgn].Nullable &&
-                        I < Tgt.Least && !New.Summary;
-      Accessor.storeByte(New, I,
-                         Sure ? C : Dom.join(C, New.Cells[I], {influence(Old.Label), Old.Trace}),
-                         Call.Site);
+                        I < Tgt.Least && !New.Summary && (I < Memory::UnsizedModel || !New.Unsized);
+      Accessor.storeByte(
+          New, At(New, I),
+          Sure ? C : Dom.join(C, New.Cells[At(New, I)], {influence(Old.Label), Old.Trace}),
+          Call.Site);
     }
   }
   // The old block lives on exactly if this fails, so that is a branch with two sides.

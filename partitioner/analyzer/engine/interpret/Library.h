@@ -43,7 +43,10 @@ private:
   bool compareStrings(Invocation &Call);
   bool measureString(Invocation &Call);
   bool copyString(Invocation &Call);
+  bool copyPadded(Invocation &Call);
   bool findByte(Invocation &Call);
+  bool findCharacter(Invocation &Call);
+  bool pointAtMatch(Invocation &Call, Taint T, const Extent &Most);
   bool allocateBytes(Invocation &Call);
   bool allocateZeros(Invocation &Call);
   bool reallocate(Invocation &Call);
@@ -56,6 +59,7 @@ private:
     Taint Labels;
     std::optional<std::string> Bytes = {}; // if all are known
     Interval Length = {0, 0};
+    LabelSet Marks = 0; // of plain copies
   };
   std::optional<Scanned> scan(const Value &Ptr, const Extent &Length, bool ToZero, SiteId Site);
   void free(const Value &Ptr, SiteId Site);

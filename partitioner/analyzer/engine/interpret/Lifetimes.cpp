@@ -37,10 +37,7 @@ void MemoryAccessor::invalidate(ObjectId Id, ObjectId To, size_t Depth) {
       Mem.write(Holder, I, C);
     }
   };
-  for (ObjectId Each = 1; Each < Mem.globalCount(); Each++)
-    Scan(Mem[Each]);
-  for (ObjectId Each = 0; Each < Depth; Each++)
-    Scan(Mem[Each | Memory::StackBit]);
+  Mem.eachObject(Depth, Scan);
   // A caller may have evaluated the pointer before the call that frees it.
   for (CallFrame *Frame = Path.Frame; Frame && To == Memory::Freed; Frame = Frame->Caller)
     for (Value &Each : Frame->Fn.Registers)

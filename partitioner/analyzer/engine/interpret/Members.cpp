@@ -19,6 +19,7 @@ Value MemoryAccessor::selectAmongElements(const Operation &Op, const Value &Ptr)
   const Linear Further = Dom.offsetOf(Ptr);
   const int64_t Size = Op.Constant, Step = std::max<int64_t>(Further.divisor(), 1);
   Region Rgn = Dom.Regions.resolve(Ptr.pointer());
+  Path.Actions.UsesBounds = true;
   Linear Inside = 1;
   const auto Demand = [&](const Linear &NotNegative) {
     if (!Numbers.proves(NotNegative, Effort::Utmost))
@@ -57,17 +58,19 @@ Value MemoryAccessor::selectAmongElements(const Operation &Op, const Value &Ptr)
   return Dom.pointerTo(std::move(Rgn), 0, Ptr.taint());
 }
 
-Value MemoryAccessor::enclose(Value Ptr, int64_t Size) {
+Value MemoryAccessor::enclose(Value Ptr, const StructLayout &Outer) {
+  const int64_t Size = Outer.Size;
   const auto Around = [&](const Target &Tgt, int64_t Begin) {
     return !Tgt.Step && Begin >= 0 && Begin <= Tgt.Low && Tgt.Low < Tgt.High &&
            Tgt.High <= Begin + Size && Tgt.High - Tgt.Low < Size &&
-           Begin + Size <= Mem[Tgt.Obj].size();
+           Begin + Size <= Mem[Tgt.Obj].size() &&
+           Outer.Members.contains({Tgt.Low - Begin, Tgt.High - Begin});
   };
   if (Ptr.Num || std::ranges::none_of(Dom.Regions[Ptr.Rgn].Targets, [&](const Target &Tgt) {
         return Around(Tgt, Tgt.Offset + int64_t(Ptr.Bits));
       }))
     return Ptr;
-  Path.Actions.Imprecise = true;
+  Path.Actions.Imprecise = Path.Actions.UsesBounds = true;
   Region Rgn = Dom.Regions.resolve(Ptr.pointer());
   for (Target &Tgt : Rgn.Targets)
     if (Around(Tgt, Tgt.Offset)) {

@@ -103,7 +103,7 @@ std::pair<Object *, int64_t> Memoiser::locate(const Memo::Byte &Byte, const Sign
 }
 
 Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
-  if (M.Actions.Imprecise && M.Bounds != Sig.Bounds)
+  if ((Dom.Symbolic ? M.Actions.UsesBounds : M.Actions.Imprecise) && M.Bounds != Sig.Bounds)
     return Match::No;
   for (size_t I = 0; I < M.Bounds.size() && Dom.Symbolic; I++)
     if (!Sig.Bounds[I].covers(M.Bounds[I], M.Touched[I]))
@@ -363,7 +363,8 @@ std::optional<bool> Memoiser::byRanges(Function &Fn, Invocation &Call, const Run
     toRanges(Named);
   }
 
-  const PathFacts Facts = Dom.Numbers.Now;
+  // Ranges need no facts, and without those every proof is quicker.
+  const PathFacts Facts = std::exchange(Dom.Numbers.Now, std::make_shared<std::vector<Fact>>());
   const uint64_t Attempts = Findings.Attempts, Refusals = Findings.Refusals;
   const size_t Found = Findings.All.size(), Waived = Findings.Unproved.size();
   const Memory::Epoch Epoch = Mem.beginEpoch();
@@ -380,6 +381,7 @@ std::optional<bool> Memoiser::byRanges(Function &Fn, Invocation &Call, const Run
     Fn.NeedsSymbols = true;
     return std::nullopt;
   }
+  Dom.Numbers.restore(Facts);
   Mem.reapply(Diff);
   Call.Result = Trial.Result;
   return Returned;

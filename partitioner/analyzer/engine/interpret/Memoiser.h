@@ -31,7 +31,8 @@ struct ArgumentBounds {
 /// - Each identity in its outputs and its result is one that it made. What it declassified is its
 ///   own too, and is in no output.
 /// - Nothing that it read or left has a symbol, so it does not depend on the facts of the path.
-/// - If it was imprecise, what it reached depends on its arguments' bounds, which must then match.
+/// - If what it reached depends on its arguments' bounds, they must match. Otherwise they must
+/// cover it.
 struct Memo {
   struct Byte {
     // Relative to an argument's place if `Anchor` is not negative, else within `Obj`.

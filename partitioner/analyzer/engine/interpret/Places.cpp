@@ -34,9 +34,11 @@ Extent MemoryAccessor::measured(Extent Length) {
   return Length;
 }
 
-bool MemoryAccessor::require(const Linear &NotNegative) {
-  return Dom.Numbers.proves(NotNegative, Effort::Usual) || Dom.Numbers.provesByCases(NotNegative) ||
-         Dom.Numbers.proves(NotNegative, Effort::Utmost) || Dom.Numbers.impossible();
+bool MemoryAccessor::require(const Linear &NotNegative, SiteId Site) {
+  if (Dom.Numbers.proves(NotNegative, Checker.hasFailed(Site) ? Effort::Usual : Effort::Utmost))
+    return true;
+  Dom.Numbers.suggest(NotNegative);
+  return false;
 }
 
 /// Gives the offsets at which it may begin. After a finding, those are the ones that are in bounds.
@@ -54,8 +56,9 @@ Interval MemoryAccessor::prove(const Target &Tgt, const Object &Obj, Linear &Off
     Starts = Numbers.bounds(Offset = Numbers.interpret(Offset, Dom.PointerWidth, true), Wanted);
 
   const Linear End = Offset + Count;
-  const bool InMember = require(Offset - Tgt.Low) && require(Linear(High) - End);
-  if (InMember && (Own ? require(Numbers[Own] - End) : Sure >= High || require(Linear(Sure) - End)))
+  const auto Holds = [&](const Linear &NotNegative) { return require(NotNegative, Site); };
+  const bool InMember = Holds(Offset - Tgt.Low) && Holds(Linear(High) - End);
+  if (InMember && (Own ? Holds(Numbers[Own] - End) : Sure >= High || Holds(Linear(Sure) - End)))
     return Starts.meet(Wanted);
 
   const Interval Ends = Numbers.bounds(End);
@@ -82,6 +85,19 @@ std::optional<Reach> MemoryAccessor::reachOf(Target Tgt, Linear &Offset, const E
     Step = Tgt.Step;
     Anchor = Tgt.Offset;
   }
+  const NumberId Own = Tgt.Length ? Tgt.Length : Obj.Length;
+  const Linear Room = Own           ? Dom.Numbers[Own]
+                      : Obj.Unsized ? Tgt.Least
+                                    : std::min(Tgt.Least, Obj.size());
+  if (Obj.Unsized && !Starts.empty() &&
+      std::min<Int>(Starts.High + Length.Most, Tgt.High) > Memory::UnsizedModel) {
+    const auto Modelled = [](Int X) {
+      return int64_t(std::clamp<Int>(X, 0, Memory::UnsizedModel));
+    };
+    return Reach{
+        &Obj, Modelled(Starts.Low), Modelled(Starts.High), 1, Obj.size(), Tgt.Tag, true, true,
+        Room};
+  }
   const bool Inside =
       !Starts.single() || (Tgt.Low <= Starts.Low && Starts.Low + Length.Least <= Tgt.High);
   int64_t End = Inside ? std::min(Tgt.High, Obj.size()) : Obj.size();
@@ -98,12 +114,9 @@ std::optional<Reach> MemoryAccessor::reachOf(Target Tgt, Linear &Offset, const E
                  Step,
                  std::min(End, Last + Length.Most),
                  Tgt.Tag,
-                 Tgt.Step || First + Step <= Starts.High};
-  if (Obj.Unsized && !Starts.empty() && Starts.Low >= 0)
-    Checker.refuse(Site,
-                   "access past the first " + std::to_string(Obj.size()) +
-                       " bytes of an array whose size has no small bound",
-                   "give the array a fixed size");
+                 Tgt.Step || First + Step <= Starts.High,
+                 false,
+                 Room};
   return std::nullopt;
 }
 
@@ -114,6 +127,7 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
     return Found;
   Sites[Site].Accessed = true;
   Path.Actions.Imprecise |= !Length.exact() || Ptr.Num;
+  Path.Actions.UsesBounds |= Length.Count.Lost;
   // An access of no bytes needs no place.
   const Solver::Aside Back(Dom.Numbers);
   const bool MayBeEmpty = !Length.Least;
@@ -130,7 +144,7 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
   const Region &Rgn = Dom.Regions[Ptr.Rgn];
   const auto Possible = [&](uint32_t Tag) {
     const Solver::Aside Again(Dom.Numbers);
-    return Dom.supposeTag(Rgn, Tag) && !Dom.Numbers.impossible();
+    return Dom.supposeTag(Rgn, Tag) && (Checker.hasFailed(Site) || !Dom.Numbers.impossible());
   };
   if (Rgn.Nullable && Possible(0))
     Checker.dangling("this pointer may be null", Site);

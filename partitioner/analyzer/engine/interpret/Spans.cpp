@@ -11,9 +11,15 @@ constexpr int64_t LargestOrderedCopy = 64;
 
 /// Whether the places that a pointer may have are few enough to try one by one.
 bool orderly(const Reaches &Places, const Extent &Length) {
-  return Length.exact() && std::ranges::all_of(Places.All, [&](const Reach &Each) {
+  return Length.exact() && !Places.smeared() &&
+         std::ranges::all_of(Places.All, [&](const Reach &Each) {
            return !Each.Indexed || Each.Step >= Length.Most || Length.Most <= LargestOrderedCopy;
          });
+}
+
+/// A part of a pointer is an address that cannot be followed.
+Cell withoutPointer(const Cell &C) {
+  return C.region() ? Cell::unknown({LabelSet(C.Label | Address | PerCall), C.Trace}) : C;
 }
 
 /// A range counts only for a whole scalar, so a copy drops those of which it takes a part.
@@ -53,44 +59,57 @@ void MemoryAccessor::storeWithin(Object &Obj, int64_t Offset, Cell C, const Exte
 
 std::optional<Cell> MemoryAccessor::summarise(const Value &Ptr, const Extent &Length, SiteId Site) {
   const std::optional<Reaches> Places = locate(Ptr, 0, Length, Site);
-  if (!Places)
-    return std::nullopt;
+  return Places ? std::optional(summarise(Ptr, *Places, Length, Site)) : std::nullopt;
+}
+
+/// A byte whose place in its scalar is no longer known.
+Cell MemoryAccessor::smeared(Cell C) {
+  C.Part = C.region() ? C.Part : 0;
+  C.Byte = C.region() ? Cell::AnyPosition : C.Byte;
+  C.State &= uint8_t(~Cell::Hints);
+  return C;
+}
+
+Cell MemoryAccessor::summarise(const Value &Ptr, const Reaches &Places, const Extent &Length,
+                               SiteId Site) {
   Taint Choice = Length.Influence;
-  if (!Places->All.empty() && !Places->exact())
+  if (!Places.All.empty() && !Places.exact())
     Choice.add(Checker.checkAddress(Ptr, Site));
   Cell Any;
-  for (const Reach &Each : Places->All) {
+  for (const Reach &Each : Places.All) {
     Budget.spend((Each.End - Each.First) / 2);
     for (int64_t I = Each.First; I < Each.End; I++) {
-      Cell C = viewed(loadWithin(*Each.Obj, I, Length, I - Each.Last), Ptr);
-      C.Part = C.region() ? C.Part : 0;
-      Any = Dom.join(Any, C);
+      // No guard tells of a byte whose index in the access is not known.
+      const int64_t Index = Each.Smeared ? 0 : I - Each.Last;
+      Any = Dom.join(Any, smeared(viewed(loadWithin(*Each.Obj, I, Length, Index), Ptr)));
     }
   }
   if (!Any.history())
     return Cell::of(0);
   Sites[Site].Seen |= Any.Label;
   Sites[Site].Ran = true;
-  Any.State &= uint8_t(~Cell::Hints);
   return Dom.join(Any, Any, Choice);
 }
 
 /// With a secret byte that has no identity, each byte of the range becomes a secret of its own.
 bool MemoryAccessor::fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site) {
   const std::optional<Reaches> Places = locate(Ptr, 0, Length, Site);
-  if (!Places)
-    return false;
+  return Places && fill(Ptr, *Places, Length, C, Site);
+}
+
+bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent &Length,
+                          const Cell &C, SiteId Site) {
   Sites[Site].Seen |= C.Label;
   Sites[Site].Ran = true;
-  if (C.known() && !Places->exact() && orderly(*Places, Length))
-    return storeAt(Ptr, *Places, std::vector(Places->All.empty() ? 0 : Length.Most, C), Site,
+  if (C.known() && !Places.exact() && orderly(Places, Length))
+    return storeAt(Ptr, Places, std::vector(Places.All.empty() ? 0 : Length.Most, C), Site,
                    TraceTable::Kind::Store);
-  for (const Reach &Place : Places->All) {
+  for (const Reach &Place : Places.All) {
     Object &Obj = *Place.Obj;
     if (Obj.Constant)
       return Checker.refuse(Site, "write to a constant", "remove `const` from the object");
     Budget.spend((Place.End - Place.First) / 2);
-    const bool Exact = Places->exact() && !Obj.Summary;
+    const bool Exact = Places.exact() && !Obj.Summary;
     Taint Choice = Length.Influence;
     if (!Exact)
       Choice.add(Checker.checkAddress(Ptr, Site));
@@ -110,6 +129,17 @@ bool MemoryAccessor::fill(const Value &Ptr, const Extent &Length, const Cell &C,
   return true;
 }
 
+std::optional<Interval> MemoryAccessor::zeroAhead(const Reaches &Places) {
+  const Object &Obj = *Places.All[0].Obj;
+  const auto Found = Zeros.find(Obj.Id);
+  if (Places.All.size() > 1 || Found == Zeros.end() || Found->second.Version != Obj.Version ||
+      Found->second.Places.High >= Places.All[0].End ||
+      !Dom.Numbers.proves(Found->second.Offset - Places.Offset, Effort::Usual))
+    return std::nullopt;
+  Path.Actions.Effects |= Effect::NotMemoisable;
+  return Found->second.Places;
+}
+
 bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Length, SiteId Site) {
   const std::optional<Reaches> Sources = locate(From, 0, Length, Site),
                                Targets = locate(To, 0, Length, Site);
@@ -120,13 +150,19 @@ bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Leng
   const Reach &In = Sources->All[0], &Out = Targets->All[0];
   const int64_t Available = In.End - In.First, Room = Out.End - Out.First;
   const int64_t Size = Length.exact() ? Length.Most : std::min(Available, Room);
-  // An array of unknown size may be longer than its model, and so cannot bound the copy.
-  const bool Bounded = Length.Most == Size || !((In.Obj->Unsized && Available < Room) ||
-                                                (Out.Obj->Unsized && Room < Available));
+  const auto IsMultiple = [&](const Linear &E) {
+    const int64_t Unit = bytesIn(Dom.PointerWidth);
+    return !Dom.Symbolic || (E.divisor() % Unit == 0 && E.Constant % Unit == 0);
+  };
+  const auto IsAligned = [&](const Value &Ptr) {
+    return IsMultiple(Dom.offsetOf(Ptr) + int64_t(Ptr.Bits));
+  };
+  const bool WholePointers = IsMultiple(Length.Count);
   if (Length.exact() ? !orderly(*Sources, Length) || !orderly(*Targets, Length)
-                     : !Sources->exact() || !Targets->exact() || !Bounded) {
+                     : !Sources->exact() || !Targets->exact()) {
     const std::optional<Cell> Any = summarise(From, Length, Site);
-    return Any && fill(To, Length, *Any, Site);
+    const bool Aligned = WholePointers && IsAligned(From) && IsAligned(To);
+    return Any && fill(To, Length, Aligned ? *Any : withoutPointer(*Any), Site);
   }
 
   Budget.spend(Size);
@@ -135,6 +171,8 @@ bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Leng
     return false;
   for (int64_t I = 0; I < Size && !Length.exact(); I++) {
     Cells[I] = viewed(loadWithin(*In.Obj, In.First + I, Length, I), From);
+    if (!WholePointers && I + bytesIn(Dom.PointerWidth) > Length.Least + Cells[I].Byte)
+      Cells[I] = withoutPointer(Cells[I]);
     if (In.Obj->Summary)
       Cells[I] = Dom.join(Cells[I], Cells[I], Checker.checkAddress(From, Site));
   }

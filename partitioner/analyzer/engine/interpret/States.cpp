@@ -23,7 +23,7 @@ Progression StateTable::widened(const Progression &Old, const Value &New, unsign
   const Linear Now = Numbers[New.Num];
   const bool Counts =
       std::ranges::any_of(Now.terms(), IsOld, &Term::Symbol) &&
-      std::ranges::none_of(Now.terms(), [&](Term T) { return Numbers.symbol(T.Symbol).Rules; });
+      std::ranges::none_of(Now.terms(), [&](Term T) { return Numbers.symbol(T.Symbol).derived(); });
   Interval Wide = Interval::ofType(Width, Seen.Bounds.Low < 0);
   if (Growth < RoundsThatStretch && !Counts)
     return Seen;
@@ -57,9 +57,7 @@ void StateTable::keep(KeptState &State, const std::vector<Cell> &Cells, const st
     C = Dom.resolve(C);
     C.dropGuard();
     Checker.checkKept(C, Name, Site);
-    if (!C.region())
-      C.Held = {};
-    C.Byte = C.known() ? C.Byte : 0;
+    C.dropMarks();
     C.Label = without(C.Label, Plain | PerCall | AnyHandle);
   }
   for (size_t At = 0, Size = 0; At < New.size(); At += Size) {

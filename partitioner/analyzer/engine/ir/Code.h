@@ -52,6 +52,7 @@ struct CodeBlock {
   BlockId Otherwise = NoBlock;
   SiteId Site = 0;
   bool Epilogue = false;
+  bool Endless = false; // the header of a loop that no edge leaves
 
   // Filled in by orderBlocks. Every block of a loop comes before every exit from it.
   std::vector<BlockId> Successors;
@@ -68,6 +69,12 @@ struct SecretRange {
   bool IsPointer = false;
   std::string Name;
   SiteId Site = 0;
+};
+
+/// A struct, with those of its members, at any depth, that give a pointer their bounds.
+struct StructLayout {
+  int64_t Size = 0;
+  std::set<std::pair<int64_t, int64_t>> Members;
 };
 
 struct LocalVariable {
@@ -96,6 +103,7 @@ struct Function {
   std::vector<Value> Registers;
   std::vector<std::vector<Register>> Lists;
   std::vector<CallShape> Calls;
+  std::vector<StructLayout> Layouts;
   std::vector<std::string> Messages;
   std::vector<std::vector<SecretRange>> Secrets;
   bool HasStatements = false;
@@ -107,6 +115,7 @@ struct Function {
   uint64_t Hits = 0, Misses = 0;
   uint64_t SymbolicWork = 0; // in calls that only their symbols kept from being remembered
   bool NeedsSymbols = false;
+  unsigned FruitlessRecords = 0;
   std::set<Function *> Callees;
 
   bool inLoop(BlockId Block, BlockId Header) const {

@@ -19,6 +19,11 @@ bool neonLaneWise(llvm::StringRef Name) {
   return Pattern.match(Name);
 }
 
+bool neonMovesBits(llvm::StringRef Name) {
+  static const llvm::Regex Pattern("^([su]q?r?shl|sqshlu|[su]?q?r?shru?n|[su]qxtu?n|vs[lr]i)$");
+  return Pattern.match(Name);
+}
+
 bool isBlank(const std::string &Assembly) {
   static const llvm::Regex Pattern("^([[:space:];]|/\\*([^*]|\\*+[^*/])*\\*+/|//[^\n]*(\n|$))*$");
   return Pattern.match(Assembly);
@@ -129,6 +134,23 @@ SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
   case Intrinsic::prefetch:
   case Intrinsic::trap:
     return plainCall(Call, scalar(Call.getCalledOperand()));
+  case Intrinsic::assume:
+    if (Mode.ChecksBounds)
+      require(scalar(Call.getArgOperand(0)), "what this assumes may not hold");
+    return {};
+  case Intrinsic::ctpop:
+  case Intrinsic::ctlz:
+  case Intrinsic::cttz: {
+    if (Type->getScalarSizeInBits() > 64)
+      break;
+    const SlotList Lanes = operand(Call.getArgOperand(0));
+    const Counted What = Call.getIntrinsicID() == Intrinsic::ctpop  ? Counted::Ones
+                         : Call.getIntrinsicID() == Intrinsic::ctlz ? Counted::LeadingZeros
+                                                                    : Counted::TrailingZeros;
+    return eachLane(Type, [&](size_t I, unsigned Width) {
+      return emit(Opcode::CountBits, Width, Lanes[I].Reg, 0, int64_t(What));
+    });
+  }
   case Intrinsic::sqrt:
     return mix(Type, operands(Call.args()), true, Opcode::MixDividing);
   default:
@@ -139,6 +161,11 @@ SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
   if (std::optional<SlotList> Slots = integerIntrinsic(Call))
     return *Slots;
 
+  if (auto *Checked = dyn_cast<llvm::WithOverflowInst>(&Call))
+    if (std::optional<SlotList> Slots = checkedArithmetic(*Checked))
+      return *Slots;
+
+  bool MovesBits = Call.getIntrinsicID() == Intrinsic::bitreverse;
   bool LaneWise =
       !Name.starts_with("llvm.vector.") && !Call.getCalledFunction()->isTargetIntrinsic();
   if (Name.consume_front("llvm.aarch64.neon.")) {
@@ -157,6 +184,7 @@ SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
     if (Operation.starts_with("tbl") || Operation.starts_with("tbx"))
       return neonLookup(Call, Operation.starts_with("tbx"));
     LaneWise = neonLaneWise(Operation) && !Name.contains(".lane");
+    MovesBits = neonMovesBits(Operation);
   }
   const bool Pointers =
       Type->isPtrOrPtrVectorTy() || llvm::any_of(Call.args(), [](auto &Use) {
@@ -166,7 +194,40 @@ SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
     refuse("the builtin `" + Call.getCalledFunction()->getName().str() + "`");
     return mix(Type, {}, false);
   }
-  return mix(Type, operands(Call.args()), LaneWise, mixerFor(Call));
+  return mix(Type, operands(Call.args()), LaneWise, MovesBits ? Opcode::MixBits : mixerFor(Call));
+}
+
+/// The wrapped result, and whether it has wrapped.
+std::optional<SlotList> Lowering::checkedArithmetic(llvm::WithOverflowInst &Call) {
+  llvm::Type *Type = Call.getLHS()->getType();
+  const unsigned Width = Type->isIntegerTy() ? Type->getIntegerBitWidth() : 0;
+  const Opcode Code = Call.getBinaryOp() == llvm::Instruction::Add   ? Opcode::Add
+                      : Call.getBinaryOp() == llvm::Instruction::Sub ? Opcode::Sub
+                                                                     : Opcode::Mul;
+  if (!Width || Width % 8 || Width > 64 || (Width > 32 && Call.isSigned()))
+    return std::nullopt;
+  Register A = scalar(Call.getLHS()), B = scalar(Call.getRHS());
+  const Register Result = emit(Code, Width, A, B);
+  Register Wraps = 0;
+  if (Width <= 32) {
+    const auto Wide = [&](Register Reg) {
+      return emit(Call.isSigned() ? Opcode::SignExtend : Opcode::Resize, 64, Reg, 0, Width);
+    };
+    const Register Exact = emit(Code, 64, Wide(A), Wide(B));
+    const Register Least = number(Call.isSigned() ? ~maskOf(Width - 1) : 0);
+    Wraps = emit(Opcode::Less, 64, number(maskOf(Width)), emit(Opcode::Sub, 64, Exact, Least));
+  } else if (Code != Opcode::Mul) {
+    Wraps = Code == Opcode::Add ? emit(Opcode::Less, 64, Result, A) : emit(Opcode::Less, 64, A, B);
+  } else {
+    if (llvm::isa<llvm::ConstantInt>(Call.getLHS()))
+      std::swap(A, B);
+    if (!llvm::isa<llvm::ConstantInt>(Call.getLHS()) &&
+        !llvm::isa<llvm::ConstantInt>(Call.getRHS()))
+      return std::nullopt;
+    const uint64_t Factor = Fn.Registers[B].Bits;
+    Wraps = emit(Opcode::Less, 64, number(Factor ? ~0ULL / Factor : ~0ULL), A);
+  }
+  return eachLane(Call.getType(), [&](size_t I, unsigned) { return I ? Wraps : Result; });
 }
 
 /// These are spelt out so that known values stay known and moved bytes stay recognisable.

@@ -3,6 +3,8 @@
 
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 
+#include <utility>
+
 namespace engine {
 
 using llvm::dyn_cast;
@@ -18,6 +20,26 @@ bool mayBeFlexible(llvm::Type *Type) {
   if (Type->isStructTy() && Type->getStructNumElements())
     Type = Type->getStructElementType(Type->getStructNumElements() - 1);
   return Type->isArrayTy() && Type->getArrayNumElements() <= 1;
+}
+
+void addMembers(const llvm::DataLayout &Layout, llvm::StructType *Record, int64_t Base,
+                StructLayout &Into) {
+  for (unsigned I = 0; I < Record->getNumElements(); I++) {
+    llvm::Type *Type = Record->getElementType(I);
+    const auto Offset = int64_t(Layout.getStructLayout(Record)->getElementOffset(I));
+    if (Offset || Type->isArrayTy())
+      Into.Members.emplace(Base + Offset, Base + Offset + int64_t(Layout.getTypeAllocSize(Type)));
+    if (auto *Inner = dyn_cast<llvm::StructType>(Type))
+      addMembers(Layout, Inner, Base + Offset, Into);
+  }
+}
+
+/// The byte behind a bool that is read from memory, or null.
+const llvm::Value *byteOfBool(const llvm::Value *Bit) {
+  const auto *Low = dyn_cast<llvm::TruncInst>(Bit);
+  return Low && Low->getName().starts_with("loadedv") && Low->getSrcTy()->isIntegerTy(8)
+             ? Low->getOperand(0)
+             : nullptr;
 }
 
 bool aboutToSetBitField(const llvm::LoadInst &Load) {
@@ -149,6 +171,14 @@ SlotList Lowering::binary(llvm::BinaryOperator &Binary) {
       {Instruction::Xor, Opcode::Xor}};
   const std::vector<SlotList> In = operands(Binary.operands());
   const auto Code = Codes.find(Binary.getOpcode());
+  if (Mode.ChecksBounds && Binary.getType()->isIntegerTy() && In[0].size() == 2) {
+    if (Binary.isShift() && Binary.getType()->isIntegerTy(128))
+      return shiftWide(Code->second, In[0], In[1]);
+    if (Binary.isIntDivRem()) {
+      Tracking = true;
+      emit(Opcode::UDiv, 64, number(0), emit(Opcode::Or, 64, In[1][0].Reg, In[1][1].Reg));
+    }
+  }
   if (Code == Codes.end() || (wide(Binary.getType()) && !Binary.isBitwiseLogicOp())) {
     const bool Divides = Binary.isIntDivRem() || Binary.getOpcode() == Instruction::FDiv ||
                          Binary.getOpcode() == Instruction::FRem;
@@ -160,6 +190,32 @@ SlotList Lowering::binary(llvm::BinaryOperator &Binary) {
   return eachLane(Binary.getType(), [&](size_t I, unsigned Width) {
     return emit(Code->second, Width, In[0][I].Reg, In[1][I].Reg);
   });
+}
+
+/// 128 bits, as two halves.
+SlotList Lowering::shiftWide(Opcode Code, const SlotList &V, const SlotList &Amount) {
+  const auto Op = [&](Opcode Each, Register A, Register B) {
+    return emit(Each, 64, A, B, Each >= Opcode::Shl && Each <= Opcode::AShr ? MayShiftAllOut : 0);
+  };
+  const auto Blend = [&](Register Test, Register Yes, Register No) {
+    return emit(Opcode::Blend, 64, Test, Yes, 0, No);
+  };
+  const bool Tracked = std::exchange(Tracking, true);
+  const Register Fits = Op(Opcode::Equal, Amount[1].Reg, number(0));
+  emit(Opcode::CheckShift, 0, Blend(Fits, Amount[0].Reg, number(~0ULL)), 0, 128);
+  Tracking = Tracked;
+  const Register By = Op(Opcode::And, Amount[0].Reg, number(63));
+  const Register Far = Op(Opcode::Less, number(63), Amount[0].Reg);
+  const bool Left = Code == Opcode::Shl;
+  const Register Leading = V[!Left].Reg, Moved = Op(Code, Leading, By);
+  const Register Across =
+      Op(Left ? Opcode::LShr : Opcode::Shl, Leading, Op(Opcode::Sub, number(64), By));
+  const Register Fill = Code == Opcode::AShr ? Op(Code, Leading, number(63)) : number(0);
+  SlotList Out = V;
+  Out[!Left].Reg = Blend(Far, Fill, Moved);
+  Out[Left].Reg = Blend(
+      Far, Moved, Op(Opcode::Or, Op(Left ? Opcode::Shl : Opcode::LShr, V[Left].Reg, By), Across));
+  return Out;
 }
 
 /// A shift by part of a byte mixes the labels of neighbouring bytes. Clearing the bytes that
@@ -202,6 +258,19 @@ SlotList Lowering::resize(llvm::CastInst &Cast) {
   llvm::Type *Type = Cast.getType();
   if (isa<llvm::BitCastInst>(Cast))
     return regroup(In, Type);
+  // GCC takes a bool's whole byte for its number, whatever was copied into it.
+  if (isa<llvm::ZExtInst>(Cast) && Mode.ChecksBounds && !wide(Type)) {
+    const bool Negated = constantOperand(Cast.getOperand(0), Instruction::Xor).has_value();
+    const llvm::Value *Bit = Cast.getOperand(0);
+    if (const llvm::Value *Byte =
+            byteOfBool(Negated ? llvm::cast<llvm::User>(Bit)->getOperand(0) : Bit);
+        Byte && (InBlock.contains(Byte) || Throughout.contains(Byte))) {
+      const Register Whole = Negated ? emit(Opcode::Xor, 8, scalar(Byte), number(1)) : scalar(Byte);
+      return eachLane(Type, [&](size_t, unsigned Width) {
+        return Width == 8 ? Whole : emit(Opcode::Resize, Width, Whole, 0, 8);
+      });
+    }
+  }
   const bool AnyWide = wide(Type) || wide(Cast.getSrcTy());
   const bool Signs = isa<llvm::SExtInst>(Cast);
   if (Type->isFPOrFPVectorTy() || Cast.getSrcTy()->isFPOrFPVectorTy() ||
@@ -306,6 +375,15 @@ SlotList Lowering::select(llvm::SelectInst &Select) {
   });
 }
 
+Register Lowering::layoutOf(llvm::StructType *Record) {
+  const auto [Entry, Added] = LayoutIndices.try_emplace(Record, Register(Fn.Layouts.size()));
+  if (Added) {
+    Fn.Layouts.push_back({int64_t(IR.layout().getTypeAllocSize(Record)), {}});
+    addMembers(IR.layout(), Record, 0, Fn.Layouts.back());
+  }
+  return Entry->second;
+}
+
 SlotList Lowering::address(const llvm::GEPOperator &GEP) {
   Register At = scalar(GEP.getPointerOperand());
   auto SizeOf = [&](llvm::Type *Type) { return int64_t(IR.layout().getTypeAllocSize(Type)); };
@@ -327,7 +405,7 @@ SlotList Lowering::address(const llvm::GEPOperator &GEP) {
       // Clang makes up unnamed struct types to hold initialisers and to pass arguments.
       const bool Declared = !Record->isLiteral();
       if (Mode.ChecksBounds && Declared && !isa<llvm::AllocaInst>(GEP.getPointerOperand()))
-        At = emit(Opcode::Member, PointerWidth, At, 0, Offset, Register(SizeOf(Record)));
+        At = emit(Opcode::Member, PointerWidth, At, 0, Offset, layoutOf(Record));
       else
         Advance(Offset);
       Outer = Type;

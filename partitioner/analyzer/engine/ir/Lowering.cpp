@@ -114,7 +114,7 @@ void Lowering::require(Register Condition, const std::string &Otherwise) {
 }
 
 SlotList Lowering::operand(const llvm::Value *V) {
-  for (const auto *Known : {&Throughout, &InBlock})
+  for (const auto *Known : {&Replaced, &Throughout, &InBlock})
     if (auto Found = Known->find(V); Found != Known->end())
       return Found->second;
   const auto *Fixed = dyn_cast<llvm::Constant>(V);
@@ -178,6 +178,8 @@ void Lowering::allocate(llvm::AllocaInst &Alloca) {
     Secrets = IR.secretsOf(Declare->getVariable(),
                            Alloca.isStaticAlloca() ? Var.Size : Memory::LargestObject);
   }
+  if (Mode.FollowsSource && Alloca.isArrayAllocation() && Var.Name.empty())
+    refuse("`alloca`");
   const size_t Index = LocalIndices[&Alloca] = Fn.Locals.size();
   const Register Addr = addLocal(Var);
   Fn.Locals.back().FixedSize = Alloca.isStaticAlloca();
@@ -192,10 +194,7 @@ void Lowering::declare(llvm::DbgDeclareInst &Declare) {
   const llvm::Value *Addr = Declare.getAddress();
   if (!Addr || !Mode.FollowsSource)
     return;
-  // A large struct is passed, or returned, in the caller's memory.
-  if (isa<llvm::Argument>(Addr))
-    classify(scalar(Addr), IR.secretsOf(Var, Var->getSizeInBits().value_or(0) / 8));
-  else if (LocalIndices.contains(Addr) && !Var->isParameter()) {
+  if (LocalIndices.contains(Addr) && !Var->isParameter()) {
     emit(Opcode::Forget, 0, 0, 0, int64_t(LocalIndices[Addr]));
     Fn.Locals[LocalIndices[Addr]].DeclaredIn = BlockIds[Declare.getParent()];
   }
@@ -245,6 +244,7 @@ void Lowering::lowerBlock(llvm::BasicBlock &Basic) {
     for (const llvm::Value *Local : ScopeEnds.lookup(&Each))
       if (LocalIndices.contains(Local))
         emit(Opcode::Expire, 0, 0, 0, int64_t(LocalIndices[Local]));
+    endOperands(Each);
     if (Each.isTerminator()) {
       terminate(Each);
     } else if (auto *Alloca = dyn_cast<llvm::AllocaInst>(&Each)) {

@@ -40,10 +40,13 @@ private:
 
   // Scopes.cpp
   void findScopeEnds();
+  /// Makes the operands that point into a local whose life has ended dangle.
+  void endOperands(const llvm::Instruction &Inst);
 
   // LowerValues.cpp: instructions that compute
   SlotList instruction(llvm::Instruction &Inst);
   SlotList binary(llvm::BinaryOperator &Binary);
+  SlotList shiftWide(Opcode Code, const SlotList &V, const SlotList &Amount);
   Register shiftField(llvm::BinaryOperator &Shift, Slot V, unsigned By);
   SlotList compare(llvm::ICmpInst &Compare);
   SlotList resize(llvm::CastInst &Cast);
@@ -51,6 +54,7 @@ private:
   SlotList regroup(const SlotList &From, llvm::Type *Type);
   SlotList rearrange(llvm::Instruction &Inst);
   SlotList select(llvm::SelectInst &Select);
+  Register layoutOf(llvm::StructType *Record);
   SlotList address(const llvm::GEPOperator &GEP);
   SlotList mix(llvm::Type *Type, const std::vector<SlotList> &Inputs, bool LaneWise,
                Opcode Code = Opcode::Mix);
@@ -68,6 +72,7 @@ private:
   SlotList assembly(llvm::CallBase &Call);
   SlotList intrinsic(llvm::IntrinsicInst &Call);
   std::optional<SlotList> integerIntrinsic(llvm::IntrinsicInst &Call);
+  std::optional<SlotList> checkedArithmetic(llvm::WithOverflowInst &Call);
   std::optional<SlotList> neonTransfer(llvm::IntrinsicInst &Call, llvm::StringRef Name);
   SlotList neonLookup(llvm::IntrinsicInst &Call, bool KeepsOld);
 
@@ -85,6 +90,9 @@ private:
   std::map<uint64_t, Register> Numbers;
   std::map<const llvm::Value *, IndexRange> Ranges;
   llvm::DenseMap<const llvm::Instruction *, std::vector<const llvm::Value *>> ScopeEnds;
+  llvm::DenseMap<const llvm::Value *, const llvm::DILocalScope *> Scopes; // of locals in blocks
+  llvm::DenseMap<const llvm::Value *, SlotList> Replaced;                 // for one instruction
+  llvm::DenseMap<const llvm::Type *, Register> LayoutIndices;
   bool Tracking = false; // whether what is emitted now is relevant
   bool Indirect = false;
   CodeBlock *Block = nullptr;

@@ -23,6 +23,7 @@ struct Program::Ir {
   llvm::LLVMContext Context{};
   std::unique_ptr<llvm::Module> Module{};
   llvm::DenseMap<const llvm::GlobalValue *, ObjectId> Objects{};
+  llvm::DenseMap<ObjectId, llvm::Type *> Types{}; // of globals
   std::map<std::tuple<std::string, unsigned, unsigned, std::string>, SiteId> SiteIds{};
   llvm::DenseSet<const llvm::Value *> Relevant{};
 
@@ -46,6 +47,7 @@ struct Program::Ir {
 
   void prepare();
   void addGlobals();
+  Value inMember(const Value &Ptr);
   void initialise(Object &Obj, const llvm::Constant *Constant, uint64_t Offset);
 };
 

@@ -100,6 +100,10 @@ private:
       Body[First] = false;
       place(Block.Successors, Body, First);
       Block.LoopEnd = ++Positions;
+      Block.Endless = std::ranges::all_of(Component, [&](BlockId Id) {
+        return std::ranges::all_of(Blocks[Id].Successors,
+                                   [&](BlockId To) { return To == First || Body[To]; });
+      });
     }
   }
 

@@ -1,9 +1,6 @@
 #include "ir/Module.h"
 #include "ir/Relevance.h"
 
-#include "llvm-c/Transforms/PassBuilder.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -15,51 +12,6 @@ using llvm::dyn_cast;
 using llvm::isa;
 
 namespace {
-
-/// Some calling conventions leave the copying of a large struct to the call itself. This writes the
-/// copy out, so that what a function does to its parameter does not reach the caller's object.
-void copyByValueArguments(llvm::Function &Fn) {
-  llvm::Module &Module = *Fn.getParent();
-  const llvm::DataLayout &Layout = Module.getDataLayout();
-  for (llvm::Argument &Argument : Fn.args()) {
-    if (!Argument.hasByValAttr() || Fn.isDeclaration())
-      continue;
-    llvm::Type *Type = Argument.getParamByValType(), *Ptr = Argument.getType();
-    llvm::Type *Size = Layout.getIntPtrType(Ptr);
-    const auto Start = Fn.getEntryBlock().begin();
-    auto *Own = new llvm::AllocaInst(Type, Layout.getAllocaAddrSpace(), "", Start);
-    Argument.replaceAllUsesWith(Own);
-    llvm::CallInst::Create(
-        llvm::Intrinsic::getDeclaration(&Module, llvm::Intrinsic::memcpy, {Ptr, Ptr, Size}),
-        {Own, &Argument, llvm::ConstantInt::get(Size, Layout.getTypeAllocSize(Type)),
-         llvm::ConstantInt::getFalse(Module.getContext())},
-        "", Start);
-  }
-}
-
-/// Where a `return` is missing, Clang uses the value of another one, and GCC whatever is in a
-/// register. This adds a flag that says whether the result was set, to be tested where it is used.
-void flagReturns(llvm::Function &Fn, llvm::FunctionCallee Test) {
-  if (Fn.isDeclaration())
-    return;
-  auto *Result = dyn_cast<llvm::AllocaInst>(&Fn.getEntryBlock().front());
-  if (!Result || Result->getName() != "retval")
-    return;
-  llvm::LLVMContext &Context = Fn.getContext();
-  llvm::Type *Bit = llvm::Type::getInt1Ty(Context);
-  auto *Flag = new llvm::AllocaInst(Bit, Result->getAddressSpace(), "", Result->getIterator());
-  new llvm::StoreInst(llvm::ConstantInt::getFalse(Context), Flag, Result->getIterator());
-  const bool Scalar = !Result->getAllocatedType()->isAggregateType();
-  for (llvm::User *User : llvm::to_vector(Result->users())) {
-    auto *Inst = llvm::cast<llvm::Instruction>(User);
-    if (!isa<llvm::LoadInst>(Inst) || !isa<llvm::ReturnInst>(Inst->getNextNode()))
-      new llvm::StoreInst(llvm::ConstantInt::getTrue(Context), Flag, Inst->getIterator());
-    else if (Scalar || Result->hasNUsesOrMore(2))
-      llvm::CallInst::Create(Test, {new llvm::LoadInst(Bit, Flag, "", Inst->getIterator())}, "",
-                             Inst->getIterator())
-          ->setDebugLoc(Inst->getDebugLoc());
-  }
-}
 
 /// Replaces the last value, which is 64 bits wide, by its two halves.
 void halveLast(std::vector<std::optional<Value>> &Values) {
@@ -113,56 +65,6 @@ SiteId Program::siteAt(const SourcePosition &Position, const std::string &Fn) {
   return Entry->second;
 }
 
-/// Unoptimised NEON code goes through memory and through byte vectors at every step. This removes
-/// those temporaries, keeps the source's own variables, and leaves one return in each function.
-void Program::Ir::prepare() {
-  Module->setIsNewDbgInfoFormat(false);
-  const auto Keep = Module->getOrInsertFunction(KeepInMemory, llvm::Type::getVoidTy(Context),
-                                                llvm::PointerType::getUnqual(Context));
-  const auto Returned = Module->getOrInsertFunction(HasReturned, llvm::Type::getVoidTy(Context),
-                                                    llvm::Type::getInt1Ty(Context));
-  for (llvm::Function &Fn : *Module) {
-    Fn.removeFnAttr(llvm::Attribute::OptimizeNone);
-    if (Req.Mode.ChecksBounds)
-      flagReturns(Fn, Returned);
-    copyByValueArguments(Fn);
-    for (llvm::Instruction &Inst : llvm::instructions(Fn)) {
-      // SROA would make an i64 of each pair of halves, but it leaves volatile accesses whole.
-      if (auto *Load = dyn_cast<llvm::LoadInst>(&Inst); Load && halvesIn(Load->getType()))
-        Load->setVolatile(true);
-      if (auto *Store = dyn_cast<llvm::StoreInst>(&Inst);
-          Store && halvesIn(Store->getValueOperand()->getType()))
-        Store->setVolatile(true);
-      auto *Declare = dyn_cast<llvm::DbgDeclareInst>(&Inst);
-      if (!Declare || !llvm::isa_and_nonnull<llvm::AllocaInst>(Declare->getAddress()))
-        continue;
-      const llvm::DILocalVariable *Var = Declare->getVariable();
-      if (!Var->getName().starts_with("__") || !secretsOf(Var, 1).empty())
-        llvm::CallInst::Create(Keep, {Declare->getAddress()}, "", Declare->getIterator());
-    }
-  }
-  LLVMPassBuilderOptionsRef Options = LLVMCreatePassBuilderOptions();
-  const char *Passes = Req.Mode.FollowsSource ? "sroa<preserve-cfg>,mergereturn" : "mergereturn";
-  LLVMErrorRef Failure = LLVMRunPasses(llvm::wrap(Module.get()), Passes, nullptr, Options);
-  LLVMDisposePassBuilderOptions(Options);
-  if (Failure)
-    throw std::runtime_error(llvm::toString(llvm::unwrap(Failure)));
-  Module->setIsNewDbgInfoFormat(false);
-
-  for (llvm::Function &Fn : *Module) {
-    std::vector<llvm::Instruction *> Casts;
-    for (llvm::Instruction &Inst : llvm::instructions(Fn))
-      if (isa<llvm::BitCastInst>(Inst)) {
-        if (auto *Inner = dyn_cast<llvm::BitCastInst>(Inst.getOperand(0)))
-          Inst.setOperand(0, Inner->getOperand(0));
-        Casts.push_back(&Inst);
-      }
-    for (llvm::Instruction *Cast : llvm::reverse(Casts))
-      if (Cast->use_empty())
-        Cast->eraseFromParent();
-  }
-}
-
 void Program::Ir::addGlobals() {
   for (llvm::Function &Source : *Module) {
     Function &Fn = Prog.Functions.emplace_back();
@@ -175,8 +77,11 @@ void Program::Ir::addGlobals() {
     Obj.Constant = true;
     Objects[&Source] = Obj.Id;
   }
-  for (llvm::GlobalVariable &Source : Module->globals())
+  Mem.endFunctions();
+  for (llvm::GlobalVariable &Source : Module->globals()) {
     Objects[&Source] = Mem.addGlobal(&Prog.Globals.emplace_back()).Id;
+    Types[Objects[&Source]] = Source.getValueType();
+  }
 
   auto Var = Prog.Globals.begin();
   for (llvm::GlobalVariable &Source : Module->globals()) {
@@ -213,10 +118,30 @@ void Program::Ir::initialise(Object &Obj, const llvm::Constant *Constant, uint64
   evaluate(Constant, Values);
   auto V = Values.begin();
   for (const Slot &S : shape(Constant->getType())) {
-    const Value Content = (V++)->value_or(Value::of(0));
+    Value Content = (V++)->value_or(Value::of(0));
+    if (Content.Rgn && Dom.Symbolic)
+      Content = inMember(Content);
     for (unsigned I = 0; I < bytesIn(S.Width); I++)
       Obj.Cells[Offset + S.Offset + I] = Content.cell(I);
   }
+}
+
+/// An initialiser gives an address as an offset, which has lost the member that the source named.
+Value Program::Ir::inMember(const Value &Ptr) {
+  Region Rgn = Dom.Regions.resolve(Ptr.pointer());
+  Target &Tgt = Rgn.Targets[0];
+  int64_t Base = 0;
+  for (auto *Record = llvm::dyn_cast_or_null<llvm::StructType>(Types.lookup(Tgt.Obj));
+       Record && !Record->isLiteral() && Base < Tgt.Offset && Tgt.Offset < Tgt.High;) {
+    const llvm::StructLayout *Fields = layout().getStructLayout(Record);
+    const unsigned Index = Fields->getElementContainingOffset(Tgt.Offset - Base);
+    llvm::Type *Member = Record->getElementType(Index);
+    Base += int64_t(Fields->getElementOffset(Index));
+    Tgt.Low = Base;
+    Tgt.High = Base + int64_t(layout().getTypeAllocSize(Member));
+    Record = dyn_cast<llvm::StructType>(Member);
+  }
+  return Dom.pointerTo(Dom.Regions.intern(std::move(Rgn)));
 }
 
 llvm::Type *Program::Ir::halvesIn(llvm::Type *Aggregate) const {

@@ -122,6 +122,7 @@ private:
                 (Callee->isDeclaration() && !Callee->isIntrinsic()) ||
                 Req.Contracts.contains(Callee->getName().str());
     }
+    Decides |= isa<llvm::AssumeInst>(Inst);
     if (isa<llvm::MemSetInst>(Inst))
       add(Inst.getOperand(2));
     else if (Decides || (isa<llvm::ReturnInst>(Inst) && Inst.getFunction()->hasAddressTaken()))

@@ -29,12 +29,36 @@ bool within(const llvm::DIScope *Inner, const llvm::DIScope *Outer) {
 
 } // namespace
 
+void Lowering::endOperands(const llvm::Instruction &Inst) {
+  Replaced.clear();
+  const auto *Store = llvm::dyn_cast<llvm::StoreInst>(&Inst);
+  for (const llvm::Value *Operand : Inst.operands()) {
+    if (!Mode.ChecksBounds || !scopeOf(Inst) || !Operand->getType()->isPointerTy())
+      continue;
+    const llvm::Value *Local = Operand;
+    while (const auto *GEP = llvm::dyn_cast<llvm::GEPOperator>(Local))
+      Local = GEP->getPointerOperand();
+    // The value of a statement expression leaves its block, and a returned struct its statement.
+    const llvm::DILocalScope *Scope = Scopes.lookup(Local);
+    if (Scope ? !within(scopeOf(Inst), Scope)
+              : Store && Store->getValueOperand() == Operand && LocalIndices.contains(Local) &&
+                    Local->getName().starts_with("tmp") &&
+                    Fn.Locals[LocalIndices[Local]].Var.Name.empty()) {
+      const Register Dangling = emit(Opcode::Ended, PointerWidth, scalar(Operand));
+      Replaced[Operand] = {{Dangling, PointerWidth, 0}};
+    }
+  }
+}
+
 void Lowering::findScopeEnds() {
   const auto Walk = [&](const llvm::Instruction &Start, const llvm::Value *Local,
                         const llvm::DILocalScope *Scope) {
     if (!Scope || llvm::isa<llvm::DISubprogram>(Scope->getNonLexicalBlockFileScope()) ||
         !llvm::isa_and_nonnull<llvm::AllocaInst>(Local) || !addressEscapes(*Local))
       return;
+    // A compound literal's scope is only guessed from its first use.
+    if (llvm::isa<llvm::DbgDeclareInst>(Start))
+      Scopes[Local] = Scope->getNonLexicalBlockFileScope();
     llvm::DenseSet<const llvm::BasicBlock *> Seen;
     for (llvm::SmallVector<const llvm::Instruction *> Work{&Start}; !Work.empty();) {
       const llvm::Instruction *At = Work.pop_back_val();

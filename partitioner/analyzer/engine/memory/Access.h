@@ -26,6 +26,10 @@ struct Reach {
   int64_t First, Last, Step, End;
   uint32_t Tag = 0;
   bool Indexed = false;
+  /// It may pass the model of an object of unknown size. Each of its bytes may then be any up to
+  /// `End`, since the last cells stand for all that lies beyond.
+  bool Smeared = false;
+  Linear Room = Linear::lost(); // the size of the object in this call
 };
 
 struct Reaches {
@@ -33,6 +37,7 @@ struct Reaches {
   /// Of the last of them, in its object.
   Linear Offset = Linear::lost();
 
+  bool smeared() const { return std::ranges::any_of(All, &Reach::Smeared); }
   bool exact() const { return All.size() == 1 && !All[0].Indexed; }
 };
 

@@ -44,7 +44,7 @@ Object &Memory::push(const Variable &Var, int Frame, size_t FrameBase) {
   Obj.FrameBase = FrameBase;
   Obj.Length = 0;
   Obj.Version++;
-  Obj.Unsized = Obj.HoldsPointers = Obj.HeldInFrame = Obj.HeldByCaller = false;
+  Obj.Unsized = Obj.HoldsNumbers = Obj.HoldsPointers = Obj.HeldInFrame = Obj.HeldByCaller = false;
   Obj.SecretOrigin = 0;
   Obj.Scalars = nullptr;
   Obj.Cells.clear();
@@ -63,7 +63,7 @@ void Memory::grow(Object &Obj, int64_t Size) {
 void Memory::resize(Object &Obj, int64_t Most, bool Exact) {
   const bool Vast = Most == Target::Unbounded || (!Exact && Most > LargestVariableModel);
   Obj.Unsized |= Vast;
-  grow(Obj, Vast ? UnsizedModel : Most);
+  grow(Obj, Vast ? UnsizedModel + 1 : Most);
 }
 
 void Memory::expose(Object &Obj, int64_t Offset, bool Loaded) {
@@ -127,6 +127,7 @@ void Memory::reapply(const Delta &Diff) {
     Obj.Version++;
     if (C.Stamp < EpochStart)
       Undo.push_back({Change.Place, C});
+    Obj.HoldsNumbers |= Change.After.Part != 0;
     C = Change.After;
   }
   tick();

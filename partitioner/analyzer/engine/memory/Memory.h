@@ -24,7 +24,8 @@ struct Object {
   NumberId Length = 0;   // its size in this call, if that varies; it has cells for the largest
   size_t FrameBase = 0;  // the depth of the stack at the first local of its call
   bool HoldsPointers = false, HeldInFrame = false, HeldByCaller = false; // at some time
-  uint64_t Version = 0;                                                  // rises with each change
+  bool HoldsNumbers = false;
+  uint64_t Version = 0; // rises with each change
   TraceId SecretOrigin = 0;
   /// Optimised IR has lost the bounds of members, so these are given: the bytes in no array,
   /// which a write at an unknown index cannot reach.
@@ -88,7 +89,7 @@ public:
   /// The two limits bound the engine's own memory. Passing either is a refusal.
   static constexpr size_t MostObjects = 1U << 18;
   static constexpr int64_t LargestObject = 1 << 22;
-  /// The bytes that model an object of unknown size. A known offset past them is refused, so the
+  /// The bytes that model an object of unknown size. One more cell stands for the rest, so the
   /// number costs only precision.
   static constexpr int64_t UnsizedModel = 4096, LargestVariableModel = 1 << 17;
 
@@ -102,6 +103,15 @@ public:
   static void grow(Object &Obj, int64_t Size);
   /// Makes room for an array or an allocation of `Most` bytes, or of up to that many.
   static void resize(Object &Obj, int64_t Most, bool Exact);
+  /// The globals and allocations that can change, and the stack up to `Depth`.
+  template <typename Visit> void eachObject(size_t Depth, Visit OnObject) {
+    for (Object &Obj : std::span(Globals).subspan(FirstVariable))
+      OnObject(Obj);
+    for (Object &Obj : std::span(Stack).first(Depth))
+      OnObject(Obj);
+  }
+  /// The objects so far are functions.
+  void endFunctions() { FirstVariable = Globals.size(); }
   size_t globalCount() const { return Globals.size(); }
 
   Time now() const { return Clock; }
@@ -121,6 +131,7 @@ public:
     if (C.Stamp < ScopeStart)
       Written.push_back({{Obj.Id, uint32_t(Offset)}, C.Stamp});
     Obj.Version++;
+    Obj.HoldsNumbers |= Content.Part != 0;
     C = Content;
     C.Stamp = Clock;
   }
@@ -158,7 +169,7 @@ private:
 
   /// Both are reserved in full, so references to objects stay valid.
   std::vector<Object> Globals, Stack;
-  size_t Top = 0;
+  size_t Top = 0, FirstVariable = 0;
   Time Clock = 1, EpochStart = 0, ScopeStart = 0;
   std::vector<Saved> Undo;
   std::vector<ByteRead> Exposed;

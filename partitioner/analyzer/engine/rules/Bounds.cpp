@@ -19,7 +19,7 @@ std::string span(Interval Range) {
 
 void Rules::unproved(RuleId Rule, const std::string &Message, const std::string &Fix,
                      const std::vector<SiteId> &Origins, SiteId Site) {
-  Path.Actions.Imprecise = true;
+  Path.Actions.Imprecise = Path.Actions.UsesBounds = true;
   if (!Dom.Symbolic)
     return;
   if (Sites[Site].BoundsWaived) {
@@ -70,6 +70,12 @@ void Rules::badOperand(bool IsShift, Interval Range, unsigned Width,
 void Rules::dangling(const std::string &Message, SiteId Site) {
   unproved(RuleId::DanglingPointer, Message,
            "test a pointer that may be null, and use none after its object has ended", {}, Site);
+}
+
+bool Rules::hasFailed(SiteId Site) const {
+  const auto Waived = Findings.Unproved.lower_bound({Site, ""});
+  return (Waived != Findings.Unproved.end() && Waived->first == Site) ||
+         Findings.has(RuleId::OutOfBounds, Site) || Findings.has(RuleId::DanglingPointer, Site);
 }
 
 void Rules::refuseAsData(const Object &Obj, SiteId Site) {

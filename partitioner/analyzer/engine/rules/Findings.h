@@ -65,7 +65,10 @@ public:
       Refusals++;
     if (Muted || (TimingOnly && !describe(Rule).InTimingCheck))
       return false;
-    return !Lines.contains({Rule, Sites[Site].File, Sites[Site].Line});
+    return !has(Rule, Site);
+  }
+  bool has(RuleId Rule, SiteId Site) const {
+    return !Lines.empty() && Lines.contains({Rule, Sites[Site].File, Sites[Site].Line});
   }
 
   void add(Finding F) {

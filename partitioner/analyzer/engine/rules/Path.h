@@ -17,12 +17,14 @@ constexpr unsigned NotMemoisable = 128;
 struct Activity {
   Taint Seen;
   unsigned Effects = 0;
-  bool Imprecise = false; // it met an undecided branch, offset or length
+  bool Imprecise = false;  // it met an undecided branch, offset or length
+  bool UsesBounds = false; // what it reached depends on where a member or an object ends
 
   void add(const Activity &Other) {
     Seen.add(Other.Seen);
     Effects |= Other.Effects;
     Imprecise |= Other.Imprecise;
+    UsesBounds |= Other.UsesBounds;
   }
 };
 

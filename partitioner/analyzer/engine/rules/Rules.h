@@ -64,6 +64,8 @@ public:
   void badOperand(bool IsShift, Interval Range, unsigned Width, const std::vector<SiteId> &Origins,
                   SiteId Site);
   void dangling(const std::string &Message, SiteId Site);
+  /// Whether something here is known not to be proved, so that trying hard is of no use.
+  bool hasFailed(SiteId Site) const;
   void refuseAsData(const Object &Obj, SiteId Site);
 
   // Rules.cpp

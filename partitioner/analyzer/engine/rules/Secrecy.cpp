@@ -30,10 +30,7 @@ void Rules::declassify(Cell &C, SiteId Site, bool Exported) {
   }
   C.Label = without(C.Label, AnySecret | Copied | Forged);
   C.dropGuard();
-  if (!C.region())
-    C.Held = {};
-  if (!C.known())
-    C.Byte = 0;
+  C.dropMarks();
 }
 
 void Rules::checkStop(SiteId Site) {
@@ -43,13 +40,14 @@ void Rules::checkStop(SiteId Site) {
 }
 
 void Rules::checkHostCall(Taint Shown, const std::string &Name, SiteId Site) {
-  if (Shown.Label & Secret)
+  if (Shown.Label & (Secret | Address))
     report(RuleId::SecretLeak, Shown, Site, "secret reaches " + Name + ", which runs in the host",
            "keep " + Name + " in the TA, or give it only public data");
 }
 
 void Rules::checkObserved(Taint T, const std::string &Name, SiteId Site) {
-  if (const Taint Shown = T.Label & Secret ? T : Path.Control; Shown.Label & Secret)
+  if (const Taint Shown = T.Label & (Secret | Address) ? T : Path.Control;
+      Shown.Label & (Secret | Address))
     report(RuleId::SecretLeak, Shown, Site,
            "secret reaches " + Name + ", which the host can observe", "give it only public data");
 }

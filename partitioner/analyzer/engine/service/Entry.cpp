@@ -216,6 +216,11 @@ private:
       if (!Parameter.IsChosen)
         C = Cell::unknown({Forged | PerCall, W.Traces.origin(siteOf(Parameter), Note)});
       std::ranges::fill(Obj.Cells, C);
+      // The glue refuses a bool that is neither.
+      for (int64_t At = 0; W.Dom.Symbolic && !Parameter.Bools.empty() && At < Obj.size();
+           At += Parameter.Element)
+        for (const ByteRange &Bool : Parameter.Bools)
+          Obj.Cells[At + Bool.Begin].setNumber(W.Dom.Ranges.intern({{0, 1}}, 1), 0);
       if (W.Dom.Symbolic && Parameter.ByValue && Obj.size() <= 8 && Parameter.Scalar)
         W.Dom.name(Obj.Cells, siteOf(Parameter));
     }

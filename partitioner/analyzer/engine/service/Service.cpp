@@ -114,20 +114,22 @@ std::vector<EntryFacts> findFixedPoint(World &W, bool ByLength) {
 
 Verdict analyseService(const Request &Req) {
   // A further try may take this many steps, and twice those of the first.
-  constexpr uint64_t StepsToTryAgain = 20'000'000, MostStepsToRetry = 60'000'000;
+  constexpr uint64_t StepsToTryAgain = 8'000'000, MostStepsToRetry = 260'000'000;
   Verdict Best{std::make_unique<World>(Req), {}};
   Best.Facts = findFixedPoint(*Best.Analysis, false);
   const uint64_t Work = Best.Analysis->Budget.Work;
   const bool HasLengths = std::ranges::any_of(Req.Entries, [](const EntrySpec &Entry) {
     return std::ranges::any_of(Entry.Parameters, [](auto &P) { return P.Length.has_value(); });
   });
-  for (const bool ByLength : {false, true}) {
+  for (const int Tier : {0, 1, 2}) {
+    const bool ByLength = Tier == 2;
     const FindingList &Found = Best.Analysis->Findings;
     if (Found.All.empty() || Found.OverBudget || !Req.Mode.ChecksBounds ||
         Work > MostStepsToRetry || (ByLength && !HasLengths))
       break;
     Verdict Again{std::make_unique<World>(Req), {}};
-    Again.Analysis->Dom.Thorough = true;
+    Again.Analysis->Dom.Thorough = Tier;
+    Again.Analysis->Dom.Exacting = true;
     Again.Analysis->Budget.lowerLimit(StepsToTryAgain + 2 * Work);
     Again.Facts = findFixedPoint(*Again.Analysis, ByLength);
     if (!Again.Analysis->Findings.OverBudget &&

@@ -1,0 +1,137 @@
+// Changes to the IR that make it say what the source says.
+#include "ir/Module.h"
+
+#include "llvm-c/Transforms/PassBuilder.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+#include <stdexcept>
+
+namespace engine {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+namespace {
+
+/// Gives a function its own copy of a struct that is in the caller's memory.
+llvm::AllocaInst *copyOf(llvm::Argument &Argument, uint64_t Bytes) {
+  llvm::Function &Fn = *Argument.getParent();
+  llvm::IRBuilder<> Build(&Fn.getEntryBlock(), Fn.getEntryBlock().begin());
+  llvm::AllocaInst *Own = Build.CreateAlloca(llvm::ArrayType::get(Build.getInt8Ty(), Bytes));
+  llvm::Value *Size = llvm::ConstantInt::get(
+      Fn.getParent()->getDataLayout().getIntPtrType(Argument.getType()), Bytes);
+  Argument.replaceAllUsesWith(Own);
+  if (!Argument.hasStructRetAttr())
+    Build.CreateMemCpy(Own, {}, &Argument, {}, Size);
+  for (llvm::BasicBlock &Block : Fn)
+    if (Argument.hasStructRetAttr() && isa<llvm::ReturnInst>(Block.getTerminator()))
+      llvm::IRBuilder<>(Block.getTerminator()).CreateMemCpy(&Argument, {}, Own, {}, Size);
+  return Own;
+}
+
+/// A large struct is passed, or is built to be returned, in the caller's memory. As a variable of
+/// the source it must have a life of its own, and must not reach the caller's object.
+void copyLargeStructs(llvm::Function &Fn) {
+  std::vector<llvm::DbgDeclareInst *> Declares;
+  for (llvm::Instruction &Inst : llvm::instructions(Fn))
+    if (auto *Declare = dyn_cast<llvm::DbgDeclareInst>(&Inst))
+      Declares.push_back(Declare);
+  for (llvm::Argument &Argument : Fn.args())
+    if (Argument.hasByValAttr() && !Fn.isDeclaration())
+      copyOf(Argument,
+             Fn.getParent()->getDataLayout().getTypeAllocSize(Argument.getParamByValType()));
+  for (llvm::DbgDeclareInst *Declare : Declares) {
+    llvm::Value *Address = Declare->getAddress();
+    const uint64_t Bytes = Declare->getVariable()->getSizeInBits().value_or(0) / 8;
+    if (Address && Declare->getExpression()->startsWithDeref() && Address->hasOneUse())
+      if (auto *Store = dyn_cast<llvm::StoreInst>(Address->user_back());
+          Store && isa<llvm::Argument>(Store->getValueOperand())) {
+        Declare->replaceVariableLocationOp(Address, Store->getValueOperand());
+        Declare->setExpression(llvm::DIExpression::get(Fn.getContext(), {}));
+        Store->eraseFromParent();
+      }
+    if (auto *Argument = llvm::dyn_cast_or_null<llvm::Argument>(Declare->getAddress());
+        Argument && Bytes && Declare->getExpression()->getNumElements() == 0)
+      copyOf(*Argument, Bytes);
+  }
+}
+
+/// Where a `return` is missing, Clang uses the value of another one, and GCC whatever is in a
+/// register. This adds a flag that says whether the result was set, to be tested where it is used.
+void flagReturns(llvm::Function &Fn, llvm::FunctionCallee Test) {
+  if (Fn.isDeclaration())
+    return;
+  auto *Result = dyn_cast<llvm::AllocaInst>(&Fn.getEntryBlock().front());
+  if (!Result || Result->getName() != "retval")
+    return;
+  llvm::LLVMContext &Context = Fn.getContext();
+  llvm::Type *Bit = llvm::Type::getInt1Ty(Context);
+  auto *Flag = new llvm::AllocaInst(Bit, Result->getAddressSpace(), "", Result->getIterator());
+  new llvm::StoreInst(llvm::ConstantInt::getFalse(Context), Flag, Result->getIterator());
+  const bool Scalar = !Result->getAllocatedType()->isAggregateType();
+  for (llvm::User *User : llvm::to_vector(Result->users())) {
+    auto *Inst = llvm::cast<llvm::Instruction>(User);
+    if (!isa<llvm::LoadInst>(Inst) || !isa<llvm::ReturnInst>(Inst->getNextNode()))
+      new llvm::StoreInst(llvm::ConstantInt::getTrue(Context), Flag, Inst->getIterator());
+    else if (Scalar || Result->hasNUsesOrMore(2))
+      llvm::CallInst::Create(Test, {new llvm::LoadInst(Bit, Flag, "", Inst->getIterator())}, "",
+                             Inst->getIterator())
+          ->setDebugLoc(Inst->getDebugLoc());
+  }
+}
+
+} // namespace
+
+/// Unoptimised NEON code goes through memory and through byte vectors at every step. This removes
+/// those temporaries, keeps the source's own variables, and leaves one return in each function.
+void Program::Ir::prepare() {
+  Module->setIsNewDbgInfoFormat(false);
+  const auto Keep = Module->getOrInsertFunction(KeepInMemory, llvm::Type::getVoidTy(Context),
+                                                llvm::PointerType::getUnqual(Context));
+  const auto Returned = Module->getOrInsertFunction(HasReturned, llvm::Type::getVoidTy(Context),
+                                                    llvm::Type::getInt1Ty(Context));
+  for (llvm::Function &Fn : *Module) {
+    Fn.removeFnAttr(llvm::Attribute::OptimizeNone);
+    if (Req.Mode.ChecksBounds)
+      flagReturns(Fn, Returned);
+    copyLargeStructs(Fn);
+    for (llvm::Instruction &Inst : llvm::instructions(Fn)) {
+      // SROA would make an i64 of each pair of halves, but it leaves volatile accesses whole.
+      if (auto *Load = dyn_cast<llvm::LoadInst>(&Inst); Load && halvesIn(Load->getType()))
+        Load->setVolatile(true);
+      if (auto *Store = dyn_cast<llvm::StoreInst>(&Inst);
+          Store && halvesIn(Store->getValueOperand()->getType()))
+        Store->setVolatile(true);
+      auto *Declare = dyn_cast<llvm::DbgDeclareInst>(&Inst);
+      if (!Declare || !llvm::isa_and_nonnull<llvm::AllocaInst>(Declare->getAddress()))
+        continue;
+      const llvm::DILocalVariable *Var = Declare->getVariable();
+      if (!Var->getName().starts_with("__") || !secretsOf(Var, 1).empty())
+        llvm::CallInst::Create(Keep, {Declare->getAddress()}, "", Declare->getIterator());
+    }
+  }
+  LLVMPassBuilderOptionsRef Options = LLVMCreatePassBuilderOptions();
+  const char *Passes = Req.Mode.FollowsSource ? "sroa<preserve-cfg>,mergereturn" : "mergereturn";
+  LLVMErrorRef Failure = LLVMRunPasses(llvm::wrap(Module.get()), Passes, nullptr, Options);
+  LLVMDisposePassBuilderOptions(Options);
+  if (Failure)
+    throw std::runtime_error(llvm::toString(llvm::unwrap(Failure)));
+  Module->setIsNewDbgInfoFormat(false);
+
+  for (llvm::Function &Fn : *Module) {
+    std::vector<llvm::Instruction *> Casts;
+    for (llvm::Instruction &Inst : llvm::instructions(Fn))
+      if (isa<llvm::BitCastInst>(Inst)) {
+        if (auto *Inner = dyn_cast<llvm::BitCastInst>(Inst.getOperand(0)))
+          Inst.setOperand(0, Inner->getOperand(0));
+        Casts.push_back(&Inst);
+      }
+    for (llvm::Instruction *Cast : llvm::reverse(Casts))
+      if (Cast->use_empty())
+        Cast->eraseFromParent();
+  }
+}
+
+} // namespace engine
