@@ -121,8 +121,9 @@ class Draft:
     def add(self, code):
         """Adds a block to some entry."""
         if not self._bodies or self.chance(0.25):
-            self._bodies.append([])
-        self.random.choice(self._bodies).append(f"{{ {code} }}")
+            self.entry(f"{{ {code} }}")
+        else:
+            self.random.choice(self._bodies).append(f"{{ {code} }}")
 
     def finish(self):
         lines, entries = [], {}

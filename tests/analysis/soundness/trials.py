@@ -10,7 +10,7 @@ from partitioner.model.target import DEFINED_BEHAVIOUR
 from tests.analysis.soundness.claims import Claim, Seen
 
 _SOURCES = Path(__file__).parent / "native"
-_UNDEFINED = "shift-exponent,integer-divide-by-zero"
+_UNDEFINED = "array-bounds,shift-exponent,integer-divide-by-zero"
 _INSTRUMENTED = [
     *DEFINED_BEHAVIOUR,
     "-funsigned-char",
@@ -19,7 +19,7 @@ _INSTRUMENTED = [
     f"-fsanitize-trap={_UNDEFINED}",
     "-fsanitize-address-use-after-return=always",
     "-fsanitize-address-outline-instrumentation",
-    "-fsanitize-coverage=bb,no-prune,trace-pc,trace-loads,trace-stores,trace-div",
+    "-fsanitize-coverage=bb,no-prune,trace-pc,trace-loads,trace-stores",
 ]
 _ASAN_OPTIONS = "detect_leaks=0:symbolize=0:max_uar_stack_size_log=16"
 

@@ -26,9 +26,13 @@ PRELUDE = """\
 #define MEMBER(declaration) declaration
 #define FENCE(member)
 #define UNWRITTEN(object)
-#define DIVIDEND(value) (value)
+#define OPERAND(value) (value)
 SPLIT_RANDOM void entropy(uint8_t *out, size_t size);
 """
+
+# One program in fifty would spend seconds on the further tries that follow a finding. A try that
+# passes this limit is dropped, and the finding stands.
+_MOST_STEPS = 500_000
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,8 @@ def _request(declared, prefix, bitcode):
         timing_ok={name: why for name, why in whole.timing_ok.items() if prefix in name},
     )
     program = replace(declared.program, functions=own(declared.program.functions))
-    return engine._request(program, interface, bitcode, optimised=False, memoise=True)
+    request = engine._request(program, interface, bitcode, optimised=False, memoise=True)
+    return replace(request, steps=_MOST_STEPS)
 
 
 def _verdict(answer):

@@ -50,7 +50,7 @@ void __asan_on_error(void)
 			 : "out-of-bounds");
 }
 
-/* A bad shift or divisor traps. */
+/* A bad index, shift or divisor traps. */
 static void on_signal(int number, siginfo_t *info, void *context)
 {
 	(void)context;

@@ -16,8 +16,8 @@
 #define UNWRITTEN(object) fill_unwritten(&(object), sizeof(object))
 #define PROBE(site, value) probe(site, (int64_t)(value))
 
-/* The compiler's instrumentation reports only the divisor. */
-#define DIVIDEND(value) (trace_operand(value), (value))
+/* The compiler's instrumentation sees neither a dividend nor a remainder. */
+#define OPERAND(value) (trace_operand(value), (value))
 
 #define BEGIN_UNTRACED                                                         \
 	_Pragma("clang attribute push(UNTRACED, apply_to = function)")

@@ -26,7 +26,7 @@ int traced_memcmp(const void *one, const void *two, size_t size)
 
 	for (size_t i = 0; i < size; i++)
 		if (left[i] != right[i])
-			return left[i] < right[i] ? -1 : 1;
+			return left[i] - right[i];
 	return 0;
 }
 
@@ -51,7 +51,7 @@ int traced_strncmp(const char *one, const char *two, size_t most)
 {
 	for (size_t i = 0; i < most && (one[i] || two[i]); i++)
 		if (one[i] != two[i])
-			return one[i] < two[i] ? -1 : 1;
+			return one[i] - two[i];
 	return 0;
 }
 

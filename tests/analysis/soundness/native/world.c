@@ -59,16 +59,6 @@ void trace_operand(uint64_t value)
 	mix(&record->operands, value);
 }
 
-void __sanitizer_cov_trace_div4(uint32_t divisor)
-{
-	trace_operand(divisor);
-}
-
-void __sanitizer_cov_trace_div8(uint64_t divisor)
-{
-	trace_operand(divisor);
-}
-
 void entropy(uint8_t *out, size_t size)
 {
 	memcpy(out, secret, size);

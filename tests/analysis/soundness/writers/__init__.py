@@ -35,7 +35,7 @@ _WRITERS = [
     *[flows.write] * 2,
     *[pointers.write] * 2,
 ]
-_SHARE_WITH_A_SLIP = 0.55
+_SHARE_WITH_A_SLIP = 0.6
 
 
 def program(seed):

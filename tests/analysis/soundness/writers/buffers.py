@@ -169,6 +169,19 @@ def remembered(d):
     )
 
 
+def unreachable(d):
+    """What is proved of a call that cannot happen says nothing of the next call."""
+    at = d.variable("uint8_t")
+    busy = "unsigned busy = 0; for (int i = 0; i < 40; i++) busy += i;"
+    touch = d.helper("void", "void", f"{busy} uint8_t own[4]; own[{at}] = 1;")
+    d.entry(f"{at} = a{d.slip(' & 3', '')};")
+    d.entry(
+        "uint8_t x = a, y = a >> 8, z = b; int either = b & 256 ? x : y; "
+        f"for (int i = 0; i < 2; i++) if (either > z && x < z && y < z) {touch}();"
+    )
+    d.entry(f"for (int i = 0; i < 2; i++) {touch}();")
+
+
 def string(d):
     declare, at, size = _buffer(d)
     code = d.pick(
@@ -187,6 +200,13 @@ def string(d):
             f"out[3] = p[{d.slip(0, 1, -1)}];"
         ),
         lambda: f'if (n >= {d.slip(2, 1)}) out[3] = !strncmp((const char *)in, "\\1\\1", 2);',
+        lambda: (
+            f"if (n < 2) return 1; echo[0] = 1; echo[1] = {d.slip(0, 1)}; "
+            "out[2] = strlen((char *)echo + (a & 1));"
+        ),
+        lambda: (
+            f"""char one[] = "z"; t[memcmp(one, "a", 1){d.slip(" > 0", "")}] = 1;"""
+        ),
     )
     d.add(f"{declare} {code}")
 
@@ -224,6 +244,7 @@ def wide(d):
             "FENCE(rows[0].key); FENCE(rows[1].key); "
             f"if (a < {d.slip(2, 3)} && n < {d.slip(3, 4)}) rows[a].key[n] = 1;"
         ),
+        lambda: f"uint16_t own[n + 1]; if (a {d.slip('<=', '<= 1 +')} n) own[a] = 1;",
         lambda: (
             "union { uint32_t word; uint8_t bytes[4]; } u = {.word = b}; "
             f"if (u.bytes[0] < 8) {{ u.{d.slip('bytes[1]', 'word')} = a; t[u.bytes[0]] = 1; }}"
@@ -233,4 +254,4 @@ def wide(d):
 
 
 PIECES = [index, index, index, copy, copy, loop, loop, loop, jump, parsed, remembered]
-PIECES += [string, string, arithmetic, wide]
+PIECES += [string, string, arithmetic, wide, unreachable]

@@ -45,7 +45,7 @@ class _Flow:
             f"({one} {d.pick('<<', '>>')} {by})",
             f"(({one} >> {by}) & {d.pick(15, 255, 4095)})",
             f"(uint32_t)((int32_t)({one} << {by}) >> {d.pick(8, 20, 28)})",
-            f"(DIVIDEND({one}) % 5)",
+            f"(OPERAND({one}) % 5)",
             f"({self.test()} ? {one} : {two})",
         )
 
@@ -105,8 +105,8 @@ class _Flow:
             "uint32_t x = 0, y = 1, next, turn1, turn2;\n"
             "struct { uint8_t one[4], two[4]; union { uint32_t word; uint8_t bytes[4]; }; } s = {0};\n"
             f"uint8_t *p = s.one, open[4] = {{a, b, 3, a >> 1}}, closed[4];\n{self.tainted}\n"
-            f"if {d.pick('(1)', '(b > 2)')} {d.pick('x', 's.one[0]', 's.bytes[1]')} = closed[0];\n"
-            f"{self.block(2)}\n{self.block(1)}\nend:\n{sink} = {self.value(0)} ^ {self.place()};"
+            f"if {d.pick('(1)', '(b > 2)')} {d.pick('x', 's.one[0]', 's.one[1]')} = closed[0];\n"
+            f"{self.block(2)}\n{self.block(1)}\nend:\n{sink} = {self.value(0)} ^ {d.pick('x', 's.one[0]', self.place)};"
         )
 
 

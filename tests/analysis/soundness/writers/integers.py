@@ -27,7 +27,8 @@ class _Function:
         d = self.d
         if self.aggregates and d.chance(0.4):
             element = f"v[{d.pick(0, 1, 2, lambda: f'{d.pick(*self.counts)} % 3')}]"
-            return d.pick(element, element, "u.word", "u.half[1]", "u.bytes[0]", "u.bytes[1]", "*p")
+            parts = ["u.word", "u.half[1]", "u.bytes[0]", "u.bytes[1]", "u.low", "u.high"]
+            return d.pick(element, element, element, "(*p)", *parts)
         return d.pick(*self.places)
 
     def atom(self):
@@ -57,6 +58,7 @@ class _Function:
             lambda: f"({self.test(0)} ? {one()} : {one()})",
             lambda: f"({one()} & -{self.test(0)})",
             lambda: self.test(0),
+            lambda: f"__builtin_{d.pick('popcount', 'bswap16', 'bswap32')}({one()})",
         )
 
     def test(self, depth=1):
@@ -90,6 +92,10 @@ class _Function:
             lambda: f"if ({place} {d.pick('<', '>', '==')} {limit}) {place} = {d.pick(limit, 0)};",
             lambda: f"if ({place} < {d.between(3, 20)}) {place} += {d.pick(1, 2, self.input)};",
             lambda: f"if {self.test()} return {d.pick(1, 0, -1)};",
+            lambda: (
+                f"if (__builtin_{d.pick('add', 'sub', 'mul')}_overflow("
+                f"{self.input()}, {self.constant()}, &{d.pick(*self.variables)})) return 1;"
+            ),
         ]
         if self.aggregates:
             choices += [
@@ -162,7 +168,8 @@ class _Function:
         if self.aggregates:
             head += [
                 f"{d.pick(*_TYPES)} v[3] = {{{self.constant()}, {self.input()}}}, *p = v;",
-                "union { uint32_t word; int16_t half[2]; uint8_t bytes[4]; } u = {1};",
+                "union { uint32_t word; int16_t half[2]; uint8_t bytes[4]; "
+                "struct { unsigned low : 3; int high : 7; }; } u = {1};",
             ]
         first = self.probe() if len(self.places) > len(self.variables) else ""
         statements = [self.statement(depth, False) for _ in range(d.between(1, most))]
@@ -182,8 +189,12 @@ def write(d):
     probes = []
     callees = [_callee(d, probes)] if d.chance(0.25) else []
     store = d.store()
-    state = [store(d.pick(*_TYPES), initial=d.pick(0, 0, 1, 5)) for _ in range(d.pick(0, 0, 1, 2))]
+    state = [store(d.pick(*_TYPES), initial=d.pick(0, 0, 1, 5)) for _ in range(d.pick(0, 0, 1, 2, 2))]
     inputs = ["a", "b", "((int8_t)b)", "((uint8_t)a)", "(b % 4)"]
+    if state and state[0].startswith("k->"):
+        inputs += [each.replace("k->", "other->") for each in state] * d.pick(0, 2)
+        if d.chance(0.4):
+            d.setup(f"{state[0]} = a & 7; {state[-1]} += {state[0]} + (b & 3); if (a > 5) return 1;")
     counts = ["(a & 7)", "(b & 3)", "(a % 13)", "(b & 31)", *["n"] * d.pick(0, 0, 3)]
     for _ in range(d.between(1, 2) if state else 1):
         function = _Function(d, inputs, d.random.sample(counts, 2), state * 2, probes)

@@ -51,7 +51,7 @@ def lookup(d):
 def divide(d):
     before, v = _operand(d)
     sign = d.pick("/", "%")
-    quotient = d.pick(f"DIVIDEND({v}) {sign} {d.pick(3, 8, 13)}", f"1000u {sign} ({v} + 1u)")
+    quotient = d.pick(f"OPERAND({v}) {sign} {d.pick(3, 8, 13)}", f"1000u {sign} OPERAND({v} + 1u)")
     d.add(f"{before} {d.member('uint32_t')} = {quotient};")
 
 

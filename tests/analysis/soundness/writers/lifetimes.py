@@ -82,8 +82,9 @@ def many(d):
 
 def each_turn(d):
     d.add(
-        "uint8_t *last = NULL; for (size_t i = 0; i < n; i++) { uint8_t *p = calloc(1, 2); "
-        f"if (!p) break; free(last); *p = {d.slip('in[i]', 'last ? *last : 0')}; "
+        "uint8_t *last = NULL; for (size_t i = 0; i < n; i++) { uint8_t *p = calloc(1, i + 1); "
+        f"if (!p) break; if (last) last[i{d.slip(' - 1', '')}] = 1; "
+        f" free(last); *p = {d.slip('in[i]', 'last ? *last : 0')}; "
         f"last = p; {d.slip('', 'if (in[i] == 4) free(p);')} }} free(last);"
     )
 
@@ -106,4 +107,19 @@ def shared(d):
     d.entry(f"if ({target}) out[0] = *{target};")
 
 
+def siblings(d):
+    """Allocations that one line made in two calls are two objects."""
+    store = d.store()
+    new, old = store("uint8_t *"), store("uint8_t *")
+    d.entry(f"{old} = {new}; {new} = calloc(1, 4);")
+    d.entry(f"if ({new} && {old} && {new} {d.pick('-', '>', '!=')} {old}) t[{d.slip(7, 8)}] = 1;")
+
+
+def wiped(d):
+    """A pointer of which only some bytes are overwritten points nowhere."""
+    size = d.slip("(a & 1) * sizeof p", "a & 7")
+    d.add(f"uint8_t *p = t; memset(&p, 0, {size}); if (p) out[0] = *p;")
+
+
 PIECES = [temporary, optional, scope, scope, cleanup, grow, many, each_turn, kept, shared]
+PIECES += [siblings, wiped]

@@ -30,6 +30,7 @@ class _Pointers:
             *[f"{one} = calloc(1, {size});"] * 3,
             *[f"free({one}); {one} = NULL;"] * 2,
             dropped,
+            lambda: f"if ({self.test()}) {{ free({one}); {d.pick(one, two)} = NULL; }}",
             f"{one} = {two};",
             f"{one} = {two};",
             f"{{ uint8_t *moved = {two}; {two} = {d.pick('NULL', one)}; {one} = moved; }}",
@@ -63,7 +64,7 @@ class _Pointers:
     def body(self, most):
         d = self.d
         statements = [self.statement(2) for _ in range(d.between(2, most))]
-        head = f"uint8_t *p = calloc(1, 2), *q = {d.pick('NULL', 'p', *self.places[2:])};"
+        head = f"uint8_t *p = calloc(1, 2), *q = {d.pick('NULL', 'p', 'p', *self.places[2:])};"
         return "\n".join([head, "int flag = 0;", *statements, self.use(), self.use()])
 
 

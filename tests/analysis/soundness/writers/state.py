@@ -33,9 +33,9 @@ def sponge(d):
     store, size = d.store(), d.pick(4, 8)
     block, used = store("uint8_t", f"[{size}]"), store("size_t")
     d.entry(
-        f"while (n) {{ size_t take = {size} - {used}; if (take > n) take = n; "
+        f"while (n) {{ size_t take = {d.slip(size, size + 1)} - {used}; if (take > n) take = n; "
         f"memcpy({block} + {used}, in, take); {used} += take; in += take; n -= take; "
-        f"if ({used} == {size}) {{ {used} = {d.slip(0, 'n')}; }} }}"
+        f"if ({used} == {size}) {used} = 0; }}"
     )
     d.add(f"{block}[{used}{d.slip('', ' + 1')}] = 128;")
 
@@ -97,6 +97,34 @@ def sized(d):
         d.entry(f"if ({size} > {d.slip(0, -1)}) {size}{d.slip('--', '++')};")
 
 
+def vector(d):
+    """A count, a capacity and an allocation."""
+    store = d.store()
+    data, used, room = store("uint8_t *"), store("size_t"), store("size_t")
+    wider = d.pick(f"{room} + 2", f"2 * {room} + 1")
+    d.entry(
+        f"if ({used} {d.slip('==', '>')} {room}) {{ if ({room} > 8) return 1; size_t size = {wider}; "
+        f"{d.slip('', f'{room} = size;')} uint8_t *fresh = realloc({data}, size); "
+        f"if (!fresh) return 3; {data} = fresh; {room} = size; }} "
+        f"if ({data}) {data}[{used}++] = b;"
+    )
+    d.entry(f"if ({data} && a {d.slip('<', '<=')} {used}) out[0] = {data}[a];")
+    cleared = d.slip(f"{used} = {room} = 0;", f"{used} = 0;", f"{room} = 0;")
+    shrink = f"{data} = calloc(1, 1); {used} = 0; {room} = {data} != NULL;"
+    d.entry(f"free({data}); {d.pick(f'{data} = NULL; {cleared}', shrink)}")
+
+
+def half_made(d):
+    """What a maker leaves in a global stays there when it fails."""
+    own, last = d.member("uint8_t *"), d.variable("uint8_t *")
+    d.setup(
+        f"{own} = calloc(1, 1); if (!{own}) return 3; *{own} = b; "
+        + d.slip(f"if (*{own} > 7) return 1; {last} = {own};", f"{last} = {own};")
+        + f" if (*{own} > 7) return 1;"
+    )
+    d.entry(f"if ({last}) t[*{last}] = 1;")
+
+
 def across(d):
     """What holds within each handle need not hold between two."""
     items, size = d.member("uint8_t *"), d.member("size_t")
@@ -120,4 +148,5 @@ def twice(d):
     )
 
 
-PIECES = [stack, ring, append, sponge, rejected, counter, window, cursor, sized, across, twice]
+PIECES = [stack, ring, append, sponge, rejected, counter, window, cursor, sized]
+PIECES += [vector, half_made, across, twice]
