@@ -87,11 +87,12 @@ def _described(program):
     for name, used in program.entries.items():
         arguments = ", ".join(f"c->{each}" for each in used)
         text += f"static int {name}_call(const struct call *c) {{ return {name}({arguments}); }}\n"
-        entries += f"{{{name}_call}}, "
+        entries += f"{name}_call, "
     if not traced:
         text = f"BEGIN_UNTRACED\n{text}END_UNTRACED\n"
     members = "".join(
-        f"{{offsetof({p}key, {each.name}), sizeof((({p}key *)0)->{each.name}), {each.is_pointer:d}}}, "
+        f"{{offsetof({p}key, {each.name}), sizeof((({p}key *)0)->{each.name}), "
+        f"{each.is_pointer:d}}}, "
         for each in program.members
     )
     variables = "".join(

@@ -60,7 +60,8 @@ class Judge:
             path.write_bytes(msgspec.json.encode(_request(declared, program.prefix, bitcode)))
         done = subprocess.run(
             [native.tool("engine"), *requests],
-            env=os.environ | {"LD_PRELOAD": self._forker.name, "LD_LIBRARY_PATH": self._forker.parent},
+            env=os.environ
+            | {"LD_PRELOAD": self._forker.name, "LD_LIBRARY_PATH": self._forker.parent},
             stdout=subprocess.PIPE,
             check=True,
         )

@@ -24,7 +24,8 @@ enum {
 	LONG_SCRIPTS = 2,
 	SCRIPTS_FOR_COPIES = 4,
 	USUAL_CALLS = 30,
-	/* A mixed bit stays the same for so many rounds only by a rare chance. */
+	/* A mixed bit stays the same for so many rounds only by a rare chance.
+	 */
 	ROUNDS = 40,
 	MOST_SECONDS = 10,
 	FIRST_PAGE = 4096,

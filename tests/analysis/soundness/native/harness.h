@@ -6,7 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MOST_PARTS = 16, GAP = 16 };
+enum {
+	MOST_PARTS = 24,
+	GAP = 16
+};
 
 struct call {
 	uint8_t *out, *tag, *echo;
@@ -22,9 +25,7 @@ struct program {
 	uint64_t seed;
 	size_t handle_size;
 	bool secret, timed, forged;
-	struct entry {
-		int (*run)(const struct call *call);
-	} entries[MOST_PARTS];
+	int (*entries[MOST_PARTS])(const struct call *call);
 	struct member {
 		size_t offset, size;
 		bool is_pointer;

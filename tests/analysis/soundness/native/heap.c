@@ -7,7 +7,12 @@
 #include <sanitizer/asan_interface.h>
 #include <string.h>
 
-enum { SLOTS = 1024, MARGIN = 128, ROOM = 896, LINES_APART = 8 };
+enum {
+	SLOTS = 1024,
+	MARGIN = 128,
+	ROOM = 896,
+	LINES_APART = 8
+};
 
 static _Alignas(64) struct slot {
 	uint8_t margin[MARGIN], room[ROOM];

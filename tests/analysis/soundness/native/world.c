@@ -3,7 +3,12 @@
 
 #include <string.h>
 
-enum { OUT_SIZE = 8, LONGEST = 12, LARGEST_GLOBAL = 64, FRAME_ALIGNMENT = 64 };
+enum {
+	OUT_SIZE = 8,
+	LONGEST = 12,
+	LARGEST_GLOBAL = 64,
+	FRAME_ALIGNMENT = 64
+};
 
 struct seen probes[MOST_PROBES];
 
@@ -102,7 +107,7 @@ void load(const struct program *given, const struct settings *chosen)
 {
 	program = given;
 	settings = *chosen;
-	for (entries = 0; program->entries[entries].run;)
+	for (entries = 0; program->entries[entries];)
 		entries++;
 	for (int i = 0; program->globals[i].size; i++)
 		memcpy(initial[i], program->globals[i].bytes,
@@ -180,9 +185,9 @@ static void arrange(struct call *call, uint64_t seed, bool forges)
 		in[i] = uniform && i ? in[0] : boundary(&seed);
 }
 
-static void perform(const struct entry *entry, const struct call *call)
+static void perform(int entry, const struct call *call)
 {
-	int status = entry->run(call);
+	int status = program->entries[entry](call);
 
 	mix(&record->outputs, status);
 	record->succeeded = !status;
@@ -199,7 +204,8 @@ void play(struct script script, struct world *world, const struct world *model)
 	struct call call = {0};
 	uint64_t state = script.seed, inputs = 0;
 	/* Some scripts dwell on one entry, which drives a count to its end. */
-	uint64_t dwell = script.calls == MOST_CALLS ? 500 : 1 << draw(&state) % 4;
+	uint64_t dwell =
+		script.calls == MOST_CALLS ? 500 : 1 << draw(&state) % 4;
 	int makers = program->handle_size != 0, index = 0, slot = 0;
 
 	heap_reset();
@@ -219,7 +225,8 @@ void play(struct script script, struct world *world, const struct world *model)
 
 		if (moves) {
 			slot = (choice >> 8) % 4 == 0;
-			index = makers + (int)((choice >> 16) % (entries - makers));
+			index = makers +
+				(int)((choice >> 16) % (entries - makers));
 		}
 		if (makers && (!handles[0] || !handles[1] ||
 			       (moves && choice % 32 == 0))) {
@@ -237,7 +244,7 @@ void play(struct script script, struct world *world, const struct world *model)
 		secret = world->secrets + slot * KEY_SIZE;
 		record = &world->records[i];
 		replayed = model ? &model->records[i] : NULL;
-		perform(&program->entries[index], &call);
+		perform(index, &call);
 		if (index < makers && record->succeeded)
 			handles[slot] = call.k;
 		if (program->forged)

@@ -120,7 +120,8 @@ def loop(d):
         ),
         lambda: (
             f"size_t low = 0, high = {d.slip('n', 'n + 1')}; while (low < high) {{ "
-            "size_t mid = low + (high - low) / 2; if (in[mid] < a) low = mid + 1; else high = mid; }"
+            "size_t mid = low + (high - low) / 2; "
+            "if (in[mid] < a) low = mid + 1; else high = mid; }"
         ),
         lambda: (
             "size_t i = 0; while (i < n) { size_t size = in[i++]; "
@@ -165,7 +166,8 @@ def remembered(d):
     )
     d.add(
         f"{declare} uint8_t wide[16] = {{0}}; for (int i = 0; i < 2; i++) {{ "
-        f"{fill}(wide + i, {size}); {fill}({at}{d.slip('', ' + i', ' - i', ' + (a & 1)')}, {size}); }}"
+        f"{fill}(wide + i, {size}); "
+        f"{fill}({at}{d.slip('', ' + i', ' - i', ' + (a & 1)')}, {size}); }}"
     )
 
 
@@ -204,9 +206,7 @@ def string(d):
             f"if (n < 2) return 1; echo[0] = 1; echo[1] = {d.slip(0, 1)}; "
             "out[2] = strlen((char *)echo + (a & 1));"
         ),
-        lambda: (
-            f"""char one[] = "z"; t[memcmp(one, "a", 1){d.slip(" > 0", "")}] = 1;"""
-        ),
+        lambda: f"""char one[] = "z"; t[memcmp(one, "a", 1){d.slip(" > 0", "")}] = 1;""",
     )
     d.add(f"{declare} {code}")
 

@@ -103,10 +103,12 @@ class _Flow:
         d = self.d
         return (
             "uint32_t x = 0, y = 1, next, turn1, turn2;\n"
-            "struct { uint8_t one[4], two[4]; union { uint32_t word; uint8_t bytes[4]; }; } s = {0};\n"
+            "struct { uint8_t one[4], two[4]; "
+            "union { uint32_t word; uint8_t bytes[4]; }; } s = {0};\n"
             f"uint8_t *p = s.one, open[4] = {{a, b, 3, a >> 1}}, closed[4];\n{self.tainted}\n"
             f"if {d.pick('(1)', '(b > 2)')} {d.pick('x', 's.one[0]', 's.one[1]')} = closed[0];\n"
-            f"{self.block(2)}\n{self.block(1)}\nend:\n{sink} = {self.value(0)} ^ {d.pick('x', 's.one[0]', self.place)};"
+            f"{self.block(2)}\n{self.block(1)}\nend:\n"
+            f"{sink} = {self.value(0)} ^ {d.pick('x', 's.one[0]', self.place)};"
         )
 
 

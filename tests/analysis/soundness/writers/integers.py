@@ -21,7 +21,9 @@ class _Function:
 
     def constant(self):
         d = self.d
-        return f"({d.pick(*_EDGES) if d.chance(0.1) else d.pick(-3, -1, 0, 1, 1, 2, 3, 4, 5, 8, 12)})"
+        return (
+            f"({d.pick(*_EDGES) if d.chance(0.1) else d.pick(-3, -1, 0, 1, 1, 2, 3, 4, 5, 8, 12)})"
+        )
 
     def place(self):
         d = self.d
@@ -100,7 +102,9 @@ class _Function:
         if self.aggregates:
             choices += [
                 lambda: f"p = &{d.pick('v[0]', 'v[2]', f'v[{d.pick(*self.counts)} & 1]')};",
-                lambda: f"memcpy(&u, {d.pick('v', '&x', '&y')}, {d.pick(1, f'{self.input()} & 1')});",
+                lambda: (
+                    f"memcpy(&u, {d.pick('v', '&x', '&y')}, {d.pick(1, f'{self.input()} & 1')});"
+                ),
                 lambda: f"memmove(v, v + 1, ({d.pick(*self.counts)} + 0u) % (2 * sizeof *v + 1));",
                 lambda: f"memset(&u, {self.atom()}, {d.pick(*self.counts)} & 3);",
             ]
@@ -189,12 +193,16 @@ def write(d):
     probes = []
     callees = [_callee(d, probes)] if d.chance(0.25) else []
     store = d.store()
-    state = [store(d.pick(*_TYPES), initial=d.pick(0, 0, 1, 5)) for _ in range(d.pick(0, 0, 1, 2, 2))]
+    state = [
+        store(d.pick(*_TYPES), initial=d.pick(0, 0, 1, 5)) for _ in range(d.pick(0, 0, 1, 2, 2))
+    ]
     inputs = ["a", "b", "((int8_t)b)", "((uint8_t)a)", "(b % 4)"]
     if state and state[0].startswith("k->"):
         inputs += [each.replace("k->", "other->") for each in state] * d.pick(0, 2)
         if d.chance(0.4):
-            d.setup(f"{state[0]} = a & 7; {state[-1]} += {state[0]} + (b & 3); if (a > 5) return 1;")
+            d.setup(
+                f"{state[0]} = a & 7; {state[-1]} += {state[0]} + (b & 3); if (a > 5) return 1;"
+            )
     counts = ["(a & 7)", "(b & 3)", "(a % 13)", "(b & 31)", *["n"] * d.pick(0, 0, 3)]
     for _ in range(d.between(1, 2) if state else 1):
         function = _Function(d, inputs, d.random.sample(counts, 2), state * 2, probes)

@@ -70,7 +70,10 @@ def on_success(d):
                 f"int status = 0; if (b > 3) {{ out[1] = {key}[1]; status = 1; }} "
                 f"if (b == {d.slip(2, 4)}) status = 0; if (status) return status;"
             ),
-            lambda: f"if (n > 4) return 1; memcpy(echo, {key}, n); memset(echo, 0, n{d.slip('', ' & 6')});",
+            lambda: (
+                f"if (n > 4) return 1; memcpy(echo, {key}, n); "
+                f"memset(echo, 0, n{d.slip('', ' & 6')});"
+            ),
             lambda: (
                 "uint8_t own[4]; UNWRITTEN(own); "
                 f"memset(own, b, {d.slip(4, 3, 'a & 3')}); memcpy(out, own, 4);"
@@ -97,16 +100,22 @@ def release(d):
         lambda: f"uint8_t v = ({d.slip(mixed, x)}) & 15; tag[1] = v + 48 + ((9 - v) >> 8 & 39);",
         lambda: (
             f"uint8_t one = {mixed}, two = {d.slip(f'{x} + 2 * {y}', y)}; "
-            f"tag[2] = {d.pick(f'one ^ ({mask} & (one ^ two))', f'(one & {mask}) | (two & ~{mask})')};"
+            f"tag[2] = "
+            f"{d.pick(f'one ^ ({mask} & (one ^ two))', f'(one & {mask}) | (two & ~{mask})')};"
         ),
-        lambda: f"tag[2] = {x} ^ {d.slip(y, f'({y} & {mask})', f'({y} * (a & 1))', f'({y} >> (a & 15))')};",
+        lambda: (
+            f"tag[2] = {x} ^ "
+            f"{d.slip(y, f'({y} & {mask})', f'({y} * (a & 1))', f'({y} >> (a & 15))')};"
+        ),
         lambda: (
             f"uint8_t sum = {x}; for (size_t i = 0; i < {d.slip('n + 1', 'n')}; i++) "
             f"sum = sum * 5 + {y}; tag[3] = sum;"
         ),
         lambda: f"tag[3] = {x} + {d.slip(y, x).replace('k->', 'other->')};",
         lambda: f"tag[3] = {key}[0] + {key}[{d.slip('1 + (a & 1)', 'a & 1')}];",
-        lambda: f"uint32_t word; memcpy(&word, {key}, 4); tag[0] = word >> 8 ^ {d.slip('word', 'a')};",
+        lambda: (
+            f"uint32_t word; memcpy(&word, {key}, 4); tag[0] = word >> 8 ^ {d.slip('word', 'a')};"
+        ),
     )
     d.add(code)
 
@@ -137,7 +146,8 @@ def declassify(d):
         lambda: (
             f"if (n != 4) return 1; uint8_t differs = 0; for (int i = 0; i < 4; i++) "
             f"differs |= {key}[i] ^ in[i]; uint8_t bad = differs != 0; "
-            f'SPLIT_DECLASSIFY(&bad, 1, "a verdict"); if ({d.slip("bad", "differs > 250")}) return 1;'
+            f'SPLIT_DECLASSIFY(&bad, 1, "a verdict"); '
+            f"if ({d.slip('bad', 'differs > 250')}) return 1;"
         ),
         lambda: (
             f'{mix} {d.slip("", "if (b != 3)")} SPLIT_DECLASSIFY(t + 1, 2, "mixed"); '

@@ -48,7 +48,9 @@ class _Pointers:
             return self.simple()
 
         def block():
-            return "{ " + "\n".join(self.statement(depth - 1) for _ in range(d.between(1, 2))) + " }"
+            return (
+                "{ " + "\n".join(self.statement(depth - 1) for _ in range(d.between(1, 2))) + " }"
+            )
 
         i = f"i{depth}"
         return d.pick(

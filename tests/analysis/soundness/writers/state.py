@@ -103,7 +103,8 @@ def vector(d):
     data, used, room = store("uint8_t *"), store("size_t"), store("size_t")
     wider = d.pick(f"{room} + 2", f"2 * {room} + 1")
     d.entry(
-        f"if ({used} {d.slip('==', '>')} {room}) {{ if ({room} > 8) return 1; size_t size = {wider}; "
+        f"if ({used} {d.slip('==', '>')} {room}) {{ if ({room} > 8) return 1; "
+        f"size_t size = {wider}; "
         f"{d.slip('', f'{room} = size;')} uint8_t *fresh = realloc({data}, size); "
         f"if (!fresh) return 3; {data} = fresh; {room} = size; }} "
         f"if ({data}) {data}[{used}++] = b;"
