@@ -17,6 +17,7 @@ class _Function:
         self.counters = []
         self.probes = probes
         self.callees = []
+        self.recurring = []
         self.aggregates = draft.chance(0.3)
 
     def constant(self):
@@ -34,7 +35,26 @@ class _Function:
         return d.pick(*self.places)
 
     def atom(self):
-        return self.d.pick(*[self.place] * 4, *self.counters[-2:], self.input, self.constant)
+        usual = [*[self.place] * 4, self.input, self.constant]
+        return self.d.pick(*usual, *self.counters[-2:], *self.recurring)
+
+    def recur(self):
+        """Makes one value recur, after it was first computed under tighter bounds."""
+        d = self.d
+        values = ", ".join(str(d.between(0, 5) * i) for i in range(32))
+        value = d.pick(
+            f"(left {d.pick('&', '&', '|', '^', '*', '<<', '>>')} right)",
+            f"(left {d.pick('/', '%')} (right + 1))",
+            f"(left {d.pick('/', '%')} {d.between(2, 5)})",
+            f"(({d.pick(*_TYPES)})(left - right))",
+            lambda: f"{d.variable('uint8_t', '[32]', f'{{{values}}}')}[left]",
+        )
+        self.recurring = [value, value, "left"]
+        return [
+            f"const size_t left = {d.pick(*self.counts)}, right = {d.pick(*self.counts)};",
+            f"if (left < {d.pick(2, 4, 8)} && {value} == 1) return 1;",
+            f"if ({value} == {d.pick(0, 1, 2)}) {{ {self.probe()} }}",
+        ]
 
     def input(self):
         return self.d.pick(*self.counts, *self.counts, *self.inputs)
@@ -79,6 +99,7 @@ class _Function:
         value = d.pick(
             *[self.place] * 3,
             *self.counters[-1:],
+            *self.recurring * 2,
             lambda: f"(long){self.place()} {d.pick('-', '-', '+')} (long){other}",
         )
         self.probes.append(value)
@@ -175,6 +196,7 @@ class _Function:
                 "union { uint32_t word; int16_t half[2]; uint8_t bytes[4]; "
                 "struct { unsigned low : 3; int high : 7; }; } u = {1};",
             ]
+        head += self.recur() if d.chance(0.3) else []
         first = self.probe() if len(self.places) > len(self.variables) else ""
         statements = [self.statement(depth, False) for _ in range(d.between(1, most))]
         head += [f"{d.pick(*_TYPES)} {name} = 0;" for name in self.counters]

@@ -55,6 +55,22 @@ def divide(d):
     d.add(f"{before} {d.member('uint32_t')} = {quotient};")
 
 
+def busy(d):
+    """The callee has done so much work on public data that it is tried with ranges alone."""
+    before, v = _operand(d)
+    step = d.helper(
+        "void",
+        "uint8_t *bytes, size_t size",
+        "unsigned busy = 0; for (int i = 0; i < 200; i++) busy += i; if (size > 3) busy++; "
+        "bytes[1] = OPERAND(bytes[0]) / 3;",
+    )
+    d.add(
+        f"{before} uint8_t open[2] = {{1, 2}}, last[2] = {{{v}}}; if (b != 7) return 1; "
+        f"for (int i = 0; i < 60; i++) {step}(open, a); "
+        f"for (int i = 0; i < 1; i++) {step}(last, 1);"
+    )
+
+
 def show(d):
     before, v = _operand(d)
     d.add(f"{before} {d.pick(f'out[7] = {v};', f'if (n) echo[n - 1] = {v};', f'return {v};')}")
@@ -173,5 +189,5 @@ def forge(d):
     d.add(f"out[3] = forged; {use}")
 
 
-PIECES = [branch, branch, lookup, lookup, divide, divide, show, on_success, carried]
+PIECES = [branch, branch, lookup, lookup, divide, divide, busy, show, on_success, carried]
 PIECES += [release, release, release, stream, declassify, declassify, forge, forge]
