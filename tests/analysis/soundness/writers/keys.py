@@ -76,6 +76,18 @@ def show(d):
     d.add(f"{before} {d.pick(f'out[7] = {v};', f'if (n) echo[n - 1] = {v};', f'return {v};')}")
 
 
+def counted(d):
+    """A waiver releases nothing: how often a loop ran is as secret as its bound."""
+    before, v = _operand(d)
+    d.timed = False
+    loop = d.pick(
+        f"do turns++; while (turns < {v} >> 3);",
+        f"while (turns != {v} >> 3) turns++;",
+        f"for (;;) if (++turns > {v} >> 3) break;",
+    )
+    d.add(f"{before} unsigned turns = 0; {loop} out[6] = turns;")
+
+
 def on_success(d):
     """Outputs are copied only if the entry succeeds."""
     key = d.secret()
@@ -189,5 +201,5 @@ def forge(d):
     d.add(f"out[3] = forged; {use}")
 
 
-PIECES = [branch, branch, lookup, lookup, divide, divide, busy, show, on_success, carried]
+PIECES = [branch, branch, lookup, lookup, divide, divide, busy, show, counted, on_success, carried]
 PIECES += [release, release, release, stream, declassify, declassify, forge, forge]
