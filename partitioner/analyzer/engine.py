@@ -4,18 +4,17 @@ import os
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
-from itertools import product
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from partitioner.analyzer import native
+from partitioner.analyzer import native, stored
 from partitioner.base import process
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.errors import UsageError
 from partitioner.model import request, shapes
-from partitioner.model.analysis import Analysis
+from partitioner.model.analysis import Analysis, StoredRange
 from partitioner.model.interface import (
     Access,
     Entry,
@@ -39,13 +38,19 @@ def analyse(
     optimised: bytes | None = None,
     memoise: bool = True,
     with_glue: bool = False,
+    checked: list[StoredRange] | None = None,
 ) -> Analysis:
-    """Label every byte and check the rules. On `optimised` bitcode only timing is checked."""
+    """Label every byte and check the rules. On `optimised` bitcode only timing is checked.
+
+    It may ask for stored fields to be checked when they are loaded, unless those are `checked`.
+    """
     with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
         bitcode, asked = Path(folder, "program.bc"), Path(folder, "request.json")
         bitcode.write_bytes(optimised or program.bitcode)
         wanted = _request(program, interface, bitcode, bool(optimised), memoise)
         wanted.interruptible &= not with_glue
+        if checked is not None:
+            wanted.stored_fields = stored.limited(wanted.stored_fields, checked)
         asked.write_bytes(msgspec.json.encode(wanted))
         # Its standard error is the user's, for progress on long runs.
         done = process.attempt([native.tool("engine"), asked], "analyse", stderr="shown")
@@ -76,6 +81,7 @@ def _request(
             *(_migration(each, [], interface) for each in interface.evolution.migrations),
         ],
         kinds=[_kind(kind) for kind in interface.kinds],
+        stored_fields=stored.fields(program, interface),
         random=interface.random,
         persistent=interface.persistent,
         contracts={external.name: _contract(external, program) for external in interface.externals},
@@ -178,11 +184,7 @@ def _contract(external: External, program: Program) -> request.Contract:
 
 
 def _places(spots: Iterable[shapes.Spot]) -> list[ByteRange]:
-    return [
-        (spot.offset + sum(steps), spot.offset + sum(steps) + spot.size)
-        for spot in spots
-        for steps in product(*(range(0, count * stride, stride) for count, stride in spot.repeats))
-    ]
+    return [(at, at + spot.size) for spot in spots for at in shapes.offsets(spot)]
 
 
 def _entry(entry: Entry, interface: Interface) -> request.Entry:

@@ -132,6 +132,16 @@ class LineLabel(Struct, frozen=True):
     label: Label
 
 
+class StoredRange(Struct, frozen=True, kw_only=True):
+    """A range of a stored integer on which a proof relies, and which a load must check."""
+
+    owner: str  # a kind, or the id of a global
+    is_global: bool
+    name: str  # its path within the owner
+    least: int
+    most: int
+
+
 class Analysis(Struct, kw_only=True):
     findings: list[Diagnostic]
     entries: list[EntryFacts]
@@ -142,5 +152,6 @@ class Analysis(Struct, kw_only=True):
     waived: list[Note]  # timing findings under SPLIT_TIMING_OK
     proved: int  # places with an access, a shift or a division that is shown to be safe
     unproved: list[Note]  # those that are not, under SPLIT_BOUNDS_OK
+    stored_ranges: list[StoredRange]
     lines: list[LineLabel]
     steps: int

@@ -55,6 +55,18 @@ class Kind(Struct, kw_only=True):
     scalars: list[ByteRange]  # the members that are in no array or union
 
 
+class StoredField(Struct, kw_only=True):
+    """An integer that a kind or a global keeps in storage, in each element of its arrays."""
+
+    owner: str
+    is_global: bool
+    name: str
+    size: int
+    signed: bool
+    offsets: list[int]
+    range: tuple[int, int] | None  # that a load checks; without one, the engine may ask for one
+
+
 class Access(Struct, kw_only=True):
     parameter: int
     size: int | None
@@ -96,6 +108,7 @@ class Request(Struct, kw_only=True):
     interruptible: bool  # an entry that saves globals may end at a declassification
     entries: list[Entry]
     kinds: list[Kind]
+    stored_fields: list[StoredField]
     random: list[str]
     persistent: list[str]
     contracts: dict[str, Contract]

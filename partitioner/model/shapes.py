@@ -1,4 +1,6 @@
-"""Where the bools and the padding lie in a C type."""
+"""Where the integers, the bools and the padding lie in a C type."""
+
+from itertools import product
 
 from partitioner.model.interface import Parameter
 from partitioner.model.program import CType
@@ -28,6 +30,26 @@ def _repeated(spots: list[Spot], array: CType) -> list[Spot]:
         return spots if array.count else []
     repeat = (array.count, array.element.size)
     return [Spot(spot.offset, spot.size, (repeat, *spot.repeats)) for spot in spots]
+
+
+def offsets(spot: Spot) -> list[int]:
+    steps = (range(0, count * stride, stride) for count, stride in spot.repeats)
+    return [spot.offset + sum(each) for each in product(*steps)]
+
+
+def integers(ctype: CType, name: str = "") -> list[tuple[str, CType, Spot]]:
+    """Those that are in no union and are no bit-fields, each with its path."""
+    if is_integer(ctype):
+        return [(name, ctype, Spot(0, ctype.size))]
+    if ctype.category == "array" and ctype.element:
+        inner = integers(ctype.element, name)
+        return [(path, own, each) for path, own, spot in inner for each in _repeated([spot], ctype)]
+    return [
+        (path, own, _moved([spot], field.offset)[0])
+        for field in (ctype.fields if ctype.category == "struct" else [])
+        if field.bits is None
+        for path, own, spot in integers(field.type, ".".join(filter(None, (name, field.name))))
+    ]
 
 
 def bools(ctype: CType) -> list[Spot]:

@@ -256,6 +256,11 @@ def _check(service: Service, files: Mapping[str, str], folder: Path) -> Evidence
     secrets = _secrets(service, emitted, {ta / SOURCE: service.halves.ta, folder / "twins": twins})
     interface = _interface(service, model, calls, emitted, secrets)
     emitted = frontend.with_secrets(emitted, interface.secrets)
-    findings = engine.analyse(emitted, interface, with_glue=True).findings
+    renamed = dict(zip(service.interface.persistent, interface.persistent, strict=True))
+    checked = [
+        replace(each, owner=renamed[each.owner]) if each.is_global else each
+        for each in service.analysis.stored_ranges
+    ]
+    findings = engine.analyse(emitted, interface, with_glue=True, checked=checked).findings
     evidence.findings = [_reworded(each) for each in findings]
     return evidence

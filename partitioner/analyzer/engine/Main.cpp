@@ -1,6 +1,6 @@
 // partitioner-engine REQUEST.json: interprets linked bitcode and prints the analysis as JSON.
 #include "service/Output.h"
-#include "service/Service.h"
+#include "service/Tries.h"
 
 #include <iostream>
 

@@ -122,6 +122,17 @@ static bool fromJSON(const JsonValue &Json, KindSpec &To, JsonPath Path) {
             To.SecretRanges, "stored", To.Stored, "loadable", To.Loadable, "scalars", To.Scalars);
 }
 
+static bool fromJSON(const JsonValue &Json, StoredField &To, JsonPath Path) {
+  std::optional<std::vector<int64_t>> Ends;
+  const bool Valid =
+      Fields(Json, Path)
+          .read("owner", To.Owner, "name", To.Name, "is_global", To.IsGlobal, "signed", To.Signed,
+                "size", To.Size, "offsets", To.Offsets, "range", Ends);
+  if (Ends && Ends->size() == 2)
+    To.Range = {Ends->front(), Ends->back()};
+  return Valid;
+}
+
 static bool fromJSON(const JsonValue &Json, AccessSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("parameter", To.Parameter, "size", To.Size, "count", To.Count, "label", To.Label,
@@ -144,10 +155,11 @@ static bool fromJSON(const JsonValue &Json, Request &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("bitcode", To.Bitcode, "optimised", To.Mode, "passive", To.Passive, "memoise",
             To.Memoise, "steps", To.StepLimit, "seconds", To.SecondLimit, "mebibytes",
-            To.MebibyteLimit, "entries", To.Entries, "kinds", To.Kinds, "random", To.Random,
-            "persistent", To.Persistent, "contracts", To.Contracts, "secrets", To.Secrets,
-            "waivers", To.Waivers, "bounds_waivers", To.BoundsWaivers, "declassifications",
-            To.Declassifications, "statements", To.Statements, "interruptible", To.Interruptible);
+            To.MebibyteLimit, "entries", To.Entries, "kinds", To.Kinds, "stored_fields",
+            To.StoredFields, "random", To.Random, "persistent", To.Persistent, "contracts",
+            To.Contracts, "secrets", To.Secrets, "waivers", To.Waivers, "bounds_waivers",
+            To.BoundsWaivers, "declassifications", To.Declassifications, "statements",
+            To.Statements, "interruptible", To.Interruptible);
 }
 
 Request readRequest(const std::string &Path) {

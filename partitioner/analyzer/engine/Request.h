@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Semantics.h"
+#include "domain/Linear.h"
 
 #include <cstdint>
 #include <map>
@@ -83,6 +84,15 @@ struct KindSpec {
   std::vector<ByteRange> SecretRanges, Stored, Scalars;
 };
 
+/// An integer that a kind or a global keeps in storage, in each element of the arrays around it.
+struct StoredField {
+  std::string Owner, Name;
+  bool IsGlobal = false, Signed = false;
+  uint32_t Size = 0;
+  std::vector<uint64_t> Offsets;
+  std::optional<Interval> Range; // against which it is checked when it is loaded
+};
+
 struct AccessSpec {
   unsigned Parameter = 0;
   std::optional<uint64_t> Size, Count;
@@ -114,6 +124,8 @@ struct Request {
   uint64_t StepLimit = 0, SecondLimit = 0, MebibyteLimit = 0;
   std::vector<EntrySpec> Entries;
   std::vector<KindSpec> Kinds;
+  /// Those with no range may be given one.
+  std::vector<StoredField> StoredFields;
   std::vector<std::string> Random, Persistent;
   std::map<std::string, ContractSpec> Contracts;
   std::vector<DeclarationSpec> Secrets, Waivers, BoundsWaivers;

@@ -60,6 +60,7 @@ public:
   Linear offsetOf(const Value &Ptr);
   /// Moves the first target to the start of its array, and gives the offset from there.
   Linear rebase(Region &Rgn, const Value &Ptr);
+  bool lacksInstance(RegionId Id) const;
   void namePointer(Value &Ptr);
   /// Drops the targets that the facts of the path rule out.
   void settle(Value &Ptr);
@@ -90,6 +91,7 @@ public:
     Numbers = {};
     Numbers.Exacting = Exacting;
     Guards.clear();
+    Instances = 0;
   }
 
   RegionTable Regions;
@@ -116,6 +118,7 @@ private:
   void guard(Cell &Joined, JoinId Id, std::array<Cell, 2> Sides, Taint Choice);
 
   std::deque<Guard> Guards;
+  uint32_t Instances = 0;
   std::map<std::tuple<ObjectId, int64_t, int64_t>, uint32_t> Tags;
 };
 

@@ -77,7 +77,7 @@ bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &
   for (const auto &[One, Other] : {std::pair{X, Y}, std::pair{Y, X}}) {
     if (const IdentityTable::Pair *Mixed = Ids.pairOf(Ids.unmasked(One.Id)); Mixed && Other.Id)
       for (const unsigned Side : {0, 1})
-        if (Mixed->Ids[Side] == Other.Id)
+        if (Mixed->Ids[Side] == Ids.unmasked(Other.Id))
           Keep({Mixed->Labels[!Side], Mixed->Ids[!Side]});
     if ((Other.Label & Secret) &&
         (Ids.isMasked(One.Id) || (Code == Opcode::Or && !BothSecret && Ids.isMasked(Other.Id))))

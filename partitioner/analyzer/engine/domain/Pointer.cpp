@@ -119,6 +119,11 @@ Region RegionTable::unite(const Region &A, const Region &B, bool Apart) {
       return std::ranges::count(Side.Targets, Tgt.Length, &Target::Length) > 0;
     };
     Tgt.Length = Tgt.Length && Has(A) && Has(B) ? Tgt.Length : 0;
+    const auto Shares = [&](const Region &Side) {
+      return Side.Targets.empty() ||
+             std::ranges::count(Side.Targets, Tgt.Instance, &Target::Instance);
+    };
+    Tgt.Instance = Shares(A) && Shares(B) ? Tgt.Instance : 0;
   }
   return All;
 }
@@ -141,6 +146,7 @@ Pointer RegionTable::join(Pointer A, Pointer B) {
       continue;
     }
     Same->Step = std::gcd(std::gcd(Same->Step, Tgt.Step), Same->Offset - Tgt.Offset);
+    Same->Instance = Same->Instance == Tgt.Instance ? Tgt.Instance : 0;
     Same->Least = std::min(Same->Least, Tgt.Least);
     Same->Length = Same->Length == Tgt.Length ? Tgt.Length : 0;
   }

@@ -27,6 +27,8 @@ struct Target {
   int64_t Least = Unbounded;
   NumberId Length = 0;
   uint32_t Tag = 0;
+  /// In an object that stands for several allocations: pointers with the same one share theirs.
+  uint32_t Instance = 0;
 
   /// The lowest offset at which it may point, if it has a step.
   int64_t first() const { return Low + (((Offset - Low) % Step) + Step) % Step; }
@@ -46,11 +48,17 @@ struct Region {
     for (Target &Tgt : Targets)
       Tgt.Tag = 0;
   }
-  bool symbolic() const { return Which || std::ranges::any_of(Targets, &Target::Length); }
+  bool symbolic() const {
+    return Which || std::ranges::any_of(
+                        Targets, [](const Target &Tgt) { return Tgt.Length || Tgt.Instance; });
+  }
 
   bool exact() const { return Targets.size() == 1 && Targets[0].Step == 0; }
   auto operator<=>(const Region &) const = default;
 };
+
+/// Cells hold 32 bits of displacement. A pointer that goes further is at an unknown offset.
+constexpr int64_t Farthest = INT32_MAX / 2;
 
 struct Pointer {
   RegionId Rgn = 0; // zero for null

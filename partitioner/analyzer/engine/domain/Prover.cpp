@@ -13,8 +13,8 @@ namespace {
 // Neither limit bears on soundness. Both count work and not time, so that verdicts repeat.
 constexpr size_t MostSymbols = 400;
 constexpr unsigned MostResources = 1'000'000;
-/// What a question costs at least, in steps of the budget.
-constexpr uint64_t StepsPerQuestion = 5000;
+/// What a question costs, in steps of the budget.
+constexpr uint64_t StepsPerQuestion = 10'000, StepsPerSymbol = 600, StepsPerConflict = 500;
 
 z3::context &sharedContext() {
   static z3::context Context;
@@ -41,7 +41,13 @@ public:
     return Prover.check() == z3::unsat;
   }
 
-  uint64_t cost() const { return StepsPerQuestion + 200 * Queue.size(); }
+  uint64_t cost() const {
+    const z3::stats Counts = Prover.statistics();
+    uint64_t Steps = StepsPerQuestion + StepsPerSymbol * Queue.size();
+    for (unsigned I = 0; I < Counts.size(); I++)
+      Steps += Counts.key(I) == "conflicts" ? StepsPerConflict * Counts.uint_value(I) : 0;
+    return Steps;
+  }
 
 private:
   z3::expr number(Int X) {
@@ -125,6 +131,7 @@ bool Solver::decides(const Linear &NotNegative) {
   Question Asked(*this);
   const bool Holds = Asked.refutes(NotNegative.Lost ? Linear(-1) : NotNegative);
   Spent += Asked.cost();
+  Decided += Holds;
   return Holds;
 }
 

@@ -113,12 +113,11 @@ Linear Domain::offsetOf(const Value &Ptr) {
 }
 
 Value Domain::pointerTo(Region Rgn, const Linear &Offset, Taint T) {
+  const bool Lost = Offset.Lost || (Offset.constant() && magnitude(Offset.Constant) > Farthest);
   for (Target &Tgt : Rgn.Targets)
-    Tgt.Offset += Offset.constant()
-                      ? int64_t(std::clamp<Int>(Offset.Constant, INT32_MIN / 2, INT32_MAX / 2))
-                      : 0;
+    Tgt.Offset += Offset.constant() && !Lost ? int64_t(Offset.Constant) : 0;
   const Pointer Ptr = Regions.intern(std::move(Rgn));
-  Value V = pointerTo(Offset.Lost ? Regions.addMultiple(Ptr, 1) : Ptr, T);
+  Value V = pointerTo(Lost ? Regions.addMultiple(Ptr, 1) : Ptr, T);
   V.Num = Offset.Count ? Numbers.keep(Offset) : 0;
   return V;
 }
@@ -129,7 +128,20 @@ void Domain::setRegion(Value &Ptr, Region Rgn) {
   Ptr.Bits = uint64_t(New.Displacement);
 }
 
+bool Domain::lacksInstance(RegionId Id) const {
+  return !Summaries.empty() && std::ranges::any_of(Regions[Id].Targets, [&](const Target &Tgt) {
+    return !Tgt.Instance && Summaries.contains(Tgt.Obj);
+  });
+}
+
 void Domain::namePointer(Value &Ptr) {
+  if (lacksInstance(Ptr.Rgn)) {
+    Region Rgn = Regions.resolve(Ptr.pointer());
+    Instances++;
+    for (Target &Tgt : Rgn.Targets)
+      Tgt.Instance = Tgt.Instance || !Summaries.contains(Tgt.Obj) ? Tgt.Instance : Instances;
+    setRegion(Ptr, std::move(Rgn));
+  }
   if (isRange(Ptr.Num))
     Ptr.Num = Numbers.keep(offsetOf(Ptr));
   if (const Region &Old = Regions[Ptr.Rgn]; Old.Nullable && !Old.Which && !Old.Targets.empty()) {
@@ -320,7 +332,7 @@ void Domain::forgetSymbols(Scalar Old, Scalar New, std::span<Cell> Out, bool May
     Region Rgn = Regions.resolve(Ptr);
     Rgn.forgetWhich();
     for (Target &Tgt : Rgn.Targets)
-      Tgt.Length = 0;
+      Tgt.Length = Tgt.Instance = 0;
     C.Held = Payload::ofPointer(Regions.intern(std::move(Rgn)));
   }
 }

@@ -17,7 +17,7 @@ struct Attempt {
 };
 constexpr Attempt Attempts[] = {
     {Effort::Quick, 2, 0, 12}, {Effort::Usual, 1, 4, 30}, {Effort::Usual, 2, 5, 150}};
-constexpr int ConsequencesOfOneFact = 18;
+constexpr int ConsequencesOfOneFact = 18, UsualConsequences = 6;
 constexpr size_t UsualFacts = 80, ExactingFacts = 240;
 
 const Fact *factOn(const std::vector<Fact> &All, FormId Id) {
@@ -94,22 +94,24 @@ Int Solver::search(const Linear &E, Int Wanted, unsigned Depth, unsigned Splits)
   if (Best >= Wanted || --Fuel < 0)
     return Best;
 
-  Spent++;
+  Spent += 2;
   const Term Young = E.Terms[0];
   const auto Use = [&](const Fact &F) {
     const Linear &Terms = Forms[F.Form ^ SeveralTerms];
     const int64_t Own = Terms.factorOf(Young.Symbol);
-    if (!Own || Best >= Wanted || std::ranges::count(InUse, F.Form))
+    if (!Own || Best >= Wanted || Fuel < 0 || std::ranges::count(InUse, F.Form))
       return;
     const int64_t Common = std::gcd(Own, Young.Factor), Scale = std::abs(Own) / Common;
     const Int Times = (Own < 0 ? -Young.Factor : Young.Factor) / Common;
     const Int Bound = Times > 0 ? F.Range.Low : F.Range.High;
     if (magnitude(Bound) > LargestValue)
       return;
+    Linear Rest = Scale == 1 ? E.plus(Terms, -Times) : (E * Scale).plus(Terms, -Times);
+    Rest.Constant += Bound * Times;
     InUse.push_back(F.Form);
-    const Int Least = search((E * Scale).plus(Terms - Bound, -Times),
-                             magnitude(Wanted) > LargestValue ? Wanted : (Wanted - 1) * Scale + 1,
-                             Depth - 1, Splits);
+    const Int Least =
+        search(Rest, magnitude(Wanted) > LargestValue ? Wanted : (Wanted - 1) * Scale + 1,
+               Depth - 1, Splits);
     InUse.pop_back();
     Best = std::max(Best, finite(Least) ? ceilDiv(Least, Scale) : Least);
   };
@@ -128,7 +130,7 @@ Int Solver::search(const Linear &E, Int Wanted, unsigned Depth, unsigned Splits)
   }
   if (Best < Wanted && S.Join && (Splits || rangeOf(Joins[S.Join].Selector).single()))
     Best = std::max(Best, split(E, Wanted, Depth, Splits));
-  if (Best < Wanted && E.Count > 1) {
+  if (Best < Wanted && E.Count > 1 && Fuel >= 0) {
     const Interval Own = rangeOf(Young.Symbol);
     const Linear Bound = Young.Factor > 0 ? Own.Low : Own.High;
     Best = std::max(Best, search(E.plus(Bound - Linear::of(Young.Symbol), Young.Factor), Wanted,
@@ -166,12 +168,32 @@ Int Solver::lowest(const Linear &E, Int Wanted, Effort Most) {
   return Best < Wanted && Asks && finite(Wanted) && decides(E - Wanted) ? Wanted : Best;
 }
 
+Interval Solver::roughly(const Linear &E) { return E.Count > 1 || Exacting ? bounds(E) : plain(E); }
+
 Interval Solver::bounds(const Linear &E, Interval Wanted, Effort Most) {
   const auto Least = [&](const Linear &Of, Int Enough) {
-    const Int Found = lowest(Of, Infinite, Effort::Quick);
+    const bool Cheaply = Of.Count == 1 && finite(Enough) && !Exacting;
+    const Int Found = Cheaply ? plain(Of).Low : lowest(Of, Infinite, Effort::Quick);
     return Found < Enough && finite(Enough) ? std::max(Found, lowest(Of, Enough, Most)) : Found;
   };
   return {Least(E, Wanted.Low), -Least(E * -1, -Wanted.High)};
+}
+
+Int Solver::highest(const Linear &E, Int Floor) {
+  constexpr Int Widest = 1 << 16;
+  const auto Holds = [&](Int Most) { return proves(Linear(Most) - E, Effort::Careful); };
+  Int Proved = bounds(E).High;
+  if (Proved <= Floor || Holds(Floor))
+    return std::min(Proved, Floor);
+  const Int Try = std::min(Proved - 1, Floor + Widest);
+  if (!Holds(Try))
+    return Proved;
+  Proved = Try;
+  while (Proved - Floor > 1) {
+    const Int Middle = Floor + (Proved - Floor) / 2;
+    (Holds(Middle) ? Proved : Floor) = Middle;
+  }
+  return Proved;
 }
 
 void Solver::restore(const PathFacts &Earlier) {
@@ -182,7 +204,7 @@ void Solver::restore(const PathFacts &Earlier) {
 }
 
 bool Solver::assume(const Linear &E, Interval Range, std::optional<Int> Hole) {
-  Consequences = ConsequencesOfOneFact;
+  Consequences = Exacting ? ConsequencesOfOneFact : UsualConsequences;
   return constrain(E, Range, Hole);
 }
 
@@ -308,7 +330,8 @@ bool Solver::chooseSide(JoinId Id, const Fact &F) {
     Fact Value{0, plain(There)};
     if (There.Count == 1 && There == Linear::of(There.Terms[0].Symbol))
       Value = known(There.Terms[0].Symbol);
-    Open[Side] = !contradicts(Value, F) && !(There.Count > 1 && contradicts({0, bounds(There)}, F));
+    Open[Side] = !contradicts(Value, F) &&
+                 !(There.Count > 1 && Exacting && contradicts({0, bounds(There)}, F));
     Supposed.pop_back();
   }
   if (!Open[0] || !Open[1])

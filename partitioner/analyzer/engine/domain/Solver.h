@@ -96,7 +96,9 @@ public:
   Linear select(const Linear &Condition, const Linear &Yes, const Linear &No);
   /// Rounded down.
   Linear quotient(const Linear &E, Int By);
-  Linear remainder(const Linear &E, Int By) { return E.plus(quotient(E, By), -By); }
+  Linear remainder(const Linear &E, Int By);
+  /// The moduli by which it was reduced. They will bound it, even if it has not yet wrapped.
+  std::set<Int> moduliOf(const Linear &E, unsigned Depth = 3);
   /// The integer of that type which is congruent to `E`.
   Linear interpret(const Linear &E, unsigned Width, bool Signed);
   /// `E` itself if it fits the signed or the unsigned type, and otherwise as unsigned.
@@ -124,8 +126,12 @@ public:
   // Solver.cpp
   /// By the ranges of its symbols alone.
   Interval plain(const Linear &E) const;
+  /// The same, or better if that is likely to be worth a search.
+  Interval roughly(const Linear &E);
   /// Tries harder for each end that is not yet within `Wanted`.
   Interval bounds(const Linear &E, Interval Wanted = {}, Effort Most = Effort::Usual);
+  /// The least upper bound from `Floor` on that can be proved, if that is small.
+  Int highest(const Linear &E, Int Floor);
   bool proves(const Linear &NotNegative, Effort Most) { return lowest(NotNegative, 0, Most) >= 0; }
   /// False if no run of this path can satisfy it.
   bool assume(const Linear &E, Interval Range, std::optional<Int> Hole = {});
@@ -145,6 +151,8 @@ public:
 
   PathFacts Now = std::make_shared<std::vector<Fact>>();
   bool Exacting = false;
+  /// How many proofs Z3 has found. One may rest on facts that have nothing to do with its symbols.
+  uint64_t Decided = 0;
   /// The steps of all searches, until someone charges them to a budget.
   uint64_t Spent = 0;
   /// How many values the last open comparison ranged over.
@@ -202,6 +210,7 @@ private:
   std::deque<Join> Joins{1};
   std::unordered_map<std::array<Int, 6>, NumberId, Hash> Derived;
   std::vector<std::pair<NumberId, bool>> Compared;
+  std::map<std::pair<FormId, Int>, Int> Moduli;
 
   // Of the search that is running.
   std::vector<const std::vector<Fact> *> Supposed;

@@ -135,10 +135,13 @@ Linear Solver::condition(const Linear &E, bool Equality) {
     return 0;
   const Linear Terms = form(Yes.Form);
   const Fact Known = known(Yes.Form);
-  const Int Least = std::max(Known.Range.Low, lowest(Terms, At + Equality, Effort::Quick));
+  const bool Searches = Terms.Count > 1 || Exacting;
+  const Int Least =
+      std::max(Known.Range.Low, Searches ? lowest(Terms, At + Equality, Effort::Quick) : -Infinite);
   if (Least >= At + Equality)
     return !Equality;
-  const Int Most = std::min(Known.Range.High, -lowest(Terms * -1, 1 - At, Effort::Quick));
+  const Int Most =
+      std::min(Known.Range.High, Searches ? -lowest(Terms * -1, 1 - At, Effort::Quick) : Infinite);
   if (Most < At || (Equality && Known.Hole == At))
     return 0;
   if (Least == Most)
@@ -184,6 +187,25 @@ Linear Solver::quotient(const Linear &E, Int By) {
            addRule(Rest.plus(New, -By), {0, By - 1});
            return New;
          });
+}
+
+Linear Solver::remainder(const Linear &E, Int By) {
+  const Linear Rest = E.plus(quotient(E, By), -By);
+  if (Rest.Count && Rest.termsOver(1) == E.termsOver(1))
+    Moduli[{formOf(Rest), Rest.Constant}] = By;
+  return Rest;
+}
+
+std::set<Int> Solver::moduliOf(const Linear &E, unsigned Depth) {
+  std::set<Int> Found;
+  if (!E.Count || Moduli.empty())
+    return Found;
+  if (const auto Own = Moduli.find({formOf(E), E.Constant}); Own != Moduli.end())
+    Found.insert(Own->second);
+  if (const JoinId Id = Symbols[E.Terms[0].Symbol].Join; Id && Depth)
+    for (const unsigned Side : {0, 1})
+      Found.merge(moduliOf(onSide(E, Id, Side), Depth - 1));
+  return Found;
 }
 
 Linear Solver::interpret(const Linear &E, unsigned Width, bool Signed) {
@@ -291,7 +313,7 @@ Linear Solver::merge(Meeting &Paths, const Linear &A, const Linear &B) {
   for (const unsigned Side : {0, 1}) {
     const Aside Back(*this);
     Now = Paths.Sides[Side];
-    Range = Range.hull(bounds(Values[Side]));
+    Range = Range.hull(roughly(Values[Side]));
   }
   const Linear New = addChoice(Id, Range, Values[0], Values[1]);
   if (!New.Lost)
@@ -331,17 +353,22 @@ void Solver::relate(const Meeting &Paths, const Linear &New, const std::array<Li
       if (std::abs(Own) != std::abs(Young.Factor) || Tried.size() == MostTried)
         return;
       const Linear Rest = Values[Side].termsOver(1).plus(Terms, Own == Young.Factor ? -1 : 1);
-      if (!Rest.Count || Rest.Count > 3 || std::ranges::count(Tried, Rest) ||
+      if (!Rest.Count || Rest.Count > 2 + Exacting || std::ranges::count(Tried, Rest) ||
           !std::ranges::all_of(Rest.terms(), [&](Term T) {
             return isMadeOn(Paths.Sides[!Side], Values[!Side], T.Symbol);
           }))
         return;
       Tried.push_back(Rest);
-      Interval Range{1, 0};
-      for (const unsigned Each : {0, 1}) {
-        Now = Paths.Sides[Each];
-        Range = Range.hull(bounds(Values[Each] - Rest));
-      }
+      // The fact bounds its own side, and only an end that it has is sought on the other.
+      const Int Base = Values[Side].Constant;
+      Interval Range = Own == Young.Factor ? Interval{F.Range.Low + Base, F.Range.High + Base}
+                                           : Interval{Base - F.Range.High, Base - F.Range.Low};
+      Now = Paths.Sides[!Side];
+      const Linear Other = Values[!Side] - Rest;
+      const auto End = [&](const Linear &E, Int Wanted) {
+        return finite(Wanted) ? std::min(Wanted, lowest(E, Wanted, Effort::Quick)) : -Infinite;
+      };
+      Range = {End(Other, Range.Low), -End(Other * -1, -Range.High)};
       Now = Paths.Shared;
       const Interval Implied = plain(New - Rest);
       Range = {Range.Low > Implied.Low ? Range.Low : -Infinite,

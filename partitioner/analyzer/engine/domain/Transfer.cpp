@@ -180,10 +180,20 @@ Value onUnknowns(const Operation &Op, const Value &A, const Value &B, Taint Both
   return Value::unknown(isComparison(Op.Code) ? 1 : Op.Width, Both);
 }
 
-/// The offset in its object, if the pointer is in one array and is not null.
-Linear placeOf(Domain &Dom, const Value &Ptr) {
+/// Whether two pointers are surely at the same one of their places, or are both null.
+bool inStep(const Region &Left, const Region &Right) {
+  return Left.Which && Left.Which == Right.Which && Left.Targets == Right.Targets &&
+         std::ranges::none_of(Left.Targets, &Target::Step) &&
+         std::ranges::all_of(Left.Targets, [&](const Target &Tgt) {
+           return std::ranges::count(Left.Targets, Tgt.Tag, &Target::Tag) == 1;
+         });
+}
+
+/// The offset in its object, if the pointer is in one array and is not null, or is `InStep`.
+Linear placeOf(Domain &Dom, const Value &Ptr, bool InStep) {
   const Region &Rgn = Dom.Regions[Ptr.Rgn];
-  return Rgn.exact() && !Rgn.Nullable ? Dom.offsetOf(Ptr) + int64_t(Ptr.Bits) : Linear::lost();
+  return InStep || (Rgn.exact() && !Rgn.Nullable) ? Dom.offsetOf(Ptr) + int64_t(Ptr.Bits)
+                                                  : Linear::lost();
 }
 
 Value withNumber(Domain &Dom, const Linear &E, unsigned Width, Taint T) {
@@ -222,12 +232,30 @@ bool mayKeepMarks(const Operation &Op, const Value &A, const Value &B) {
          (uint32_t(A.Payloads[0]) | uint32_t(B.Payloads[0])) >= IdentityTable::PairBit;
 }
 
-bool sameSingleObject(const Region &Left, const Region &Right) {
-  for (const Region *Side : {&Left, &Right})
-    for (const Target &Tgt : Side->Targets)
-      if (Left.Targets.empty() || Right.Targets.empty() || Tgt.Obj != Left.Targets[0].Obj)
-        return false;
-  return true;
+bool sameSingleObject(const Domain &Dom, const Region &Left, const Region &Right) {
+  if (Left.Targets.empty() || Right.Targets.empty())
+    return false;
+  const Target &First = Left.Targets[0];
+  const bool Several = Dom.Symbolic && Dom.Summaries.contains(First.Obj);
+  const auto Same = [&](const Target &Tgt) {
+    return Tgt.Obj == First.Obj && (!Several || (Tgt.Instance && Tgt.Instance == First.Instance));
+  };
+  return std::ranges::all_of(Left.Targets, Same) && std::ranges::all_of(Right.Targets, Same);
+}
+
+/// Whether a pointer that knows which of its places it is at is at `Place`. Lost if that is open.
+Linear isAt(Domain &Dom, const Value &Ptr, const Value &Place) {
+  const Region &Own = Dom.Regions[Ptr.Rgn], &One = Dom.Regions[Place.Rgn];
+  if (!Own.Which || !One.exact() || One.Nullable || Ptr.Num || Place.Num)
+    return Linear::lost();
+  const ObjectId Id = One.Targets[0].Obj;
+  const auto Found = std::ranges::find(Own.Targets, Id, &Target::Obj);
+  if (std::ranges::count(Own.Targets, Id, &Target::Obj) != 1 || Found->Step ||
+      std::ranges::count(Own.Targets, Found->Tag, &Target::Tag) != 1 ||
+      Found->Offset + Ptr.Bits != Place.Bits || Dom.Summaries.contains(Id) ||
+      Dom.Aliases.contains(Id))
+    return Linear::lost();
+  return Dom.Numbers.isZero(Dom.Numbers[Own.Which] - Found->Tag);
 }
 
 bool neverEqual(const Domain &Dom, const Region &Left, const Region &Right) {
@@ -247,13 +275,15 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
   const Value &Addr = A.Rgn ? A : B, &Other = A.Rgn ? B : A;
   Taint T{computed(A.Label), A.Trace};
   T.add(computed(B.Label), B.Trace);
-  const bool Related = sameSingleObject(Left, Right);
+  const bool InStep = inStep(Left, Right) && !Dom.lacksInstance(A.Rgn);
+  const bool Related = InStep || sameSingleObject(Dom, Left, Right);
 
   if (isComparison(Op.Code)) {
     const bool Comparable = Other.Rgn || (Other.known() && Other.Bits == 0);
     const bool Equality = Op.Code == Opcode::Equal || Op.Code == Opcode::NotEqual;
-    if (Related && !(Equality && Dom.Summaries.contains(Left.Targets[0].Obj)))
-      return withNumber(Dom, comparePlaces(Dom, Op, placeOf(Dom, A), placeOf(Dom, B)), 1, T);
+    if (Related && (Dom.Symbolic || !(Equality && Dom.Summaries.contains(Left.Targets[0].Obj))))
+      return withNumber(
+          Dom, comparePlaces(Dom, Op, placeOf(Dom, A, InStep), placeOf(Dom, B, InStep)), 1, T);
     if (const Region &Own = Dom.Regions[Addr.Rgn];
         Equality && Comparable && !Other.Rgn && Own.Nullable && Own.Which && !Own.NullMoved) {
       const Linear Null = Dom.Numbers.isZero(Dom.Numbers[Own.Which]);
@@ -261,6 +291,11 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
     }
     if (Equality && Comparable && neverEqual(Dom, Left, Right))
       return Value::of(Op.Code == Opcode::NotEqual);
+    if (const Linear Same = !Equality || !Other.Rgn ? Linear::lost()
+                            : Left.Which            ? isAt(Dom, A, B)
+                                                    : isAt(Dom, B, A);
+        !Same.Lost)
+      return withNumber(Dom, Op.Code == Opcode::Equal ? Same : Linear(1) - Same, 1, T);
     // Where an object lies may differ from call to call.
     T.Label |= Related || (Equality && Comparable) ? 0 : PerCall;
     // A constant such as -1 is a sentinel. A number that varies could search for the address.
@@ -273,7 +308,7 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
   };
   const bool Whole = Op.Width == Dom.PointerWidth;
   if (Whole && Op.Code == Opcode::Sub && Related)
-    return withNumber(Dom, placeOf(Dom, A) - placeOf(Dom, B), Op.Width, T);
+    return withNumber(Dom, placeOf(Dom, A, InStep) - placeOf(Dom, B, InStep), Op.Width, T);
   if (Whole && !Other.Rgn) {
     if (Op.Code == Opcode::Add || (Op.Code == Opcode::Sub && A.Rgn))
       return advance(Dom, Op, Addr, Other, Op.Code == Opcode::Add ? 1 : -1);
@@ -339,11 +374,10 @@ Value advance(Domain &Dom, const Operation &Op, const Value &Ptr, const Value &I
   if (Index.known() && (Ptr.Rgn || Ptr.known())) {
     Value Moved = Ptr;
     const uint64_t Sum = Ptr.Bits + Index.Bits * uint64_t(Scale);
-    // Cells hold 32 bits of displacement. No object is that large, so this stays out of bounds.
-    Moved.Bits =
-        Ptr.Rgn
-            ? uint64_t(std::clamp<int64_t>(signExtend(Sum, Dom.PointerWidth), INT32_MIN, INT32_MAX))
-            : Sum & maskOf(Dom.PointerWidth);
+    const int64_t Signed = signExtend(Sum, Dom.PointerWidth);
+    if (Ptr.Rgn && magnitude(Signed) > Farthest)
+      return Dom.pointerTo(Dom.Regions.addMultiple(Ptr.pointer(), 1), Ptr.taint());
+    Moved.Bits = Ptr.Rgn ? uint64_t(Signed) : Sum & maskOf(Dom.PointerWidth);
     return Moved;
   }
   Taint T{without(Ptr.Label, Plain), Ptr.Trace};

@@ -73,6 +73,10 @@ struct Cell {
   }
   RegionId region() const { return Held.region(); }
   Pointer pointer() const { return Held.pointer(); }
+  /// A part of a pointer is an address that cannot be followed.
+  Cell torn() const {
+    return region() ? unknown({LabelSet(Label | Address | PerCall), Trace}) : *this;
+  }
 
   /// Equal in all that can change the course of the analysis.
   bool equivalent(const Cell &Other) const {

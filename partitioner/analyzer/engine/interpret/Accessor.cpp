@@ -165,7 +165,8 @@ void MemoryAccessor::loadAt(Object &Obj, int64_t At, std::span<Cell> Into, SiteI
                             bool Named) {
   for (size_t I = 0; I < Into.size(); I++)
     Into[I] = loadByte(Obj, At + int64_t(I));
-  if (!Named || (Into[0].region() && !Into[0].Part && !Dom.Regions[Into[0].region()].Nullable))
+  if (!Named || (Into[0].region() && !Into[0].Part && !Dom.Regions[Into[0].region()].Nullable &&
+                 !Dom.lacksInstance(Into[0].region())))
     return;
   Value V = Value::from(Into.data(), Into.size());
   if (V.known() || (!V.Rgn && (isExpression(V.Num) || (V.Label & Address))))
@@ -314,6 +315,13 @@ bool MemoryAccessor::storeAt(const Value &Ptr, const Reaches &Places, Scalar Fro
       const bool Again = At > Place.First && !AnyRaw && alike(&Obj.Cells[At], Old.data(), Size);
       for (int64_t I = 0; I < Size; I++)
         Old[I] = Mem.read(Obj, At + I, false);
+      const auto Tears = [&](int64_t I) {
+        return Dom.Symbolic && Old[I].Byte != Cell::AnyPosition &&
+               (I < Old[I].Byte || I - Old[I].Byte + bytesIn(Dom.PointerWidth) > Size);
+      };
+      for (int64_t I = 0; I < Size; I++)
+        if (Old[I].region() && Tears(I))
+          Old[I] = Old[I].torn();
       for (int64_t I = 0; I < Size && !Again; I++) {
         Each[I] = New[I];
         if (New[I].Label & Raw && !New[I].region())

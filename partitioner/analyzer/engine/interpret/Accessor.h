@@ -99,6 +99,7 @@ private:
   Cell summarise(const Value &Ptr, const Reaches &Places, const Extent &Length, SiteId Site);
   bool fill(const Value &Ptr, const Reaches &Places, const Extent &Length, const Cell &C,
             SiteId Site);
+  bool holdsWholePointers(const Linear &Bytes) const;
   static Cell smeared(Cell C);
   bool shielded(const Object &Obj, int64_t Offset);
   void makeSecret(Cell &C, TraceId Origin);

@@ -11,8 +11,7 @@ constexpr unsigned DeepestRecordedFrame = 8;
 constexpr size_t MostRecordedFrames = 4096;
 /// A recorded call is not remembered. So one that is costly, and is all of a piece, is soon no
 /// longer recorded.
-constexpr uint64_t CostlyFrame = 2'000'000;
-constexpr unsigned MostFruitlessRecords = 2;
+constexpr uint64_t CostlyFrame = 2'000'000, MostFruitlessWork = 8'000'000;
 /// Looking for the facts that are no longer needed costs a pass over memory.
 constexpr size_t FactsWorthCollecting = 3;
 /// This bounds the engine's own stack. Passing it is a refusal.
@@ -207,9 +206,11 @@ bool Interpreter::dispatch(Function &Fn, Invocation &Call) {
 bool Interpreter::record(Function &Fn, Invocation &Call, int Facts) {
   const uint64_t Work = Budget.Work;
   const bool Returned = run(Fn, Call, Facts);
-  if (Budget.Work - Work > CostlyFrame && Fn.Cost &&
-      isUniform(std::span(Frames).subspan(Facts), *Fn.Cost))
-    Fn.FruitlessRecords++;
+  if (Fn.Cost && isUniform(std::span(Frames).subspan(Facts), *Fn.Cost)) {
+    const uint64_t Spent = Budget.Work - Work;
+    Fn.FruitlessWork += Spent > CostlyFrame ? Spent : 0;
+    Fn.SymbolicWork += Fn.FruitlessWork > MostFruitlessWork ? Spent : 0;
+  }
   return Returned;
 }
 
@@ -236,7 +237,7 @@ int Interpreter::frameFor(Function &Fn, const Invocation &Call) {
   }
   if (!Path.Frame->Statement || Call.Shape->InLoop || !Call.Shape->HasBody || !Fn.HasStatements ||
       Path.Frame->Depth >= DeepestRecordedFrame || Frames.size() >= MostRecordedFrames ||
-      (Path.Frame->Depth > 1 && !Fn.Wrapper) || Fn.FruitlessRecords >= MostFruitlessRecords)
+      (Path.Frame->Depth > 1 && !Fn.Wrapper) || Fn.FruitlessWork > MostFruitlessWork)
     return -1;
   for (size_t I = Frames.size(); I-- > size_t(Path.Frame->Facts);)
     if (FrameFacts &Earlier = Frames[I];

@@ -105,11 +105,14 @@ bool Library::transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invoca
     return true;
   }
   States.consult(State);
-  for (size_t I = 0; I < State.Cells.size(); I++) {
-    Cells[I] = Dom.join(States.recall(StateTable::loaded(State.Cells[I]), PerCall), Cells[I],
-                        {LabelSet(Flow.Label | PerCall), Flow.Trace});
-    Cells[I].State &= Cell::Written | Cell::Known;
-    Path.Actions.Seen.add(Cells[I].taint());
+  std::vector<Cell> Found = States.loaded(State.Cells, Acc.Kind, false);
+  for (Cell &C : Found)
+    C = States.recall(C, PerCall);
+  Dom.weaken(std::span(Cells).first(Found.size()), Found,
+             {LabelSet(Flow.Label | PerCall), Flow.Trace});
+  for (Cell &C : Cells) {
+    C.State &= Cell::Written | Cell::Known | Cell::Hints;
+    Path.Actions.Seen.add(C.taint());
   }
   return Accessor.store(Ptr, 0, K->Size, Cells.data(), Call.Site);
 }
@@ -130,6 +133,7 @@ void Library::allowEarlyEnd(SiteId Site) {
         C.Held = Payload::ofPointer(Ptr.pointer());
     States.keep(State, Cells, "`" + Var.Name + "`", Site);
   }
+  States.keepRelations(Mem, false);
 }
 
 bool Library::declassifyBytes(Invocation &Call) {

@@ -313,7 +313,8 @@ bool Interpreter::isLive(BytePlace Place, BlockId Header) const {
   if (Place.Obj < (Frame.FirstObject | Memory::StackBit))
     return true;
   const LocalVariable &Local = Frame.Fn.Locals[(Place.Obj ^ Memory::StackBit) - Frame.FirstObject];
-  return !Local.Var.Carried && !Frame.Fn.inLoop(Local.DeclaredIn, Header);
+  return Local.Var.Kind != Variable::Storage::Temporary &&
+         !Frame.Fn.inLoop(Local.DeclaredIn, Header);
 }
 
 /// False if another iteration would show nothing new.

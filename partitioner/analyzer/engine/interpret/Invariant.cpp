@@ -154,6 +154,7 @@ void LoopInvariant::combine(BytePlace Place, Scalar Older, Scalar Now, std::span
     std::array<Region, 2> Sides{Dom.Regions.resolve(A.pointer()), Dom.Regions.resolve(B.pointer())};
     Dom.rebase(Sides[0], A);
     Dom.rebase(Sides[1], B);
+    Sides[0].NullMoved = Sides[1].NullMoved = Sides[0].NullMoved || Sides[1].NullMoved;
     Places = Dom.pointerTo(Dom.Regions.intern(
         Sides[0] == Sides[1] ? Sides[0] : RegionTable::unite(Sides[0], Sides[1], false)));
     Var.Abandoned = Passes > 2 * PassesThatLoosen && Places->Rgn != A.Rgn;
@@ -343,9 +344,11 @@ void LoopInvariant::loosen(Bound &Each) {
   if (Wanted.covers(Seen))
     return;
   Changed = true;
+  for (const Int Modulus : Numbers.moduliOf(After))
+    Each.Above.insert(Modulus - 1);
   const bool Tries = !Each.Guess && Passes < PassesThatLoosen;
   const bool Stretches =
-      Tries && Each.Stretched < 2 &&
+      Tries && Each.Stretched < 2 && Seen.High < power(32) &&
       (Each.Form.Count == 1 && !dependsOnItself(After, Each.Form.Terms[0].Symbol, 4));
   const auto Wider = [&](const Linear &E, Int Far, const std::set<Int> &Stops, int Sign) {
     if (Stretches)

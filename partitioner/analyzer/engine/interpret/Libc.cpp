@@ -167,18 +167,21 @@ bool Library::copyString(Invocation &Call) {
   const std::optional<Scanned> Text = scan(Call[1], {}, true, Call.Site);
   if (!Text)
     return false;
-  Extent Size;
-  if (Text->Bytes) {
-    Size = Extent::of(Text->Bytes->size() + 1);
-  } else {
-    Size.Influence = Checker.checkBranch(Text->Labels, Call.Site,
-                                         "copy of a secret that stops at the first zero");
-    if (Dom.Symbolic)
-      Size = Accessor.measured(
-          {.Count = Dom.Numbers.fresh(Text->Length) + 1, .Influence = Size.Influence});
-  }
   std::ranges::fill(Call.Result, Call[0]);
-  return Accessor.copy(Call[0], Call[1], Size, Call.Site);
+  if (Text->Bytes)
+    return Accessor.copy(Call[0], Call[1], Extent::of(Text->Bytes->size() + 1), Call.Site);
+  const Taint T =
+      Checker.checkBranch(Text->Labels, Call.Site, "copy of a secret that stops at the first zero");
+  const Cell Any = Cell::unknown({LabelSet(T.Label | Text->Marks), T.Trace});
+  if (!Dom.Symbolic)
+    return Accessor.fill(Call[0], {.Influence = T}, Any, Call.Site);
+  const Linear Length = Dom.Numbers.fresh(Text->Length);
+  Value Index = Value::unknown(Dom.PointerWidth, T);
+  Dom.setNumber(Index, Length, Dom.PointerWidth);
+  Cell Zero = Cell::of(0);
+  return Accessor.fill(Call[0], Accessor.measured({.Count = Length, .Influence = T}), Any,
+                       Call.Site) &&
+         Accessor.store(advance(Dom, {Opcode::Index}, Call[0], Index, 1), 0, 1, &Zero, Call.Site);
 }
 
 bool Library::copyPadded(Invocation &Call) {

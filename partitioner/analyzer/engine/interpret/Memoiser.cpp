@@ -149,7 +149,9 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   const uint64_t StepsAtStart = Budget.Steps, Refusals = Findings.Refusals;
   const size_t FirstDeclassified = Checker.Declassified.size();
   const NumberId FirstNumber = Dom.Numbers.nextNumber();
-  const uint64_t WorkAtStart = Budget.Work;
+  const uint64_t WorkAtStart = Budget.Work, Attempts = Findings.Attempts;
+  const uint64_t Decided = Dom.Numbers.Decided;
+  const bool HadFacts = !Dom.Numbers.Now->empty();
   Returned = Run(Fn, Call);
   const Footprint Touched = Mem.closeScope(Scope);
   Memo M{{}, {}, Call.Result, Path.Actions, Budget.Steps - StepsAtStart, 0, Sig.Bounds, {}};
@@ -157,6 +159,9 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   Budget.Work += (Touched.Reads.size() + Touched.Writes.size()) / 2;
   if (!Returned || (M.Actions.Effects & ~(Effect::Random | Effect::Declassify)) ||
       Refusals != Findings.Refusals || M.Steps < StepsWorthRemembering)
+    return std::nullopt;
+  // What a try reports is taken back, so it would never be reported again.
+  if (Tries && Attempts != Findings.Attempts)
     return std::nullopt;
 
   bool Portable = true;
@@ -176,7 +181,7 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
                 !IdentityTable::isUnion(Id);
     return Renumbered.try_emplace(Id, IdentityTable::First + Renumbered.size()).first->second;
   };
-  bool SymbolicInput = Sig.Symbolic;
+  bool SymbolicInput = Sig.Symbolic || (HadFacts && Decided != Dom.Numbers.Decided);
   for (const ByteRead &Read : Touched.Reads) {
     // A byte that the call named itself is also there as it was before.
     if (const NumberId Id = Read.Content.number();
@@ -368,7 +373,9 @@ std::optional<bool> Memoiser::byRanges(Function &Fn, Invocation &Call, const Run
   const uint64_t Attempts = Findings.Attempts, Refusals = Findings.Refusals;
   const size_t Found = Findings.All.size(), Waived = Findings.Unproved.size();
   const Memory::Epoch Epoch = Mem.beginEpoch();
+  Tries++;
   const bool Returned = remembering(Fn, Trial, Run);
+  Tries--;
   const Delta Diff = Mem.changes(Epoch);
   Mem.endEpoch(Epoch);
   for (auto Each = Saved.rbegin(); Each != Saved.rend(); ++Each)

@@ -114,6 +114,7 @@ private:
   PathState &Path;
   std::unordered_map<std::string, Bucket> Buckets;
   size_t Bytes = 0;
+  unsigned Tries = 0; // of `byRanges`, that are running
 };
 
 } // namespace engine

@@ -17,11 +17,6 @@ bool orderly(const Reaches &Places, const Extent &Length) {
          });
 }
 
-/// A part of a pointer is an address that cannot be followed.
-Cell withoutPointer(const Cell &C) {
-  return C.region() ? Cell::unknown({LabelSet(C.Label | Address | PerCall), C.Trace}) : C;
-}
-
 /// A range counts only for a whole scalar, so a copy drops those of which it takes a part.
 void dropSplitRanges(std::span<Cell> Cells) {
   for (size_t I = 0; I < Cells.size(); I++)
@@ -32,6 +27,11 @@ void dropSplitRanges(std::span<Cell> Cells) {
 }
 
 } // namespace
+
+bool MemoryAccessor::holdsWholePointers(const Linear &Bytes) const {
+  const int64_t Unit = bytesIn(Dom.PointerWidth);
+  return !Dom.Symbolic || (Bytes.divisor() % Unit == 0 && Bytes.Constant % Unit == 0);
+}
 
 Cell MemoryAccessor::loadWithin(Object &Obj, int64_t Offset, const Extent &Length, int64_t Index) {
   if (!isGuard(Obj.Cells[Offset].number()))
@@ -48,7 +48,9 @@ void MemoryAccessor::storeWithin(Object &Obj, int64_t Offset, Cell C, const Exte
     return storeByte(Obj, Offset, C, Site);
   if (shielded(Obj, Offset))
     return;
-  const Cell &Old = Mem.read(Obj, Offset, false);
+  Cell Old = Mem.read(Obj, Offset, false);
+  if (Old.region() && !holdsWholePointers(Length.Count))
+    Old = Old.torn();
   dropSplitRanges({&C, 1});
   storeByte(Obj, Offset,
             Dom.Thorough && Index >= 0 && !Length.Count.Lost
@@ -150,19 +152,15 @@ bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Leng
   const Reach &In = Sources->All[0], &Out = Targets->All[0];
   const int64_t Available = In.End - In.First, Room = Out.End - Out.First;
   const int64_t Size = Length.exact() ? Length.Most : std::min(Available, Room);
-  const auto IsMultiple = [&](const Linear &E) {
-    const int64_t Unit = bytesIn(Dom.PointerWidth);
-    return !Dom.Symbolic || (E.divisor() % Unit == 0 && E.Constant % Unit == 0);
-  };
   const auto IsAligned = [&](const Value &Ptr) {
-    return IsMultiple(Dom.offsetOf(Ptr) + int64_t(Ptr.Bits));
+    return holdsWholePointers(Dom.offsetOf(Ptr) + int64_t(Ptr.Bits));
   };
-  const bool WholePointers = IsMultiple(Length.Count);
+  const bool WholePointers = holdsWholePointers(Length.Count);
   if (Length.exact() ? !orderly(*Sources, Length) || !orderly(*Targets, Length)
                      : !Sources->exact() || !Targets->exact()) {
     const std::optional<Cell> Any = summarise(From, Length, Site);
     const bool Aligned = WholePointers && IsAligned(From) && IsAligned(To);
-    return Any && fill(To, Length, Aligned ? *Any : withoutPointer(*Any), Site);
+    return Any && fill(To, Length, Aligned ? *Any : Any->torn(), Site);
   }
 
   Budget.spend(Size);
@@ -172,7 +170,7 @@ bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Leng
   for (int64_t I = 0; I < Size && !Length.exact(); I++) {
     Cells[I] = viewed(loadWithin(*In.Obj, In.First + I, Length, I), From);
     if (!WholePointers && I + bytesIn(Dom.PointerWidth) > Length.Least + Cells[I].Byte)
-      Cells[I] = withoutPointer(Cells[I]);
+      Cells[I] = Cells[I].torn();
     if (In.Obj->Summary)
       Cells[I] = Dom.join(Cells[I], Cells[I], Checker.checkAddress(From, Site));
   }

@@ -7,13 +7,24 @@ namespace {
 /// A range that still grows after so many rounds is given up, so that the search ends.
 constexpr unsigned RoundsThatStretch = 4, RoundsThatGrow = 10;
 
+RelationSet::Locator inMemory(Memory &Mem) {
+  return [&Mem](const Quantity &Each) {
+    return std::span(Mem[Each.Place.Obj].Cells).subspan(Each.Place.Offset, Each.Size);
+  };
+}
+
 } // namespace
 
 /// A range grows to the nearest constant with which this call has compared such a value.
 Progression StateTable::widened(const Progression &Old, const Value &New, unsigned Width,
                                 unsigned Growth) {
   Solver &Numbers = Dom.Numbers;
-  const Progression Seen = Old.hull(Dom.rangeOf(New, Width));
+  Progression Left = Dom.rangeOf(New, Width);
+  if (Dom.Exacting && isExpression(New.Num) && Left.Bounds.High > Old.Bounds.High) {
+    const Linear Fitted = Numbers.represent(Numbers[New.Num], Width);
+    Left.Bounds.High = std::max(Left.Bounds.Low, Numbers.highest(Fitted, Old.Bounds.High));
+  }
+  const Progression Seen = Old.hull(Left);
   if (Seen == Old || !Growth || !Old.Step)
     return Seen;
   const auto IsOld = [&](SymbolId Each) {
@@ -39,6 +50,8 @@ Progression StateTable::widened(const Progression &Old, const Value &New, unsign
       Wide.Low = Stop <= Seen.Bounds.Low ? std::max(Wide.Low, Stop) : Wide.Low;
     }
   }
+  for (const Int Modulus : Numbers.moduliOf(Now))
+    Wide.High = Modulus > Seen.Bounds.High ? std::min(Wide.High, Modulus - 1) : Wide.High;
   const bool Falls = Seen.Bounds.Low<Old.Bounds.Low, Rises = Seen.Bounds.High> Old.Bounds.High;
   // A counter that nothing stops wraps, so it will have every value.
   if (Rises && Wide.High == Interval::ofType(Width, Seen.Bounds.Low < 0).High)
@@ -60,6 +73,9 @@ void StateTable::keep(KeptState &State, const std::vector<Cell> &Cells, const st
     C.dropMarks();
     C.Label = without(C.Label, Plain | PerCall | AnyHandle);
   }
+  Changed |= State.Relations.keep(Dom, [&](const Quantity &Each) {
+    return std::span(New).subspan(Each.Place.Offset, Each.Size);
+  });
   for (size_t At = 0, Size = 0; At < New.size(); At += Size) {
     Size = scalarSize(Scalar(New).subspan(At), Scalar(State.Cells).subspan(At));
     const Scalar Given = Scalar(New).subspan(At, Size);
@@ -106,13 +122,44 @@ Cell StateTable::recall(const Cell &C, LabelSet Stage) {
   return Recalled;
 }
 
-Cell StateTable::loaded(Cell C) {
-  if (C.region())
-    return C;
-  C.State &= uint8_t(~Cell::Known);
-  C.Byte = 0;
-  C.Part = 0;
-  return C;
+std::vector<Cell> StateTable::loaded(std::vector<Cell> Cells, const std::string &Owner,
+                                     bool IsGlobal) {
+  const std::vector<Cell> Own = Cells;
+  for (Cell &C : Cells)
+    if (!C.region()) {
+      C.State &= uint8_t(~Cell::Known);
+      C.Byte = 0;
+      C.Part = 0;
+    }
+  for (const StoredField &Field : Checked)
+    for (const uint64_t At : Field.Offsets)
+      for (unsigned I = 0; I < Field.Size && Field.Owner == Owner && Field.IsGlobal == IsGlobal;
+           I++) {
+        if (At + I >= Cells.size() || Cells[At + I].region())
+          break;
+        Cell &C = Cells[At + I];
+        if (!Field.Range) {
+          C = Own[At + I];
+          continue;
+        }
+        C.State = (C.State & ~Cell::Hints) | Cell::Tracked | (I ? Cell::Continues : 0);
+        C.setNumber(Dom.Ranges.intern({*Field.Range}, Field.Size), I);
+      }
+  return Cells;
+}
+
+void StateTable::keepRelations(Memory &Mem, bool WithAllocations) {
+  bool Changed = !WithAllocations && BetweenGlobals.forgetAllocations();
+  Changed |= BetweenGlobals.keep(Dom, inMemory(Mem));
+  for (const Quantity &Each : BetweenGlobals.quantities())
+    Globals[Each.Place.Obj].Version += Changed;
+}
+
+void StateTable::recallRelations(Memory &Mem) {
+  BetweenGlobals.recall(Dom, Mem, inMemory(Mem));
+  // What holds of one of them tells about the others, whichever the entry reads.
+  for (const Quantity &Each : BetweenGlobals.quantities())
+    consult(Globals[Each.Place.Obj]);
 }
 
 } // namespace engine

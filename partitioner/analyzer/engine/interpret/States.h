@@ -1,6 +1,7 @@
 // What outlives a call of an entry.
 #pragma once
 
+#include "interpret/Relations.h"
 #include "rules/Rules.h"
 
 namespace engine {
@@ -12,6 +13,7 @@ struct KeptState {
   bool Changes = false;                   // some entry writes it, or it is loaded from storage
   std::map<size_t, unsigned> Growth = {}; // how often the range of each scalar has grown
   unsigned Version = 0;                   // rises whenever it grows
+  RelationSet Relations = {};             // of a kind
 };
 
 class StateTable {
@@ -24,12 +26,19 @@ public:
   void consult(const KeptState &State) { Consulted.emplace(&State, State.Version); }
   /// A byte of a state as a later call finds it.
   Cell recall(const Cell &C, LabelSet Stage);
-  /// A byte as it comes from storage, where another version may have put any value.
-  static Cell loaded(Cell C);
+  /// A kind or a global as it comes from storage, where another version may have put any value.
+  std::vector<Cell> loaded(std::vector<Cell> Cells, const std::string &Owner, bool IsGlobal);
+  /// Widens the relations between globals by what is in memory.
+  void keepRelations(Memory &Mem, bool WithAllocations);
+  void recallRelations(Memory &Mem);
 
   std::map<std::string, KeptState> Kinds;
   /// With the allocations that outlive a call.
   std::map<ObjectId, KeptState> Globals;
+  RelationSet BetweenGlobals;
+  /// The stored fields that are checked when they are loaded. One without a range is taken to hold
+  /// only what this version stores, in order to find out what that is.
+  std::vector<StoredField> Checked;
   std::map<const KeptState *, unsigned> Consulted;
   /// Whether the running entry may end at a declassification.
   bool EndsEarly = false;

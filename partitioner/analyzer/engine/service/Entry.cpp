@@ -97,12 +97,14 @@ public:
       const bool Anyway = Parameter.OnFailure || Parameter.Flow == Direction::Handle;
       Numbers.Now = Anyway ? Always : OnSuccess;
     };
-    for (size_t I = 0; I < Objects.size(); I++) {
-      Suppose(Entry.Parameters[I]);
-      keepHandle(Entry.Parameters[I], *Objects[I]);
-    }
-    Numbers.Now = Always;
+    // An allocation is kept with its first owner, so those that outlive a failure come first.
     keepGlobals();
+    for (const bool Later : {false, true})
+      for (size_t I = 0; I < Objects.size(); I++)
+        if (Suppose(Entry.Parameters[I]); Later == (Numbers.Now != Always))
+          keepHandle(Entry.Parameters[I], *Objects[I]);
+    for (const SiteId Freed : W.Heap.freedWhileShared())
+      W.Checker.dangling("another handle or a global may still point to what this frees", Freed);
     for (size_t I = 0; I < Objects.size(); I++) {
       Suppose(Entry.Parameters[I]);
       conclude(Entry.Parameters[I], *Objects[I]);
@@ -124,6 +126,7 @@ private:
       for (size_t I = 0; I < Kept.Cells.size(); I++)
         Obj.Cells[I] = W.States.recall(Kept.Cells[I], Kept.Changes ? PerCall : 0);
     }
+    W.States.recallRelations(Mem);
   }
 
   /// The host may pass one handle for two parameters of its kind.
@@ -250,13 +253,16 @@ private:
     const LabelSet Stage = handleLabel(unsigned(Facts.Handles.size()));
     Facts.Handles.push_back(Parameter.Name);
     const auto Size = uint32_t(std::min(State.Cells.size(), Obj.Cells.size()));
-    for (const ByteRange &Range :
-         Parameter.Flow == Direction::Restore ? K.Stored : std::vector{ByteRange{0, Size}})
+    const bool Restores = Parameter.Flow == Direction::Restore;
+    const std::vector<Cell> Cells =
+        Restores ? W.States.loaded(State.Cells, K.Name, false) : State.Cells;
+    for (const ByteRange &Range : Restores ? K.Stored : std::vector{ByteRange{0, Size}})
       for (uint32_t I = Range.Begin; I < std::min(Range.End, Size); I++)
-        Obj.Cells[I] = W.States.recall(Parameter.Flow == Direction::Restore
-                                           ? StateTable::loaded(State.Cells[I])
-                                           : State.Cells[I],
-                                       Stage);
+        Obj.Cells[I] = W.States.recall(Cells[I], Stage);
+    if (!Restores)
+      State.Relations.recall(W.Dom, Mem, [&](const Quantity &Each) {
+        return std::span(Obj.Cells).subspan(Each.Place.Offset, Each.Size);
+      });
     Obj.HoldsPointers = std::ranges::any_of(Obj.Cells, &Cell::region);
   }
 
@@ -362,9 +368,10 @@ private:
     if (!K.Loadable)
       return;
     std::vector<Cell> Loaded(Cells.size(), Cell::of(0));
+    const std::vector<Cell> Stored = W.States.loaded(State.Cells, K.Name, false);
     for (const ByteRange &Range : K.Stored)
       for (size_t I = Range.Begin; I < std::min<size_t>(Range.End, Cells.size()); I++)
-        Loaded[I] = StateTable::loaded(State.Cells[I]);
+        Loaded[I] = Stored[I];
     W.States.keep(State, Loaded, Name, siteOf(Parameter));
   }
 
@@ -387,8 +394,9 @@ private:
         keepGlobal(Id, Mem[Id]);
       else if (Mem[Id].HoldsPointers)
         keepAllocations(Mem[Id]);
-    for (const SiteId Freed : W.Heap.freedWhileShared())
-      W.Checker.dangling("another handle or a global may still point to what this frees", Freed);
+    if (std::ranges::any_of(W.States.BetweenGlobals.quantities(),
+                            [&](const Quantity &Each) { return Written.contains(Each.Place.Obj); }))
+      W.States.keepRelations(Mem, true);
   }
 
   void noteLabels(const ParameterSpec &Parameter, const Object &Obj) {

@@ -73,6 +73,14 @@ public:
         {"zeroed", notes(Zeroed)},
         {"declassified", notes(W.Findings.Declassified)},
         {"waived", notes(W.Findings.Waived)},
+        {"stored_ranges", listOf(W.States.Checked,
+                                 [](const StoredField &Field) {
+                                   return JsonObject{{"owner", text(Field.Owner)},
+                                                     {"is_global", Field.IsGlobal},
+                                                     {"name", text(Field.Name)},
+                                                     {"least", int64_t(Field.Range->Low)},
+                                                     {"most", int64_t(Field.Range->High)}};
+                                 })},
         {"proved", Proved},
         {"unproved", notes(W.Findings.Unproved)},
         {"lines", listOf(Lines,

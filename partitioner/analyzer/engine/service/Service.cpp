@@ -36,8 +36,9 @@ void initialiseGlobals(World &W) {
     const bool Persistent = std::ranges::count(W.Req.Persistent, Obj.Var->Name) > 0;
     KeptState &State = W.States.Globals[Id] = {Obj.Cells, true, Persistent};
     if (Persistent)
-      std::ranges::transform(State.Cells, State.Cells.begin(), StateTable::loaded);
+      Obj.Cells = State.Cells = W.States.loaded(State.Cells, Obj.Var->Name, true);
   }
+  W.States.keepRelations(W.Mem, true);
 }
 
 /// Nothing makes this kind, so its users are checked against what its declaration allows.
@@ -50,6 +51,7 @@ void assumeKind(World &W, const std::string &Name) {
                                                          "`, so all of it counts as secret")});
   KeptState &State = W.States.Kinds[Name];
   State.Cells.assign(K.Size, C);
+  State.Relations = {};
   State.Exists = true;
   State.Version++;
 }
@@ -81,6 +83,8 @@ bool attempt(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &
   }
 }
 
+} // namespace
+
 std::vector<EntryFacts> findFixedPoint(World &W, bool ByLength) {
   Interpreter Interp(W);
   const std::vector<EntrySpec> &Entries = W.Req.Entries;
@@ -108,35 +112,6 @@ std::vector<EntryFacts> findFixedPoint(World &W, bool ByLength) {
     if (!Progressed)
       assumeKind(W, Missing->Kind);
   }
-}
-
-} // namespace
-
-Verdict analyseService(const Request &Req) {
-  // A further try may take this many steps, and twice those of the first.
-  constexpr uint64_t StepsToTryAgain = 8'000'000, MostStepsToRetry = 260'000'000;
-  Verdict Best{std::make_unique<World>(Req), {}};
-  Best.Facts = findFixedPoint(*Best.Analysis, false);
-  const uint64_t Work = Best.Analysis->Budget.Work;
-  const bool HasLengths = std::ranges::any_of(Req.Entries, [](const EntrySpec &Entry) {
-    return std::ranges::any_of(Entry.Parameters, [](auto &P) { return P.Length.has_value(); });
-  });
-  for (const int Tier : {0, 1, 2}) {
-    const bool ByLength = Tier == 2;
-    const FindingList &Found = Best.Analysis->Findings;
-    if (Found.All.empty() || Found.OverBudget || !Req.Mode.ChecksBounds ||
-        Work > MostStepsToRetry || (ByLength && !HasLengths))
-      break;
-    Verdict Again{std::make_unique<World>(Req), {}};
-    Again.Analysis->Dom.Thorough = Tier;
-    Again.Analysis->Dom.Exacting = true;
-    Again.Analysis->Budget.lowerLimit(StepsToTryAgain + 2 * Work);
-    Again.Facts = findFixedPoint(*Again.Analysis, ByLength);
-    if (!Again.Analysis->Findings.OverBudget &&
-        Again.Analysis->Findings.All.size() < Found.All.size())
-      Best = std::move(Again);
-  }
-  return Best;
 }
 
 } // namespace engine

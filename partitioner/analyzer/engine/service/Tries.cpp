@@ -1,0 +1,173 @@
+#include "service/Tries.h"
+
+namespace engine {
+
+namespace {
+
+/// A further try may take this many steps, and three times those of the first.
+constexpr uint64_t StepsToTryAgain = 10'000'000, MostStepsToRetry = 150'000'000;
+/// The search for the fewest checks on stored fields stops at either. More checks are as sound.
+constexpr uint64_t StepsToDropChecks = 40'000'000;
+constexpr unsigned TriesToDropChecks = 40;
+constexpr size_t MostQuantities = 8;
+
+/// Each includes those before it.
+enum class Precision : uint8_t {
+  Usual,
+  Exacting, // Z3 helps with loops, and kept state has relations
+  Thorough, // short loops are unrolled, and labels depend on conditions
+  ByLength, // each value of a small length is analysed apart
+};
+
+/// Adds the pointers to allocations, and the public integers that may come to bound something.
+void addQuantities(World &W, const KeptState &State, ObjectId Id, std::vector<Quantity> &All) {
+  const Scalar Cells = State.Cells;
+  for (size_t At = 0, Size = 0; At < Cells.size(); At += Size) {
+    Size = scalarSize(Cells.subspan(At), Cells.subspan(At));
+    const Value V = valueOf(Cells.subspan(At, Size));
+    const auto IsKept = [&](const Target &Tgt) { return W.Heap.isKept(Tgt.Obj); };
+    if (V.Rgn
+            ? std::ranges::any_of(W.Dom.Regions[V.Rgn].Targets, IsKept)
+            : (Cells[At].State & Cell::Tracked) && !V.known() && !(V.Label & (AnySecret | Address)))
+      All.push_back({{Id, uint32_t(At)}, unsigned(Size), V.Rgn != 0});
+  }
+}
+
+RelationSet relating(std::vector<Quantity> All) {
+  std::ranges::sort(All, {}, [](const Quantity &Each) {
+    return std::tuple{!Each.IsPointer, -int(Each.Size), Each.Place};
+  });
+  All.resize(std::min(All.size(), MostQuantities));
+  return RelationSet(All.size() > 1 ? std::move(All) : std::vector<Quantity>());
+}
+
+/// The values that the service itself puts in a stored field, if they may come to bound something.
+std::optional<Interval> rangeIn(World &W, const StoredField &Field) {
+  const KeptState *State = Field.IsGlobal ? nullptr : &W.States.Kinds[Field.Owner];
+  for (const auto &[Id, Each] : W.States.Globals)
+    if (Field.IsGlobal && W.Mem[Id].Var->Name == Field.Owner)
+      State = &Each;
+  Interval Range{0, 0}; // a field that is new in this version loads as zero
+  bool Tracked = false;
+  for (const uint64_t At : Field.Offsets) {
+    if (!State || At + Field.Size > State->Cells.size())
+      return std::nullopt;
+    const Value V = valueOf(Scalar(State->Cells).subspan(At, Field.Size));
+    if (V.Rgn || (V.Label & AnySecret))
+      return std::nullopt;
+    Tracked |= V.Num || (State->Cells[At].State & Cell::Tracked);
+    Range = Range.hull(W.Dom.rangeOf(V, 8 * Field.Size).Bounds);
+  }
+  const Interval Type = Interval::ofType(8 * Field.Size, Field.Signed);
+  const bool Tells = Tracked && Type.covers(Range) && Range != Type && Range.High <= INT64_MAX;
+  return Tells ? std::optional(Range) : std::nullopt;
+}
+
+class Tries {
+public:
+  explicit Tries(const Request &Req) : Req(Req) {
+    std::ranges::partition_copy(Req.StoredFields, std::back_inserter(Given),
+                                std::back_inserter(Offered),
+                                [](const StoredField &Field) { return Field.Range.has_value(); });
+    Best = run(Precision::Usual, Given);
+    FirstWork = Best.Analysis->Budget.Work;
+  }
+
+  Verdict best() && {
+    const bool HasLengths = std::ranges::any_of(Req.Entries, [](const EntrySpec &Entry) {
+      return std::ranges::any_of(Entry.Parameters, [](auto &P) { return P.Length.has_value(); });
+    });
+    for (const Precision Each : {Precision::Exacting, Precision::Thorough, Precision::ByLength}) {
+      if (!findings(Best) || Best.Analysis->Findings.OverBudget || !Req.Mode.ChecksBounds ||
+          FirstWork > MostStepsToRetry || (Each == Precision::ByLength && !HasLengths))
+        break;
+      if (Each == Precision::Exacting && !lacksBounds())
+        continue;
+      consider(run(Each, Best.Analysis->States.Checked), findings(Best) - 1);
+      if (lacksBounds() && !Offered.empty())
+        checkStoredFields(Each);
+    }
+    return std::move(Best);
+  }
+
+private:
+  static size_t findings(const Verdict &Each) {
+    const FindingList &Found = Each.Analysis->Findings;
+    return Found.OverBudget ? SIZE_MAX : Found.All.size();
+  }
+  bool lacksBounds() const {
+    return std::ranges::any_of(Best.Analysis->Findings.All,
+                               [](const Finding &F) { return F.Rule >= RuleId::OutOfBounds; });
+  }
+  bool consider(Verdict Other, size_t MostFindings) {
+    if (findings(Other) > MostFindings)
+      return false;
+    Best = std::move(Other);
+    return true;
+  }
+
+  Verdict run(Precision Level, std::vector<StoredField> Checked) {
+    Verdict New{std::make_unique<World>(Req), {}};
+    World &W = *New.Analysis;
+    W.States.Checked = std::move(Checked);
+    W.Dom.Numbers.Exacting = W.Dom.Exacting = Level >= Precision::Exacting;
+    W.Dom.Thorough = Level >= Precision::Thorough;
+    if (W.Dom.Exacting) {
+      W.Budget.lowerLimit(StepsToTryAgain + 3 * FirstWork);
+      chooseRelations(*Best.Analysis, W);
+    }
+    New.Facts = findFixedPoint(W, Level == Precision::ByLength);
+    Work += W.Budget.Work;
+    return New;
+  }
+
+  static void chooseRelations(World &Earlier, World &W) {
+    for (const auto &[Name, State] : Earlier.States.Kinds) {
+      std::vector<Quantity> Fields;
+      addQuantities(Earlier, State, 0, Fields);
+      W.States.Kinds[Name].Relations = relating(std::move(Fields));
+    }
+    std::vector<Quantity> Globals;
+    for (const auto &[Id, State] : Earlier.States.Globals)
+      if (Earlier.Mem[Id].Var->Kind == Variable::Storage::Global)
+        addQuantities(Earlier, State, Id, Globals);
+    W.States.BetweenGlobals = relating(std::move(Globals));
+  }
+
+  /// Finds the ranges that the service's own stores have, and then which of them it relies on. A
+  /// needless check could refuse what an earlier version stored.
+  void checkStoredFields(Precision Level) {
+    const Verdict Own = run(Level, Offered);
+    if (findings(Own) >= findings(Best))
+      return;
+    std::vector<StoredField> Checked;
+    for (StoredField Field : Offered)
+      if ((Field.Range = rangeIn(*Own.Analysis, Field)))
+        Checked.push_back(std::move(Field));
+    if (!consider(run(Level, Checked), findings(Best) - 1))
+      return;
+
+    const uint64_t Until = Work + StepsToDropChecks;
+    unsigned Left = TriesToDropChecks;
+    const auto Suffices = [&](const std::vector<StoredField> &Fewer) {
+      return Work < Until && Left && Left-- && consider(run(Level, Fewer), findings(Best));
+    };
+    for (size_t I = Checked.size(); I-- > 0;) {
+      std::vector<StoredField> Fewer = Checked;
+      Fewer.erase(Fewer.begin() + ptrdiff_t(I));
+      if (Suffices(Fewer))
+        Checked = std::move(Fewer);
+    }
+  }
+
+  const Request &Req;
+  std::vector<StoredField> Given, Offered;
+  Verdict Best;
+  uint64_t FirstWork = 0, Work = 0;
+};
+
+} // namespace
+
+Verdict analyseService(const Request &Req) { return Tries(Req).best(); }
+
+} // namespace engine
