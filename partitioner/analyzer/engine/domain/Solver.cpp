@@ -15,8 +15,11 @@ struct Attempt {
   unsigned Depth, Splits;
   int Fuel;
 };
-constexpr Attempt Attempts[] = {
-    {Effort::Quick, 2, 0, 12}, {Effort::Usual, 1, 4, 30}, {Effort::Usual, 2, 5, 150}};
+constexpr Attempt Attempts[] = {{Effort::Quick, 2, 0, 12},
+                                {Effort::Usual, 1, 4, 30},
+                                {Effort::Usual, 2, 5, 150},
+                                {Effort::Utmost, 4, 0, 400},
+                                {Effort::Utmost, 3, 8, 1000}};
 constexpr int ConsequencesOfOneFact = 18, UsualConsequences = 6;
 constexpr size_t UsualFacts = 80, ExactingFacts = 240;
 
@@ -122,11 +125,12 @@ Int Solver::search(const Linear &E, Int Wanted, unsigned Depth, unsigned Splits)
   };
   const Symbol &S = Symbols[Young.Symbol];
   if (Depth) {
-    for (uint32_t I = 0; I < S.Rules; I++)
-      Use(Definitions[S.FirstRule + I]);
     UseAll(*Now);
     for (size_t I = Supposed.size(); I-- > 0;)
       UseAll(*Supposed[I]);
+    // The later rules of a join reach furthest back.
+    for (uint32_t I = S.Rules; I-- > 0;)
+      Use(Definitions[S.FirstRule + I]);
   }
   if (Best < Wanted && S.Join && (Splits || rangeOf(Joins[S.Join].Selector).single()))
     Best = std::max(Best, split(E, Wanted, Depth, Splits));

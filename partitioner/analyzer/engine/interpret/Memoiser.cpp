@@ -23,6 +23,8 @@ constexpr size_t MemosBeforeForgetting = 3;
 constexpr size_t MostBytesRemembered = 6'000'000;
 /// After this much work, a function is tried with ranges in place of expressions.
 constexpr uint64_t WorkBeforeRanges = 100'000;
+/// Its caller then learns no relations from it, so a light one is not worth that.
+constexpr uint64_t StepsWorthRanges = 8'000, StepsWorthRangesAlways = 200'000;
 
 template <typename T> void append(std::string &Key, const T &Part) {
   Key.append(reinterpret_cast<const char *>(&Part), sizeof Part);
@@ -319,7 +321,8 @@ void Memoiser::replay(const Memo &M, const Signature &Sig, Invocation &Call) {
 }
 
 bool Memoiser::isHot(const Function &Fn) const {
-  return Enabled && !Dom.Thorough && !Fn.NeedsSymbols && Fn.SymbolicWork > WorkBeforeRanges;
+  return Enabled && !Dom.Thorough && !Fn.NeedsSymbols && Fn.SymbolicWork > WorkBeforeRanges &&
+         Fn.Cost.value_or(0) >= (Dom.Exacting ? StepsWorthRangesAlways : StepsWorthRanges);
 }
 
 /// Replaces the expressions of integers by their ranges.

@@ -42,8 +42,8 @@ void RelationSet::addScales(Domain &Dom, size_t Pointer, const Value &Ptr,
   const Linear Size = sizeOf(Dom, *Live);
   for (size_t A = 0; A < Quantities.size(); A++) {
     std::set<Int> Scales{1, std::max<Int>(Size.divisor(), 1)};
-    if (Size.constant() && Values[A].constant() && Values[A].Constant > 0)
-      Scales.insert(std::max<Int>(Size.Constant / Values[A].Constant, 1));
+    if (const Int Most = Dom.Numbers.plain(Values[A]).High; Size.constant() && Most > 0)
+      Scales.insert(std::max<Int>(Size.Constant / Most, 1));
     for (const Int Scale : Scales)
       if (!Quantities[A].IsPointer)
         Relations.push_back({Shape::Fits, A, Pointer, Scale});
