@@ -41,8 +41,14 @@ install: $(ta_if_needed) $(if $(client_dir),client) ## install SERVICE under DES
 		> "$(DESTDIR)$(LIBDIR)/pkgconfig/$(SERVICE).pc"
 	$(if $(client_dir),install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(BUILD_DIR)/$(client_name))
 
-stress: setup packages-test ## run the long forms: power cuts, 100,000 operations, fuzzing
-	$(PYTHON) -m pytest --stress -m stress -s -ra $(PYTEST_FLAGS)
+# Races need every core, so they run first and alone. The others differ widely in length, so a
+# worker takes one at a time. Status 5 says that PYTEST_FLAGS chose none of a group.
+LONG_FORMS = $(PYTHON) -m pytest --stress -raP --durations=20 $(PYTEST_FLAGS)
+stress: setup packages-test packages-ct ## run the long forms: power cuts, 100,000 operations, fuzzing
+	@$(PARTITIONER) doctor --prepare board --quiet
+	$(LONG_FORMS) -m "stress and two_cpus"; alone=$$?; \
+	$(LONG_FORMS) -m "stress and not two_cpus" -n $(JOBS) --dist load --maxschedchunk 1; \
+	case $$alone$$? in 00 | 05 | 50) ;; *) exit 1 ;; esac
 
 generated-check: setup ## check that generated/mlkem768 is what its spec gives
 	$(PARTITIONER) generate spec/mlkem768.split -o build/current/mlkem768

@@ -11,4 +11,7 @@ SPLIT_ENTRY void clangover(RESULT int16_t encoded[N],
 			encoded[8 * i + j] = (int16_t)(mask & (Q + 1) / 2);
 		}
 	}
+	/* The encoding alone is a plain copy, which may not be released. */
+	for (unsigned i = 0; i < N; i++)
+		encoded[i] ^= encoded[(i + 8) % N];
 }

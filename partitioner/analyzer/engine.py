@@ -45,7 +45,9 @@ def analyse(
         bitcode, asked = Path(folder, "program.bc"), Path(folder, "request.json")
         bitcode.write_bytes(optimised or program.bitcode)
         wanted = _request(program, interface, bitcode, bool(optimised), memoise)
-        wanted.interruptible &= not with_glue
+        if with_glue:
+            # Only placement needs the facts of each statement, and they cost most of the time.
+            wanted.interruptible, wanted.statements = False, {}
         asked.write_bytes(msgspec.json.encode(wanted))
         # Its standard error is the user's, for progress on long runs.
         done = process.attempt([native.tool("engine"), asked], "analyse", stderr="shown")

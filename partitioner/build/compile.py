@@ -23,7 +23,7 @@ from partitioner.build.toolchain import Toolchain
 from partitioner.model.target import Target
 
 # The variables of the user's environment that the makefiles read.
-_FLAG_PREFIXES = ("CFG_", "CFLAGS", "CPPFLAGS", "LDFLAGS", "COMPILER")
+_FLAG_PREFIXES = ("CFG_", "CFLAGS", "CPPFLAGS", "LDFLAGS", "COMPILER", "SPLIT_STACK")
 _PRODUCTS = ("*.elf", "*.map", "*.h", "*.a", "*.so*", "*.pc")
 
 

@@ -5,6 +5,7 @@ import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from subprocess import CompletedProcess
 
 from partitioner import optee
 from partitioner.base import cache, process
@@ -27,7 +28,18 @@ _IGNORED = re.compile(
     r"|overloadable|address_space)(?:__)?' attribute directive ignored)",
     re.MULTILINE,
 )
-_CHECK = ("-fsyntax-only", "-Werror=implicit-function-declaration", "-fdiagnostics-color=never")
+_CHECK = ("-fsyntax-only", "-Werror=implicit-function-declaration")
+# The parser finds every array of variable length, and only the optimiser knows which are left.
+_FIND_VARIABLE = ("-Wvla", "-Walloca", "-Wno-error=vla", "-Wno-error=alloca")
+_VARIABLE = re.compile(r"\[-W(?:vla|alloca)\]$", re.MULTILINE)
+_MEASURE = (
+    "-S", "-o", os.devnull, "-Wno-error", "-Wstack-usage=2GB",
+    "-Wvla-larger-than=1", "-Walloca-larger-than=1",
+)  # fmt: skip
+_UNBOUNDED = re.compile(r"^(.+?):(\d+):\d+: warning: stack usage might be unbounded", re.MULTILINE)
+_CAUSE = re.compile(
+    r"^(.+?):(\d+):\d+: warning: (?:unbounded use of|argument to .* may be too large)", re.MULTILINE
+)
 
 
 def obstacles(service: Service) -> list[Diagnostic]:
@@ -43,7 +55,8 @@ def obstacles(service: Service) -> list[Diagnostic]:
     if not compiler or not kit.is_dir():
         return []
     texts = (part for pair in generated.files.items() for part in pair)
-    passed = cache.root() / "dry-runs" / digest(*texts, repr(compiler), str(kit), Path(__file__))
+    setting = (repr(compiler), str(kit), str(_stack_is_given()), Path(__file__))
+    passed = cache.root() / "dry-runs" / digest(*texts, *setting)
     if passed.is_dir():
         return []
     own = process.call([compiler.program, "-print-file-name=include"], "ask the compiler").stdout
@@ -66,25 +79,44 @@ def obstacles(service: Service) -> list[Diagnostic]:
     return list({each.location: each for each in reversed(found)}.values())[::-1]
 
 
-def _read(folder: Path, build: wire.Build, half: Half, command: list[str]) -> list[Diagnostic]:
-    what = "the TA" if folder.name == "ta" else "the host library"
+def _stack_is_given() -> bool:
+    return bool(os.environ.get("SPLIT_STACK"))
 
-    def first_error(unit: str) -> Diagnostic | None:
-        done = process.attempt(
-            [*command, *build.flags, *_CHECK, *(f"-I{each}" for each in build.include_dirs), unit],
-            f"read {unit}",
-            cwd=folder,
-            env={**os.environ, "LC_ALL": "C"},
-        )
-        said = _ERROR.search(done.stderr) if done.returncode else _IGNORED.search(done.stderr)
-        if not said and not done.returncode:
-            return None
+
+def _read(folder: Path, build: wire.Build, half: Half, command: list[str]) -> list[Diagnostic]:
+    is_ta = folder.name == "ta"
+    # Some obstacles show only as warnings.
+    flags = ["-Wno-error" if flag == "-w" else flag for flag in build.flags]
+    flags += ["-fdiagnostics-color=never", *(f"-I{each}" for each in build.include_dirs)]
+
+    def ask(unit: str, *options: str) -> CompletedProcess[str]:
+        english = {**os.environ, "LC_ALL": "C"}
+        asked = [*command, *flags, *options, unit]
+        return process.attempt(asked, f"read {unit}", cwd=folder, env=english)
+
+    def obstacle(place: re.Match[str] | None, cause: str, fix: str) -> Diagnostic:
         return Diagnostic.at(
-            _origin(half, said[1], int(said[2])) if said else None,
-            f"{what} would not build: {said[3] if said else done.stderr.strip()}",
-            "use only what GCC and OP-TEE's C library have, or choose with `#if`",
+            _origin(half, place[1], int(place[2])) if place else None,
+            f"{'the TA' if is_ta else 'the host library'} would not build: {cause}",
+            fix,
             rule="unsupported",
         )
+
+    def first_error(unit: str) -> Diagnostic | None:
+        done = ask(unit, *_CHECK, *_FIND_VARIABLE)
+        said = _ERROR.search(done.stderr) if done.returncode else _IGNORED.search(done.stderr)
+        if said or done.returncode:
+            fix = "use only what GCC and OP-TEE's C library have, or choose with `#if`"
+            return obstacle(said, said[3] if said else done.stderr.strip(), fix)
+        if is_ta and _VARIABLE.search(done.stderr) and not _stack_is_given():
+            measured = ask(unit, *_MEASURE).stderr
+            if function := _UNBOUNDED.search(measured):
+                return obstacle(
+                    _CAUSE.search(measured) or function,
+                    "a variable-length array or `alloca` leaves its stack with no bound",
+                    "give the array its largest size, or set SPLIT_STACK to the stack's bytes",
+                )
+        return None
 
     with ThreadPoolExecutor(process.jobs()) as pool:
         return [each for each in pool.map(first_error, build.service) if each]

@@ -18,7 +18,7 @@ SPLIT_ENTRY void issue(SPLIT_NEW card *c,
 
 SPLIT_ENTRY int guess(SPLIT_HANDLE card *c, SPLIT_CHOSEN("any") uint8_t code)
 {
-	uint8_t wrong = (uint8_t)(((c->code ^ code) + 255) >> 8);
+	uint8_t wrong = c->code != code;
 
 	if (!tries)
 		return 2;

@@ -10,6 +10,8 @@ from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
 
 from tests.support.raw_teec import LOGIN_PUBLIC, MEMREF_OUTPUT, VALUE_INPUT, Client
 
+pytestmark = pytest.mark.two_cpus
+
 SEED = bytes(range(64))
 KEY = MLKEM768PrivateKey.from_seed_bytes(SEED)
 STATISTICS_PTA = "d96a5b40-e2c7-b1af-8794-1002a5d5c61b"

@@ -7,11 +7,19 @@ Buffers are public or secret for life, so that the analysis accepts most entries
 """
 
 import random
+import re
 from dataclasses import dataclass, field
 
-_OPENING = """#include "common.h"
-DEFINE_KEY_NEW
-SPLIT_ENTRY void rekey(SPLIT_HANDLE key *k) { stir(k->secret, 16); stir(k->label, 16); }
+# Entries of one kind share its cache, and each check of one of them pays for all of that cache.
+_OF_ONE_KIND = 10
+
+_OPENING = """#include <stddef.h>
+#include <stdint.h>
+/* Inlined at every call, these would take most of the compiler's time. */
+__attribute__((noinline)) static void stir(uint8_t *state, size_t size);
+__attribute__((noinline)) static void expand(uint8_t out[32], const uint8_t seed[16]);
+__attribute__((noinline)) static void combine(uint8_t *out, const uint8_t *table, const uint8_t *in);
+#include "common.h"
 SPLIT_HOST static void pinned(uint8_t *out, const uint8_t *seed) { expand(out, seed); }
 
 #define SIZE_OF(x) sizeof(x)
@@ -39,6 +47,11 @@ static void derive_bool(uint8_t *out, const key *k, _Bool domain) { derive(out, 
 static void derive_byte(uint8_t *out, const key *k, uint8_t domain) { derive(out, k, domain); }
 static void derive_signed(uint8_t *out, const key *k, int8_t domain) { derive(out, k, domain); }
 """
+_KIND = """typedef key {kind};
+SPLIT_ENTRY void new_{kind}(SPLIT_NEW {kind} *k, ANY const uint8_t label[16])
+{{ entropy(k->secret, 16); memcpy(k->label, label, 16); }}
+SPLIT_ENTRY void re{kind}(SPLIT_HANDLE {kind} *k) {{ stir(k->secret, 16); stir(k->label, 16); }}
+"""
 _PARAMETERS = "uint8_t *shown, uint8_t *hidden, const key *k, const uint8_t *in"
 
 
@@ -60,19 +73,20 @@ class _Writer:
         self.functions = []
         self.count = 0
 
-    def entry(self, name: str) -> str:
+    def entry(self, name: str, kind: str) -> str:
         self.functions = []
+        handle = f"SPLIT_HANDLE const {kind} *"
         returns = self.rng.random() < 0.6
         body = self._body(_Scope(["shown"], ["hidden"], returns, 0))
         other = ""
         if self.rng.random() < 0.1:
-            other, domain = ", KEY j", self.rng.choice(["k == j", "3"])
+            other, domain = f", {handle}j", self.rng.choice(["k == j", "3"])
             body = body.replace(
                 "{\n", f"{{\n\tderive(hidden, k, {domain}); derive(hidden, j, 1);\n", 1
             )
         head = (
             f"SPLIT_ENTRY {'int' if returns else 'void'} {name}(SPLIT_OUT uint8_t shown[32], "
-            f"TAG uint8_t hidden[32], KEY k{other}, ANY const uint8_t in[32])"
+            f"TAG uint8_t hidden[32], {handle}k{other}, ANY const uint8_t in[32])"
         )
         return "".join([*self.functions, f"{head}\n{body}"])
 
@@ -226,12 +240,14 @@ class _Writer:
                     f"uint8_t {name}[32]; expand({name}, {source});\n"
                     f'\tSPLIT_DECLASSIFY({name}, 32, "a hash");'
                 )
+        # A plain copy of the key may not be released.
+        mix = f" stir({target}, 32);" if source == "k->secret" else ""
         forms = [
             f"expand({target}, {source});",
             f"stir({half}, 16);",
             f"stir({target}, 32);",
-            f"memmove({half}, {source}, 16);",
-            f"for (i = 0; i < 16; i++) {{ {target}[2 * i] += {source}[i]; }}",
+            f"memmove({half}, {source}, 16);{mix}",
+            f"for (i = 0; i < 16; i++) {{ {target}[2 * i] += {source}[i]; }}{mix}",
             f"{target}[{self._source(scope, False)}[3] & 31] = 5;",
         ]
         if self.pins and not is_secret and not nested:
@@ -260,9 +276,13 @@ class _Writer:
 def entries(seed: str, count: int, pins: bool) -> dict[str, str]:
     """The text of each entry with its helpers, by its name."""
     writer = _Writer(seed, pins)
-    return {f"entry{number}": writer.entry(f"entry{number}") for number in range(count)}
+    return {
+        f"entry{number}": writer.entry(f"entry{number}", f"key{number // _OF_ONE_KIND}")
+        for number in range(count)
+    }
 
 
 def source(texts: dict[str, str]) -> str:
     fold = "static uint8_t fold(const uint8_t *p) { uint8_t t[32]; expand(t, p); return t[31]; }\n"
-    return "\n".join([_OPENING, fold, *texts.values()])
+    kinds = sorted(set(re.findall(r"\bkey\d+", "".join(texts.values()))))
+    return "\n".join([_OPENING, fold, *(_KIND.format(kind=k) for k in kinds), *texts.values()])

@@ -11,7 +11,13 @@ from tests.placement.expectations import PROGRAMS
 from tests.support.built import compiled
 
 IN_ONE_SERVICE = 50
-QUIET = 'flags ta "-w"; flags host "-w";'  # the conversions are meant
+SHARDS, IN_A_SHARD = 10, 250  # for each host, in the long form
+# The conversions are meant, and nothing reads the debug information.
+QUIET = 'flags ta "-w -g0"; flags host "-w";'
+
+
+def pytest_generate_tests(metafunc):
+    metafunc.parametrize("shard", range(SHARDS if metafunc.config.getoption("--stress") else 1))
 
 
 def check(seed, host, folder):
@@ -19,16 +25,16 @@ def check(seed, host, folder):
     shutil.copy(PROGRAMS / "common.h", folder)
     spec, source = folder / "dice.split", folder / "dice.c"
     spec.write_text(f'service dice; host {host}; sources "dice.c"; {QUIET}')
-    texts = random_programs.entries(seed, count=IN_ONE_SERVICE + 16, pins=host == "passive")
+    texts = random_programs.entries(seed, count=IN_ONE_SERVICE, pins=host == "passive")
     while True:
         source.write_text(random_programs.source(texts))
         service = pipeline.load(spec)
         # A program that leaks, or whose pin cannot be honoured, is rightly refused.
         refused = {finding.entry for finding in service.findings}
         assert refused <= texts.keys()
-        if not refused and len(texts) <= IN_ONE_SERVICE:
+        if not refused:
             break
-        texts = dict([each for each in texts.items() if each[0] not in refused][:IN_ONE_SERVICE])
+        texts = {name: text for name, text in texts.items() if name not in refused}
     built = compiled(service, folder)
     assert recheck.check(service, read_tree(built.generated), folder / "again").verdict == "clean"
     comparison = compare.check(service, built)
@@ -39,10 +45,11 @@ def check(seed, host, folder):
 
 @pytest.mark.stress
 @pytest.mark.parametrize("host", ["active", "passive"])
-def test_random_programs_behave_as_their_source(host, tmp_path_factory, stress):
+def test_random_programs_behave_as_their_source(host, shard, tmp_path_factory, stress, monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-g0")  # for the host library
     plans, seed = [], 0
-    while len(plans) < (2500 if stress else 50):
-        plans += check(f"{host} {seed}", host, tmp_path_factory.mktemp("dice"))
+    while len(plans) < (IN_A_SHARD if stress else IN_ONE_SERVICE):
+        plans += check(f"{host} {shard} {seed}", host, tmp_path_factory.mktemp("dice"))
         seed += 1
     cut = [plan for plan in plans if len(plan.parts) > 1]
     cached = [plan for plan in plans if plan.hoists]

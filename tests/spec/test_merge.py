@@ -107,7 +107,8 @@ def test_policy(describe):
     assert interface.callers == {"admin": Caller("user", 0)}
     assert (interface.persistent, interface.accepts_rollback) == (["counter"], "why")
     assert (interface.version, interface.host) == (7, "passive")
-    assert interface.flags == {"ta": ["-O3", "-g"]}
+    assert interface.flags["ta"] == [*interface.flags["host"], "-O3", "-g"]
+    assert "-fwrapv" in interface.flags["host"]
 
 
 def test_contracts_count_bytes_and_imported_ones_may_be_idle(describe, tmp_path):

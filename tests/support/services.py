@@ -16,12 +16,22 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def partitioner(*arguments, **options) -> subprocess.CompletedProcess:
-    """Run the command line. `options` go to `subprocess.run`."""
+    """Run the command line. `options` go to `subprocess.run`.
+
+    The engine's progress is left out of `stderr`, since it depends on the machine's load.
+    """
     options = {"capture_output": True, "text": True, "cwd": ROOT, "check": False, **options}
     if "input" not in options:
         options.setdefault("stdin", subprocess.DEVNULL)
     program = Path(sys.executable).with_name("partitioner")
-    return subprocess.run([program, *map(str, arguments)], **options)
+    done = subprocess.run([program, *map(str, arguments)], **options)
+    if isinstance(done.stderr, str):
+        done.stderr = without_progress(done.stderr)
+    return done
+
+
+def without_progress(text: str) -> str:
+    return re.sub(r"(?m)^analysing `.* million steps, \d+ s\n", "", text)
 
 
 class Services:

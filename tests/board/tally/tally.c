@@ -19,6 +19,9 @@ SPLIT_ENTRY void start(SPLIT_NEW sheet *s)
 	*s = (sheet){0};
 }
 
+#if ROOM < 16
+SPLIT_BOUNDS_OK("untrue, so that the fuzzer has an overrun to find")
+#endif
 SPLIT_ENTRY uint8_t mark(SPLIT_HANDLE sheet *s,
 			 SPLIT_CHOSEN("any row") uint8_t row)
 {
