@@ -3,7 +3,10 @@
 import os
 import re
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -11,9 +14,11 @@ import msgspec
 from msgspec.structs import replace
 
 from partitioner.analyzer import native
-from partitioner.base import process
+from partitioner.base import cache, process
 from partitioner.base.diagnostics import Diagnostic
+from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
+from partitioner.base.files import write_tree
 from partitioner.model import request, shapes
 from partitioner.model.analysis import Analysis
 from partitioner.model.interface import (
@@ -30,6 +35,7 @@ from partitioner.model.ranges import ByteRange
 
 # Each can be raised through the environment variable PARTITIONER_<NAME>.
 BUDGETS = {"steps": 1_000_000_000, "seconds": 300, "mebibytes": 4096}
+SECONDS_WORTH_KEEPING = 1.0
 
 
 def analyse(
@@ -41,33 +47,57 @@ def analyse(
     with_glue: bool = False,
 ) -> Analysis:
     """Label every byte and check the rules. On `optimised` bitcode only timing is checked."""
-    with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
-        bitcode, asked = Path(folder, "program.bc"), Path(folder, "request.json")
-        bitcode.write_bytes(optimised or program.bitcode)
-        wanted = _request(program, interface, bitcode, bool(optimised), memoise)
-        if with_glue:
-            # Only placement needs the facts of each statement, and they cost most of the time.
-            wanted.interruptible, wanted.statements = False, {}
-        asked.write_bytes(msgspec.json.encode(wanted))
-        # Its standard error is the user's, for progress on long runs.
-        done = process.attempt([native.tool("engine"), asked], "analyse", stderr="shown")
-    if done.returncode != 0:
-        raise UsageError(f"the analysis stopped with status {done.returncode} and gave no verdict")
-    analysis = msgspec.json.decode(done.stdout, type=Analysis)
+    wanted = _request(program, interface, bool(optimised), memoise)
+    if with_glue:
+        # Only placement needs the facts of each statement, and they cost most of the time.
+        wanted.interruptible, wanted.statements = False, {}
+    analysis = _answer(wanted, optimised or program.bitcode)
     analysis.findings = _one_for_each_cause(analysis.findings)
     _use_written_names(analysis.findings, program.written_names)
     return analysis
 
 
+def _answer(wanted: request.Request, bitcode: bytes) -> Analysis:
+    """A slow answer with no finding is kept, under a hash of the engine and all that it reads."""
+    tool, folder = native.tool("engine"), cache.root() / "analyses"
+    name = digest(tool, bitcode, msgspec.json.encode(wanted, order="deterministic"))
+    with suppress(OSError, msgspec.DecodeError):
+        kept = folder / f"answer-{name}"
+        analysis = msgspec.json.decode((kept / "answer.json").read_bytes(), type=Analysis)
+        os.utime(kept)
+        return analysis
+
+    started = time.monotonic()
+    answer = _run(tool, wanted, bitcode)
+    analysis = msgspec.json.decode(answer, type=Analysis)
+    if not analysis.findings and time.monotonic() - started >= SECONDS_WORTH_KEEPING:
+        # The analysis needs no cache, so one that cannot be written is no error.
+        with suppress(OSError, UsageError):
+            cache.latest(folder, "answer", name, partial(write_tree, files={"answer.json": answer}))
+    return analysis
+
+
+def _run(tool: Path, wanted: request.Request, bitcode: bytes) -> str:
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
+        program, asked = Path(folder, "program.bc"), Path(folder, "request.json")
+        program.write_bytes(bitcode)
+        asked.write_bytes(msgspec.json.encode(replace(wanted, bitcode=str(program))))
+        # Its standard error is the user's, for progress on long runs.
+        done = process.attempt([tool, asked], "analyse", stderr="shown")
+    if done.returncode != 0:
+        raise UsageError(f"the analysis stopped with status {done.returncode} and gave no verdict")
+    return done.stdout
+
+
 def _request(
-    program: Program, interface: Interface, bitcode: Path, optimised: bool, memoise: bool
+    program: Program, interface: Interface, optimised: bool, memoise: bool
 ) -> request.Request:
     def waivers(names: Iterable[str]) -> list[request.Waiver]:
         functions = (program.function_by_id[name] for name in names)
         return [request.Waiver(function.name, function.location) for function in functions]
 
     return request.Request(
-        bitcode=str(bitcode),
+        bitcode="",
         optimised=optimised,
         passive=interface.host == "passive",
         memoise=memoise,

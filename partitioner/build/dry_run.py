@@ -30,8 +30,8 @@ _IGNORED = re.compile(
 )
 _CHECK = ("-fsyntax-only", "-Werror=implicit-function-declaration")
 # The parser finds every array of variable length, and only the optimiser knows which are left.
-_FIND_VARIABLE = ("-Wvla", "-Walloca", "-Wno-error=vla", "-Wno-error=alloca")
-_VARIABLE = re.compile(r"\[-W(?:vla|alloca)\]$", re.MULTILINE)
+_FIND_VARIABLE = ("-Wvla", "-Wno-error=vla")
+_ALLOCA = re.compile(r"\balloca\b|__builtin_alloca")
 _MEASURE = (
     "-S", "-o", os.devnull, "-Wno-error", "-Wstack-usage=2GB",
     "-Wvla-larger-than=1", "-Walloca-larger-than=1",
@@ -85,6 +85,7 @@ def _stack_is_given() -> bool:
 
 def _read(folder: Path, build: wire.Build, half: Half, command: list[str]) -> list[Diagnostic]:
     is_ta = folder.name == "ta"
+    has_alloca = any(map(_ALLOCA.search, half.files.values()))
     # Some obstacles show only as warnings.
     flags = ["-Wno-error" if flag == "-w" else flag for flag in build.flags]
     flags += ["-fdiagnostics-color=never", *(f"-I{each}" for each in build.include_dirs)]
@@ -108,7 +109,7 @@ def _read(folder: Path, build: wire.Build, half: Half, command: list[str]) -> li
         if said or done.returncode:
             fix = "use only what GCC and OP-TEE's C library have, or choose with `#if`"
             return obstacle(said, said[3] if said else done.stderr.strip(), fix)
-        if is_ta and _VARIABLE.search(done.stderr) and not _stack_is_given():
+        if is_ta and (has_alloca or "[-Wvla]" in done.stderr) and not _stack_is_given():
             measured = ask(unit, *_MEASURE).stderr
             if function := _UNBOUNDED.search(measured):
                 return obstacle(

@@ -11,14 +11,14 @@ import re
 from dataclasses import dataclass, field
 
 # Entries of one kind share its cache, and each check of one of them pays for all of that cache.
-_OF_ONE_KIND = 10
+_OF_ONE_KIND = 11
 
 _OPENING = """#include <stddef.h>
 #include <stdint.h>
 /* Inlined at every call, these would take most of the compiler's time. */
 __attribute__((noinline)) static void stir(uint8_t *state, size_t size);
 __attribute__((noinline)) static void expand(uint8_t out[32], const uint8_t seed[16]);
-__attribute__((noinline)) static void combine(uint8_t *out, const uint8_t *table, const uint8_t *in);
+__attribute__((noinline)) static void combine(uint8_t *, const uint8_t *, const uint8_t *);
 #include "common.h"
 SPLIT_HOST static void pinned(uint8_t *out, const uint8_t *seed) { expand(out, seed); }
 

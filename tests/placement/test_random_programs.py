@@ -11,6 +11,7 @@ from tests.placement.expectations import PROGRAMS
 from tests.support.built import compiled
 
 IN_ONE_SERVICE = 50
+SPARE = 4  # a few may be refused, and one more service would cost more than these
 SHARDS, IN_A_SHARD = 10, 250  # for each host, in the long form
 # The conversions are meant, and nothing reads the debug information.
 QUIET = 'flags ta "-w -g0"; flags host "-w";'
@@ -25,7 +26,7 @@ def check(seed, host, folder):
     shutil.copy(PROGRAMS / "common.h", folder)
     spec, source = folder / "dice.split", folder / "dice.c"
     spec.write_text(f'service dice; host {host}; sources "dice.c"; {QUIET}')
-    texts = random_programs.entries(seed, count=IN_ONE_SERVICE, pins=host == "passive")
+    texts = random_programs.entries(seed, count=IN_ONE_SERVICE + SPARE, pins=host == "passive")
     while True:
         source.write_text(random_programs.source(texts))
         service = pipeline.load(spec)
