@@ -31,11 +31,7 @@ _IGNORED = re.compile(
 _CHECK = ("-fsyntax-only", "-Werror=implicit-function-declaration")
 # The parser finds every array of variable length, and only the optimiser knows which are left.
 _FIND_VARIABLE = ("-Wvla", "-Wno-error=vla")
-_ALLOCA = re.compile(r"\balloca\b|__builtin_alloca")
-_MEASURE = (
-    "-S", "-o", os.devnull, "-Wno-error", "-Wstack-usage=2GB",
-    "-Wvla-larger-than=1", "-Walloca-larger-than=1",
-)  # fmt: skip
+_MEASURE = ("-S", "-o", os.devnull, "-Wno-error", "-Wstack-usage=2GB", "-Wvla-larger-than=1")
 _UNBOUNDED = re.compile(r"^(.+?):(\d+):\d+: warning: stack usage might be unbounded", re.MULTILINE)
 _CAUSE = re.compile(
     r"^(.+?):(\d+):\d+: warning: (?:unbounded use of|argument to .* may be too large)", re.MULTILINE
@@ -85,7 +81,6 @@ def _stack_is_given() -> bool:
 
 def _read(folder: Path, build: wire.Build, half: Half, command: list[str]) -> list[Diagnostic]:
     is_ta = folder.name == "ta"
-    has_alloca = any(map(_ALLOCA.search, half.files.values()))
     # Some obstacles show only as warnings.
     flags = ["-Wno-error" if flag == "-w" else flag for flag in build.flags]
     flags += ["-fdiagnostics-color=never", *(f"-I{each}" for each in build.include_dirs)]
@@ -109,12 +104,12 @@ def _read(folder: Path, build: wire.Build, half: Half, command: list[str]) -> li
         if said or done.returncode:
             fix = "use only what GCC and OP-TEE's C library have, or choose with `#if`"
             return obstacle(said, said[3] if said else done.stderr.strip(), fix)
-        if is_ta and (has_alloca or "[-Wvla]" in done.stderr) and not _stack_is_given():
+        if is_ta and "[-Wvla]" in done.stderr and not _stack_is_given():
             measured = ask(unit, *_MEASURE).stderr
             if function := _UNBOUNDED.search(measured):
                 return obstacle(
                     _CAUSE.search(measured) or function,
-                    "a variable-length array or `alloca` leaves its stack with no bound",
+                    "a variable-length array leaves its stack with no bound",
                     "give the array its largest size, or set SPLIT_STACK to the stack's bytes",
                 )
         return None

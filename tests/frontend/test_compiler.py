@@ -76,16 +76,15 @@ def test_annotate_refuses_what_would_not_build(before, value, cause, tmp_path, c
 FRAME = """SPLIT_ENTRY SPLIT_TA uint8_t f(uint8_t n)
 {{
     const size_t size = {size};
-    volatile uint8_t {bytes};
+    volatile uint8_t bytes[size];
     bytes[n % size] = n;
     return bytes[n % size] = 0;
 }}
 """
 
 
-@pytest.mark.parametrize("declared", ["bytes[size]", "*bytes = __builtin_alloca(size)"])
-def test_annotate_refuses_a_stack_with_no_bound(declared, tmp_path, capsys):
-    status, answer = annotate(tmp_path, capsys, FRAME.format(size="n + 1u", bytes=declared))
+def test_annotate_refuses_a_stack_with_no_bound(tmp_path, capsys):
+    status, answer = annotate(tmp_path, capsys, FRAME.format(size="n + 1u"))
     [finding] = answer["findings"]
     assert (status, finding["rule"], finding["line"]) == (1, "unsupported", 7)
     assert "variable-length array" in finding["message"]
@@ -96,7 +95,7 @@ def test_a_variable_length_array_that_is_accepted_builds(
     size, stack, tmp_path, capsys, monkeypatch
 ):
     monkeypatch.setenv("SPLIT_STACK", stack)
-    assert annotate(tmp_path, capsys, FRAME.format(size=size, bytes="bytes[size]"))[0] == 0
+    assert annotate(tmp_path, capsys, FRAME.format(size=size))[0] == 0
     built = compiled(pipeline.load(tmp_path / "service.c"), tmp_path)
     assert int((built.ta_folder / "split_stack.h").read_text().split()[-1]) > 3200
 

@@ -34,5 +34,5 @@ SPLIT_ENTRY void agree(SPLIT_NEW secret *s,
 		       SPLIT_CHOSEN("any") const uint64_t in[136])
 {
 	s->words[0] = k->words[0] + in[0];
-	out[135] = k->words[1] * (p->words[0] + in[1]) + k->words[2];
+	out[135] = (k->words[1] + p->words[0] + in[1]) * k->words[2];
 }
