@@ -95,10 +95,10 @@ def secrets_from_messages(calls, ek):
     return {hashlib.sha3_512(message + ek_hash).digest()[:32] for message in windows(calls)}
 
 
-def test_published_split_is_refused_with_a_trace_for_each_broken_invariant():
-    done = partitioner("--annotate", "spec/mlkem512-published.split", "--format", "json")
-    findings = json.loads(done.stdout)["findings"]
-    assert done.returncode == 1
+def test_published_split_is_refused_with_a_trace_for_each_broken_invariant(services):
+    report = json.loads((services.generate(*PUBLISHED) / "report.json").read_text())
+    findings = report["findings"]
+    assert report["verdict"]["result"] == "failed"
     assert {each["rule"] for each in findings} == {"forged-input", "secret-leak"}
     assert all(each["trace"] for each in findings)
     assert len({str(each["trace"]) for each in findings}) == len(findings)
