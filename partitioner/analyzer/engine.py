@@ -7,20 +7,19 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import product
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from partitioner.analyzer import native
+from partitioner.analyzer import native, stored
 from partitioner.base import cache, process
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.files import write_tree
 from partitioner.model import request, shapes
-from partitioner.model.analysis import Analysis
+from partitioner.model.analysis import Analysis, StoredRange
 from partitioner.model.interface import (
     Access,
     Entry,
@@ -45,12 +44,18 @@ def analyse(
     optimised: bytes | None = None,
     memoise: bool = True,
     with_glue: bool = False,
+    checked: list[StoredRange] | None = None,
 ) -> Analysis:
-    """Label every byte and check the rules. On `optimised` bitcode only timing is checked."""
+    """Label every byte and check the rules. On `optimised` bitcode only timing is checked.
+
+    It may ask for stored fields to be checked when they are loaded, unless those are `checked`.
+    """
     wanted = _request(program, interface, bool(optimised), memoise)
     if with_glue:
         # Only placement needs the facts of each statement, and they cost most of the time.
         wanted.interruptible, wanted.statements = False, {}
+    if checked is not None:
+        wanted.stored_fields = stored.limited(wanted.stored_fields, checked)
     analysis = _answer(wanted, optimised or program.bitcode)
     analysis.findings = _one_for_each_cause(analysis.findings)
     _use_written_names(analysis.findings, program.written_names)
@@ -108,6 +113,7 @@ def _request(
             *(_migration(each, [], interface) for each in interface.evolution.migrations),
         ],
         kinds=[_kind(kind) for kind in interface.kinds],
+        stored_fields=stored.fields(program, interface),
         random=interface.random,
         persistent=interface.persistent,
         contracts={external.name: _contract(external, program) for external in interface.externals},
@@ -210,11 +216,7 @@ def _contract(external: External, program: Program) -> request.Contract:
 
 
 def _places(spots: Iterable[shapes.Spot]) -> list[ByteRange]:
-    return [
-        (spot.offset + sum(steps), spot.offset + sum(steps) + spot.size)
-        for spot in spots
-        for steps in product(*(range(0, count * stride, stride) for count, stride in spot.repeats))
-    ]
+    return [(at, at + spot.size) for spot in spots for at in shapes.offsets(spot)]
 
 
 def _entry(entry: Entry, interface: Interface) -> request.Entry:
