@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from partitioner import placement, rewrite
-from partitioner.analyzer import engine, frontend
+from partitioner.analyzer import engine, frontend, saves
 from partitioner.base import cache, diagnostics, output
 from partitioner.base.diagnostics import Diagnostic, warning
 from partitioner.base.errors import UsageError
@@ -61,6 +63,11 @@ def declare(
 def analyse(declared: Declared, *, whole: bool = False) -> Service:
     program, interface = declared.program, declared.interface
     analysis = engine.analyse(program, interface)
+    # Which entries write persistent globals is known only now, and each may end where it saves.
+    if added := saves.needed(program, interface, analysis):
+        interface = replace(interface, declassifications=interface.declassifications + added)
+        analysis = engine.analyse(program, interface)
+    analysis.findings += saves.refusals(program, interface, analysis)
     try:
         plan = placement.decide(program, interface, analysis, whole=whole)
         halves = rewrite.halves(program, interface, plan)
@@ -108,10 +115,13 @@ def emit(service: Service, *, allow_unsound: bool = False) -> dict[str, str]:
 
 
 def write(service: Service, files: Mapping[str, str], folder: Path | None = None) -> Path:
+    from partitioner.glue import format1
+
     folder = folder or DEFAULT_OUTPUT / service.interface.name
     inputs = {i.file for unit in service.program.units for i in unit.inclusions}
     inputs |= {release.path for release in service.interface.released}
     output.check_replaceable(folder, map(Path, sorted({*inputs, *service.interface.spec_files})))
+    format1.check_replaced(files["service.json"], folder)
     output.replace(folder, files)
     return folder
 

@@ -24,6 +24,7 @@ struct options {
 	bool der;
 	bool pinned;
 	bool no_peers;
+	bool delete_all;
 	bool by_group;
 	uint32_t group;
 };
@@ -48,6 +49,7 @@ void run_pin(void);
 void run_unpin(void);
 void run_lock(void);
 void run_status(void);
+void run_reset(void);
 void run_encrypt(void);
 void run_decrypt(void);
 

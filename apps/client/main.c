@@ -22,6 +22,7 @@ static const char usage[] =
 	"  unpin NAME      remove it, as root\n"
 	"  lock            end pinning and importing for good, as root\n"
 	"  status          say whether the service is locked\n"
+	"  reset           start afresh after the state was lost, as root\n"
 	"  encrypt [NAME]  encrypt to a pinned peer, or to --to-key\n"
 	"  decrypt NAME    decrypt with a key\n"
 	"\n"
@@ -30,6 +31,7 @@ static const char usage[] =
 	"  --der           write DER, not PEM; both are always read\n"
 	"  --pinned        have list and pubkey work on pinned peers\n"
 	"  --no-peers      have lock go on although nothing is pinned\n"
+	"  --delete-all    confirm that reset deletes every key and pin\n"
 	"  --to-key FILE   a public key to encrypt to\n"
 	"  --info TEXT     HPKE's context, which both sides must give\n"
 	"  --aead NAME     aes-256-gcm (the default) or aes-128-gcm\n"
@@ -45,6 +47,7 @@ static const struct option known[] = {
 	{"der", no_argument, NULL, 'd'},
 	{"pinned", no_argument, NULL, 'p'},
 	{"no-peers", no_argument, NULL, 'N'},
+	{"delete-all", no_argument, NULL, 'D'},
 	{"to-key", required_argument, NULL, 't'},
 	{"info", required_argument, NULL, 'n'},
 	{"aead", required_argument, NULL, 'a'},
@@ -65,6 +68,7 @@ static const struct command commands[] = {
 	{"unpin", run_unpin, 1, 1, "g", NULL},
 	{"lock", run_lock, 0, 0, "gN", NULL},
 	{"status", run_status, 0, 0, "g", NULL},
+	{"reset", run_reset, 0, 0, "D", NULL},
 	{"encrypt", run_encrypt, 0, 1, "giotnakK", NULL},
 	{"decrypt", run_decrypt, 1, 1, "gionakK", NULL},
 	{0},
@@ -107,6 +111,9 @@ static void set_option(int letter, const char *value)
 		break;
 	case 'N':
 		options.no_peers = true;
+		break;
+	case 'D':
+		options.delete_all = true;
 		break;
 	case 't':
 		options.to_key = value;

@@ -63,6 +63,9 @@ void check(API(error) error)
 		     options.by_group ? "group" : "user", options.name);
 	if (error == CONSTANT(ERROR_EXISTS))
 		fail(FAILED, "a key named `%s` already exists", options.name);
+	if (error == CONSTANT(ERROR_STATE_LOST))
+		fail(FAILED, "%s (see `" PROGRAM " reset`)",
+		     API(strerror)(error));
 	if (error)
 		fail(FAILED, "%s", API(strerror)(error));
 }
@@ -216,4 +219,20 @@ void run_status(void)
 	const char *state = is_locked() ? "locked\n" : "unlocked\n";
 
 	write_output(state, strlen(state));
+}
+
+void run_reset(void)
+{
+	API(error) error = API(open_session)(&opened);
+
+	close_session();
+	if (!error)
+		fail(FAILED, "the state is not lost, so nothing was reset");
+	if (error != CONSTANT(ERROR_STATE_LOST))
+		check(error);
+	if (!options.delete_all)
+		fail(FAILED,
+		     "a reset deletes every user's keys, the pins and the "
+		     "lock: restore a backup, or confirm with --delete-all");
+	check(API(reset_lost_state)());
 }

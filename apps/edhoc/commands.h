@@ -12,6 +12,7 @@ void run_pin(void);
 void run_unpin(void);
 void run_lock(void);
 void run_status(void);
+void run_reset(void);
 
 /* initiator.c */
 void run_connect(void);

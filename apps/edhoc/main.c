@@ -24,6 +24,8 @@ static const char usage[] =
 	"  lock                    end pinning and importing for good, as root\n"
 	"    --no-peers            although nothing is pinned\n"
 	"  status                  say whether the service is locked\n"
+	"  reset                   start afresh after the state was lost, as root\n"
+	"    --delete-all          confirm that every identity and pin is deleted\n"
 	"\n"
 	"  connect NAME URI        run a handshake with coap://HOST[:PORT] or\n"
 	"                          coap+tcp://HOST[:PORT], and write its OSCORE context\n"
@@ -55,6 +57,7 @@ static const struct option known[] = {
 	{"hex", no_argument, NULL, 'x'},
 	{"pinned", no_argument, NULL, 'n'},
 	{"no-peers", no_argument, NULL, 'N'},
+	{"delete-all", no_argument, NULL, 'D'},
 	{"kind", required_argument, NULL, 'k'},
 	{"kid", required_argument, NULL, 'd'},
 	{"subject", required_argument, NULL, 's'},
@@ -85,6 +88,7 @@ static const struct command commands[] = {
 	{"unpin", run_unpin, 1, 1, "k", "one kid"},
 	{"lock", run_lock, 0, 0, "N", "no argument"},
 	{"status", run_status, 0, 0, "", "no argument"},
+	{"reset", run_reset, 0, 0, "D", "no argument"},
 	{"connect", run_connect, 2, 2, "omSPcf4MTA", "a name and a URI"},
 	{"serve", run_serve, 1, 2, "f4lputMT", "one name or two"},
 	{0},

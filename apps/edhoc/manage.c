@@ -202,3 +202,20 @@ void run_status(void)
 {
 	print(is_locked() ? "locked\n" : "unlocked\n");
 }
+
+void run_reset(void)
+{
+	edhoc_session *opened = NULL;
+	edhoc_error error = edhoc_open_session(&opened);
+
+	edhoc_close_session(opened);
+	if (!error)
+		fail(FAILED, "the state is not lost, so nothing was reset");
+	if (error != EDHOC_ERROR_STATE_LOST)
+		check(error);
+	if (!options.delete_all)
+		fail(FAILED, "a reset deletes every user's identities, the "
+			     "pins and the lock: restore a backup, or confirm "
+			     "with --delete-all");
+	check(edhoc_reset_lost_state());
+}

@@ -110,6 +110,9 @@ void set_option(int letter, const char *value)
 	case 'N':
 		options.no_peers = true;
 		break;
+	case 'D':
+		options.delete_all = true;
+		break;
 	case 'x':
 		options.hex = true;
 		break;

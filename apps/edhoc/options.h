@@ -30,6 +30,7 @@ struct options {
 	unsigned ack_timeout;
 	bool hex;
 	bool no_peers;
+	bool delete_all;
 	bool pinned;
 	bool udp;
 	bool tcp;

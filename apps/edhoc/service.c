@@ -76,7 +76,7 @@ const char *explain(int status)
 	case SPLIT_STORE_UNAVAILABLE:
 		return "secure storage is damaged, full or unavailable";
 	case LIBRARY_ERROR + EDHOC_ERROR_DENIED:
-		return "only root may pin, unpin and lock";
+		return "only root may pin, unpin, lock and reset";
 	default:
 		return status > LIBRARY_ERROR
 			       ? edhoc_strerror(status - LIBRARY_ERROR)

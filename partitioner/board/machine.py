@@ -53,6 +53,7 @@ class Board:
     ) -> None:
         guest_files = {**{f"{TA_FOLDER}/{ta.name}": ta for ta in tas}, **(files or {})}
         options = ["-smp", str(cpus), *(_COUNTING if counting else [])]
+        self._disk = disk
         if disk:
             guest_files["/board/disk"] = b""
             options += _attach(disk)
@@ -182,6 +183,14 @@ class Board:
         stream = dump.read_bytes()
         dump.unlink()
         return ram.parse(stream)
+
+    def copy_disk(self, copy: Path) -> None:
+        """The disk as a power cut at this moment would leave it. The guest then goes on."""
+        if self._disk is None:
+            raise UsageError("this board has no disk")
+        self._ask("stop")
+        call(["cp", "--sparse=always", "--", self._disk, copy], "copy the board's disk")
+        self._ask("cont")
 
     def power_off(self) -> None:
         """Write what the guest holds for the disk, then stop."""

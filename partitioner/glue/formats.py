@@ -7,7 +7,7 @@ from partitioner.base.errors import InputError
 from partitioner.base.names import identifier
 from partitioner.base.source import Location
 from partitioner.base.wording import suggestion
-from partitioner.glue import text
+from partitioner.glue import format1, text
 from partitioner.glue.inputs import Inputs
 from partitioner.model import ranges, shapes, stored
 from partitioner.model.analysis import Span
@@ -99,18 +99,6 @@ def _kept(ctype: CType, name: str, offset: int, kept: Ranges) -> Iterator[stored
             yield _field(piece, "unsigned", 8, start, [(end - start, 1)])
 
 
-def _bytes_of(field: stored.Field) -> Ranges:
-    size = (field.shift + field.bits + 7) // 8
-    found: Ranges = ((field.offset, field.offset + size),) if field.count else ()
-    for count, stride in field.dimensions if found else []:
-        if found == ((field.offset, field.offset + stride),):
-            found = ((field.offset, field.offset + count * stride),)
-        else:
-            steps = range(0, count * stride, stride)
-            found = ranges.union((start + by, end + by) for by in steps for start, end in found)
-    return found
-
-
 def _schema(
     size: int, fields: list[stored.Field], secret: list[ByteRange], where: Location
 ) -> stored.Schema:
@@ -119,10 +107,9 @@ def _schema(
         if len(field.name.encode()) > stored.MAX_NAME:
             message = f"`{field.name[:40]}...` is too long a name to store"
             raise InputError(where, message, f"keep it within {stored.MAX_NAME} bytes")
-        own = _bytes_of(field)
+        own = field.bytes
         if part := ranges.common(own, hidden):
-            is_packed = field.shift or field.bits % 8
-            field.secrecy = "all" if part == own or is_packed else "some"
+            field.secrecy = "all" if part == own else "some"
     is_needed = any(field.secrecy == "some" for field in fields)
     return stored.Schema(size=size, fields=fields, secret=list(hidden) if is_needed else [])
 
@@ -173,10 +160,16 @@ def _format(schema: stored.Schema, evolution: Evolution, kind: str | None) -> st
     )
 
 
+def tag_of(kind: Kind) -> int:
+    return text.tag(f"kind {kind.formerly or kind.name}")
+
+
 def of_kind(inputs: Inputs, kind: Kind) -> stored.Format:
     fields = list(_kept(kind.type, "", 0, ranges.union(kind.stored)))
     secret = kind.secret + _secret(inputs.analysis.kinds.get(kind.name, []))
-    return _format(_schema(kind.size, fields, secret, kind.location), kind.evolution, kind.name)
+    form = _format(_schema(kind.size, fields, secret, kind.location), kind.evolution, kind.name)
+    format1.admit_objects(form, kind, tag_of(kind), format1.past(inputs.interface.released))
+    return form
 
 
 def of_globals(inputs: Inputs) -> stored.Format:
@@ -202,4 +195,6 @@ def of_globals(inputs: Inputs) -> stored.Format:
             schema.variables.append(stored.Variable(change.old, 0, 0, "exact"))
         elif new := now.get(change.new):
             schema.variables.append(stored.Variable(change.old, new.offset, new.size, new.type))
-    return _format(schema, interface.evolution, None)
+    form = _format(schema, interface.evolution, None)
+    format1.admit_globals(form, interface.evolution, format1.past(interface.released))
+    return form

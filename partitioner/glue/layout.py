@@ -76,7 +76,7 @@ def _kind(inputs: Inputs, kind: Kind, number: int, alignment: int) -> wire.Pool:
         stored=kind.stored,
         format=form,
         limit=kind.limit or limit,
-        tag=text.tag(f"kind {kind.formerly or kind.name}"),
+        tag=formats.tag_of(kind),
         destructor=f"split_destroy_{kind.name}" if kind.destructor else None,
         restore=f"split_restore_{kind.name}" if kind.restore and kind.stored else None,
         saves_globals=not hooks.isdisjoint(inputs.interface.persistent),

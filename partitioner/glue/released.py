@@ -5,16 +5,26 @@ The rules for data are those of runtime/ta/split_fields.c and split_format1.c.
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from partitioner.base.errors import InputError, UsageError
+from partitioner.base.errors import UsageError
+from partitioner.base.source import Location
 from partitioner.base.wording import shown
 from partitioner.model import ranges, stored, wire
 from partitioner.model.interface import Release
 from partitioner.model.ranges import ByteRange
 from partitioner.model.stored import Format
+
+_T = TypeVar("_T")
+
+_MOVED = "has changed, and format 1 is read by position"
+_EXPOSED = (
+    "is public, and no report.json of that release shows that its bytes were: "
+    'mark it secret, or say `was_public("why")`'
+)
 
 
 # Only what is compared, so that the service.json of any release can be read.
@@ -42,7 +52,7 @@ class _Global(Struct):
     size: int
 
 
-class _Service(Struct):
+class Service(Struct):
     format: int
     uuid: str
     version: int
@@ -54,28 +64,31 @@ class _Service(Struct):
     state: stored.Format | None = None
 
 
-def _read(release: Release) -> _Service:
-    path = Path(release.path)
+def decode(path: Path, shape: type[_T], name: str, named_at: Location | None = None) -> _T:
     try:
-        service = msgspec.json.decode(
-            path.read_bytes().removeprefix(b"\xef\xbb\xbf"), type=_Service
-        )
+        return msgspec.json.decode(path.read_bytes().removeprefix(b"\xef\xbb\xbf"), type=shape)
     except OSError as error:
-        raise InputError(release.location, f"cannot read {shown(path)}: {error.strerror}") from None
+        raise UsageError(f"cannot read {shown(path)}: {error.strerror}", "", named_at) from None
     except msgspec.DecodeError as error:
-        raise InputError(release.location, f"{shown(path)} is no service.json: {error}") from None
+        raise UsageError(f"{shown(path)} is no {name}: {error}", "", named_at) from None
+
+
+def read(path: Path, named_at: Location | None) -> Service:
+    service = decode(path, Service, "service.json", named_at)
     if service.format > wire.FORMAT:
-        raise InputError(release.location, f"a later partitioner made {shown(path)}")
+        raise UsageError(f"a later partitioner made {shown(path)}", "", named_at)
     return service
 
 
-def _secret_bytes(schema: stored.Schema, field: stored.Field) -> list[set[int]]:
+def _secret_bits(schema: stored.Schema, field: stored.Field) -> list[set[int]]:
     """Of each element."""
-    every = set(range(field.width))
+    every = set(range(field.bits))
     if field.secrecy != "some":
         return [every if field.secrecy == "all" else set()] * field.count
     secret = {byte for start, end in schema.secret for byte in range(start, end)}
-    return [{byte for byte in every if at + byte in secret} for at in field.offsets()]
+    return [
+        {bit for bit in every if at + (field.shift + bit) // 8 in secret} for at in field.offsets()
+    ]
 
 
 def _misfit(
@@ -95,9 +108,9 @@ def _misfit(
         return "cannot hold every value that it could"
     if was.secrecy == "none" or field.secrecy == "all":
         return None
-    for old, new in zip(_secret_bytes(before, was), _secret_bytes(after, field), strict=False):
-        extends = was.type == "signed" and was.width - 1 in old
-        if not old.union(range(was.width, field.width) if extends else ()) <= new:
+    for old, new in zip(_secret_bits(before, was), _secret_bits(after, field), strict=False):
+        extends = was.type == "signed" and was.bits - 1 in old
+        if not old.union(range(was.bits, field.bits) if extends else ()) <= new:
             return "was stored as a secret, and would be public"
     return None
 
@@ -145,15 +158,35 @@ def _globals_of_format_1(was: list[_Global], now: stored.Format) -> list[str]:
     own = {variable.name: variable for variable in now.schema.variables}
     for migration in now.migrations:
         taken = {variable.name: variable for variable in migration.old.variables}
-        if taken.keys() <= {each.name for each in was} and all(
-            _holds((own | taken).get(each.name), each.size) for each in was
+        if (
+            taken
+            and taken.keys() <= {each.name for each in was}
+            and all(_holds((own | taken).get(each.name), each.size) for each in was)
         ):
             return []
-    return [
-        f"`{each.name}` {'has another size' if each.name in own else 'is gone'}"
-        for each in was
-        if not _holds(own.get(each.name), each.size)
-    ]
+    lost = [each.name for each in was if not _holds(own.get(each.name), each.size)]
+    return [why for name in lost for why in _why_lost(name, now)]
+
+
+def _why_lost(variable: str, now: stored.Format) -> list[str]:
+    former = {now.schema.fields[index].name: old for old, index in now.aliases.items()}
+    exposed = dict.fromkeys(
+        f"`{name}` {_EXPOSED}"
+        for schema in now.schemas
+        for name in schema.exposed
+        if any(stored.is_within(each, variable) for each in (name, former.get(name, "")))
+    )
+    is_there = any(each.name == variable for each in now.schema.variables)
+    return list(exposed) or [f"`{variable}` {'has another size' if is_there else 'is gone'}"]
+
+
+def _objects_of_format_1(size: int, pool: wire.Pool, now: stored.Format) -> Iterator[str]:
+    fitting = [each.old for each in now.migrations if each.old.size == size]
+    fitting += [now.schema] if size == pool.stored_size else []
+    if not fitting:
+        yield f"`{pool.name}` stores {pool.stored_size} bytes, and format 1 holds {size}"
+    elif not any(schema.positions for schema in fitting):
+        yield from (f"in `{pool.name}`, `{name}` {_EXPOSED}" for name in fitting[0].exposed)
 
 
 def _places(schema: stored.Schema, aliases: dict[str, str]) -> list[tuple[str, int, int, int]]:
@@ -174,10 +207,7 @@ def _has_moved(named: stored.Format | None, now: stored.Format, variable: str = 
     return len(before) > 1 and before != after
 
 
-_MOVED = "has changed, and format 1 is read by position"
-
-
-def _data(was: _Service, now: wire.Layout, named: _Service | None) -> Iterator[str]:
+def _data(was: Service, now: wire.Layout, named: Service | None) -> Iterator[str]:
     """`named` is the first release that stored fields by name."""
     state = now.state or stored.Format(schema=stored.Schema(size=0, fields=[]))
     kinds = {kind.tag: kind for kind in now.kinds if kind.format}
@@ -201,17 +231,18 @@ def _data(was: _Service, now: wire.Layout, named: _Service | None) -> Iterator[s
             yield from (
                 f"in `{pool.name}`, {why}" for why in _stranded(kind.format.schema, pool.format)
             )
-        elif (size := ranges.size(tuple(kind.stored))) == pool.stored_size:
+        else:
+            size = ranges.size(tuple(kind.stored))
+            yield from _objects_of_format_1(size, pool, pool.format)
+            is_read = size == pool.stored_size and pool.format.schema.positions
             first = next(
                 (k.format for k in (named.kinds if named else []) if k.tag == kind.tag), None
             )
-            if _has_moved(first, pool.format):
+            if is_read and _has_moved(first, pool.format):
                 yield f"the kind `{pool.name}` {_MOVED}"
-        elif all(each.old.size != size for each in pool.format.migrations):
-            yield f"`{pool.name}` stores {pool.stored_size} bytes, and format 1 holds {size}"
 
 
-def _calls(was: _Service, now: wire.Layout) -> Iterator[str]:
+def _calls(was: Service, now: wire.Layout) -> Iterator[str]:
     operations = {operation.name: operation for operation in now.operations}
     for old in (old for old in was.operations if old.function):
         new = operations.get(old.name)
@@ -232,7 +263,7 @@ def _refuse(release: Release, what: str, notes: list[str], fix: str) -> None:
 
 
 def check(now: wire.Layout, releases: list[Release]) -> None:
-    services = [_read(release) for release in releases]
+    services = [read(Path(release.path), release.location) for release in releases]
     by_name = (service for service in services if service.format > 1)
     named = min(by_name, key=lambda service: service.version, default=None)
     for release, was in zip(releases, services, strict=True):

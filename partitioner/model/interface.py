@@ -70,11 +70,20 @@ class Migration(Struct, kw_only=True):
     secret: list[ByteRange]  # of `old`
 
 
+class WasPublic(Struct, frozen=True):
+    """A field whose bytes were no secret in format 1, which does not record that."""
+
+    name: str
+    why: str
+    location: Location
+
+
 class Evolution(Struct, kw_only=True):
     """How the stored data of earlier versions is read."""
 
     changes: list[Change] = []
     migrations: list[Migration] = []
+    was_public: list[WasPublic] = []
 
 
 class Release(Struct, frozen=True):
@@ -129,6 +138,7 @@ class External(Struct, kw_only=True):
     writes: list[Access] = []
     result: Literal["flow", "secret", "public", "forged"] = "flow"
     stateful: bool = False  # keeps or consults state of the TA: never cached, never in the host
+    silent: bool = False  # what it makes public tells nothing of a secret
     twin: str | None = None  # Function.id of C code that is analysed in its place
     bodies: dict[Side, list[str]] = {}  # C or assembly files that define it on each side
 
@@ -143,6 +153,7 @@ class Declassification(Struct, kw_only=True):
     bytes: ByteRange
     why: str
     export: bool = False
+    before: bool = False  # it names no bytes, and only saves the persistent globals first
 
 
 class SecretObject(Struct, frozen=True):

@@ -4,7 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from partitioner.model.ranges import ByteRange
+from partitioner.model import ranges
+from partitioner.model.ranges import ByteRange, Ranges
 
 FILE_HEADER = 16
 GENERATION = 8
@@ -37,8 +38,21 @@ class Field(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def encoded_size(self) -> int:
-        element = self.width + (self.secrecy == "some")
+        element = self.width * (2 if self.secrecy == "some" else 1)
         return FIELD_HEADER + len(self.name.encode()) + self.count * element
+
+    @property
+    def bytes(self) -> Ranges:
+        """Those that its elements lie in."""
+        size = (self.shift + self.bits + 7) // 8
+        found: Ranges = ((self.offset, self.offset + size),) if self.count else ()
+        for count, stride in self.dimensions if found else []:
+            if found == ((self.offset, self.offset + stride),):
+                found = ((self.offset, self.offset + count * stride),)
+            else:
+                steps = range(0, count * stride, stride)
+                found = ranges.union((start + by, end + by) for by in steps for start, end in found)
+        return found
 
     def offsets(self) -> list[int]:
         """Of its elements, in their order in a file."""
@@ -63,7 +77,12 @@ class Schema(Struct, kw_only=True, omit_defaults=True):
     size: int
     fields: list[Field]
     secret: list[ByteRange] = []
-    variables: list[Variable] = []
+    # The rest is for format 1.
+    positions: list[ByteRange] = []  # that an object's bytes fill in turn, if they may
+    variables: list[Variable] = []  # the globals that may be read
+    padding: list[ByteRange] = []  # of either, which is cleared
+    assumed: list[str] = []  # fields that are taken to have been public
+    exposed: list[str] = []  # public fields that keep it out, since they may get a secret
 
 
 class Migration(Struct, kw_only=True):

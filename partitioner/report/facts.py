@@ -100,7 +100,13 @@ class Facts:
             for operation in self.wire.operations
             if operation.kind
         ]
-        return {"place": self.wire.storage, "commands": commands}
+        formats = [(f"{kind.name}.", kind.format) for kind in self.wire.kinds]
+        assumed = [
+            owner + name
+            for owner, form in [*formats, ("", self.wire.state)]
+            for name in (form.schema.assumed if form else [])
+        ]
+        return {"place": self.wire.storage, "commands": commands, "assumed_public": assumed}
 
     def _spoken(self, function: str) -> str:
         return self.functions[function].name if function in self.functions else function
@@ -225,7 +231,7 @@ class Facts:
                     yield reason(
                         "export" if p.export else "release", subject, p.release, p.location
                     )
-        for said in interface.declassifications:
+        for said in (each for each in interface.declassifications if not each.before):
             callee = self.functions[said.callee]
             target = "return" if said.parameter is None else _parameter(callee, said.parameter)
             subject = (
@@ -248,6 +254,10 @@ class Facts:
             yield reason(
                 "bounds_ok", self._spoken(function), why, self.functions[function].location
             )
+        owners = [(f"{kind.name}.", kind.evolution) for kind in interface.kinds]
+        for owner, evolution in [*owners, ("", interface.evolution)]:
+            for field in evolution.was_public:
+                yield reason("was_public", owner + field.name, field.why, field.location)
         if interface.accepts_rollback:
             yield reason("rollback", "secure storage", interface.accepts_rollback, None)
 
@@ -267,6 +277,7 @@ class Facts:
             "writes": [access(write) for write in external.writes],
             "result": external.result,
             "stateful": external.stateful,
+            "silent": external.silent,
             "bodies": {
                 side: list(map(self.name, files)) for side, files in external.bodies.items()
             },

@@ -1,7 +1,7 @@
 """Writes a spec's declassifications into the TA's source, where the timing checks look for them.
 
 The call may stand anywhere in an expression, so it goes to a wrapper that makes the call and
-then declassifies.
+then declassifies. One of no bytes stands before the call, to save the persistent globals.
 """
 
 from collections import defaultdict
@@ -46,13 +46,13 @@ def _wrapper(name: str, callee: Function, marks: list[Declassification]) -> str:
     names = [each.name or f"argument{n}" for n, each in enumerate(callee.parameters)]
     declared = [each.declare(n) for each, n in zip(callee.parameters, names, strict=True)]
     if callee.variadic or not all(declared):
-        raise UsageError(
-            f"cannot declassify after `{callee.name}`: its parameters cannot be copied"
-        )
+        what = "save the persistent globals before" if marks[0].before else "declassify after"
+        raise UsageError(f"cannot {what} `{callee.name}`: its parameters cannot be copied")
     call = f"{callee.name}({', '.join(names)});"
     returns = callee.result.category != "void"
-    lines = [f"{callee.result.spelling} split_result = {call}", ""] if returns else [call]
-    for mark in marks:
+    lines = [f'SPLIT_DECLASSIFY("", 0, {_literal(mark.why)});' for mark in marks if mark.before]
+    lines += [f"{callee.result.spelling} split_result = {call}", ""] if returns else [call]
+    for mark in (mark for mark in marks if not mark.before):
         start, end = mark.bytes
         target = "&split_result" if mark.parameter is None else names[mark.parameter]
         address = f"(const char *){target} + {start}" if start else target

@@ -125,6 +125,9 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
     def bounds_ok(self, children: Children) -> Clause:
         return self._modified("bounds_ok", children)
 
+    def was_public(self, children: Children) -> Clause:
+        return self._modified("was_public", children)
+
     def ignore(self, children: Children) -> Clause:
         return self._modified("ignore", children)
 

@@ -60,6 +60,8 @@ def _apply(
             external.result = one_of(option.names[0], ("flow", "secret", "public", "forged"))
         case "stateful":
             external.stateful = True
+        case "silent":
+            external.silent = True
         case "twin":
             external.twin = _twin(option.names[0], function, names)
         case "body":

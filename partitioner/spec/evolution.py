@@ -3,20 +3,21 @@
 from collections.abc import Iterable
 
 from partitioner.base.errors import InputError
-from partitioner.model.interface import Change, Evolution, Kind, Migration, Release
+from partitioner.model.interface import Change, Evolution, Kind, Migration, Release, WasPublic
 from partitioner.spec import shapes, store
 from partitioner.spec.loader import Spec, existing
 from partitioner.spec.marks import Marks
 from partitioner.spec.names import Names
 from partitioner.spec.syntax import Clause, Name
 
-WORDS = ("rename", "drop", "migrate")
+WORDS = ("rename", "drop", "migrate", "was_public")
 
 
 def read(clauses: Iterable[Clause], kind: Kind | None, names: Names, marks: Marks) -> Evolution:
     """For a kind, or else for the persistent globals."""
     changes: dict[str, Change] = {}
     migrations: dict[str, Migration] = {}
+    public: list[WasPublic] = []
     for clause in clauses:
         match clause.keyword.text, clause.names:
             case "rename", [old, new]:
@@ -26,7 +27,12 @@ def read(clauses: Iterable[Clause], kind: Kind | None, names: Names, marks: Mark
             case "migrate", functions:
                 found = (_migration(name, kind, names, marks) for name in functions)
                 migrations |= {each.function: each for each in found}
-    return Evolution(changes=list(changes.values()), migrations=list(migrations.values()))
+            case "was_public", fields:
+                why = marks.reason(clause.modifiers[0].text, clause.modifiers[0].location)
+                public += [WasPublic(each.text, why, each.location) for each in fields]
+    return Evolution(
+        changes=list(changes.values()), migrations=list(migrations.values()), was_public=public
+    )
 
 
 def _migration(name: Name, kind: Kind | None, names: Names, marks: Marks) -> Migration:

@@ -150,6 +150,17 @@ def test_a_device_gets_no_published_key_unasked(tagged, project, tool, device):
     assert tool(*build, "--allow-test-key", env=device).returncode == 0
 
 
+def test_a_device_gets_unsound_code_only_if_asked_again(project, tool, device, key):
+    (project / "leaky.c").write_text(TAG.replace('SPLIT_RELEASE("a tag")', "SPLIT_OUT"))
+    assert tool("generate", "leaky.c", "-DSIZE=8", "--allow-unsound").returncode == 0
+    build = ["build", "generated/leaky", "--key", "our key.pem"]
+    done = tool(*build, env=device)
+    assert (done.returncode, "pass --allow-unsound again" in done.stderr) == (2, True), done.stderr
+    assert not list(project.glob("build/leaky/*.ta"))
+    assert tool(*build, "--allow-unsound", env=device).returncode == 0
+    assert list(project.glob("build/leaky/*.ta")) and report(project / "build/leaky")["unsound"]
+
+
 def test_a_device_stores_nothing_under_a_derived_uuid(tagged, project, tool, device, key):
     spec = 'service tag;\nsources "tag.c";\ndefine SIZE = 8;\nkind key { store; }\n'
     (project / "tag.split").write_text(spec)

@@ -170,6 +170,32 @@ def test_keys_pins_and_the_lock_outlive_a_reboot(install, tmp_path):
         assert board.run("client decrypt device", stdin=order).check() == b"order"
 
 
+def test_outputs_that_only_root_can_set_up(install, tmp_path):
+    with install(Board(disk=tmp_path / "disk")) as board:
+        board.put("/tmp/peer.pem", public_pem(PEER))
+        encrypt = "client encrypt --to-key peer.pem"
+        setup = """set -e; echo 1 > /proc/sys/fs/protected_symlinks; umount /data
+            echo old > mine; ln -s mine trap; ln -s absent bait; chown -h 1000 trap bait
+            mkdir open; chmod 777 open; echo old > open/theirs; chown 1000:1001 open/theirs
+            mknod twin b $(tr : ' ' < /sys/block/vda/dev)"""
+        board.run(setup).check()
+
+        # Linux forbids following another user's link in a folder such as /tmp.
+        for link in ("trap", "bait"):
+            refused(board.run(f"{encrypt} -o {link}"), 2, "Permission denied")
+        refused(board.run(f"{encrypt} -o open/theirs", user=1002), 2, "read-only")
+        assert board.run("cat mine open/theirs; test ! -e absent").check() == b"old\nold\n"
+        board.run(f"{encrypt} -o open/theirs", stdin=b"new").check()
+        assert board.run("stat -c %u:%g open/theirs").check() == b"1000:1001\n"
+        assert suite().decrypt(board.get("open/theirs"), PEER) == b"new"
+
+        for name in ("/dev/vda", "twin"):
+            refused(board.run(f"{encrypt} -i /dev/vda -o {name}", timeout=20), 2, "also an input")
+        board.run(f"{encrypt} -o twin && test -b twin", stdin=b"new").check()
+        size = len(board.get("open/theirs"))
+        assert suite().decrypt(board.run(f"head -c {size} /dev/vda").check(), PEER) == b"new"
+
+
 def test_pem_as_people_save_it_loads(board, install):
     install(board)
     clean = board.run("client keygen k").check()

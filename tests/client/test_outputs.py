@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from tests.support.simulated_disk import SimulatedDisk
+
 TEXT = b"x" * 100_000
 
 
@@ -82,3 +84,16 @@ def test_a_lock_with_nothing_pinned_needs_confirming(client):
     client("lock", "--no-peers")
     assert client("status") == b"locked\n"
     client("lock")
+
+
+def test_a_reset_needs_a_lost_state_and_confirming(paired, tmp_path):
+    paired("lock")
+    paired("reset", "--delete-all", expect=1, cause="not lost")
+    disk = SimulatedDisk(tmp_path / ".storage")
+    disk.lose_state()
+    paired("list", expect=1, cause="client reset")
+    before = disk.read()
+    paired("reset", expect=1, cause="--delete-all")
+    assert disk.read() == before
+    paired("reset", "--delete-all")
+    assert paired("status") + paired("list") + paired("list", "--pinned") == b"unlocked\n"

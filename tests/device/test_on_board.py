@@ -1,33 +1,32 @@
 """Damage, power cuts, killed clients and format 1, on real OP-TEE."""
 
+import io
 import itertools
 import random
 import re
 import shutil
+import subprocess
+import tarfile
+import tempfile
 import time
-import uuid
+from collections import Counter
+from pathlib import Path
 
 import pytest
 
 from partitioner.base import cache
+from partitioner.base.digest import digest
 from partitioner.board import Board, run_script
 from partitioner.build import for_board
 from partitioner.model import wire
 from tests.device.conftest import HERE, SAFE
+from tests.device.storage import HARMS, build_planter, emptying
 from tests.support.services import plant
+from tests.support.simulated_disk import own_file
 
 INSPECT = "open locked load=a load=b find=7 list left"
 WHOLE = "ok 1 97 98 7 a,b 3"
-# OP-TEE keeps its directory open until it meets an error, and would not see it replaced.
-FORGET = "until rm -f /data/tee/*; safe open | grep -q CORRUPT; do :; done"
-# Each is given the path of a file. The last two undo the latest change, if it is the directory.
-HARMS = {
-    "deleted": "rm {0}",
-    "cut": "truncate -s 8300 {0}",
-    "damaged": "for at in 20 90; do printf UU | dd of={0} bs=1 seek=$at conv=notrunc; done",
-    "even counter": "printf '\\0\\0\\0\\0' | dd of={0} bs=1 seek=64 conv=notrunc",
-    "odd counter": "printf '\\1\\0\\0\\0' | dd of={0} bs=1 seek=132 conv=notrunc",
-}
+EMPTY = emptying("safe open")
 
 
 @pytest.fixture(scope="module")
@@ -43,27 +42,10 @@ def setting(services, run_folder):
     }
 
 
-def in_c(data):
-    return '"' + "".join(f"\\x{byte:02x}" for byte in data) + f'", {len(data)}'
-
-
 @pytest.fixture(scope="module")
-def planter(services, format_1, tmp_path_factory):
-    """A TA with the service's UUID that writes the files of format 1."""
-    folder, generated = tmp_path_factory.mktemp("planter"), services.generate(SAFE)
-    ta, name = shutil.copytree(HERE / "planter", folder / "ta"), wire.load(generated).uuid
-    rows = (f"{{{in_c(name)}, {in_c(data)}}}," for name, data in format_1.items())
-    (ta / "files.inc").write_text("\n".join(rows))
-    (ta / "sub.mk").write_text("srcs-y += planter.c\n")
-    makefile = f"BINARY = {name}\nCFG_TA_VERSION = 1\ninclude $(TA_DEV_KIT_DIR)/mk/ta_dev_kit.mk\n"
-    (ta / "Makefile").write_text(makefile)
-    low, middle, high = uuid.UUID(name).fields[:3]
-    rest = ", ".join(map(str, uuid.UUID(name).bytes[8:]))
-    defines = {"UUID": f"{{{low}, {middle}, {high}, {{{rest}}}}}", "FLAGS": 0}
-    defines |= {"STACK_SIZE": 4096, "DATA_SIZE": 16384}
-    header = "".join(f"#define TA_{key} {value}\n" for key, value in defines.items())
-    (ta / "user_ta_header_defines.h").write_text(header)
-    return for_board.build_ta(ta, name, folder)
+def make_planter(services, tmp_path_factory):
+    name = wire.load(services.generate(SAFE)).uuid
+    return lambda files: build_planter(name, files, tmp_path_factory.mktemp("planter"))
 
 
 def say(board, verbs):
@@ -72,7 +54,10 @@ def say(board, verbs):
 
 
 @pytest.mark.stress
-def test_format_1_opens_whole_and_then_no_harm_unlocks_it(board, setting, planter, stress):
+def test_format_1_opens_whole_and_then_no_harm_unlocks_it(
+    board, setting, make_planter, format_1, stress
+):
+    planter = make_planter(format_1)
     board.put("/bin/safe", setting["files"]["/bin/safe"])
     board.put("/tmp/planter", planter)
     board.put("/tmp/real", setting["tas"][0])
@@ -81,10 +66,14 @@ def test_format_1_opens_whole_and_then_no_harm_unlocks_it(board, setting, plante
     assert say(board, "open") == "DENIED"
     own = set(board.run("cp /tmp/real " + place + "; ls /data/tee").check().decode().split())
     assert len(own) == 7
+    board.run("rm -rf /tmp/old; cp -a /data/tee /tmp/old").check()
     assert say(board, f"{INSPECT} next make fork") == f"{WHOLE} 2 ok 0"
 
     board.run("rm -rf /tmp/good; cp -a /data/tee /tmp/good").check()
     files = [f"/data/tee/{name}" for name in board.run("ls /data/tee").check().decode().split()]
+    # The migration passes a damaged key.
+    board.run(f"{EMPTY}; cp /tmp/old/* /data/tee; {HARMS['damaged'].format('/data/tee/2')}").check()
+    assert say(board, "open locked load=b list") == "ok 1 98 b"
     # The first two are OP-TEE's tables of TAs, without which it loads none.
     ours = [file for file in files if file[10:] not in ("0", "1", "dirf.db")]
     trials = [([file], harm) for file, harm in zip(ours, itertools.cycle(list(HARMS)[:3]))]
@@ -94,7 +83,7 @@ def test_format_1_opens_whole_and_then_no_harm_unlocks_it(board, setting, plante
         trials = list(itertools.product(sets, HARMS))
     for chosen, harm in trials:
         script = "; ".join(HARMS[harm].format(file) for file in chosen)
-        board.run(f"{FORGET}; rm -f /data/tee/*; cp /tmp/good/* /data/tee; {script}").check()
+        board.run(f"{EMPTY}; cp /tmp/good/* /data/tee; {script}").check()
         said = say(board, "open open locked load=a load=b find=7").split()
         usable = sum(word in ("97", "98", "7") for word in said[3:])
         assert said[2] == "1" or not usable, (chosen, harm, said)
@@ -102,28 +91,90 @@ def test_format_1_opens_whole_and_then_no_harm_unlocks_it(board, setting, plante
             assert (said[2], usable >= 2) == ("1", True), (chosen, harm, said)
 
 
+VERBS = ["open", "store=c", "delete=a", "next", "lock"]
+# Before each of them and after the last: the lock, the names, and the next serial number.
+STATES = ["0 a,b 2", "0 a,b 2", "0 a,b,c 2", "0 b,c 2", "0 b,c 3", "1 b,c 3"]
+AFTER_A_CUT = "open locked list next find=7 load=a load=b load=c"
+
+
+def storage_in(image, folder):
+    """The files that the guest would find there after replaying the journal."""
+    subprocess.run(["/sbin/e2fsck", "-p", "-E", "journal_only", image], capture_output=True)
+    folder.mkdir()
+    dump = ["/sbin/debugfs", "-R", "rdump /tee .", image]
+    subprocess.run(dump, cwd=folder, capture_output=True, check=True)
+    return {file.name: file.read_bytes() for file in (folder / "tee").iterdir()}
+
+
+def cuts_during(board, pause, folder):
+    """Runs VERBS, and gives the disk of each moment with the states that may follow from it."""
+    dice, numbers = random.Random(2), itertools.count()
+    client = board.start(["safe", *(word for verb in VERBS for word in ("step", verb)), "step"])
+    for index, verb in enumerate(VERBS):
+        client.write(b"\n")
+        client.read_line()
+        is_acknowledged = False
+        while not is_acknowledged:
+            time.sleep(dice.uniform(0, pause))
+            is_acknowledged = b"\n" in client.stdout
+            board.copy_disk(image := folder / f"{next(numbers)}.img")
+            yield verb, image, STATES[index + is_acknowledged : index + 2]
+        client.read_line()
+
+
+def check_after_a_cut(board, states):
+    opened, locked, names, serial, pin, *keys = say(board, AFTER_A_CUT).split()
+    assert (opened, pin) == ("ok", "7")
+    assert f"{locked} {names} {serial}" in states
+    assert keys == [str(ord(name)) if name in names else "NOT_FOUND" for name in "abc"]
+
+
+def put_storage(board, files):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for name, data in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    board.run(f"{EMPTY}; tar -xC /data/tee", stdin=packed.getvalue()).check()
+
+
 @pytest.mark.stress
-def test_power_cuts_in_migrations_stores_deletes_and_locks(setting, planter, stress, tmp_path):
-    dice, old, disk = random.Random(2), tmp_path / "old", tmp_path / "disk"
-    with Board(tas=[planter], files=setting["files"], disk=old) as board:
-        assert say(board, "open") == "DENIED"
-        board.power_off()
-    verbs = ["open", "store=c", "delete=a", "next", "lock"]
-    states = ["a,b 2", "a,b 2", "a,b,c 2", "b,c 2", "b,c 3", "b,c 3"]
-    for cut in range(200 if stress else 1):
-        shutil.copyfile(old, disk)
-        with Board(**setting, disk=disk) as board:
-            client = board.start(["safe", *verbs])
-            done = [client.read_line() for _ in range(cut % len(verbs))]
-            time.sleep(dice.uniform(0, 0.3 if done else 1.5))
-        acknowledged = len(done) + bytes(client.stdout).count(b"\n")
-        with Board(**setting, disk=disk) as board:
-            opened, locked, pin, names, serial = say(board, "open locked find=7 list next").split()
-            assert (opened, locked, pin) == ("ok", "1", "7")
-            assert f"{names} {serial}" in states[acknowledged : acknowledged + 2]
-            for name in "abc":
-                expected = str(ord(name)) if name in names else "NOT_FOUND"
-                assert say(board, f"open load={name}") == f"ok {expected}"
+def test_power_cuts_in_migrations_stores_deletes_and_locks(
+    setting, make_planter, format_1, stress, tmp_path
+):
+    """One run gives many cuts, since a cut leaves only the disk as it was at that moment."""
+    state = bytearray(format_1[own_file(b"globals")])
+    state[16] = 0  # `locked`
+    planter = make_planter(format_1 | {own_file(b"globals"): state})
+    wanted, cuts, booted = 200 if stress else 5, {}, {}
+    while len(cuts) < wanted:
+        folder = Path(tempfile.mkdtemp(dir=tmp_path))
+        with Board(tas=[planter], files=setting["files"], disk=folder / "disk") as board:
+            assert say(board, "open") == "DENIED"
+            board.install(setting["tas"][0])
+            for verb, image, states in cuts_during(board, 0.03 if stress else 0.5, folder):
+                if stress and len(states) == 2 and verb not in booted:
+                    booted[verb] = shutil.copy(image, folder / verb), states
+                files = storage_in(image, image.with_suffix(""))
+                image.unlink()
+                cuts[digest(*itertools.chain(*sorted(files.items())))] = verb, files, states
+
+    # Only disks that differ count, and each verb's last is one that was acknowledged.
+    chosen = random.Random(3).sample(list(cuts.values()), wanted)
+    chosen += {cut[0]: cut for cut in cuts.values() if stress and len(cut[2]) == 1}.values()
+    with Board(**setting) as board:
+        say(board, "open")
+        for _, files, states in chosen:
+            put_storage(board, files)
+            check_after_a_cut(board, states)
+        put_storage(board, next(iter(cuts.values()))[1])
+        with pytest.raises(AssertionError):
+            check_after_a_cut(board, STATES[-1:])
+    for image, states in booted.values():
+        with Board(**setting, disk=Path(image)) as board:
+            check_after_a_cut(board, states)
+    print(dict(Counter(verb for verb, _, _ in chosen)), f"of {len(cuts)}; {len(booted)} booted")
 
 
 def test_a_client_that_is_killed_harms_no_other(setting):
@@ -159,14 +210,39 @@ def test_missing_rpmb_and_a_downgrade_have_errors_of_their_own(services, setting
         assert say(board, "open") == "DOWNGRADE"
 
 
+def with_an_index_of(safe, disk, counts):
+    """The state and the index of so many keys for each user. Listing opens no other file."""
+    disk.write({})
+    safe(" ".join(f"user={user} open store=x" for user in range(len(counts))))
+    files = disk.read()
+    keys = [name for name in files if name[24:] == b"x"]
+    records = (
+        bytes([2, len(identifier)]) + identifier.ljust(64, b"\0")
+        for key, count in zip(keys, counts, strict=True)
+        for identifier in (key[:24] + b"%d" % number for number in range(count))
+    )
+    index = files[own_file(b"index")][:16] + b"".join(records)
+    return {name: files[name] for name in files if name not in keys} | {own_file(b"index"): index}
+
+
 @pytest.mark.stress
-def test_listing_grows_with_the_directory_and_no_faster(setting, stress):
-    few, many = (10, 100) if stress else (1, 10)
-    script = f"""safe open many={few} measure user=1 open many={many} measure \\
-        user=2 open many={many} user=1 open measure"""
-    said = run_script(script, **setting, counting=True, timeout=3600).check().decode()
-    assert not re.search("[A-Z]", said), said
-    small, large, crowded = map(int, re.findall(r"^\d+$", said, re.MULTILINE))
-    print(f"{few} keys: {small:,}; {many}: {large:,}; beside another's {many}: {crowded:,}")
-    assert large < min(12 * small, 10**9)
-    assert crowded < 2 * large
+def test_listing_grows_with_the_index_and_no_faster(setting, make_planter, safe, disk, stress):
+    cases = [(10,), (100,), (100, 100), *([(10, 100), (1000,), (1000, 1000)] if stress else [])]
+    files = {
+        f"planter{number}": make_planter(with_an_index_of(safe, disk, counts))
+        for number, counts in enumerate(cases)
+    }
+    place = f"/lib/optee_armtz/{setting['tas'][0].name}"
+    steps = (
+        f"cp {name} {place}; safe open; cp real {place}; safe open measure; {EMPTY}"
+        for name in files
+    )
+    more = {f"/tmp/{name}": file for name, file in (files | {"real": setting["tas"][0]}).items()}
+    booted = setting | {"files": setting["files"] | more}
+    said = run_script("\n".join(steps), **booted, counting=True, timeout=600).check().decode()
+    found = re.findall(r"^(\d+) names: (\d+)$", said, re.MULTILINE)
+    assert [int(names) for names, _ in found] == [counts[0] for counts in cases], said
+    costs = dict(zip(cases, (int(cost) for _, cost in found), strict=True))
+    print(costs)
+    assert costs[100,] < min(12 * costs[10,], 10**9)
+    assert costs[100, 100] < 2 * costs[100,]

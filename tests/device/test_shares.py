@@ -56,20 +56,3 @@ def test_work_that_may_fail_is_not_cached(tmp_path):
     for result, is_cached in (("void", True), ("int", False)):
         (tmp_path / "s.c").write_text(source % result)
         assert bool(pipeline.load(spec).halves.plan.caches) == is_cached
-
-
-def test_what_is_saved_in_the_middle_of_an_entry_is_labelled(tmp_path):
-    source = """#include <split.h>
-    static unsigned char kept;
-    SPLIT_ENTRY unsigned char peek(void) { return kept; }
-    SPLIT_ENTRY void use(SPLIT_SECRET SPLIT_CHOSEN("x") unsigned char value) {
-        int odd = value & 1;
-        kept = value;
-        SPLIT_DECLASSIFY(&odd, sizeof odd, "x");
-        kept = 0;
-    }"""
-    (tmp_path / "s.c").write_text(source)
-    spec = tmp_path / "s.split"
-    for words, rules in (("", []), ("storage rpmb; persistent kept;", ["secret-leak"])):
-        spec.write_text(f'service s; sources "s.c"; {words}')
-        assert [finding.rule for finding in pipeline.load(spec).findings] == rules

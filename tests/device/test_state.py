@@ -1,13 +1,15 @@
 """Lost files, power cuts and full disks, at every step, in the simulator."""
 
 import itertools
+import os
 import signal
+import subprocess
 import uuid
 
 import pytest
 
 from partitioner.model import wire
-from tests.device.conftest import SAFE
+from tests.device.conftest import HERE, SAFE
 from tests.support.simulated_disk import own_file
 
 POWER_CUT = 99
@@ -42,6 +44,11 @@ def each_cut(safe, verbs, prepare):
         if len(said) == len(verbs.split()):
             assert writes > 3
             return
+
+
+@pytest.fixture
+def as_in_3_18(disk):
+    disk.damage = 2
 
 
 def test_one_lost_file_costs_only_itself(safe, disk, files):
@@ -151,8 +158,14 @@ def test_no_guess_is_judged_before_it_is_counted(safe, files, writes):
     assert said == "ok ok ok STORAGE STORAGE ok HANDLE 2"
 
 
-def test_a_guess_that_was_judged_has_been_counted(safe, files):
-    safe("open make guess=9", [-signal.SIGABRT])
+@pytest.mark.parametrize("way", ["ask", "time"])
+def test_nor_by_an_external_or_by_timing(safe, files, way):
+    assert safe(f"open full=0 {way}=9 full=-1 left") == "ok ok STORAGE ok 2"
+
+
+@pytest.mark.parametrize("way", ["guess", "ask", "time"])
+def test_a_guess_that_was_judged_has_been_counted(safe, files, way):
+    safe(f"open make {way}=9", [-signal.SIGABRT])
     assert safe("open left make guess=1 left") == "ok 2 ok status2 1"
 
 
@@ -173,6 +186,46 @@ def test_room_can_be_made_after_a_save_has_failed(safe, files):
     assert safe("open full=0 next delete=a full=-1 list") == "ok ok STORAGE ok ok b"
 
 
-def test_a_damaged_key_can_be_deleted_or_stored_again(safe, disk, files):
+@pytest.mark.parametrize("damage", [1, 2])
+def test_a_damaged_key_can_be_deleted_or_stored_again(safe, disk, files, damage):
+    disk.damage = damage
     disk.write(files, damaged=[name for name in files if name[24:] in (b"a", b"b")])
     assert safe("open load=a store=a load=a delete=b list") == "ok CORRUPT ok 97 ok a"
+
+
+def test_what_the_old_ta_stored_after_a_fall_back_loads(services, disk, tmp_path):
+    """Without persistent globals there is no state that keeps the old TA from running."""
+    built = services.simulate(HERE / "services/notes.split")
+    client = built.link([HERE / "clients/notes.c"], tmp_path / "notes")
+
+    def notes(*names):
+        environment = os.environ | {"PARTITIONER_STORAGE": str(disk.path)}
+        return subprocess.check_output([client, *names], env=environment, text=True).split()
+
+    assert notes("a") == ["NOT_FOUND", "a"]
+    files = disk.read()
+    [name] = (name for name in files if name[24:] == b"a")
+    old = b"SPLT\1\0\0\0" + name[:4] + b"\1\0\0\0\7"
+    disk.write(files | {name[:24] + b"b": old})
+    assert notes("b", "a") == ["7", "97", "a", "b"]
+    assert {data[:6] for data in disk.read().values()} == {b"SPLT\2\0"}
+
+
+def test_3_18_mends_a_copy_or_the_index(safe, disk, files, as_in_3_18):
+    for name in [*COPIES, own_file(b"index")]:
+        disk.write(files, damaged=[name])
+        assert safe(INSPECT) == WHOLE
+
+
+def test_3_18_resets_past_damaged_files(safe, disk, files, as_in_3_18):
+    disk.write(files, damaged=[*COPIES, *(name for name in files if name[24:] == b"a")])
+    said = safe("open reset open locked load=b list delete=a store=c load=c")
+    assert said == "STATE_LOST ok ok 0 STATE_LOST CORRUPT ok ok 99"
+
+
+def test_3_18_serves_format_1_past_a_damaged_key(safe, old_disk, format_1, as_in_3_18):
+    old_disk.write(format_1, damaged=[name for name in format_1 if name[24:] == b"a"])
+    assert safe("open locked load=a load=b list next") == "ok 1 CORRUPT 98 CORRUPT 2"
+    assert safe("open delete=a list") == "ok ok b"
+    assert safe("open locked find=7 list") == "ok 1 7 b"
+    assert {data[:6] for data in old_disk.read().values()} == {b"SPLT\2\0"}

@@ -1,33 +1,42 @@
 """What one version stored or was linked against, under the next."""
 
 import os
+import struct
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from partitioner import optee, pipeline
+from partitioner.base import cache
 from partitioner.base.errors import UsageError
-from partitioner.glue import released
+from partitioner.glue import released, text
 from partitioner.model import wire
 from partitioner.model.interface import Release
+from tests.support.simulated_disk import own_file
 
 HERE = Path(__file__).parent
 SPEC = HERE / "services/evolving.split"
-REFUSED = {"gone", "narrowed", "exposed", "shifted", "unset", "grown", "reordered"}
+REFUSED = {"gone", "narrowed", "exposed", "shifted", "unset", "grown", "reordered", "bared"}
 
 
-def test_stored_data_loads_as_it_was_meant_or_not_at_all(services, disk, tmp_path):
+@pytest.fixture
+def run(services, disk, run_folder):
     def run(version, *arguments):
-        client = tmp_path / version
-        if not client.exists():
+        def fill(folder):
             flags = [] if version == "first" else ["-DLAST=after"]
             built = services.simulate(SPEC, "--backend", version)
-            built.link([HERE / "clients/evolving.c"], client, flags=flags)
+            built.link([HERE / "clients/evolving.c"], folder / "client", flags=flags)
+
+        client = cache.once(run_folder / f"evolving-{version}", fill) / "client"
         environment = os.environ | {"PARTITIONER_STORAGE": str(disk.path)}
         said = subprocess.check_output([client, *arguments], env=environment, text=True)
         return dict(line.split() for line in said.splitlines())
 
+    return run
+
+
+def test_stored_data_loads_as_it_was_meant_or_not_at_all(run, disk):
     assert not any("ERROR" in said for said in run("first", "store").values())
     stored = disk.read()
     second = run("second")
@@ -39,6 +48,8 @@ def test_stored_data_loads_as_it_was_meant_or_not_at_all(services, disk, tmp_pat
         "renamed": "42",
         "mixed": "8",
         "extended": "1",
+        "straddled": "9",
+        "vouched": "1",
         "after": "6",
     }
     assert sum(data != stored[name] for name, data in disk.read().items()) == 1
@@ -47,6 +58,28 @@ def test_stored_data_loads_as_it_was_meant_or_not_at_all(services, disk, tmp_pat
     run("second", "write")
     assert run("first") == {"globals": "EVOLVING_ERROR_CORRUPT"}
     assert run("third")["globals"] == run("third")["globals"] == "-334"
+
+
+def in_format_1(name, data):
+    return b"SPLT" + struct.pack("<III", 1, text.tag(name), len(data)) + data
+
+
+def test_format_1_goes_nowhere_public_on_the_word_of_a_later_version(run, disk):
+    run("first", "store")
+    identifiers = {int.from_bytes(name[:4], "little"): name for name in disk.read()}
+    old = {"gone": b"\5", "before": b"\5", "migrated": bytes(4), "vouched": b"\1\x40\2\0"}
+    disk.write(
+        {
+            identifiers[text.tag(f"kind {kind}")]: in_format_1(f"kind {kind}", data)
+            for kind, data in old.items()
+        }
+    )
+    said = run("second")
+    assert (said["gone"], said["vouched"]) == ("5", "3")
+    assert said["after"] == said["migrated"] == "EVOLVING_ERROR_CORRUPT"
+    for name, globals_ in (("level", "480"), ("tally", "EVOLVING_ERROR_CORRUPT")):
+        disk.write({own_file(b"globals"): in_format_1(f"global {name}", b"\5")})
+        assert run("second")["globals"] == globals_
 
 
 def test_generate_foresees_what_the_ta_would_refuse(services):

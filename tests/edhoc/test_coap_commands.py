@@ -8,6 +8,7 @@ import cbor2
 import pytest
 
 from tests.edhoc.coap_rig import Rig, identity, refused
+from tests.support.simulated_disk import SimulatedDisk
 
 PEER = identity("server", "p256")
 HEX = PEER.credential.hex()
@@ -17,6 +18,17 @@ HEX = PEER.credential.hex()
 def rig(services, run_folder, tmp_path):
     with Rig(services, run_folder, tmp_path) as rig:
         yield rig
+
+
+def test_a_reset_needs_a_lost_state_and_confirming(rig):
+    device = rig.server
+    device.check("lock")
+    refused(device.run("reset", "--delete-all"), 1, "not lost")
+    SimulatedDisk(device.storage).lose_state()
+    refused(device.run("reset"), 1, "--delete-all")
+    refused(device.run("status"), 1, "state is lost")
+    device.check("reset", "--delete-all")
+    assert device.check("status") + device.check("list") == b"unlocked\n"
 
 
 def test_a_new_device_from_keygen_to_the_lock(rig, tmp_path):

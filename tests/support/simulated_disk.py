@@ -16,6 +16,7 @@ class SimulatedDisk:
     def __init__(self, path: Path):
         self.path = path
         self.owner = bytes(16)  # the TA's UUID, as it lies in memory
+        self.damage = 1  # an `enum damage` of the simulator's storage.c
 
     def read(self) -> dict[bytes, bytes]:
         content, at, files = self.path.read_bytes() if self.path.exists() else b"", 0, {}
@@ -27,7 +28,12 @@ class SimulatedDisk:
 
     def write(self, files: dict[bytes, bytes], damaged: Collection[bytes] = ()) -> None:
         records = (
-            _RECORD.pack(self.owner, name, len(name), name in damaged, len(data)) + data
+            _RECORD.pack(self.owner, name, len(name), self.damage * (name in damaged), len(data))
+            + data
             for name, data in files.items()
         )
         self.path.write_bytes(b"".join(records))
+
+    def lose_state(self) -> None:
+        copies = own_file(b"globals"), own_file(b"globals2")
+        self.write({name: data for name, data in self.read().items() if name not in copies})

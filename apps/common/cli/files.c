@@ -51,6 +51,9 @@ struct input open_input(const char *path)
 
 bool is_same_file(const struct stat *a, const struct stat *b)
 {
+	/* One disk may have several nodes. */
+	if (S_ISBLK(a->st_mode) && S_ISBLK(b->st_mode))
+		return a->st_rdev == b->st_rdev;
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 

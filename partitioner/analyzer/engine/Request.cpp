@@ -137,7 +137,7 @@ static bool fromJSON(const JsonValue &Json, ContractSpec &To, JsonPath Path) {
 static bool fromJSON(const JsonValue &Json, DeclassificationSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("caller", To.Caller, "callee", To.Callee, "why", To.Why, "parameter", To.Parameter,
-            "bytes", To.Bytes, "export", To.Exported);
+            "bytes", To.Bytes, "export", To.Exported, "before", To.Before);
 }
 
 static bool fromJSON(const JsonValue &Json, Request &To, JsonPath Path) {

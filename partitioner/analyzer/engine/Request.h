@@ -103,6 +103,7 @@ struct DeclassificationSpec {
   std::optional<uint64_t> Parameter;
   ByteRange Bytes;
   bool Exported = false;
+  bool Before = false; // it names no bytes, and only saves the persistent globals before the call
 };
 
 struct Request {

@@ -11,11 +11,18 @@
 
 #include "simulator.h"
 
+/* A test may set it in the file. */
+enum damage {
+	WHOLE,
+	DAMAGED,
+	DAMAGED_IN_3_18
+};
+
 struct record {
 	TEE_UUID owner;
 	uint8_t name[TEE_OBJECT_ID_MAX_LEN];
 	uint32_t name_size;
-	uint32_t damaged; /* a test may set it in the file */
+	uint32_t damaged; /* an enum damage */
 	size_t size;
 };
 
@@ -36,6 +43,7 @@ struct handle {
 
 struct __TEE_ObjectEnumHandle {
 	size_t position;
+	size_t directory; /* the opening of it that this reads */
 };
 
 #define MOST_OPEN 16
@@ -43,6 +51,7 @@ struct __TEE_ObjectEnumHandle {
 
 static struct object *objects;
 static size_t last_number;
+static size_t directory;
 static long writes_left = -1;
 static TEE_Result write_fault;
 /* The handles of the system calls are places in this table, from 1. */
@@ -187,6 +196,13 @@ static struct handle *allowed(TEE_ObjectHandle object, uint32_t access)
 	return handle;
 }
 
+/* OP-TEE 3.18 keeps the file, and frees the directory under any enumerator. */
+static TEE_Result fail_as_3_18(void)
+{
+	directory++;
+	return TEE_ERROR_SECURITY;
+}
+
 TEE_Result TEE_OpenPersistentObject(uint32_t storageID __unused,
 				    const void *objectID, size_t objectIDLen,
 				    uint32_t flags, TEE_ObjectHandle *object)
@@ -196,6 +212,8 @@ TEE_Result TEE_OpenPersistentObject(uint32_t storageID __unused,
 	*object = TEE_HANDLE_NULL;
 	if (!found)
 		return TEE_ERROR_ITEM_NOT_FOUND;
+	if (found->record.damaged == DAMAGED_IN_3_18)
+		return fail_as_3_18();
 	/* As OP-TEE does. */
 	if (found->record.damaged) {
 		drop(found);
@@ -313,6 +331,7 @@ TEE_StartPersistentObjectEnumerator(TEE_ObjectEnumHandle objectEnumerator,
 				    uint32_t storageID __unused)
 {
 	objectEnumerator->position = 0;
+	objectEnumerator->directory = directory;
 	return own_object_after(0) ? TEE_SUCCESS : TEE_ERROR_ITEM_NOT_FOUND;
 }
 
@@ -322,9 +341,13 @@ TEE_Result TEE_GetNextPersistentObject(TEE_ObjectEnumHandle objectEnumerator,
 {
 	struct object *next = own_object_after(objectEnumerator->position);
 
+	simulator_require(objectEnumerator->directory == directory,
+			  "no enumeration after a file has failed to open");
 	if (!next)
 		return TEE_ERROR_ITEM_NOT_FOUND;
 	objectEnumerator->position = next->number;
+	if (next->record.damaged == DAMAGED_IN_3_18)
+		return fail_as_3_18();
 	if (next->record.damaged)
 		return TEE_ERROR_CORRUPT_OBJECT;
 	if (objectInfo)

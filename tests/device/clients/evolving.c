@@ -51,6 +51,9 @@ int main(int argc, char **argv)
 	VISIT(reordered);
 	VISIT(extended);
 	VISIT(migrated);
+	VISIT(straddled);
+	VISIT(bared);
+	VISIT(vouched);
 	VISIT(LAST);
 	evolving_close_session(session);
 	return 0;

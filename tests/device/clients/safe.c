@@ -121,19 +121,28 @@ static safe_error store_many(int count)
 	return error;
 }
 
+static void count_name(const char *name, void *count)
+{
+	(void)name;
+	++*(size_t *)count;
+}
+
 /* The instructions of a listing, on a board that is counting. */
 static safe_error measure(void)
 {
 	uint64_t ticks[2] = {0};
+	size_t count = 0;
 	safe_error error = SAFE_OK;
 
 	for (size_t i = 0; i < 2; i++) {
 #ifdef __aarch64__
 		__asm__ volatile("isb; mrs %0, cntvct_el0" : "=r"(ticks[i]));
 #endif
-		error = i ? error : safe_key_list(session, append, NULL);
+		error = i ? error : safe_key_list(session, count_name, &count);
 	}
-	return show(error, 16 * (ticks[1] - ticks[0]));
+	snprintf(shown, sizeof(shown), "%zu names: %lu", count,
+		 16 * (ticks[1] - ticks[0]));
+	return error;
 }
 
 #define ON(name, ...)                                                          \
@@ -154,6 +163,7 @@ static safe_error act(const char *verb, const char *word)
 	ON("full", simulator_fail_storage(number, FULL), SAFE_OK);
 #endif
 	ON("wait", await(word));
+	ON("step", getchar() == EOF ? SAFE_ERROR_ARGUMENT : SAFE_OK);
 	ON("user", become(number));
 	ON("reset", safe_reset_lost_state());
 	ON("open", safe_close_session(session), safe_open_session(&session));
@@ -174,6 +184,8 @@ static safe_error act(const char *verb, const char *word)
 	ON("code", safe_set_code(session, number));
 	ON("make", safe_make(session, &key, 0));
 	ON("guess", safe_guess(session, key, number));
+	ON("ask", safe_tell(session, number, false));
+	ON("time", safe_tell(session, number, true));
 	ON("allocate", safe_allocate(session, &blob));
 	ON("take", take_all());
 	ON("fork", in_child());

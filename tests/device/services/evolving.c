@@ -28,6 +28,9 @@ typedef struct { enum { OFF, ON } a; } reordered;
 typedef struct { enum { RED, GREEN } a; } extended;
 typedef struct { uint32_t seconds; SPLIT_SECRET uint8_t key; } migrated;
 typedef struct { uint8_t a; } before;
+typedef struct { SPLIT_SECRET uint16_t a : 4, b : 12; } bared;
+typedef struct { uint16_t a; } vouched;
+ENTRIES(vouched, o->a = 1, o->a)
 ENTRIES(renamed, (o->old = 4, o->keep = 2), o->old * 10 + o->keep)
 ENTRIES(gone, o->b = 1, o->a)
 ENTRIES(migrated, (o->seconds = 5, o->key = 3), o->seconds + MIXED(o->key))
@@ -50,6 +53,13 @@ typedef struct { enum { ON, OFF } a; } reordered;
 typedef struct { enum { RED, GREEN, BLUE } a; } extended;
 typedef struct { SPLIT_SECRET uint8_t key, salt[4]; uint64_t millis; } migrated;
 typedef struct { uint8_t a; } after;
+typedef struct { SPLIT_SECRET uint16_t a : 4; uint16_t b : 12; } bared;
+typedef struct { uint16_t a; } vouched;
+ENTRIES(vouched, o->a = 1, o->a)
+
+struct padded { uint8_t low; uint16_t high; };
+void from_padded(vouched *o, const struct padded *old) { o->a = old->low + old->high + ((const uint8_t *)old)[1]; }
+
 ENTRIES(renamed, o->keep = 0, o->fresh * 10 + o->keep)
 ENTRIES(gone, o->a = 1, o->a)
 ENTRIES(migrated, o->key = 0, o->millis + MIXED(o->key) + 10000 * (o->salt[0] + 256 * (o->salt[1] + 256L * o->salt[2])))
@@ -78,6 +88,10 @@ SPLIT_ENTRY int64_t get(void) { return level * 100 - count - added; }
 
 ENTRIES(widened, (o->a = 200, o->b = -2, o->at[1].x = 9, o->at[0].y = 1, o->p = 5, o->q = -60),
 	(o->a == 200) + (o->b == -2) + (o->at[1].x == 9) + (o->at[0].y == 1) + (o->p == 5) + (o->q == -60))
+/* Only half of the first byte of `b` lies in a secret byte. */
+typedef struct { SPLIT_SECRET uint16_t a : 4; uint16_t b : 12; } straddled;
+ENTRIES(straddled, ((uint8_t *)o)[1] = 9, ((const uint8_t *)o)[1])
+ENTRIES(bared, ((uint8_t *)o)[1] = 9, MIXED(((const uint8_t *)o)[1]) + 1)
 ENTRIES(narrowed, o->a = 1, o->a)
 ENTRIES(exposed, o->a = 1, MIXED(o->a) + 1)
 ENTRIES(mixed, (o->a[3] = 8, entropy(o->a, 1 + (VERSION > 1))), o->a[3])

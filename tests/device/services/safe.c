@@ -70,6 +70,27 @@ SPLIT_ENTRY int guess(SPLIT_HANDLE key *k, SPLIT_CHOSEN("a guess") uint8_t value
 	return 2;
 }
 
+int judge(const uint8_t *code, uint8_t value);
+void show(void);
+
+SPLIT_TIMING_OK("the verdict") static void hesitate(uint8_t value)
+{
+	if (value == code)
+		show();
+}
+
+/* The same, told by an external or by timing. */
+SPLIT_ENTRY int tell(SPLIT_CHOSEN("a guess") uint8_t value, SPLIT_CHOSEN("any") bool by_timing)
+{
+	if (!tries)
+		return 1;
+	tries--;
+	if (!by_timing)
+		return judge(&code, value);
+	hesitate(value);
+	return 2;
+}
+
 SPLIT_ENTRY int allocate(SPLIT_NEW blob *b)
 {
 	b->bytes = malloc(1000);

@@ -109,9 +109,37 @@ bool Interpreter::invoke(Function &Fn, Invocation &Call) {
   const bool Pinned = Pin != Entry->Pins.end();
   if (Pinned && Pin->second == PinSide::Ta)
     Path.Actions.Effects |= Effect::Ta;
-  const bool Returned = Pinned && Pin->second == PinSide::Host && !InHost ? invokeInHost(Fn, Call)
-                                                                          : dispatch(Fn, Call);
+  const auto SavesHere = [&](const DeclassificationSpec &Spec) {
+    return Spec.Before && Spec.Callee == Fn.Name && Spec.Caller == Path.Frame->Fn.Name;
+  };
+  bool Returned = false;
+  if (Pinned && Pin->second == PinSide::Host && !InHost)
+    Returned = invokeInHost(Fn, Call);
+  else if (Path.Frame && !InHost && std::ranges::any_of(W.Req.Declassifications, SavesHere))
+    Returned = invokeAfterSaving(Fn, Call);
+  else
+    Returned = dispatch(Fn, Call);
   return Returned && (!Path.Frame || W.Lib.declassifyAfter(Fn, Call));
+}
+
+/// The function may tell the host something at any point, and nothing is saved within it.
+bool Interpreter::invokeAfterSaving(Function &Fn, Invocation &Call) {
+  Path.Actions.Effects |= Effect::Declassify;
+  W.Lib.allowEarlyEnd(Call.Site);
+  const Memory::Scope Scope = Mem.openScope();
+  const bool Returned = dispatch(Fn, Call);
+  const Footprint Touched = Mem.closeScope(Scope);
+  for (const BytePlace &Place : Touched.Writes) {
+    if (!Fn.Defined || !W.States.Globals.contains(Place.Obj))
+      continue;
+    const Variable &Var = *Mem[Place.Obj].Var;
+    if (Var.Kind == Variable::Storage::Global && std::ranges::count(W.Req.Persistent, Var.Name))
+      return Checker.refuse(Call.Site,
+                            "`" + Fn.Name + "` is `timing_ok` and writes `" + Var.Name +
+                                "`, so its timing may show a secret before that is saved",
+                            "write the global in the caller, which saves it before the call");
+  }
+  return Returned;
 }
 
 /// The host sees all that the function reads and, if it is active, decides all that it writes.

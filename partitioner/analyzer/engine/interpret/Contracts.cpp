@@ -182,7 +182,7 @@ bool Library::declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, 
 
 bool Library::declassifyAfter(const Function &Callee, Invocation &Call) {
   for (const DeclassificationSpec &Spec : Req.Declassifications) {
-    if (Spec.Callee != Callee.Name || Spec.Caller != Path.Frame->Fn.Name)
+    if (Spec.Before || Spec.Callee != Callee.Name || Spec.Caller != Path.Frame->Fn.Name)
       continue;
     Path.Actions.Effects |= Effect::Declassify;
     Checker.noteDeclassification(Call.Site, Spec.Why);

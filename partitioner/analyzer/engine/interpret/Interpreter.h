@@ -56,6 +56,7 @@ private:
   bool callAnyOf(const std::vector<Function *> &Callees, const Value &Ptr, Invocation &Call);
   bool invoke(Function &Fn, Invocation &Call);
   bool invokeInHost(Function &Fn, Invocation &Call);
+  bool invokeAfterSaving(Function &Fn, Invocation &Call);
   bool dispatch(Function &Fn, Invocation &Call);
   bool runOrReplay(Function &Fn, Invocation &Call);
   bool run(Function &Fn, Invocation &Call, int Facts = -1);
