@@ -218,5 +218,8 @@ def check_replaced(service_json: str, folder: Path) -> None:
     ]
     if notes:
         message = f"this would make secrets public that the service in {shown(folder)} stored"
-        fix = "keep them secret and in their old order; or, if no device has its data, delete it"
+        fix = (
+            'keep them secret and in their old order, or say `was_public("why")`; '
+            "or, if no device has its data, delete that folder"
+        )
         raise UsageError(message, fix, None, notes)
