@@ -25,6 +25,11 @@ static size_t width_of(const struct split_field *field)
 	return (field->bits + 7U) / 8;
 }
 
+static uint64_t all_bits(const struct split_field *field)
+{
+	return UINT64_MAX >> (64 - field->bits);
+}
+
 static size_t offset_of(const struct split_field *field, size_t index)
 {
 	size_t offset = field->offset;
@@ -43,7 +48,7 @@ static uint64_t get_bits(const char *bytes, const struct split_field *field)
 
 	for (size_t done = 8 - field->shift; done < field->bits; done += 8)
 		value |= (uint64_t)(uint8_t)*bytes++ << done;
-	return value & (UINT64_MAX >> (64 - field->bits));
+	return value & all_bits(field);
 }
 
 static void put_bits(char *bytes, const struct split_field *field,
@@ -61,20 +66,21 @@ static void put_bits(char *bytes, const struct split_field *field,
 	}
 }
 
-/* A bit for each byte of an element that is secret. */
-static unsigned int secret_bytes(const struct split_schema *schema,
-				 const struct split_field *field, size_t offset)
+/* The bits of an element that are secret. */
+static uint64_t secret_bits(const struct split_schema *schema,
+			    const struct split_field *field, size_t offset)
 {
-	unsigned int mask = 0;
+	char mask[1 + sizeof(uint64_t)] = {0};
 
 	if (field->secrecy != SPLIT_SECRECY_SOME)
-		return field->secrecy == SPLIT_SECRECY_ALL ? 0xff : 0;
+		return field->secrecy == SPLIT_SECRECY_ALL ? all_bits(field)
+							   : 0;
 	for (const struct split_range *each = schema->secret; each->size;
 	     each++)
-		for (size_t i = 0; i < width_of(field); i++)
+		for (size_t i = 0; i <= width_of(field); i++)
 			if (offset + i - each->start < each->size)
-				mask |= 1U << i;
-	return mask;
+				mask[i] = (char)0xff;
+	return get_bits(mask, field);
 }
 
 static char *encode(char *to, const struct split_schema *schema,
@@ -93,8 +99,11 @@ static char *encode(char *to, const struct split_schema *schema,
 	for (size_t i = 0; i < field->count; i++, to += width_of(field)) {
 		size_t offset = offset_of(field, i);
 
-		if (field->secrecy == SPLIT_SECRECY_SOME)
-			*to++ = (char)secret_bytes(schema, field, offset);
+		if (field->secrecy == SPLIT_SECRECY_SOME) {
+			split_put(to, width_of(field),
+				  secret_bits(schema, field, offset));
+			to += width_of(field);
+		}
 		split_put(to, width_of(field),
 			  get_bits(object + offset, field));
 	}
@@ -168,17 +177,17 @@ static bool fits(const struct split_field *stored,
 						 : stored->bits <= field->bits);
 }
 
-/* Gives false if a secret byte would become public. */
+/* Gives false if a secret bit would become public. */
 static bool give(const struct target *to, size_t index, uint64_t value,
-		 unsigned int secret)
+		 uint64_t secret)
 {
 	size_t offset = 0;
 
 	if (!to->field)
 		return true;
 	offset = offset_of(to->field, index);
-	secret &= (1U << width_of(to->field)) - 1;
-	if (secret & ~secret_bytes(to->schema, to->field, offset))
+	secret &= all_bits(to->field);
+	if (secret & ~secret_bits(to->schema, to->field, offset))
 		return false;
 	put_bits(to->bytes + offset, to->field, value);
 	return true;
@@ -193,14 +202,13 @@ static bool read_values(struct split_file *file,
 			<< (stored->bits - 1);
 
 	for (size_t i = 0; i < stored->count && !file->res; i++) {
-		unsigned int secret = stored->secrecy ? (1U << width) - 1 : 0;
+		uint64_t secret = stored->secrecy ? all_bits(stored) : 0;
 		uint64_t value = 0;
 
 		if (stored->secrecy == SPLIT_SECRECY_SOME)
-			secret = split_take(file, 1);
-		/* A secret sign reaches every byte that widening adds. */
-		if (sign && secret >> (width - 1))
-			secret |= 0xffU << width;
+			secret = split_take(file, width);
+		/* A secret sign reaches every bit that widening adds. */
+		secret = (secret ^ sign) - sign;
 		value = (split_take(file, width) ^ sign) - sign;
 		if (!give(&targets[0], i, value, secret) ||
 		    !give(&targets[1], i, value, secret))

@@ -22,13 +22,33 @@
 /* A directory that is itself damaged fails for ever at the same place. */
 #define MOST_DAMAGED 65536
 
+/*
+ * Before 4.3, a file that fails to open frees the directory that an enumeration
+ * is reading. The dev kit's release stands for that of the core.
+ */
+#if defined(SPLIT_SIMULATOR) ||                                                \
+	(defined(OPTEE_REVISION_MAJOR) &&                                      \
+	 100 * OPTEE_REVISION_MAJOR + OPTEE_REVISION_MINOR >= 403)
+#define CAN_PASS_DAMAGE true
+#else
+#define CAN_PASS_DAMAGE SPLIT_IN_RPMB
+#endif
+
 /* The last bytes that were read. OP-TEE decrypts this many for any read. */
 static char chunk[4096] SPLIT_ALIGNED;
 static const struct split_file *chunk_file;
 static size_t chunk_start, chunk_size;
 
+/* Before 3.20 a wrong hash gives this, and the file is not removed. */
+static bool is_kept_damage(TEE_Result res)
+{
+	return res == TEE_ERROR_SECURITY && !SPLIT_IN_RPMB;
+}
+
 static TEE_Result plain(TEE_Result res)
 {
+	if (is_kept_damage(res))
+		return TEE_ERROR_CORRUPT_OBJECT;
 	switch (res) {
 	case TEE_SUCCESS:
 	case TEE_ERROR_ITEM_NOT_FOUND:
@@ -214,6 +234,29 @@ TEE_Result split_set_form(struct split_file *file, enum split_form form)
 	return split_patch(file, 0, header, sizeof(header));
 }
 
+static TEE_Result open_to_remove(const struct split_id *id, uint32_t *handle)
+{
+	return _utee_storage_obj_open(SPLIT_STORAGE, id->bytes, id->size,
+				      TEE_DATA_FLAG_ACCESS_WRITE_META, handle);
+}
+
+static bool is_damage_in_the_way(const struct split_id *id)
+{
+	uint32_t handle = 0;
+	TEE_Result res = open_to_remove(id, &handle);
+
+	if (!res)
+		_utee_cryp_obj_close(handle);
+	return is_kept_damage(res);
+}
+
+static TEE_Result create(const struct split_id *id, unsigned long flags,
+			 const char *bytes, size_t size, uint32_t *handle)
+{
+	return _utee_storage_obj_create(SPLIT_STORAGE, id->bytes, id->size,
+					flags, 0, bytes, size, handle);
+}
+
 TEE_Result split_write_file(const struct split_id *id, enum split_form form,
 			    char *bytes, size_t size, bool replace)
 {
@@ -221,9 +264,10 @@ TEE_Result split_write_file(const struct split_id *id, enum split_form form,
 	TEE_Result res = TEE_SUCCESS;
 
 	put_header(bytes, form);
-	res = _utee_storage_obj_create(SPLIT_STORAGE, id->bytes, id->size,
-				       replace ? TEE_DATA_FLAG_OVERWRITE : 0, 0,
-				       bytes, size, &handle);
+	res = create(id, replace ? TEE_DATA_FLAG_OVERWRITE : 0, bytes, size,
+		     &handle);
+	if (res == TEE_ERROR_ACCESS_CONFLICT && is_damage_in_the_way(id))
+		res = create(id, TEE_DATA_FLAG_OVERWRITE, bytes, size, &handle);
 	if (!res)
 		_utee_cryp_obj_close(handle);
 	return of_access(res);
@@ -232,28 +276,36 @@ TEE_Result split_write_file(const struct split_id *id, enum split_form form,
 TEE_Result split_remove_file(const struct split_id *id)
 {
 	uint32_t handle = 0;
-	TEE_Result res = plain(_utee_storage_obj_open(
-		SPLIT_STORAGE, id->bytes, id->size,
-		TEE_DATA_FLAG_ACCESS_WRITE_META, &handle));
+	TEE_Result res = open_to_remove(id, &handle);
 
-	/* OP-TEE removes a damaged file when it is opened. */
-	if (res)
-		return res == TEE_ERROR_CORRUPT_OBJECT ? TEE_SUCCESS : res;
-	return of_access(_utee_storage_obj_del(handle));
+	/* OP-TEE removes a damaged file on opening, or else lets it be
+	 * replaced. */
+	if (is_kept_damage(res))
+		res = of_access(create(id,
+				       TEE_DATA_FLAG_OVERWRITE |
+					       TEE_DATA_FLAG_ACCESS_WRITE_META,
+				       NULL, 0, &handle));
+	else if (res)
+		return plain(res) == TEE_ERROR_CORRUPT_OBJECT ? TEE_SUCCESS
+							      : plain(res);
+	return res ? res : of_access(_utee_storage_obj_del(handle));
 }
 
 static TEE_Result step(struct split_walk *walk)
 {
 	uint64_t info[8] = {0}; /* its type differs between releases */
 	uint64_t size = SPLIT_ID_MAX;
-	TEE_Result res = TEE_ERROR_CORRUPT_OBJECT;
+	TEE_Result res = TEE_SUCCESS;
 
-	for (size_t i = 0; res == TEE_ERROR_CORRUPT_OBJECT && i < MOST_DAMAGED;
-	     i++)
-		res = plain(_utee_storage_next_enum(walk->handle, (void *)info,
-						    walk->id.bytes, &size));
+	for (size_t i = 0; i < MOST_DAMAGED; i++) {
+		res = _utee_storage_next_enum(walk->handle, (void *)info,
+					      walk->id.bytes, &size);
+		if (plain(res) != TEE_ERROR_CORRUPT_OBJECT ||
+		    !CAN_PASS_DAMAGE || is_kept_damage(res))
+			break;
+	}
 	walk->id.size = size;
-	return res;
+	return plain(res);
 }
 
 bool split_next_file(struct split_walk *walk)

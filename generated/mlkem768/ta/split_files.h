@@ -62,7 +62,10 @@ TEE_Result split_set_form(struct split_file *file, enum split_form form);
 TEE_Result split_write_file(const struct split_id *id, enum split_form form,
 			    char *bytes, size_t size, bool replace);
 TEE_Result split_remove_file(const struct split_id *id);
-/* It passes over damaged files. At the end `res` says if it saw the rest. */
+/*
+ * At the end `res` says if it saw every whole file. An old OP-TEE cannot pass a
+ * damaged one, and it is then CORRUPT_OBJECT.
+ */
 bool split_next_file(struct split_walk *walk);
 void split_end_walk(struct split_walk *walk);
 
@@ -99,6 +102,8 @@ TEE_Result split_adopt(const struct split_id *id);
 extern uint64_t split_state_number;
 /* Whether nothing has ever been stored, so that there are no files. */
 extern bool split_is_blank;
+/* Whether a damaged file keeps objects of format 1 from being found. */
+bool split_is_migrating(void);
 TEE_Result split_use_storage(bool writes);
 TEE_Result split_rewrite_state(void);
 TEE_Result split_clear_index(void);
@@ -124,7 +129,10 @@ struct split_search {
 };
 
 TEE_Result split_build_index(void);
-/* Leaves the index open for split_mark(), unless it fails. */
+/*
+ * Leaves the index open for split_mark(), unless it fails. CORRUPT_OBJECT says
+ * that a damaged file keeps it from being built.
+ */
 TEE_Result split_search_index(struct split_search *search);
 TEE_Result split_mark(struct split_search *search,
 		      enum split_presence presence);

@@ -12,18 +12,28 @@ static bool take_all(struct split_file *file, char *bytes, size_t size)
 	return true;
 }
 
+/* What lies between today's fields may have been a secret. */
+static void clear_padding(const struct split_schema *schema, char *bytes)
+{
+	for (const struct split_range *each = schema->padding;
+	     each && each->size; each++)
+		split_wipe(bytes + each->start, each->size);
+}
+
 /* An object is its stored bytes, end to end. Only their number is known. */
 bool split_read_unnamed(struct split_file *file,
 			const struct split_format *format,
 			const struct split_schema *old, char *object)
 {
-	if (old && !take_all(file, split_old, old->size))
-		return false;
-	for (const struct split_range *each = format->ranges;
-	     !old && each && each->size; each++)
-		if (!take_all(file, object + each->start, each->size))
+	const struct split_schema *schema = old ? old : format->schemas;
+	char *bytes = old ? split_old : object;
+
+	for (const struct split_range *each = schema->positions;
+	     each && each->size; each++)
+		if (!take_all(file, bytes + each->start, each->size))
 			return false;
-	return !split_has_more(file);
+	clear_padding(schema, bytes);
+	return schema->positions && !split_has_more(file);
 }
 
 static const struct split_variable *find(const struct split_schema *schema,
@@ -85,6 +95,9 @@ bool split_read_variables(struct split_file *file,
 				   split_old + older->offset, older->size);
 		taken += older != NULL;
 	}
+	clear_padding(split_state_format.schemas, globals);
+	if (old)
+		clear_padding(old, split_old);
 	return !old || (old->variables && !old->variables[taken].tag);
 }
 

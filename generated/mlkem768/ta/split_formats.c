@@ -16,7 +16,7 @@ static const struct split_variable variables_state_0[] = {
 	{0},
 };
 static const struct split_schema schemas_state[] = {
-	{1, fields_state_0, NULL, variables_state_0},
+	{1, fields_state_0, NULL, NULL, variables_state_0, NULL},
 };
 const struct split_format split_state_format = {
 	.versions = 1,
@@ -37,14 +37,13 @@ static const struct split_field fields_of_key_0[] = {
 	 0, 0, dimensions_of_key_0_0},
 	{0},
 };
+static const struct split_range positions_of_key_0[] = {{0, 64}, {0}};
 static const struct split_schema schemas_of_key[] = {
-	{2432, fields_of_key_0, NULL, NULL},
+	{2432, fields_of_key_0, NULL, positions_of_key_0, NULL, NULL},
 };
-static const struct split_range ranges_key[] = {{0, 64}, {0}};
 const struct split_format split_format_key = {
 	.tag = 0x6885ff1f,
 	.limit = 1024,
-	.ranges = ranges_key,
 	.versions = 1,
 	.schemas = schemas_of_key,
 };
@@ -67,14 +66,13 @@ static const struct split_field fields_of_peer_0[] = {
 	 1184, 0, 0, dimensions_of_peer_0_0},
 	{0},
 };
+static const struct split_range positions_of_peer_0[] = {{0, 1184}, {0}};
 static const struct split_schema schemas_of_peer[] = {
-	{1192, fields_of_peer_0, NULL, NULL},
+	{1192, fields_of_peer_0, NULL, positions_of_peer_0, NULL, NULL},
 };
-static const struct split_range ranges_peer[] = {{0, 1184}, {0}};
 const struct split_format split_format_peer = {
 	.tag = 0x9a10e3c3,
 	.limit = 1024,
-	.ranges = ranges_peer,
 	.versions = 1,
 	.schemas = schemas_of_peer,
 };

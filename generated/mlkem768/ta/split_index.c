@@ -170,6 +170,8 @@ TEE_Result split_search_index(struct split_search *search)
 					      : TEE_SUCCESS;
 	if (!res)
 		res = split_build_index();
+	if (res == TEE_ERROR_CORRUPT_OBJECT)
+		return res;
 	if (!res)
 		res = open_and_scan(search);
 	return split_is_gone(res) ? TEE_ERROR_STORAGE_NOT_AVAILABLE : res;

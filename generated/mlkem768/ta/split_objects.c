@@ -97,16 +97,15 @@ TEE_Result split_load(const struct split_place *place, char *object,
 	res = split_open_file(&file, &id, false);
 	if (res == TEE_ERROR_ITEM_NOT_FOUND)
 		return why_missing(&id);
-#if !SPLIT_GLOBALS
 	/* With no globals to stop it, a TA of format 1 may have run since. */
-	if (!res && file.version == 1) {
+	if (!res && file.version == 1 &&
+	    (!SPLIT_GLOBALS || split_is_migrating())) {
 		split_close_file(&file);
 		listed.is_current = false;
 		res = split_clear_index();
 		res = res ? res : split_adopt(&id);
 		res = res ? res : split_open_file(&file, &id, false);
 	}
-#endif
 	if (!res && file.state != split_state_number)
 		res = SPLIT_ERROR_STATE_LOST;
 	if (!res && file.form > SPLIT_FORM_UNNAMED)
@@ -133,6 +132,10 @@ TEE_Result split_delete(const struct split_place *place)
 	if (res)
 		return res;
 	res = split_search_index(&search);
+	/* This may be the damaged file that keeps the index from being built.
+	 */
+	if (res == TEE_ERROR_CORRUPT_OBJECT)
+		return split_remove_file(&search.id);
 	if (!res && search.is_listed)
 		res = split_mark(&search, SPLIT_IN_DOUBT);
 	/* A full disk must not stop a delete, and the index can be built. */

@@ -267,15 +267,23 @@ static TEE_Result finish_objects(void)
 				      ? split_adopt(&walk.id)
 				      : discard(&walk.id);
 	split_end_walk(&walk);
-	if (res || walk.res)
+	if (res || (walk.res && walk.res != TEE_ERROR_CORRUPT_OBJECT))
 		return res ? res : walk.res;
+	/* The rest are migrated as they are loaded, and at a later start. */
+	if (walk.res && form == SPLIT_FORM_MIGRATING)
+		return TEE_SUCCESS;
 #if SPLIT_STORED_KINDS
-	res = split_build_index();
+	res = walk.res ? write_empty_index(true) : split_build_index();
 #else
 	res = write_empty_index(true);
 #endif
 	form = SPLIT_FORM_STATE;
 	return res ? res : write_both(values);
+}
+
+bool split_is_migrating(void)
+{
+	return form == SPLIT_FORM_MIGRATING;
 }
 
 TEE_Result split_start_storage(bool reset_if_lost)

@@ -51,14 +51,16 @@ struct split_schema {
 	size_t size;
 	const struct split_field *fields;
 	const struct split_range *secret;
+	/* Where format 1 goes. It is refused if it may hold a secret there. */
+	const struct split_range *positions;
 	const struct split_variable *variables;
+	const struct split_range *padding;
 };
 
 /* How a kind, or the globals, are stored, and how older data is read. */
 struct split_format {
 	uint32_t tag;
 	size_t limit; /* of objects for one owner */
-	const struct split_range *ranges;
 	const struct split_alias {
 		const char *name;
 		size_t field;
