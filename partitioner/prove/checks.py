@@ -1,14 +1,15 @@
 """Shares the checks of one service among the processors."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
 from partitioner.base import process
 from partitioner.model.service import Service
-from partitioner.prove import frama, interface, results, secrecy, stubs
+from partitioner.prove import cases, claims, frama, interface, results, secrecy, stubs, witness
 from partitioner.prove.claims import Invariant
+from partitioner.prove.harness import Harness
 from partitioner.prove.results import Goal, Results
 
 Item = TypeVar("Item")
@@ -35,18 +36,31 @@ def _is_wanted(name: str, entries: Collection[str]) -> bool:
 def _interface_jobs(space: frama.Workspace, entries: Collection[str]) -> Iterator[Job]:
     interface.prepare(space)
     yield lambda: list(interface.not_covered(space.service))
+    wanted = []
     for unit, names in interface.functions(space.service).items():
         for batch in _batches([n for n in names if _is_wanted(n, entries)], COMMANDS_PER_JOB):
+            wanted += batch
             yield partial(interface.check, space, unit, batch)
+    if covered := [op for op in space.service.operations if interface.is_covered(op)]:
+        yield partial(witness.check, space, covered, wanted)
 
 
-def _eva_jobs(
+def _all(futures: Iterable[Future[list[Goal]]]) -> list[Goal]:
+    return [goal for future in futures for goal in future.result()]
+
+
+def _failures(goals: Iterable[Goal]) -> int:
+    return sum(goal.verdict != "proved" for goal in goals)
+
+
+def _by_eva(
+    pool: ThreadPoolExecutor,
     space: frama.Workspace,
     service: Service,
     invariants: Sequence[Invariant],
     entries: Collection[str],
     unrolled: Sequence[str],
-) -> Iterator[Job]:
+) -> list[Goal]:
     def not_covered(entry: str, why: str) -> list[Goal]:
         claim = f"not covered: {why}"
         return [
@@ -54,21 +68,26 @@ def _eva_jobs(
             for name in invariants
         ]
 
-    for op in space.service.entries:
-        if len(op.commands) > 1:
-            yield partial(not_covered, op.name, "the entry is cut into several calls of the TA")
-    formats = (space.service.state, *(kind.format for kind in space.service.kinds))
-    for migration in (each for form in formats if form for each in form.migrations):
-        yield partial(not_covered, migration.thunk, "it is a migration function")
+    cut = [op.name for op in space.service.entries if len(op.commands) > 1]
+    why = "the entry is cut into several calls of the TA"
+    gaps = [goal for name in cut for goal in not_covered(name, why)]
     try:
-        checker = secrecy.Checker(space, service, invariants, unrolled)
+        harness = Harness(space, service, for_safety="safety" in invariants)
     except stubs.NotCovered as reason:
-        yield partial(not_covered, space.service.name, str(reason))
-        return
-    cases = [case for case in secrecy.cases(space.service) if _is_wanted(case.name, entries)]
-    # Eva reports an alarm once, so only a run of its own shows that an entry has none.
-    for batch in _batches(cases, 1 if "safety" in invariants else COMMANDS_PER_JOB):
-        yield partial(checker.check, batch)
+        return gaps + not_covered(space.service.name, str(reason))
+    checker = secrecy.Checker(harness, invariants, unrolled)
+    every = cases.collect(space.service, service.interface)
+    wanted = [case for case in every if _is_wanted(case.name, entries)]
+
+    def check() -> list[Goal]:
+        return _all([pool.submit(checker.check, b) for b in _batches(wanted, COMMANDS_PER_JOB)])
+
+    goals = check()
+    # Bounds hold only if all that can change the state is checked to keep them.
+    is_whole = harness.for_safety and not cut and not entries
+    if is_whole and _failures(goals) and pool.submit(checker.guess_bounds, every).result():
+        goals = min(goals, check(), key=_failures)
+    return gaps + goals
 
 
 def run(
@@ -82,9 +101,10 @@ def run(
     """Check the TA in `space`. `entries` narrows it to these commands and functions."""
     jobs = [] if "interface" in skipped else list(_interface_jobs(space, entries))
     by_eva = [CHECKS[name][0] for name in ("secrecy", "safety") if name not in skipped]
-    if by_eva:
-        jobs = [*_eva_jobs(space, service, by_eva, entries, unrolled), *jobs]
     with ThreadPoolExecutor(process.jobs()) as pool:
-        goals = [goal for found in pool.map(lambda job: job(), jobs) for goal in found]
+        started = [pool.submit(job) for job in jobs]
+        goals = _by_eva(pool, space, service, by_eva, entries, unrolled) if by_eva else []
+        goals += _all(started)
     left_out = [name for check in CHECKS if check in skipped for name in CHECKS[check]]
-    return results.collect(space.service.name, goals, left_out)
+    assumed = [claims.UNROLLED.format(name) for name in unrolled if "I1" in by_eva]
+    return results.collect(space.service.name, goals, left_out, assumed)

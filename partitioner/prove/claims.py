@@ -64,7 +64,10 @@ ASSUMPTIONS = [
     "that a memref lies outside the TA's memory. Its API does what GlobalPlatform says.",
     "The runtime for storage, entropy, the heap and fair shares, the guards that end an entry "
     "early, the is_<caller> checks, and the entry points that create the TA and open a session "
-    "are tested and not proved. The secrecy check takes every entry to run to its end.",
+    "are tested and not proved. So is the check of bools inside an input. Eva takes every entry "
+    "to run to its end.",
+    "Stored fields hold values that this version could have stored. The old data that a migration "
+    "function takes may be any value of its type.",
     "Externals keep their declared flows, and the reason for each release is true.",
     "Interface and secrecy hold of runs in which the service's own code has no runtime error. "
     "The safety check shows that where it passes.",
@@ -75,3 +78,4 @@ ASSUMPTIONS = [
     "Only the C that Frama-C is given is checked. NEON and assembly back ends are not.",
     "The compiler, Frama-C, Why3 and the provers are correct.",
 ]
+UNROLLED = "`{}` has no branch on a secret, since it is unrolled."

@@ -30,6 +30,19 @@ def any_of(copies: Iterable[Transfer]) -> str:
     return either(span(copy.offset, copy.size) for copy in copies)
 
 
+class Thunk:
+    """The function through which the glue calls a part of an entry."""
+
+    def __init__(self, op: wire.Operation, part: wire.Part) -> None:
+        self.name = part.thunk
+        self.slots = thunks.slots(op, part)
+        self.returns_word = thunks.returns_word(op, part)
+
+    def prototype(self, name: str) -> str:
+        parameters = ", ".join(slot.declaration for slot in self.slots) or "void"
+        return f"{'uint64_t' if self.returns_word else 'void'} {name}({parameters})"
+
+
 class EntryContract:
     """For an entry that is one call into the TA."""
 
@@ -37,18 +50,11 @@ class EntryContract:
         self.service, self.op = service, op
         (self.command,) = op.commands
         self.part = op.parts[self.command.part]
-        self.slots = thunks.slots(op, self.part)
-        self.returns_word = thunks.returns_word(op, self.part)
+        self.thunk = Thunk(op, self.part)
         self.has_status = op.has_status and self.part.returns
         self.is_guarded = self.part.thunk in service.guards
         self.handles = [value for value in op.values if value.flow == "handle"]
         self.new = [value for value in op.values if value.flow == "new"]
-
-    @property
-    def prototype(self) -> str:
-        parameters = ", ".join(slot.declaration for slot in self.slots) or "void"
-        name = self.service.callee(self.part.thunk)
-        return f"{'uint64_t' if self.returns_word else 'void'} {name}({parameters})"
 
     def _word(self, value: Value) -> str:
         return f"first_read({value.offset}, {value.size})"
@@ -81,7 +87,7 @@ class EntryContract:
 
     @property
     def touched(self) -> str:
-        given = [slot.value for slot in self.slots if slot.passes == "bytes" and slot.value]
+        given = [s.value for s in self.thunk.slots if s.passes == "bytes" and s.value]
         spans = [span(value.offset, self._bytes(value)) for value in given]
         state = [span(self.op.size, self.op.state_size)] if self.op.state_size else []
         return either(spans + state)
@@ -95,7 +101,7 @@ class EntryContract:
         return f"0, {kind}, {self._word(value)}"
 
     def _arguments(self) -> Iterator[Clause]:
-        for slot in self.slots:
+        for slot in self.thunk.slots:
             value, pointer = slot.value, f"(char *){slot.name}"
             if value is None:
                 yield "private_copies", f"{pointer} == FRAME + {self.op.size}"

@@ -17,9 +17,10 @@ SOURCES = {"dispatch": "split_ta.c", "commands": "split_ta.c", "handles": "split
 _PROVED = ("Valid", "Partially proven")
 _OPTIONS = (
     "-wp", "-wp-rte", "-wp-model", "Typed+cast", "-wp-check-memory-model",
-    "-wp-smoke-tests", "-wp-no-smoke-dead-code", "-wp-no-smoke-dead-call",
-        "-wp-prover", "cvc4", "-wp-steps", str(STEPS), "-wp-timeout", "120", "-wp-par", "1",
+    "-wp-prover", "cvc4", "-wp-steps", str(STEPS), "-wp-timeout", "120", "-wp-par", "1",
 )  # fmt: skip
+# A command needs none, since its false goal follows from any contradiction in its preconditions.
+_SMOKE = ["-wp-smoke-tests", "-wp-no-smoke-dead-code", "-wp-no-smoke-dead-call"]
 # On a command, these simplifications and hypotheses cost several times what they save.
 _LEAN = [
     f"-wp-no-{option}"
@@ -101,8 +102,12 @@ def read_goals(
             continue
         line = int(row["line"]) if row["file"] == SOURCES[unit] else lines[function]
         proved = row["status"] in _PROVED
-        goals.append(_goal(function, unit, line, name, proved != (name == "reachable")))
-        seen.add(function)
+        # Proving the false goal shows a fault. Failing to prove it shows nothing: see witness.py.
+        if name != "reachable":
+            goals.append(_goal(function, unit, line, name, proved))
+            seen.add(function)
+        elif proved:
+            goals.append(_goal(function, unit, line, name, False))
     for function in names:
         if function not in seen:
             goals.append(_failure(function, unit, "Frama-C gave no verdict on it"))
@@ -123,6 +128,7 @@ def check(space: frama.Workspace, unit: str, names: Sequence[str]) -> list[Goal]
     job = f"{unit}-{names[0]}"
     arguments = [f"{unit}.c", *_OPTIONS, "-wp-fct", ",".join(names)]
     arguments += _LEAN if unit != "handles" else []
+    arguments += _SMOKE if unit != "commands" else []
     ended, log = space.run(job, [*arguments, "-then", "-report-csv", f"{job}.csv"])
     if not ended:
         return [_failure(unit, unit, f"Frama-C stopped: {frama.complaint(log)}")]

@@ -4,11 +4,9 @@ The guess comes from our analyzer. If it is wrong, the check fails; it cannot ma
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from partitioner.model import ranges, wire
 from partitioner.model.analysis import Span
-from partitioner.model.program import Global
 from partitioner.model.ranges import ByteRange
 from partitioner.model.service import Service
 
@@ -21,12 +19,6 @@ def _secret(spans: Iterable[Span]) -> list[ByteRange]:
     return [(span.start, span.end) for span in spans if span.label.secret]
 
 
-@dataclass
-class SecretGlobal:
-    variable: Global
-    secret: list[ByteRange]
-
-
 class Labels:
     def __init__(self, service: Service) -> None:
         self._kinds: Mapping[str, list[ByteRange]] = {
@@ -34,13 +26,15 @@ class Labels:
             for kind in service.interface.kinds
         }
         declared = {secret.location for secret in service.interface.secrets}
-        self.globals = []
+        self.globals: dict[str, list[ByteRange]] = {}  # by id
         for variable in service.program.globals:
             secret = _secret(service.analysis.globals.get(variable.id, []))
             if variable.location in declared or variable.name in service.program.unfolded:
                 secret = [(0, variable.type.size)]
-            if secret:
-                self.globals.append(SecretGlobal(variable, secret))
+            self.globals[variable.id] = secret
+
+    def is_public(self, kind: str, offset: int) -> bool:
+        return not any(start <= offset < end for start, end in self._kinds[kind])
 
     def public(self, kind: wire.Pool) -> list[ByteRange]:
         """Of a slot. The cache of a kind with any secret counts as secret."""
@@ -50,5 +44,8 @@ class Labels:
     def secret(self, kind: wire.Pool) -> list[ByteRange]:
         return without([(0, kind.slot_size)], self.public(kind))
 
-    def stored(self, kind: wire.Pool, secret: bool) -> list[ByteRange]:
-        return without(kind.stored, self.public(kind) if secret else self.secret(kind))
+    def public_within(self, kind: wire.Pool, part: Iterable[ByteRange]) -> list[ByteRange]:
+        return without(part, self.secret(kind))
+
+    def secret_within(self, kind: wire.Pool, part: Iterable[ByteRange]) -> list[ByteRange]:
+        return without(part, self.public(kind))

@@ -20,7 +20,7 @@ class Goal(Struct, frozen=True, kw_only=True):
     file: str = "ta/split_ta.c"
     line: int = 0
     claim: str
-    method: Literal["WP", "Eva"] = "WP"
+    method: Literal["WP", "Eva", "run"] = "WP"
     verdict: Literal["proved", "unproved", "alarm"]
 
 
@@ -41,7 +41,9 @@ class Results(Struct, kw_only=True):
         return self.proved > 0 and not (self.unproved or self.alarms or self.mutants_missed)
 
 
-def collect(service: str, goals: Iterable[Goal], skipped: Iterable[Invariant]) -> Results:
+def collect(
+    service: str, goals: Iterable[Goal], skipped: Iterable[Invariant], assumed: Iterable[str] = ()
+) -> Results:
     goals = list(goals)
     proved = Counter(goal.invariant for goal in goals if goal.verdict == "proved")
     return Results(
@@ -51,7 +53,7 @@ def collect(service: str, goals: Iterable[Goal], skipped: Iterable[Invariant]) -
         unproved=list(dict.fromkeys(goal for goal in goals if goal.verdict == "unproved")),
         alarms=list(dict.fromkeys(goal for goal in goals if goal.verdict == "alarm")),
         skipped=list(skipped),
-        assumptions=claims.ASSUMPTIONS,
+        assumptions=[*claims.ASSUMPTIONS, *assumed],
     )
 
 

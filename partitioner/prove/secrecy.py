@@ -4,20 +4,26 @@ Each command runs with the service's real code, from any state in which only the
 secret, and must end in such a state. By induction the result holds for any sequence of calls.
 """
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from partitioner.model import wire
-from partitioner.model.ranges import ByteRange
-from partitioner.model.service import Service
-from partitioner.prove import eva, frama, interface, labels, stubs
-from partitioner.prove.claims import Invariant
-from partitioner.prove.results import Goal
+from msgspec.structs import replace
 
-COARSE = ["-eva-widening-delay", "1", "-eva-widening-period", "1"]
-FINE = ["-eva-auto-loop-unroll", "256", "-eva-slevel", "20"]
+from partitioner.prove import bounds, eva, frama
+from partitioner.prove.cases import Case, Length
+from partitioner.prove.claims import Invariant
+from partitioner.prove.harness import PREFIX, Attempt, Harness
+from partitioner.prove.results import Goal
+from partitioner.prove.scalars import Bounds, Scalar
+
+COARSE = ("-eva-widening-delay", "1", "-eva-widening-period", "1")
+SUBDIVIDE = ("-eva-subdivide-non-linear", "16")  # for such as `size - size % 8`
+LOOPS = ("-eva-auto-loop-unroll", "256")
+# Never with taint: where paths are kept apart, `if (secret) x = 1; if (!x) y = 1;` taints no y.
+PATHS = (*LOOPS, "-eva-slevel", "20")
+RELATIONS = (*PATHS, "-eva-split-return", "auto", "-eva-domains", "symbolic-locations,octagon")
 STATES_WHEN_UNROLLED = 2000
-MOST_BOUNDS = 4  # each costs every loop another turn
 
 SINKS = {
     "split_leak_result": "the result code depends on no secret",
@@ -30,75 +36,60 @@ GLOBALS = "no secret is left in a public global"
 
 
 @dataclass
-class Case:
-    """A command or a destructor, as the harness runs it."""
+class Doubts:
+    """What no attempt has ruled out for one case. None is for all that there could be."""
 
-    name: str
-    call: str
-    size: int = wire.HEADER_SIZE
-    objects: list[tuple[wire.Pool, bool]] = field(default_factory=list)  # and whether it is new
-    secret_inputs: list[ByteRange] = field(default_factory=list)
-    shown: list[ByteRange] = field(default_factory=list)
-    keeps_objects: bool = True
+    leaks: set[str] | None = None  # sinks, and globals
+    alarms: list[Goal] | None = None
+    why: str = "Eva did not run"  # either is None
+    is_hopeless: bool = False
+    tried: set[Attempt] = field(default_factory=set)
 
+    def is_open(self, invariant: Invariant) -> bool:
+        left = self.leaks if invariant == "I1" else self.alarms
+        return left is None or bool(left)
 
-def _case(service: wire.Wire, op: wire.Operation) -> Case:
-    handles = [v for flow in ("handle", "new") for v in op.values if v.flow == flow]
-    inputs = [value for value in op.values if value.flow in ("in", "inout")]
-    secret = [(v.offset + start, v.offset + end) for v in inputs for start, end in v.secret]
-    released = [(v.offset, v.offset + v.size) for v in op.values if v.release]
-    unchanged = [
-        (v.offset, v.offset + v.size) for v in inputs if v.secret and v.flow == "in"
-    ]  # I3 shows that inputs are not written
-    return Case(
-        name=op.commands[0].name,
-        call=f"res = run_{op.commands[0].name}(&session, block)",
-        size=op.size,
-        objects=[(service.kind(v.kind), v.flow == "new") for v in handles if v.kind],
-        secret_inputs=secret,
-        shown=labels.without([(0, op.size)], released + unchanged),
-    )
-
-
-def cases(service: wire.Wire) -> list[Case]:
-    found = [_case(service, op) for op in service.operations if interface.is_covered(op)]
-    for kind in service.kinds:
-        if kind.destructor:
-            call = f"{kind.destructor}(object_0)"
-            found.append(Case(kind.destructor, call, objects=[(kind, False)], keeps_objects=False))
-    return found
-
-
-def _likely_bounds(service: Service) -> list[int]:
-    """The longest arrays in structures. Eva by itself tries only the numbers that a loop names."""
-    members = (member.type for named in service.program.types for member in named.type.fields)
-    lengths = {member.count for member in members if member.category == "array" and member.count}
-    return sorted(lengths)[-MOST_BOUNDS:]
+    def narrow_alarms(self, found: list[Goal]) -> None:
+        """A run's first runtime error is an alarm of every attempt, on the same line."""
+        if self.alarms is not None:
+            lines = {(goal.file, goal.line) for goal in self.alarms}
+            found = [goal for goal in found if (goal.file, goal.line) in lines]
+        self.alarms = found
 
 
 class Checker:
     def __init__(
-        self,
-        space: frama.Workspace,
-        service: Service,
-        invariants: Sequence[Invariant],
-        unrolled: Sequence[str],
+        self, harness: Harness, invariants: Sequence[Invariant], unrolled: Sequence[str]
     ) -> None:
-        """Raises stubs.NotCovered. The loops of `unrolled` functions are followed turn by turn."""
-        self.space, self.invariants = space, invariants
-        self.bounds = _likely_bounds(service) if "safety" in invariants else []
-        self.labels = labels.Labels(service)
-        self.stubs = stubs.Stubs(space, service)
-        self.stubs.add_externals()
-        self.stubs.add_storage()
-        self.stubs.add_globals(self.labels.globals)
-        self.stubs.add_flags()
-        self.lines = space.lines("split_ta.c")
+        """The loops and paths of `unrolled` functions are followed one by one."""
+        self.harness, self.invariants = harness, invariants
+        self.lines = harness.space.lines("split_ta.c")
+        self.bounds: Mapping[Scalar, Bounds] = bounds.of_bools(harness)
         states = ",".join(f"{name}:{STATES_WHEN_UNROLLED}" for name in unrolled)
-        unroll = ["-eva-slevel-function", states] if states else []
-        # Each is tried on the commands that the one before left in doubt.
-        self.precisions = [COARSE, *([COARSE + unroll] if unroll else []), FINE + unroll]
-        space.write("prelude.h", space.render("prelude.h", stores=self.stubs.stores))
+        self.unroll = ("-eva-slevel-function", states, "-eva-split-return", "auto") if states else ()
+
+    def guess_bounds(self, cases: Sequence[Case]) -> bool:
+        """Whether there are any besides those of bools. Later checks assume and check them."""
+        self.bounds = bounds.guess(self.harness, cases, Attempt(PATHS + self.unroll, taint=False))
+        return not all(each.is_bool for each in self.bounds)
+
+    def _attempts(self, case: Case) -> Iterator[tuple[Invariant, Attempt]]:
+        """From the cheapest, each with the doubt that it is for."""
+        yield "I1", self._coarse(())
+        for name in self.invariants:
+            yield name, self._coarse(self.unroll)
+        yield "I1", Attempt(LOOPS + self.unroll, True)
+        yield "safety", Attempt(PATHS + self.unroll, False)
+        for length in case.lengths:
+            for name in self.invariants:
+                yield name, self._coarse(SUBDIVIDE + self.unroll, length)
+        yield "safety", Attempt(RELATIONS + SUBDIVIDE + self.unroll, False)
+        for length in case.lengths:
+            yield "I1", Attempt(LOOPS + SUBDIVIDE + self.unroll, True, length)
+            yield "safety", Attempt(PATHS + SUBDIVIDE + self.unroll, False, length)
+
+    def _coarse(self, options: tuple[str, ...], length: Length | None = None) -> Attempt:
+        return Attempt(COARSE + options, "I1" in self.invariants, length)
 
     def _goal(self, case: Case, invariant: Invariant, claim: str, holds: bool = False) -> Goal:
         return Goal(
@@ -110,59 +101,78 @@ class Checker:
             verdict="proved" if holds else "unproved",
         )
 
-    def _run(self, batch: Sequence[Case], precision: list[str]) -> tuple[bool, str]:
-        build, job = (
-            self.space.service.ta,
-            f"secrecy-{batch[0].name}-{self.precisions.index(precision)}",
-        )
-        has_formats = "split_formats.c" in build.glue
-        harness = self.space.render(
-            "secrecy.c",
-            cases=batch,
-            bounds=self.bounds,
-            labels=self.labels,
-            globals=self.stubs.globals,
-            flags=self.stubs.flags,
-            has_storage=has_formats,
-            most_objects=max(len(case.objects) for case in batch),
-        )
-        self.space.write(f"{job}.c", harness)
-        formats = ["split_formats.c"] if has_formats else []
-        units = [f"ta/{unit}" for unit in build.service + formats]
-        arguments = [f"{job}.c", *units, *self.stubs.units, *eva.OPTIONS, *eva.TAINT]
-        arguments += ["-lib-entry", "-main", "split_proof_main", *precision]
-        return self.space.run(job, arguments, "-include prelude.h")
+    def _in_users_terms(self, case: Case, alarm: Goal) -> Goal:
+        claim = alarm.claim
+        if kept := re.search(r"split_kept_(\d+)", claim):
+            scalar = self.harness.scalars[int(kept[1])]
+            low, high = self.bounds[scalar]
+            claim = f"`{scalar.name}` may be left outside {low} to {high}"
+        elif external := re.search(r"split_within_(\w+)", claim):
+            claim = f"`{external[1]}` may be given a buffer that is too short"
+        if alarm.file.startswith(PREFIX):
+            return replace(self._goal(case, "safety", claim), verdict="alarm")
+        return replace(alarm, claim=claim)
 
-    def _verdicts(self, case: Case, number: int, log: str) -> Iterator[Goal]:
-        part = eva.part(log, number)
-        tainted = eva.tainted(part)
-        doubt = eva.doubt(log)
-        if not doubt and (tainted is None or f"Frama_C_show_each_served_{number}:" not in part):
-            doubt = "Eva finds no run in which it succeeds"
-        if doubt or tainted is None or "split_proof_source" not in tainted:
-            for invariant in self.invariants:
-                yield self._goal(case, invariant, f"not covered: {doubt or 'Eva lost the taint'}")
-            return
+    def _try(self, batch: Sequence[Case], attempt: Attempt, doubts: dict[str, Doubts]) -> None:
+        ended, log = self.harness.run(batch, attempt, self.bounds)
+        unsound = eva.doubt(log) if ended else f"Frama-C stopped: {frama.complaint(log)}"
+        for number, case in enumerate(batch):
+            left, part = doubts[case.name], eva.part(log, number)
+            left.tried.add(attempt)
+            if unsound:
+                left.why, left.is_hopeless = unsound, True
+                continue
+            # Eva reports an alarm once, so an earlier one can hide this case's.
+            earlier = eva.alarms(eva.before(log, number), case.name) if len(batch) > 1 else []
+            own = eva.alarms(part if len(batch) > 1 else log, case.name)
+            if f"Frama_C_show_each_served_{number}:" not in part:
+                left.why = "Eva finds no run in which it succeeds"
+                left.why += f": {own[0].claim} ({own[0].file}:{own[0].line})" if own else ""
+                left.leaks, left.alarms, left.is_hopeless = None, None, True
+                continue
+            if len(earlier) == len(own):
+                left.narrow_alarms([self._in_users_terms(case, alarm) for alarm in own])
+            elif not own and "safety" in self.invariants:
+                left.tried.remove(attempt)
+            tainted = eva.tainted(part) or set()
+            if "split_proof_source" in tainted:
+                found = {n for n in tainted if n in SINKS or not n.startswith(eva.NOT_GLOBALS)}
+                left.leaks = found if left.leaks is None else left.leaks & found
+            elif attempt.taint:
+                left.why = "Eva lost the taint"
+
+    def _verdicts(self, case: Case, left: Doubts) -> Iterator[Goal]:
         if "I1" in self.invariants:
-            for sink, claim in SINKS.items():
-                yield self._goal(case, "I1", claim, sink not in tainted)
-            others = sorted(name for name in tainted if not name.startswith(eva.OURS))
-            culprits = f" ({', '.join(others)})" if others else ""
-            yield self._goal(case, "I1", GLOBALS + culprits, not others)
+            if left.leaks is None:
+                yield self._goal(case, "I1", f"not covered: {left.why}")
+            else:
+                for sink, claim in SINKS.items():
+                    yield self._goal(case, "I1", claim, sink not in left.leaks)
+                others = sorted(left.leaks - set(SINKS))
+                culprits = f" ({', '.join(others)})" if others else ""
+                yield self._goal(case, "I1", GLOBALS + culprits, not others)
         if "safety" in self.invariants:
-            yield from eva.alarms(part, case.name) or [
-                self._goal(case, "safety", "there is no runtime error", True)
-            ]
+            if left.alarms is None:
+                yield self._goal(case, "safety", f"not covered: {left.why}")
+            else:
+                yield from left.alarms or [
+                    self._goal(case, "safety", "there is no runtime error", True)
+                ]
+
+    def _next(self, case: Case, left: Doubts) -> Attempt | None:
+        useful = (
+            attempt
+            for name, attempt in self._attempts(case)
+            if name in self.invariants and left.is_open(name) and attempt not in left.tried
+        )
+        return None if left.is_hopeless else next(useful, None)
 
     def check(self, batch: Sequence[Case]) -> list[Goal]:
-        results: dict[str, list[Goal]] = {}
-        for precision in self.precisions:
-            ended, log = self._run(batch, precision)
-            if not ended:
-                claim = f"not covered: Frama-C stopped: {frama.complaint(log)}"
-                return [self._goal(batch[0], name, claim) for name in self.invariants]
-            results |= {c.name: list(self._verdicts(c, n, log)) for n, c in enumerate(batch)}
-            batch = [c for c in batch if any(g.verdict != "proved" for g in results[c.name])]
-            if not batch or eva.doubt(log):
-                break
-        return [goal for goals in results.values() for goal in goals]
+        doubts = {case.name: Doubts() for case in batch}
+        while due := [(c, each) for c in batch if (each := self._next(c, doubts[c.name]))]:
+            attempt = due[0][1]
+            # Only the coarse attempts are so quick that starting Frama-C is most of their cost.
+            is_shared = attempt in (self._coarse(()), self._coarse(self.unroll))
+            cases = [case for case, each in due if each == attempt]
+            self._try(cases if is_shared else cases[:1], attempt, doubts)
+        return [goal for case in batch for goal in self._verdicts(case, doubts[case.name])]

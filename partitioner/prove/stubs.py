@@ -1,19 +1,36 @@
 """C that is added to the service's copy for Eva: externals' flows, and the way to its globals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from partitioner.base.files import annotations_dir
 from partitioner.model.interface import Access, External
-from partitioner.model.program import Function, Global
+from partitioner.model.program import CType, Function, Global
+from partitioner.model.ranges import ByteRange
 from partitioner.model.service import Service
-from partitioner.prove import frama
-from partitioner.prove.labels import SecretGlobal
+from partitioner.prove import frama, scalars
 from partitioner.spec import store
 
 
 class NotCovered(Exception):
     """The service has something that the secrecy check cannot model."""
+
+
+@dataclass
+class Reached:
+    """A global that the harness sets before a call, and looks at afterwards."""
+
+    address: str  # a function that gives it
+    secret: list[ByteRange]
+    scalars: list[scalars.Scalar]
+
+
+def _is_mutable(c_type: CType) -> bool:
+    if c_type.category == "array" and c_type.element:
+        return not c_type.const and _is_mutable(c_type.element)
+    return not c_type.const
 
 
 def _extent(function: Function, access: Access) -> str:
@@ -26,6 +43,12 @@ def _extent(function: Function, access: Access) -> str:
 
 def _statements(function: Function, external: External) -> Iterator[str]:
     yield "char flow = 0;"
+    for accesses, test in ((external.reads, "valid_read"), (external.writes, "valid")):
+        for access in accesses:
+            pointer, size = _extent(function, access).split(", ")
+            yield f"{{ char *split_at = {pointer}; size_t split_size = {size};"
+            valid = rf"split_size == 0 || \{test}(split_at + (0 .. split_size - 1))"
+            yield f"/*@ assert split_within_{function.name}: {valid}; */ }}"
     for index, parameter in enumerate(function.parameters):
         if parameter.type.category not in ("pointer", "array"):
             yield f"flow = split_proof_join(flow, (char *)&split_{index}, sizeof(split_{index}));"
@@ -66,10 +89,10 @@ class Stubs:
     def __init__(self, space: frama.Workspace, service: Service) -> None:
         self.space, self.service = space, service
         self.units: list[str] = []
-        self.globals: list[SecretGlobal] = []
-        self.flags: list[str] = []  # functions that point to the globals of type bool
+        self.globals: list[Reached] = []
         # A service with nothing in the TA has only glue to read.
         self.shipped = space.program(space.service.ta.service or ["split_ta.c"])
+        self.undefined = {each.name for each in self.shipped.functions if not each.defined}
         self.stores = {function.name for function, _, _ in store.functions(service.program)}
 
     def _emitted(self, file: str) -> str | None:
@@ -88,7 +111,7 @@ class Stubs:
 
     def add_externals(self) -> None:
         functions = self.service.program.function_by_id
-        wanted = {each.name for each in self.shipped.functions if not each.defined} - self.stores
+        wanted = self.undefined - self.stores
         for external in self.service.interface.externals:
             function = functions.get(external.name)
             path = function and self._emitted(function.location.file)
@@ -108,29 +131,39 @@ class Stubs:
         header = annotations_dir() / "split_store.h"
         self.space.write(header.name, header.read_text(encoding="utf-8"))
 
-    def add_globals(self, secrets: list[SecretGlobal]) -> None:
-        for secret in secrets:
-            variable = secret.variable
-            path = self._file_of(variable)
+    def check_memory(self) -> None:
+        """Eva starts each call with no heap, and so with nothing for a kept pointer to point to."""
+        kinds = [(kind.name, kind.type) for kind in self.service.interface.kinds]
+        variables = [(v.name, v.type) for v in self.shipped.globals if _is_mutable(v.type)]
+        for name, c_type in kinds + variables:
+            if scalars.holds_pointer(c_type):
+                raise NotCovered(f"`{name}` holds a pointer, and is not `const`")
+        spans = chain(*self.service.analysis.kinds.values(), *self.service.analysis.globals.values())
+        if any(span.label.pointer for span in spans):
+            raise NotCovered("an object or a global keeps an address between calls")
+        if "split_realloc" in self.undefined:
+            raise NotCovered("Eva's taint does not follow `realloc`")
+
+    def add_globals(self, secrets: Mapping[str, list[ByteRange]]) -> None:
+        neighbours = [variable.type for variable in self.shipped.globals]
+        for variable in self.service.program.globals:
+            path, secret = self._file_of(variable), secrets[variable.id]
             if not path:
                 continue
             if variable.function or not path.endswith(".c"):
-                raise NotCovered(f"the secret `{variable.name}` is static in a function or header")
+                if secret:
+                    where = "is static in a function or header"
+                    raise NotCovered(f"the secret `{variable.name}` {where}")
+                continue
             if variable.name in self.service.program.unfolded:
                 raise NotCovered(f"the secret `{variable.name}` is a constant")
-            name = f"split_proof_global_{len(self.globals)}"
-            self._append(path, f"char *{name}(void) {{ return (char *)&{variable.name}; }}")
-            self.globals.append(secret)
-
-    def add_flags(self) -> None:
-        """Eva would start a bool at any byte, and find most of them invalid."""
-        secret = {each.variable.id for each in self.globals}
-        for variable in self.service.program.globals:
-            c_type = variable.type
-            if c_type.category != "bool" or c_type.const or c_type.volatile or variable.function:
-                continue
-            path = self._file_of(variable)
-            if variable.id in secret or not path or not path.endswith(".c"):
-                continue
-            self.flags.append(f"split_proof_flag_{len(self.flags)}")
-            self._append(path, f"_Bool *{self.flags[-1]}(void) {{ return &{variable.name}; }}")
+            kept = [
+                each
+                for each in scalars.within(variable.type, variable.name, neighbours)
+                if _is_mutable(variable.type)
+                and (each.is_bool or not any(start <= each.offset < end for start, end in secret))
+            ]
+            if secret or kept:
+                name = f"split_proof_global_{len(self.globals)}"
+                self._append(path, f"char *{name}(void) {{ return (char *)&{variable.name}; }}")
+                self.globals.append(Reached(name, secret, kept))
