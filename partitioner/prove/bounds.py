@@ -4,7 +4,7 @@ It starts from the first values, and widens until no case leaves them. Only the 
 relied on: the checks then show that each case keeps the bounds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from partitioner.prove import eva
 from partitioner.prove.cases import Case
@@ -18,28 +18,44 @@ def of_bools(harness: Harness) -> dict[Scalar, Bounds]:
     return {each: (0, 1) for each in harness.scalars if each.is_bool}
 
 
-def _first(harness: Harness) -> dict[Scalar, Bounds]:
-    """A new object is all zeros, and a global is what Eva finds in it."""
-    found = {each: (0, 0) for group in harness.of_kinds.values() for each in group}
-    of_globals = [each for each in harness.scalars if each not in found and not each.is_bool]
-    if of_globals:
-        shown = {each: (0, 0) for each in of_globals}
+def affected(harness: Harness, cases: Sequence[Case], kept: Collection[Scalar]) -> list[Case]:
+    """The cases that can reach any of these integers."""
+    integers = {each for each in kept if not each.is_bool}
+    kinds = {name for name, own in harness.of_slots.items() if integers.intersection(own)}
+    # With the functions of split_store.h, an entry needs no handle to store an object.
+    is_stored = any(harness.space.service.kind(name).stored for name in kinds)
+    if integers.intersection(harness.of_globals) or (is_stored and harness.stubs.stores):
+        return list(cases)
+    return [case for case in cases if any(kind.name in kinds for kind, _ in case.objects)]
+
+
+def _first(harness: Harness, failed: Sequence[Case]) -> dict[Scalar, Bounds]:
+    """Of what the failed cases read. A new object is zeros, and Eva finds each global's value."""
+    kinds = {kind.name for case in failed for kind, _ in case.objects}
+    kinds |= set(harness.of_slots) if harness.stubs.stores and not kinds else set()
+    found = {each: (0, 0) for name in sorted(kinds) for each in harness.of_slots[name]}
+    blind = {facts.name for facts in harness.service.analysis.entries if not facts.read_globals}
+    shown = {each: (0, 0) for each in harness.of_globals if not each.is_bool}
+    if shown and any(case.name not in blind for case in failed):
         ended, log = harness.run([], Attempt((), taint=False), shown)
         seen = eva.values(log) if ended else {}
-        for each in of_globals:
+        for each in shown:
             if first := seen.get(harness.scalars.index(each)):
                 found[each] = first
     return found | of_bools(harness)
 
 
-def guess(harness: Harness, cases: Sequence[Case], attempt: Attempt) -> dict[Scalar, Bounds]:
-    bounds = _first(harness)
+def guess(
+    harness: Harness, cases: Sequence[Case], failed: Sequence[Case], attempt: Attempt
+) -> dict[Scalar, Bounds]:
+    bounds = _first(harness, failed)
     grown: set[Scalar] = set()
     for _ in range(MOST_ROUNDS):
-        if all(each.is_bool for each in bounds):
+        batch = affected(harness, cases, bounds)
+        if not batch:
             break
         before = dict(bounds)
-        for number, seen in eva.values(harness.run(cases, attempt, bounds)[1]).items():
+        for number, seen in eva.values(harness.run(batch, attempt, bounds)[1]).items():
             each = harness.scalars[number]
             if each.is_bool:
                 continue

@@ -41,7 +41,8 @@ def _interface_jobs(space: frama.Workspace, entries: Collection[str]) -> Iterato
         for batch in _batches([n for n in names if _is_wanted(n, entries)], COMMANDS_PER_JOB):
             wanted += batch
             yield partial(interface.check, space, unit, batch)
-    if covered := [op for op in space.service.operations if interface.is_covered(op)]:
+    covered = [op for op in space.service.operations if interface.is_covered(op)]
+    if covered and set(wanted) - set(interface.TABLE_FUNCTIONS):
         yield partial(witness.check, space, covered, wanted)
 
 
@@ -79,14 +80,18 @@ def _by_eva(
     every = cases.collect(space.service, service.interface)
     wanted = [case for case in every if _is_wanted(case.name, entries)]
 
-    def check() -> list[Goal]:
-        return _all([pool.submit(checker.check, b) for b in _batches(wanted, COMMANDS_PER_JOB)])
+    def check(chosen: Sequence[cases.Case]) -> list[Goal]:
+        return _all([pool.submit(checker.check, b) for b in _batches(chosen, COMMANDS_PER_JOB)])
 
-    goals = check()
+    goals = check(wanted)
+    open_names = {goal.entry for goal in goals if goal.verdict != "proved"}
     # Bounds hold only if all that can change the state is checked to keep them.
-    is_whole = harness.for_safety and not cut and not entries
-    if is_whole and _failures(goals) and pool.submit(checker.guess_bounds, every).result():
-        goals = min(goals, check(), key=_failures)
+    if open_names and harness.for_safety and not cut:
+        failed = [case for case in wanted if case.name in open_names]
+        again = pool.submit(checker.guess_bounds, every, failed).result()
+        names = {case.name for case in again}
+        bounded = [goal for goal in goals if goal.entry not in names] + check(again)
+        goals = min(goals, bounded, key=_failures)
     return gaps + goals
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 
+from partitioner.model import wire
 from partitioner.model.service import Service
 from partitioner.prove import eva, frama, labels, scalars, stubs
 from partitioner.prove.cases import Case, Length
@@ -30,10 +31,18 @@ def _hints(service: Service) -> list[int]:
     return sorted(lengths)[-MOST_HINTS:]
 
 
+def _cached(service: Service, kind: wire.Pool) -> list[Scalar]:
+    plan = service.halves.plan if service.halves else None
+    if not plan or not kind.cache_size:
+        return []
+    (record,) = (each for each in plan.records if each.storage.type == plan.caches[kind.name].type)
+    return list(scalars.in_cache(kind, record))
+
+
 class Harness:
     def __init__(self, space: frama.Workspace, service: Service, for_safety: bool) -> None:
         """Raises stubs.NotCovered."""
-        self.space, self.for_safety = space, for_safety
+        self.space, self.service, self.for_safety = space, service, for_safety
         self.hints = _hints(service) if for_safety else []
         self.labels = labels.Labels(service)
         self.stubs = stubs.Stubs(space, service)
@@ -49,8 +58,12 @@ class Harness:
             ]
             for kind in service.interface.kinds
         }
-        owned = [*self.of_kinds.values(), *(each.scalars for each in self.stubs.globals)]
-        self.scalars = [each for group in owned for each in group]
+        self.of_slots = {
+            name: [*own, *_cached(service, space.service.kind(name))]
+            for name, own in self.of_kinds.items()
+        }
+        self.of_globals = [each for variable in self.stubs.globals for each in variable.scalars]
+        self.scalars = [*chain(*self.of_slots.values()), *self.of_globals]
         self._jobs = count()
         space.write("prelude.h", space.render("prelude.h", stores=self.stubs.stores))
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import prod
 
-from partitioner.model import wire
+from partitioner.model import storage, wire
 from partitioner.model.program import CType
+from partitioner.model.ranges import round_up
 
 Bounds = tuple[int, int]  # the least value and the greatest
 Repeats = tuple[tuple[int, int], ...]  # count and stride, the outermost first
@@ -86,6 +87,17 @@ def within(c_type: CType, name: str, neighbours: Iterable[CType] = ()) -> list[S
             yield from walk(part.element, path, offset, (*repeats, (part.count, part.element.size)))
 
     return [each for each in walk(c_type, name, 0, ()) if each.copies <= MOST_COPIES]
+
+
+def in_cache(kind: wire.Pool, record: storage.Record) -> Iterator[Scalar]:
+    """Members have no types, so any of a word's size is taken for an integer."""
+    offset = 0
+    for member in storage.packed(record.members):
+        offset = round_up(offset, member.align)
+        if member.size in (1, 2, 4, 8) and not member.is_flag:
+            name = f"{kind.name}'s cached {member.name}"
+            yield Scalar(name, kind.cache_offset + offset, member.size, is_bool=False)
+        offset += member.size
 
 
 def bools_of(value: wire.Value) -> list[Scalar]:

@@ -19,6 +19,7 @@ from partitioner.prove.scalars import Bounds, Scalar
 
 COARSE = ("-eva-widening-delay", "1", "-eva-widening-period", "1")
 SUBDIVIDE = ("-eva-subdivide-non-linear", "16")  # for such as `size - size % 8`
+SHORT_LOOPS = ("-eva-auto-loop-unroll", "32")
 LOOPS = ("-eva-auto-loop-unroll", "256")
 # Never with taint: where paths are kept apart, `if (secret) x = 1; if (!x) y = 1;` taints no y.
 PATHS = (*LOOPS, "-eva-slevel", "20")
@@ -68,10 +69,11 @@ class Checker:
         states = ",".join(f"{name}:{STATES_WHEN_UNROLLED}" for name in unrolled)
         self.unroll = ("-eva-slevel-function", states, "-eva-split-return", "auto") if states else ()
 
-    def guess_bounds(self, cases: Sequence[Case]) -> bool:
-        """Whether there are any besides those of bools. Later checks assume and check them."""
-        self.bounds = bounds.guess(self.harness, cases, Attempt(PATHS + self.unroll, taint=False))
-        return not all(each.is_bool for each in self.bounds)
+    def guess_bounds(self, cases: Sequence[Case], failed: Sequence[Case]) -> list[Case]:
+        """Later checks assume them. Gives the cases that must be shown to keep them."""
+        attempt = Attempt(SHORT_LOOPS + self.unroll, taint=False)
+        self.bounds = bounds.guess(self.harness, cases, failed, attempt)
+        return bounds.affected(self.harness, cases, self.bounds)
 
     def _attempts(self, case: Case) -> Iterator[tuple[Invariant, Attempt]]:
         """From the cheapest, each with the doubt that it is for."""
@@ -79,6 +81,7 @@ class Checker:
         for name in self.invariants:
             yield name, self._coarse(self.unroll)
         yield "I1", Attempt(LOOPS + self.unroll, True)
+        yield "safety", Attempt(SHORT_LOOPS + self.unroll, False)
         yield "safety", Attempt(PATHS + self.unroll, False)
         for length in case.lengths:
             for name in self.invariants:
@@ -122,16 +125,16 @@ class Checker:
             if unsound:
                 left.why, left.is_hopeless = unsound, True
                 continue
-            # Eva reports an alarm once, so an earlier one can hide this case's.
-            earlier = eva.alarms(eva.before(log, number), case.name) if len(batch) > 1 else []
             own = eva.alarms(part if len(batch) > 1 else log, case.name)
+            # Eva reports an alarm once, so that of an earlier case can hide this one's.
+            is_whole = len(eva.alarms(eva.before(log, number), case.name)) == len(own)
+            alarms = [self._in_users_terms(case, alarm) for alarm in own]
             if f"Frama_C_show_each_served_{number}:" not in part:
                 left.why = "Eva finds no run in which it succeeds"
-                left.why += f": {own[0].claim} ({own[0].file}:{own[0].line})" if own else ""
-                left.leaks, left.alarms, left.is_hopeless = None, None, True
+                left.leaks, left.alarms, left.is_hopeless = None, alarms or None, True
                 continue
-            if len(earlier) == len(own):
-                left.narrow_alarms([self._in_users_terms(case, alarm) for alarm in own])
+            if is_whole:
+                left.narrow_alarms(alarms)
             elif not own and "safety" in self.invariants:
                 left.tried.remove(attempt)
             tainted = eva.tainted(part) or set()

@@ -13,15 +13,15 @@ static void unknown(void *bytes, size_t size)
 	Frama_C_make_unknown(bytes, size);
 }
 
-static void run_keccak_xor(size_t at)
+static void run_keccak_xor(size_t size)
 {
 	uint64_t lanes[25];
 	uint8_t in[200];
 
 	unknown(lanes, sizeof(lanes));
-	unknown(END(in, 200 - at), 200 - at);
-	keccak_xor(lanes, at, END(in, 200 - at),
-		   Frama_C_size_t_interval(0, 200 - at));
+	unknown(END(in, size), size);
+	keccak_xor(lanes, Frama_C_size_t_interval(0, 200 - size), END(in, size),
+		   size);
 }
 
 static void run_keccak_read(size_t size)
@@ -63,8 +63,8 @@ int main(void)
 
 	unknown(lanes, sizeof(lanes));
 	keccak_permute(lanes);
-	for (size_t at = 0; at <= 200; at += 8)
-		run_keccak_xor(at);
+	for (size_t size = 0; size <= 200; size++)
+		run_keccak_xor(size);
 	for (size_t size = 8; size <= 200; size += 8)
 		run_keccak_read(size);
 

@@ -17,7 +17,7 @@
     assigns lanes[0 .. 24] \from lanes[0 .. 24]; */
 void keccak_permute(uint64_t lanes[25]);
 
-/*@ requires UPDATES(lanes, 25) && at % 8 == 0 && at + size <= 200;
+/*@ requires UPDATES(lanes, 25) && at + size <= 200;
     requires size == 0 || READS(in, size);
     assigns lanes[0 .. 24] \from lanes[0 .. 24], in[0 .. size - 1]; */
 void keccak_xor(uint64_t lanes[25], size_t at, const uint8_t *in, size_t size);

@@ -32,6 +32,12 @@ SPLIT_ENTRY int describe(SPLIT_OUT uint8_t out[4], SPLIT_HANDLE const key *k,
 	return request[0] > 1;
 }
 
+SPLIT_ENTRY uint8_t are_alike(SPLIT_HANDLE const key *a,
+			      SPLIT_HANDLE const key *b)
+{
+	return a->label == b->label;
+}
+
 SPLIT_ENTRY void sign(SPLIT_RELEASE("a tag") uint8_t tag[1],
 		      SPLIT_HANDLE const key *k,
 		      SPLIT_CHOSEN("any message") SPLIT_LEN(size, 8)

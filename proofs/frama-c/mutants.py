@@ -6,6 +6,7 @@ from partitioner.prove.claims import WORDS
 from partitioner.prove.secrecy import GLOBALS, SINKS
 
 _LEAKS = SINKS | {"other_global": GLOBALS}
+_ALARMS = {"entropy": "`split_random` may be given a buffer that is too short"}
 
 
 @dataclass(frozen=True)
@@ -14,18 +15,20 @@ class Mutant:
     function: str  # the one that is changed, and checked again
     old: str
     new: str
-    breaks: str  # a name in WORDS or _LEAKS
+    breaks: str  # a name in WORDS, _LEAKS or _ALARMS
     file: str = "split_ta.c"
     anywhere: bool = False  # the change is outside the function that is checked
     service: str = "locker"
 
     @property
     def check(self) -> str:
+        if self.breaks in _ALARMS:
+            return "safety"
         return "secrecy" if self.breaks in _LEAKS else "interface"
 
     @property
     def claim(self) -> str:
-        return _LEAKS.get(self.breaks) or WORDS[self.breaks][1]
+        return (_LEAKS | _ALARMS).get(self.breaks) or WORDS[self.breaks][1]
 
 
 _REPLY = "split_copy(shared + at_out, frame + at_out, bytes_out);"
@@ -66,6 +69,8 @@ MUTANTS = [
            "ends_there", service="counter"),
     Mutant("a half-written object kept", "run_guess", "split_close(session, handle_c, false);", ";",
            "handles_released", service="counter"),
+    Mutant("a command that refuses every real handle", "run_describe", "if (!object_k)",
+           "if (!object_k || handle_k > 65535)", "reachable"),
     Mutant("a stale handle", "split_find", "slots[kind][index].handle != handle ||", "",
            "finds_no_other", "split_handles.c"),
     Mutant("another session's handle", "split_find", "slots[kind][index].owner != owner",
@@ -84,6 +89,16 @@ MUTANTS = [
            "k->label = k->bytes[0];", "split_leak_object", "src/locker.c"),
     Mutant("a secret left in a global", "make_key", "k->label = 7;",
            "static uint8_t kept; k->label = kept; kept = k->bytes[0];", "other_global",
+           "src/locker.c"),
+    Mutant("a leak when one handle is passed twice", "are_alike", "return a->label",
+           "return a == b ? a->bytes[0] : a->label", "split_leak_reply", "src/locker.c"),
+    Mutant("a leak by way of two branches", "describe", _LABEL,
+           "int seen = 0; if (k->bytes[0]) seen = 1; if (!seen) out[0] = 1;", "split_leak_reply",
+           "src/locker.c"),
+    Mutant("a leak after a signed sum wraps", "describe", _LABEL,
+           "int sum = INT32_MAX; sum += request[1]; if (sum < 0) out[0] = k->bytes[0];",
+           "split_leak_reply", "src/locker.c"),
+    Mutant("entropy beyond its object", "make_key", "sizeof(k->bytes)", "100", "entropy",
            "src/locker.c"),
 ]
 # fmt: on

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import core
+import shipped
 from mutants import MUTANTS, Mutant
 
 from partitioner import pipeline, report
@@ -19,6 +20,8 @@ from partitioner.prove.results import Results
 HERE = Path(__file__).resolve().parent
 # Their loops advance a pointer into the key, which Eva must follow exactly.
 UNROLLED = ["encode_vector", "poly_encode"]
+SHIPPED = "mlkem768"
+EXAMPLES = ("ticket", "tutorial/vault.split", "tutorial/mac.split", "pinbox/pinbox.split")
 
 
 def _plant(space: frama.Workspace, mutant: Mutant) -> None:
@@ -43,16 +46,21 @@ def is_caught(service: Service, generated: Path, mutant: Mutant) -> bool:
         skipped = set(checks.CHECKS) - {mutant.check}
         entries = [mutant.function.removeprefix("run_")]
         found = checks.run(space, service, skipped=skipped, entries=entries)
-    return any(goal.claim.startswith(mutant.claim) for goal in found.unproved)
+    return any(goal.claim.startswith(mutant.claim) for goal in found.unproved + found.alarms)
 
 
-def prove(service: Service, scratch: Path, build: Path, skipped: list[str]) -> Results:
+def prove(service: Service, scratch: Path, build: Path, skipped: list[str], full: bool = False) -> Results:
     folder = scratch / service.interface.name
     generated = pipeline.generate(service, folder / "generated")
     unrolled = UNROLLED if "safety" in skipped else []
     found = checks.run(
         frama.Workspace(generated, folder), service, skipped=skipped, unrolled=unrolled
     )
+    if full and found.service == SHIPPED:
+        shipped.add_safety(found, service, generated)
+        for fault in shipped.FAULTS:
+            hit = shipped.is_caught(service, generated, fault)
+            (found.mutants_caught if hit else found.mutants_missed).append(fault)
     facts = (generated / "report.json").read_text(encoding="utf-8")
     report.add(facts, build / found.service, [results.as_evidence(found)], "prove")
     (build / found.service / "proofs.json").write_text(results.as_json(found), encoding="utf-8")
@@ -68,7 +76,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("specs", nargs="+", type=Path, help="the ML-KEM services to check")
     parser.add_argument("--build-dir", type=Path, default=Path("build"))
-    parser.add_argument("--full", action="store_true", help="add the other sets and an example")
+    parser.add_argument("--full", action="store_true", help="add the other sets, the examples and the TA's safety")
     args = parser.parse_args()
     sets = core.SETS if args.full else (768,)
     frama.require_tools()
@@ -79,9 +87,9 @@ def main() -> int:
         small = {"locker": HERE / "locker.c", "counter": HERE / "counter.split"}
         mutated = {name: pipeline.load(path) for name, path in small.items()}
         examples = list(mutated.values())
-        examples += [pipeline.load(core.ROOT / "examples/ticket")] if args.full else []
+        examples += [pipeline.load(core.ROOT / "examples" / each) for each in EXAMPLES if args.full]
         proved = [prove(service, scratch, args.build_dir, []) for service in examples]
-        proved += [prove(_load(s), scratch, args.build_dir, ["safety"]) for s in args.specs]
+        proved += [prove(_load(s), scratch, args.build_dir, ["safety"], args.full) for s in args.specs]
         with ThreadPoolExecutor(process.jobs()) as pool:
             analysed = pool.map(core.check_safety, sets)
             arithmetic, controls = pool.submit(core.check_arithmetic), pool.submit(core.controls)
@@ -94,6 +102,8 @@ def main() -> int:
             wrong = arithmetic.result()
 
     parts = [*proved, mlkem]
+    for part in proved:
+        caught |= dict.fromkeys(part.mutants_caught, True) | dict.fromkeys(part.mutants_missed, False)
     total = {
         "format": results.FORMAT,
         "proved": sum(part.proved for part in parts),

@@ -6,11 +6,12 @@ every command is then checked with those contracts in their place.
 
 import re
 import shutil
+import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
 from partitioner.model.service import Service
-from partitioner.prove import checks, eva, frama
+from partitioner.prove import checks, eva, frama, results
 from partitioner.prove.results import Goal, Results
 
 HERE = Path(__file__).resolve().parent
@@ -18,15 +19,30 @@ FOLDER = "ta/src/mlkem"
 UNITS = ("keccak.c", "portable_bytes.c", "portable_ntt.c", "portable_poly.c")
 KERNELS = re.findall(r"^void (\w+)\(", (HERE / "kernels.h").read_text(), re.MULTILINE)
 KERNEL_PRECISION = (
-    "-eva-auto-loop-unroll", "256", "-eva-slevel-function",
-    "poly_ntt:2000,poly_inverse_ntt:2000,poly_encode:1000,poly_decode:1000,keccak_xor:300",
+    "-eva-slevel-function",
+    "main:300,keccak_permute:2000,keccak_xor:300,keccak_read:300,poly_ntt:2000,"
+    "poly_inverse_ntt:2000,poly_dot:1000,poly_encode:1000,poly_decode:1000",
 )  # fmt: skip
 # Their loops set memory that is read later, or advance a pointer.
-UNROLLED = [
+UNROLLED = (
     "absorb", "sha3_absorb", "sha3_squeeze", "sample_uniform", "expand_matrix", "encode_vector",
-    "decode_vector", "pke_generate", "pke_encrypt", "mlkem_check_public_key",
-]  # fmt: skip
-UNROLLED_IN_HPKE = ["append_text", "next_nonce"]
+    "decode_vector", "pke_generate", "pke_encrypt", "append_text", "next_nonce",
+)  # fmt: skip
+ASSUMPTION = (
+    "ML-KEM's kernels write only what proofs/frama-c/kernels.h says. The rest of each contract "
+    "there is checked."
+)
+# Each fault's file, the text that it changes, and the command that must show it.
+FAULTS = {
+    "a kernel that reads past its table": ("mlkem/keccak.c", "round < 24", "round < 25", None),
+    "a nonce of HPKE that is too long": (
+        "hpke/hpke.c", "i = SPLIT_GCM_NONCE_BYTES;", "i = SPLIT_GCM_NONCE_BYTES + 1;", "seal",
+    ),
+    "a cached vector that ends outside its slot": (
+        "mlkem/mlkem.c", "(void *)split_key_cache->s;", "(void *)&split_key_cache->s_ready;",
+        "decaps",
+    ),
+}  # fmt: skip
 
 
 def check_kernels(space: frama.Workspace) -> list[Goal]:
@@ -50,12 +66,37 @@ def check_commands(
     space: frama.Workspace, service: Service, entries: Collection[str] = ()
 ) -> Results:
     """It renames the kernels in `space`, so that their callers find only the contracts."""
+    defined = (f.name for f in space.program(space.service.ta.service).functions if f.defined)
+    unrolled = [name for name in defined if name.removesuffix("_cached") in UNROLLED]
     shutil.copy(HERE / "kernels.h", space.folder / FOLDER)
     renames = "".join(f"#define {name} unused_{name}\n" for name in KERNELS)
     for path in (f"{FOLDER}/{name}" for name in UNITS):
         space.write(path, f"{renames}#line 1\n{space.read(path)}")
     contracts = '#ifdef __FRAMAC__\n#include "kernels.h"\n#endif\n'
     space.write(f"{FOLDER}/pke.c", space.read(f"{FOLDER}/pke.c") + contracts)
-    unrolled = UNROLLED + UNROLLED_IN_HPKE * (space.folder / "ta/src/hpke").is_dir()
     skipped = ("interface", "secrecy")
     return checks.run(space, service, skipped=skipped, unrolled=unrolled, entries=entries)
+
+
+def add_safety(found: Results, service: Service, generated: Path) -> None:
+    """Puts this check in the place of the one that `found` skipped."""
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
+        space = frama.Workspace(generated, Path(scratch))
+        parts = [results.collect("", check_kernels(space), []), check_commands(space, service)]
+    for part in parts:
+        found.proved += part.proved
+        found.unproved += part.unproved
+        found.alarms += part.alarms
+    found.proved_by_invariant["safety"] = sum(part.proved for part in parts)
+    found.skipped.remove("safety")
+    found.assumptions.append(ASSUMPTION)
+
+
+def is_caught(service: Service, generated: Path, fault: str) -> bool:
+    file, old, new, command = FAULTS[fault]
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
+        space = frama.Workspace(generated, Path(scratch))
+        path = f"ta/src/{file}"
+        space.write(path, space.read(path).replace(old, new))
+        found = check_commands(space, service, [command]).alarms if command else check_kernels(space)
+    return any(goal.verdict == "alarm" for goal in found)
