@@ -8,7 +8,7 @@ proofs: proofs-frama-c ## run all the proofs
 proofs-frama-c: setup packages-proofs ## check SERVICE, ML-KEM and the mutants with Frama-C
 	$(PYTHON) proofs/frama-c/run.py $(SPEC)
 
-proofs-full: setup packages-proofs proofs-formosa ## the same for every sound service
+proofs-full: setup packages-proofs proofs-formosa ## the same for every sound service and example
 	$(PYTHON) proofs/frama-c/run.py --full $(SOUND_SPECS)
 
 # The tests of `partitioner prove` are skipped without Frama-C.

@@ -14,7 +14,12 @@
 #define AT_TAG SPLIT_GCM_NONCE_BYTES
 #define OVERHEAD (AT_TAG + SPLIT_GCM_TAG_BYTES)
 
-enum { BAD_PIN = 1, WRONG_PIN, BLOCKED, ALREADY_SET_UP };
+enum {
+	BAD_PIN = 1,
+	WRONG_PIN,
+	BLOCKED,
+	ALREADY_SET_UP
+};
 
 /* Persistent, by the spec. It starts with no tries, so nothing unlocks it. */
 static struct {

@@ -21,10 +21,8 @@ def of_bools(harness: Harness) -> dict[Scalar, Bounds]:
 def affected(harness: Harness, cases: Sequence[Case], kept: Collection[Scalar]) -> list[Case]:
     """The cases that can reach any of these integers."""
     integers = {each for each in kept if not each.is_bool}
-    kinds = {name for name, own in harness.of_slots.items() if integers.intersection(own)}
-    # With the functions of split_store.h, an entry needs no handle to store an object.
-    is_stored = any(harness.space.service.kind(name).stored for name in kinds)
-    if integers.intersection(harness.of_globals) or (is_stored and harness.stubs.stores):
+    kinds = {name for name, own in harness.of_kinds.items() if integers.intersection(own)}
+    if integers.intersection(harness.of_globals):
         return list(cases)
     return [case for case in cases if any(kind.name in kinds for kind, _ in case.objects)]
 
@@ -32,8 +30,7 @@ def affected(harness: Harness, cases: Sequence[Case], kept: Collection[Scalar]) 
 def _first(harness: Harness, failed: Sequence[Case]) -> dict[Scalar, Bounds]:
     """Of what the failed cases read. A new object is zeros, and Eva finds each global's value."""
     kinds = {kind.name for case in failed for kind, _ in case.objects}
-    kinds |= set(harness.of_slots) if harness.stubs.stores and not kinds else set()
-    found = {each: (0, 0) for name in sorted(kinds) for each in harness.of_slots[name]}
+    found = {each: (0, 0) for name in sorted(kinds) for each in harness.of_kinds[name]}
     blind = {facts.name for facts in harness.service.analysis.entries if not facts.read_globals}
     shown = {each: (0, 0) for each in harness.of_globals if not each.is_bool}
     if shown and any(case.name not in blind for case in failed):
@@ -51,7 +48,8 @@ def guess(
     bounds = _first(harness, failed)
     grown: set[Scalar] = set()
     for _ in range(MOST_ROUNDS):
-        batch = affected(harness, cases, bounds)
+        # Only a finer attempt can tell that `restore` refuses what is out of bounds.
+        batch = [case for case in affected(harness, cases, bounds) if not case.loads]
         if not batch:
             break
         before = dict(bounds)

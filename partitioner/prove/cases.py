@@ -52,9 +52,11 @@ class Case:
     checked_bools: list[Scalar] = field(default_factory=list)  # of the frame, when `thunk` starts
     stored_bools: list[Scalar] = field(default_factory=list)  # of `block`
     keeps_objects: bool = True
+    loads: bool = False
+    migrates: bool = False
 
 
-def _aliases(handles: Sequence[wire.Value]) -> list[tuple[int, ...]]:
+def aliases(handles: Sequence[wire.Value]) -> list[tuple[int, ...]]:
     """I3 shows that the glue refuses one handle twice if either use writes or consumes it."""
 
     def is_shared(value: wire.Value) -> bool:
@@ -96,12 +98,13 @@ def _command(service: wire.Wire, op: wire.Operation) -> Case:
         call=f"res = run_{command.name}(&session, block)",
         size=op.size,
         objects=[(service.kind(v.kind), v.flow == "new") for v in handles],
-        aliases=_aliases(handles),
+        aliases=aliases(handles),
         lengths=_lengths(op),
         secret_inputs=secret,
         shown=labels.without([(0, op.size)], released + unchanged),
         thunk=Thunk(op, op.parts[command.part]) if op.parts else None,
         checked_bools=[each for value in inputs for each in scalars.bools_of(value)],
+        loads=op.role == "load",
     )
 
 
@@ -109,7 +112,9 @@ def _migrations(
     form: stored.Format | None, evolution: Evolution, kind: wire.Pool | None
 ) -> Iterator[Case]:
     """The old data lies in `block`. The host learns whether the function refuses it."""
-    for emitted, declared in zip(form.migrations if form else [], evolution.migrations, strict=True):
+    for emitted, declared in zip(
+        form.migrations if form else [], evolution.migrations, strict=True
+    ):
         yield Case(
             name=emitted.thunk,
             call=f"res = {emitted.thunk}({'object_0, ' if kind else ''}block)",
@@ -118,6 +123,7 @@ def _migrations(
             aliases=[(0,)] if kind else [()],
             secret_inputs=declared.secret,
             stored_bools=[each for each in scalars.within(declared.old, "old") if each.is_bool],
+            migrates=True,
         )
 
 

@@ -66,8 +66,7 @@ ASSUMPTIONS = [
     "early, the is_<caller> checks, and the entry points that create the TA and open a session "
     "are tested and not proved. So is the check of bools inside an input. Eva takes every entry "
     "to run to its end.",
-    "Stored fields hold values that this version could have stored. The old data that a migration "
-    "function takes may be any value of its type.",
+    "A bool that is loaded from storage is 0 or 1. Other stored bytes may have any value.",
     "Externals keep their declared flows, and the reason for each release is true.",
     "Interface and secrecy hold of runs in which the service's own code has no runtime error. "
     "The safety check shows that where it passes.",

@@ -56,16 +56,17 @@ class Harness:
                 for each in scalars.within(kind.type, kind.name)
                 if each.is_bool or self.labels.is_public(kind.name, each.offset)
             ]
+            + _cached(service, space.service.kind(kind.name))
             for kind in service.interface.kinds
         }
-        self.of_slots = {
-            name: [*own, *_cached(service, space.service.kind(name))]
-            for name, own in self.of_kinds.items()
-        }
         self.of_globals = [each for variable in self.stubs.globals for each in variable.scalars]
-        self.scalars = [*chain(*self.of_slots.values()), *self.of_globals]
+        self.scalars = [*chain(*self.of_kinds.values()), *self.of_globals]
         self._jobs = count()
         space.write("prelude.h", space.render("prelude.h", stores=self.stubs.stores))
+
+    def bools_of(self, kind: wire.Pool) -> list[Scalar]:
+        """All that has bounds in storage, where an older version may have left any integer."""
+        return [each for each in self.of_kinds.get(kind.name, []) if each.is_bool]
 
     def _builtins(self) -> list[str]:
         heap = [name for name in HEAP if f"split_{name}" in self.stubs.undefined]

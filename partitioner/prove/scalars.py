@@ -104,7 +104,11 @@ def bools_of(value: wire.Value) -> list[Scalar]:
     """At their offsets in the frame."""
     elements = (value.maximum, value.element)
     found = [
-        Scalar(value.name, value.offset + spot.offset, repeats=(elements, *spot.repeats, (spot.size, 1)))
+        Scalar(
+            value.name,
+            value.offset + spot.offset,
+            repeats=(elements, *spot.repeats, (spot.size, 1)),
+        )
         for spot in value.bools
         if value.form == "bytes"
     ]

@@ -67,7 +67,9 @@ class Checker:
         self.lines = harness.space.lines("split_ta.c")
         self.bounds: Mapping[Scalar, Bounds] = bounds.of_bools(harness)
         states = ",".join(f"{name}:{STATES_WHEN_UNROLLED}" for name in unrolled)
-        self.unroll = ("-eva-slevel-function", states, "-eva-split-return", "auto") if states else ()
+        self.unroll = (
+            ("-eva-slevel-function", states, "-eva-split-return", "auto") if states else ()
+        )
 
     def guess_bounds(self, cases: Sequence[Case], failed: Sequence[Case]) -> list[Case]:
         """Later checks assume them. Gives the cases that must be shown to keep them."""

@@ -138,7 +138,9 @@ class Stubs:
         for name, c_type in kinds + variables:
             if scalars.holds_pointer(c_type):
                 raise NotCovered(f"`{name}` holds a pointer, and is not `const`")
-        spans = chain(*self.service.analysis.kinds.values(), *self.service.analysis.globals.values())
+        spans = chain(
+            *self.service.analysis.kinds.values(), *self.service.analysis.globals.values()
+        )
         if any(span.label.pointer for span in spans):
             raise NotCovered("an object or a global keeps an address between calls")
         if "split_realloc" in self.undefined:
@@ -157,11 +159,14 @@ class Stubs:
                 continue
             if variable.name in self.service.program.unfolded:
                 raise NotCovered(f"the secret `{variable.name}` is a constant")
+            # An older version may have stored any integer.
+            is_stored = variable.id in self.service.interface.persistent
+            unbounded = [(0, variable.type.size)] if is_stored else secret
             kept = [
                 each
                 for each in scalars.within(variable.type, variable.name, neighbours)
                 if _is_mutable(variable.type)
-                and (each.is_bool or not any(start <= each.offset < end for start, end in secret))
+                and (each.is_bool or not any(a <= each.offset < b for a, b in unbounded))
             ]
             if secret or kept:
                 name = f"split_proof_global_{len(self.globals)}"

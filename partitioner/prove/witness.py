@@ -50,7 +50,9 @@ def _served(space: frama.Workspace, operations: Sequence[wire.Operation]) -> lis
     sources = ["witness.c", "ta/split_memory.c", *(["ta/split_handles.c"] if service.kinds else [])]
     # The linker drops the entry points that are not run, and with them their need for a TEE.
     flags = ["-w", "-Ita", "-Itee", *DEFINED_BEHAVIOUR, "-ffunction-sections", "-Wl,--gc-sections"]
-    process.call([llvm.CLANG, *flags, *sources, "-o", "witness"], "build the glue", cwd=space.folder)
+    process.call(
+        [llvm.CLANG, *flags, *sources, "-o", "witness"], "build the glue", cwd=space.folder
+    )
     done = process.attempt([space.folder / "witness"], "run the glue", seconds=SECONDS)
     space.write("witness.log", done.stdout + done.stderr)
     return done.stdout.split()

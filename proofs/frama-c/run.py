@@ -49,7 +49,9 @@ def is_caught(service: Service, generated: Path, mutant: Mutant) -> bool:
     return any(goal.claim.startswith(mutant.claim) for goal in found.unproved + found.alarms)
 
 
-def prove(service: Service, scratch: Path, build: Path, skipped: list[str], full: bool = False) -> Results:
+def prove(
+    service: Service, scratch: Path, build: Path, skipped: list[str], full: bool = False
+) -> Results:
     folder = scratch / service.interface.name
     generated = pipeline.generate(service, folder / "generated")
     unrolled = UNROLLED if "safety" in skipped else []
@@ -76,7 +78,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("specs", nargs="+", type=Path, help="the ML-KEM services to check")
     parser.add_argument("--build-dir", type=Path, default=Path("build"))
-    parser.add_argument("--full", action="store_true", help="add the other sets, the examples and the TA's safety")
+    parser.add_argument(
+        "--full", action="store_true", help="add the other sets, the examples and the TA's safety"
+    )
     args = parser.parse_args()
     sets = core.SETS if args.full else (768,)
     frama.require_tools()
@@ -89,7 +93,9 @@ def main() -> int:
         examples = list(mutated.values())
         examples += [pipeline.load(core.ROOT / "examples" / each) for each in EXAMPLES if args.full]
         proved = [prove(service, scratch, args.build_dir, []) for service in examples]
-        proved += [prove(_load(s), scratch, args.build_dir, ["safety"], args.full) for s in args.specs]
+        proved += [
+            prove(_load(s), scratch, args.build_dir, ["safety"], args.full) for s in args.specs
+        ]
         with ThreadPoolExecutor(process.jobs()) as pool:
             analysed = pool.map(core.check_safety, sets)
             arithmetic, controls = pool.submit(core.check_arithmetic), pool.submit(core.controls)
@@ -103,7 +109,9 @@ def main() -> int:
 
     parts = [*proved, mlkem]
     for part in proved:
-        caught |= dict.fromkeys(part.mutants_caught, True) | dict.fromkeys(part.mutants_missed, False)
+        caught |= dict.fromkeys(part.mutants_caught, True) | dict.fromkeys(
+            part.mutants_missed, False
+        )
     total = {
         "format": results.FORMAT,
         "proved": sum(part.proved for part in parts),

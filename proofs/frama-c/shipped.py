@@ -98,5 +98,7 @@ def is_caught(service: Service, generated: Path, fault: str) -> bool:
         space = frama.Workspace(generated, Path(scratch))
         path = f"ta/src/{file}"
         space.write(path, space.read(path).replace(old, new))
-        found = check_commands(space, service, [command]).alarms if command else check_kernels(space)
+        found = (
+            check_commands(space, service, [command]).alarms if command else check_kernels(space)
+        )
     return any(goal.verdict == "alarm" for goal in found)

@@ -2,14 +2,8 @@
 
 import json
 
-import pytest
-
-from partitioner.base import process
+from tests.prove.tools import needs_frama_c
 from tests.support.services import partitioner
-
-needs_frama_c = pytest.mark.skipif(
-    not process.find("frama-c"), reason="Frama-C is not installed: `make packages-proofs`"
-)
 
 LOOKUP = """
 #include <split.h>
@@ -89,17 +83,28 @@ def test_a_sound_service_passes_with_no_acsl(tmp_path):
 
 
 @needs_frama_c
-def test_an_index_out_of_bounds_is_an_alarm(tmp_path):
-    done, found = prove(tmp_path, 31)
+def test_an_index_out_of_bounds_is_an_alarm_though_it_is_waived(tmp_path):
+    waived = LOOKUP.replace("SPLIT_ENTRY", 'SPLIT_ENTRY SPLIT_BOUNDS_OK("a false reason")')
+    done, found = prove(tmp_path, 31, waived, "--skip=interface")
     assert done.returncode == 1
     assert [(a["entry"], a["file"]) for a in found["alarms"]] == [("look_up", "ta/src/lookup.c")]
 
 
 @needs_frama_c
-@pytest.mark.parametrize(("stored", "alarms"), [(1, 0), (2, 1)])
+@pytest.mark.parametrize(
+    ("stored", "alarms"), [(1, []), (2, ["`closed` may be left outside 0 to 1"])]
+)
 def test_bools_and_full_buffers_are_no_alarm_but_a_third_value_is(tmp_path, stored, alarms):
     done, found = prove(tmp_path, stored, LEDGER, "--skip=interface")
-    assert (done.returncode, len(found["alarms"])) == (alarms, alarms), done.stdout
+    assert [alarm["claim"] for alarm in found["alarms"]] == alarms
+    assert done.returncode == len(alarms), done.stdout
+
+
+@needs_frama_c
+def test_the_example_with_a_pin_keeps_its_secrets(tmp_path):
+    spec = "examples/pinbox/pinbox.split"
+    done = partitioner("prove", spec, "--skip=interface", "--build-dir", tmp_path)
+    assert done.returncode == 0, done.stdout
 
 
 @needs_frama_c
@@ -107,9 +112,8 @@ def test_the_invariants_of_loops_hold_and_a_secret_global_is_a_source(tmp_path):
     done, _ = prove(tmp_path, 1, RECORDS, "--keep", tmp_path / "kept")
     assert done.returncode == 0, done.stdout
     assert (tmp_path / "kept/ta/split_ta.c").read_text().count("loop invariant") == 2
-    assert "split_proof_secret(split_proof_global_0()" in (
-        (tmp_path / "kept/secrecy-copy-0.c").read_text()
-    )
+    harness = (tmp_path / "kept/secrecy-copy-0.c").read_text()
+    assert "split_proof_secret(split_proof_global_0()" in harness
 
 
 def test_skipping_every_check_is_refused():

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from partitioner.prove import claims, eva, interface, labels, results
+from partitioner.model import wire
+from partitioner.prove import cases, claims, eva, interface, labels, results
 
 HEADING = "directory\tfile\tline\tfunction\tproperty kind\tstatus\tproperty\n"
 LOG = "[wp] [Qed] Goal typed_cast_run_f_ensures_wiped : Valid\n"
@@ -33,6 +34,12 @@ def test_an_empty_proof_fails():
     assert unproved([])
     assert unproved(["postcondition\tValid\treachable: x"])
     assert not results.collect("s", [], []).passed
+
+
+def test_a_false_goal_that_stays_open_is_no_proof():
+    table = HEADING + "ta\tsplit_ta.c\t12\trun_f\tpostcondition\tUnknown\treachable: x\n"
+    goals = interface.read_goals("commands", ["run_f"], {"run_f": 10}, table, LOG)
+    assert [goal.verdict for goal in goals] == ["unproved"]
 
 
 @pytest.mark.parametrize(
@@ -65,6 +72,34 @@ def test_eva_is_doubted_and_its_alarms_are_found():
     )
     assert [goal.line for goal in eva.alarms(log, "f")] == [7, 9]
     assert "`g`" in eva.doubt(log)
+
+
+def test_shown_values_give_bounds_only_if_all_are_integers():
+    shown = [(0, "{0; 3}"), (0, "[-2..8],0%2"), (1, "[0..4]"), (1, "[--..--]"), (2, "{{ &x }}")]
+    log = "".join(f"[eva] a.c:1: \n  Frama_C_show_each_holds_{n}: {text}\n" for n, text in shown)
+    assert eva.values(log) == {0: (-2, 8), 1: None, 2: None}
+
+
+def test_the_pieces_of_a_length_cover_its_type_and_are_few():
+    draw = random.Random(1)
+    for size in [1, 2, 4, 8] * 50:
+        longest = draw.choice([0, 255, draw.randrange(min(256**size, 2 ** draw.randrange(1, 25)))])
+        pieces = cases.Length(0, size, longest).pieces
+        assert [low for low, _ in pieces] == [0, *(high + 1 for _, high in pieces[:-1])]
+        assert pieces[-1][1] == 256**size - 1
+        assert all(low <= high for low, high in pieces)
+        assert len(pieces) <= cases.EACH_LENGTH + 2
+
+
+def test_only_handles_of_one_kind_that_are_only_read_may_coincide():
+    def handle(kind, **more):
+        return wire.Value(
+            name="", form="handle", flow="handle", offset=0, size=8, kind=kind, **more
+        )
+
+    assert len(set(cases.aliases([handle("a")] * 4))) == 15  # the partitions of a set of four
+    handles = [handle("a"), handle("b"), handle("a", written=True), handle("a")]
+    assert cases.aliases(handles) == [(0, 1, 2, 3), (0, 1, 2, 0)]
 
 
 def test_a_skipped_check_is_never_reported_as_shown():

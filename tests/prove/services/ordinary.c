@@ -1,11 +1,15 @@
-/* Each entry has something that Eva needs help with. FAULT plants one. */
+/* Each entry has something ordinary that Eva needs help with. */
 #include <split.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum mode { IDLE, ARMED, FIRED };
+enum mode {
+	IDLE,
+	ARMED,
+	FIRED
+};
 
 typedef struct {
 	uint8_t secret[4];
