@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.prove.tools import needs_frama_c
 from tests.support.services import partitioner
 

@@ -54,6 +54,7 @@ SPLIT_ENTRY void make(SPLIT_NEW key *k)
 	k->slot = 3;
 }
 
+SPLIT_BOUNDS_OK("check_key() runs on all that is loaded or migrated")
 SPLIT_ENTRY uint8_t port(SPLIT_HANDLE const key *k)
 {
 	return (uint8_t)(ports[k->slot] + level);
