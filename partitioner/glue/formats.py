@@ -14,6 +14,7 @@ from partitioner.model.analysis import Span
 from partitioner.model.interface import Evolution, Kind, Migration, SecretObject
 from partitioner.model.program import CType
 from partitioner.model.ranges import ByteRange, Ranges
+from partitioner.model.wire import Spot
 from partitioner.spec.shapes import field_bytes, secret_bytes
 
 WHOLE = "value"  # the name of a kind that is no struct
@@ -164,10 +165,35 @@ def tag_of(kind: Kind) -> int:
     return text.tag(f"kind {kind.formerly or kind.name}")
 
 
+def _limits(
+    inputs: Inputs, owner: str, is_global: bool, ctype: CType, start: int = 0
+) -> Iterator[stored.Limit]:
+    relied_on = {
+        each.name: each
+        for each in inputs.analysis.stored_ranges
+        if (each.owner, each.is_global) == (owner, is_global)
+    }
+    for name, _, spot in shapes.integers(ctype) if relied_on else []:
+        if name not in relied_on:
+            continue
+        *outer, (count, stride) = spot.repeats or [(1, 0)]
+        for offset in shapes.offsets(Spot(spot.offset, spot.size, tuple(outer))):
+            yield stored.Limit(
+                name=name,
+                offset=start + offset,
+                size=spot.size,
+                count=count,
+                stride=stride,
+                least=relied_on[name].least,
+                most=relied_on[name].most,
+            )
+
+
 def of_kind(inputs: Inputs, kind: Kind) -> stored.Format:
     fields = list(_kept(kind.type, "", 0, ranges.union(kind.stored)))
     secret = kind.secret + _secret(inputs.analysis.kinds.get(kind.name, []))
     form = _format(_schema(kind.size, fields, secret, kind.location), kind.evolution, kind.name)
+    form.limits = list(_limits(inputs, kind.name, False, kind.type))
     format1.admit_objects(form, kind, tag_of(kind), format1.past(inputs.interface.released))
     return form
 
@@ -175,6 +201,7 @@ def of_kind(inputs: Inputs, kind: Kind) -> stored.Format:
 def of_globals(inputs: Inputs) -> stored.Format:
     interface = inputs.interface
     schema = stored.Schema(size=0, fields=[])
+    limits: list[stored.Limit] = []
     for number, variable in enumerate(map(inputs.globals.__getitem__, interface.persistent), 1):
         ctype, start = variable.type, schema.size
         secret = _secret(inputs.analysis.globals.get(variable.id, []))
@@ -187,6 +214,7 @@ def of_globals(inputs: Inputs) -> stored.Format:
         for field in fields:
             field.variable = number
         schema.fields += fields
+        limits += _limits(inputs, variable.id, True, ctype, start)
         schema.variables.append(stored.Variable(variable.name, start, ctype.size, _type_of(ctype)))
         schema.size += ctype.size
     now = {variable.name: variable for variable in schema.variables}
@@ -196,5 +224,6 @@ def of_globals(inputs: Inputs) -> stored.Format:
         elif new := now.get(change.new):
             schema.variables.append(stored.Variable(change.old, new.offset, new.size, new.type))
     form = _format(schema, interface.evolution, None)
+    form.limits = limits
     format1.admit_globals(form, interface.evolution, format1.past(interface.released))
     return form

@@ -90,6 +90,18 @@ class Migration(Struct, kw_only=True):
     old: Schema  # of what its function takes
 
 
+class Limit(Struct, kw_only=True):
+    """A row of integers that are loaded only if they are within a range."""
+
+    name: str
+    offset: int
+    size: int
+    count: int
+    stride: int
+    least: int
+    most: int
+
+
 class Format(Struct, kw_only=True, omit_defaults=True):
     """How a kind, or the globals end to end, are stored, and how older data is read."""
 
@@ -97,6 +109,7 @@ class Format(Struct, kw_only=True, omit_defaults=True):
     aliases: dict[str, int] = {}  # former names, each with its index in `schema.fields`
     dropped: list[str] = []
     migrations: list[Migration] = []
+    limits: list[Limit] = []
 
     @property
     def schemas(self) -> list[Schema]:
