@@ -89,7 +89,7 @@ public:
   /// Symbols mean nothing from one call of an entry to the next.
   void forgetSymbols() {
     Numbers = {};
-    Numbers.Exacting = Exacting;
+    Numbers.Exacting = Numbers.Suspects = Exacting;
     Guards.clear();
     Instances = 0;
   }

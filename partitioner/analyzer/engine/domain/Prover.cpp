@@ -12,7 +12,7 @@ namespace {
 
 // Neither limit bears on soundness. Both count work and not time, so that verdicts repeat.
 constexpr size_t MostSymbols = 400;
-constexpr unsigned MostResources = 1'000'000;
+constexpr unsigned MostResources = 400'000;
 /// What a question costs, in steps of the budget.
 constexpr uint64_t StepsPerQuestion = 10'000, StepsPerSymbol = 600, StepsPerConflict = 500;
 

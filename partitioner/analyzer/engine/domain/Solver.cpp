@@ -168,7 +168,7 @@ Int Solver::lowest(const Linear &E, Int Wanted, Effort Most) {
       if (!finite(Wanted))
         break;
     }
-  const bool Asks = Most == Effort::Utmost || (Most == Effort::Careful && Exacting);
+  const bool Asks = Most == Effort::Utmost || (Most == Effort::Careful && Suspects);
   return Best < Wanted && Asks && finite(Wanted) && decides(E - Wanted) ? Wanted : Best;
 }
 

@@ -38,7 +38,7 @@ struct Meeting {
   JoinId Id = 0; // made when it is first needed
 };
 
-/// `Utmost` asks Z3 if the search fails. `Careful` does so only in a solver that is `Exacting`.
+/// `Utmost` asks Z3 if the search fails. `Careful` does so only where the solver `Suspects` a fault.
 enum class Effort : uint8_t { Quick, Usual, Careful, Utmost };
 
 class Solver {
@@ -150,7 +150,7 @@ public:
   void collect(SymbolId First, const std::vector<NumberId> &Roots);
 
   PathFacts Now = std::make_shared<std::vector<Fact>>();
-  bool Exacting = false;
+  bool Exacting = false, Suspects = false;
   /// How many proofs Z3 has found. One may rest on facts that have nothing to do with its symbols.
   uint64_t Decided = 0;
   /// The steps of all searches, until someone charges them to a budget.

@@ -318,7 +318,9 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
   Fn.Running = true;
   if (Facts >= 0)
     enterStatement(-1);
+  const bool Suspected = std::exchange(Dom.Numbers.Suspects, Fn.Suspect);
   const bool Returned = follow(0, 0, nullptr);
+  Dom.Numbers.Suspects = Suspected;
   leaveStatement();
 
   for (size_t I = 0; Returned && I < Call.Result.size(); I++) {

@@ -117,7 +117,7 @@ void LoopInvariant::combine(BytePlace Place, Scalar Older, Scalar Now, std::span
     const std::optional<Linear> Entry = Worthy ? numberIn(First, Pointer) : std::nullopt;
     const std::optional<Linear> Before = Entry ? numberIn(Older, Pointer) : std::nullopt;
     const std::optional<Linear> After = Before ? numberIn(Now, Pointer) : std::nullopt;
-    if (!After) {
+    if (!After || (!Pointer && isArbitrary(*After, 8 * Out.size()))) {
       // Only a range is kept, and only while it soon stops growing.
       std::array<Cell, 8> Joined;
       std::ranges::copy(Out, Joined.begin());
@@ -180,6 +180,14 @@ void LoopInvariant::combine(BytePlace Place, Scalar Older, Scalar Now, std::span
   }
 }
 
+/// Whether nothing is known of it, and nothing has tested it.
+bool LoopInvariant::isArbitrary(const Linear &E, unsigned Width) const {
+  if (E.Count != 1)
+    return false;
+  const Solver::Symbol &S = Numbers.symbol(E.Terms[0].Symbol);
+  return !S.Join && !S.Rules && !S.Site && !S.Constrained && S.Range == Interval::ofType(Width, false);
+}
+
 void LoopInvariant::begin(Induction &Var, const Linear &Before, const Linear &After) {
   const Linear Moved = After - Before;
   if (!Passes && Moved.constant() && (Moved.Constant || Var.Pointer) &&
@@ -236,7 +244,8 @@ void LoopInvariant::giveSymbol(Induction &Var, const Linear &Before, const Linea
             Pace == Var.Change.High);
   size_t Related = 0;
   for (const auto &[Place, Other] : Variables) {
-    if (!Other.Own || Other.Own == Var.Own || Other.Abandoned || ++Related > MostRelated)
+    if (!Other.Own || Other.Own == Var.Own || Other.Abandoned ||
+        (Other.Change.Low < 0 && Other.Change.High > 0) || ++Related > MostRelated)
       continue;
     const Interval A = Var.Change, B = Other.Change;
     // A pointer may keep pace in elements or in bytes.

@@ -54,6 +54,7 @@ private:
   void combine(BytePlace Place, Scalar Older, Scalar Now, std::span<Cell> Out);
   Scalar atEntry(BytePlace Place, Scalar Older, std::array<Cell, 8> &Room) const;
   std::optional<Linear> numberIn(Scalar Cells, bool Pointer);
+  bool isArbitrary(const Linear &E, unsigned Width) const;
   void begin(Induction &Var, const Linear &Before, const Linear &After);
   void step(Induction &Var, const Linear &After);
   void giveSymbol(Induction &Var, const Linear &Before, const Linear &After);

@@ -39,6 +39,7 @@ public:
   void run() {
     place({0}, std::vector<bool>(Blocks.size(), true), NoBlock);
     findJoins();
+    widenJoins();
     findRepeatingStatements();
   }
 
@@ -140,6 +141,39 @@ private:
         Blocks[Id].Join = Common;
       }
     }
+  }
+
+  /// Whether a path from this block starts the loop again before it gets to the block's join.
+  bool repeatsBeforeJoin(BlockId From) const {
+    const CodeBlock &Block = Blocks[From];
+    std::set<BlockId> Seen{Block.Join};
+    for (BlockList Work = Block.Successors; !Work.empty();) {
+      const BlockId At = Work.back();
+      Work.pop_back();
+      if (!Seen.insert(At).second)
+        continue;
+      if (At == Block.Loop)
+        return true;
+      Work.insert(Work.end(), Blocks[At].Successors.begin(), Blocks[At].Successors.end());
+    }
+    return false;
+  }
+
+  // Each `goto again` of a retry loop would otherwise solve the whole loop anew, inside the last.
+  void widenJoins() {
+    std::vector<std::pair<BlockId, BlockId>> Wider;
+    for (BlockId Id = 0; Id < Blocks.size(); Id++) {
+      const BlockId Loop = Blocks[Id].Loop;
+      const auto IsInside = [&](BlockId At) { return At != NoBlock && Fn.inLoop(At, Loop); };
+      BlockId Join = Blocks[Id].Join;
+      if (Loop == NoBlock || !IsInside(Join) || !repeatsBeforeJoin(Id))
+        continue;
+      while (IsInside(Join))
+        Join = Blocks[Join].Join;
+      Wider.emplace_back(Id, Join);
+    }
+    for (const auto &[Id, Join] : Wider)
+      Blocks[Id].Join = Join;
   }
 
   void findRepeatingStatements() {

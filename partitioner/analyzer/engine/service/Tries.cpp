@@ -9,6 +9,7 @@ constexpr uint64_t StepsToTryAgain = 10'000'000, MostStepsToRetry = 150'000'000;
 /// The search for the fewest checks on stored fields stops at either. More checks are as sound.
 constexpr uint64_t StepsToDropChecks = 40'000'000;
 constexpr unsigned TriesToDropChecks = 40;
+constexpr uint64_t SmallService = 2'000'000; // steps
 constexpr size_t MostQuantities = 8;
 
 /// Each includes those before it.
@@ -115,10 +116,22 @@ private:
     if (W.Dom.Exacting) {
       W.Budget.lowerLimit(StepsToTryAgain + 3 * FirstWork);
       chooseRelations(*Best.Analysis, W);
+      chooseSuspects(*Best.Analysis, W);
     }
     New.Facts = findFixedPoint(W, Level == Precision::ByLength);
     Work += W.Budget.Work;
     return New;
+  }
+
+  /// Z3 is too slow for every loop of a large service, so there it gets those on a finding's path.
+  void chooseSuspects(World &Earlier, World &W) {
+    for (const Finding &F : Earlier.Findings.All) {
+      Suspects.insert(Earlier.Prog.Sites[F.Site].Fn);
+      for (const TraceStep &Step : F.Trace)
+        Suspects.insert(Earlier.Prog.Sites[Step.Site].Fn);
+    }
+    for (Function &Fn : W.Prog.Functions)
+      Fn.Suspect = FirstWork < SmallService || Suspects.contains(W.Prog.Sites[Fn.Site].Fn);
   }
 
   static void chooseRelations(World &Earlier, World &W) {
@@ -163,6 +176,7 @@ private:
   const Request &Req;
   std::vector<StoredField> Given, Offered;
   Verdict Best;
+  std::set<std::string> Suspects;
   uint64_t FirstWork = 0, Work = 0;
 };
 
