@@ -15,9 +15,14 @@ void __split_declassify(const volatile void *bytes, __SIZE_TYPE__ size,
 
 #define SPLIT_DECLASSIFY(ptr, bytes, why) __split_declassify(ptr, bytes, "" why)
 
+/* Before a statement. Clang has no other attribute for one that takes text. */
+#define SPLIT_BOUNDS_OK(why)                                                   \
+	__attribute__((suppress("split.bounds_ok", "" why)))
+
 #else
 
 #define SPLIT_MARK_(...)
+#define SPLIT_BOUNDS_OK(why)
 
 #ifndef SPLIT_DECLASSIFY
 #define SPLIT_DECLASSIFY(ptr, bytes, why) ((void)0)
@@ -31,7 +36,6 @@ void __split_declassify(const volatile void *bytes, __SIZE_TYPE__ size,
 #define SPLIT_HOST SPLIT_MARK_("split.host")
 #define SPLIT_TA SPLIT_MARK_("split.ta")
 #define SPLIT_TIMING_OK(why) SPLIT_MARK_("split.timing_ok", "" why)
-#define SPLIT_BOUNDS_OK(why) SPLIT_MARK_("split.bounds_ok", "" why)
 
 /* Objects and types */
 #define SPLIT_SECRET SPLIT_MARK_("split.secret")

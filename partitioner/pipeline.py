@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from partitioner import placement, rewrite
-from partitioner.analyzer import engine, frontend
+from partitioner.analyzer import frontend, guards
 from partitioner.base import cache, diagnostics, output
 from partitioner.base.diagnostics import Diagnostic, warning
 from partitioner.base.errors import UsageError
@@ -19,7 +19,7 @@ from partitioner.model.analysis import Analysis
 from partitioner.model.evidence import Evidence
 from partitioner.model.interface import Interface
 from partitioner.model.service import Declared, Service
-from partitioner.spec import loader, sources
+from partitioner.spec import loader, sources, waivers
 from partitioner.spec.merge import merge
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def declare(
 
 def analyse(declared: Declared, *, whole: bool = False) -> Service:
     program, interface = declared.program, declared.interface
-    analysis = engine.analyse(program, interface)
+    analysis = guards.analyse(program, interface)
     try:
         plan = placement.decide(program, interface, analysis, whole=whole)
         halves = rewrite.halves(program, interface, plan)
@@ -69,6 +69,7 @@ def analyse(declared: Declared, *, whole: bool = False) -> Service:
             raise
         halves = None
     warnings = declared.warnings + _public_kinds(interface, analysis)
+    warnings += waivers.unneeded(interface, analysis)
     return Service(program, interface, warnings, analysis, halves, whole)
 
 

@@ -81,7 +81,7 @@ def _request(
         contracts={external.name: _contract(external, program) for external in interface.externals},
         secrets=interface.secrets,
         waivers=waivers(interface.timing_ok),
-        bounds_waivers=waivers(interface.bounds_ok),
+        bounds_waivers=[each for waiver in interface.bounds_ok for each in waiver.stretches],
         declassifications=interface.declassifications,
         statements={
             function.id: [request.Statement(s.index, s.begin, s.end) for s in function.walk()]

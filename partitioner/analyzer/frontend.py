@@ -126,6 +126,21 @@ def optimised_bitcode(program: Program, flags: Sequence[str], keep: Collection[s
     return _compile(units, f"default<{level}>", program.unfolded, program.compiler)[1]
 
 
+def edited_bitcode(program: Program, texts: Mapping[str, bytes], prelude: str) -> bytes:
+    """The bitcode, if some files had these texts and each unit began with `prelude`."""
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
+        header = Path(folder, "prelude.h")
+        header.write_text(prelude)
+        replaced = {file: str(Path(folder, str(number))) for number, file in enumerate(texts)}
+        for file, other in replaced.items():
+            Path(other).write_bytes(texts[file])
+        units = [
+            {"arguments": ["-include", str(header), *_arguments(s, program.target), "-O0", s.path]}
+            for s in program.sources
+        ]
+        return _compile(units, "always-inline", program.unfolded, program.compiler, replaced)[1]
+
+
 def evaluate(
     program: Program, expressions: Sequence[str], unit: int | None = None
 ) -> list[int | None]:
@@ -206,13 +221,17 @@ def _arguments(source: Source, target: Target) -> list[str]:
 
 
 def _compile(
-    units: object, passes: str, unfolded: list[str], builder: Compiler | None
+    units: object,
+    passes: str,
+    unfolded: list[str],
+    builder: Compiler | None,
+    replaced: Mapping[str, str] | None = None,
 ) -> tuple[str, bytes]:
     """What Clang says of the units, and their linked bitcode."""
     with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
         bitcode = Path(folder, "program.bc")
         request = {"units": units, "passes": passes, "unfolded": unfolded, "bitcode": str(bitcode)}
-        return _run(request, builder), bitcode.read_bytes()
+        return _run({**request, "replaced": replaced or {}}, builder), bitcode.read_bytes()
 
 
 def _run(request: Mapping[str, object], builder: Compiler | None) -> str:

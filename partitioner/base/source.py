@@ -6,6 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from partitioner.base import lexer
+
 
 class Location(Struct, frozen=True, order=True):
     """A place in a file, outside any macro's expansion. `file` is absolute."""
@@ -42,6 +44,13 @@ class Lines:
 def content(file: str | Path) -> bytes:
     """What ranges index."""
     return Path(file).read_bytes()
+
+
+def spelling(where: Range) -> str:
+    """C source on one line, without comments."""
+    code = content(where.file)[where.start : where.end].decode("latin-1")
+    code = re.sub(r"\\\r?\n", "", lexer.without_comments(code))
+    return lexer.from_latin(re.sub(r"\s+", " ", code, flags=re.ASCII))
 
 
 def text(file: str | Path) -> str:

@@ -12,7 +12,7 @@ from partitioner.base.wording import printable
 from partitioner.commands._service import load_from
 from partitioner.model.halves import Halves
 from partitioner.report import sarif
-from partitioner.report.summary import route, summarise
+from partitioner.report.summary import Json, accesses, route, summarise
 
 _WIDTH = 100
 
@@ -25,6 +25,7 @@ def run(args: argparse.Namespace) -> int:
         if service.halves:
             print(
                 *_placement(service.halves, service.program.written_names),
+                *_accesses(accesses(service, os.path.relpath)),
                 "",
                 sep="\n",
             )
@@ -49,6 +50,16 @@ def _placement(halves: Halves, names: Mapping[str, str]) -> list[str]:
             side, (names.get(f.name, f.name) for f in halves.functions if f.side == side)
         )
     return lines
+
+
+def _accesses(said: Json) -> list[str]:
+    counts = ", ".join(f"{count:,} {outcome}" for outcome, count in said["accesses"].items())
+    lines = [
+        f"  {title:<6}  {each['file']}:{each['line']}, in {each['function']}: {each[detail]}"
+        for title, detail in (("guard", "text"), ("waiver", "why"))
+        for each in said[f"{title}s"]
+    ]
+    return ["Accesses", f"  {counts}", *map(printable, lines)]
 
 
 def _wrapped(title: str, names: Iterable[str]) -> list[str]:

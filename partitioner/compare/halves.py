@@ -97,6 +97,12 @@ class Halves:
         return self._run(request, op.function, given, self._host.allocate(name + b"\0"))
 
     def _run(self, request: Block, function: str, *arguments: int) -> Outcome:
+        before = self._ta.tee.failed_guards + self._heap.failed_guards
+        outcome = self._outcome(request, function, *arguments)
+        failed = self._ta.tee.failed_guards + self._heap.failed_guards > before
+        return Outcome("guarded", request) if failed else outcome
+
+    def _outcome(self, request: Block, function: str, *arguments: int) -> Outcome:
         try:
             error = self._name_of(self._host.call(function, self._session, *arguments))
         except Aborted:

@@ -73,6 +73,7 @@ class Lockstep:
         self.accepted: dict[str, list[Block]] = defaultdict(list)
         self.left_out: set[str] = set()  # entries with a call that was too long
         self.excused: set[str] = set()
+        self.guarded: dict[str, str] = {}  # for each entry, the first call that a guard ended
 
     def handles(self, kind: str | None) -> list[int]:
         return [handle for handle, held in self._now.handles.items() if held.kind == kind]
@@ -167,6 +168,10 @@ class Lockstep:
         else:
             with self._meter.limited(_MOST_IN_A_CALL):
                 expected, found = self._manage(block)
+        if found.end == "guarded":
+            names = {handle: held.name for handle, held in now.handles.items()}
+            self.guarded.setdefault(op.name, describe(block, names))
+            return Reply(codes.TARGET_DEAD, block), now
         if expected is None:
             return Reply(codes.ACCESS_DENIED, block), now
         self.calls += 1
@@ -217,7 +222,7 @@ class Lockstep:
                 found = self._built.call(block)
         except Stuck as error:
             found = Outcome("broke", block, error=f"no answer ({error})")
-        if found.end == "refused":
+        if found.end in ("refused", "guarded"):
             return None, found
         if expected is None:
             raise Stuck(f"in the unsplit source, {fault}")

@@ -12,7 +12,8 @@ _SHOWN_BYTES = 24
 class Outcome(NamedTuple):
     # "overflowed": the entry set a length above its maximum. "refused": the TA would not run it,
     # as for a quota or a caller. "broke": the halves gave an error that only a fault explains.
-    end: Literal["succeeded", "failed", "aborted", "overflowed", "refused", "broke"]
+    # "guarded": a guard ended it, so what the source does is undefined.
+    end: Literal["succeeded", "failed", "aborted", "overflowed", "refused", "broke", "guarded"]
     block: Block  # with the outputs
     status: int = 0
     error: str = ""

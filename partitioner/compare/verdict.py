@@ -94,6 +94,10 @@ def _compare(service: Service, compiled: Compiled, zero: bool, result: Evidence)
         f"`{name}` differs from its source, which may be because it gives the time of its build"
         for name in sorted(runner.excused)
     ]
+    result.gaps += [
+        f"a guard ended `{call}`, so the source is out of bounds there and was not compared"
+        for call in runner.guarded.values()
+    ]
     result.notes += [f"`{name}` has `trace_once`, so one input was compared" for name in once]
     result.notes += [
         f"`{name}`: some inputs took too long to compare" for name in sorted(runner.left_out)

@@ -5,7 +5,7 @@ import uuid
 from dataclasses import dataclass, field, replace
 
 from partitioner.emulator.machine import Aborted, Machine
-from partitioner.model import wire
+from partitioner.model import guards, wire
 from partitioner.optee import codes
 
 _LARGEST_ALLOCATION = 32 << 20
@@ -44,6 +44,7 @@ class Tee:
         self.caller: wire.Caller | None = None
         self.computes = False  # split_tee.h's functions give true results, and may fail
         self.heap_peak = 0  # the most bytes in use at once, without the allocator's own
+        self.failed_guards = 0
         self._machine, self._argument = machine, machine.argument
         self.modelled = {
             "TEE_Malloc": self._malloc,
@@ -53,6 +54,7 @@ class Tee:
             "realloc": self._realloc,
             **dict.fromkeys(("TEE_Free", "free"), self._free),
             **dict.fromkeys(("TEE_Panic", "_utee_panic", "abort", "__assert_fail"), self._panic),
+            guards.FAILURE: self._fail_guard,
             "TEE_GenerateRandom": self._random,
             "TEE_GetPropertyAsIdentity": self._identity,
             "TEE_CreatePersistentObject": self._create,
@@ -74,7 +76,7 @@ class Tee:
         for name in ("TEE_CloseObject", "TEE_StartPersistentObjectEnumerator",
                      "TEE_FreePersistentObjectEnumerator", "_utee_log", "_utee_cryp_obj_close",
                      "_utee_storage_start_enum", "_utee_storage_free_enum",
-                     # Storage never fails here, so no entry is ended early.
+                     # Storage never fails here, and a guard that does is a panic.
                      "setjmp", "_setjmp"):  # fmt: skip
             self.modelled[name] = lambda: 0
         for name, body in self.modelled.items():
@@ -102,6 +104,10 @@ class Tee:
 
     def _panic(self) -> int:
         raise Aborted("the TA panicked")
+
+    def _fail_guard(self) -> int:
+        self.failed_guards += 1
+        raise Aborted("a guard failed")
 
     def _random(self) -> int:
         self._machine.write(self._argument(0), self.state.secrets.draw(self._argument(1)))

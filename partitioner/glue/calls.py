@@ -78,13 +78,23 @@ def _run_part(e: HostEntry, part: wire.Part, when: str = "") -> Step:
         else:
             arguments.append(_get(slot.value) if slot.passes == "value" else _place(slot.value))
             step.locals = _block(e)
-    call = f"{part.thunk}({', '.join(arguments)})"
+    call = f"{e.service.callee(part.thunk)}({', '.join(arguments)})"
     if thunks.returns_word(e.op, part):
         result = None if e.op.has_status else e.op.value(blocks.RESULT)
         place = f"{_place(result)}, {result.size}" if result else "block, 8"
         call, step.locals = f"split_put({place}, {call})", _block(e)
     step.actions = [Do(f"{call};", when)]
+    if part.thunk in e.service.recovering:
+        held = [value for value in e.op.values if value.consumed or value.flow == "new"]
+        ending = [*_release(e, held), "return SPLIT_ERROR_BOUNDS;"]
+        step.actions.append(Do("{" + " ".join(ending) + "}", "split_was_stopped()"))
+        step.locals = _block(e) if held else step.locals
     return step
+
+
+def _release(e: HostEntry, handles: list[Value]) -> list[str]:
+    cancel = ["split_cancel(call);"] if len(e.op.commands) > 1 else []
+    return cancel + [f"split_discard(call, {_get(value)});" for value in handles]
 
 
 def _resume(e: HostEntry, command: wire.Command) -> Step:
@@ -96,10 +106,8 @@ def _resume(e: HostEntry, command: wire.Command) -> Step:
 def _abandon(e: HostEntry) -> Step:
     step = Step("Free what the TA still holds, if a part in the host failed")
     if e.host_can_fail:
-        cancel = ["split_cancel(call);"] if len(e.op.commands) > 1 else []
-        discards = [f"split_discard(call, {_get(value)});" for value in e.left_over]
-        step.actions = [Do("{" + " ".join(cancel + discards) + "}", _FAILED)]
-        step.locals = _block(e) if discards else []
+        step.actions = [Do("{" + " ".join(_release(e, e.left_over)) + "}", _FAILED)]
+        step.locals = _block(e) if e.left_over else []
     return step
 
 

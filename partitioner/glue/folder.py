@@ -8,9 +8,9 @@ from partitioner.base import lexer, source
 from partitioner.base.errors import UsageError
 from partitioner.base.files import annotations_dir
 from partitioner.base.names import identifier
-from partitioner.glue import externals, render, text, thunks
+from partitioner.glue import bounds, externals, render, text, thunks
 from partitioner.glue.source_half import SourceHalf
-from partitioner.model import wire
+from partitioner.model import guards, wire
 
 SOURCE = "src"
 
@@ -95,16 +95,22 @@ def start(
     words = {word for code in marked for word in lexer.words(code)}
     macros = [macro for macro in _MACROS if macro.partition("(")[0] in words]
     guarded = [thunk for thunk in found if thunk.guard_prototype]
+    checks_bounds = bool(half.inputs.analysis.guards)
     context: dict[str, object] = {
         "macros": macros,
         "side": half.side,
         "guarded": guarded,
+        "saves": half.side == "ta" and bool(service.guards),
+        "checks_bounds": checks_bounds,
+        "most_allocations": bounds.most_allocations(half, service),
         "service": service,
     }
     folder.add_template("split.h", "split.h", context)
-    if guarded:
-        folder.add_template("split_guards.c", "ta/split_guards.c", context)
-    calls = {"thunks": found, "random": bool(thunks.random_sources(half))}
+    if guarded or checks_bounds:
+        folder.add_template("split_guards.c", "split_guards.c", context)
+    if checks_bounds:
+        folder.copied[guards.HEADER] = stock.runtime(guards.HEADER)
+    calls = {"thunks": found, "guarded": guarded, "random": bool(thunks.random_sources(half))}
     folder.add_template("split_calls.h", "split_calls.h", calls)
     if calls["random"]:
         folder.add_runtime(half.side, "split_random.c")

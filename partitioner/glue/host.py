@@ -1,7 +1,7 @@
 """The part of host/ that any TEE needs: the API, its errors and its exports."""
 
 from partitioner.base.names import OWN_PREFIX
-from partitioner.glue import calls, folder, records, text
+from partitioner.glue import bounds, calls, folder, records, text
 from partitioner.glue.api import HostEntry
 from partitioner.glue.inputs import Inputs
 from partitioner.glue.render import Stock
@@ -30,6 +30,7 @@ ERRORS = (
     ("ERROR_STATE_LOST", "the service's stored state is lost; restore its storage or reset it"),
     ("ERROR_NO_RPMB", "the service keeps its data in RPMB, and the TEE has none"),
     ("ERROR_DOWNGRADE", "a later version of the TA has run here, so this one is refused"),
+    ("ERROR_BOUNDS", "a guard ended the call before an access out of bounds"),
 )
 
 _PASSIVE = (
@@ -92,7 +93,8 @@ def start(stock: Stock, inputs: Inputs, service: wire.Layout) -> folder.Folder:
     own_names = {function.name for function in inputs.program.functions}
     own_names |= {variable.name for variable in inputs.program.globals}
     clashes = {name: f"{OWN_PREFIX}{name}" for name in exports if name in own_names & half.words}
-    host = folder.start(stock, half, service, clashes)
+    noted = half.heap_functions if bounds.most_allocations(half, service) else []
+    host = folder.start(stock, half, service, clashes | {name: f"split_{name}" for name in noted})
 
     context = _context(inputs, service)
     host.add_template(f"include/{service.name}.h", "host/api.h", context)

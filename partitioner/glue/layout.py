@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from partitioner.base.errors import InputError, UsageError
 from partitioner.base.names import identifier
-from partitioner.glue import blocks, builtins, formats, released, saving, text
+from partitioner.glue import blocks, bounds, builtins, formats, released, saving, text
 from partitioner.glue.inputs import Inputs
 from partitioner.model import stored, wire
 from partitioner.model.interface import Caller, Entry, Kind
@@ -222,5 +222,6 @@ def build(
     if service.persistent or service.dropped or any(kind.stored for kind in kinds):
         service.state = formats.of_globals(inputs)
         service.guards = _guards(inputs, service, service.state)
+    service.recovering = bounds.recovering(inputs, service)
     released.check(service, interface.released)
     return service

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from partitioner.glue import commands, text
+from partitioner.glue import bounds, commands, text
 from partitioner.glue.folder import Folder
 from partitioner.glue.source_half import SourceHalf
 from partitioner.model import wire
@@ -57,6 +57,7 @@ def context(half: SourceHalf, service: wire.Layout) -> dict[str, object]:
             "OBJECT": max((kind.size for kind in stored), default=1),
             "OLD": max((old.size for old in olds), default=1),
         },
+        "notes_heap": bool(bounds.most_allocations(half, service)),
         "tag": text.tag,
         "store_functions": store_functions,
         "store_prototypes": _STORE_PROTOTYPES,

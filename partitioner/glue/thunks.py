@@ -230,7 +230,7 @@ def collect(half: SourceHalf, service: wire.Layout) -> list[Thunk]:
     if half.side == "ta":
         thunks += [*_for_kinds(half, service), *_for_globals(half, service)]
     for thunk in thunks:
-        if thunk.name in service.guards:
+        if thunk.name in service.interruptible:
             thunk.guard_prototype = thunk.prototype.replace(
                 thunk.name, service.callee(thunk.name), 1
             )

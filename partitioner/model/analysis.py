@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.source import Location
+from partitioner.model.guards import Guard
 from partitioner.model.ranges import ByteRange
 
 Rule = Literal[
@@ -114,6 +115,7 @@ class EntryFacts(Struct, kw_only=True):
     written_handles: list[str]
     read_globals: list[str]
     written_globals: list[str]
+    writes_shared: bool = False  # a global, or what an earlier call allocated
     heap: int  # bytes that it may allocate
     allocations: int = 0  # and in how many pieces
     functions: list[str]  # Function.id of all that it may execute
@@ -142,5 +144,7 @@ class Analysis(Struct, kw_only=True):
     waived: list[Note]  # timing findings under SPLIT_TIMING_OK
     proved: int  # places with an access, a shift or a division that is shown to be safe
     unproved: list[Note]  # those that are not, under SPLIT_BOUNDS_OK
+    imprecise: list[Location] = []  # those among the findings that may be guarded instead
+    guards: list[Guard] = []  # that were in the source as it was analysed
     lines: list[LineLabel]
     steps: int

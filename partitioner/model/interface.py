@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from partitioner.base.source import Location
 from partitioner.model.lengths import Expression
-from partitioner.model.program import CType
+from partitioner.model.program import CType, Stretch
 from partitioner.model.ranges import ByteRange
 
 Side = Literal["ta", "host"]
@@ -152,6 +152,19 @@ class SecretObject(Struct, frozen=True):
     location: Location
 
 
+class BoundsWaiver(Struct, kw_only=True):
+    """One statement or one access that need not be proved."""
+
+    function: str  # Function.id
+    location: Location  # of the macro, or in the spec
+    why: str
+    access: str = ""  # as the source spells it, if a spec names it
+    stretches: list[Stretch]
+
+    def covers(self, site: Location) -> bool:
+        return any(each.begin <= site <= each.end for each in self.stretches)
+
+
 class Caller(Struct, frozen=True):
     login: Literal["public", "user", "group", "kernel"]
     id: int | None = None  # a uid or gid; None for any
@@ -191,7 +204,7 @@ class Interface(Struct, kw_only=True):
     secrets: list[SecretObject] = []
     declassifications: list[Declassification] = []
     timing_ok: dict[str, str] = {}  # Function.id to "why"
-    bounds_ok: dict[str, str] = {}  # likewise
+    bounds_ok: list[BoundsWaiver] = []
     pins: dict[str, Side] = {}
     callers: dict[str, Caller] = {}
     persistent: list[str] = []  # ids of globals that are kept in secure storage

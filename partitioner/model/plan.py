@@ -6,6 +6,7 @@ from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.source import Location
 from partitioner.model.analysis import Label, Note
 from partitioner.model.copies import Copy
+from partitioner.model.guards import Guard
 from partitioner.model.interface import Side
 from partitioner.model.ranges import ByteRange
 from partitioner.model.storage import Record, Storage
@@ -72,6 +73,7 @@ class Plan(Struct, kw_only=True):
     caches: dict[str, Storage]  # by kind; one lives and dies with each object
     records: list[Record]  # of those caches, and of the entries' states
     zeroed: list[Note]  # locals that may be read partly written, if only in their padding
+    guards: list[Guard] = []
     kept_from_host: list[str]  # ids of the globals whose definitions hold a secret
     findings: list[Diagnostic]  # pins that cannot be honoured safely, and open orders of evaluation
     buildable: bool  # false if a pin is not honoured

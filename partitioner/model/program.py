@@ -115,6 +115,39 @@ class Access(Struct, frozen=True, array_like=True):
     is_store: bool
 
 
+class Check(Struct, frozen=True, kw_only=True):
+    """An operand that a guard could test where it stands."""
+
+    kind: Literal["index", "length", "shift", "divisor"]
+    operand: Range
+    location: Location  # of its start
+    count: int = 0  # of the array's elements, or of the bits that are shifted
+    element: int = 1  # bytes
+    parameter: int | None = None  # if the array is one, so that its size is only declared
+    offsets: tuple[Range, ...] = ()  # of a length: what is added to the array, in elements
+    type: str = ""  # of a divisor
+
+
+class Hazard(Struct, array_like=True):
+    """An access other than by a name, a call, or a shift or a division by a variable."""
+
+    range: Range
+    sites: list[Location]  # as debug information has them
+    checks: list[Check]
+
+
+class Stretch(Struct, frozen=True):
+    begin: Location
+    end: Location  # of its last character
+
+
+class WaivedStatement(Stretch, frozen=True):
+    """What follows SPLIT_BOUNDS_OK: a statement, or the head of one that holds others."""
+
+    location: Location
+    why: str
+
+
 class Argument(Struct, frozen=True, kw_only=True):
     range: Range
     in_macro: bool  # a macro's argument holds it, or its text gives more than it
@@ -225,6 +258,8 @@ class Function(Struct, kw_only=True):
     uses: list[Use] = []
     calls: list[Call] = []  # without builtins and intrinsics, which count as accesses
     accesses: list[Access] = []
+    hazards: list[Hazard] = []
+    waivers: list[WaivedStatement] = []
     failures: list[tuple[Range, bool]] = []  # each `return`, and whether it is surely not zero
     attributes: list[str] = []  # such as `__attribute__((target("+sha3")))`
     effects: list[Effect] = []  # on all but its own variables

@@ -7,6 +7,7 @@ from msgspec import Struct
 from partitioner.base.source import Location
 from partitioner.model.interface import Declassification, SecretObject, Side
 from partitioner.model.lengths import Expression
+from partitioner.model.program import Stretch
 from partitioner.model.ranges import ByteRange
 
 
@@ -75,7 +76,7 @@ class Contract(Struct, kw_only=True):
 
 
 class Waiver(Struct):
-    """A function whose timing, or whose accesses, are not checked."""
+    """A function whose timing is not checked."""
 
     name: str
     location: Location
@@ -100,7 +101,7 @@ class Request(Struct, kw_only=True):
     contracts: dict[str, Contract]
     secrets: list[SecretObject]
     waivers: list[Waiver]
-    bounds_waivers: list[Waiver]
+    bounds_waivers: list[Stretch]
     declassifications: list[Declassification]
     statements: dict[str, list[Statement]]  # by Function.id, in pre-order
     # The engine gives up, and so refuses, when it has spent one of these.

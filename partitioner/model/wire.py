@@ -235,6 +235,7 @@ class Layout(Struct, kw_only=True):
     state: Format | None = None  # of those, if anything is stored
     dropped: list[str] = []  # globals and kinds whose stored data is given up
     guards: dict[str, Guard] = {}  # by thunk
+    recovering: list[str] = []  # the thunks that an access out of bounds ends, with no panic
     storage: Literal["ree", "rpmb"] = "ree"
     keep_alive: bool = False
 
@@ -258,9 +259,14 @@ class Layout(Struct, kw_only=True):
         """Whether a session must know its client: to admit it, or to find its stored objects."""
         return bool(self.callers) or any(operation.kind for operation in self.operations)
 
+    @property
+    def interruptible(self) -> list[str]:
+        """The thunks that may be ended before they return."""
+        return [*self.guards, *self.recovering]
+
     def callee(self, thunk: str) -> str:
         """What the glue calls to reach a thunk."""
-        return thunk.replace("split_", "split_guard_", 1) if thunk in self.guards else thunk
+        return thunk.replace("split_", "split_guard_", 1) if thunk in self.interruptible else thunk
 
     @property
     def closing_stores(self) -> bool:

@@ -62,6 +62,7 @@ class _Planner:
             caches={kind: cache.record.storage for kind, cache in allotted.items()},
             records=self.records,
             zeroed=self.syntax.zeroed,
+            guards=self.analysis.guards,
             # One cause gives one finding, and the analysis may have found this one.
             kept_from_host=[]
             if self.analysis.findings

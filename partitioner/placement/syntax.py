@@ -31,6 +31,7 @@ def own_range(node: Node) -> Range:
 class Syntax:
     def __init__(self, program: Program, interface: Interface, analysis: Analysis) -> None:
         self.padding = Padding(program, analysis)
+        self._repeating = {f for g in analysis.guards if g.repeats_text for f in g.functions}
         self.zeroed = zeroed = analysis.zeroed + self.padding.to_clear()
         self._zeroed = {(each.location.file, each.location.line, each.text) for each in zeroed}
         self.functions = program.function_by_id
@@ -53,6 +54,7 @@ class Syntax:
         return (
             function.body is not None
             and not (function.not_copyable or function.variadic or function.linkage == "weak")
+            and function.id not in self._repeating
             and "(" not in function.result.spelling
             and all(parameter.around_name for parameter in function.parameters)
             and all(

@@ -40,7 +40,7 @@ class EntryContract:
         self.slots = thunks.slots(op, self.part)
         self.returns_word = thunks.returns_word(op, self.part)
         self.has_status = op.has_status and self.part.returns
-        self.is_guarded = self.part.thunk in service.guards
+        self.is_guarded = self.part.thunk in service.interruptible
         self.handles = [value for value in op.values if value.flow == "handle"]
         self.new = [value for value in op.values if value.flow == "new"]
 

@@ -3,6 +3,7 @@
 import itertools
 import re
 import shutil
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -16,14 +17,15 @@ from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.digest import digest
 from partitioner.base.files import PACKAGE, write_tree
 from partitioner.base.names import OWN_PREFIX
+from partitioner.base.source import Location
 from partitioner.glue import render
 from partitioner.glue.folder import SOURCE
 from partitioner.glue.source_half import HEAP_FUNCTIONS
-from partitioner.model import wire
+from partitioner.model import guards, wire
 from partitioner.model.evidence import Evidence
 from partitioner.model.halves import Half
-from partitioner.model.interface import Evolution, Interface, SecretObject
-from partitioner.model.program import Field, Program, Source, Variable
+from partitioner.model.interface import BoundsWaiver, Evolution, Interface, SecretObject
+from partitioner.model.program import Field, Program, Source, Stretch, Variable
 from partitioner.model.service import Service
 from partitioner.recheck.harness import Call
 from partitioner.rewrite import slice as slicer
@@ -106,6 +108,25 @@ def _secrets(service: Service, emitted: Program, halves: Mapping[Path, Half]) ->
     return sorted(found, key=lambda secret: (secret.location, secret.name))
 
 
+def _waivers(service: Service, halves: Mapping[Path, Half]) -> Iterator[BoundsWaiver]:
+    """Each covers the emitted lines that come from its own."""
+    for waiver in service.interface.bounds_ok:
+        own = {
+            (each.begin.file, line)
+            for each in waiver.stretches
+            for line in range(each.begin.line, each.end.line + 1)
+        }
+        lines = [
+            (str((folder / name).resolve()), number)
+            for folder, half in halves.items()
+            for name, origin in half.origins.items()
+            for number, sources in enumerate(half.lines[name], 1)
+            if any((origin, line) in own for line in sources)
+        ]
+        whole = [Stretch(Location(*line), Location(*line, sys.maxsize)) for line in lines]
+        yield replace(waiver, stretches=whole)
+
+
 def _stored(service: Service) -> dict[str, tuple[str, str]]:
     """The storage functions that take an object, with their verbs and kinds."""
     found = store.functions(service.program)
@@ -174,7 +195,6 @@ def _interface(
         secrets=secrets,
         declassifications=exports,
         timing_ok={new: why for old, why in declared.timing_ok.items() for new in ids(old)},
-        bounds_ok={new: why for old, why in declared.bounds_ok.items() for new in ids(old)},
         pins={},
         evolution=evolved(declared.evolution),
         persistent=[new for old in declared.persistent for new in ids(old)],
@@ -249,12 +269,14 @@ def _check(service: Service, files: Mapping[str, str], folder: Path) -> Evidence
 
     flags = tuple(f"-I{ta / name}" for name in model.ta.include_dirs)
     flags += tuple(f"-Dsplit_{name}={name}" for name in HEAP_FUNCTIONS)
+    flags += (f"-D{guards.FAILURE}=abort",)  # all that counts is that it does not return
     sources = [Source(str(ta / unit), flags) for unit in [*model.ta.service, "recheck.c"]]
     twins, twin_sources = _twins(service, folder / "twins")
     emitted = frontend.read(sources + twin_sources, service.program.target)
     assert service.halves
-    secrets = _secrets(service, emitted, {ta / SOURCE: service.halves.ta, folder / "twins": twins})
-    interface = _interface(service, model, calls, emitted, secrets)
+    halves = {ta / SOURCE: service.halves.ta, folder / "twins": twins}
+    interface = _interface(service, model, calls, emitted, _secrets(service, emitted, halves))
+    interface.bounds_ok = list(_waivers(service, halves))
     emitted = frontend.with_secrets(emitted, interface.secrets)
     findings = engine.analyse(emitted, interface, with_glue=True).findings
     evidence.findings = [_reworded(each) for each in findings]

@@ -41,10 +41,6 @@ class Facts:
             "reasons": list(self._reasons()),
             "entropy": [self._spoken(function) for function in interface.random],
             "externals": [self._external(external) for external in interface.externals],
-            "accesses": {
-                "proved": self.analysis.proved,
-                "waived": len({note.location for note in self.analysis.unproved}),
-            },
             "unproved": self._notes(self.analysis.unproved),
             "waived": self._notes(self.analysis.waived),
             "zeroed": self._notes(self.analysis.zeroed),
@@ -76,8 +72,9 @@ class Facts:
             yield "`host passive`: the TA trusts what the host computes"
         for function in interface.timing_ok:
             yield f"`timing_ok`: the timing of `{self._spoken(function)}` is not checked"
-        for function in interface.bounds_ok:
-            yield f"`bounds_ok`: the accesses of `{self._spoken(function)}` need not be proved"
+        for waiver in interface.bounds_ok:
+            what = f"`{waiver.access}`" if waiver.access else f"line {waiver.location.line}"
+            yield f"`bounds_ok`: {what} in `{self._spoken(waiver.function)}` need not be proved"
         for entry in interface.entries:
             if entry.trace_once:
                 yield f"`trace_once`: `{entry.name}` is run on only one accepted input"
@@ -244,10 +241,9 @@ class Facts:
             yield reason(
                 "timing_ok", self._spoken(function), why, self.functions[function].location
             )
-        for function, why in interface.bounds_ok.items():
-            yield reason(
-                "bounds_ok", self._spoken(function), why, self.functions[function].location
-            )
+        for waiver in interface.bounds_ok:
+            subject = f"{waiver.access} in {self._spoken(waiver.function)}".lstrip()
+            yield reason("bounds_ok", subject, waiver.why, waiver.stretches[0].begin)
         if interface.accepts_rollback:
             yield reason("rollback", "secure storage", interface.accepts_rollback, None)
 

@@ -53,6 +53,35 @@ def summarise(service: Service, name: FileNamer) -> Json:
             for hoist in plan.hoists
             if hoist.function
         ],
+        **accesses(service, name),
+    }
+
+
+def accesses(service: Service, name: FileNamer) -> Json:
+    """How many are proved, and each guard and waiver."""
+    analysis, functions = service.analysis, service.program.function_by_id
+    return {
+        "accesses": {
+            "proved": analysis.proved,
+            "guarded": len(analysis.guards),
+            "waived": len({note.location for note in analysis.unproved}),
+        },
+        "guards": [
+            {
+                **where(guard.location, name),
+                "function": functions[guard.functions[0]].name,
+                "text": guard.text,
+            }
+            for guard in analysis.guards
+        ],
+        "waivers": [
+            {
+                **where(waiver.stretches[0].begin, name),
+                "function": functions[waiver.function].name,
+                "why": waiver.why,
+            }
+            for waiver in service.interface.bounds_ok
+        ],
     }
 
 

@@ -1,14 +1,14 @@
 """Emits both halves: the copies that a plan asks for, and all that each side needs."""
 
 from partitioner.base.diagnostics import Diagnostic
-from partitioner.model import storage
+from partitioner.model import guards, storage
 from partitioner.model.halves import Emitted, Half, Halves
 from partitioner.model.interface import Interface, Side
 from partitioner.model.plan import Plan
 from partitioner.model.program import Program
 from partitioner.rewrite import declassify, sides, slice
 from partitioner.rewrite.clone import HEADER, Cloner
-from partitioner.rewrite.edits import Edit
+from partitioner.rewrite.edits import Edit, Replace
 from partitioner.rewrite.index import Index
 from partitioner.rewrite.statements import Standing
 
@@ -23,8 +23,12 @@ def halves(program: Program, interface: Interface, plan: Plan) -> Halves:
     standing = Standing(index, plan.zeroed, declassify.edits(program, interface.declassifications))
     cloner = Cloner(index, standing)
     roots = _roots(interface, plan, cloner)
+    guarding = [
+        Replace(place, text, everywhere=True)
+        for place, text in guards.insertions(plan.guards).items()
+    ]
     edits: dict[Side, list[Edit]] = {
-        side: [*standing.edits(side), *cloner.additions()] for side in _SIDES
+        side: [*guarding, *standing.edits(side), *cloner.additions()] for side in _SIDES
     }
 
     def reach(side: Side, ids: list[str]) -> set[str]:

@@ -151,9 +151,10 @@ class Renderer:
         top = pruning.opening_comment_end(outline)
         if prologue:
             yield insert(outline.file, top, f"\n\n{prologue}\n")
-        needed_at = self._selection.needs_split_h.get(outline.file)
-        if needed_at is None:
-            return
+        for header, needed_at in sorted(self._selection.needs_header[outline.file].items()):
+            yield from self._new_include(outline, f'#include "{header}"', needed_at)
+
+    def _new_include(self, outline: Outline, line: str, needed_at: int) -> Iterator[Replace]:
         earlier = [
             piece
             for piece in outline.directives
@@ -162,9 +163,9 @@ class Renderer:
             if not any(each.start < piece.start < each.end for each in outline.varying)
         ]
         if not earlier:
-            yield insert(outline.file, top, f"\n\n{_SPLIT_H}\n\n")
-        elif all(self._include_line(piece) != _SPLIT_H for piece in earlier):
-            yield insert(outline.file, earlier[-1].end, f"\n{_SPLIT_H}")
+            yield insert(outline.file, pruning.opening_comment_end(outline), f"\n\n{line}\n\n")
+        elif all(self._include_line(piece) != line for piece in earlier):
+            yield insert(outline.file, earlier[-1].end, f"\n{line}")
 
     def _additions(self, outline: Outline) -> Iterator[Replace]:
         for piece, addition in self._selection.additions.items():

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from partitioner.base import lexer
 from partitioner.base.source import Range
+from partitioner.model import guards
 from partitioner.model.program import Function, Global
 from partitioner.rewrite.edits import Addition, Edit, Excerpt, Replace, parts
 from partitioner.rewrite.index import DECLASSIFY, Define, Index, Target, UnitIndex
@@ -14,6 +15,11 @@ from partitioner.rewrite.outline import Piece
 _BASIC_HEADERS = {"stddef.h", "stdint.h", "stdbool.h", "limits.h", "string.h"}
 # These change the meaning of later text, even from a file that holds nothing else.
 _LASTING_PRAGMAS = {"pack", "push_macro", "pop_macro", "target", "attribute", "weak"}
+_DECLARED_IN = {
+    DECLASSIFY: "split.h",
+    guards.AT_MOST: guards.HEADER,
+    guards.NOT_ZERO: guards.HEADER,
+}
 
 
 def covers(edit: Replace, inner: Range) -> bool:
@@ -51,7 +57,8 @@ class Selection:
         self.ids: set[str] = set()
         self.used: set[tuple[UnitIndex, str]] = set()
         self.whole_files: set[str] = set()  # fragments of a declaration
-        self.needs_split_h: dict[str, int] = {}  # by file: where new text first declassifies
+        # By file and header of ours: where new text first needs it.
+        self.needs_header: dict[str, dict[str, int]] = defaultdict(dict)
         self.replacements: dict[str, list[Replace]] = defaultdict(list)
         self.additions: dict[Piece, Addition] = {}
         self._added: dict[str, list[Piece]] = defaultdict(list)
@@ -275,9 +282,9 @@ class Selection:
                 continue
             for word in lexer.words(part):
                 self._spell(unit, word)
-                if word == DECLASSIFY:
-                    first = self.needs_split_h.get(within.file, within.start)
-                    self.needs_split_h[within.file] = min(first, within.start)
+                if header := _DECLARED_IN.get(word):
+                    needed = self.needs_header[within.file]
+                    needed[header] = min(needed.get(header, within.start), within.start)
 
     def _spell(self, unit: UnitIndex, word: str) -> None:
         """Keeps the types and macros that a word of new text may mean."""

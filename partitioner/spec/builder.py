@@ -123,7 +123,8 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
         return self._modified("timing_ok", children)
 
     def bounds_ok(self, children: Children) -> Clause:
-        return self._modified("bounds_ok", children)
+        why, access, function = children
+        return self._modified("bounds_ok", [why, access, (function,)])
 
     def ignore(self, children: Children) -> Clause:
         return self._modified("ignore", children)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from partitioner.base.diagnostics import Diagnostic, warning
 from partitioner.base.errors import InputError
 from partitioner.base.source import Location
-from partitioner.model.interface import SecretObject, Side
-from partitioner.model.program import Annotation, Field, Function, Program, Variable
-from partitioner.spec import shapes
+from partitioner.model.interface import BoundsWaiver, SecretObject, Side
+from partitioner.model.program import Annotation, Field, Function, Program, Stretch, Variable
+from partitioner.spec import shapes, waivers
 from partitioner.spec.loader import Spec, one_of
 from partitioner.spec.names import Names, spoken, unknown
 from partitioner.spec.syntax import Clause, Name
@@ -24,12 +24,9 @@ class Marks:
     random: dict[str, Location] = field(default_factory=dict)
     pins: dict[str, Side] = field(default_factory=dict)
     timing_ok: dict[str, str] = field(default_factory=dict)
-    bounds_ok: dict[str, str] = field(default_factory=dict)
+    bounds_ok: dict[Location, BoundsWaiver] = field(default_factory=dict)
     secrets: set[SecretObject] = field(default_factory=set)
     warnings: list[Diagnostic] = field(default_factory=list)
-
-    def waivers(self, word: str) -> dict[str, str]:
-        return self.timing_ok if word == "timing_ok" else self.bounds_ok
 
     def reason(self, text: str | None, location: Location) -> str:
         """A "why", which is never empty."""
@@ -72,12 +69,18 @@ def _read_objects(program: Program, marks: Marks) -> None:
 
 
 def _read_function(function: Function, marks: Marks) -> None:
+    for each in function.waivers:
+        marks.bounds_ok[each.location] = BoundsWaiver(
+            function=function.id,
+            location=each.location,
+            why=marks.reason(each.why, each.location),
+            stretches=[Stretch(each.begin, each.end)],
+        )
     for annotation in function.annotations:
         if annotation.name == "random":
             marks.random[function.id] = annotation.location
-        elif annotation.name in _WAIVERS:
-            why = marks.reason(annotation.text, annotation.location)
-            marks.waivers(annotation.name)[function.id] = why
+        elif annotation.name == "timing_ok":
+            marks.timing_ok[function.id] = marks.reason(annotation.text, annotation.location)
         for side in SIDES:
             if annotation.name == side and marks.pins.setdefault(function.id, side) != side:
                 raise InputError(
@@ -93,9 +96,15 @@ def _apply(clause: Clause, name: Name, names: Names, marks: Marks) -> None:
             marks.random[names.function(name).id] = name.location
         case "pin":
             marks.pins[names.function(name).id] = one_of(clause.modifiers[0], SIDES)
-        case "timing_ok" | "bounds_ok" as word:
+        case "timing_ok":
             why = clause.modifiers[0]
-            marks.waivers(word)[names.function(name).id] = marks.reason(why.text, why.location)
+            marks.timing_ok[names.function(name).id] = marks.reason(why.text, why.location)
+        case "bounds_ok":
+            why, access = clause.modifiers
+            reason = marks.reason(why.text, why.location)
+            marks.bounds_ok[access.location] = waivers.of_access(
+                names.function(name), access, reason
+            )
         case "secret":
             marks.secrets.update(_objects(name, names))
         case _:
@@ -112,9 +121,10 @@ def _cancel(what: str, name: Name, names: Names, marks: Marks) -> bool:
     function = names.function(name).id
     if what == "pin":
         return marks.pins.pop(function, None) is not None
-    return (marks.random if what == "random" else marks.waivers(what)).pop(
-        function, None
-    ) is not None
+    if what == "bounds_ok":
+        own = [place for place, each in marks.bounds_ok.items() if each.function == function]
+        return bool([marks.bounds_ok.pop(place) for place in own])
+    return (marks.random if what == "random" else marks.timing_ok).pop(function, None) is not None
 
 
 def _objects(name: Name, names: Names) -> set[SecretObject]:

@@ -53,7 +53,7 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
         secrets=sorted(said.secrets - described, key=lambda secret: (secret.location, secret.name)),
         declassifications=contracts.declassifications(spec, names, said),
         timing_ok=said.timing_ok,
-        bounds_ok=said.bounds_ok,
+        bounds_ok=list(said.bounds_ok.values()),
         pins=said.pins,
         callers=callers.declared,
         storage=spec.setting("storage", ("ree", "rpmb")),

@@ -67,6 +67,9 @@ static const struct {
 	[SPLIT_ERROR_DOWNGRADE] = {"MLKEM768_ERROR_DOWNGRADE",
 				   "a later version of the TA has run here, so "
 				   "this one is refused"},
+	[SPLIT_ERROR_BOUNDS] =
+		{"MLKEM768_ERROR_BOUNDS",
+		 "a guard ended the call before an access out of bounds"},
 };
 
 static size_t split_error_index(mlkem768_error error)

@@ -34,6 +34,7 @@ enum split_error {
 	SPLIT_ERROR_STATE_LOST,
 	SPLIT_ERROR_NO_RPMB,
 	SPLIT_ERROR_DOWNGRADE,
+	SPLIT_ERROR_BOUNDS,
 };
 
 /* What stands where the TA is to write a result code, until it does. */

@@ -26,6 +26,8 @@ enum split_error split_error_of(uint32_t result)
 		return SPLIT_ERROR_HANDLE;
 	case 0x53500002:
 		return SPLIT_ERROR_QUOTA;
+	case 0x53500010:
+		return SPLIT_ERROR_BOUNDS;
 	case TEEC_ERROR_ACCESS_DENIED:
 		return SPLIT_ERROR_DENIED;
 	case TEEC_ERROR_ITEM_NOT_FOUND:

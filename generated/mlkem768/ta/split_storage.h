@@ -107,7 +107,5 @@ extern const struct split_format *const split_kinds[]; /* until NULL */
 /* Runs the migration function that takes `format->schemas[version]`. */
 TEE_Result split_run_migration(const struct split_format *format,
 			       size_t version, char *object, char *old);
-/* Whether the last guarded call was ended early. Asking clears it. */
-bool split_was_stopped(void);
 
 #endif

@@ -90,6 +90,10 @@ static bool fromJSON(const JsonValue &Json, DeclarationSpec &To, JsonPath Path) 
   return Fields(Json, Path).read("name", To.Name, "location", To.At);
 }
 
+static bool fromJSON(const JsonValue &Json, SourceSpan &To, JsonPath Path) {
+  return Fields(Json, Path).read("begin", To.Begin, "end", To.End);
+}
+
 static bool fromJSON(const JsonValue &Json, StatementRange &To, JsonPath Path) {
   return Fields(Json, Path).read("index", To.Index, "begin", To.Begin, "end", To.End);
 }

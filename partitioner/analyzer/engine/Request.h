@@ -25,6 +25,11 @@ struct DeclarationSpec {
   SourcePosition At;
 };
 
+/// From one character to another, both included.
+struct SourceSpan {
+  SourcePosition Begin, End;
+};
+
 struct StatementRange {
   int Index = 0;
   SourcePosition Begin, End;
@@ -116,7 +121,8 @@ struct Request {
   std::vector<KindSpec> Kinds;
   std::vector<std::string> Random, Persistent;
   std::map<std::string, ContractSpec> Contracts;
-  std::vector<DeclarationSpec> Secrets, Waivers, BoundsWaivers;
+  std::vector<DeclarationSpec> Secrets, Waivers;
+  std::vector<SourceSpan> BoundsWaivers;
   std::vector<DeclassificationSpec> Declassifications;
   std::map<std::string, std::vector<StatementRange>> Statements;
 };

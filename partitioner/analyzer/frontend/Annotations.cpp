@@ -1,5 +1,7 @@
 #include "Annotations.h"
 
+#include "Hazards.h"
+
 #include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -18,7 +20,7 @@ struct Usage {
 
 Usage usageOf(StringRef Name) {
   return llvm::StringSwitch<Usage>(Name)
-      .Cases("entry", "random", "host", "ta", "timing_ok", "bounds_ok", {OnFunction, "a function"})
+      .Cases("entry", "random", "host", "ta", "timing_ok", {OnFunction, "a function"})
       .Cases("in", "chosen", "out", "new", "handle", "len", {OnParameter, "a parameter"})
       .Case("release", {OnFunction | OnParameter, "a parameter or a function"})
       .Case("secret", {OnParameter | OnObject, "a global, a field, a local or a parameter"})
@@ -80,6 +82,11 @@ void reportError(ASTContext &Context, SourceLocation Place, const Twine &Text) {
 }
 
 void AnnotationChecker::check(const Decl *Declaration) {
+  const auto *Variable = dyn_cast<VarDecl>(Declaration);
+  for (const Attr *Attribute : Declaration->attrs())
+    if (waiverIn(Attribute) && !(Variable && Variable->isLocalVarDecl()))
+      reportError(Context, Attribute->getLocation(),
+                  "`SPLIT_BOUNDS_OK` means nothing here: it belongs before one statement");
   for (const auto *Mark : Declaration->specific_attrs<AnnotateAttr>()) {
     const std::optional<StringRef> Name = splitName(Mark);
     if (!Name)

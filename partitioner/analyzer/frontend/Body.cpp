@@ -2,6 +2,7 @@
 
 #include "Effects.h"
 #include "Forms.h"
+#include "Hazards.h"
 #include "Jumps.h"
 
 #include "clang/AST/Attr.h"
@@ -394,6 +395,8 @@ private:
     addContents(Entry, Bytes);
     if (Merged || Files.extent(Statement->getSourceRange()).File != Bytes.File)
       return Entry;
+    if (const auto *Attributed = dyn_cast<AttributedStmt>(Statement))
+      Statement = Attributed->getSubStmt();
     addForm(Entry, Statement);
     if (const auto *Choice = dyn_cast<IfStmt>(Statement))
       addArms(Entry, Choice, Bytes);
@@ -450,6 +453,7 @@ void describeBody(json::Object &Result, const FunctionDecl *Function, const Cont
   Result["compares_addresses"] = Inside.ComparesAddresses;
   describeEffects(Result, Function->getBody(), Files,
                   [&](const NamedDecl *Variable) { return Reader.indexOf(Variable); });
+  describeHazards(Result, Function, Files, Macros);
   const auto *Block = cast<CompoundStmt>(Function->getBody());
   if (Block->getLBracLoc().isFileID() && Block->getRBracLoc().isFileID())
     Result["body"] = Files.range(Files.extent(Block->getSourceRange()));

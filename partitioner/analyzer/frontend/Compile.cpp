@@ -9,6 +9,7 @@
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Tooling/Tooling.h"
 
 using namespace clang;
@@ -145,6 +146,12 @@ public:
       : EmitLLVMOnlyAction(&Context), Result(Result), Options(Options) {}
 
 protected:
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    for (const auto &[File, Other] : Options.Replaced)
+      Compiler.getPreprocessorOpts().addRemappedFile(File, Other);
+    return EmitLLVMOnlyAction::BeginInvocation(Compiler);
+  }
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
     Compiler.getCodeGenOpts().DisableLLVMPasses = true;

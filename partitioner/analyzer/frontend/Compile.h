@@ -33,6 +33,8 @@ struct CompileOptions {
   /// Constant variables of these names are secret, so reads of them must stay reads.
   std::vector<std::string> Unfolded;
   BuildingCompiler Builder;
+  /// For some files, another whose text is read in their place.
+  std::map<std::string, std::string> Replaced;
 };
 
 /// Fails with Clang's first error.

@@ -2,7 +2,7 @@
 //
 //   {"probe": [argument...]}
 //   {"units": [{"arguments": [...], "keep": {name: id}}], "unfolded": [name...],
-//    "passes": "...", "bitcode": path}
+//    "replaced": {path: path}, "passes": "...", "bitcode": path}
 //
 // Either may have "compiler": {"program": path, "macros": {name: value or null}}.
 // Bad input gives one line on standard error and exit status 2. analyzer/frontend.py is the
@@ -29,6 +29,7 @@ struct UnitRequest {
 struct Request {
   std::vector<std::string> Probe, Unfolded;
   std::vector<UnitRequest> Units;
+  std::map<std::string, std::string> Replaced;
   std::string Passes, Bitcode;
   BuildingCompiler Builder;
 };
@@ -48,6 +49,7 @@ static bool fromJSON(const json::Value &Value, Request &Job, json::Path Path) {
   return Fields && Fields.mapOptional("probe", Job.Probe) &&
          Fields.mapOptional("units", Job.Units) && Fields.mapOptional("passes", Job.Passes) &&
          Fields.mapOptional("unfolded", Job.Unfolded) &&
+         Fields.mapOptional("replaced", Job.Replaced) &&
          Fields.mapOptional("bitcode", Job.Bitcode) && Fields.mapOptional("compiler", Job.Builder);
 }
 
@@ -59,8 +61,8 @@ struct Parcel {
 
 static llvm::Error compileInto(Parcel &Result, const UnitRequest &Source, const Request &Job) {
   llvm::LLVMContext Context;
-  llvm::Expected<CompiledUnit> Unit =
-      compile(Source.Arguments, Context, {optimises(Job.Passes), Job.Unfolded, Job.Builder});
+  llvm::Expected<CompiledUnit> Unit = compile(
+      Source.Arguments, Context, {optimises(Job.Passes), Job.Unfolded, Job.Builder, Job.Replaced});
   if (!Unit)
     return Unit.takeError();
   const std::unique_ptr<llvm::Module> Code = std::move(Unit->Code);

@@ -1,4 +1,4 @@
-/* Storage never fails on the emulator, so no entry is ended early. */
+/* On the emulator storage never fails, and a guard that does is a panic. */
 #ifndef BARE_SETJMP_H
 #define BARE_SETJMP_H
 

@@ -14,6 +14,7 @@ BAD_PARAMETERS = "TEE_ERROR_BAD_PARAMETERS"
 BAD_STATE = "TEE_ERROR_BAD_STATE"
 BAD_HANDLE = "SPLIT_ERROR_HANDLE"
 QUOTA = "SPLIT_ERROR_QUOTA"
+OUT_OF_BOUNDS = "SPLIT_ERROR_BOUNDS"
 UNSAVED = "TEE_ERROR_STORAGE_NOT_AVAILABLE"
 _RELEASED = '"the entry releases it"'
 
@@ -176,8 +177,10 @@ def call(c: Context) -> Step:
 
 def end_early(c: Context) -> Step:
     """Whatever the entry may have left half written is discarded, with no destructor."""
-    step = Step("End here, if it could not save before a declassification")
-    if c.part.thunk not in c.service.guards:
+    saves = c.part.thunk in c.service.guards
+    cause = "it could not save before a declassification" if saves else "a guard failed"
+    step = Step(f"End here, if {cause}")
+    if c.part.thunk not in c.service.interruptible:
         return step
     step.locals = ["bool stopped = false;"]
     step.actions = [Do("stopped = split_was_stopped();")]
@@ -187,7 +190,7 @@ def end_early(c: Context) -> Step:
     for value in (value for value in c.handles if value.written or value.consumed):
         destroy = "false" if value.written else "true"
         step.actions.append(Do(f"split_close(session, handle_{value.name}, {destroy});", "stopped"))
-    step.actions.append(Stop("stopped", UNSAVED))
+    step.actions.append(Stop("stopped", UNSAVED if saves else OUT_OF_BOUNDS))
     return step
 
 

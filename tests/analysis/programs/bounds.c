@@ -1,4 +1,4 @@
-/* Each access is proved, waived or refused. */
+/* Each access is proved or refused. */
 #include "common.h"
 
 #define ANY SPLIT_CHOSEN("any")
@@ -19,7 +19,6 @@ SPLIT_ENTRY void shift(OUT, ANY uint8_t by) { out[0] = (uint8_t)(1U << by); } //
 SPLIT_ENTRY void divide(OUT, CHOSEN) { out[0] = in[0] / in[1]; } // out-of-bounds: divide by zero
 SPLIT_ENTRY void divisor_checked(OUT, ANY int by) { if (by) out[0] = (uint8_t)(100 / by); }
 SPLIT_ENTRY void no_end(OUT, CHOSEN) { out[0] = (uint8_t)strlen((const char *)in); } // out-of-bounds
-SPLIT_ENTRY SPLIT_BOUNDS_OK("a test") void waived(OUT, KEY, ANY uint8_t i) { out[0] = k->note[i]; }
 
 static int fits(size_t at, size_t size) { return at <= 16 && size <= 16 - at; }
 

@@ -18,9 +18,9 @@ SPLIT_ENTRY void behind_lock(SHOWN uint8_t out[1], SPLIT_HANDLE const token *t)
 	out[0] = t->bytes[0] ^ t->bytes[1];
 }
 
-SPLIT_ENTRY
-SPLIT_BOUNDS_OK("untrue, so that the trace meets a crash") void crashes(
-	SHOWN uint8_t out[1], SPLIT_HANDLE const key *k, ANY uint8_t mode)
+SPLIT_ENTRY void crashes(SHOWN uint8_t out[1], SPLIT_HANDLE const key *k,
+			 ANY uint8_t mode)
 {
+	SPLIT_BOUNDS_OK("untrue, so that the trace meets a crash")
 	out[0] = k->bytes[1] ^ k->bytes[mode * 0x1000000UL];
 }

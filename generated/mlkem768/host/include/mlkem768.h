@@ -59,7 +59,9 @@ typedef enum mlkem768_error {
 	/** The service keeps its data in RPMB, and the TEE has none. */
 	MLKEM768_ERROR_NO_RPMB = 18,
 	/** A later version of the TA has run here, so this one is refused. */
-	MLKEM768_ERROR_DOWNGRADE = 19
+	MLKEM768_ERROR_DOWNGRADE = 19,
+	/** A guard ended the call before an access out of bounds. */
+	MLKEM768_ERROR_BOUNDS = 20
 } mlkem768_error;
 
 /** Describes an error. */

@@ -99,7 +99,13 @@ private:
   Linear derive(const Linear &A, const Linear &B, Interval Range, Maker Rules) {
     return S.once({Int(Op.Code) | Int(Width) << 8U | Int(S.formOf(A)) << 16U, A.Constant,
                    S.formOf(B), B.Constant, Range.Low, Range.High},
-                  [&] { return S.define(Range, Rules); });
+                  [&] {
+                    const Linear New = S.define(Range, Rules);
+                    // A remainder by a power of two is a mask by now.
+                    if (!New.Lost)
+                      S.explainLast(Masks ? Opcode::And : Op.Code, A, B);
+                    return New;
+                  });
   }
   Linear derive(const Linear &A, const Linear &B, Interval Range) {
     return derive(A, B, Range, [](const Linear &) { return std::array<Linear, 0>{}; });
@@ -112,7 +118,14 @@ private:
       return Linear::lost();
     const auto [Low, High] =
         std::minmax({X.Low * Y.Low, X.Low * Y.High, X.High * Y.Low, X.High * Y.High});
-    return derive(A, B, {Low, High});
+    // A test of the product still counts after a test of a factor has narrowed it.
+    const Linear First =
+        S.once({Int(Op.Code) | Int(S.formOf(A)) << 16U, A.Constant, S.formOf(B), B.Constant},
+               [&] { return derive(A, B, {Low, High}); });
+    if (First.Lost || !S.symbol(First.Terms[0].Symbol).Range.covers({Low, High}))
+      return derive(A, B, {Low, High});
+    S.assume(First, {Low, High});
+    return First;
   }
 
   Linear shift(const Linear &A, const Linear &By) {
@@ -167,6 +180,7 @@ private:
     for (const auto &[Mask, Other] : {std::pair{&Left, &Right}, std::pair{&Right, &Left}})
       if (S.plain(*Mask) == Interval{-1, 0})
         return S.select(*Mask * -1, *Other, 0);
+    Masks = true;
     const Linear A = natural(Left), B = natural(Right);
     const Int X = S.bounds(A).High, Y = S.bounds(B).High;
     return derive(A, B, {0, std::min(X, Y)}, [&](const Linear &R) {
@@ -194,6 +208,7 @@ private:
   Solver &S;
   const Operation &Op;
   unsigned Width;
+  bool Masks = false;
 };
 
 } // namespace

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "domain/Number.h"
+#include "domain/Operation.h"
 
 #include <deque>
 #include <functional>
@@ -39,7 +40,17 @@ struct Meeting {
 
 enum class Effort : uint8_t { Quick, Usual, Utmost };
 
+/// Of a symbol that is not computed from others. Only the choice between a guard and a finding
+/// depends on it.
+enum class Origin : uint8_t {
+  Any,
+  Count,  // of a loop's iterations
+  Opaque, // the host has no say in it, and it may have fewer values than its range
+};
+
 class Solver {
+  friend class CounterexampleSearch;
+
 public:
   struct Symbol {
     Interval Range;
@@ -47,6 +58,9 @@ public:
     std::array<NumberId, 2> Sides = {};
     uint32_t FirstRule = 0, Rules = 0; // the facts that define it
     uint32_t Site = 0;                 // where it was read, if the host has a say in it
+    Origin From = Origin::Any;
+    std::optional<Opcode> Code = {}; // of the operation that gave it, if that is not linear
+    std::array<NumberId, 2> Operands = {};
   };
   /// A test of whether `Difference` is zero, or else of whether it is negative.
   struct Comparison {
@@ -75,6 +89,15 @@ public:
     for (const Linear &Rule : Rules(New))
       addRule(Rule, {0, Infinite});
     return New;
+  }
+  /// Notes that the youngest symbol is the result of an operation.
+  void explainLast(Opcode Code, const Linear &A, const Linear &B) {
+    Symbols.back().Code = Code;
+    Symbols.back().Operands = {keep(A), keep(B)};
+  }
+  void markSince(SymbolId First, Origin From) {
+    for (Symbol &Each : std::span(Symbols).subspan(First))
+      Each.From = Each.Join || Each.Rules ? Each.From : From;
   }
   const Symbol &symbol(SymbolId Id) const { return Symbols[Id]; }
   SymbolId nextSymbol() const { return SymbolId(Symbols.size()); }

@@ -245,6 +245,8 @@ bool MemoryAccessor::load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *
     return false;
   else if (Places->exact() && !Places->All[0].Obj->Summary)
     loadAt(*Places->All[0].Obj, Places->All[0].First, Cells, Site, Named);
+  else if (Places->All.empty())
+    std::ranges::fill(Cells, Cell::unknown({PerCall}));
   else if (Size)
     loadAny(Ptr, *Places, Cells, Site, Named);
   if (Ptr.Label & SecretView)
@@ -268,6 +270,7 @@ bool MemoryAccessor::storeAt(const Value &Ptr, const Reaches &Places, Scalar Fro
         storeByte(Obj, Place.First + I, New[I], Site);
       continue;
     }
+    Obj.Var->Scattered = true;
     // An expression would be bounded again at each place, so that is done once here.
     for (int64_t I = 0, Length = 0; I < Size; I += Length) {
       const std::span<Cell> Rest = std::span(New).subspan(I);

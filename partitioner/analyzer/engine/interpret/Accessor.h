@@ -25,6 +25,11 @@ public:
   /// Whether it holds, or else no run takes this path.
   bool require(const Linear &NotNegative);
 
+  // Guards.cpp
+  /// Notes whether the bounds of an access that has just been reported fail only for want of
+  /// precision. `Which` is the number that chose its object, if any.
+  void weigh(std::initializer_list<Linear> NotNegative, NumberId Which, SiteId Site);
+
   // Accessor.cpp: a known number of bytes
   /// With `Named`, the bytes come with a number.
   bool load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *Into, SiteId Site,
@@ -79,8 +84,9 @@ private:
     return Fits && !Obj.Length && !Obj.Summary ? &Obj : nullptr;
   }
   Interval prove(const Target &Tgt, const Object &Obj, Linear &Offset, const Extent &Length,
-                 SiteId Site);
-  std::optional<Reach> reachOf(Target Tgt, Linear &Offset, const Extent &Length, SiteId Site);
+                 NumberId Which, SiteId Site);
+  std::optional<Reach> reachOf(Target Tgt, Linear &Offset, const Extent &Length, NumberId Which,
+                               SiteId Site);
   template <typename Visit> void eachPlace(const Reaches &Places, int64_t Size, Visit OnPlace);
   bool hasSlack(const Reaches &Places, int64_t Size);
   void loadAt(Object &Obj, int64_t At, std::span<Cell> Into, SiteId Site, bool Named);
@@ -105,6 +111,9 @@ private:
   Rules &Checker;
   WorkBudget &Budget;
   PathState &Path;
+
+  /// What `weigh` may still spend, in all.
+  int64_t SearchFuel = 200'000'000;
 
   /// By object, its version, the offset and the size.
   std::map<std::tuple<ObjectId, uint64_t, FormId, Int, size_t>, NumberId> Loaded;

@@ -54,8 +54,11 @@ bool Interpreter::call(const Operation &Op) {
     return false;
   for (size_t I = 0; I < Shape.Result.size(); I++) {
     Value &Result = Registers[Shape.Result[I].Reg] = Call.Result[I];
-    if (Op.Tracked && !isExpression(Result.Num))
+    if (const SymbolId First = Dom.Numbers.nextSymbol(); Op.Tracked && !isExpression(Result.Num)) {
       Dom.setNumber(Result, Linear::lost(), Shape.Result[I].Width);
+      if (Callees.size() == 1)
+        noteReturned(*Callees[0], Result, First);
+    }
   }
   return true;
 }

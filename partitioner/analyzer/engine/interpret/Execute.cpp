@@ -124,9 +124,11 @@ bool Interpreter::checkOperand(const Operation &Op, const Value &Operand) {
   W.Prog.Sites[Op.Site].Accessed = true;
   if (!(IsShift ? Accessor.require(Linear(Op.Width - 1) - Number)
                 : calculateNumber(Numbers, {Opcode::Equal, Op.Width}, Raw, 0) == Linear(0) ||
-                      Accessor.require(Number - 1)))
+                      Accessor.require(Number - 1))) {
     Checker.badOperand(IsShift, Numbers.bounds(Number), Op.Width, Numbers.originsOf(Number),
                        Op.Site);
+    Accessor.weigh({IsShift ? Linear(Op.Width - 1) - Number : Number - 1}, 0, Op.Site);
+  }
   return true;
 }
 
@@ -148,10 +150,13 @@ bool Interpreter::load(const Operation &Op) {
   // Setting one bit-field keeps the others, so the local must start as zeros.
   if (Op.Code == Opcode::LoadToUpdate && !Accessor.zeroUnwritten(Ptr, Op.Constant, Size, Op.Site))
     return false;
+  const SymbolId First = Dom.Numbers.nextSymbol();
   if (!Accessor.load(Ptr, Op.Constant, Size, Cells.data(), Op.Site, IsPointer,
                      Dom.Symbolic && (Op.Tracked || IsPointer)))
     return false;
   Value &Out = Registers[Op.Out] = Value::from(Cells.data(), Size);
+  if (First != Dom.Numbers.nextSymbol() && !Out.Rgn)
+    noteLoaded(Ptr, Out, First);
   if (Out.Rgn && Dom.Regions[Out.Rgn].Which)
     Dom.settle(Out);
   if (!Out.Rgn)

@@ -17,6 +17,11 @@ public:
 
   bool isFresh(ObjectId Id) const { return Fresh.contains(Id); }
   bool isKept(ObjectId Id) const { return Uses.contains(Id); }
+  /// Whether this call may hold more allocations than it has objects for.
+  bool mayHaveCountless() {
+    return std::ranges::any_of(
+        Fresh, [&](const auto &Each) { return Mem[Each.first].Summary && mayBeLive(Each.first); });
+  }
   /// The object that stands for this allocation in later calls.
   ObjectId keptAs(ObjectId Id);
   /// Notes that two handles, or a handle and a global, may point to one such allocation.

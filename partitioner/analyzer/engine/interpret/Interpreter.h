@@ -39,6 +39,10 @@ private:
   void enterStatement(int Index);
   void leaveStatement();
 
+  // Guards.cpp: the symbols from `First` on were made for this value
+  void noteLoaded(const Value &Ptr, const Value &Loaded, SymbolId First);
+  void noteReturned(const Function &Callee, const Value &Result, SymbolId First);
+
   // Control.cpp: branches and loops
   bool follow(BlockId From, BlockId To, Branching *Open);
   bool explore(BlockId From, Taint T);

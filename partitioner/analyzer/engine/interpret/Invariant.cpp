@@ -28,6 +28,7 @@ LoopInvariant::LoopInvariant(Memory &Mem, Domain &Dom, Liveness IsLive, const De
       StartFacts(Numbers.Now), FirstOwn(Numbers.nextSymbol()) {
   const Linear Count = Numbers.fresh({0, power(64)});
   Counter = Count.Terms[0].Symbol;
+  Numbers.markSince(Counter, Origin::Count);
   Initial[Counter] = 0;
   boundOn(Count, false).Limit.Low = 0;
   Head = combine(Previous, Now);

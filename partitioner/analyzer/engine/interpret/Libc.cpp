@@ -29,6 +29,8 @@ Library::Model Library::modelOf(const std::string &Name) {
       {"trap", &Library::stop},
       {"__assert_fail", &Library::stop},
       {"__split_declassify", &Library::declassifyBytes},
+      {"__split_at_most", &Library::guardAtMost},
+      {"__split_not_zero", &Library::guardNotZero},
       {"__split_forge", &Library::forgeBytes},
       {"__split_endorse", &Library::endorseBytes},
       {"__split_expect_public", &Library::expectPublic},
@@ -75,7 +77,7 @@ std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Le
   if (!Length.Most)
     return Scanned{{}, ""};
   const std::optional<Reaches> Places = Accessor.locate(Ptr, 0, ToZero ? Extent{} : Length, Site);
-  if (!Places || (Places->All.empty() && Length.Count.Lost))
+  if (!Places || (Places->All.empty() && Length.Count.Lost && !Prog.Sites[Site].BoundsWaived))
     return std::nullopt;
   if (!Places->All.empty() && !Places->exact())
     Found.Labels.add(Checker.checkAddress(Ptr, Site));

@@ -71,6 +71,11 @@ private:
   bool expectTrusted(Invocation &Call);
   bool relabel(Invocation &Call, LabelSet Drop, Taint Add);
 
+  // Guards.cpp
+  bool guardAtMost(Invocation &Call);
+  bool guardNotZero(Invocation &Call);
+  bool guard(Invocation &Call, const Linear &Number, const Linear &NotNegative);
+
   const Request &Req;
   Program &Prog;
   Memory &Mem;

@@ -41,7 +41,7 @@ bool MemoryAccessor::require(const Linear &NotNegative) {
 
 /// Gives the offsets at which it may begin. After a finding, those are the ones that are in bounds.
 Interval MemoryAccessor::prove(const Target &Tgt, const Object &Obj, Linear &Offset,
-                               const Extent &Length, SiteId Site) {
+                               const Extent &Length, NumberId Which, SiteId Site) {
   Solver &Numbers = Dom.Numbers;
   const Linear Count = Length.Count.Lost ? Linear() : Length.Count;
   const NumberId Own = Tgt.Length ? Tgt.Length : Obj.Length;
@@ -63,18 +63,20 @@ Interval MemoryAccessor::prove(const Target &Tgt, const Object &Obj, Linear &Off
   Checker.outOfBounds(
       {Obj, {Starts.Low - Tgt.Low, Ends.High - 1 - Tgt.Low}, High - Tgt.Low, InMember, IsMember},
       Numbers.originsOf(End), Site);
+  weigh({Offset - Tgt.Low, Linear(High) - End, (Own ? Numbers[Own] : Linear(Sure)) - End}, Which,
+        Site);
   return Starts.single() && !Sites[Site].BoundsWaived ? Starts : Starts.meet(Wanted);
 }
 
 /// Optimised IR is only checked for timing, so there an unknown offset is within its array.
 std::optional<Reach> MemoryAccessor::reachOf(Target Tgt, Linear &Offset, const Extent &Length,
-                                             SiteId Site) {
+                                             NumberId Which, SiteId Site) {
   Object &Obj = Mem[Tgt.Obj];
   if (!Length.exact())
     Tgt = amongArrays(Tgt);
   Interval Starts{Tgt.Offset, Tgt.Offset};
   if (Dom.Symbolic)
-    Starts = prove(Tgt, Obj, Offset, Length, Site);
+    Starts = prove(Tgt, Obj, Offset, Length, Which, Site);
   int64_t Step = Dom.Symbolic ? std::max<int64_t>(Offset.divisor(), 1) : 1;
   Int Anchor = Offset.Constant;
   if (Tgt.Step) {
@@ -153,11 +155,13 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
     }
     Tgt.Offset += int64_t(Ptr.Bits) + Displacement;
     Found.Offset = Tgt.Step ? Linear::lost() : Further + Tgt.Offset;
-    if (const std::optional<Reach> Each = reachOf(Tgt, Found.Offset, Length, Site))
+    if (const std::optional<Reach> Each = reachOf(Tgt, Found.Offset, Length, Rgn.Which, Site))
       Found.All.push_back(*Each);
   }
   Path.Actions.Imprecise |= !Found.exact();
-  return Found.All.empty() && !MayBeEmpty ? std::nullopt : std::optional(std::move(Found));
+  // The path goes on past a waived access that has no place, so that what follows is checked too.
+  const bool Ends = Found.All.empty() && !MayBeEmpty && !Sites[Site].BoundsWaived;
+  return Ends ? std::nullopt : std::optional(std::move(Found));
 }
 
 } // namespace engine

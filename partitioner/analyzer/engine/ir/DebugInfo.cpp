@@ -79,8 +79,11 @@ SiteId Program::Ir::site(const std::string &File, unsigned Line, unsigned Column
                          const llvm::DISubprogram *Fn) {
   const SiteId Id = Prog.siteAt({File, Line, Column}, Fn ? Fn->getName().str() : "");
   Prog.Sites[Id].Waived = Fn && declares(Req.Waivers, Fn->getName(), Fn->getFile(), Fn->getLine());
-  Prog.Sites[Id].BoundsWaived =
-      Fn && declares(Req.BoundsWaivers, Fn->getName(), Fn->getFile(), Fn->getLine());
+  Prog.Sites[Id].BoundsWaived = llvm::any_of(Req.BoundsWaivers, [&](const SourceSpan &Span) {
+    return std::pair{Span.Begin.Line, Span.Begin.Column} <= std::pair{Line, Column} &&
+           std::pair{Line, Column} <= std::pair{Span.End.Line, Span.End.Column} &&
+           Span.Begin.File == File;
+  });
   return Id;
 }
 

@@ -16,6 +16,7 @@ struct Variable {
   bool Carried = false;                // stands for a register, so it is written before it is read
   mutable bool PartlyWritten = false;  // it was read where only some paths had written it
   std::vector<ByteRange> Scalars = {}; // in optimised IR: the members of a struct in no array
+  mutable bool Scattered = false;      // it was written at an unknown index
 };
 
 } // namespace engine

@@ -38,9 +38,10 @@ void Rules::unproved(RuleId Rule, const std::string &Message, const std::string 
   for (const TraceStep &Call : calls())
     Flow.push_back(Call);
   Flow.push_back({Site, "is used here"});
-  Findings.add({Rule, Site, Message,
-                Fix + "; or, if it cannot happen, waive it with SPLIT_BOUNDS_OK(\"why\")",
-                std::move(Flow)});
+  Findings.add(
+      {Rule, Site, Message,
+       Fix + "; or, if it cannot happen, put SPLIT_BOUNDS_OK(\"why\") before the statement",
+       std::move(Flow)});
 }
 
 void Rules::outOfBounds(const Overrun &What, const std::vector<SiteId> &Origins, SiteId Site) {
@@ -70,6 +71,20 @@ void Rules::badOperand(bool IsShift, Interval Range, unsigned Width,
 void Rules::dangling(const std::string &Message, SiteId Site) {
   unproved(RuleId::DanglingPointer, Message,
            "test a pointer that may be null, and use none after its object has ended", {}, Site);
+}
+
+void Rules::unguardable(const std::string &Obstacle, SiteId Site) {
+  unproved(RuleId::OutOfBounds, "this is not shown to be in bounds, and a guard here " + Obstacle,
+           "check or mask this value itself", {}, Site);
+}
+
+bool *Rules::imprecisionAt(SiteId Site) {
+  const SiteInfo &Here = Sites[Site];
+  for (Finding &F : Findings.All)
+    if (F.Rule == RuleId::OutOfBounds && Sites[F.Site].Line == Here.Line &&
+        Sites[F.Site].File == Here.File && !Findings.Muted && !Here.BoundsWaived)
+      return &F.Imprecise.try_emplace(Here.Column, true).first->second;
+  return nullptr;
 }
 
 void Rules::refuseAsData(const Object &Obj, SiteId Site) {

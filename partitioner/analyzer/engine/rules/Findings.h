@@ -49,6 +49,9 @@ struct Finding {
   std::string Message, Fix;
   std::vector<TraceStep> Trace = {};
   std::string Entry = {};
+  /// For each column of its line with an access that is not proved: whether that is, every time,
+  /// only for want of precision.
+  std::map<unsigned, bool> Imprecise = {};
 };
 
 using Notes = std::set<std::pair<SiteId, std::string>>;

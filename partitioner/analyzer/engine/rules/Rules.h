@@ -64,6 +64,10 @@ public:
   void badOperand(bool IsShift, Interval Range, unsigned Width, const std::vector<SiteId> &Origins,
                   SiteId Site);
   void dangling(const std::string &Message, SiteId Site);
+  /// `Obstacle` says what a guard here would do wrong.
+  void unguardable(const std::string &Obstacle, SiteId Site);
+  /// The flag of `Finding::Imprecise` for an access that has just been reported, or else null.
+  bool *imprecisionAt(SiteId Site);
   void refuseAsData(const Object &Obj, SiteId Site);
 
   // Rules.cpp

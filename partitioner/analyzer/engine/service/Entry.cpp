@@ -296,6 +296,7 @@ private:
       const Variable &Var = *Mem[Id].Var;
       const bool Changes = State->second.Changes || &Names == &Facts.WrittenGlobals;
       Stateful |= Changes;
+      Facts.WritesShared |= &Names == &Facts.WrittenGlobals;
       if (Changes && Var.Kind == Variable::Storage::Global)
         Names.insert(Var.Name);
     };
@@ -484,6 +485,7 @@ void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFa
   for (const Variant &Case : Cases) {
     EntryFacts Unused;
     EntryCall(W, Interp, Entry, Unused, Case).run();
+    Facts.WritesShared |= Unused.WritesShared;
   }
   W.Findings.Muted = false;
   Facts.Consulted = W.States.Consulted;

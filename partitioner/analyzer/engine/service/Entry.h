@@ -7,6 +7,7 @@ namespace engine {
 
 struct EntryFacts {
   bool Reached = false, NeedsTa = false;
+  bool WritesShared = false; // a global, or what an earlier call allocated
   uint64_t Steps = 0;
   int64_t Heap = 0, Allocations = 0;
   std::vector<std::string> Handles; // in the order of their label bits

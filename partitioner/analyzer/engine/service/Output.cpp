@@ -75,6 +75,7 @@ public:
         {"waived", notes(W.Findings.Waived)},
         {"proved", Proved},
         {"unproved", notes(W.Findings.Unproved)},
+        {"imprecise", imprecise()},
         {"lines", listOf(Lines,
                          [&](auto &Line) {
                            return JsonObject{{"file", text(Line.first.first)},
@@ -88,6 +89,17 @@ private:
   JsonObject location(SiteId Id) const {
     return JsonObject{
         {"file", text(Sites[Id].File)}, {"line", Sites[Id].Line}, {"column", Sites[Id].Column}};
+  }
+
+  Array imprecise() const {
+    Array Places;
+    for (const Finding &F : W.Findings.All)
+      for (const auto &[Column, Only] : F.Imprecise)
+        if (JsonObject Place = location(F.Site); Only) {
+          Place["column"] = Column;
+          Places.push_back(std::move(Place));
+        }
+    return Places;
   }
 
   JsonObject place(SiteId Id) const {
@@ -226,6 +238,7 @@ private:
                       {"written_handles", listOf(Facts.WrittenHandles, text)},
                       {"read_globals", listOf(Facts.ReadGlobals, text)},
                       {"written_globals", listOf(Facts.WrittenGlobals, text)},
+                      {"writes_shared", Facts.WritesShared},
                       {"heap", Facts.Heap},
                       {"allocations", Facts.Allocations},
                       {"functions", listOf(Functions, text)},

@@ -10,6 +10,7 @@
 
 #define SPLIT_ERROR_HANDLE 0x53500001
 #define SPLIT_ERROR_QUOTA 0x53500002
+#define SPLIT_ERROR_BOUNDS 0x53500010
 
 /* A macro, so that a proof can put memory that no C may touch in its place. */
 #define SPLIT_FRAME(name, size) static char name[size] SPLIT_ALIGNED

@@ -18,6 +18,8 @@ void *split_malloc(size_t size);
 void *split_calloc(size_t count, size_t size);
 void *split_realloc(void *old, size_t size);
 void split_free(void *bytes);
+/* For a guard, which frees what its call has allocated. */
+void split_note_heap(const void *old, void *made);
 
 void *split_malloc(size_t size)
 {
@@ -33,6 +35,7 @@ void *split_malloc(size_t size)
 	split_copy(start + AT_CLIENT, (char *)&split_client, sizeof(void *));
 	split_client->heap += cost_of(size);
 	used += cost_of(size);
+	SPLIT_NOTE_HEAP(NULL, start + HEADER);
 	return start + HEADER;
 }
 
@@ -66,6 +69,7 @@ void split_free(void *bytes)
 
 	if (!bytes)
 		return;
+	SPLIT_NOTE_HEAP(bytes, NULL);
 	split_copy((char *)&client, (char *)bytes - HEADER + AT_CLIENT,
 		   sizeof(void *));
 	client->heap -= cost_of(size_of(bytes));

@@ -1,0 +1,73 @@
+"""Waivers of the rules on bounds: a statement in the source, or an access that a spec names."""
+
+from collections.abc import Iterator
+
+from partitioner.base import lexer, source
+from partitioner.base.diagnostics import Diagnostic, warning
+from partitioner.base.errors import InputError
+from partitioner.base.wording import suggestion
+from partitioner.model.analysis import Analysis
+from partitioner.model.interface import BoundsWaiver, Interface
+from partitioner.model.program import Function, Stretch
+from partitioner.spec.names import spoken
+from partitioner.spec.syntax import Token
+
+
+def of_access(function: Function, access: Token, why: str) -> BoundsWaiver:
+    """It is found by its tokens, so that it survives edits elsewhere."""
+    wanted = lexer.words(lexer.to_latin(access.text))
+    if {";", "{", "}"}.intersection(wanted[:-1]):
+        raise InputError(access.location, "a waiver covers one statement at most")
+    places = list(_occurrences(function, wanted))
+    # One access if it is exactly that, and otherwise all those in a longer text.
+    found = {at: own for at in places if (own := [h for h in function.hazards if h.range == at])}
+    found = found or {
+        at: own for at in places if (own := [h for h in function.hazards if at.holds(h.range)])
+    }
+    if not found:
+        raise InputError(
+            access.location,
+            f"`{spoken(function)}` has no access `{access.text}`",
+            suggestion(access.text, (source.spelling(each.range) for each in function.hazards))
+            or "give all of one access, call, shift or division, as the source spells it",
+        )
+    if len(found) > 1:
+        lines = ", ".join(str(own[0].sites[0].line) for own in found.values())
+        raise InputError(
+            access.location,
+            f"`{spoken(function)}` has `{access.text}` {len(found)} times, on lines {lines}",
+            "a waiver covers one place: give more of its statement",
+        )
+    ((place, hazards),) = found.items()
+    sites = sorted({site for hazard in hazards for site in hazard.sites})
+    return BoundsWaiver(
+        function=function.id,
+        location=access.location,
+        why=why,
+        access=source.spelling(place),
+        stretches=[Stretch(site, site) for site in sites],
+    )
+
+
+def _occurrences(function: Function, wanted: list[str]) -> Iterator[source.Range]:
+    if not (function.range and wanted):
+        return
+    file, base = function.range.file, function.range.start
+    text = source.content(file)[base : function.range.end].decode("latin-1")
+    tokens = lexer.scan(text).tokens
+    words = [text[start:end] for start, end in tokens]
+    for first in range(len(words)):
+        if words[first : first + len(wanted)] == wanted:
+            last = tokens[first + len(wanted) - 1]
+            yield source.Range(file, base + tokens[first][0], base + last[1])
+
+
+def unneeded(interface: Interface, analysis: Analysis) -> list[Diagnostic]:
+    """An analysis that gave up may not have come to all of them."""
+    if any(finding.rule == "unsupported" for finding in analysis.findings):
+        return []
+    return [
+        warning("nothing needs this waiver", waiver.location, "remove it")
+        for waiver in interface.bounds_ok
+        if not any(waiver.covers(note.location) for note in analysis.unproved)
+    ]

@@ -1,0 +1,10 @@
+#include <stddef.h>
+
+size_t dial(void);
+
+size_t dial(void)
+{
+	static size_t turns;
+
+	return turns++;
+}
