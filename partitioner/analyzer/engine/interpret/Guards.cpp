@@ -21,11 +21,13 @@ bool isHosts(LabelSet Label) { return Label & (Chosen | Forged); }
 void MemoryAccessor::weigh(std::initializer_list<Linear> NotNegative, NumberId Which, SiteId Site) {
   bool *Imprecise = Checker.imprecisionAt(Site);
   for (const Linear &Bound : NotNegative) {
-    if (!Imprecise || !*Imprecise || require(Bound))
+    if (!Imprecise || !*Imprecise || Dom.Numbers.proves(Bound, Effort::Usual))
       continue;
     const int64_t Given = std::min(FuelForOneBound, SearchFuel);
     int64_t Left = Given;
-    *Imprecise = isImprecision(Dom.Numbers, Bound, Dom.Numbers[Which], Left);
+    // Once a line has a finding, its other bounds have not been tried hard.
+    *Imprecise = isImprecision(Dom.Numbers, Bound, Dom.Numbers[Which], Left) ||
+                 Dom.Numbers.proves(Bound, Effort::Utmost);
     SearchFuel -= Given - Left;
   }
 }

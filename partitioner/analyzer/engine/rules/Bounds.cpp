@@ -19,7 +19,7 @@ std::string span(Interval Range) {
 
 void Rules::unproved(RuleId Rule, const std::string &Message, const std::string &Fix,
                      const std::vector<SiteId> &Origins, SiteId Site) {
-  Path.Actions.Imprecise = true;
+  Path.Actions.Imprecise = Path.Actions.UsesBounds = true;
   if (!Dom.Symbolic)
     return;
   if (Sites[Site].BoundsWaived) {
@@ -85,6 +85,12 @@ bool *Rules::imprecisionAt(SiteId Site) {
         Sites[F.Site].File == Here.File && !Findings.Muted && !Here.BoundsWaived)
       return &F.Imprecise.try_emplace(Here.Column, true).first->second;
   return nullptr;
+}
+
+bool Rules::hasFailed(SiteId Site) const {
+  const auto Waived = Findings.Unproved.lower_bound({Site, ""});
+  return (Waived != Findings.Unproved.end() && Waived->first == Site) ||
+         Findings.has(RuleId::OutOfBounds, Site) || Findings.has(RuleId::DanglingPointer, Site);
 }
 
 void Rules::refuseAsData(const Object &Obj, SiteId Site) {
