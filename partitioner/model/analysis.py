@@ -134,6 +134,16 @@ class LineLabel(Struct, frozen=True):
     label: Label
 
 
+class StoredRange(Struct, frozen=True, kw_only=True):
+    """A range of a stored integer on which a proof relies, and which a load must check."""
+
+    owner: str  # a kind, or the id of a global
+    is_global: bool
+    name: str  # its path within the owner
+    least: int
+    most: int
+
+
 class Analysis(Struct, kw_only=True):
     findings: list[Diagnostic]
     entries: list[EntryFacts]
@@ -146,5 +156,6 @@ class Analysis(Struct, kw_only=True):
     unproved: list[Note]  # those that are not, under SPLIT_BOUNDS_OK
     imprecise: list[Location] = []  # those among the findings that may be guarded instead
     guards: list[Guard] = []  # that were in the source as it was analysed
+    stored_ranges: list[StoredRange]
     lines: list[LineLabel]
     steps: int

@@ -278,6 +278,11 @@ def _check(service: Service, files: Mapping[str, str], folder: Path) -> Evidence
     interface = _interface(service, model, calls, emitted, _secrets(service, emitted, halves))
     interface.bounds_ok = list(_waivers(service, halves))
     emitted = frontend.with_secrets(emitted, interface.secrets)
-    findings = engine.analyse(emitted, interface, with_glue=True).findings
+    renamed = dict(zip(service.interface.persistent, interface.persistent, strict=True))
+    checked = [
+        replace(each, owner=renamed[each.owner]) if each.is_global else each
+        for each in service.analysis.stored_ranges
+    ]
+    findings = engine.analyse(emitted, interface, with_glue=True, checked=checked).findings
     evidence.findings = [_reworded(each) for each in findings]
     return evidence
