@@ -97,7 +97,13 @@ class Facts:
             for operation in self.wire.operations
             if operation.kind
         ]
-        return {"place": self.wire.storage, "commands": commands}
+        formats = [(f"{kind.name}.", kind.format) for kind in self.wire.kinds]
+        assumed = [
+            owner + name
+            for owner, form in [*formats, ("", self.wire.state)]
+            for name in (form.schema.assumed if form else [])
+        ]
+        return {"place": self.wire.storage, "commands": commands, "assumed_public": assumed}
 
     def _spoken(self, function: str) -> str:
         return self.functions[function].name if function in self.functions else function
@@ -222,7 +228,7 @@ class Facts:
                     yield reason(
                         "export" if p.export else "release", subject, p.release, p.location
                     )
-        for said in interface.declassifications:
+        for said in (each for each in interface.declassifications if not each.before):
             callee = self.functions[said.callee]
             target = "return" if said.parameter is None else _parameter(callee, said.parameter)
             subject = (
@@ -244,6 +250,10 @@ class Facts:
         for waiver in interface.bounds_ok:
             subject = f"{waiver.access} in {self._spoken(waiver.function)}".lstrip()
             yield reason("bounds_ok", subject, waiver.why, waiver.stretches[0].begin)
+        owners = [(f"{kind.name}.", kind.evolution) for kind in interface.kinds]
+        for owner, evolution in [*owners, ("", interface.evolution)]:
+            for field in evolution.was_public:
+                yield reason("was_public", owner + field.name, field.why, field.location)
         if interface.accepts_rollback:
             yield reason("rollback", "secure storage", interface.accepts_rollback, None)
 
@@ -263,6 +273,7 @@ class Facts:
             "writes": [access(write) for write in external.writes],
             "result": external.result,
             "stateful": external.stateful,
+            "silent": external.silent,
             "bodies": {
                 side: list(map(self.name, files)) for side, files in external.bodies.items()
             },

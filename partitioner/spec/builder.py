@@ -126,6 +126,9 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
         why, access, function = children
         return self._modified("bounds_ok", [why, access, (function,)])
 
+    def was_public(self, children: Children) -> Clause:
+        return self._modified("was_public", children)
+
     def ignore(self, children: Children) -> Clause:
         return self._modified("ignore", children)
 
