@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from partitioner import placement, rewrite
-from partitioner.analyzer import engine, frontend, saves
+from partitioner.analyzer import frontend, guards, saves
 from partitioner.base import cache, diagnostics, output
 from partitioner.base.diagnostics import Diagnostic, warning
 from partitioner.base.errors import UsageError
@@ -21,7 +21,7 @@ from partitioner.model.analysis import Analysis
 from partitioner.model.evidence import Evidence
 from partitioner.model.interface import Interface
 from partitioner.model.service import Declared, Service
-from partitioner.spec import loader, sources
+from partitioner.spec import loader, sources, waivers
 from partitioner.spec.merge import merge
 
 if TYPE_CHECKING:
@@ -62,11 +62,11 @@ def declare(
 
 def analyse(declared: Declared, *, whole: bool = False) -> Service:
     program, interface = declared.program, declared.interface
-    analysis = engine.analyse(program, interface)
+    analysis = guards.analyse(program, interface)
     # Which entries write persistent globals is known only now, and each may end where it saves.
     if added := saves.needed(program, interface, analysis):
         interface = replace(interface, declassifications=interface.declassifications + added)
-        analysis = engine.analyse(program, interface)
+        analysis = guards.analyse(program, interface)
     analysis.findings += saves.refusals(program, interface, analysis)
     try:
         plan = placement.decide(program, interface, analysis, whole=whole)
@@ -76,6 +76,7 @@ def analyse(declared: Declared, *, whole: bool = False) -> Service:
             raise
         halves = None
     warnings = declared.warnings + _public_kinds(interface, analysis)
+    warnings += waivers.unneeded(interface, analysis)
     return Service(program, interface, warnings, analysis, halves, whole)
 
 

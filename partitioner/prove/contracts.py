@@ -52,7 +52,7 @@ class EntryContract:
         self.part = op.parts[self.command.part]
         self.thunk = Thunk(op, self.part)
         self.has_status = op.has_status and self.part.returns
-        self.is_guarded = self.part.thunk in service.guards
+        self.is_guarded = self.part.thunk in service.interruptible
         self.handles = [value for value in op.values if value.flow == "handle"]
         self.new = [value for value in op.values if value.flow == "new"]
 

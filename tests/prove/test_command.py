@@ -86,7 +86,7 @@ def test_a_sound_service_passes_with_no_acsl(tmp_path):
 
 @needs_frama_c
 def test_an_index_out_of_bounds_is_an_alarm_though_it_is_waived(tmp_path):
-    waived = LOOKUP.replace("SPLIT_ENTRY", 'SPLIT_ENTRY SPLIT_BOUNDS_OK("a false reason")')
+    waived = LOOKUP.replace("return", 'SPLIT_BOUNDS_OK("a false reason") return')
     done, found = prove(tmp_path, 31, waived, "--skip=interface")
     assert done.returncode == 1
     assert [(a["entry"], a["file"]) for a in found["alarms"]] == [("look_up", "ta/src/lookup.c")]

@@ -19,9 +19,6 @@ SPLIT_ENTRY void start(SPLIT_NEW sheet *s)
 	*s = (sheet){0};
 }
 
-#if ROOM < 16
-SPLIT_BOUNDS_OK("untrue, so that the fuzzer has an overrun to find")
-#endif
 SPLIT_ENTRY uint8_t mark(SPLIT_HANDLE sheet *s,
 			 SPLIT_CHOSEN("any row") uint8_t row)
 {
@@ -29,6 +26,9 @@ SPLIT_ENTRY uint8_t mark(SPLIT_HANDLE sheet *s,
 
 	for (size_t i = 0; i < ROOM; i++)
 		copy[i] = s->counts[i];
+#if ROOM < 16
+	SPLIT_BOUNDS_OK("untrue, so that the fuzzer has an overrun to find")
+#endif
 	s->counts[row % 16] = copy[row % 16] + 1;
 	return s->counts[row % 16];
 }

@@ -54,8 +54,8 @@ SPLIT_ENTRY void make(SPLIT_NEW key *k)
 	k->slot = 3;
 }
 
-SPLIT_BOUNDS_OK("check_key() runs on all that is loaded or migrated")
 SPLIT_ENTRY uint8_t port(SPLIT_HANDLE const key *k)
 {
+	SPLIT_BOUNDS_OK("check_key() runs on all that is loaded or migrated")
 	return (uint8_t)(ports[k->slot] + level);
 }

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "domain/Number.h"
+#include "domain/Operation.h"
 
 #include <deque>
 #include <functional>
@@ -41,7 +42,17 @@ struct Meeting {
 /// `Utmost` asks Z3 if the search fails. `Careful` does so only where the solver `Suspects` a fault.
 enum class Effort : uint8_t { Quick, Usual, Careful, Utmost };
 
+/// Of a symbol that is not computed from others. Only the choice between a guard and a finding
+/// depends on it.
+enum class Origin : uint8_t {
+  Any,
+  Count,  // of a loop's iterations
+  Opaque, // the host has no say in it, and it may have fewer values than its range
+};
+
 class Solver {
+  friend class CounterexampleSearch;
+
 public:
   struct Symbol {
     Interval Range;
@@ -51,6 +62,9 @@ public:
     uint8_t WrapsAt = 0;               // if set, it equals its first side modulo 2 to this
     bool Constrained = false;          // some path has had a fact about it alone
     uint32_t Site = 0;                 // where it was read, if the host has a say in it
+    Origin From = Origin::Any;
+    std::optional<Opcode> Code = {}; // of the operation that gave it, if that is not linear
+    std::array<NumberId, 2> Operands = {};
 
     /// It is the result of an operation that no linear expression gives.
     bool derived() const { return Rules && !Join; }
@@ -82,6 +96,15 @@ public:
     for (const Linear &Rule : Rules(New))
       addRule(Rule, {0, Infinite});
     return New;
+  }
+  /// Notes that the youngest symbol is the result of an operation.
+  void explainLast(Opcode Code, const Linear &A, const Linear &B) {
+    Symbols.back().Code = Code;
+    Symbols.back().Operands = {keep(A), keep(B)};
+  }
+  void markSince(SymbolId First, Origin From) {
+    for (Symbol &Each : std::span(Symbols).subspan(First))
+      Each.From = Each.Join || Each.Rules ? Each.From : From;
   }
   const Symbol &symbol(SymbolId Id) const { return Symbols[Id]; }
   SymbolId nextSymbol() const { return SymbolId(Symbols.size()); }

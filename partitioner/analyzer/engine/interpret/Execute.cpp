@@ -136,8 +136,10 @@ void Interpreter::checkDivisor(const Value &Divisor, const Operation &Op) {
   const Linear Number = Numbers.interpret(Raw, Op.Width, false);
   W.Prog.Sites[Op.Site].Accessed = true;
   if (calculateNumber(Numbers, {Opcode::Equal, Op.Width}, Raw, 0) != Linear(0) &&
-      !Accessor.require(Number - 1, Op.Site))
+      !Accessor.require(Number - 1, Op.Site)) {
     Checker.badOperand(false, Numbers.bounds(Number), Op.Width, Numbers.originsOf(Number), Op.Site);
+    Accessor.weigh({Number - 1}, 0, Op.Site);
+  }
 }
 
 /// The amount is `Width` bits wide, and what it shifts has `Bits`.
@@ -147,8 +149,10 @@ void Interpreter::checkShift(const Value &Amount, unsigned Width, unsigned Bits,
   Solver &Numbers = Dom.Numbers;
   const Linear Number = Numbers.interpret(Dom.numberOf(Amount, Width), Width, false);
   W.Prog.Sites[Site].Accessed = true;
-  if (!Accessor.require(Linear(Bits - 1) - Number, Site))
+  if (!Accessor.require(Linear(Bits - 1) - Number, Site)) {
     Checker.badOperand(true, Numbers.bounds(Number), Bits, Numbers.originsOf(Number), Site);
+    Accessor.weigh({Linear(Bits - 1) - Number}, 0, Site);
+  }
 }
 
 Value Interpreter::countBits(const Operation &Op, const Value &Of) {
@@ -183,10 +187,13 @@ bool Interpreter::load(const Operation &Op) {
   // Setting one bit-field keeps the others, so the local must start as zeros.
   if (Op.Code == Opcode::LoadToUpdate && !Accessor.zeroUnwritten(Ptr, Op.Constant, Size, Op.Site))
     return false;
+  const SymbolId First = Dom.Numbers.nextSymbol();
   if (!Accessor.load(Ptr, Op.Constant, Size, Cells.data(), Op.Site, IsPointer,
                      Dom.Symbolic && (Op.Tracked || IsPointer)))
     return false;
   Value &Out = Registers[Op.Out] = Value::from(Cells.data(), Size);
+  if (First != Dom.Numbers.nextSymbol() && !Out.Rgn)
+    noteLoaded(Ptr, Out, First);
   if (Out.Rgn && Dom.Regions[Out.Rgn].Which)
     Dom.settle(Out);
   if (!Out.Rgn)
