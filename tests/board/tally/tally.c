@@ -29,8 +29,7 @@ SPLIT_ENTRY uint8_t mark(SPLIT_HANDLE sheet *s,
 #if ROOM < 16
 	SPLIT_BOUNDS_OK("untrue, so that the fuzzer has an overrun to find")
 #endif
-	s->counts[row % 16] = copy[row % 16] + 1;
-	return s->counts[row % 16];
+	return s->counts[row % 16] = copy[row % 16] + 1;
 }
 
 SPLIT_ENTRY uint32_t count_call(void)
