@@ -299,6 +299,23 @@ static bool read_named(struct split_file *file,
 	return is_complete(targets);
 }
 
+/* Another version may have stored what this one would overrun with. */
+static bool is_within(const struct split_limit *limit, const char *object)
+{
+	for (; limit && limit->count; limit++)
+		for (size_t i = 0; i < limit->count; i++) {
+			const char *at =
+				object + limit->offset + i * limit->stride;
+			uint64_t above =
+				split_get(at, limit->size) - limit->least;
+
+			if ((above & UINT64_MAX >> (64 - 8 * limit->size)) >
+			    limit->span)
+				return false;
+		}
+	return true;
+}
+
 TEE_Result split_read_fields(struct split_file *file,
 			     const struct split_format *format, char *object,
 			     const char *initial, size_t *version)
@@ -321,6 +338,7 @@ TEE_Result split_read_fields(struct split_file *file,
 			read = split_read_variables(file, old, object);
 		else
 			read = read_named(file, format, old, object);
+		read = read && is_within(format->limits, object);
 	}
 	if (read && !file->res)
 		return TEE_SUCCESS;

@@ -57,6 +57,12 @@ struct split_schema {
 	const struct split_range *padding;
 };
 
+/* Integers that the analysis took to be from `least` to `least + span`. */
+struct split_limit {
+	size_t offset, size, count, stride;
+	uint64_t least, span;
+};
+
 /* How a kind, or the globals, are stored, and how older data is read. */
 struct split_format {
 	uint32_t tag;
@@ -66,6 +72,7 @@ struct split_format {
 		size_t field;
 	} *aliases;
 	const char *const *dropped;
+	const struct split_limit *limits;
 	/* Today's, then what each migration function takes. */
 	size_t versions;
 	const struct split_schema *schemas;
