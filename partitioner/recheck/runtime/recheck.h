@@ -137,7 +137,7 @@ static void recheck_cache(char *cache, size_t size)
 	__split_endorse(&anything, 1);
 	__split_expect_trusted(cache, size);
 	for (size_t i = 0; i < size; i++)
-		cache[i] *= anything;
+		cache[i] += anything;
 }
 
 static char *find(size_t kind)
