@@ -7,13 +7,14 @@ from partitioner.base.errors import InputError
 from partitioner.base.names import identifier
 from partitioner.base.source import Location
 from partitioner.base.wording import suggestion
-from partitioner.glue import text
+from partitioner.glue import format1, text
 from partitioner.glue.inputs import Inputs
 from partitioner.model import ranges, shapes, stored
 from partitioner.model.analysis import Span
 from partitioner.model.interface import Evolution, Kind, Migration, SecretObject
 from partitioner.model.program import CType
 from partitioner.model.ranges import ByteRange, Ranges
+from partitioner.model.wire import Spot
 from partitioner.spec.shapes import field_bytes, secret_bytes
 
 WHOLE = "value"  # the name of a kind that is no struct
@@ -99,18 +100,6 @@ def _kept(ctype: CType, name: str, offset: int, kept: Ranges) -> Iterator[stored
             yield _field(piece, "unsigned", 8, start, [(end - start, 1)])
 
 
-def _bytes_of(field: stored.Field) -> Ranges:
-    size = (field.shift + field.bits + 7) // 8
-    found: Ranges = ((field.offset, field.offset + size),) if field.count else ()
-    for count, stride in field.dimensions if found else []:
-        if found == ((field.offset, field.offset + stride),):
-            found = ((field.offset, field.offset + count * stride),)
-        else:
-            steps = range(0, count * stride, stride)
-            found = ranges.union((start + by, end + by) for by in steps for start, end in found)
-    return found
-
-
 def _schema(
     size: int, fields: list[stored.Field], secret: list[ByteRange], where: Location
 ) -> stored.Schema:
@@ -119,10 +108,9 @@ def _schema(
         if len(field.name.encode()) > stored.MAX_NAME:
             message = f"`{field.name[:40]}...` is too long a name to store"
             raise InputError(where, message, f"keep it within {stored.MAX_NAME} bytes")
-        own = _bytes_of(field)
+        own = field.bytes
         if part := ranges.common(own, hidden):
-            is_packed = field.shift or field.bits % 8
-            field.secrecy = "all" if part == own or is_packed else "some"
+            field.secrecy = "all" if part == own else "some"
     is_needed = any(field.secrecy == "some" for field in fields)
     return stored.Schema(size=size, fields=fields, secret=list(hidden) if is_needed else [])
 
@@ -173,15 +161,47 @@ def _format(schema: stored.Schema, evolution: Evolution, kind: str | None) -> st
     )
 
 
+def tag_of(kind: Kind) -> int:
+    return text.tag(f"kind {kind.formerly or kind.name}")
+
+
+def _limits(
+    inputs: Inputs, owner: str, is_global: bool, ctype: CType, start: int = 0
+) -> Iterator[stored.Limit]:
+    relied_on = {
+        each.name: each
+        for each in inputs.analysis.stored_ranges
+        if (each.owner, each.is_global) == (owner, is_global)
+    }
+    for name, _, spot in shapes.integers(ctype) if relied_on else []:
+        if name not in relied_on:
+            continue
+        *outer, (count, stride) = spot.repeats or [(1, 0)]
+        for offset in shapes.offsets(Spot(spot.offset, spot.size, tuple(outer))):
+            yield stored.Limit(
+                name=name,
+                offset=start + offset,
+                size=spot.size,
+                count=count,
+                stride=stride,
+                least=relied_on[name].least,
+                most=relied_on[name].most,
+            )
+
+
 def of_kind(inputs: Inputs, kind: Kind) -> stored.Format:
     fields = list(_kept(kind.type, "", 0, ranges.union(kind.stored)))
     secret = kind.secret + _secret(inputs.analysis.kinds.get(kind.name, []))
-    return _format(_schema(kind.size, fields, secret, kind.location), kind.evolution, kind.name)
+    form = _format(_schema(kind.size, fields, secret, kind.location), kind.evolution, kind.name)
+    form.limits = list(_limits(inputs, kind.name, False, kind.type))
+    format1.admit_objects(form, kind, tag_of(kind), format1.past(inputs.interface.released))
+    return form
 
 
 def of_globals(inputs: Inputs) -> stored.Format:
     interface = inputs.interface
     schema = stored.Schema(size=0, fields=[])
+    limits: list[stored.Limit] = []
     for number, variable in enumerate(map(inputs.globals.__getitem__, interface.persistent), 1):
         ctype, start = variable.type, schema.size
         secret = _secret(inputs.analysis.globals.get(variable.id, []))
@@ -194,6 +214,7 @@ def of_globals(inputs: Inputs) -> stored.Format:
         for field in fields:
             field.variable = number
         schema.fields += fields
+        limits += _limits(inputs, variable.id, True, ctype, start)
         schema.variables.append(stored.Variable(variable.name, start, ctype.size, _type_of(ctype)))
         schema.size += ctype.size
     now = {variable.name: variable for variable in schema.variables}
@@ -202,4 +223,7 @@ def of_globals(inputs: Inputs) -> stored.Format:
             schema.variables.append(stored.Variable(change.old, 0, 0, "exact"))
         elif new := now.get(change.new):
             schema.variables.append(stored.Variable(change.old, new.offset, new.size, new.type))
-    return _format(schema, interface.evolution, None)
+    form = _format(schema, interface.evolution, None)
+    form.limits = limits
+    format1.admit_globals(form, interface.evolution, format1.past(interface.released))
+    return form
