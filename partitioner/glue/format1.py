@@ -205,12 +205,14 @@ def check_replaced(service_json: str, folder: Path) -> None:
         held = list(_held_by(was, report)) if (was.format, was.uuid) == (1, now.uuid) else []
     except UsageError:
         return  # A damaged folder shows nothing, and generating again must mend it.
-    places = [(k.tag, k.format.schema, k.format.schema.positions) for k in now.kinds if k.format]
+    places: list[tuple[int | str, stored.Schema, list[ByteRange]]] = [
+        (k.tag, k.format.schema, k.format.schema.positions) for k in now.kinds if k.format
+    ]
     state = now.state.schema if now.state else stored.Schema(size=0, fields=[])
-    named = [(each.name, state, _place(each)) for each in state.variables]
+    places += [(each.name, state, _place(each)) for each in state.variables]
     notes = [
         f"`{name}` would get bytes that were stored as a secret"
-        for key, schema, own in [*places, *named]
+        for key, schema, own in places
         for name in _exposed(
             _public(schema, own, Evolution()), _secrets(held, key, ranges.size(tuple(own)))
         )

@@ -234,7 +234,7 @@ def _data(was: Service, now: wire.Layout, named: Service | None) -> Iterator[str
         else:
             size = ranges.size(tuple(kind.stored))
             yield from _objects_of_format_1(size, pool, pool.format)
-            is_read = size == pool.stored_size and pool.format.schema.positions
+            is_read = size == pool.stored_size and bool(pool.format.schema.positions)
             first = next(
                 (k.format for k in (named.kinds if named else []) if k.tag == kind.tag), None
             )
