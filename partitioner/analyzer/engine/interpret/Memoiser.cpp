@@ -23,6 +23,8 @@ constexpr size_t MemosBeforeForgetting = 3;
 constexpr size_t MostBytesRemembered = 6'000'000;
 /// After this much work, a function is tried with ranges in place of expressions.
 constexpr uint64_t WorkBeforeRanges = 100'000;
+/// Its caller then learns no relations from it, so a light one is not worth that.
+constexpr uint64_t StepsWorthRanges = 8'000, StepsWorthRangesAlways = 200'000;
 
 template <typename T> void append(std::string &Key, const T &Part) {
   Key.append(reinterpret_cast<const char *>(&Part), sizeof Part);
@@ -149,7 +151,9 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   const uint64_t StepsAtStart = Budget.Steps, Refusals = Findings.Refusals;
   const size_t FirstDeclassified = Checker.Declassified.size();
   const NumberId FirstNumber = Dom.Numbers.nextNumber();
-  const uint64_t WorkAtStart = Budget.Work;
+  const uint64_t WorkAtStart = Budget.Work, Attempts = Findings.Attempts;
+  const uint64_t Decided = Dom.Numbers.Decided;
+  const bool HadFacts = !Dom.Numbers.Now->empty();
   Returned = Run(Fn, Call);
   const Footprint Touched = Mem.closeScope(Scope);
   Memo M{{}, {}, Call.Result, Path.Actions, Budget.Steps - StepsAtStart, 0, Sig.Bounds, {}};
@@ -157,6 +161,9 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   Budget.Work += (Touched.Reads.size() + Touched.Writes.size()) / 2;
   if (!Returned || (M.Actions.Effects & ~(Effect::Random | Effect::Declassify)) ||
       Refusals != Findings.Refusals || M.Steps < StepsWorthRemembering)
+    return std::nullopt;
+  // What a try reports is taken back, so it would never be reported again.
+  if (Tries && Attempts != Findings.Attempts)
     return std::nullopt;
 
   bool Portable = true;
@@ -176,7 +183,7 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
                 !IdentityTable::isUnion(Id);
     return Renumbered.try_emplace(Id, IdentityTable::First + Renumbered.size()).first->second;
   };
-  bool SymbolicInput = Sig.Symbolic;
+  bool SymbolicInput = Sig.Symbolic || (HadFacts && Decided != Dom.Numbers.Decided);
   for (const ByteRead &Read : Touched.Reads) {
     // A byte that the call named itself is also there as it was before.
     if (const NumberId Id = Read.Content.number();
@@ -314,7 +321,8 @@ void Memoiser::replay(const Memo &M, const Signature &Sig, Invocation &Call) {
 }
 
 bool Memoiser::isHot(const Function &Fn) const {
-  return Enabled && !Dom.Thorough && !Fn.NeedsSymbols && Fn.SymbolicWork > WorkBeforeRanges;
+  return Enabled && !Dom.Thorough && !Fn.NeedsSymbols && Fn.SymbolicWork > WorkBeforeRanges &&
+         Fn.Cost.value_or(0) >= (Dom.Exacting ? StepsWorthRangesAlways : StepsWorthRanges);
 }
 
 /// Replaces the expressions of integers by their ranges.
@@ -368,7 +376,9 @@ std::optional<bool> Memoiser::byRanges(Function &Fn, Invocation &Call, const Run
   const uint64_t Attempts = Findings.Attempts, Refusals = Findings.Refusals;
   const size_t Found = Findings.All.size(), Waived = Findings.Unproved.size();
   const Memory::Epoch Epoch = Mem.beginEpoch();
+  Tries++;
   const bool Returned = remembering(Fn, Trial, Run);
+  Tries--;
   const Delta Diff = Mem.changes(Epoch);
   Mem.endEpoch(Epoch);
   for (auto Each = Saved.rbegin(); Each != Saved.rend(); ++Each)
