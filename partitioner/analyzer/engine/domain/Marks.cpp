@@ -94,7 +94,12 @@ bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &
 
 /// Whether a comparison gives one bit of a byte, and not a verdict on all of it.
 bool testsOneBit(const IdentityTable &Ids, Opcode Code, const Value &Own, const Value &Other) {
-  return Other.known() && (Code >= Opcode::Less || std::has_single_bit(possible(Own)) ||
+  const uint8_t Low = Other.byte(0);
+  const bool TestsSign =
+      Code >= Opcode::Less &&
+      (Low == 0x7f || Low == 0x80 ||
+       (Code >= Opcode::SignedLess && (Low == 0 || Low == 0xff) && !Own.known(3)));
+  return Other.known() && (TestsSign || std::has_single_bit(possible(Own)) ||
                            Ids.isMasked(Own.payload(0).identity()));
 }
 

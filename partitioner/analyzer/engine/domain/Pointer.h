@@ -42,6 +42,8 @@ struct Region {
   NumberId Which = 0;
   /// An offset was added where it may be null, so a test no longer tells.
   bool NullMoved = false;
+  /// The waived place that chose this element of an array, if any.
+  uint32_t VouchedAt = 0;
 
   void forgetWhich() {
     Which = 0;

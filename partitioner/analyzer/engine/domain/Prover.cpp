@@ -16,6 +16,9 @@ constexpr unsigned MostResources = 400'000;
 /// What a question costs, in steps of the budget.
 constexpr uint64_t StepsPerQuestion = 10'000, StepsPerSymbol = 600, StepsPerConflict = 500;
 
+/// The budget is checked only between blocks, so one block may ask for no more than this.
+constexpr uint64_t MostStepsUncharged = 5'000'000;
+
 z3::context &sharedContext() {
   static z3::context Context;
   return Context;
@@ -128,6 +131,8 @@ private:
 };
 
 bool Solver::decides(const Linear &NotNegative) {
+  if (Spent > MostStepsUncharged)
+    return false;
   Question Asked(*this);
   const bool Holds = Asked.refutes(NotNegative.Lost ? Linear(-1) : NotNegative);
   Spent += Asked.cost();

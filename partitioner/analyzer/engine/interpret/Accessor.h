@@ -62,6 +62,8 @@ public:
   Value selectMember(const Operation &Op, Value Ptr);
   /// A pointer to a member may be cast back to a struct that has such a member there.
   Value enclose(Value Ptr, const StructLayout &Outer);
+  /// A waiver of the place that picks a struct from an array covers the uses of its members.
+  void vouchFor(Value &Element, SiteId Site);
   /// A pointer that is about to get an unknown index.
   Value confine(Value Ptr);
 

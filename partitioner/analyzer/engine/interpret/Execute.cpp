@@ -63,6 +63,7 @@ bool Interpreter::execute(const CodeBlock &Block) {
       break;
     case Opcode::Index:
       Out = advance(Dom, Op, B.known() ? A : Accessor.confine(A), B, Op.Constant);
+      Accessor.vouchFor(Out, Op.Site);
       break;
     case Opcode::Member:
       Out = advance(Dom, Op, Accessor.enclose(A, Path.Frame->Fn.Layouts[Op.C]),

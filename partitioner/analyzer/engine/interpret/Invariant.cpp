@@ -12,7 +12,7 @@ constexpr size_t MostVariables = 24, MostRelated = 7, MostBounds = 96;
 constexpr unsigned PassesThatLearn = 5;
 /// After so many, a bound that fails is dropped.
 constexpr unsigned PassesThatLoosen = 12;
-constexpr unsigned SolutionsBeforeHints = 2;
+constexpr unsigned SolutionsBeforeHints = 2, StopsWorthAsking = 3;
 constexpr Int FarthestPointer = power(65);
 
 Linear replaced(const Linear &E, const std::map<SymbolId, Linear> &By) {
@@ -186,7 +186,8 @@ bool LoopInvariant::isArbitrary(const Linear &E, unsigned Width) const {
   if (E.Count != 1)
     return false;
   const Solver::Symbol &S = Numbers.symbol(E.Terms[0].Symbol);
-  return !S.Join && !S.Rules && !S.Site && !S.Constrained && S.Range == Interval::ofType(Width, false);
+  return !S.Join && !S.Rules && !S.Site && !S.Constrained &&
+         S.Range == Interval::ofType(Width, false);
 }
 
 void LoopInvariant::begin(Induction &Var, const Linear &Before, const Linear &After) {
@@ -231,6 +232,8 @@ void LoopInvariant::giveSymbol(Induction &Var, const Linear &Before, const Linea
     Var.Value = Own;
   }
   Var.Change = Numbers.bounds(After - Before);
+  if (Numbers.Suspects && Var.Change.Low < 0 && Var.Change.High > 0)
+    Var.Change = Numbers.bounds(After - Before, {0, 0}, Effort::Careful);
   boundOn(Own, false).Limit = Limit;
   if (Passes)
     step(Var, After);
@@ -317,14 +320,15 @@ void LoopInvariant::learnFromTests() {
     Bound &Each = boundOn(Difference.termsOver(Sign * Common), false);
     Each.Above.insert(Turn);
     Each.Below.insert(Turn - !Equality);
-    if (Each.Assumed)
-      continue;
-    // A quick look at the entry may have missed that it starts on one side of the test.
-    const Solver::Aside Back(Numbers);
-    Numbers.Now = StartFacts;
-    Each.Range = Each.Range.meet(
-        Numbers.bounds(replaced(Each.Form, Initial), {Turn - !Equality, Turn}, Effort::Careful));
   }
+  // A quick look at the entry may have missed that it starts on one side of a test.
+  const Solver::Aside Back(Numbers);
+  Numbers.Now = StartFacts;
+  for (auto &[Form, Each] : Bounds)
+    if (!Each.Assumed && !Each.Above.empty())
+      Each.Range = Each.Range.meet(Numbers.bounds(replaced(Each.Form, Initial),
+                                                  {*Each.Below.begin(), *Each.Above.rbegin()},
+                                                  Effort::Careful));
 }
 
 bool LoopInvariant::dependsOnItself(const Linear &E, SymbolId Own, unsigned Depth) const {
@@ -368,8 +372,11 @@ void LoopInvariant::loosen(Bound &Each) {
       if (Tries && Sign * Stop >= Sign * (Sign > 0 ? Each.Range.High : Each.Range.Low))
         Order.push_back(Sign * Stop);
     std::ranges::sort(Order);
+    unsigned Asked = 0;
     for (const Int Stop : Order)
-      if (Stop >= Sign * Far || Numbers.proves(Linear(Stop) - E * Sign, Effort::Careful))
+      if (Stop >= Sign * Far ||
+          Numbers.proves(Linear(Stop) - E * Sign,
+                         Asked++ < StopsWorthAsking ? Effort::Careful : Effort::Usual))
         return Sign * Stop;
     // A guarded step may pass the last test by its own length.
     return Tries && !Stops.empty() && Each.Stretched < 1 ? (Each.Stretched++, Far)

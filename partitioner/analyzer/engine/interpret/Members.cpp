@@ -20,9 +20,15 @@ Value MemoryAccessor::selectAmongElements(const Operation &Op, const Value &Ptr)
   const int64_t Size = Op.Constant, Step = std::max<int64_t>(Further.divisor(), 1);
   Region Rgn = Dom.Regions.resolve(Ptr.pointer());
   Path.Actions.UsesBounds = true;
+  const SiteId Vouched = std::exchange(Rgn.VouchedAt, 0);
   Linear Inside = 1;
   const auto Demand = [&](const Linear &NotNegative) {
-    if (!Numbers.proves(NotNegative, Effort::Utmost))
+    if (Numbers.proves(NotNegative,
+                       Vouched && Checker.hasFailed(Vouched) ? Effort::Usual : Effort::Utmost))
+      return;
+    if (Vouched)
+      Checker.noteWaived(Vouched);
+    else
       Inside = Numbers.select(Numbers.notNegative(NotNegative), Inside, 0);
   };
   for (const Target &Tgt : std::exchange(Rgn.Targets, {})) {
@@ -56,6 +62,15 @@ Value MemoryAccessor::selectAmongElements(const Operation &Op, const Value &Ptr)
   Path.Actions.Imprecise = true;
   Dom.strayUnless(Rgn, Inside);
   return Dom.pointerTo(std::move(Rgn), 0, Ptr.taint());
+}
+
+void MemoryAccessor::vouchFor(Value &Element, SiteId Site) {
+  const SiteId By = Sites[Site].BoundsWaived ? Site : 0;
+  if (!Element.Rgn || !Element.Num || Dom.Regions[Element.Rgn].VouchedAt == By)
+    return;
+  Region Rgn = Dom.Regions.resolve(Element.pointer());
+  Rgn.VouchedAt = By;
+  Dom.setRegion(Element, std::move(Rgn));
 }
 
 Value MemoryAccessor::enclose(Value Ptr, const StructLayout &Outer) {

@@ -5,7 +5,9 @@ namespace engine {
 namespace {
 
 /// A range that still grows after so many rounds is given up, so that the search ends.
-constexpr unsigned RoundsThatStretch = 4, RoundsThatGrow = 10;
+constexpr unsigned RoundsThatStretch = 4, RoundsThatGrow = 16;
+/// A capacity that doubles takes more rounds to reach its limit.
+constexpr unsigned RoundsThatDouble = 12;
 
 RelationSet::Locator inMemory(Memory &Mem) {
   return [&Mem](const Quantity &Each) {
@@ -36,7 +38,8 @@ Progression StateTable::widened(const Progression &Old, const Value &New, unsign
       std::ranges::any_of(Now.terms(), IsOld, &Term::Symbol) &&
       std::ranges::none_of(Now.terms(), [&](Term T) { return Numbers.symbol(T.Symbol).derived(); });
   Interval Wide = Interval::ofType(Width, Seen.Bounds.Low < 0);
-  if (Growth < RoundsThatStretch && !Counts)
+  const bool Doubles = Dom.Exacting && Seen.Bounds.High >= 2 * Old.Bounds.High;
+  if ((Growth < RoundsThatStretch && !Counts) || (Growth < RoundsThatDouble && Doubles))
     return Seen;
   const Int Base = Old.Step == 1 ? 0 : Old.Bounds.Low;
   for (const auto &[Difference, Equality] :

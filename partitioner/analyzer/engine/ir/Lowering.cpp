@@ -240,7 +240,7 @@ void Lowering::lowerBlock(llvm::BasicBlock &Basic) {
   Statement.reset();
   for (llvm::Instruction &Each : Basic) {
     locate(Each);
-    Tracking = IR.Relevant.contains(&Each);
+    Tracking = IR.Prog.TracksAll || IR.Relevant.contains(&Each);
     for (const llvm::Value *Local : ScopeEnds.lookup(&Each))
       if (LocalIndices.contains(Local))
         emit(Opcode::Expire, 0, 0, 0, int64_t(LocalIndices[Local]));
@@ -264,7 +264,7 @@ void Lowering::terminate(llvm::Instruction &Terminator) {
   llvm::BasicBlock *From = Terminator.getParent();
   for (llvm::BasicBlock *To : llvm::successors(From))
     for (llvm::PHINode &Phi : To->phis()) {
-      Tracking = IR.Relevant.contains(&Phi);
+      Tracking = IR.Prog.TracksAll || IR.Relevant.contains(&Phi);
       store(carrier(Incoming, &Phi), operand(Phi.getIncomingValueForBlock(From)));
     }
   Tracking = Mode.ChecksBounds;

@@ -26,6 +26,8 @@ public:
   void lower(Function &Fn);
   SiteId siteAt(const SourcePosition &Position, const std::string &Fn = "");
 
+  /// Gives every integer a number, and not only those that are seen to matter.
+  bool TracksAll = false;
   std::deque<SiteInfo> Sites{1};
   std::deque<Function> Functions;
   std::deque<Variable> Globals;

@@ -35,7 +35,23 @@ bool staysPut(const llvm::Value *Ptr) {
                   }) <= 1;
 }
 
+/// Clang folds the step to the first member of a global away.
+PlaceClass firstMemberOf(const llvm::Value *Ptr) {
+  const auto *Global = dyn_cast<llvm::GlobalVariable>(Ptr);
+  const auto *GEP = isa<llvm::Constant>(Ptr) ? dyn_cast<llvm::GEPOperator>(Ptr) : nullptr;
+  PlaceClass Field{};
+  for (llvm::Type *Type = Global ? Global->getValueType()
+                          : GEP  ? GEP->getResultElementType()
+                                 : nullptr;
+       Type && Type->isAggregateType() && Type->getNumContainedTypes();
+       Type = Type->getContainedType(0))
+    Field = Type->isStructTy() ? PlaceClass{Type, 0} : Field;
+  return Field;
+}
+
 PlaceClass classOf(const llvm::Value *Ptr, llvm::Type *Type) {
+  if (const PlaceClass First = firstMemberOf(Ptr); First.first)
+    return First;
   bool Fixed = true;
   while (const auto *GEP = dyn_cast<llvm::GEPOperator>(Ptr)) {
     PlaceClass Field{};

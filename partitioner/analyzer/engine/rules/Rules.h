@@ -68,6 +68,9 @@ public:
   void unguardable(const std::string &Obstacle, SiteId Site);
   /// The flag of `Finding::Imprecise` for an access that has just been reported, or else null.
   bool *imprecisionAt(SiteId Site);
+  void noteWaived(SiteId Site) {
+    Findings.Unproved.emplace(Site, describe(RuleId::OutOfBounds).Name);
+  }
   /// Whether something here is known not to be proved, so that trying hard is of no use.
   bool hasFailed(SiteId Site) const;
   void refuseAsData(const Object &Obj, SiteId Site);

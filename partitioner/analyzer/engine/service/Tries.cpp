@@ -9,7 +9,7 @@ constexpr uint64_t StepsToTryAgain = 10'000'000, MostStepsToRetry = 150'000'000;
 /// The search for the fewest checks on stored fields stops at either. More checks are as sound.
 constexpr uint64_t StepsToDropChecks = 40'000'000;
 constexpr unsigned TriesToDropChecks = 40;
-constexpr uint64_t SmallService = 2'000'000; // steps
+constexpr uint64_t TinyService = 20'000, SmallService = 2'000'000; // steps
 constexpr size_t MostQuantities = 8;
 
 /// Each includes those before it.
@@ -114,6 +114,7 @@ private:
     W.Dom.Numbers.Exacting = W.Dom.Exacting = Level >= Precision::Exacting;
     W.Dom.Thorough = Level >= Precision::Thorough;
     if (W.Dom.Exacting) {
+      W.Prog.TracksAll = Level == Precision::Thorough && FirstWork < TinyService && lacksBounds();
       W.Budget.lowerLimit(StepsToTryAgain + 3 * FirstWork);
       chooseRelations(*Best.Analysis, W);
       chooseSuspects(*Best.Analysis, W);
