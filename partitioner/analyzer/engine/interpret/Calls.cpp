@@ -11,8 +11,7 @@ constexpr unsigned DeepestRecordedFrame = 8;
 constexpr size_t MostRecordedFrames = 4096;
 /// A recorded call is not remembered. So one that is costly, and is all of a piece, is soon no
 /// longer recorded.
-constexpr uint64_t CostlyFrame = 2'000'000;
-constexpr unsigned MostFruitlessRecords = 2;
+constexpr uint64_t CostlyFrame = 2'000'000, MostFruitlessWork = 8'000'000;
 /// Looking for the facts that are no longer needed costs a pass over memory.
 constexpr size_t FactsWorthCollecting = 3;
 /// This bounds the engine's own stack. Passing it is a refusal.
@@ -115,9 +114,37 @@ bool Interpreter::invoke(Function &Fn, Invocation &Call) {
   const bool Pinned = Pin != Entry->Pins.end();
   if (Pinned && Pin->second == PinSide::Ta)
     Path.Actions.Effects |= Effect::Ta;
-  const bool Returned = Pinned && Pin->second == PinSide::Host && !InHost ? invokeInHost(Fn, Call)
-                                                                          : dispatch(Fn, Call);
+  const auto SavesHere = [&](const DeclassificationSpec &Spec) {
+    return Spec.Before && Spec.Callee == Fn.Name && Spec.Caller == Path.Frame->Fn.Name;
+  };
+  bool Returned = false;
+  if (Pinned && Pin->second == PinSide::Host && !InHost)
+    Returned = invokeInHost(Fn, Call);
+  else if (Path.Frame && !InHost && std::ranges::any_of(W.Req.Declassifications, SavesHere))
+    Returned = invokeAfterSaving(Fn, Call);
+  else
+    Returned = dispatch(Fn, Call);
   return Returned && (!Path.Frame || W.Lib.declassifyAfter(Fn, Call));
+}
+
+/// The function may tell the host something at any point, and nothing is saved within it.
+bool Interpreter::invokeAfterSaving(Function &Fn, Invocation &Call) {
+  Path.Actions.Effects |= Effect::Declassify;
+  W.Lib.allowEarlyEnd(Call.Site);
+  const Memory::Scope Scope = Mem.openScope();
+  const bool Returned = dispatch(Fn, Call);
+  const Footprint Touched = Mem.closeScope(Scope);
+  for (const BytePlace &Place : Touched.Writes) {
+    if (!Fn.Defined || !W.States.Globals.contains(Place.Obj))
+      continue;
+    const Variable &Var = *Mem[Place.Obj].Var;
+    if (Var.Kind == Variable::Storage::Global && std::ranges::count(W.Req.Persistent, Var.Name))
+      return Checker.refuse(Call.Site,
+                            "`" + Fn.Name + "` is `timing_ok` and writes `" + Var.Name +
+                                "`, so its timing may show a secret before that is saved",
+                            "write the global in the caller, which saves it before the call");
+  }
+  return Returned;
 }
 
 /// The host sees all that the function reads and, if it is active, decides all that it writes.
@@ -207,9 +234,11 @@ bool Interpreter::dispatch(Function &Fn, Invocation &Call) {
 bool Interpreter::record(Function &Fn, Invocation &Call, int Facts) {
   const uint64_t Work = Budget.Work;
   const bool Returned = run(Fn, Call, Facts);
-  if (Budget.Work - Work > CostlyFrame && Fn.Cost &&
-      isUniform(std::span(Frames).subspan(Facts), *Fn.Cost))
-    Fn.FruitlessRecords++;
+  if (Fn.Cost && isUniform(std::span(Frames).subspan(Facts), *Fn.Cost)) {
+    const uint64_t Spent = Budget.Work - Work;
+    Fn.FruitlessWork += Spent > CostlyFrame ? Spent : 0;
+    Fn.SymbolicWork += Fn.FruitlessWork > MostFruitlessWork ? Spent : 0;
+  }
   return Returned;
 }
 
@@ -236,7 +265,7 @@ int Interpreter::frameFor(Function &Fn, const Invocation &Call) {
   }
   if (!Path.Frame->Statement || Call.Shape->InLoop || !Call.Shape->HasBody || !Fn.HasStatements ||
       Path.Frame->Depth >= DeepestRecordedFrame || Frames.size() >= MostRecordedFrames ||
-      (Path.Frame->Depth > 1 && !Fn.Wrapper) || Fn.FruitlessRecords >= MostFruitlessRecords)
+      (Path.Frame->Depth > 1 && !Fn.Wrapper) || Fn.FruitlessWork > MostFruitlessWork)
     return -1;
   for (size_t I = Frames.size(); I-- > size_t(Path.Frame->Facts);)
     if (FrameFacts &Earlier = Frames[I];

@@ -51,19 +51,28 @@ struct split_schema {
 	size_t size;
 	const struct split_field *fields;
 	const struct split_range *secret;
+	/* Where format 1 goes. It is refused if it may hold a secret there. */
+	const struct split_range *positions;
 	const struct split_variable *variables;
+	const struct split_range *padding;
+};
+
+/* Integers that the analysis took to be from `least` to `least + span`. */
+struct split_limit {
+	size_t offset, size, count, stride;
+	uint64_t least, span;
 };
 
 /* How a kind, or the globals, are stored, and how older data is read. */
 struct split_format {
 	uint32_t tag;
 	size_t limit; /* of objects for one owner */
-	const struct split_range *ranges;
 	const struct split_alias {
 		const char *name;
 		size_t field;
 	} *aliases;
 	const char *const *dropped;
+	const struct split_limit *limits;
 	/* Today's, then what each migration function takes. */
 	size_t versions;
 	const struct split_schema *schemas;
