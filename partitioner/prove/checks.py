@@ -36,7 +36,7 @@ def _is_wanted(name: str, entries: Collection[str]) -> bool:
 def _interface_jobs(space: frama.Workspace, entries: Collection[str]) -> Iterator[Job]:
     interface.prepare(space)
     yield lambda: list(interface.not_covered(space.service))
-    wanted = []
+    wanted: list[str] = []
     for unit, names in interface.functions(space.service).items():
         for batch in _batches([n for n in names if _is_wanted(n, entries)], COMMANDS_PER_JOB):
             wanted += batch

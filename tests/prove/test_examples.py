@@ -1,4 +1,4 @@
-"""The example with a PIN: built with no waiver, and run on the board. `make proofs-full` proves it."""
+"""The example with a PIN, built with no waiver and run on the board."""
 
 import json
 
