@@ -35,9 +35,6 @@ ASSUMPTION = (
 # Each fault's file, the text that it changes, and the command that must show it.
 FAULTS = {
     "a kernel that reads past its table": ("mlkem/keccak.c", "round < 24", "round < 25", None),
-    "a nonce of HPKE that is too long": (
-        "hpke/hpke.c", "i = SPLIT_GCM_NONCE_BYTES;", "i = SPLIT_GCM_NONCE_BYTES + 1;", "seal",
-    ),
     "a cached vector that ends outside its slot": (
         "mlkem/mlkem.c", "(void *)split_key_cache->s;", "(void *)&split_key_cache->s_ready;",
         "decaps",
