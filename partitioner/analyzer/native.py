@@ -15,7 +15,11 @@ TOOLS: tuple[Tool, ...] = ("frontend", "engine")
 _PACKAGE = files.PACKAGE
 _ANALYZER = _PACKAGE / "analyzer"
 _COMPILERS = {"C": llvm.CLANG, "CXX": llvm.named("clang++")}
-_LIBRARIES = f"llvm-{llvm.VERSION}-dev libclang-{llvm.VERSION}-dev libclang-cpp{llvm.VERSION}-dev"
+_LIBRARIES = (
+    f"llvm-{llvm.VERSION}-dev libclang-{llvm.VERSION}-dev libclang-cpp{llvm.VERSION}-dev libz3-dev"
+)
+    f"llvm-{llvm.VERSION}-dev libclang-{llvm.VERSION}-dev libclang-cpp{llvm.VERSION}-dev libz3-dev"
+)
 
 
 def tool(name: Tool) -> Path:

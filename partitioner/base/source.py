@@ -37,6 +37,9 @@ class Lines:
     def at(self, offset: int) -> int:
         return bisect_right(self._starts, offset)
 
+    def column(self, offset: int) -> int:
+        return offset - self._starts[self.at(offset) - 1] + 1
+
     def of(self, where: Range) -> range:
         return range(self.at(where.start), self.at(where.end - 1) + 1)
 

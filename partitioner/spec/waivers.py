@@ -40,12 +40,20 @@ def of_access(function: Function, access: Token, why: str) -> BoundsWaiver:
         )
     ((place, hazards),) = found.items()
     sites = sorted({site for hazard in hazards for site in hazard.sites})
+    stretches = [Stretch(site, site) for site in sites]
+    # A call's arguments, or a longer text, may also pick an element, which is no access.
+    if wanted[-1] == ")" or all(hazard.range != place for hazard in hazards):
+        lines = source.Lines(source.content(place.file))
+        ends = (place.start, place.end - 1)
+        stretches.append(
+            Stretch(*(source.Location(place.file, lines.at(at), lines.column(at)) for at in ends))
+        )
     return BoundsWaiver(
         function=function.id,
         location=access.location,
         why=why,
         access=source.spelling(place),
-        stretches=[Stretch(site, site) for site in sites],
+        stretches=stretches,
     )
 
 

@@ -26,8 +26,8 @@ class Outcome:
         return bool(self.rules)
 
     def accepted(self, without=None):
-        """A guard would stop what goes wrong natively, so a program with one does not count."""
-        return not (self.rules - {without} or self.verdict.guarded or self.verdict.crashed)
+        """This is the engine's first answer, in which what would get a guard is a finding."""
+        return not (self.rules - {without} or self.verdict.crashed)
 
     def __str__(self):
         notes = [f"seed {self.seed}: when it runs, {self.fault or 'nothing goes wrong'}"]

@@ -38,7 +38,6 @@ _MOST_STEPS = 500_000
 @dataclass(frozen=True)
 class Verdict:
     findings: list[tuple[str, str]] = field(default_factory=list)  # the rule and the message
-    guarded: bool = False  # some access is checked at run time
     zeroes: bool = False  # the generated code would zero a local
     writers: frozenset[str] = frozenset()  # entries for which the glue refuses one handle twice
     crashed: bool = False  # or ran out of time
@@ -84,15 +83,14 @@ def _request(declared, prefix, bitcode):
         timing_ok={name: why for name, why in whole.timing_ok.items() if prefix in name},
     )
     program = replace(declared.program, functions=own(declared.program.functions))
-    request = engine._request(program, interface, bitcode, optimised=False, memoise=True)
-    return replace(request, steps=_MOST_STEPS)
+    request = engine._request(program, interface, optimised=False, memoise=True)
+    return replace(request, bitcode=str(bitcode), steps=_MOST_STEPS)
 
 
 def _verdict(answer):
     analysis = msgspec.json.decode(answer, type=Analysis)
     return Verdict(
         findings=[(finding.rule, finding.message) for finding in analysis.findings],
-        guarded=bool(getattr(analysis, "guarded", None)),
         zeroes=bool(analysis.zeroed),
         writers=frozenset(entry.name for entry in analysis.entries if entry.written_handles),
     )

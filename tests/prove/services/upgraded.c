@@ -56,6 +56,5 @@ SPLIT_ENTRY void make(SPLIT_NEW key *k)
 
 SPLIT_ENTRY uint8_t port(SPLIT_HANDLE const key *k)
 {
-	SPLIT_BOUNDS_OK("check_key() runs on all that is loaded or migrated")
 	return (uint8_t)(ports[k->slot] + level);
 }

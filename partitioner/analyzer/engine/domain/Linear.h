@@ -78,9 +78,8 @@ struct Linear {
   /// Of the factors; zero if there are none.
   int64_t divisor() const {
     int64_t Common = 0;
-    for (const Term &T : terms())
-      if ((Common = std::gcd(Common, T.Factor)) == 1)
-        break;
+    for (unsigned I = 0; I < Count && Common != 1; I++)
+      Common = std::gcd(Common, Terms[I].Factor);
     return Lost ? 1 : Common;
   }
   /// The terms alone, each divided exactly.

@@ -243,7 +243,8 @@ std::optional<Value> Domain::joinPointers(const Value &A, const Value &B, Meetin
   Region All = Regions.unite(Sides[0], Sides[1], Paths);
   if (All.Targets.size() > MostPlacesApart)
     return std::nullopt;
-  if (!(All.Which = Which))
+  All.Which = Which;
+  if (!Which)
     All.forgetWhich();
   if (Paths || !Moves)
     return pointerTo(std::move(All), Paths ? Numbers.merge(*Paths, Offsets[0], Offsets[1]) : 0, {});

@@ -158,7 +158,11 @@ bool MemoryAccessor::hasSlack(const Reaches &Places, int64_t Size) {
   for (const Reach &Each : Places.All)
     for (int64_t At = Each.First; At <= Each.Last; At += Each.Step, Count++)
       Unwritten += Each.Obj->Cells[At + Size - 1].history() == Cell::Unwritten;
-  return PlacesPerSpareOne * Unwritten < Count;
+  // What an earlier call allocated has the spare room of a growing array, which the TA's heap
+  // zeroes.
+  const bool Grows =
+      std::ranges::all_of(Places.All, [](const Reach &Each) { return Each.Obj->Summary; });
+  return Grows ? Unwritten < Count : PlacesPerSpareOne * Unwritten < Count;
 }
 
 void MemoryAccessor::loadAt(Object &Obj, int64_t At, std::span<Cell> Into, SiteId Site,

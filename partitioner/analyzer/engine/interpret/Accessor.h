@@ -91,7 +91,7 @@ private:
     const bool Fits = At >= Tgt.Low && At + Size <= std::min({Tgt.High, Tgt.Least, Obj.size()});
     return Fits && !Obj.Length && !Obj.Summary && !Obj.Unsized ? &Obj : nullptr;
   }
-  Interval prove(const Target &Tgt, const Object &Obj, Linear &Offset, const Extent &Length,
+  Interval prove(Target &Tgt, const Object &Obj, Linear &Offset, const Extent &Length,
                  NumberId Which, SiteId Site);
   std::optional<Reach> reachOf(Target Tgt, Linear &Offset, const Extent &Length, NumberId Which,
                                SiteId Site);

@@ -232,7 +232,7 @@ void LoopInvariant::giveSymbol(Induction &Var, const Linear &Before, const Linea
     Var.Value = Own;
   }
   Var.Change = Numbers.bounds(After - Before);
-  if (Numbers.Suspects && Var.Change.Low < 0 && Var.Change.High > 0)
+  if (Var.Change.Low < 0 && Var.Change.High > 0)
     Var.Change = Numbers.bounds(After - Before, {0, 0}, Effort::Careful);
   boundOn(Own, false).Limit = Limit;
   if (Passes)

@@ -213,6 +213,7 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   if (!Portable)
     return std::nullopt;
   std::vector<Cell *> Left;
+  Left.reserve(M.Outputs.size());
   for (Memo::Byte &Output : M.Outputs)
     Left.push_back(&Output.Content);
   if (SymbolicInput || std::ranges::any_of(Left, isExpression, &Cell::number) ||

@@ -42,8 +42,8 @@ bool MemoryAccessor::require(const Linear &NotNegative, SiteId Site) {
 }
 
 /// Gives the offsets at which it may begin. After a finding, those are the ones that are in bounds.
-Interval MemoryAccessor::prove(const Target &Tgt, const Object &Obj, Linear &Offset,
-                               const Extent &Length, NumberId Which, SiteId Site) {
+Interval MemoryAccessor::prove(Target &Tgt, const Object &Obj, Linear &Offset, const Extent &Length,
+                               NumberId Which, SiteId Site) {
   Solver &Numbers = Dom.Numbers;
   const Linear Count = Length.Count.Lost ? Linear() : Length.Count;
   const NumberId Own = Tgt.Length ? Tgt.Length : Obj.Length;
@@ -68,6 +68,12 @@ Interval MemoryAccessor::prove(const Target &Tgt, const Object &Obj, Linear &Off
       Numbers.originsOf(End), Site);
   weigh({Offset - Tgt.Low, Linear(High) - End, (Own ? Numbers[Own] : Linear(Sure)) - End}, Which,
         Site);
+  // A waiver does not hide the labels of the members that the access is seen to run into.
+  if (Sites[Site].BoundsWaived && IsMember && Starts.Low >= 0 && Ends.High <= Obj.size()) {
+    Tgt.Low = 0;
+    Tgt.High = Obj.size();
+    return Starts;
+  }
   return Starts.single() && !Sites[Site].BoundsWaived ? Starts : Starts.meet(Wanted);
 }
 
@@ -154,10 +160,10 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
   for (Target Tgt : Rgn.Targets) {
     if (Tgt.Obj == Memory::Freed || Tgt.Obj == Memory::Expired) {
       if (Possible(Tgt.Tag))
-        Checker.dangling(Tgt.Obj == Memory::Freed
-                             ? "this memory may have been freed"
-                             : "this points to a local whose scope may have ended",
-                         Site);
+        Checker.ended(Tgt.Obj == Memory::Freed
+                          ? "this memory may have been freed"
+                          : "this points to a local whose scope may have ended",
+                      Site);
       continue;
     }
     const Solver::Aside Again(Dom.Numbers);

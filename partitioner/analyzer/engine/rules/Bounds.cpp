@@ -18,11 +18,11 @@ std::string span(Interval Range) {
 } // namespace
 
 void Rules::unproved(RuleId Rule, const std::string &Message, const std::string &Fix,
-                     const std::vector<SiteId> &Origins, SiteId Site) {
+                     const std::vector<SiteId> &Origins, SiteId Site, bool Waivable) {
   Path.Actions.Imprecise = Path.Actions.UsesBounds = true;
   if (!Dom.Symbolic)
     return;
-  if (Sites[Site].BoundsWaived) {
+  if (Sites[Site].BoundsWaived && Waivable) {
     Findings.Unproved.emplace(Site, describe(Rule).Name);
     // A crash would show the condition.
     if (Rule == RuleId::DanglingPointer)
@@ -38,10 +38,9 @@ void Rules::unproved(RuleId Rule, const std::string &Message, const std::string 
   for (const TraceStep &Call : calls())
     Flow.push_back(Call);
   Flow.push_back({Site, "is used here"});
-  Findings.add(
-      {Rule, Site, Message,
-       Fix + "; or, if it cannot happen, put SPLIT_BOUNDS_OK(\"why\") before the statement",
-       std::move(Flow)});
+  const char *Waiver =
+      "; or, if it cannot happen, put SPLIT_BOUNDS_OK(\"why\") before the statement";
+  Findings.add({Rule, Site, Message, Fix + (Waivable ? Waiver : ""), std::move(Flow)});
 }
 
 void Rules::outOfBounds(const Overrun &What, const std::vector<SiteId> &Origins, SiteId Site) {
@@ -70,7 +69,13 @@ void Rules::badOperand(bool IsShift, Interval Range, unsigned Width,
 
 void Rules::dangling(const std::string &Message, SiteId Site) {
   unproved(RuleId::DanglingPointer, Message,
-           "test a pointer that may be null, and use none after its object has ended", {}, Site);
+           "test a pointer that may be null, and free each allocation once", {}, Site);
+}
+
+/// The labels of an object that has ended are gone, so a waiver here would hide a leak.
+void Rules::ended(const std::string &Message, SiteId Site) {
+  unproved(RuleId::DanglingPointer, Message, "use no pointer after its object has ended", {}, Site,
+           false);
 }
 
 void Rules::unguardable(const std::string &Obstacle, SiteId Site) {

@@ -64,6 +64,7 @@ public:
   void badOperand(bool IsShift, Interval Range, unsigned Width, const std::vector<SiteId> &Origins,
                   SiteId Site);
   void dangling(const std::string &Message, SiteId Site);
+  void ended(const std::string &Message, SiteId Site);
   /// `Obstacle` says what a guard here would do wrong.
   void unguardable(const std::string &Obstacle, SiteId Site);
   /// The flag of `Finding::Imprecise` for an access that has just been reported, or else null.
@@ -95,7 +96,7 @@ private:
              const std::string &Fix, const std::string &LastNote);
   Taint checkTiming(RuleId Rule, Taint T, SiteId Site, const char *Message, const char *Fix);
   void unproved(RuleId Rule, const std::string &Message, const std::string &Fix,
-                const std::vector<SiteId> &Origins, SiteId Site);
+                const std::vector<SiteId> &Origins, SiteId Site, bool Waivable = true);
   std::vector<TraceStep> calls() const;
   bool staysSecret(Identity Id) { return Dom.Identities.mayBeIn(Id, Kept, NotKept); }
 

@@ -185,7 +185,7 @@ private:
   /// outputs before the entry has failed, so with one of those no run is left out.
   PathFacts success(const Invocation &Call, const Function &Fn) {
     const Solver::Aside Back(Numbers);
-    const PathFacts Always = Numbers.Now;
+    PathFacts Always = Numbers.Now;
     if (!Entry.HasStatus || Call.Result.empty() || !W.Dom.Symbolic ||
         (W.Path.Actions.Effects & Effect::Host))
       return Always;
@@ -364,8 +364,14 @@ private:
       return;
     KeptState &State = W.States.Kinds[Parameter.Kind];
     const std::string Name = "the handle `" + Parameter.Name + "`";
-    W.States.keep(State, Cells, Name, siteOf(Parameter));
     const KindSpec &K = *std::ranges::find(W.Req.Kinds, Parameter.Kind, &KindSpec::Name);
+    // Only the restore function sees the values that a migration leaves, and it expects any.
+    if (Parameter.Flow == Direction::Restore && K.Restore && *K.Restore != Entry.Fn &&
+        std::ranges::count(W.States.Checked, K.Name, &StoredField::Owner) == 0)
+      for (size_t I = 0; I < std::min(Cells.size(), State.Cells.size()); I++)
+        if (!Taint::urgency(Cells[I].Label) && !(Cells[I].Label & Address) && !Cells[I].region())
+          Cells[I] = State.Cells[I];
+    W.States.keep(State, Cells, Name, siteOf(Parameter));
     if (!K.Loadable)
       return;
     std::vector<Cell> Loaded(Cells.size(), Cell::of(0));

@@ -155,22 +155,23 @@ private:
     if (findings(Own) >= findings(Best))
       return;
     std::vector<StoredField> Checked;
-    for (StoredField Field : Offered)
-      if ((Field.Range = rangeIn(*Own.Analysis, Field)))
+    for (StoredField Field : Offered) {
+      Field.Range = rangeIn(*Own.Analysis, Field);
+      if (Field.Range)
         Checked.push_back(std::move(Field));
+    }
     if (!consider(run(Level, Checked), findings(Best) - 1))
       return;
 
     const uint64_t Until = Work + StepsToDropChecks;
-    unsigned Left = TriesToDropChecks;
-    const auto Suffices = [&](const std::vector<StoredField> &Fewer) {
-      return Work < Until && Left && Left-- && consider(run(Level, Fewer), findings(Best));
-    };
-    for (size_t I = Checked.size(); I-- > 0;) {
+    for (size_t I = 0, Done = 0; I < Checked.size() && Done < TriesToDropChecks && Work < Until;
+         Done++) {
       std::vector<StoredField> Fewer = Checked;
       Fewer.erase(Fewer.begin() + ptrdiff_t(I));
-      if (Suffices(Fewer))
+      if (consider(run(Level, Fewer), findings(Best)))
         Checked = std::move(Fewer);
+      else
+        I++;
     }
   }
 
