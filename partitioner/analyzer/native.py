@@ -18,8 +18,6 @@ _COMPILERS = {"C": llvm.CLANG, "CXX": llvm.named("clang++")}
 _LIBRARIES = (
     f"llvm-{llvm.VERSION}-dev libclang-{llvm.VERSION}-dev libclang-cpp{llvm.VERSION}-dev libz3-dev"
 )
-    f"llvm-{llvm.VERSION}-dev libclang-{llvm.VERSION}-dev libclang-cpp{llvm.VERSION}-dev libz3-dev"
-)
 
 
 def tool(name: Tool) -> Path:
