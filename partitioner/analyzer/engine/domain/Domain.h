@@ -60,6 +60,7 @@ public:
   Linear offsetOf(const Value &Ptr);
   /// Moves the first target to the start of its array, and gives the offset from there.
   Linear rebase(Region &Rgn, const Value &Ptr);
+  uint32_t nextInstance() { return ++Instances; }
   bool lacksInstance(RegionId Id) const;
   void namePointer(Value &Ptr);
   /// Drops the targets that the facts of the path rule out.

@@ -15,6 +15,9 @@ namespace engine {
 using ObjectId = uint32_t;
 using RegionId = uint32_t; // zero for a value that is no pointer
 
+/// Objects of no bytes, to which pointers go when theirs has ended. Each stands for many.
+constexpr ObjectId FreedObject = 1, ExpiredObject = 2;
+
 struct Target {
   static constexpr int64_t Unbounded = INT32_MAX;
 
@@ -30,6 +33,7 @@ struct Target {
   /// In an object that stands for several allocations: pointers with the same one share theirs.
   uint32_t Instance = 0;
 
+  bool ended() const { return Obj == FreedObject || Obj == ExpiredObject; }
   /// The lowest offset at which it may point, if it has a step.
   int64_t first() const { return Low + (((Offset - Low) % Step) + Step) % Step; }
   auto operator<=>(const Target &) const = default;

@@ -60,6 +60,8 @@ public:
     std::array<NumberId, 2> Sides = {};
     uint32_t FirstRule = 0, Rules = 0; // the facts that define it
     uint8_t WrapsAt = 0;               // if set, it equals its first side modulo 2 to this
+    bool Partial = false; // its definition rests on the facts of a path
+    SymbolId FetchedAt = 0; // the next symbol, when `once` last gave this one again
     bool Constrained = false;          // some path has had a fact about it alone
     uint32_t Site = 0;                 // where it was read, if the host has a say in it
     Origin From = Origin::Any;
@@ -127,10 +129,18 @@ public:
   /// `E` itself if it fits the signed or the unsigned type, and otherwise as unsigned.
   Linear represent(const Linear &E, unsigned Width);
   /// The result of `Make`, which is called only the first time that this key is met.
-  template <typename Maker> Linear once(std::array<Int, 6> Key, Maker Make) {
-    if (const auto Found = Derived.find(Key); Found != Derived.end())
-      return (*this)[Found->second];
+  /// It is `Total` if its definition holds on every path.
+  template <typename Maker> Linear once(std::array<Int, 6> Key, Maker Make, bool Total = false) {
+    if (const auto Found = Derived.find(Key); Found != Derived.end()) {
+      const Linear Again = (*this)[Found->second];
+      for (const Term &T : Again.terms())
+        Symbols[T.Symbol].FetchedAt = nextSymbol();
+      return Again;
+    }
+    const SymbolId First = nextSymbol();
     const Linear Made = Make();
+    for (SymbolId Each = First; Each < nextSymbol(); Each++)
+      Symbols[Each].Partial = !Total;
     Derived.emplace(Key, keep(Made));
     return Made;
   }
@@ -143,6 +153,9 @@ public:
   size_t comparisons() const { return Compared.size(); }
   /// Those made since `Mark`, as far as they can be put in terms of the symbols that are `Wanted`.
   std::vector<Comparison> comparedSince(size_t Mark, const std::function<bool(SymbolId)> &Wanted);
+  /// Whether an old symbol meant something when these were the facts and `Next` was the next symbol.
+  /// One that a later branch has fetched by its key may not have.
+  bool wasMade(SymbolId Id, const PathFacts &Then, SymbolId Next, unsigned Depth = 4) const;
   /// The sites of the host's values on which an expression depends.
   std::vector<uint32_t> originsOf(const Linear &E) const;
 

@@ -150,7 +150,7 @@ Linear Solver::condition(const Linear &E, bool Equality) {
   const Linear Answer = once({Equality ? Equation : Inequality, Yes.Form, At}, [&] {
     const Fact No = Equality ? Fact{Yes.Form, {}, At} : Fact{Yes.Form, {-Infinite, At - 1}};
     return Linear::of(Joins[addJoin({No}, {Yes})].Selector);
-  });
+  }, true);
   const Interval Decided = plain(Answer);
   return Decided.single() ? Linear(Decided.Low) : Answer;
 }
@@ -186,7 +186,7 @@ Linear Solver::quotient(const Linear &E, Int By) {
            const Linear New = fresh({floorDiv(Always.Low, By), floorDiv(Always.High, By)});
            addRule(Rest.plus(New, -By), {0, By - 1});
            return New;
-         });
+ }, true);
 }
 
 Linear Solver::remainder(const Linear &E, Int By) {
@@ -407,6 +407,18 @@ std::vector<Solver::Comparison> Solver::comparedSince(size_t Mark,
     }
   }
   return Found;
+}
+
+bool Solver::wasMade(SymbolId Id, const PathFacts &Then, SymbolId Next, unsigned Depth) const {
+  const Symbol &S = Symbols[Id];
+  if (S.FetchedAt < Next || isMadeOn(Then, {}, Id))
+    return true;
+  if (S.Partial || !Depth)
+    return false;
+  const Linear Of = form(S.Join ? Joins[S.Join].Sides[0][0].Form : Definitions[S.FirstRule].Form);
+  return std::ranges::all_of(Of.terms(), [&](Term T) {
+    return T.Symbol == Id || wasMade(T.Symbol, Then, Next, Depth - 1);
+  });
 }
 
 std::vector<uint32_t> Solver::originsOf(const Linear &E) const {

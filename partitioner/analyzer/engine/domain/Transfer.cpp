@@ -185,7 +185,7 @@ bool inStep(const Region &Left, const Region &Right) {
   return Left.Which && Left.Which == Right.Which && Left.Targets == Right.Targets &&
          std::ranges::none_of(Left.Targets, &Target::Step) &&
          std::ranges::all_of(Left.Targets, [&](const Target &Tgt) {
-           return std::ranges::count(Left.Targets, Tgt.Tag, &Target::Tag) == 1;
+           return std::ranges::count(Left.Targets, Tgt.Tag, &Target::Tag) == 1 && (Tgt.Instance || !Tgt.ended());
          });
 }
 
@@ -236,7 +236,7 @@ bool sameSingleObject(const Domain &Dom, const Region &Left, const Region &Right
   if (Left.Targets.empty() || Right.Targets.empty())
     return false;
   const Target &First = Left.Targets[0];
-  const bool Several = Dom.Symbolic && Dom.Summaries.contains(First.Obj);
+  const bool Several = Dom.Symbolic && (First.ended() || Dom.Summaries.contains(First.Obj));
   const auto Same = [&](const Target &Tgt) {
     return Tgt.Obj == First.Obj && (!Several || (Tgt.Instance && Tgt.Instance == First.Instance));
   };
@@ -246,7 +246,7 @@ bool sameSingleObject(const Domain &Dom, const Region &Left, const Region &Right
 /// Whether a pointer that knows which of its places it is at is at `Place`. Lost if that is open.
 Linear isAt(Domain &Dom, const Value &Ptr, const Value &Place) {
   const Region &Own = Dom.Regions[Ptr.Rgn], &One = Dom.Regions[Place.Rgn];
-  if (!Own.Which || !One.exact() || One.Nullable || Ptr.Num || Place.Num)
+  if (!Own.Which || !One.exact() || One.Targets[0].ended() || std::ranges::any_of(Own.Targets, &Target::ended) || One.Nullable || Ptr.Num || Place.Num)
     return Linear::lost();
   const ObjectId Id = One.Targets[0].Obj;
   const auto Found = std::ranges::find(Own.Targets, Id, &Target::Obj);
@@ -265,7 +265,7 @@ bool neverEqual(const Domain &Dom, const Region &Left, const Region &Right) {
   };
   for (const Target &One : Left.Targets)
     for (const Target &Other : Right.Targets)
-      if (Group(One.Obj) == Group(Other.Obj))
+      if (Group(One.Obj) == Group(Other.Obj) || (Dom.Symbolic && (One.ended() || Other.ended())))
         return false;
   return !(Left.Nullable && Right.Nullable);
 }

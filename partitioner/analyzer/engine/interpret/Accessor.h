@@ -55,6 +55,8 @@ public:
   bool fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site);
   bool copy(const Value &To, const Value &From, const Extent &Length, SiteId Site);
 
+  /// The same symbol for as long as the string stays as it is.
+  Linear lengthOfString(const Reaches &Places, Interval Range);
   /// Where a zero lies that was the last store to the object, if the access begins no later.
   std::optional<Interval> zeroAhead(const Reaches &Places);
 
@@ -70,7 +72,7 @@ public:
   // Lifetimes.cpp
   void notePointer(Object &Holder, RegionId Rgn);
   /// Points whatever points into an object that has ended at `To`. False if nothing did.
-  bool redirect(Value &Ptr, const std::function<bool(ObjectId)> &Ended, ObjectId To);
+  bool redirect(Value &Ptr, const std::function<bool(ObjectId)> &Ended, ObjectId To, uint32_t Instance = 0);
   /// The same for all memory, with the stack up to `Depth`.
   void invalidate(ObjectId Id, ObjectId To, size_t Depth);
 

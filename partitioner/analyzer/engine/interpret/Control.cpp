@@ -34,6 +34,16 @@ uint64_t distanceIn(const CodeBlock &Block, const Value *Registers) {
   return A.known() && B.known() ? uint64_t(magnitude(signExtend(A.Bits - B.Bits, Test->Width))) : 0;
 }
 
+/// Whether a block only tests the outcome of `a && b`, and leaves the loop on it.
+bool endsConjunction(const Function &Fn, BlockId Id, BlockId Header) {
+  const CodeBlock &Block = Fn.Blocks[Id];
+  const auto Computes = [](const Operation &Op) {
+    return Op.Code != Opcode::Statement && (Op.Code != Opcode::Load || Op.Width != 1);
+  };
+  return std::ranges::none_of(Block.Ops, Computes) &&
+         std::ranges::any_of(Block.Successors, [&](BlockId To) { return !Fn.inLoop(To, Header); });
+}
+
 /// Notices when a loop that is being executed goes on for too long.
 class LoopWatch {
 public:
@@ -161,7 +171,7 @@ bool Interpreter::follow(BlockId From, BlockId To, Branching *Open) {
           Comparisons == Dom.Numbers.comparisons())
         for (auto &[Header, Loop] : Open->Loops)
           for (const BlockId Successor : Block.Successors)
-            if (Fn.inLoop(From, Header) && !Fn.inLoop(Successor, Header) && !Loop.Counted)
+            if (Fn.inLoop(From, Header) && !Loop.Counted && (!Fn.inLoop(Successor, Header) || (Dom.Exacting && endsConjunction(Fn, Successor, Header))))
               Loop.count(distanceIn(Block, Registers));
     } else {
       const Taint T = Checker.checkBranch(Test.taint(), Block.Site);

@@ -77,7 +77,8 @@ bool Library::zeroBytes(Invocation &Call) {
 std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Length, bool ToZero,
                                               SiteId Site) {
   Scanned Found{Length.Influence};
-  if (!Length.Most)
+  const Solver::Aside Back(Dom.Numbers);
+  if (!Length.Most || !Dom.Numbers.assume(Length.Count, {1, Infinite}))
     return Scanned{{}, ""};
   const std::optional<Reaches> Places = Accessor.locate(Ptr, 0, ToZero ? Extent{} : Length, Site);
   if (!Places || (Places->All.empty() && Length.Count.Lost && !Prog.Sites[Site].BoundsWaived))
@@ -93,7 +94,7 @@ std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Le
     int64_t I = Each.First;
     for (; I < End && !(Zero && I >= Zero->High); I++) {
       const Cell C = Accessor.viewed(Accessor.loadWithin(*Each.Obj, I, Length, I - Each.Last), Ptr);
-      Found.Labels.add(computed(C.Label), C.Trace);
+      Found.Labels.add(computed(C.torn().Label), C.Trace);
       Found.Marks |= C.Label & Copied;
       AllKnown &= C.known() && !Zero;
       if (ToZero && I >= Each.Last && I < Modelled && C.known() && C.Byte == 0)
@@ -110,8 +111,10 @@ std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Le
       !Accessor.locate(
           Ptr, 0, Length.Count.Lost ? Extent::of(uint64_t(Found.Length.High) + 1) : Length, Site))
     return std::nullopt;
-  if (AllKnown && (Ends || Length.exact()))
+  if (AllKnown && (Length.exact() || (Ends && (Length.Count.Lost || std::ssize(Known) <= Length.Least))))
     Found.Bytes = Known;
+  else if (ToZero && Dom.Symbolic && Length.Count.Lost)
+    Found.Size = Accessor.lengthOfString(*Places, Found.Length);
   return Found;
 }
 
@@ -159,8 +162,7 @@ bool Library::measureString(Invocation &Call) {
   if (Dom.Symbolic && !Call.Result.empty())
     Dom.setNumber(
         Call.Result[0],
-        Dom.Numbers.define(Text->Length,
-                           [&](const Linear &Size) { return std::array{Most.Count - Size}; }),
+        !Text->Size.Lost ? Text->Size : Dom.Numbers.define(Text->Length, [&](const Linear &Size) { return std::array{Most.Count - Size}; }),
         Call.Shape->Result[0].Width);
   return true;
 }
@@ -177,7 +179,7 @@ bool Library::copyString(Invocation &Call) {
   const Cell Any = Cell::unknown({LabelSet(T.Label | Text->Marks), T.Trace});
   if (!Dom.Symbolic)
     return Accessor.fill(Call[0], {.Influence = T}, Any, Call.Site);
-  const Linear Length = Dom.Numbers.fresh(Text->Length);
+  const Linear &Length = Text->Size;
   Value Index = Value::unknown(Dom.PointerWidth, T);
   Dom.setNumber(Index, Length, Dom.PointerWidth);
   Cell Zero = Cell::of(0);

@@ -92,6 +92,7 @@ std::optional<Signature> Memoiser::signatureOf(const Function &Fn, const Invocat
     Sig.Bounds.push_back({Tgt.Low - Offset, Tgt.High - Offset, -Offset, Obj.size() - Offset});
     Sig.Places.emplace_back(Tgt.Obj, Offset);
     append(Sig.Key, Obj.Unsized);
+    append(Sig.Key, Obj.Var->Kind == Variable::Storage::Temporary);
   }
   return Sig;
 }
@@ -128,7 +129,12 @@ Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
         Counterparts.try_emplace(C.Held.identity(), Input.Content.Held.identity()).first->second !=
             Input.Content.Held.identity())
       return Match::No;
-    if (C.equivalent(Input.Content) || (M.AnyKnownBytes && forgotten(C).equivalent(Input.Content)))
+    if (C.equivalent(Input.Content))
+      continue;
+    // With a neutral byte the call may only move a secret, which no run with another has shown.
+    if (C.known() && (C.Byte <= 1 || C.Byte == 0xff) && Input.Sampled != C.Byte)
+      return Match::No;
+    if (M.AnyKnownBytes && forgotten(C).equivalent(Input.Content))
       continue;
     if (!C.known() || !forgotten(C).equivalent(forgotten(Input.Content)))
       return Match::No;
@@ -179,8 +185,7 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   // A copy of one of the caller's secrets would have another identity next time.
   std::unordered_map<Identity, Identity> Renumbered;
   auto FromFirst = [&](Identity Id) {
-    Portable &= Id >= (Dom.Identities.pairOf(Id) ? FirstPair : FirstIdentity) &&
-                !IdentityTable::isUnion(Id);
+    Portable &= Id >= FirstIdentity && !Dom.Identities.pairOf(Id) && !IdentityTable::isUnion(Id);
     return Renumbered.try_emplace(Id, IdentityTable::First + Renumbered.size()).first->second;
   };
   bool SymbolicInput = Sig.Symbolic || (HadFacts && Decided != Dom.Numbers.Decided);
@@ -272,6 +277,13 @@ std::optional<Memo> Memoiser::generalise(Function &Fn, const Invocation &Call, c
       !std::ranges::equal(M->Result, Similar.Result, {}, &Value::Labels, &Value::Labels))
     return std::nullopt;
   M->AnyKnownBytes = true;
+  std::map<std::tuple<int, ObjectId, int64_t>, uint8_t> Known;
+  for (const Memo::Byte &Input : Similar.Inputs)
+    if (Input.Content.known())
+      Known[{Input.Anchor, Input.Obj, Input.Offset}] = Input.Content.Byte;
+  for (Memo::Byte &Input : M->Inputs)
+    if (const auto Found = Known.find({Input.Anchor, Input.Obj, Input.Offset}); Found != Known.end())
+      Input.Sampled = Found->second;
   return M;
 }
 

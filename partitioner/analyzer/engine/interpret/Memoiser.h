@@ -41,6 +41,7 @@ struct Memo {
     int64_t Offset = 0;
     Cell Content;
     bool Loaded = false;
+    int16_t Sampled = -1; // what a forgotten byte was in the run that it was compared with
   };
 
   std::vector<Byte> Inputs, Outputs;

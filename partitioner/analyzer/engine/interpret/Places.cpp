@@ -45,7 +45,8 @@ bool MemoryAccessor::require(const Linear &NotNegative, SiteId Site) {
 Interval MemoryAccessor::prove(Target &Tgt, const Object &Obj, Linear &Offset, const Extent &Length,
                                NumberId Which, SiteId Site) {
   Solver &Numbers = Dom.Numbers;
-  const Linear Count = Length.Count.Lost ? Linear() : Length.Count;
+  // What runs to the end of its array must at least begin within it.
+  const Linear Count = Length.Count.Lost ? Linear(1) : Length.Count;
   const NumberId Own = Tgt.Length ? Tgt.Length : Obj.Length;
   const int64_t Sure = std::min(Tgt.Least, Obj.Length || !Obj.Unsized ? Obj.size() : Tgt.Least);
   const int64_t High = Obj.Unsized ? Tgt.High : std::min(Tgt.High, Obj.size());

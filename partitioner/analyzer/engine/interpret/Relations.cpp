@@ -7,7 +7,7 @@ namespace {
 constexpr unsigned MostLoosenings = 4;
 constexpr uint32_t LiveTag = 1, EndedTag = 3;
 
-bool isLive(const Target &Tgt) { return Tgt.Obj > Memory::Expired; }
+bool isLive(const Target &Tgt) { return !Tgt.ended(); }
 
 Linear integerIn(Domain &Dom, std::span<Cell> Cells) {
   if (std::ranges::any_of(Cells, [](const Cell &C) { return C.region() || isGuard(C.number()); }))

@@ -131,6 +131,17 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
   return true;
 }
 
+Linear MemoryAccessor::lengthOfString(const Reaches &Places, Interval Range) {
+  if (Places.All.size() != 1 || Places.All[0].Obj->Summary || Places.Offset.Lost)
+    return Dom.Numbers.fresh(Range);
+  // No load has a shape of nine bytes.
+  const Object &Obj = *Places.All[0].Obj;
+  NumberId &Id = Loaded[{Obj.Id, Obj.Version, Dom.Numbers.formOf(Places.Offset), Places.Offset.Constant,
+                         std::vector<uint64_t>(9, uint64_t(Range.High))}];
+  Id = Id ? Id : Dom.Numbers.keep(Dom.Numbers.fresh(Range));
+  return Dom.Numbers[Id];
+}
+
 std::optional<Interval> MemoryAccessor::zeroAhead(const Reaches &Places) {
   const Object &Obj = *Places.All[0].Obj;
   const auto Found = Zeros.find(Obj.Id);

@@ -204,7 +204,7 @@ std::optional<SlotList> Lowering::checkedArithmetic(llvm::WithOverflowInst &Call
   const Opcode Code = Call.getBinaryOp() == llvm::Instruction::Add   ? Opcode::Add
                       : Call.getBinaryOp() == llvm::Instruction::Sub ? Opcode::Sub
                                                                      : Opcode::Mul;
-  if (!Width || Width % 8 || Width > 64 || (Width > 32 && Call.isSigned()))
+  if (!Width || Width % 8 || Width > 64)
     return std::nullopt;
   Register A = scalar(Call.getLHS()), B = scalar(Call.getRHS());
   const Register Result = emit(Code, Width, A, B);
@@ -216,14 +216,15 @@ std::optional<SlotList> Lowering::checkedArithmetic(llvm::WithOverflowInst &Call
     const Register Exact = emit(Code, 64, Wide(A), Wide(B));
     const Register Least = number(Call.isSigned() ? ~maskOf(Width - 1) : 0);
     Wraps = emit(Opcode::Less, 64, number(maskOf(Width)), emit(Opcode::Sub, 64, Exact, Least));
+  } else if (Call.isSigned() || (Code == Opcode::Mul && !llvm::isa<llvm::ConstantInt>(Call.getLHS()) &&
+                                !llvm::isa<llvm::ConstantInt>(Call.getRHS()))) {
+    Wraps = emit(Opcode::Mix, 1, 0, 0, list({{A, Width}, {B, Width}}));
   } else if (Code != Opcode::Mul) {
     Wraps = Code == Opcode::Add ? emit(Opcode::Less, 64, Result, A) : emit(Opcode::Less, 64, A, B);
   } else {
     if (llvm::isa<llvm::ConstantInt>(Call.getLHS()))
       std::swap(A, B);
-    if (!llvm::isa<llvm::ConstantInt>(Call.getLHS()) &&
-        !llvm::isa<llvm::ConstantInt>(Call.getRHS()))
-      return std::nullopt;
+    
     const uint64_t Factor = Fn.Registers[B].Bits;
     Wraps = emit(Opcode::Less, 64, number(Factor ? ~0ULL / Factor : ~0ULL), A);
   }

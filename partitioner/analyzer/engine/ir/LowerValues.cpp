@@ -174,11 +174,18 @@ SlotList Lowering::binary(llvm::BinaryOperator &Binary) {
   if (Mode.ChecksBounds && Binary.getType()->isIntegerTy() && In[0].size() == 2) {
     if (Binary.isShift() && Binary.getType()->isIntegerTy(128))
       return shiftWide(Code->second, In[0], In[1]);
+    if (Binary.isShift())
+      checkWideShift(In[1], Binary.getType()->getIntegerBitWidth());
+    if (Binary.getType()->isIntegerTy(128) && (Code->second == Opcode::Add || Code->second == Opcode::Sub))
+      return addWide(Code->second, In[0], In[1]);
     if (Binary.isIntDivRem()) {
       Tracking = true;
       emit(Opcode::UDiv, 64, number(0), emit(Opcode::Or, 64, In[1][0].Reg, In[1][1].Reg));
     }
   }
+  if (Mode.ChecksBounds && Binary.getType()->isIntegerTy() && In[0].size() > 2 &&
+      (Binary.isShift() || Binary.isIntDivRem()) && !isa<llvm::Constant>(Binary.getOperand(1)))
+    refuse("a shift or a division of more than 128 bits by a variable");
   if (Code == Codes.end() || (wide(Binary.getType()) && !Binary.isBitwiseLogicOp())) {
     const bool Divides = Binary.isIntDivRem() || Binary.getOpcode() == Instruction::FDiv ||
                          Binary.getOpcode() == Instruction::FRem;
@@ -192,6 +199,22 @@ SlotList Lowering::binary(llvm::BinaryOperator &Binary) {
   });
 }
 
+void Lowering::checkWideShift(const SlotList &Amount, unsigned Bits) {
+  const bool Tracked = std::exchange(Tracking, true);
+  const Register Fits = emit(Opcode::Equal, Amount[1].Width, Amount[1].Reg, number(0));
+  emit(Opcode::CheckShift, 0, emit(Opcode::Blend, 64, Fits, Amount[0].Reg, 0, number(~0ULL)), 0, Bits);
+  Tracking = Tracked;
+}
+
+SlotList Lowering::addWide(Opcode Code, const SlotList &A, const SlotList &B) {
+  SlotList Out = A;
+  Out[0].Reg = emit(Code, 64, A[0].Reg, B[0].Reg);
+  const Register Carries = Code == Opcode::Add ? emit(Opcode::Less, 64, Out[0].Reg, A[0].Reg)
+                                               : emit(Opcode::Less, 64, A[0].Reg, B[0].Reg);
+  Out[1].Reg = emit(Code, 64, emit(Code, 64, A[1].Reg, B[1].Reg), emit(Opcode::Resize, 64, Carries, 0, 1));
+  return Out;
+}
+
 /// 128 bits, as two halves.
 SlotList Lowering::shiftWide(Opcode Code, const SlotList &V, const SlotList &Amount) {
   const auto Op = [&](Opcode Each, Register A, Register B) {
@@ -200,10 +223,7 @@ SlotList Lowering::shiftWide(Opcode Code, const SlotList &V, const SlotList &Amo
   const auto Blend = [&](Register Test, Register Yes, Register No) {
     return emit(Opcode::Blend, 64, Test, Yes, 0, No);
   };
-  const bool Tracked = std::exchange(Tracking, true);
-  const Register Fits = Op(Opcode::Equal, Amount[1].Reg, number(0));
-  emit(Opcode::CheckShift, 0, Blend(Fits, Amount[0].Reg, number(~0ULL)), 0, 128);
-  Tracking = Tracked;
+  checkWideShift(Amount, 128);
   const Register By = Op(Opcode::And, Amount[0].Reg, number(63));
   const Register Far = Op(Opcode::Less, number(63), Amount[0].Reg);
   const bool Left = Code == Opcode::Shl;
@@ -275,7 +295,7 @@ SlotList Lowering::resize(llvm::CastInst &Cast) {
   const bool Signs = isa<llvm::SExtInst>(Cast);
   if (Type->isFPOrFPVectorTy() || Cast.getSrcTy()->isFPOrFPVectorTy() ||
       (AnyWide && (Signs || Type->isVectorTy())))
-    return mix(Type, {In}, !AnyWide, mixerFor(Cast));
+    return mix(Type, {In}, !AnyWide, mixerFor(Cast) == Opcode::Mix ? Opcode::MixBits : mixerFor(Cast));
   return eachLane(Type, [&](size_t I, unsigned Width) {
     if (I >= In.size())
       return number(0);
@@ -417,7 +437,7 @@ SlotList Lowering::address(const llvm::GEPOperator &GEP) {
           (Type->isStructTy() && Offset && Last))
         Narrow(Type);
       else if (Type->isArrayTy() ||
-               (Offset && (Type->isStructTy() || addressEscapes(GEP)) && isa<Instruction>(GEP)))
+               (Offset && (Type->isStructTy() || !isa<Instruction>(GEP) || addressEscapes(GEP))))
         At = emit(Opcode::Narrow, PointerWidth, At, 0, SizeOf(Type));
     } else if (Fixed) {
       Advance(Fixed->getSExtValue() * SizeOf(Step.getIndexedType()));

@@ -46,6 +46,8 @@ private:
   // LowerValues.cpp: instructions that compute
   SlotList instruction(llvm::Instruction &Inst);
   SlotList binary(llvm::BinaryOperator &Binary);
+  void checkWideShift(const SlotList &Amount, unsigned Bits);
+  SlotList addWide(Opcode Code, const SlotList &A, const SlotList &B);
   SlotList shiftWide(Opcode Code, const SlotList &V, const SlotList &Amount);
   Register shiftField(llvm::BinaryOperator &Shift, Slot V, unsigned By);
   SlotList compare(llvm::ICmpInst &Compare);

@@ -2,6 +2,7 @@
 #include "ir/Module.h"
 
 #include "llvm-c/Transforms/PassBuilder.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -58,28 +59,64 @@ void copyLargeStructs(llvm::Function &Fn) {
   }
 }
 
+void addWrites(llvm::Value &Ptr, std::vector<llvm::Instruction *> &Into) {
+  for (llvm::User *User : Ptr.users()) {
+    const auto *Copy = dyn_cast<llvm::MemTransferInst>(User);
+    if (isa<llvm::GetElementPtrInst>(User))
+      addWrites(*User, Into);
+    else if (!isa<llvm::LoadInst>(User) && !(Copy && Copy->getRawDest() != &Ptr))
+      Into.push_back(llvm::cast<llvm::Instruction>(User));
+  }
+}
+
 /// Where a `return` is missing, Clang uses the value of another one, and GCC whatever is in a
 /// register. This adds a flag that says whether the result was set, to be tested where it is used.
 void flagReturns(llvm::Function &Fn, llvm::FunctionCallee Test) {
   if (Fn.isDeclaration())
     return;
-  auto *Result = dyn_cast<llvm::AllocaInst>(&Fn.getEntryBlock().front());
-  if (!Result || Result->getName() != "retval")
+  llvm::Instruction *First = &Fn.getEntryBlock().front();
+  llvm::Value *Result = Fn.hasStructRetAttr() ? static_cast<llvm::Value *>(Fn.getArg(0)) : First;
+  // A variable that is built in the result's place may be returned unwritten.
+  if ((!Fn.hasStructRetAttr() && First->getName() != "retval") || !llvm::findDbgDeclares(Result).empty())
     return;
-  llvm::LLVMContext &Context = Fn.getContext();
-  llvm::Type *Bit = llvm::Type::getInt1Ty(Context);
-  auto *Flag = new llvm::AllocaInst(Bit, Result->getAddressSpace(), "", Result->getIterator());
-  new llvm::StoreInst(llvm::ConstantInt::getFalse(Context), Flag, Result->getIterator());
-  const bool Scalar = !Result->getAllocatedType()->isAggregateType();
-  for (llvm::User *User : llvm::to_vector(Result->users())) {
-    auto *Inst = llvm::cast<llvm::Instruction>(User);
-    if (!isa<llvm::LoadInst>(Inst) || !isa<llvm::ReturnInst>(Inst->getNextNode()))
-      new llvm::StoreInst(llvm::ConstantInt::getTrue(Context), Flag, Inst->getIterator());
-    else if (Scalar || Result->hasNUsesOrMore(2))
-      llvm::CallInst::Create(Test, {new llvm::LoadInst(Bit, Flag, "", Inst->getIterator())}, "",
-                             Inst->getIterator())
-          ->setDebugLoc(Inst->getDebugLoc());
-  }
+  std::vector<llvm::Instruction *> Writes;
+  addWrites(*Result, Writes);
+  // An empty struct has nothing to set.
+  if (!Fn.hasStructRetAttr() && Fn.getReturnType()->isVoidTy())
+    return;
+  llvm::IRBuilder<> Build(First);
+  llvm::AllocaInst *Flag = Build.CreateAlloca(Build.getInt1Ty());
+  Build.CreateStore(Build.getFalse(), Flag);
+  for (llvm::Instruction *Write : Writes)
+    llvm::IRBuilder<>(Write).CreateStore(Build.getTrue(), Flag);
+  for (llvm::BasicBlock &Block : Fn)
+    if (isa<llvm::ReturnInst>(Block.getTerminator())) {
+      Build.SetInsertPoint(Block.getTerminator());
+      Build.CreateCall(Test, {Build.CreateLoad(Build.getInt1Ty(), Flag)});
+    }
+}
+
+bool holdsVectors(llvm::Type *Type) {
+  return Type->isVectorTy() || (Type->isAggregateType() && llvm::any_of(Type->subtypes(), holdsVectors));
+}
+
+/// Whether each access through a pointer is seen to lie in the bytes from `-Before` to `After`.
+bool staysWithin(const llvm::Value &Ptr, int64_t Before, int64_t After, const llvm::DataLayout &Layout) {
+  return llvm::all_of(Ptr.users(), [&](const llvm::User *User) {
+    if (const auto *GEP = dyn_cast<llvm::GEPOperator>(User)) {
+      llvm::APInt Offset(Layout.getIndexSizeInBits(0), 0);
+      return GEP->accumulateConstantOffset(Layout, Offset) && Offset.isSignedIntN(32) &&
+             staysWithin(*GEP, Before + Offset.getSExtValue(), After - Offset.getSExtValue(), Layout);
+    }
+    uint64_t Size = 0;
+    if (const auto *Bulk = dyn_cast<llvm::MemIntrinsic>(User)) {
+      const auto *Fixed = dyn_cast<llvm::ConstantInt>(Bulk->getLength());
+      Size = Fixed ? Fixed->getZExtValue() : UINT64_MAX;
+    } else if (llvm::getLoadStorePointerOperand(User) == &Ptr) {
+      Size = Layout.getTypeStoreSize(isa<llvm::LoadInst>(User) ? User->getType() : User->getOperand(0)->getType());
+    }
+    return Before >= 0 && After >= 0 && Size <= uint64_t(After);
+  });
 }
 
 } // namespace
@@ -104,11 +141,18 @@ void Program::Ir::prepare() {
       if (auto *Store = dyn_cast<llvm::StoreInst>(&Inst);
           Store && halvesIn(Store->getValueOperand()->getType()))
         Store->setVolatile(true);
+      // SROA would cut an overrun short.
+      if (auto *Local = dyn_cast<llvm::AllocaInst>(&Inst); Local && Req.Mode.ChecksBounds)
+        if (const auto Size = Local->getAllocationSize(layout()); Size && !staysWithin(*Local, 0, int64_t(*Size), layout()))
+          llvm::CallInst::Create(Keep, {Local}, "", std::next(Local->getIterator()));
       auto *Declare = dyn_cast<llvm::DbgDeclareInst>(&Inst);
       if (!Declare || !llvm::isa_and_nonnull<llvm::AllocaInst>(Declare->getAddress()))
         continue;
       const llvm::DILocalVariable *Var = Declare->getVariable();
-      if (!Var->getName().starts_with("__") || !secretsOf(Var, 1).empty())
+      const bool OfIntrinsic =
+          Var->getName().starts_with("__") &&
+          (Var->isParameter() || holdsVectors(llvm::cast<llvm::AllocaInst>(Declare->getAddress())->getAllocatedType()));
+      if (!OfIntrinsic || !secretsOf(Var, 1).empty())
         llvm::CallInst::Create(Keep, {Declare->getAddress()}, "", Declare->getIterator());
     }
   }

@@ -84,8 +84,7 @@ public:
   };
 
   static constexpr ObjectId StackBit = 1U << 31;
-  /// Objects of no bytes, to which pointers go when theirs has ended.
-  static constexpr ObjectId Freed = 1, Expired = 2;
+  static constexpr ObjectId Freed = FreedObject, Expired = ExpiredObject;
   /// The two limits bound the engine's own memory. Passing either is a refusal.
   static constexpr size_t MostObjects = 1U << 18;
   static constexpr int64_t LargestObject = 1 << 22;

@@ -143,7 +143,9 @@ private:
     }
     std::vector<Quantity> Globals;
     for (const auto &[Id, State] : Earlier.States.Globals)
-      if (Earlier.Mem[Id].Var->Kind == Variable::Storage::Global)
+      // A persistent global goes back by itself when a save fails.
+      if (const Variable &Var = *Earlier.Mem[Id].Var;
+          Var.Kind == Variable::Storage::Global && !std::ranges::count(W.Req.Persistent, Var.Name))
         addQuantities(Earlier, State, Id, Globals);
     W.States.BetweenGlobals = relating(std::move(Globals));
   }
