@@ -16,11 +16,10 @@ from partitioner.model import wire
 _RANDOM = ["split_random"]
 # An output that the library leaves alone must not pass for zeros.
 _UNWRITTEN = b"\xc3"
-_ENDS: dict[str, Literal["succeeded", "failed", "aborted", "broke"]] = {
+_ENDS: dict[str, Literal["succeeded", "failed", "aborted"]] = {
     "OK": "succeeded",
     "ERROR_FAILED": "failed",
     "ERROR_DEAD": "aborted",
-    **dict.fromkeys(("ERROR_ARGUMENT", "ERROR_HANDLE", "ERROR_PROTOCOL"), "broke"),
 }
 
 
@@ -33,7 +32,7 @@ class Memory(NamedTuple):
 
 class Halves:
     def __init__(self, ta: Image, host: Linked, model: wire.Wire, around: Surroundings) -> None:
-        self.around, self._model = around, model
+        self.around, self.model = around, model
         self._ta = Instance(Machine(ta), model)
         restorers = {kind.name: kind.restore for kind in model.kinds if kind.restore}
         around.install(self._ta.machine, self._ta.tee, _RANDOM, restorers)
@@ -57,7 +56,7 @@ class Halves:
 
     @property
     def closing(self) -> wire.Operation:
-        return next(op for op in self._model.operations if op.role == "close")
+        return next(op for op in self.model.operations if op.role == "close")
 
     def save(self) -> Memory:
         return Memory(
@@ -87,7 +86,7 @@ class Halves:
         return self._run(block, client.caller_of(op.name), self._block)
 
     def close(self, request: Block, kind: str, handle: int) -> Outcome:
-        return self._run(request, f"{self._model.prefix}_{kind}_close", handle)
+        return self._run(request, f"{self.model.prefix}_{kind}_close", handle)
 
     def use_name(self, request: Block, name: bytes) -> Outcome:
         """Stores or loads an object."""
@@ -109,20 +108,20 @@ class Halves:
             return Outcome("aborted", request)
         reply = Block(request.operation, self._host.read(self._block, len(request.data)))
         status = signed(self._api("last_status")) if error == "ERROR_FAILED" else 0
-        return Outcome(_ENDS.get(error, "refused"), reply, status, error)
+        return Outcome(_ENDS.get(error, "broke"), reply, status, error)
 
     @property
     def _session(self) -> int:
         return self._host.read_word(self._session_at)
 
     def _api(self, name: str, *arguments: int) -> int:
-        return self._host.call(f"{self._model.prefix}_{name}", *arguments)
+        return self._host.call(f"{self.model.prefix}_{name}", *arguments)
 
     def _name_of(self, error: int) -> str:
         if not signed(error):
             return "OK"
         text = self._host.image.read(self._api("error_name", signed(error)), PAGE)
-        return text.partition(b"\0")[0].decode().removeprefix(f"{self._model.prefix.upper()}_")
+        return text.partition(b"\0")[0].decode().removeprefix(f"{self.model.prefix.upper()}_")
 
     def _share(self) -> int:
         """A TEEC_SharedMemory begins with its buffer and its size."""

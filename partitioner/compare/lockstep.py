@@ -73,7 +73,9 @@ class Lockstep:
         self.accepted: dict[str, list[Block]] = defaultdict(list)
         self.left_out: set[str] = set()  # entries with a call that was too long
         self.excused: set[str] = set()
-        self.guarded: dict[str, str] = {}  # for each entry, the first call that a guard ended
+        self.guarded: dict[
+            str, str
+        ] = {}  # for each entry, the first call that a guard ended in both
 
     def handles(self, kind: str | None) -> list[int]:
         return [handle for handle, held in self._now.handles.items() if held.kind == kind]
@@ -163,17 +165,20 @@ class Lockstep:
         if not self._is_valid(block):
             return Reply(wire.ERROR_HANDLE, block), now
         self._load()
+        failed_guards = self._source.failed_guards
         if op.role == "entry":
             expected, found = self._call(block, limit)
         else:
             with self._meter.limited(_MOST_IN_A_CALL):
                 expected, found = self._manage(block)
-        if found.end == "guarded":
+        if expected is None:
+            return Reply(codes.ACCESS_DENIED, block), now
+        if self._source.failed_guards > failed_guards:
+            expected = Outcome("guarded", block)
+        if expected.end == found.end == "guarded":
             names = {handle: held.name for handle, held in now.handles.items()}
             self.guarded.setdefault(op.name, describe(block, names))
             return Reply(codes.TARGET_DEAD, block), now
-        if expected is None:
-            return Reply(codes.ACCESS_DENIED, block), now
         self.calls += 1
         self.compared.add(op.name)
         after = self._after(block, expected, found)
@@ -202,6 +207,26 @@ class Lockstep:
             for v, handle in given
         )
 
+    def _is_rightly_refused(self, block: Block, found: Outcome) -> bool:
+        """Whether the glue has a cause for this error, of which the source knows nothing."""
+        op, now, pool = block.operation, self._now, self._built.model.kind
+        match found.error, op.role:
+            case "ERROR_DENIED", _:
+                return bool(op.callers) and now.caller not in op.callers
+            case "ERROR_QUOTA", "store":
+                return sum(kind == op.kind for kind, _ in now.stored) >= pool(op.kind).limit
+            case "ERROR_QUOTA", _:
+                made = Counter(value.kind for value in op.values if value.flow == "new")
+                return any(
+                    len(self.handles(kind)) + count > min(pool(kind).quota, pool(kind).share)
+                    for kind, count in made.items()
+                )
+            case "ERROR_EXISTS", "store":
+                return self._key(block) in now.stored
+            case "ERROR_NOT_FOUND", "load":
+                return self._key(block) not in now.stored
+        return False
+
     def _call(self, block: Block, limit: int) -> tuple[Outcome | None, Outcome]:
         """The first is None if the TA would not run the call."""
         name, expected, fault = block.operation.name, None, None
@@ -222,7 +247,7 @@ class Lockstep:
                 found = self._built.call(block)
         except Stuck as error:
             found = Outcome("broke", block, error=f"no answer ({error})")
-        if found.end in ("refused", "guarded"):
+        if self._is_rightly_refused(block, found):
             return None, found
         if expected is None:
             raise Stuck(f"in the unsplit source, {fault}")
@@ -247,7 +272,7 @@ class Lockstep:
                 found = found._replace(end="failed") if found.error == "ERROR_CORRUPT" else found
         except Aborted:
             expected = Outcome("aborted", block)
-        return (None if found.end == "refused" else expected), found
+        return (None if self._is_rightly_refused(block, found) else expected), found
 
     def _key(self, block: Block) -> tuple[str, bytes]:
         op = block.operation

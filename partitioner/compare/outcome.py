@@ -10,10 +10,9 @@ _SHOWN_BYTES = 24
 
 
 class Outcome(NamedTuple):
-    # "overflowed": the entry set a length above its maximum. "refused": the TA would not run it,
-    # as for a quota or a caller. "broke": the halves gave an error that only a fault explains.
-    # "guarded": a guard ended it, so what the source does is undefined.
-    end: Literal["succeeded", "failed", "aborted", "overflowed", "refused", "broke", "guarded"]
+    # "overflowed": the entry set a length above its maximum. "guarded": a guard ended it.
+    # "broke": the halves gave an error that is not the entry's own.
+    end: Literal["succeeded", "failed", "aborted", "overflowed", "broke", "guarded"]
     block: Block  # with the outputs
     status: int = 0
     error: str = ""
@@ -23,6 +22,7 @@ class Outcome(NamedTuple):
             "succeeded": "succeeds",
             "failed": f"fails with status {self.status}",
             "aborted": "aborts",
+            "guarded": "is ended by a guard",
             "overflowed": "sets a length above its maximum",
         }.get(self.end, f"gives {self.error}")
 

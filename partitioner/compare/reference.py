@@ -11,7 +11,7 @@ from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.files import annotations_dir
 from partitioner.build.compile import Compiled
-from partitioner.compare import bodies, linking
+from partitioner.compare import bodies, guarded, linking
 from partitioner.compare.outcome import parameters
 from partitioner.model import wire
 from partitioner.model.interface import Entry, Kind
@@ -80,6 +80,7 @@ def build(
         flags = ["-include", str(annotations_dir() / "split.h"), "-include", str(_MARK), *flags]
         text = "".join(f"{line}\n" for line in added[number])
         flags += ["-include", source.path]
+        flags = guarded.flags_for(program.units[number], service.analysis.guards, flags)
         return linking.compile_text(compiler, text, flags, source.path, *digests.values())
 
     with ThreadPoolExecutor(process.jobs()) as pool:

@@ -37,6 +37,10 @@ class Unsplit:
             self._block = machine.allocate(room, self._alignment)  # at one address in both
         self._main = self._machines[0]
 
+    @property
+    def failed_guards(self) -> int:
+        return sum(tee.failed_guards for tee in self._tees)
+
     def save(self) -> Memory:
         pairs = zip(self._machines, self._tees, strict=True)
         return Memory([(m.snapshot(), tee.state.copy()) for m, tee in pairs], self.around.kept)

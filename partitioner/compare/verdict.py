@@ -33,7 +33,8 @@ def check(service: Service, compiled: Compiled) -> Evidence:
     """A verdict that does not reject is kept, under a hash of all that it depends on."""
     program = service.program
     sources = [unit.digests for unit in program.units]
-    asked = msgspec.json.encode((service.interface, program.sources, sources), order="sorted")
+    given = (service.interface, program.sources, sources, service.analysis.guards)
+    asked = msgspec.json.encode(given, order="sorted")
     built = (compiled.elf, compiled.static_library, compiled.generated / "service.json")
     name = digest(asked, *built, process.stamp(f"{compiled.toolchain.ta_prefix}gcc"), *_CHECKER)
     return cache.remembered(
@@ -95,7 +96,7 @@ def _compare(service: Service, compiled: Compiled, zero: bool, result: Evidence)
         for name in sorted(runner.excused)
     ]
     result.gaps += [
-        f"a guard ended `{call}`, so the source is out of bounds there and was not compared"
+        f"a guard ended `{call}` in the source and in the built service, so it has no result"
         for call in runner.guarded.values()
     ]
     result.notes += [f"`{name}` has `trace_once`, so one input was compared" for name in once]

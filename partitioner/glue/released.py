@@ -115,11 +115,25 @@ def _misfit(
     return None
 
 
+def _limits(form: stored.Format) -> dict[str, stored.Limit]:
+    """By field. One that is stored as bytes may hold several integers, and is left out."""
+    limited = ((form.schema.fields[form.field_of(limit)], limit) for limit in form.limits)
+    return {field.name: limit for field, limit in limited if "@" not in field.name}
+
+
+def _beyond(was: stored.Limit | None, now: stored.Limit | None) -> str | None:
+    """A release records the range of a field only if its own proofs needed that."""
+    if not was or not now or (now.least <= was.least and was.most <= now.most):
+        return None
+    return f"may be {was.least} to {was.most}, and now loads only if {now.least} to {now.most}"
+
+
 def _problems(
-    before: stored.Schema, now: stored.Format, old: stored.Schema | None = None
+    earlier: stored.Format, now: stored.Format, old: stored.Schema | None = None
 ) -> Iterator[str]:
-    """Why data of `before` would be refused, if `old` is what a migration takes."""
-    fields = now.schema.fields
+    """Why data of `earlier` would be refused, if `old` is what a migration takes."""
+    before, fields = earlier.schema, now.schema.fields
+    stored_within, loaded_within = _limits(earlier), _limits(now)
     known = {name: fields[i] for name, i in now.aliases.items()} | {f.name: f for f in fields}
     taken = {field.name: field for field in old.fields} if old else {}
     seen: set[str] = set()
@@ -128,6 +142,7 @@ def _problems(
             why = _misfit(was, before, taken.pop(was.name), old)
         elif field := known.get(was.name):
             why = _misfit(was, before, field, now.schema)
+            why = why or _beyond(stored_within.get(was.name), loaded_within.get(field.name))
             why = why or ("shares its place with another" if field.name in seen else None)
             seen.add(field.name)
         else:
@@ -143,7 +158,7 @@ def _problems(
             yield f"`{field.name}` is a new secret"
 
 
-def _stranded(before: stored.Schema, now: stored.Format) -> list[str]:
+def _stranded(before: stored.Format, now: stored.Format) -> list[str]:
     if any(not list(_problems(before, now, each.old)) for each in now.migrations):
         return []
     return list(_problems(before, now))
@@ -214,7 +229,7 @@ def _data(was: Service, now: wire.Layout, named: Service | None) -> Iterator[str
     if was.storage != now.storage and (was.persistent or any(kind.stored for kind in was.kinds)):
         yield f"its data is in `storage {was.storage}`"
     if was.state:
-        yield from (f"the global {why}" for why in _stranded(was.state.schema, state))
+        yield from (f"the global {why}" for why in _stranded(was.state, state))
     elif was.format == 1:
         yield from (f"the global {why}" for why in _globals_of_format_1(was.persistent, state))
         sizes = {each.name: each.size for each in now.persistent}
@@ -228,9 +243,7 @@ def _data(was: Service, now: wire.Layout, named: Service | None) -> Iterator[str
             if kind.name not in now.dropped:
                 yield f"the kind `{kind.name}` is no longer stored"
         elif kind.format:
-            yield from (
-                f"in `{pool.name}`, {why}" for why in _stranded(kind.format.schema, pool.format)
-            )
+            yield from (f"in `{pool.name}`, {why}" for why in _stranded(kind.format, pool.format))
         else:
             size = ranges.size(tuple(kind.stored))
             yield from _objects_of_format_1(size, pool, pool.format)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from partitioner.base.errors import InputError
 from partitioner.glue.inputs import Inputs
 from partitioner.model.ranges import round_up
 
@@ -39,4 +40,19 @@ def depth_of_calls(inputs: Inputs) -> Callable[[str], int]:
 def of_host(inputs: Inputs, name: str) -> int:
     """The bytes to wipe after an entry. In the host, only a `local` one can meet a secret."""
     entry = inputs.entry(name)
-    return round_up(GLUE_STACK + depth_of_calls(inputs)(entry.function), KIB) if entry.local else 0
+    if not entry.local:
+        return 0
+    reached = inputs.program.reached_from([entry.function])
+    for local in (v for f in inputs.program.functions if f.id in reached for v in f.variables):
+        if (
+            local.declaration
+            and local.declaration.variable_length
+            and local.type.category == "array"
+        ):
+            raise InputError(
+                local.location,
+                f"the stack cannot be wiped after the local entry `{name}`: "
+                f"`{local.name}` is a variable-length array",
+                "give the array its largest size",
+            )
+    return round_up(GLUE_STACK + depth_of_calls(inputs)(entry.function), KIB)

@@ -115,6 +115,11 @@ class Format(Struct, kw_only=True, omit_defaults=True):
     def schemas(self) -> list[Schema]:
         return [self.schema, *(migration.old for migration in self.migrations)]
 
+    def field_of(self, limit: Limit) -> int:
+        """The index in `schema.fields` of the field that it limits."""
+        first = ((limit.offset, limit.offset + 1),)
+        return next(i for i, f in enumerate(self.schema.fields) if ranges.common(f.bytes, first))
+
     @property
     def encoded_size(self) -> int:
         return FILE_HEADER + GENERATION + sum(field.encoded_size for field in self.schema.fields)

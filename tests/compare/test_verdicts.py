@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from partitioner import compare, pipeline
 from partitioner.compare import verdict
@@ -138,3 +139,62 @@ def test_safe_code_that_resembles_a_difference_is_accepted(tmp_path):
 def test_storage_callers_and_entries_of_several_calls_are_compared(name, tmp_path):
     service = pipeline.load(ROOT / "tests/glue/services" / name)
     assert compare.check(service, compiled(service, tmp_path)).verdict == "clean"
+
+
+REFUSING = """
+SPLIT_ENTRY void take(TAG uint8_t out[16], KEY k, ANY uint8_t n) { derive(out, k, n); }
+SPLIT_ENTRY void fork_key(SPLIT_NEW key *to, KEY k, ANY uint8_t m) { derive(to->secret, k, m); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("entry", "word", "error"),
+    [
+        ("take", "n", "SPLIT_ERROR_QUOTA"),
+        ("fork_key", "m", "SPLIT_ERROR_QUOTA"),
+        ("take", "n", "TEE_ERROR_ACCESS_DENIED"),
+        ("take", "n", "TEE_ERROR_GENERIC"),
+    ],
+)
+def test_an_error_that_nothing_explains_is_a_difference(entry, word, error, tmp_path):
+    service = load(tmp_path, REFUSING)
+    call = f"split_call_{entry}("
+    fault = ("split_ta.c", call, f"if (value_{word} == 2) return {error}; else {call}")
+    [finding] = compare.check(service, compiled(service, tmp_path, fault)).findings
+    assert finding.entry == entry
+    assert "the source succeeds, and the built service gives ERROR_" in finding.message
+
+
+CELLS = """\ufeff#pragma once\r
+static int cell(uint8_t *out, const key *k, uint8_t rows, uint8_t cols, uint8_t r, uint8_t c)\r
+{\r
+    if (rows * cols > 16 || r >= rows || c >= cols)\r
+        return __LINE__;\r
+    *out = k->secret[r * cols + c] + k->secret[0] * k->secret[1] + __FILE__[0];\r
+    return 0;\r
+}\r
+"""
+ONE_GUARD = """#include "cells.h" /* a guard
+    in a header */
+#include "cells.h"
+SPLIT_ENTRY int at(TAG uint8_t out[1], KEY k, ANY uint8_t r, ANY uint8_t c, ANY uint8_t cols)
+{
+    return cell(out, k, r + 1, cols, r, c) * __LINE__;
+}
+"""
+
+
+def test_a_guard_that_fails_only_in_the_halves_is_a_difference(tmp_path):
+    (tmp_path / "cells.h").write_text(CELLS)
+    service = load(tmp_path, ONE_GUARD)
+    assert compare.check(service, compiled(service, tmp_path / "right")).verdict == "clean"
+    tight = compiled(service, tmp_path / "tight", ("cells.h", ", 15)", ", 0)"))
+    [finding] = compare.check(service, tight).findings
+    assert "the source succeeds, and the built service is ended by a guard" in finding.message
+
+    # With the same guard in the source, both sides end there.
+    [guard] = service.analysis.guards
+    guard.wrappers = [replace(each, after=", 0)") for each in guard.wrappers]
+    both = compare.check(service, tight)
+    assert not both.rejects
+    assert "in the source and in the built service" in both.gaps[-1]

@@ -82,6 +82,25 @@ def test_format_1_goes_nowhere_public_on_the_word_of_a_later_version(run, disk):
         assert run("second")["globals"] == globals_
 
 
+def test_what_a_migration_takes_from_format_1_also_loads_where_it_fits(services, disk, tmp_path):
+    built = services.simulate(HERE / "services/carried.split")
+    client = built.link([HERE / "clients/carried.c"], tmp_path / "client")
+    environment = os.environ | {"PARTITIONER_STORAGE": str(disk.path)}
+    subprocess.check_output([client, "store"], env=environment)
+    [key] = [name for name in disk.read() if name.endswith(b"one")]
+    old = {"level": b"\xfd", "tally": b"\xc8", "pair": b"\5"}
+    state = b"".join(in_format_1(f"global {name}", data)[8:] for name, data in old.items())
+    disk.write(
+        {
+            key: in_format_1("kind key", b"\2\3\4\5\x09\xfe"),
+            own_file(b"globals"): b"SPLT\1\0\0\0" + state,
+        }
+    )
+    # The secret 9 must not reach the field that is now public.
+    for said in (b"-3 200 5 8, 26 -2 0\n", b"-2 201 6 8, 26 -2 0\n"):
+        assert subprocess.check_output([client], env=environment) == said
+
+
 def test_generate_foresees_what_the_ta_would_refuse(services):
     first, second = (services.generate(SPEC, "--backend", each) for each in ("first", "second"))
     with pytest.raises(UsageError, match="strand") as refusal:

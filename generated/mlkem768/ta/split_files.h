@@ -89,6 +89,9 @@ TEE_Result split_write_fields(const struct split_id *id, enum split_form form,
 TEE_Result split_read_fields(struct split_file *file,
 			     const struct split_format *format, char *object,
 			     const char *initial, size_t *version);
+/* Copies a field of `split_old` to today's of that name, if it fits there. */
+void split_pass_on(const struct split_format *format,
+		   const struct split_field *stored, char *object);
 
 /* split_format1.c. `old` is NULL unless a migration is being tried. */
 bool split_read_unnamed(struct split_file *file,

@@ -33,6 +33,8 @@ bool split_read_unnamed(struct split_file *file,
 		if (!take_all(file, bytes + each->start, each->size))
 			return false;
 	clear_padding(schema, bytes);
+	for (size_t i = 0; old && old->fields[i].name; i++)
+		split_pass_on(format, &old->fields[i], object);
 	return schema->positions && !split_has_more(file);
 }
 
@@ -69,6 +71,29 @@ static bool read_variable(struct split_file *file,
 	return true;
 }
 
+/* As in format 2, what a migration takes goes to today's globals too. */
+static void pass_on_variable(const struct split_schema *old,
+			     const struct split_variable *older, size_t size,
+			     char *globals)
+{
+	const struct split_variable *newer =
+		find(split_state_format.schemas, older->tag);
+
+	if (newer && newer->size == older->size && newer->type == older->type)
+		split_copy(globals + newer->offset, split_old + older->offset,
+			   older->size);
+	for (const struct split_field *each = old->fields; each->name; each++) {
+		struct split_field stored = *each;
+
+		if (each->offset - older->offset >= older->size)
+			continue;
+		/* The old struct may be wider than what was stored. */
+		if (size < older->size)
+			stored.bits = 8 * size;
+		split_pass_on(&split_state_format, &stored, globals);
+	}
+}
+
 bool split_read_variables(struct split_file *file,
 			  const struct split_schema *old, char *globals)
 {
@@ -81,18 +106,13 @@ bool split_read_variables(struct split_file *file,
 			old ? find(old, tag) : NULL;
 		const struct split_variable *variable =
 			older ? older : find(split_state_format.schemas, tag);
-		const struct split_variable *newer =
-			older ? find(split_state_format.schemas, tag) : NULL;
 
 		if (!variable || !read_variable(file, variable, size,
 						(older ? split_old : globals) +
 							variable->offset))
 			return false;
-		/* As in format 2, what a migration takes goes to both. */
-		if (newer && newer->size == older->size &&
-		    newer->type == older->type)
-			split_copy(globals + newer->offset,
-				   split_old + older->offset, older->size);
+		if (older)
+			pass_on_variable(old, older, size, globals);
 		taken += older != NULL;
 	}
 	clear_padding(split_state_format.schemas, globals);
@@ -109,8 +129,9 @@ static TEE_Result rewrite(struct split_file *file, const struct split_id *id,
 	size_t version = 0;
 	TEE_Result res = TEE_SUCCESS;
 
-	/* A migration function runs when the object is loaded, and not now. */
+	/* Migrations and limits apply when it is loaded, and not now. */
 	today.versions = 1;
+	today.limits = NULL;
 	file->form = SPLIT_FORM_UNNAMED;
 	file->position = SPLIT_HEADER;
 	res = split_read_fields(file, &today, object, NULL, &version);

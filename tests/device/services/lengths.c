@@ -45,3 +45,41 @@ SPLIT_ENTRY void pinned(SPLIT_OUT char out[32], SPLIT_CHOSEN("any") uint8_t line
 	memcpy(copy, lines[line & 1].text, (size_t)lines[line & 1].size);
 	memcpy(out, copy, ROOM);
 }
+
+#ifdef MIGRATES
+struct edition {
+	uint32_t edition;
+};
+
+void from_edition(note *n, const struct edition *old)
+{
+	n->edition = old->edition;
+}
+
+struct roomy {
+	uint16_t size;
+};
+
+int from_roomy(note *n, const struct roomy *old)
+{
+	if (n->size)
+		return 1;
+	n->size = old->size < ROOM ? old->size : ROOM;
+	return 0;
+}
+
+struct roomy_lines {
+	struct {
+		int8_t size;
+	} lines[2];
+};
+
+int lines_from_roomy(const struct roomy_lines *old)
+{
+	if (lines[1].size)
+		return 1;
+	if (old->lines[1].size > ROOM)
+		lines[1].size = ROOM;
+	return 0;
+}
+#endif

@@ -177,6 +177,38 @@ static bool fits(const struct split_field *stored,
 						 : stored->bits <= field->bits);
 }
 
+/* What a migration takes goes to today's field too, if it surely fits. */
+static bool surely_fits(const struct split_field *stored,
+			const struct split_field *field)
+{
+	return fits(stored, field) &&
+	       (!stored->secrecy || field->secrecy == SPLIT_SECRECY_ALL);
+}
+
+static uint64_t sign_of(const struct split_field *field)
+{
+	return (uint64_t)(field->type == SPLIT_TYPE_SIGNED)
+	       << (field->bits - 1);
+}
+
+void split_pass_on(const struct split_format *format,
+		   const struct split_field *stored, char *object)
+{
+	const struct split_field *field =
+		find(format->schemas, format->aliases, stored->name);
+	uint64_t sign = sign_of(stored);
+
+	if (!field || !surely_fits(stored, field))
+		return;
+	for (size_t i = 0; i < stored->count; i++) {
+		uint64_t value =
+			get_bits(split_old + offset_of(stored, i), stored);
+
+		put_bits(object + offset_of(field, i), field,
+			 (value ^ sign) - sign);
+	}
+}
+
 /* Gives false if a secret bit would become public. */
 static bool give(const struct target *to, size_t index, uint64_t value,
 		 uint64_t secret)
@@ -198,8 +230,7 @@ static bool read_values(struct split_file *file,
 			const struct target targets[2])
 {
 	size_t width = width_of(stored);
-	uint64_t sign = (uint64_t)(stored->type == SPLIT_TYPE_SIGNED)
-			<< (stored->bits - 1);
+	uint64_t sign = sign_of(stored);
 
 	for (size_t i = 0; i < stored->count && !file->res; i++) {
 		uint64_t secret = stored->secrecy ? all_bits(stored) : 0;
@@ -241,10 +272,7 @@ static bool read_field(struct split_file *file,
 	old->field = old->schema ? find(old->schema, NULL, name) : NULL;
 	if (!now->field && !old->field && !is_dropped(format, name))
 		return false;
-	/* What a migration takes goes to both, if it surely fits both. */
-	if (now->field && old->field &&
-	    (!fits(&stored, now->field) ||
-	     (stored.secrecy && now->field->secrecy != SPLIT_SECRECY_ALL)))
+	if (now->field && old->field && !surely_fits(&stored, now->field))
 		now->field = NULL;
 	for (struct target *to = now; to <= old; to++) {
 		bool *seen = to->field
@@ -299,19 +327,38 @@ static bool read_named(struct split_file *file,
 	return is_complete(targets);
 }
 
-/* Another version may have stored what this one would overrun with. */
-static bool is_within(const struct split_limit *limit, const char *object)
+/* Whether a migration gets what was stored for one of today's fields. */
+static bool is_taken(const struct split_format *format,
+		     const struct split_schema *old, size_t field)
 {
-	for (; limit && limit->count; limit++)
+	for (size_t i = 0; old && old->fields[i].name; i++)
+		if (find(format->schemas, format->aliases,
+			 old->fields[i].name) ==
+		    &format->schemas->fields[field])
+			return true;
+	return false;
+}
+
+/*
+ * Another version may have stored what this one would overrun with. Such a
+ * value becomes zero if the migration has it, and otherwise refuses the load.
+ */
+static bool apply_limits(const struct split_format *format,
+			 const struct split_schema *old, char *object)
+{
+	for (const struct split_limit *limit = format->limits;
+	     limit && limit->count; limit++)
 		for (size_t i = 0; i < limit->count; i++) {
-			const char *at =
-				object + limit->offset + i * limit->stride;
+			char *at = object + limit->offset + i * limit->stride;
 			uint64_t above =
 				split_get(at, limit->size) - limit->least;
 
-			if ((above & UINT64_MAX >> (64 - 8 * limit->size)) >
+			if ((above & UINT64_MAX >> (64 - 8 * limit->size)) <=
 			    limit->span)
+				continue;
+			if (!is_taken(format, old, limit->field))
 				return false;
+			split_wipe(at, limit->size);
 		}
 	return true;
 }
@@ -338,7 +385,7 @@ TEE_Result split_read_fields(struct split_file *file,
 			read = split_read_variables(file, old, object);
 		else
 			read = read_named(file, format, old, object);
-		read = read && is_within(format->limits, object);
+		read = read && apply_limits(format, old, object);
 	}
 	if (read && !file->res)
 		return TEE_SUCCESS;

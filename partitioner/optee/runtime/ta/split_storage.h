@@ -61,6 +61,7 @@ struct split_schema {
 struct split_limit {
 	size_t offset, size, count, stride;
 	uint64_t least, span;
+	size_t field; /* of today's, in which they lie */
 };
 
 /* How a kind, or the globals, are stored, and how older data is read. */
