@@ -39,7 +39,8 @@ struct Meeting {
   JoinId Id = 0; // made when it is first needed
 };
 
-/// `Utmost` asks Z3 if the search fails. `Careful` does so only where the solver `Suspects` a fault.
+/// `Utmost` asks Z3 if the search fails. `Careful` does so only where the solver `Suspects` a
+/// fault.
 enum class Effort : uint8_t { Quick, Usual, Careful, Utmost };
 
 /// Of a symbol that is not computed from others. Only the choice between a guard and a finding
@@ -60,8 +61,8 @@ public:
     std::array<NumberId, 2> Sides = {};
     uint32_t FirstRule = 0, Rules = 0; // the facts that define it
     uint8_t WrapsAt = 0;               // if set, it equals its first side modulo 2 to this
-    bool Partial = false; // its definition rests on the facts of a path
-    SymbolId FetchedAt = 0; // the next symbol, when `once` last gave this one again
+    bool Partial = false;              // its definition rests on the facts of a path
+    SymbolId FetchedAt = 0;            // the next symbol, when `once` last gave this one again
     bool Constrained = false;          // some path has had a fact about it alone
     uint32_t Site = 0;                 // where it was read, if the host has a say in it
     Origin From = Origin::Any;
@@ -153,8 +154,8 @@ public:
   size_t comparisons() const { return Compared.size(); }
   /// Those made since `Mark`, as far as they can be put in terms of the symbols that are `Wanted`.
   std::vector<Comparison> comparedSince(size_t Mark, const std::function<bool(SymbolId)> &Wanted);
-  /// Whether an old symbol meant something when these were the facts and `Next` was the next symbol.
-  /// One that a later branch has fetched by its key may not have.
+  /// Whether an old symbol meant something when these were the facts and `Next` was the next
+  /// symbol. One that a later branch has fetched by its key may not have.
   bool wasMade(SymbolId Id, const PathFacts &Then, SymbolId Next, unsigned Depth = 4) const;
   /// The sites of the host's values on which an expression depends.
   std::vector<uint32_t> originsOf(const Linear &E) const;

@@ -147,10 +147,13 @@ Linear Solver::condition(const Linear &E, bool Equality) {
   if (Least == Most)
     return 1;
   LastSpread = Most - Least;
-  const Linear Answer = once({Equality ? Equation : Inequality, Yes.Form, At}, [&] {
-    const Fact No = Equality ? Fact{Yes.Form, {}, At} : Fact{Yes.Form, {-Infinite, At - 1}};
-    return Linear::of(Joins[addJoin({No}, {Yes})].Selector);
-  }, true);
+  const Linear Answer = once(
+      {Equality ? Equation : Inequality, Yes.Form, At},
+      [&] {
+        const Fact No = Equality ? Fact{Yes.Form, {}, At} : Fact{Yes.Form, {-Infinite, At - 1}};
+        return Linear::of(Joins[addJoin({No}, {Yes})].Selector);
+      },
+      true);
   const Interval Decided = plain(Answer);
   return Decided.single() ? Linear(Decided.Low) : Answer;
 }
@@ -178,15 +181,20 @@ Linear Solver::quotient(const Linear &E, Int By) {
     return Rest.Lost ? Rest : Whole;
   else if (floorDiv(Now.Low, By) == floorDiv(Now.High, By))
     return Whole + floorDiv(Now.Low, By);
-  return Whole + once({Quotient, formOf(Rest), Rest.Constant, By}, [&] {
-           // Other paths will share it, so its range must not rest on the facts of this one.
-           const Aside Back(*this);
-           Now = std::make_shared<std::vector<Fact>>();
-           const Interval Always = plain(Rest);
-           const Linear New = fresh({floorDiv(Always.Low, By), floorDiv(Always.High, By)});
-           addRule(Rest.plus(New, -By), {0, By - 1});
-           return New;
- }, true);
+  return Whole + once(
+                     {Quotient, formOf(Rest), Rest.Constant, By},
+                     [&] {
+                       // Other paths will share it, so its range must not rest on the facts of this
+                       // one.
+                       const Aside Back(*this);
+                       Now = std::make_shared<std::vector<Fact>>();
+                       const Interval Always = plain(Rest);
+                       const Linear New =
+                           fresh({floorDiv(Always.Low, By), floorDiv(Always.High, By)});
+                       addRule(Rest.plus(New, -By), {0, By - 1});
+                       return New;
+                     },
+                     true);
 }
 
 Linear Solver::remainder(const Linear &E, Int By) {

@@ -185,7 +185,8 @@ bool inStep(const Region &Left, const Region &Right) {
   return Left.Which && Left.Which == Right.Which && Left.Targets == Right.Targets &&
          std::ranges::none_of(Left.Targets, &Target::Step) &&
          std::ranges::all_of(Left.Targets, [&](const Target &Tgt) {
-           return std::ranges::count(Left.Targets, Tgt.Tag, &Target::Tag) == 1 && (Tgt.Instance || !Tgt.ended());
+           return std::ranges::count(Left.Targets, Tgt.Tag, &Target::Tag) == 1 &&
+                  (Tgt.Instance || !Tgt.ended());
          });
 }
 
@@ -246,7 +247,8 @@ bool sameSingleObject(const Domain &Dom, const Region &Left, const Region &Right
 /// Whether a pointer that knows which of its places it is at is at `Place`. Lost if that is open.
 Linear isAt(Domain &Dom, const Value &Ptr, const Value &Place) {
   const Region &Own = Dom.Regions[Ptr.Rgn], &One = Dom.Regions[Place.Rgn];
-  if (!Own.Which || !One.exact() || One.Targets[0].ended() || std::ranges::any_of(Own.Targets, &Target::ended) || One.Nullable || Ptr.Num || Place.Num)
+  if (!Own.Which || !One.exact() || One.Targets[0].ended() ||
+      std::ranges::any_of(Own.Targets, &Target::ended) || One.Nullable || Ptr.Num || Place.Num)
     return Linear::lost();
   const ObjectId Id = One.Targets[0].Obj;
   const auto Found = std::ranges::find(Own.Targets, Id, &Target::Obj);

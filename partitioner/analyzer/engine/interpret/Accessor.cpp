@@ -70,7 +70,8 @@ Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
       (Slack || (Obj.Unsized && (Mem.read(Obj, 0, false).State & Cell::Written))))
     C = Dom.join(C, Cell::of(0));
   // The generator zeroes only what has a name.
-  const bool StaysUnset = (C.State & Cell::Unwritten) && Obj.Var->Kind == Variable::Storage::Temporary && Mode.UnwrittenIsSecret;
+  const bool StaysUnset = (C.State & Cell::Unwritten) &&
+                          Obj.Var->Kind == Variable::Storage::Temporary && Mode.UnwrittenIsSecret;
   if (C.history() == Cell::Unwritten || StaysUnset) {
     C = Cell::unknown(Mode.UnwrittenIsSecret ? Taint{Secret | Copied | PerCall, unwritten(*Obj.Var)}
                                              : Taint{});

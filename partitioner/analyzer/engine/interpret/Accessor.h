@@ -72,7 +72,8 @@ public:
   // Lifetimes.cpp
   void notePointer(Object &Holder, RegionId Rgn);
   /// Points whatever points into an object that has ended at `To`. False if nothing did.
-  bool redirect(Value &Ptr, const std::function<bool(ObjectId)> &Ended, ObjectId To, uint32_t Instance = 0);
+  bool redirect(Value &Ptr, const std::function<bool(ObjectId)> &Ended, ObjectId To,
+                uint32_t Instance = 0);
   /// The same for all memory, with the stack up to `Depth`.
   void invalidate(ObjectId Id, ObjectId To, size_t Depth);
 

@@ -171,7 +171,9 @@ bool Interpreter::follow(BlockId From, BlockId To, Branching *Open) {
           Comparisons == Dom.Numbers.comparisons())
         for (auto &[Header, Loop] : Open->Loops)
           for (const BlockId Successor : Block.Successors)
-            if (Fn.inLoop(From, Header) && !Loop.Counted && (!Fn.inLoop(Successor, Header) || (Dom.Exacting && endsConjunction(Fn, Successor, Header))))
+            if (Fn.inLoop(From, Header) && !Loop.Counted &&
+                (!Fn.inLoop(Successor, Header) ||
+                 (Dom.Exacting && endsConjunction(Fn, Successor, Header))))
               Loop.count(distanceIn(Block, Registers));
     } else {
       const Taint T = Checker.checkBranch(Test.taint(), Block.Site);

@@ -309,8 +309,9 @@ void LoopInvariant::guess(const Linear &E, bool Lower, bool Upper) {
 
 void LoopInvariant::learnFromTests() {
   const auto IsOwn = [&](SymbolId Each) { return Initial.contains(Each); };
-  for (const auto &[Difference, Equality] : Numbers.comparedSince(
-           FirstTest, [&](SymbolId Each) { return IsOwn(Each) || (Each < FirstOwn && Numbers.wasMade(Each, StartFacts, FirstOwn)); })) {
+  for (const auto &[Difference, Equality] : Numbers.comparedSince(FirstTest, [&](SymbolId Each) {
+         return IsOwn(Each) || (Each < FirstOwn && Numbers.wasMade(Each, StartFacts, FirstOwn));
+       })) {
     if (!IsOwn(Difference.Terms[0].Symbol) || Bounds.size() >= MostBounds)
       continue;
     const int64_t Common = Difference.divisor(), Sign = Difference.Terms[0].Factor < 0 ? -1 : 1;

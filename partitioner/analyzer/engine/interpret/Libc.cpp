@@ -111,7 +111,8 @@ std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Le
       !Accessor.locate(
           Ptr, 0, Length.Count.Lost ? Extent::of(uint64_t(Found.Length.High) + 1) : Length, Site))
     return std::nullopt;
-  if (AllKnown && (Length.exact() || (Ends && (Length.Count.Lost || std::ssize(Known) <= Length.Least))))
+  if (AllKnown &&
+      (Length.exact() || (Ends && (Length.Count.Lost || std::ssize(Known) <= Length.Least))))
     Found.Bytes = Known;
   else if (ToZero && Dom.Symbolic && Length.Count.Lost)
     Found.Size = Accessor.lengthOfString(*Places, Found.Length);
@@ -160,10 +161,13 @@ bool Library::measureString(Invocation &Call) {
   Call.answer(Checker.checkBranch(Text->Labels, Call.Site,
                                   "search of a secret that stops at the first zero"));
   if (Dom.Symbolic && !Call.Result.empty())
-    Dom.setNumber(
-        Call.Result[0],
-        !Text->Size.Lost ? Text->Size : Dom.Numbers.define(Text->Length, [&](const Linear &Size) { return std::array{Most.Count - Size}; }),
-        Call.Shape->Result[0].Width);
+    Dom.setNumber(Call.Result[0],
+                  !Text->Size.Lost ? Text->Size
+                                   : Dom.Numbers.define(Text->Length,
+                                                        [&](const Linear &Size) {
+                                                          return std::array{Most.Count - Size};
+                                                        }),
+                  Call.Shape->Result[0].Width);
   return true;
 }
 

@@ -60,7 +60,7 @@ private:
     std::optional<std::string> Bytes = {}; // if all are known
     Interval Length = {0, 0};
     Linear Size = Linear::lost(); // of a string that nothing but its zero bounds
-    LabelSet Marks = 0; // of plain copies
+    LabelSet Marks = 0;           // of plain copies
   };
   std::optional<Scanned> scan(const Value &Ptr, const Extent &Length, bool ToZero, SiteId Site);
   void free(const Value &Ptr, SiteId Site);

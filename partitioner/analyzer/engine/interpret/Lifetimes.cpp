@@ -13,13 +13,17 @@ void MemoryAccessor::notePointer(Object &Holder, RegionId Rgn) {
     }
 }
 
-bool MemoryAccessor::redirect(Value &Ptr, const std::function<bool(ObjectId)> &Ended, ObjectId To, uint32_t Instance) {
+bool MemoryAccessor::redirect(Value &Ptr, const std::function<bool(ObjectId)> &Ended, ObjectId To,
+                              uint32_t Instance) {
   if (std::ranges::none_of(Dom.Regions[Ptr.Rgn].Targets, Ended, &Target::Obj))
     return false;
   Region Rgn = Dom.Regions.resolve(Ptr.pointer());
   for (Target &Tgt : Rgn.Targets)
     if (Ended(Tgt.Obj))
-      Tgt = {.Obj = To, .Offset = Tgt.Offset, .Step = Tgt.Step, .Tag = Tgt.Tag,
+      Tgt = {.Obj = To,
+             .Offset = Tgt.Offset,
+             .Step = Tgt.Step,
+             .Tag = Tgt.Tag,
              .Instance = Dom.Summaries.contains(Tgt.Obj) ? Tgt.Instance : Instance};
   Dom.setRegion(Ptr, std::move(Rgn));
   return true;

@@ -282,7 +282,8 @@ std::optional<Memo> Memoiser::generalise(Function &Fn, const Invocation &Call, c
     if (Input.Content.known())
       Known[{Input.Anchor, Input.Obj, Input.Offset}] = Input.Content.Byte;
   for (Memo::Byte &Input : M->Inputs)
-    if (const auto Found = Known.find({Input.Anchor, Input.Obj, Input.Offset}); Found != Known.end())
+    if (const auto Found = Known.find({Input.Anchor, Input.Obj, Input.Offset});
+        Found != Known.end())
       Input.Sampled = Found->second;
   return M;
 }

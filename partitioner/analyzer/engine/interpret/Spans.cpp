@@ -136,8 +136,8 @@ Linear MemoryAccessor::lengthOfString(const Reaches &Places, Interval Range) {
     return Dom.Numbers.fresh(Range);
   // No load has a shape of nine bytes.
   const Object &Obj = *Places.All[0].Obj;
-  NumberId &Id = Loaded[{Obj.Id, Obj.Version, Dom.Numbers.formOf(Places.Offset), Places.Offset.Constant,
-                         std::vector<uint64_t>(9, uint64_t(Range.High))}];
+  NumberId &Id = Loaded[{Obj.Id, Obj.Version, Dom.Numbers.formOf(Places.Offset),
+                         Places.Offset.Constant, std::vector<uint64_t>(9, uint64_t(Range.High))}];
   Id = Id ? Id : Dom.Numbers.keep(Dom.Numbers.fresh(Range));
   return Dom.Numbers[Id];
 }

@@ -216,15 +216,16 @@ std::optional<SlotList> Lowering::checkedArithmetic(llvm::WithOverflowInst &Call
     const Register Exact = emit(Code, 64, Wide(A), Wide(B));
     const Register Least = number(Call.isSigned() ? ~maskOf(Width - 1) : 0);
     Wraps = emit(Opcode::Less, 64, number(maskOf(Width)), emit(Opcode::Sub, 64, Exact, Least));
-  } else if (Call.isSigned() || (Code == Opcode::Mul && !llvm::isa<llvm::ConstantInt>(Call.getLHS()) &&
-                                !llvm::isa<llvm::ConstantInt>(Call.getRHS()))) {
+  } else if (Call.isSigned() ||
+             (Code == Opcode::Mul && !llvm::isa<llvm::ConstantInt>(Call.getLHS()) &&
+              !llvm::isa<llvm::ConstantInt>(Call.getRHS()))) {
     Wraps = emit(Opcode::Mix, 1, 0, 0, list({{A, Width}, {B, Width}}));
   } else if (Code != Opcode::Mul) {
     Wraps = Code == Opcode::Add ? emit(Opcode::Less, 64, Result, A) : emit(Opcode::Less, 64, A, B);
   } else {
     if (llvm::isa<llvm::ConstantInt>(Call.getLHS()))
       std::swap(A, B);
-    
+
     const uint64_t Factor = Fn.Registers[B].Bits;
     Wraps = emit(Opcode::Less, 64, number(Factor ? ~0ULL / Factor : ~0ULL), A);
   }

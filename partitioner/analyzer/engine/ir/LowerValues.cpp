@@ -176,7 +176,8 @@ SlotList Lowering::binary(llvm::BinaryOperator &Binary) {
       return shiftWide(Code->second, In[0], In[1]);
     if (Binary.isShift())
       checkWideShift(In[1], Binary.getType()->getIntegerBitWidth());
-    if (Binary.getType()->isIntegerTy(128) && (Code->second == Opcode::Add || Code->second == Opcode::Sub))
+    if (Binary.getType()->isIntegerTy(128) &&
+        (Code->second == Opcode::Add || Code->second == Opcode::Sub))
       return addWide(Code->second, In[0], In[1]);
     if (Binary.isIntDivRem()) {
       Tracking = true;
@@ -202,7 +203,8 @@ SlotList Lowering::binary(llvm::BinaryOperator &Binary) {
 void Lowering::checkWideShift(const SlotList &Amount, unsigned Bits) {
   const bool Tracked = std::exchange(Tracking, true);
   const Register Fits = emit(Opcode::Equal, Amount[1].Width, Amount[1].Reg, number(0));
-  emit(Opcode::CheckShift, 0, emit(Opcode::Blend, 64, Fits, Amount[0].Reg, 0, number(~0ULL)), 0, Bits);
+  emit(Opcode::CheckShift, 0, emit(Opcode::Blend, 64, Fits, Amount[0].Reg, 0, number(~0ULL)), 0,
+       Bits);
   Tracking = Tracked;
 }
 
@@ -211,7 +213,8 @@ SlotList Lowering::addWide(Opcode Code, const SlotList &A, const SlotList &B) {
   Out[0].Reg = emit(Code, 64, A[0].Reg, B[0].Reg);
   const Register Carries = Code == Opcode::Add ? emit(Opcode::Less, 64, Out[0].Reg, A[0].Reg)
                                                : emit(Opcode::Less, 64, A[0].Reg, B[0].Reg);
-  Out[1].Reg = emit(Code, 64, emit(Code, 64, A[1].Reg, B[1].Reg), emit(Opcode::Resize, 64, Carries, 0, 1));
+  Out[1].Reg =
+      emit(Code, 64, emit(Code, 64, A[1].Reg, B[1].Reg), emit(Opcode::Resize, 64, Carries, 0, 1));
   return Out;
 }
 
@@ -295,7 +298,8 @@ SlotList Lowering::resize(llvm::CastInst &Cast) {
   const bool Signs = isa<llvm::SExtInst>(Cast);
   if (Type->isFPOrFPVectorTy() || Cast.getSrcTy()->isFPOrFPVectorTy() ||
       (AnyWide && (Signs || Type->isVectorTy())))
-    return mix(Type, {In}, !AnyWide, mixerFor(Cast) == Opcode::Mix ? Opcode::MixBits : mixerFor(Cast));
+    return mix(Type, {In}, !AnyWide,
+               mixerFor(Cast) == Opcode::Mix ? Opcode::MixBits : mixerFor(Cast));
   return eachLane(Type, [&](size_t I, unsigned Width) {
     if (I >= In.size())
       return number(0);

@@ -77,7 +77,8 @@ void flagReturns(llvm::Function &Fn, llvm::FunctionCallee Test) {
   llvm::Instruction *First = &Fn.getEntryBlock().front();
   llvm::Value *Result = Fn.hasStructRetAttr() ? static_cast<llvm::Value *>(Fn.getArg(0)) : First;
   // A variable that is built in the result's place may be returned unwritten.
-  if ((!Fn.hasStructRetAttr() && First->getName() != "retval") || !llvm::findDbgDeclares(Result).empty())
+  if ((!Fn.hasStructRetAttr() && First->getName() != "retval") ||
+      !llvm::findDbgDeclares(Result).empty())
     return;
   std::vector<llvm::Instruction *> Writes;
   addWrites(*Result, Writes);
@@ -97,23 +98,27 @@ void flagReturns(llvm::Function &Fn, llvm::FunctionCallee Test) {
 }
 
 bool holdsVectors(llvm::Type *Type) {
-  return Type->isVectorTy() || (Type->isAggregateType() && llvm::any_of(Type->subtypes(), holdsVectors));
+  return Type->isVectorTy() ||
+         (Type->isAggregateType() && llvm::any_of(Type->subtypes(), holdsVectors));
 }
 
 /// Whether each access through a pointer is seen to lie in the bytes from `-Before` to `After`.
-bool staysWithin(const llvm::Value &Ptr, int64_t Before, int64_t After, const llvm::DataLayout &Layout) {
+bool staysWithin(const llvm::Value &Ptr, int64_t Before, int64_t After,
+                 const llvm::DataLayout &Layout) {
   return llvm::all_of(Ptr.users(), [&](const llvm::User *User) {
     if (const auto *GEP = dyn_cast<llvm::GEPOperator>(User)) {
       llvm::APInt Offset(Layout.getIndexSizeInBits(0), 0);
       return GEP->accumulateConstantOffset(Layout, Offset) && Offset.isSignedIntN(32) &&
-             staysWithin(*GEP, Before + Offset.getSExtValue(), After - Offset.getSExtValue(), Layout);
+             staysWithin(*GEP, Before + Offset.getSExtValue(), After - Offset.getSExtValue(),
+                         Layout);
     }
     uint64_t Size = 0;
     if (const auto *Bulk = dyn_cast<llvm::MemIntrinsic>(User)) {
       const auto *Fixed = dyn_cast<llvm::ConstantInt>(Bulk->getLength());
       Size = Fixed ? Fixed->getZExtValue() : UINT64_MAX;
     } else if (llvm::getLoadStorePointerOperand(User) == &Ptr) {
-      Size = Layout.getTypeStoreSize(isa<llvm::LoadInst>(User) ? User->getType() : User->getOperand(0)->getType());
+      Size = Layout.getTypeStoreSize(isa<llvm::LoadInst>(User) ? User->getType()
+                                                               : User->getOperand(0)->getType());
     }
     return Before >= 0 && After >= 0 && Size <= uint64_t(After);
   });
@@ -143,7 +148,8 @@ void Program::Ir::prepare() {
         Store->setVolatile(true);
       // SROA would cut an overrun short.
       if (auto *Local = dyn_cast<llvm::AllocaInst>(&Inst); Local && Req.Mode.ChecksBounds)
-        if (const auto Size = Local->getAllocationSize(layout()); Size && !staysWithin(*Local, 0, int64_t(*Size), layout()))
+        if (const auto Size = Local->getAllocationSize(layout());
+            Size && !staysWithin(*Local, 0, int64_t(*Size), layout()))
           llvm::CallInst::Create(Keep, {Local}, "", std::next(Local->getIterator()));
       auto *Declare = dyn_cast<llvm::DbgDeclareInst>(&Inst);
       if (!Declare || !llvm::isa_and_nonnull<llvm::AllocaInst>(Declare->getAddress()))
@@ -151,7 +157,8 @@ void Program::Ir::prepare() {
       const llvm::DILocalVariable *Var = Declare->getVariable();
       const bool OfIntrinsic =
           Var->getName().starts_with("__") &&
-          (Var->isParameter() || holdsVectors(llvm::cast<llvm::AllocaInst>(Declare->getAddress())->getAllocatedType()));
+          (Var->isParameter() ||
+           holdsVectors(llvm::cast<llvm::AllocaInst>(Declare->getAddress())->getAllocatedType()));
       if (!OfIntrinsic || !secretsOf(Var, 1).empty())
         llvm::CallInst::Create(Keep, {Declare->getAddress()}, "", Declare->getIterator());
     }
