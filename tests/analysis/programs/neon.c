@@ -30,7 +30,7 @@ SPLIT_ENTRY void interleaved(OUT, SPLIT_OUT uint8_t other[16], KEY)
 
 SPLIT_ENTRY void divided(SPLIT_RELEASE("a test") float out[4], KEY)
 {
-	float32x4_t x = vcvtq_f32_u32(vreinterpretq_u32_u8(vld1q_u8(k->secret)));
+	float32x4_t x = vcvtq_f32_u32(vdupq_n_u32(MIXED));
 
 	vst1q_f32(out, vdivq_f32(x, vdupq_n_f32(3329))); // secret-division
 }
