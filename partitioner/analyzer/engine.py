@@ -176,6 +176,7 @@ def _kind(kind: Kind) -> request.Kind:
         secret=kind.secret,
         stored=kind.stored,
         restore=kind.restore,
+        destructor=kind.destructor,
         loadable=bool(kind.stored) and kind.host_storage and not kind.restore,
         scalars=list(_scalars(kind.type)),
     )
@@ -193,11 +194,22 @@ def _may_fail(external: External, program: Program) -> bool:
 
 
 def _contract(external: External, program: Program) -> request.Contract:
+    function = program.function_by_id.get(external.name)
+    # Clang passes nothing for an empty struct.
+    empty = [
+        i
+        for i, each in enumerate(function.parameters if function else [])
+        if each.type.category in ("struct", "union") and not each.type.size
+    ]
+
+    def place(parameter: int) -> int:
+        return parameter - sum(each < parameter for each in empty)
+
     def access(each: Access) -> request.Access:
         return request.Access(
-            parameter=each.parameter,
+            parameter=place(each.parameter),
             size=each.size,
-            count=each.count,
+            count=None if each.count is None else place(each.count),
             label=each.label,
             kind=each.kind or "",
         )

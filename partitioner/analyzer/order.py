@@ -69,12 +69,20 @@ def _judge(function: Function, expression: Unordered, effects: "_Effects") -> Di
 
 def _clash(one: _Touch, other: _Touch) -> bool:
     first, second = one.route, other.route
-    if first.root != second.root or not (one.writes or other.writes):
+    if not (one.writes or other.writes):
         return False
+    if first.root != second.root:
+        return _may_alias(first, second) or _may_alias(second, first)
     if (first.is_element or second.is_element) and not (one.in_call or other.in_call):
         return False  # unrolled code reads one element while it assigns another
     short, long = sorted((first.steps, second.steps), key=len)
     return long[: len(short)] == short and "*" not in long[len(short) :]
+
+
+def _may_alias(pointed: Route, other: Route) -> bool:
+    """A global pointer may point to anything that has a member of the same name."""
+    is_member = isinstance(pointed.root, str) and "*" in pointed.steps[:-1]
+    return is_member and pointed.steps[-1] != "*" and other.steps[-1:] == pointed.steps[-1:]
 
 
 class _Effects:

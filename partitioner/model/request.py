@@ -52,6 +52,7 @@ class Kind(Struct, kw_only=True):
     secret: list[ByteRange]
     stored: list[ByteRange]
     restore: str | None
+    destructor: str | None
     loadable: bool  # the host can load it, and no function then checks it
     scalars: list[ByteRange]  # the members that are in no array or union
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from partitioner import pipeline
-from partitioner.analyzer import engine
+from partitioner.analyzer import engine, order
 
 CASES = sorted((Path(__file__).parent / "programs/cases").glob("*.c"))
 
@@ -16,4 +16,5 @@ def test_the_verdict_is_the_expected_one(path):
     spec = path.with_suffix(".split")
     declared = pipeline.declare(spec if spec.exists() else path)
     findings = engine.analyse(declared.program, declared.interface).findings
+    findings += [each for each in order.check(declared.program, declared.interface) if each.rule]
     assert expected in ({each.rule for each in findings} or {"clean"}), findings

@@ -123,8 +123,8 @@ static bool fromJSON(const JsonValue &Json, EntrySpec &To, JsonPath Path) {
 static bool fromJSON(const JsonValue &Json, KindSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("name", To.Name, "location", To.At, "size", To.Size, "public", To.IsPublic, "secret",
-            To.SecretRanges, "stored", To.Stored, "restore", To.Restore, "loadable", To.Loadable,
-            "scalars", To.Scalars);
+            To.SecretRanges, "stored", To.Stored, "restore", To.Restore, "destructor",
+            To.Destructor, "loadable", To.Loadable, "scalars", To.Scalars);
 }
 
 static bool fromJSON(const JsonValue &Json, StoredField &To, JsonPath Path) {

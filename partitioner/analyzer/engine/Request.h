@@ -85,7 +85,7 @@ struct KindSpec {
   SourcePosition At;
   uint32_t Size = 0;
   bool IsPublic = false;
-  std::optional<std::string> Restore;
+  std::optional<std::string> Restore, Destructor;
   bool Loadable = false; // the host can load it, and no function then checks it
   std::vector<ByteRange> SecretRanges, Stored, Scalars;
 };

@@ -17,6 +17,8 @@ using Identity = uint32_t;
 
 class IdentityTable {
 public:
+  /// That of a byte which nothing has written. It may well be zero, so it hides no other.
+  static constexpr Identity Unset = 1;
   static constexpr Identity First = 2;
   static constexpr Identity UnionBit = 1U << 31, PairBit = 1U << 30;
 
@@ -63,8 +65,12 @@ public:
 
   /// The identity of a byte that is this one or, by a public mask, zero.
   Identity masked(Identity Id) { return unite(unmasked(Id), Mask); }
-  bool isMasked(Identity Id) const { return isUnion(Id) && Unions[Id ^ UnionBit].second == Mask; }
-  Identity unmasked(Identity Id) const { return isMasked(Id) ? Unions[Id ^ UnionBit].first : Id; }
+  bool isMasked(Identity Id) const {
+    return Id == Unset || (isUnion(Id) && Unions[Id ^ UnionBit].second == Mask);
+  }
+  Identity unmasked(Identity Id) const {
+    return Id == Unset ? 0 : isMasked(Id) ? Unions[Id ^ UnionBit].first : Id;
+  }
   /// The identity of one of several bytes that each may be this one, but need not be equal.
   Identity apart(Identity Id) { return unite(Id, 0); }
 
@@ -124,7 +130,7 @@ public:
   }
 
 private:
-  static constexpr Identity Mask = 1;
+  static constexpr Identity Mask = Unset;
 
   Identity unite(Identity A, Identity B) {
     Unions.emplace_back(A, B);

@@ -49,18 +49,19 @@ enum class Opcode : uint8_t {
   View,         // A, pointing at a SPLIT_SECRET field
   Load,         // *(A + Constant)
   LoadPointer,
-  LoadToUpdate, // the unit of a bit-field that is about to be set
-  Store,        // *(A + Constant) = B
-  Forget,       // local `Constant` is declared anew
-  Expire,       // the scope of local `Constant` has ended
-  Allocate,     // the same, with A * B bytes
-  Classify,     // A holds `Secrets[Constant]`
-  Call,         // Calls[Constant]
-  Statement,    // statement `Constant` begins
-  CheckShift,   // A is less than `Constant`
-  Require,      // A is not zero, or else Messages[Constant] happens
-  Stop,         // a call that does not return has been made
-  Unsupported,  // Messages[Constant]
+  LoadToUpdate,    // the unit of a bit-field that is about to be set
+  Store,           // *(A + Constant) = B
+  Forget,          // local `Constant` is declared anew
+  Expire,          // the scope of local `Constant` has ended
+  Allocate,        // the same, with A * B bytes
+  Classify,        // A holds `Secrets[Constant]`
+  ClassifyPointee, // the same, where no declaration has said so
+  Call,            // Calls[Constant]
+  Statement,       // statement `Constant` begins
+  CheckShift,      // A is less than `Constant`
+  Require,         // A is not zero, or else Messages[Constant] happens
+  Stop,            // a call that does not return has been made
+  Unsupported,     // Messages[Constant]
 };
 
 /// The `Constant` of a shift that gives zero when its amount is the width. In C that is undefined.

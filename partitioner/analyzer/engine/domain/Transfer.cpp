@@ -301,7 +301,7 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
     // Where an object lies may differ from call to call.
     T.Label |= Related || (Equality && Comparable) ? 0 : PerCall;
     // A constant such as -1 is a sentinel. A number that varies could search for the address.
-    T.Label |= Other.Rgn || Other.known() ? 0 : Address;
+    T.Label |= Other.Rgn || (Other.known() && (!Addr.Num || Comparable)) ? 0 : Address;
     return withNumber(Dom, Linear::lost(), 1, T);
   }
   const auto UpTo = [&](uint64_t Most, Taint Why) {

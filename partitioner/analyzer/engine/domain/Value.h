@@ -194,7 +194,8 @@ using Scalar = std::span<const Cell>;
 inline size_t scalarSize(Scalar A, Scalar B) {
   size_t Size = 1;
   while (Size < std::min<size_t>(A.size(), 8) &&
-         ((A[Size].State | B[Size].State) & Cell::Continues))
+         (((A[Size].State | B[Size].State) & Cell::Continues) ||
+          (A[Size].position() == Size && A[Size].Part == A[0].Part + Size)))
     Size++;
   return Size;
 }

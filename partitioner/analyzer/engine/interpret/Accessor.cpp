@@ -75,6 +75,7 @@ Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
   if (C.history() == Cell::Unwritten || StaysUnset) {
     C = Cell::unknown(Mode.UnwrittenIsSecret ? Taint{Secret | Copied | PerCall, unwritten(*Obj.Var)}
                                              : Taint{});
+    C.Held = Payload::ofIdentity(Mode.UnwrittenIsSecret ? IdentityTable::Unset : 0);
   } else if (C.State & Cell::Unwritten) {
     Obj.Var->PartlyWritten = true;
   }
@@ -122,6 +123,21 @@ void MemoryAccessor::classify(Object &Obj, int64_t Base, const std::vector<Secre
              Traces.origin(Range.Site, "`" + Range.Name + "` is SPLIT_SECRET"));
 }
 
+void MemoryAccessor::classifyPointee(const Value &Ptr, const std::vector<SecretRange> &Ranges) {
+  for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets) {
+    Object &Obj = Mem[Tgt.Obj];
+    const int64_t Base = Tgt.Offset + int64_t(Ptr.Bits);
+    const auto Lacks = [&](const SecretRange &Range) {
+      return Base + Range.End <= std::min(Tgt.High, Obj.size()) &&
+             !Obj.Cells[Base + Range.Begin].stickiness();
+    };
+    if (!Ptr.Num && !Tgt.Step && Base >= Tgt.Low && !Obj.Constant &&
+        std::ranges::any_of(Ranges, Lacks) &&
+        (Obj.Var->Kind == Variable::Storage::Heap || Obj.Var->Kind == Variable::Storage::Parameter))
+      classify(Obj, Base, Ranges);
+  }
+}
+
 Cell MemoryAccessor::viewed(Cell C, const Value &Ptr, bool IsPointer) {
   if ((Ptr.Label & SecretView) && (C.region() || !IsPointer)) {
     makeSecret(C, Ptr.Trace);
@@ -133,7 +149,7 @@ Cell MemoryAccessor::viewed(Cell C, const Value &Ptr, bool IsPointer) {
 /// The byte as it arrives in an object, with that step added to its trace.
 Cell MemoryAccessor::stored(Cell C, const Value &Ptr, const Object &Into, SiteId Site,
                             TraceTable::Kind K) {
-  if ((Ptr.Label & SecretView) && !(Into.Cells.empty() || C.known()))
+  if ((Ptr.Label & SecretView) && !(Into.Cells.empty() || (C.known() && !C.Byte)))
     C = viewed(C, Ptr);
   if (!Taint::urgency(C.Label) || Into.Var->Kind == Variable::Storage::Temporary)
     return C;

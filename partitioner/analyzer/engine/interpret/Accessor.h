@@ -47,6 +47,8 @@ public:
   void classify(Object &Obj, int64_t Begin, int64_t End, bool IsPointer, TraceId Origin);
   void classify(Object &Obj, int64_t Base, const std::vector<SecretRange> &Ranges);
 
+  void classifyPointee(const Value &Ptr, const std::vector<SecretRange> &Ranges);
+
   // Spans.cpp: ranges whose start or length may be unknown
   /// Byte `Index` of an access, on the runs in which it has that many.
   Cell loadWithin(Object &Obj, int64_t Offset, const Extent &Length, int64_t Index);

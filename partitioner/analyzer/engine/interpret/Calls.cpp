@@ -290,7 +290,7 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
   size_t Next = 0;
   // A number holds only at the width that it was made for.
   SlotList Given;
-  for (size_t I = 0; I < Call.count() && Dom.Symbolic; I++)
+  for (size_t I = 0; Call.Shape && I < Call.Shape->Arguments.size() && Dom.Symbolic; I++)
     Given.insert(Given.end(), Call.Shape->Arguments[I].begin(), Call.Shape->Arguments[I].end());
   for (const IrParameter &Parameter : Fn.Parameters)
     for (const Slot &S : Parameter.Slots) {

@@ -32,6 +32,16 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
   };
   for (const Value &Argument : Call.Arguments)
     Absorb(Argument.taint());
+  // A struct that is passed by value, or a further argument, may bring a pointer that no contract
+  // can name.
+  std::set<RegionId> Followed;
+  for (size_t I = Call.Shape ? Call.hidden() : 0; I < Call.Arguments.size(); I++) {
+    const auto Names = [&](const AccessSpec &Acc) {
+      return &Call[Acc.Parameter] == &Call.Arguments[I];
+    };
+    if (std::ranges::none_of(Contract.Reads, Names) && std::ranges::none_of(Contract.Writes, Names))
+      Absorb(behind(Call.Arguments[I].pointer(), Followed));
+  }
   for (const AccessSpec &Acc : Contract.Reads) {
     if (IsNull(Acc))
       continue;
@@ -84,7 +94,26 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
       return false;
   }
   Call.answer(Labelled(Contract.Result));
-  return true;
+  return !Call.Shape || !Call.hidden() ||
+         Accessor.fill(Call.Arguments[0], Extent::of(Call.Shape->ResultInMemory),
+                       Cell::unknown(Labelled(Contract.Result)), Call.Site);
+}
+
+/// The labels of all that a pointer leads to.
+Taint Library::behind(Pointer Ptr, std::set<RegionId> &Followed) {
+  Taint All;
+  for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets) {
+    Object &Obj = Mem[Tgt.Obj];
+    Path.Actions.UsesBounds = true;
+    for (int64_t I = Tgt.Low; I < std::min(Tgt.High, Obj.size()); I++) {
+      const Cell C = Mem.read(Obj, I);
+      All.add(C.taint());
+      if (C.region() && Followed.insert(C.region()).second)
+        All.add(behind(C.pointer(), Followed));
+    }
+  }
+  Path.Actions.Seen.add(All);
+  return All;
 }
 
 /// An object that is put into storage joins its kind, and one that is found has its kind's labels.

@@ -111,6 +111,9 @@ bool Interpreter::execute(const CodeBlock &Block) {
       for (const Target &Tgt : Dom.Regions.resolve(A.pointer()).Targets)
         Accessor.classify(Mem[Tgt.Obj], Tgt.Offset, Path.Frame->Fn.Secrets[Op.Constant]);
       break;
+    case Opcode::ClassifyPointee:
+      Accessor.classifyPointee(A, Path.Frame->Fn.Secrets[Op.Constant]);
+      break;
     case Opcode::Call:
       if (!call(Op))
         return false;

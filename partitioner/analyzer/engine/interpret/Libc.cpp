@@ -250,8 +250,11 @@ bool Library::allocateZeros(Invocation &Call) {
   const Value &Each = Call[!Count];
   if (Each.known())
     return allocate(Call, extentOf(Call, Count, uint64_t(Extent::of(Each.Bits).Most)), true);
-  Extent Size{.Influence = extentOf(Call, 0).Influence};
-  Size.Influence.add(extentOf(Call, 1).Influence);
+  const Extent Elements = extentOf(Call, 0), Width = extentOf(Call, 1);
+  Extent Size{.Least = std::min(Elements.Least * Width.Least, Target::Unbounded),
+              .Most = std::min(Elements.Most * Width.Most, Target::Unbounded),
+              .Influence = Elements.Influence};
+  Size.Influence.add(Width.Influence);
   return allocate(Call, Size, true);
 }
 

@@ -67,6 +67,7 @@ private:
   bool compare(Invocation &Call, const Extent &Length, bool ToZero);
 
   // Contracts.cpp
+  Taint behind(Pointer Ptr, std::set<RegionId> &Followed);
   bool transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invocation &Call);
   bool declassifyBytes(Invocation &Call);
   bool declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, bool Exported);

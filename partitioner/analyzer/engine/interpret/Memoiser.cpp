@@ -41,13 +41,13 @@ Cell forgotten(const Cell &C) {
 
 /// Replaces each identity by what `Change` makes of it.
 template <typename Map> void renumber(Cell &C, Map Change) {
-  if (const Identity Id = C.Held.identity())
+  if (const Identity Id = C.Held.identity(); Id >= IdentityTable::First)
     C.Held = Payload::ofIdentity(Change(Id));
 }
 
 template <typename Map> void renumber(Value &V, Map Change) {
   for (Payload::Packed &Bits : V.Payloads)
-    if (const Identity Id = Payload(Bits).identity())
+    if (const Identity Id = Payload(Bits).identity(); Id >= IdentityTable::First)
       Bits = Payload::ofIdentity(Change(Id)).packed();
 }
 

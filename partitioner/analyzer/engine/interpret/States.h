@@ -33,6 +33,8 @@ public:
   void recallRelations(Memory &Mem);
 
   std::map<std::string, KeptState> Kinds;
+  /// What entries that consume a handle leave for its destructor.
+  std::map<std::string, KeptState> Consumed;
   /// With the allocations that outlive a call.
   std::map<ObjectId, KeptState> Globals;
   RelationSet BetweenGlobals;

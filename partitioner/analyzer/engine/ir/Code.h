@@ -39,6 +39,7 @@ struct CallShape {
   std::vector<SlotList> Arguments;
   SlotList Result;
   bool HasBody = false, InLoop = false;
+  uint64_t ResultInMemory = 0; // its size, if a first argument that the source lacks points to it
 };
 
 struct CodeBlock {
@@ -115,7 +116,7 @@ struct Function {
   uint64_t Hits = 0, Misses = 0;
   uint64_t SymbolicWork = 0; // in calls that only their symbols kept from being remembered
   bool NeedsSymbols = false;
-  bool Suspect = false; // an earlier try may have lost a bound here
+  bool Suspect = false;       // an earlier try may have lost a bound here
   uint64_t FruitlessWork = 0; // in recorded calls that had nothing to cut or to cache
   std::set<Function *> Callees;
 

@@ -1,6 +1,8 @@
 // Source positions and SPLIT_SECRET declarations, from the debug information.
 #include "ir/Module.h"
 
+#include "llvm/IR/DebugInfo.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Support/Path.h"
@@ -95,6 +97,34 @@ SiteId Program::Ir::site(const llvm::DILocation *Location) {
 SiteId Program::Ir::site(const llvm::DIVariable *Var) {
   const auto *Scope = dyn_cast_or_null<llvm::DILocalScope>(Var->getScope());
   return site(pathOf(Var->getFile()), Var->getLine(), 0, Scope ? Scope->getSubprogram() : nullptr);
+}
+
+std::vector<SecretRange> Program::Ir::secretsBehind(const llvm::DIVariable *Var) {
+  std::vector<SecretRange> Ranges;
+  const auto *Type = llvm::dyn_cast_or_null<llvm::DIDerivedType>(Var->getType());
+  while (Type && Type->getTag() != llvm::dwarf::DW_TAG_pointer_type)
+    Type = llvm::dyn_cast_or_null<llvm::DIDerivedType>(Type->getBaseType());
+  if (Type && Type->getBaseType() && !Req.Secrets.empty())
+    addSecretFields(*this, Type->getBaseType(), 0, Memory::LargestObject, Ranges);
+  return Ranges;
+}
+
+std::vector<SecretRange> Program::Ir::secretsOf(llvm::Type *Type) {
+  std::vector<SecretRange> Ranges;
+  auto *Record = llvm::dyn_cast<llvm::StructType>(Type);
+  if (!Record || !Record->hasName() || Req.Secrets.empty())
+    return Ranges;
+  if (NamedTypes.empty()) {
+    llvm::DebugInfoFinder Finder;
+    Finder.processModule(*Module);
+    for (const llvm::DIType *Each : Finder.types())
+      if (Each->getTag() != llvm::dwarf::DW_TAG_member)
+        NamedTypes.try_emplace(Each->getName(), Each);
+  }
+  if (const llvm::DIType *Found =
+          NamedTypes.lookup(Record->getName().split('.').second.split('.').first))
+    addSecretFields(*this, Found, 0, layout().getTypeAllocSize(Type), Ranges);
+  return Ranges;
 }
 
 std::vector<SecretRange> Program::Ir::secretsOf(const llvm::DIVariable *Var, uint64_t Size) {

@@ -52,6 +52,8 @@ SlotList Lowering::plainCall(llvm::CallBase &Call, Register Callee) {
   CallShape Lowered{Callee, operands(Call.args()),
                     eachLane(Call.getType(), [&](size_t, unsigned) { return fresh(); })};
   Lowered.HasBody = Call.getCalledFunction() && !Call.getCalledFunction()->isDeclaration();
+  if (Call.hasStructRetAttr())
+    Lowered.ResultInMemory = IR.layout().getTypeAllocSize(Call.getParamStructRetType(0));
   Fn.Calls.push_back(Lowered);
   emit(Opcode::Call, 0, 0, 0, int64_t(Fn.Calls.size() - 1));
   return Lowered.Result;
@@ -122,6 +124,11 @@ SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
   case Intrinsic::stacksave:
     return eachLane(Type, [&](size_t, unsigned) { return number(0); });
   case Intrinsic::stackrestore:
+    // The arrays that were made since the stack was saved end here.
+    for (const auto *At = dyn_cast<llvm::Instruction>(Call.getArgOperand(0));
+         At && At != &Call && Mode.ChecksBounds; At = At->getNextNode())
+      if (LocalIndices.contains(At) && !llvm::cast<llvm::AllocaInst>(At)->isStaticAlloca())
+        emit(Opcode::Expire, 0, 0, 0, int64_t(LocalIndices[At]));
     return {};
   case Intrinsic::vastart:
     refuse("a variable argument list");

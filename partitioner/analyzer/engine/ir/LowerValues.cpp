@@ -93,6 +93,7 @@ SlotList Lowering::instruction(Instruction &Inst) {
                                             : Opcode::Load);
   if (auto *Write = dyn_cast<llvm::StoreInst>(&Inst)) {
     store(scalar(Write->getPointerOperand()), operand(Write->getValueOperand()));
+    classifyPointee(*Write);
     return {};
   }
   if (auto *Each = dyn_cast<llvm::BinaryOperator>(&Inst))

@@ -30,6 +30,15 @@ bool findScalars(const llvm::DataLayout &Layout, llvm::Type *Type, uint32_t Offs
   return HasArray;
 }
 
+/// The default of a switch over cleanups, which Clang makes up.
+bool endsCleanups(const llvm::BasicBlock &Block) {
+  return Block.getName() == "unreachable" && Block.size() == 1 &&
+         llvm::all_of(llvm::predecessors(&Block), [&](const llvm::BasicBlock *From) {
+           const auto *Choice = dyn_cast<llvm::SwitchInst>(From->getTerminator());
+           return Choice && Choice->getDefaultDest() == &Block;
+         });
+}
+
 } // namespace
 
 void lowerFunction(Program::Ir &IR, llvm::Function &Source, Function &Fn) {
@@ -178,6 +187,8 @@ void Lowering::allocate(llvm::AllocaInst &Alloca) {
     Secrets = IR.secretsOf(Declare->getVariable(),
                            Alloca.isStaticAlloca() ? Var.Size : Memory::LargestObject);
   }
+  if (Alloca.getName().starts_with(".compoundliteral"))
+    Secrets = IR.secretsOf(Alloca.getAllocatedType());
   if (Mode.FollowsSource && Alloca.isArrayAllocation() && Var.Name.empty())
     refuse("`alloca`");
   const size_t Index = LocalIndices[&Alloca] = Fn.Locals.size();
@@ -200,11 +211,29 @@ void Lowering::declare(llvm::DbgDeclareInst &Declare) {
   }
 }
 
-void Lowering::classify(Register Addr, std::vector<SecretRange> Ranges) {
+/// What a variable is made to point to has the secret fields of its type, even on the heap.
+void Lowering::classifyPointee(const llvm::StoreInst &Store) {
+  auto *Holder = const_cast<llvm::Value *>(Store.getPointerOperand()); // NOLINT(*-const-cast)
+  if (!Mode.FollowsSource || IR.Req.Secrets.empty() ||
+      !Store.getValueOperand()->getType()->isPointerTy())
+    return;
+  llvm::SmallVector<llvm::DIGlobalVariableExpression *> Globals;
+  const llvm::DIVariable *Var = nullptr;
+  if (const auto *Global = dyn_cast<llvm::GlobalVariable>(Holder))
+    Global->getDebugInfo(Globals);
+  for (const auto *Each : Globals)
+    Var = Each->getVariable();
+  for (const llvm::DbgDeclareInst *Each : llvm::findDbgDeclares(Holder))
+    Var = Each->getVariable();
+  if (Var)
+    classify(scalar(Store.getValueOperand()), IR.secretsBehind(Var), Opcode::ClassifyPointee);
+}
+
+void Lowering::classify(Register Addr, std::vector<SecretRange> Ranges, Opcode Code) {
   if (Ranges.empty())
     return;
   Fn.Secrets.push_back(std::move(Ranges));
-  emit(Opcode::Classify, 0, Addr, 0, int64_t(Fn.Secrets.size() - 1));
+  emit(Code, 0, Addr, 0, int64_t(Fn.Secrets.size() - 1));
 }
 
 void Lowering::locate(const llvm::Instruction &Inst) {
@@ -297,8 +326,7 @@ void Lowering::terminate(llvm::Instruction &Terminator) {
       Fn.Result = operand(Exit->getReturnValue());
   } else if (!isa<llvm::UnreachableInst>(Terminator)) {
     refuse(Choice ? "a switch on more than 64 bits" : "a computed goto or `asm goto`");
-  } else if (Mode.ChecksBounds && From->getName() != "unreachable") {
-    // A block of that name is the default of a switch over cleanups, which Clang makes up.
+  } else if (Mode.ChecksBounds && !endsCleanups(*From)) {
     const auto *Last =
         llvm::dyn_cast_or_null<llvm::CallBase>(Terminator.getPrevNonDebugInstruction());
     if (Last && Last->doesNotReturn())

@@ -33,7 +33,8 @@ private:
   Register carrier(llvm::DenseMap<const llvm::Value *, Register> &Carriers, const llvm::Value *V);
   void allocate(llvm::AllocaInst &Alloca);
   void declare(llvm::DbgDeclareInst &Declare);
-  void classify(Register Addr, std::vector<SecretRange> Ranges);
+  void classify(Register Addr, std::vector<SecretRange> Ranges, Opcode Code = Opcode::Classify);
+  void classifyPointee(const llvm::StoreInst &Store);
   void locate(const llvm::Instruction &Inst);
   void lowerBlock(llvm::BasicBlock &Basic);
   void terminate(llvm::Instruction &Terminator);

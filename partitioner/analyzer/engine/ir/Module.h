@@ -26,6 +26,7 @@ struct Program::Ir {
   llvm::DenseMap<ObjectId, llvm::Type *> Types{}; // of globals
   std::map<std::tuple<std::string, unsigned, unsigned, std::string>, SiteId> SiteIds{};
   llvm::DenseSet<const llvm::Value *> Relevant{};
+  llvm::StringMap<const llvm::DIType *> NamedTypes{};
 
   const llvm::DataLayout &layout() const { return Module->getDataLayout(); }
 
@@ -44,6 +45,10 @@ struct Program::Ir {
   SiteId site(const llvm::DIVariable *Var);
   /// The bytes of a variable that SPLIT_SECRET covers, by its own annotation or by its fields'.
   std::vector<SecretRange> secretsOf(const llvm::DIVariable *Var, uint64_t Size);
+
+  /// The same of a struct that has no declaration: one that a variable points to, or a literal.
+  std::vector<SecretRange> secretsBehind(const llvm::DIVariable *Var);
+  std::vector<SecretRange> secretsOf(llvm::Type *Type);
 
   void prepare();
   void addGlobals();

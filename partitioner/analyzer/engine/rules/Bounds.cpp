@@ -51,10 +51,13 @@ void Rules::outOfBounds(const Overrun &What, const std::vector<SiteId> &Origins,
   const std::string Size = What.SizeVaries
                                ? "may have fewer in this call"
                                : "has " + std::to_string(std::max<int64_t>(What.Size, 0));
+  // A member of no bytes stands for one of an element that is not in its array.
   unproved(RuleId::OutOfBounds,
-           "this may touch " + std::string(What.Bytes.single() ? "byte " : "bytes ") +
-               span(What.Bytes) + " of " + (What.IsMember ? "a member of " : "") + Name +
-               ", which " + Size,
+           What.IsMember && !What.Size && !What.SizeVaries
+               ? "this may be in an element past the ends of " + Name
+               : "this may touch " + std::string(What.Bytes.single() ? "byte " : "bytes ") +
+                     span(What.Bytes) + " of " + (What.IsMember ? "a member of " : "") + Name +
+                     ", which " + Size,
            "check the index or the length against the size first, in a way that cannot wrap",
            Origins, Site);
 }

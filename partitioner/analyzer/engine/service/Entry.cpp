@@ -20,7 +20,11 @@ struct Variant {
   std::map<std::string, Int> Lengths = {};
   /// It gives the facts for placement, and other runs give the verdict.
   bool FactsOnly = false;
+  /// It is a destructor, and an entry has just consumed its handle.
+  bool AfterUse = false;
 };
+
+bool isDestructor(const EntrySpec &Entry) { return Entry.Name.starts_with("destructor of "); }
 
 /// Such an entry saves at each declassification, and ends there if it cannot.
 bool mayEndEarly(const World &W, const EntryFacts &Facts) {
@@ -248,7 +252,7 @@ private:
 
   // A restore function starts from the stored bytes alone.
   void recall(Object &Obj, const ParameterSpec &Parameter, const KindSpec &K) {
-    const KeptState &State = W.States.Kinds[K.Name];
+    const KeptState &State = (Case.AfterUse ? W.States.Consumed : W.States.Kinds)[K.Name];
     W.States.consult(State);
     const LabelSet Stage = handleLabel(unsigned(Facts.Handles.size()));
     Facts.Handles.push_back(Parameter.Name);
@@ -360,11 +364,16 @@ private:
     if (Parameter.Kind.empty())
       return;
     std::vector<Cell> Cells = keepAllocations(Obj);
-    if (Parameter.Consumed || (Parameter.Flow == Direction::Handle && !Written.contains(Obj.Id)))
+    if (Parameter.Flow == Direction::Handle && !Written.contains(Obj.Id))
       return;
     KeptState &State = W.States.Kinds[Parameter.Kind];
     const std::string Name = "the handle `" + Parameter.Name + "`";
     const KindSpec &K = *std::ranges::find(W.Req.Kinds, Parameter.Kind, &KindSpec::Name);
+    if (Parameter.Consumed) {
+      if (K.Destructor && !isDestructor(Entry))
+        W.States.keep(W.States.Consumed[K.Name], Cells, Name, siteOf(Parameter));
+      return;
+    }
     // Only the restore function sees the values that a migration leaves, and it expects any.
     if (Parameter.Flow == Direction::Restore && K.Restore && *K.Restore != Entry.Fn &&
         std::ranges::count(W.States.Checked, K.Name, &StoredField::Owner) == 0)
@@ -501,10 +510,18 @@ void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFa
     Cases = withEachLength(std::move(Cases), First.Lengths);
   else
     Cases.erase(Cases.begin());
+  if (isDestructor(Entry)) {
+    const KeptState &Left = W.States.Consumed[Entry.Parameters.at(0).Kind];
+    W.States.consult(Left);
+    if (Left.Exists)
+      Cases.push_back({.AfterUse = true});
+  }
   for (const Variant &Case : Cases) {
-    EntryFacts Unused;
-    EntryCall(W, Interp, Entry, Unused, Case).run();
-    Facts.WritesShared |= Unused.WritesShared;
+    EntryFacts Further;
+    EntryCall(W, Interp, Entry, Further, Case).run();
+    Facts.WritesShared |= Further.WritesShared;
+    Facts.ReadGlobals.merge(Further.ReadGlobals);
+    Facts.WrittenGlobals.merge(Further.WrittenGlobals);
   }
   W.Findings.Muted = false;
   Facts.Consulted = W.States.Consulted;

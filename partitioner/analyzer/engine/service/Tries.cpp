@@ -139,7 +139,8 @@ private:
     for (const auto &[Name, State] : Earlier.States.Kinds) {
       std::vector<Quantity> Fields;
       addQuantities(Earlier, State, 0, Fields);
-      W.States.Kinds[Name].Relations = relating(std::move(Fields));
+      W.States.Consumed[Name].Relations = W.States.Kinds[Name].Relations =
+          relating(std::move(Fields));
     }
     std::vector<Quantity> Globals;
     for (const auto &[Id, State] : Earlier.States.Globals)
