@@ -169,7 +169,7 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
       Refusals != Findings.Refusals || M.Steps < StepsWorthRemembering)
     return std::nullopt;
   // What a try reports is taken back, so it would never be reported again.
-  if (Tries && Attempts != Findings.Attempts)
+  if (Findings.Tries && Attempts != Findings.Attempts)
     return std::nullopt;
 
   bool Portable = true;
@@ -390,9 +390,9 @@ std::optional<bool> Memoiser::byRanges(Function &Fn, Invocation &Call, const Run
   const uint64_t Attempts = Findings.Attempts, Refusals = Findings.Refusals;
   const size_t Found = Findings.All.size(), Waived = Findings.Unproved.size();
   const Memory::Epoch Epoch = Mem.beginEpoch();
-  Tries++;
+  Findings.Tries++;
   const bool Returned = remembering(Fn, Trial, Run);
-  Tries--;
+  Findings.Tries--;
   const Delta Diff = Mem.changes(Epoch);
   Mem.endEpoch(Epoch);
   for (auto Each = Saved.rbegin(); Each != Saved.rend(); ++Each)

@@ -115,7 +115,6 @@ private:
   PathState &Path;
   std::unordered_map<std::string, Bucket> Buckets;
   size_t Bytes = 0;
-  unsigned Tries = 0; // of `byRanges`, that are running
 };
 
 } // namespace engine

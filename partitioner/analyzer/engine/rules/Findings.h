@@ -63,6 +63,9 @@ public:
 
   /// Whether a finding of this rule on this line would be new, and so worth the work of a trace.
   bool wanted(RuleId Rule, SiteId Site) {
+    // A repeat of what is never taken back says nothing against a try.
+    if (Settled.contains(lineOf(Rule, Site)))
+      return false;
     Attempts++;
     if (Rule >= RuleId::OutOfBounds)
       Refusals++;
@@ -71,13 +74,15 @@ public:
     return !has(Rule, Site);
   }
   bool has(RuleId Rule, SiteId Site) const {
-    return !Lines.empty() && Lines.contains({Rule, Sites[Site].File, Sites[Site].Line});
+    return !Lines.empty() && Lines.contains(lineOf(Rule, Site));
   }
 
   void add(Finding F) {
     if (!wanted(F.Rule, F.Site))
       return;
-    Lines.insert({F.Rule, Sites[F.Site].File, Sites[F.Site].Line});
+    Lines.insert(lineOf(F.Rule, F.Site));
+    if (!Tries && F.Rule < RuleId::OutOfBounds)
+      Settled.insert(lineOf(F.Rule, F.Site));
     F.Entry = Entry;
     All.push_back(std::move(F));
   }
@@ -88,7 +93,7 @@ public:
     const auto Kept =
         std::remove_if(All.begin() + ptrdiff_t(Mark), All.end(), [&](const Finding &F) {
           return F.Rule >= FirstRule && F.Rule != RuleId::Unsupported &&
-                 Lines.erase({F.Rule, Sites[F.Site].File, Sites[F.Site].Line});
+                 Lines.erase(lineOf(F.Rule, F.Site));
         });
     All.erase(Kept, All.end());
   }
@@ -99,11 +104,15 @@ public:
   std::string Entry;
   bool Muted = false;                  // during a trial run, whose inputs are not the real ones
   uint64_t Attempts = 0, Refusals = 0; // repeats included
+  unsigned Tries = 0;                  // that are running, and may take back findings of any rule
 
 private:
+  using Line = std::tuple<RuleId, std::string, unsigned>;
+  Line lineOf(RuleId Rule, SiteId Site) const { return {Rule, Sites[Site].File, Sites[Site].Line}; }
+
   const std::deque<SiteInfo> &Sites;
   bool TimingOnly;
-  std::set<std::tuple<RuleId, std::string, unsigned>> Lines;
+  std::set<Line> Lines, Settled;
 };
 
 } // namespace engine
