@@ -31,6 +31,7 @@ from partitioner.model.interface import (
 )
 from partitioner.model.program import CType, Program
 from partitioner.model.ranges import ByteRange
+from partitioner.model.wire import Spot
 
 # Each can be raised through the environment variable PARTITIONER_<NAME>.
 BUDGETS = {"steps": 1_000_000_000, "seconds": 300, "mebibytes": 4096}
@@ -227,7 +228,7 @@ def _contract(external: External, program: Program) -> request.Contract:
     )
 
 
-def _places(spots: Iterable[shapes.Spot]) -> list[ByteRange]:
+def _places(spots: Iterable[Spot]) -> list[ByteRange]:
     return [(at, at + spot.size) for spot in spots for at in shapes.offsets(spot)]
 
 

@@ -32,10 +32,10 @@ def of_access(function: Function, access: Token, why: str) -> BoundsWaiver:
             or "give all of one access, call, shift or division, as the source spells it",
         )
     if len(found) > 1:
-        lines = ", ".join(str(own[0].sites[0].line) for own in found.values())
+        listed = ", ".join(str(own[0].sites[0].line) for own in found.values())
         raise InputError(
             access.location,
-            f"`{spoken(function)}` has `{access.text}` {len(found)} times, on lines {lines}",
+            f"`{spoken(function)}` has `{access.text}` {len(found)} times, on lines {listed}",
             "a waiver covers one place: give more of its statement",
         )
     ((place, hazards),) = found.items()

@@ -47,7 +47,7 @@ def test_all_that_is_waived_or_let_out(report):
 @pytest.mark.parametrize(
     ("file", "old", "new", "rule"),
     [
-        ("party.c", "perk_permute_both(", "share[p[0]] = 0; perk_permute_both(", "secret-index"),
+        ("party.c", "perk_permute_both(", "share[*p & 1]++; perk_permute_both(", "secret-index"),
         ("sample.c", "\t\tequal |=", "if (list.at[i] < 256) break; else equal |=", "secret-branch"),
         ("sign.c", "s.round.salt, PERK_SALT_BYTES);", "key, PERK_SALT_BYTES);", "secret-leak"),
     ],
