@@ -99,6 +99,7 @@ struct Interpreter::Branching {
     // Set once it is no longer unrolled. Each pass then covers the last, and so replaces what that
     // one left: the paths out of the loop, and the accesses that it could not prove.
     std::optional<LoopInvariant> Invariant = {};
+    HeapModel::Widening Widening = {};
     std::map<unsigned, Pending> Waiting = {};
     std::optional<Pending> Arrived = {};
     size_t ForksAtHead = 0, Findings = 0;
@@ -365,6 +366,7 @@ bool Interpreter::iterate(Branching &Open, BlockId From, BlockId Header) {
     Loop.Invariant.emplace(
         Mem, Dom, [this, Header](BytePlace Place) { return isLive(Place, Header); }, *Loop.Previous,
         Now, Hints[{Path.context(), Header}]);
+    Loop.Widening = W.Heap.widening();
     Loop.Waiting = Open.Waiting;
     Loop.Arrived = Open.Arrived;
     Loop.Findings = W.Findings.All.size();

@@ -8,6 +8,8 @@ namespace {
 
 /// Freeing one of the allocations that share the last object ends them all, which may refuse.
 constexpr size_t InstancesApart = 9;
+/// A thorough analysis has one for each iteration of the longest loop that it executes.
+constexpr size_t MostInstancesApart = 4096;
 
 } // namespace
 
@@ -28,7 +30,8 @@ Object &HeapModel::add(const char *Name, SiteId Site) {
 ObjectId HeapModel::allocate(ContextId Context, SiteId Site, const Extent &Size, bool Zeroed) {
   std::vector<ObjectId> &All = Instances[{Context, Site}];
   auto Free = std::ranges::find_if(All, [&](ObjectId Each) { return !mayBeLive(Each); });
-  if (Free == All.end() && All.size() < InstancesApart) {
+  const size_t Apart = Dom.Thorough && !LoopsWidening ? MostInstancesApart : InstancesApart;
+  if (Free == All.end() && All.size() < Apart) {
     Free = All.insert(Free, add("the allocation", Site).Id);
     Object &Flag = add("the allocation's lifetime", Site);
     Flag.Cells = {Cell::of(0)};

@@ -7,6 +7,10 @@
 namespace engine {
 
 class HeapModel {
+  struct Decrement {
+    void operator()(unsigned *Count) const { --*Count; }
+  };
+
 public:
   HeapModel(Memory &Mem, Domain &Dom, Memoiser &Memos) : Mem(Mem), Dom(Dom), Memos(Memos) {}
 
@@ -14,6 +18,10 @@ public:
   ObjectId allocate(ContextId Context, SiteId Site, const Extent &Size, bool Zeroed);
   /// The caller makes every pointer to it dangle.
   void release(ObjectId Id, SiteId Site);
+
+  /// While one of these lives, a loop is being widened. It would never settle on new objects.
+  using Widening = std::unique_ptr<unsigned, Decrement>;
+  Widening widening() { return Widening(&++LoopsWidening); }
 
   bool isFresh(ObjectId Id) const { return Fresh.contains(Id); }
   bool isKept(ObjectId Id) const { return Uses.contains(Id); }
@@ -55,6 +63,7 @@ private:
   std::map<ObjectId, Allocation> Fresh;
   std::map<ObjectId, Use> Uses;
   std::deque<Variable> Variables;
+  unsigned LoopsWidening = 0;
 };
 
 } // namespace engine
