@@ -111,6 +111,21 @@ def test_a_cached_value_may_be_released(tmp_path):
     assert recheck.check(service, files, tmp_path).findings == []
 
 
+def test_a_cached_position_keeps_its_range(tmp_path):
+    service, files = emitted(SERVICES / "sponge.c")
+    assert service.halves.plan.caches
+    assert recheck.check(service, files, tmp_path).findings == []
+
+
+def test_a_position_that_the_cache_spoils_is_found(tmp_path):
+    service, files = emitted(SERVICES / "sponge.c")
+    source = files["ta/src/sponge.c"]
+    assert source.count("_ready = 1;") == 1
+    spoilt = source.replace("_ready = 1;", "_ready = 1; ((char *)split_key_cache)[201] = 1;")
+    findings = recheck.check(service, {**files, "ta/src/sponge.c": spoilt}, tmp_path).findings
+    assert {finding.rule for finding in findings} == {"out-of-bounds"}
+
+
 def test_what_a_passive_host_sends_is_forged_to_an_active_one(tmp_path):
     service, files = emitted(SERVICES / "relay.split")
     model = files["service.json"].replace('"passive": true', '"passive": false')

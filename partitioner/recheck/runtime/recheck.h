@@ -10,6 +10,7 @@
 void __split_forge(void *bytes, size_t size);
 void __split_endorse(void *bytes, size_t size);
 void __split_expect_public(const void *bytes, size_t size);
+void __split_detach(void *bytes, size_t size);
 void __split_expect_trusted(const void *bytes, size_t size);
 
 /* The command under analysis. Each of the first four is a block. */
@@ -126,18 +127,11 @@ static void wipe(char *bytes, size_t size, bool constant)
 	memset(bytes, 0, constant ? size : extent(bytes - now->frame, size, 0));
 }
 
-/*
- * What is cached may also be released, and that is no plain copy of a key. So
- * each byte becomes one that is computed from it.
- */
+/* What is cached may also be released, and that is no plain copy of a key. */
 static void recheck_cache(char *cache, size_t size)
 {
-	char anything = 0;
-
-	__split_endorse(&anything, 1);
 	__split_expect_trusted(cache, size);
-	for (size_t i = 0; i < size; i++)
-		cache[i] += anything;
+	__split_detach(cache, size);
 }
 
 static char *find(size_t kind)

@@ -273,6 +273,21 @@ bool Library::forgeBytes(Invocation &Call) {
 
 bool Library::endorseBytes(Invocation &Call) { return relabel(Call, Forged, {Chosen | PerCall}); }
 
+/// Computed secrets no longer count as copies of any others. Values and other labels stay.
+bool Library::detachBytes(Invocation &Call) {
+  Path.Actions.Effects |= Effect::Declassify | Effect::NotMemoisable;
+  const std::optional<Reaches> Spans = Accessor.locate(Call[0], 0, extentOf(Call, 1), Call.Site);
+  for (const Reach &Span : Spans ? Spans->All : std::vector<Reach>{})
+    for (int64_t I = Span.First; I < Span.End; I++)
+      if (Cell C = Mem.read(*Span.Obj, I); (C.Label & Secret) && !C.region()) {
+        C.Label = without(C.Label, Plain);
+        if (!(C.Label & Raw))
+          C.Held = Payload::ofIdentity(Dom.Identities.fresh());
+        Mem.write(*Span.Obj, I, C);
+      }
+  return Spans.has_value();
+}
+
 bool Library::expectPublic(Invocation &Call) {
   Path.Actions.Effects |= Effect::Declassify | Effect::NotMemoisable;
   const Extent Length = extentOf(Call, 1);

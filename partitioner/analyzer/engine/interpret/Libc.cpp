@@ -36,6 +36,7 @@ Library::Model Library::modelOf(const std::string &Name) {
       {"__split_not_zero", &Library::guardNotZero},
       {"__split_forge", &Library::forgeBytes},
       {"__split_endorse", &Library::endorseBytes},
+      {"__split_detach", &Library::detachBytes},
       {"__split_expect_public", &Library::expectPublic},
       {"__split_expect_trusted", &Library::expectTrusted},
   };

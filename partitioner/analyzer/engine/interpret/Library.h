@@ -73,6 +73,7 @@ private:
   bool declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, bool Exported);
   bool forgeBytes(Invocation &Call);
   bool endorseBytes(Invocation &Call);
+  bool detachBytes(Invocation &Call);
   bool expectPublic(Invocation &Call);
   bool expectTrusted(Invocation &Call);
   bool relabel(Invocation &Call, LabelSet Drop, Taint Add);
