@@ -25,6 +25,14 @@ def of_access(function: Function, access: Token, why: str) -> BoundsWaiver:
         at: own for at in places if (own := [h for h in function.hazards if at.holds(h.range)])
     }
     if not found:
+        around = [h.range for h in function.hazards if any(map(h.range.holds, places))]
+        if around:
+            whole = source.spelling(min(around, key=lambda each: each.end - each.start))
+            raise InputError(
+                access.location,
+                f"`{access.text}` is only a part of an access or a call",
+                f"give all of it: `{whole}`",
+            )
         raise InputError(
             access.location,
             f"`{spoken(function)}` has no access `{access.text}`",

@@ -109,6 +109,7 @@ def test_a_spec_waives_one_place_wherever_it_moves(tmp_path, before, access, lef
         ("table[i]", "`table\\[i\\]` 2 times, on lines 6, 7"),
         ("table[j]", "has no access `table\\[j\\]`"),
         ("", "has no access"),
+        ("% 4", "only a part of an access"),
         ("table[i]; out[1]", "one statement at most"),
     ],
 )
