@@ -26,12 +26,12 @@ SPLIT_ENTRY SPLIT_TIMING_OK("a test") void under_a_secret(SPLIT_RELEASE("a tag")
 		out[at] = 1; // out-of-bounds: would depend on a secret
 }
 
-SPLIT_ENTRY void holds_memory(OUT, GRID)
+SPLIT_ENTRY void holds_memory(OUT, GRID, SPLIT_CHOSEN("any") uint32_t count)
 {
 	uint8_t *rooms[12];
 
-	for (size_t i = 0; i < 12; i++)
-		rooms[i] = malloc(4);
+	for (size_t i = 0; i < count; i++)
+		rooms[i % 12] = malloc(4);
 	out[0] = g->cells[level()]; // out-of-bounds: could not free
 }
 
