@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from partitioner.base import cache
+from tests.device.storage import recorded
 from tests.support.simulated_disk import SimulatedDisk
 
 HERE = Path(__file__).parent
@@ -43,5 +44,4 @@ def safe(safe_simulated, disk):
 
 @pytest.fixture(scope="session")
 def format_1() -> dict[bytes, bytes]:
-    lines = (HERE / "format1.txt").read_text().splitlines()
-    return dict(map(bytes.fromhex, line.split()) for line in lines if not line.startswith("#"))
+    return recorded("format1.txt")

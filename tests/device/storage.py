@@ -27,6 +27,12 @@ def _in_c(data: bytes) -> str:
     return '"' + "".join(f"\\x{byte:02x}" for byte in data) + f'", {len(data)}'
 
 
+def recorded(name: str) -> dict[bytes, bytes]:
+    """The files of a disk that a release wrote, by their identifiers."""
+    lines = (HERE / name).read_text().splitlines()
+    return dict(map(bytes.fromhex, line.split()) for line in lines if not line.startswith("#"))
+
+
 def build_planter(name: str, files: dict[bytes, bytes], folder: Path) -> Path:
     """A TA with the UUID `name` that writes these files, and refuses the session."""
     ta = shutil.copytree(HERE / "planter", folder / "ta")

@@ -9,7 +9,7 @@ import pytest
 from partitioner.board import Board
 from partitioner.build import for_board
 from partitioner.model import wire
-from tests.device.storage import HARMS, HERE, emptying
+from tests.device.storage import HARMS, HERE, build_planter, emptying, recorded
 from tests.edhoc.service import SPEC
 from tests.support.services import plant
 
@@ -25,6 +25,17 @@ def restarting(services, service, folder):
     copy = shutil.copytree(generated, folder / "generated")
     plant(copy / "ta/user_ta_header_defines.h", "TA_FLAG_INSTANCE_KEEP_ALIVE", "0")
     return for_board.build(copy, folder)
+
+
+def test_the_first_releases_key_pin_and_lock_open_whole(services, tmp_path):
+    built = services.build("mlkem768")
+    files = recorded("format1_mlkem768.txt")
+    planter = build_planter(built.ta.stem, files, tmp_path / "planter")
+    client = built.link([HERE / "clients/released.c"], tmp_path / "client")
+    with Board(tas=[planter], files={"/bin/client": client}) as board:
+        board.run("! client").check()
+        board.put(f"/lib/optee_armtz/{planter.name}", built.ta)
+        assert board.run("client; client").check().decode().splitlines() == ["locked agreed"] * 2
 
 
 @pytest.mark.stress
