@@ -1,4 +1,5 @@
-/* The state after the key is cached, and the position in it bounds what follows. */
+/* The state after the key is cached, and the position in it bounds what
+ * follows. */
 #include <split.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -40,7 +41,8 @@ SPLIT_ENTRY void generate(SPLIT_NEW key *k)
 	entropy(k->bytes, sizeof(k->bytes));
 }
 
-SPLIT_ENTRY void tag(SPLIT_RELEASE("a tag") uint64_t out[1], SPLIT_HANDLE const key *k,
+SPLIT_ENTRY void tag(SPLIT_RELEASE("a tag") uint64_t out[1],
+		     SPLIT_HANDLE const key *k,
 		     SPLIT_CHOSEN("any text") const uint8_t text[16])
 {
 	sponge s = {{0}, 0};
