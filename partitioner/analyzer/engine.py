@@ -314,11 +314,12 @@ def _calls_by_glue(kind: Kind, interface: Interface) -> Iterator[request.Entry]:
         # Whether a restore fails reaches the host.
         status = request.Parameter(name="", location=kind.location, flow="out", size=4)
         yield request.Entry(
-            name=f"{role} of {kind.name}",
+            name=request.hook_name(role, kind.name),
             function=function,
             location=kind.location,
             parameters=[handle],
             result=status if restores else None,
             status=restores,
+            destructor=not restores,
             pins=interface.pins,
         )

@@ -4,6 +4,7 @@ from partitioner.glue.inputs import Inputs
 from partitioner.glue.source_half import SourceHalf
 from partitioner.model import wire
 from partitioner.model.analysis import EntryFacts
+from partitioner.model.request import hook_name
 from partitioner.spec import store
 
 
@@ -18,8 +19,8 @@ def _calls_stateful(inputs: Inputs, facts: EntryFacts) -> set[str]:
 
 def _needs_destructor(inputs: Inputs, kind: str | None) -> bool:
     """Whether to wipe an object without it would lose anything."""
-    return any(
-        facts.name == f"destructor of {kind}"
+    return kind is not None and any(
+        facts.name == hook_name("destructor", kind)
         and (facts.writes_shared or "free" in facts.functions or _calls_stateful(inputs, facts))
         for facts in inputs.analysis.entries
     )

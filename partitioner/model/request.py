@@ -41,7 +41,13 @@ class Entry(Struct, kw_only=True):
     result: Parameter | None
     local: bool = False
     status: bool = False  # a result other than zero means failure
+    destructor: bool = False
     pins: dict[str, Side]
+
+
+def hook_name(role: str, kind: str) -> str:
+    """The name of the entry that stands for a kind's destructor or restore function."""
+    return f"{role} of {kind}"
 
 
 class Kind(Struct, kw_only=True):

@@ -117,7 +117,8 @@ static bool fromJSON(const JsonValue &Json, ParameterSpec &To, JsonPath Path) {
 static bool fromJSON(const JsonValue &Json, EntrySpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("name", To.Name, "function", To.Fn, "location", To.At, "parameters", To.Parameters,
-            "result", To.Result, "local", To.Local, "status", To.HasStatus, "pins", To.Pins);
+            "result", To.Result, "local", To.Local, "status", To.HasStatus, "destructor",
+            To.IsDestructor, "pins", To.Pins);
 }
 
 static bool fromJSON(const JsonValue &Json, KindSpec &To, JsonPath Path) {

@@ -76,7 +76,7 @@ struct EntrySpec {
   SourcePosition At;
   std::vector<ParameterSpec> Parameters;
   std::optional<ParameterSpec> Result;
-  bool Local = false, HasStatus = false;
+  bool Local = false, HasStatus = false, IsDestructor = false;
   std::map<std::string, PinSide> Pins;
 };
 

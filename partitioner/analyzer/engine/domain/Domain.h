@@ -18,6 +18,7 @@
 #pragma once
 
 #include "domain/Solver.h"
+#include "domain/Tables.h"
 #include "domain/Value.h"
 
 #include <optional>
@@ -91,6 +92,7 @@ public:
   void forgetSymbols() {
     Numbers = {};
     Numbers.Exacting = Numbers.Suspects = Exacting;
+    Tables = {};
     Guards.clear();
     Instances = 0;
   }
@@ -98,9 +100,11 @@ public:
   RegionTable Regions;
   IdentityTable Identities;
   Solver Numbers;
+  Tabulator Tables;
   RangeTable Ranges;
   /// Whether integers have numbers at all, and whether joins make guards.
-  bool Symbolic = false, Thorough = false, Exacting = false;
+  bool Symbolic = false, Guarding = false;
+  bool Exacting = false, Thorough = false;
   /// Pointers to two objects of one group may be equal. So may, or may not, two into a summary.
   std::map<ObjectId, unsigned> Aliases;
   std::set<ObjectId> Summaries;
@@ -115,6 +119,8 @@ private:
 
   Linear anyOf(const Progression &Range, uint32_t Site);
   std::optional<Value> joinPointers(const Value &A, const Value &B, Meeting *Paths);
+  /// Whether it is known, or its expression fits the signed type on the path that has these facts.
+  bool fitsSigned(const Value &V, unsigned Width, const PathFacts &Facts);
   bool worthGuarding(const Cell &A, const Cell &B) const;
   void guard(Cell &Joined, JoinId Id, std::array<Cell, 2> Sides, Taint Choice);
 

@@ -256,6 +256,15 @@ std::optional<Value> Domain::joinPointers(const Value &A, const Value &B, Meetin
   return Joined.Num || !Range.Step ? std::optional(Joined) : std::nullopt;
 }
 
+bool Domain::fitsSigned(const Value &V, unsigned Width, const PathFacts &Facts) {
+  if (V.known() || !isExpression(V.Num))
+    return V.known();
+  const Solver::Aside Back(Numbers);
+  Numbers.Now = Facts;
+  const Interval Type = Interval::ofType(Width, true);
+  return Type.covers(Numbers.bounds(Numbers[V.Num], Type));
+}
+
 void Domain::joinScalar(Scalar A, Scalar B, std::span<Cell> Out, Meeting *Paths) {
   uint8_t States = 0;
   bool Numbered = false, Same = true, Known = true;
@@ -287,6 +296,13 @@ void Domain::joinScalar(Scalar A, Scalar B, std::span<Cell> Out, Meeting *Paths)
   std::array<Linear, 2> Values;
   std::array<Progression, 2> Each;
   const bool Relates = Paths && (States & Cell::Tracked);
+  const auto GoesNegative = [&](const Value &V) {
+    return isExpression(V.Num) && Numbers.plain(Numbers[V.Num]).Low < 0;
+  };
+  // A short integer has no sign in memory, so its values must say whether it is signed.
+  const bool Signed = Exacting && Width < 32 && (GoesNegative(X) || GoesNegative(Y)) && Relates &&
+                      fitsSigned(X, Width, Paths->Sides[0]) &&
+                      fitsSigned(Y, Width, Paths->Sides[1]);
   for (const unsigned Side : {0, 1}) {
     const Value &V = Side ? Y : X;
     if (!Relates && !V.Num && !V.known(Out.size() - 1))
@@ -294,7 +310,9 @@ void Domain::joinScalar(Scalar A, Scalar B, std::span<Cell> Out, Meeting *Paths)
     const Solver::Aside Back(Numbers);
     if (Paths)
       Numbers.Now = Paths->Sides[Side];
-    if (Relates)
+    if (Signed)
+      Values[Side] = Numbers.interpret(numberOf(V, Width), Width, true);
+    else if (Relates)
       Values[Side] = Numbers.represent(numberOf(V, Width), Width);
     else
       Each[Side] = rangeOf(V, Width);
@@ -308,7 +326,7 @@ void Domain::join(Scalar A, Scalar B, std::span<Cell> Out, Meeting &Paths,
   for (size_t I = 0; I < Out.size(); I++) {
     const Taint Why = Choice(A[I], B[I]);
     Out[I] = join(A[I], B[I], Why);
-    if (Thorough && worthGuarding(A[I], B[I]))
+    if (Guarding && worthGuarding(A[I], B[I]))
       guard(Out[I], Numbers.idOf(Paths), {A[I], B[I]}, Why);
   }
   joinScalar(A, B, Out, &Paths);

@@ -10,64 +10,6 @@ namespace {
 /// the bits within a page say nothing about where the TA is loaded.
 constexpr uint64_t LargestAlignment = 4096;
 
-bool isComparison(Opcode Code) {
-  return Code >= Opcode::Equal && Code <= Opcode::SignedLessOrEqual;
-}
-bool isShift(Opcode Code) { return Code >= Opcode::Shl && Code <= Opcode::AShr; }
-
-/// Nothing for what C leaves undefined.
-std::optional<uint64_t> fold(const Operation &Op, uint64_t A, uint64_t B) {
-  const int64_t X = signExtend(A, Op.Width), Y = signExtend(B, Op.Width);
-  if (Op.Code >= Opcode::UDiv && Op.Code <= Opcode::SRem && (B == 0 || (X == INT64_MIN && Y == -1)))
-    return std::nullopt;
-  if (isShift(Op.Code) && B >= Op.Width)
-    return Op.Constant == MayShiftAllOut ? std::optional<uint64_t>(0) : std::nullopt;
-  switch (Op.Code) {
-  case Opcode::Add:
-    return A + B;
-  case Opcode::Sub:
-    return A - B;
-  case Opcode::Mul:
-    return A * B;
-  case Opcode::UDiv:
-    return A / B;
-  case Opcode::SDiv:
-    return X / Y;
-  case Opcode::URem:
-    return A % B;
-  case Opcode::SRem:
-    return X % Y;
-  case Opcode::Shl:
-    return A << B;
-  case Opcode::LShr:
-    return A >> B;
-  case Opcode::AShr:
-    return X >> B;
-  case Opcode::And:
-    return A & B;
-  case Opcode::Or:
-    return A | B;
-  case Opcode::Xor:
-    return A ^ B;
-  case Opcode::Equal:
-    return A == B;
-  case Opcode::NotEqual:
-    return A != B;
-  case Opcode::Less:
-    return A < B;
-  case Opcode::LessOrEqual:
-    return A <= B;
-  case Opcode::SignedLess:
-    return X < Y;
-  case Opcode::SignedLessOrEqual:
-    return X <= Y;
-  case Opcode::SignExtend:
-    return signExtend(A, unsigned(Op.Constant));
-  default:
-    return A;
-  }
-}
-
 /// Builds a result out of bytes that are known, moved or computed.
 struct ResultBuilder {
   Value Result;
@@ -355,11 +297,22 @@ Value calculate(Domain &Dom, const Operation &Op, const Value &A, const Value &B
   }
   const bool Resizes = Op.Code >= Opcode::Resize;
   const Linear Left = Dom.numberOf(A, Resizes ? unsigned(Op.Constant) : Op.Width);
-  const Linear Number =
-      calculateNumber(Dom.Numbers, Op, Left, Resizes ? Linear() : Dom.numberOf(B, Op.Width));
+  const Linear Right = Resizes ? Linear() : Dom.numberOf(B, Op.Width);
+  Linear Number = calculateNumber(Dom.Numbers, Op, Left, Right);
+  // With a symbol for each bit, a sum of bits is bounded without a search.
+  if (Dom.Thorough && Op.Code == Opcode::And && B.known() && B.Bits == 1 && Number.Count > 1)
+    Number = Dom.Numbers.define(
+        {0, 1}, [&](const Linear &Bit) { return std::array{Bit - Number, Number - Bit}; });
+  std::optional<Table> Cases;
+  if (Dom.Thorough)
+    Cases = Dom.Tables.calculate(Dom.Numbers, Op, {Left, A.Num}, {Right, Resizes ? 0 : B.Num});
+  if (Cases)
+    Number = Cases->narrow(Dom.Numbers, Number);
   if (isComparison(Op.Code) && Number.constant())
     return Value::of(uint64_t(Number.Constant));
   Dom.setNumber(Result, Number, isComparison(Op.Code) ? 1 : Op.Width);
+  if (Cases)
+    Dom.Tables.keep(Result.Num, std::move(*Cases));
   return Result;
 }
 

@@ -6,6 +6,14 @@
 
 namespace engine {
 
+constexpr bool isComparison(Opcode Code) {
+  return Code >= Opcode::Equal && Code <= Opcode::SignedLessOrEqual;
+}
+constexpr bool isShift(Opcode Code) { return Code >= Opcode::Shl && Code <= Opcode::AShr; }
+
+/// Nothing for what C leaves undefined. Bits above the width are not cleared.
+std::optional<uint64_t> fold(const Operation &Op, uint64_t A, uint64_t B);
+
 /// For the codes from Add to SignExtend.
 Value calculate(Domain &Dom, const Operation &Op, const Value &A, const Value &B);
 
@@ -19,9 +27,7 @@ void keepMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Va
 void keepMarks(IdentityTable &Ids, const std::vector<const Value *> &Operands, bool Rearranges,
                Value &Out);
 
-constexpr bool scales(Opcode Code) {
-  return Code == Opcode::Mul || (Code >= Opcode::Shl && Code <= Opcode::AShr);
-}
+constexpr bool scales(Opcode Code) { return Code == Opcode::Mul || isShift(Code); }
 
 /// `Ptr` + `Index` * `Scale`, which wraps at the width of a pointer.
 Value advance(Domain &Dom, const Operation &Op, const Value &Ptr, const Value &Index,

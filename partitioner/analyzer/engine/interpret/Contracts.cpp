@@ -35,7 +35,7 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
   // A struct that is passed by value, or a further argument, may bring a pointer that no contract
   // can name.
   std::set<RegionId> Followed;
-  for (size_t I = Call.Shape ? Call.hidden() : 0; I < Call.Arguments.size(); I++) {
+  for (size_t I = Call.hidden(); I < Call.Arguments.size(); I++) {
     const auto Names = [&](const AccessSpec &Acc) {
       return &Call[Acc.Parameter] == &Call.Arguments[I];
     };
@@ -94,9 +94,8 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
       return false;
   }
   Call.answer(Labelled(Contract.Result));
-  return !Call.Shape || !Call.hidden() ||
-         Accessor.fill(Call.Arguments[0], Extent::of(Call.Shape->ResultInMemory),
-                       Cell::unknown(Labelled(Contract.Result)), Call.Site);
+  return !Call.hidden() || Accessor.fill(Call.Arguments[0], Extent::of(Call.Shape->ResultInMemory),
+                                         Cell::unknown(Labelled(Contract.Result)), Call.Site);
 }
 
 /// The labels of all that a pointer leads to.

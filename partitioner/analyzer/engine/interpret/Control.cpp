@@ -254,6 +254,8 @@ void Interpreter::fork(Branching &Open, BlockId From, Taint T) {
     // A number that is divided until it is zero bounds a loop too.
     const Int Spread = Dom.Numbers.LastSpread, Earlier = std::exchange(Loop.Spread, Spread);
     const bool Shrinks = Dom.Exacting && finite(Earlier) && 2 * Spread <= Earlier;
+    if (Dom.Thorough && Short && !Loop.Counted && !Shrinks && finite(Earlier) && Spread < Earlier)
+      Loop.Remaining = uint64_t(Spread / (Earlier - Spread));
     Loop.Counted |= (Short || Shrinks) && Loop.Iterations <= ShortLoop;
   }
   const Delta Diff = Mem.changes(Open.Epoch);

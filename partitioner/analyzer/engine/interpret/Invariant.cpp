@@ -214,6 +214,8 @@ void LoopInvariant::giveSymbol(Induction &Var, const Linear &Before, const Linea
     const Interval Seen = Numbers.bounds(Var.Entry).hull(Later);
     Var.Signed =
         Width >= 32 && Seen.Low < 0 && Interval::ofType(Width, true).covers(Seen) && Width < 64;
+    Var.Signed |= Numbers.Exacting && Width < 32 && Later.Low < 0 &&
+                  Interval::ofType(Width, true).covers(Later);
     Limit = Interval::ofType(Width, Var.Signed);
     Start = Numbers.interpret(Var.Entry, Width, Var.Signed);
   }
@@ -332,14 +334,19 @@ void LoopInvariant::learnFromTests() {
                                                   Effort::Careful));
 }
 
-bool LoopInvariant::dependsOnItself(const Linear &E, SymbolId Own, unsigned Depth) const {
+/// With `Whole`, `E` is all of the next value, and one that is merely kept cannot make it grow.
+bool LoopInvariant::dependsOnItself(const Linear &E, SymbolId Own, unsigned Depth,
+                                    bool Whole) const {
   const auto Of = [&](Term T) -> const Solver::Symbol & { return Numbers.symbol(T.Symbol); };
+  Whole &= E.Count == 1 && E == Linear::of(E.Terms[0].Symbol);
   return std::ranges::none_of(E.terms(),
                               [&](Term T) { return T.Symbol > FirstOwn && Of(T).derived(); }) &&
          std::ranges::any_of(E.terms(), [&](Term T) {
-           return T.Symbol == Own || (Depth && std::ranges::any_of(Of(T).Sides, [&](NumberId Side) {
-                                        return dependsOnItself(Numbers[Side], Own, Depth - 1);
-                                      }));
+           if (T.Symbol == Own)
+             return !Whole;
+           return Depth && std::ranges::any_of(Of(T).Sides, [&](NumberId Side) {
+                    return dependsOnItself(Numbers[Side], Own, Depth - 1, Whole);
+                  });
          });
 }
 
@@ -364,7 +371,7 @@ void LoopInvariant::loosen(Bound &Each) {
   const bool Tries = !Each.Guess && Passes < PassesThatLoosen;
   const bool Stretches =
       Tries && Each.Stretched < 2 && Seen.High < power(32) &&
-      (Each.Form.Count == 1 && !dependsOnItself(After, Each.Form.Terms[0].Symbol, 4));
+      (Each.Form.Count == 1 && !dependsOnItself(After, Each.Form.Terms[0].Symbol, 4, Dom.Thorough));
   const auto Wider = [&](const Linear &E, Int Far, const std::set<Int> &Stops, int Sign) {
     if (Stretches)
       return Far;

@@ -63,7 +63,7 @@ private:
   void learnFromTests();
   void assume(Bound &Each);
   void loosen(Bound &Each);
-  bool dependsOnItself(const Linear &E, SymbolId Own, unsigned Depth) const;
+  bool dependsOnItself(const Linear &E, SymbolId Own, unsigned Depth, bool Whole) const;
 
   Memory &Mem;
   Domain &Dom;

@@ -27,7 +27,7 @@ struct Invocation {
     (*this)[Argument];
     return Shape->Arguments[Argument + hidden()][0].Width;
   }
-  size_t hidden() const { return Shape->ResultInMemory != 0; }
+  size_t hidden() const { return Shape && Shape->ResultInMemory != 0; }
 
   /// Makes the result unknown.
   void answer(Taint T) {

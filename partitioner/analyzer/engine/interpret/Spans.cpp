@@ -53,7 +53,7 @@ void MemoryAccessor::storeWithin(Object &Obj, int64_t Offset, Cell C, const Exte
     Old = Old.torn();
   dropSplitRanges({&C, 1});
   storeByte(Obj, Offset,
-            Dom.Thorough && Index >= 0 && !Length.Count.Lost
+            Dom.Guarding && Index >= 0 && !Length.Count.Lost
                 ? Dom.choose(Dom.Numbers.notNegative(Length.Count - (Index + 1)), C, Old, Choice)
                 : Dom.join(C, Old, Choice),
             Site);

@@ -11,19 +11,6 @@ namespace Intrinsic = llvm::Intrinsic;
 
 namespace {
 
-/// NEON operations in which a lane of the result depends on that lane of the operands alone.
-bool neonLaneWise(llvm::StringRef Name) {
-  static const llvm::Regex Pattern(
-      "^(sqr?dmul[hl]l?|sqrdml[as]h|[sup]mull?|[su]q(add|sub|neg|abs)|[su]r?h(add|sub)|[su]abd|abs|"
-      "[su]m(in|ax)|[su]q?r?shl|sqshlu|[su]?q?r?shru?n|[su]qxtu?n|r?(add|sub)hn|vs[lr]i|cls)$");
-  return Pattern.match(Name);
-}
-
-bool neonMovesBits(llvm::StringRef Name) {
-  static const llvm::Regex Pattern("^([su]q?r?shl|sqshlu|[su]?q?r?shru?n|[su]qxtu?n|vs[lr]i)$");
-  return Pattern.match(Name);
-}
-
 bool isBlank(const std::string &Assembly) {
   static const llvm::Regex Pattern("^([[:space:];]|/\\*([^*]|\\*+[^*/])*\\*+/|//[^\n]*(\n|$))*$");
   return Pattern.match(Assembly);
@@ -175,21 +162,10 @@ SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
   bool MovesBits = Call.getIntrinsicID() == Intrinsic::bitreverse;
   bool LaneWise =
       !Name.starts_with("llvm.vector.") && !Call.getCalledFunction()->isTargetIntrinsic();
-  if (Name.consume_front("llvm.aarch64.neon.")) {
+  if (Name.consume_front("llvm.aarch64.neon.") || Name.consume_front("llvm.arm.neon.")) {
     const llvm::StringRef Operation = Name.split('.').first;
-    if (std::optional<SlotList> Slots = neonTransfer(Call, Operation))
+    if (std::optional<SlotList> Slots = neon(Call, Operation))
       return *Slots;
-    if (Operation == "uaddv") {
-      const SlotList Lanes = operand(Call.getArgOperand(0));
-      Register Sum = Lanes[0].Reg;
-      for (const Slot &Lane : llvm::drop_begin(Lanes))
-        Sum = emit(Opcode::Add, Lane.Width, Sum, Lane.Reg);
-      return eachLane(Type, [&](size_t, unsigned Width) {
-        return emit(Opcode::Resize, Width, Sum, 0, Lanes[0].Width);
-      });
-    }
-    if (Operation.starts_with("tbl") || Operation.starts_with("tbx"))
-      return neonLookup(Call, Operation.starts_with("tbx"));
     LaneWise = neonLaneWise(Operation) && !Name.contains(".lane");
     MovesBits = neonMovesBits(Operation);
   }
@@ -278,51 +254,6 @@ std::optional<SlotList> Lowering::integerIntrinsic(llvm::IntrinsicInst &Call) {
     const bool IsSigned = Id == Intrinsic::smin || Id == Intrinsic::smax;
     const Register Less = Op(IsSigned ? Opcode::SignedLess : Opcode::Less, A, B);
     return Id == Intrinsic::umin || Id == Intrinsic::smin ? Blend(Less, A, B) : Blend(Less, B, A);
-  });
-}
-
-/// ld2 to ld4 and st2 to st4, with their consecutive, replicating and single-lane forms.
-std::optional<SlotList> Lowering::neonTransfer(llvm::IntrinsicInst &Call, llvm::StringRef Name) {
-  static const llvm::Regex Pattern("^(ld|st)(1x)?([234])(r|lane)?$");
-  llvm::SmallVector<llvm::StringRef> Parts;
-  if (!Pattern.match(Name, &Parts))
-    return std::nullopt;
-  const bool Loads = Parts[1] == "ld", Consecutive = !Parts[2].empty();
-  const auto Vectors = unsigned(Parts[3][0] - '0');
-  const std::vector<SlotList> In = operands(Call.args());
-  const Register Base = In.back()[0].Reg;
-  const SlotList Lanes = Loads ? IR.shape(Call.getType()->getStructElementType(0)) : In[0];
-  const auto *Only =
-      Parts[4] == "lane" ? llvm::cast<llvm::ConstantInt>(Call.getArgOperand(Vectors)) : nullptr;
-
-  std::vector<Register> Loaded;
-  for (unsigned Vector = 0; Vector < Vectors; Vector++)
-    for (size_t Lane = 0; Lane < Lanes.size(); Lane++) {
-      const size_t Element = !Parts[4].empty() ? Vector
-                             : Consecutive     ? Vector * Lanes.size() + Lane
-                                               : Lane * Vectors + Vector;
-      const unsigned Width = Lanes[Lane].Width;
-      const auto Offset = int64_t(Element * bytesIn(Width));
-      if (Only && Only->getZExtValue() != Lane)
-        Loaded.push_back(In[Vector][Lane].Reg);
-      else if (Loads)
-        Loaded.push_back(emit(Opcode::Load, Width, Base, 0, Offset));
-      else
-        emit(Opcode::Store, Width, Base, In[Vector][Lane].Reg, Offset);
-    }
-  return eachLane(Call.getType(), [&](size_t I, unsigned) { return Loaded.at(I); });
-}
-
-/// The table is in registers, so a secret index is no finding.
-SlotList Lowering::neonLookup(llvm::IntrinsicInst &Call, bool KeepsOld) {
-  const std::vector<SlotList> In = operands(Call.args());
-  SlotList Table;
-  for (size_t I = KeepsOld; I + 1 < In.size(); I++)
-    Table.insert(Table.end(), In[I].begin(), In[I].end());
-  const int64_t Elements = list(Table);
-  return eachLane(Call.getType(), [&](size_t Lane, unsigned Width) {
-    return emit(Opcode::Pick, Width, In.back()[Lane].Reg, KeepsOld ? In[0][Lane].Reg : number(0),
-                Elements);
   });
 }
 

@@ -76,7 +76,16 @@ private:
   SlotList intrinsic(llvm::IntrinsicInst &Call);
   std::optional<SlotList> integerIntrinsic(llvm::IntrinsicInst &Call);
   std::optional<SlotList> checkedArithmetic(llvm::WithOverflowInst &Call);
-  std::optional<SlotList> neonTransfer(llvm::IntrinsicInst &Call, llvm::StringRef Name);
+
+  // LowerNeon.cpp
+  /// Whether a lane of the result depends on that lane of the operands alone.
+  static bool neonLaneWise(llvm::StringRef Name);
+  static bool neonMovesBits(llvm::StringRef Name);
+  /// Nothing for an operation that is not spelt out.
+  std::optional<SlotList> neon(llvm::IntrinsicInst &Call, llvm::StringRef Name);
+  SlotList neonSums(llvm::IntrinsicInst &Call);
+  std::optional<SlotList> neonTransfer(llvm::IntrinsicInst &Call, llvm::StringRef Name,
+                                       bool AddressFirst);
   SlotList neonLookup(llvm::IntrinsicInst &Call, bool KeepsOld);
 
   Program::Ir &IR;

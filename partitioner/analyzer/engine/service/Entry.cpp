@@ -24,8 +24,6 @@ struct Variant {
   bool AfterUse = false;
 };
 
-bool isDestructor(const EntrySpec &Entry) { return Entry.Name.starts_with("destructor of "); }
-
 /// Such an entry saves at each declassification, and ends there if it cannot.
 bool mayEndEarly(const World &W, const EntryFacts &Facts) {
   return W.Req.Interruptible && std::ranges::any_of(W.Req.Persistent, [&](const auto &Name) {
@@ -370,7 +368,7 @@ private:
     const std::string Name = "the handle `" + Parameter.Name + "`";
     const KindSpec &K = *std::ranges::find(W.Req.Kinds, Parameter.Kind, &KindSpec::Name);
     if (Parameter.Consumed) {
-      if (K.Destructor && !isDestructor(Entry))
+      if (K.Destructor && !Entry.IsDestructor)
         W.States.keep(W.States.Consumed[K.Name], Cells, Name, siteOf(Parameter));
       return;
     }
@@ -510,7 +508,7 @@ void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFa
     Cases = withEachLength(std::move(Cases), First.Lengths);
   else
     Cases.erase(Cases.begin());
-  if (isDestructor(Entry)) {
+  if (Entry.IsDestructor) {
     const KeptState &Left = W.States.Consumed[Entry.Parameters.at(0).Kind];
     W.States.consult(Left);
     if (Left.Exists)

@@ -62,6 +62,15 @@ bool outdated(const EntryFacts &Facts) {
   });
 }
 
+void setPrecision(World &W, Precision Level, bool Guarding) {
+  // What was remembered with less precision would undo the gain.
+  if (Level != Precision::Usual && !W.Dom.Exacting)
+    W.Memos.forget();
+  W.Dom.Numbers.Exacting = W.Dom.Exacting = Level >= Precision::Exacting;
+  W.Dom.Thorough = Level >= Precision::Thorough;
+  W.Dom.Guarding = W.Dom.Thorough && Guarding;
+}
+
 /// False once the budget is spent.
 bool attempt(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts,
              bool ByLength) {
@@ -85,7 +94,7 @@ bool attempt(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &
 
 } // namespace
 
-std::vector<EntryFacts> findFixedPoint(World &W, bool ByLength) {
+std::vector<EntryFacts> findFixedPoint(World &W, const Approach &How) {
   Interpreter Interp(W);
   const std::vector<EntrySpec> &Entries = W.Req.Entries;
   std::vector<EntryFacts> Facts(Entries.size());
@@ -102,7 +111,10 @@ std::vector<EntryFacts> findFixedPoint(World &W, bool ByLength) {
       if (const ParameterSpec *Parameter = missingHandle(W, Entries[I])) {
         Missing = Missing ? Missing : Parameter;
       } else if (outdated(Facts[I])) {
-        if (!attempt(W, Interp, Entries[I], Facts[I], ByLength))
+        const bool InFocus = How.Focus.empty() || How.Focus.contains(Entries[I].Name);
+        const Precision Level = InFocus ? How.Level : Precision::Usual;
+        setPrecision(W, Level, How.Guarding);
+        if (!attempt(W, Interp, Entries[I], Facts[I], Level == Precision::ByLength))
           return Facts;
         Progressed = true;
       }

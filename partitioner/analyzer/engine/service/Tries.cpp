@@ -6,19 +6,13 @@ namespace {
 
 /// A further try may take this many steps, and three times those of the first.
 constexpr uint64_t StepsToTryAgain = 10'000'000, MostStepsToRetry = 150'000'000;
+/// A false finding about labels is rare, and a true one should not wait a minute for its report.
+constexpr uint64_t MostStepsToRetryLabels = 20'000'000;
 /// The search for the fewest checks on stored fields stops at either. More checks are as sound.
 constexpr uint64_t StepsToDropChecks = 40'000'000;
 constexpr unsigned TriesToDropChecks = 40;
 constexpr uint64_t TinyService = 20'000, SmallService = 2'000'000; // steps
 constexpr size_t MostQuantities = 8;
-
-/// Each includes those before it.
-enum class Precision : uint8_t {
-  Usual,
-  Exacting, // Z3 helps with loops, and kept state has relations
-  Thorough, // short loops are unrolled, and labels depend on conditions
-  ByLength, // each value of a small length is analysed apart
-};
 
 /// Adds the pointers to allocations, and the public integers that may come to bound something.
 void addQuantities(World &W, const KeptState &State, ObjectId Id, std::vector<Quantity> &All) {
@@ -72,6 +66,7 @@ public:
                                 [](const StoredField &Field) { return Field.Range.has_value(); });
     Best = run(Precision::Usual, Given);
     FirstWork = Best.Analysis->Budget.Work;
+    IsFocused = FirstWork >= SmallService;
   }
 
   Verdict best() && {
@@ -82,7 +77,7 @@ public:
       if (!findings(Best) || Best.Analysis->Findings.OverBudget || !Req.Mode.ChecksBounds ||
           FirstWork > MostStepsToRetry || (Each == Precision::ByLength && !HasLengths))
         break;
-      if (Each == Precision::Exacting && !lacksBounds())
+      if (!lacksBounds() && (Each == Precision::Exacting || FirstWork > MostStepsToRetryLabels))
         continue;
       consider(run(Each, Best.Analysis->States.Checked), findings(Best) - 1);
       if (lacksBounds() && !Offered.empty())
@@ -100,6 +95,10 @@ private:
     return std::ranges::any_of(Best.Analysis->Findings.All,
                                [](const Finding &F) { return F.Rule >= RuleId::OutOfBounds; });
   }
+  static bool lacksLabels(const Verdict &Each) {
+    return std::ranges::any_of(Each.Analysis->Findings.All,
+                               [](const Finding &F) { return F.Rule < RuleId::OutOfBounds; });
+  }
   bool consider(Verdict Other, size_t MostFindings) {
     if (findings(Other) > MostFindings)
       return false;
@@ -111,17 +110,39 @@ private:
     Verdict New{std::make_unique<World>(Req), {}};
     World &W = *New.Analysis;
     W.States.Checked = std::move(Checked);
-    W.Dom.Numbers.Exacting = W.Dom.Exacting = Level >= Precision::Exacting;
-    W.Dom.Thorough = Level >= Precision::Thorough;
-    if (W.Dom.Exacting) {
+    if (Level != Precision::Usual) {
       W.Prog.TracksAll = Level == Precision::Thorough && FirstWork < TinyService && lacksBounds();
       W.Budget.lowerLimit(StepsToTryAgain + 3 * FirstWork);
-      chooseRelations(*Best.Analysis, W);
+      attendTo(Best, Level);
+      if (!IsFocused)
+        How.Focus.clear();
+      if (How.Focus.empty())
+        chooseRelations(*Best.Analysis, W);
       chooseSuspects(*Best.Analysis, W);
     }
-    New.Facts = findFixedPoint(W, Level == Precision::ByLength);
+    How.Level = Level;
+    New.Facts = findFixedPoint(W, How);
     Work += W.Budget.Work;
+    // One finding may have hidden another, which needs other means.
+    if (Level != Precision::Usual && !W.Findings.OverBudget && attendTo(New, Level))
+      return run(Level, W.States.Checked);
     return New;
+  }
+
+  /// Widens the approach to what these findings need. False if it had all that.
+  bool attendTo(const Verdict &Each, Precision Level) {
+    const auto Before = std::tuple{How.Guarding, IsFocused, How.Focus.size()};
+    // A cell with a guard has no number, so guards would only hinder a proof of bounds.
+    How.Guarding |= Level >= Precision::Thorough && lacksLabels(Each);
+    for (const Finding &F : Each.Analysis->Findings.All) {
+      const auto Entry = std::ranges::find(Req.Entries, F.Entry, &EntrySpec::Name);
+      // Other entries matter only through the state that they leave.
+      IsFocused &=
+          Entry != Req.Entries.end() && Each.Facts[Entry - Req.Entries.begin()].Consulted.empty();
+      if (IsFocused)
+        How.Focus.insert(F.Entry);
+    }
+    return Before != std::tuple{How.Guarding, IsFocused, How.Focus.size()};
   }
 
   /// Z3 is too slow for every loop of a large service, so there it gets those on a finding's path.
@@ -183,6 +204,8 @@ private:
   Verdict Best;
   std::set<std::string> Suspects;
   uint64_t FirstWork = 0, Work = 0;
+  Approach How;
+  bool IsFocused = false;
 };
 
 } // namespace
