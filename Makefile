@@ -35,8 +35,8 @@ generate: setup ## analyse and split SERVICE (default: mlkem768) into generated/
 ta: setup ## build and sign SERVICE's TA, and its host library, in build/
 	$(PARTITIONER) build $(SPEC) --build-dir $(BUILD_DIR) $(BUILD_FLAGS)
 
-test: setup packages-test ## run the tests, on the board too
-	@$(PARTITIONER) doctor --prepare board --quiet
+test: setup packages-test packages-armv7 ## run the tests, on the board too
+	@$(PARTITIONER) doctor --prepare board --prepare armv7 --quiet
 	$(PYTHON) -m pytest -n $(JOBS) --dist loadfile -ra $(PYTEST_FLAGS)
 
 lint: setup packages-test packages-lint ## check the format, types and style of all code

@@ -20,7 +20,9 @@ from partitioner.base.wording import shown, similar_file
 from partitioner.model.analysis import Analysis
 from partitioner.model.evidence import Evidence
 from partitioner.model.interface import Interface
+from partitioner.model.plan import Plan
 from partitioner.model.service import Declared, Service
+from partitioner.placement import widths
 from partitioner.spec import loader, sources, waivers
 from partitioner.spec.merge import merge
 
@@ -42,6 +44,8 @@ def declare(
     backend: str | None = None,
     includes: Sequence[Path] = (),
     defines: Sequence[str] = (),
+    ta_target: str | None = None,
+    host_target: str | None = None,
 ) -> Declared:
     """Read a spec, or a C file or folder with or without one."""
     _check_exists(path)
@@ -52,12 +56,18 @@ def declare(
         code, spec = None, path
     if spec is not None:
         _check_exists(spec)
-    parsed = loader.load(spec, backend) if spec else loader.implied(path, backend)
-    files = sources.collect(parsed, code, includes, defines)
-    program = frontend.read(files)
-    interface, warnings = merge(program, parsed)
-    program = frontend.with_secrets(program, interface.secrets)
-    return Declared(program, interface, warnings)
+
+    def read(ta: str | None, host: str | None) -> Declared:
+        choices = backend, ta, host
+        parsed = loader.load(spec, *choices) if spec else loader.implied(path, *choices)
+        program = frontend.read(sources.collect(parsed, code, includes, defines), parsed.target)
+        interface, warnings = merge(program, parsed)
+        return Declared(frontend.with_secrets(program, interface.secrets), interface, warnings)
+
+    declared = read(ta_target, host_target)
+    if other := declared.interface.host_target:
+        declared.for_host = lambda: read(other.name, other.name)
+    return declared
 
 
 def analyse(declared: Declared, *, whole: bool = False) -> Service:
@@ -68,16 +78,43 @@ def analyse(declared: Declared, *, whole: bool = False) -> Service:
         interface = replace(interface, declassifications=interface.declassifications + added)
         analysis = guards.analyse(program, interface)
     analysis.findings += saves.refusals(program, interface, analysis)
+    warnings, in_host = list(declared.warnings), None
     try:
         plan = placement.decide(program, interface, analysis, whole=whole)
+        if declared.for_host:
+            in_host = _analyse_for_host(declared, plan, warnings)
+            kept = [entry.name for entry in in_host.interface.entries] if in_host else []
+            plan = placement.decide(program, interface, analysis, whole=whole, in_host=kept)
         halves = rewrite.halves(program, interface, plan)
     except UsageError:
         if not analysis.findings:
             raise
         halves = None
-    warnings = declared.warnings + _public_kinds(interface, analysis)
-    warnings += waivers.unneeded(interface, analysis)
-    return Service(program, interface, warnings, analysis, halves, whole)
+    warnings += _public_kinds(interface, analysis) + waivers.unneeded(interface, analysis)
+    return Service(program, interface, warnings, analysis, halves, whole, in_host)
+
+
+def _analyse_for_host(declared: Declared, plan: Plan, warnings: list[Diagnostic]) -> Service | None:
+    """The entries that can run in a host of another target, as read for that one."""
+    assert declared.for_host and declared.interface.host_target
+    if not (names := widths.wholly_in_host(plan)):
+        return None
+    try:
+        other = declared.for_host()
+    except UsageError as error:
+        target = declared.interface.host_target.name
+        message = f"nothing can run in the host, since the sources cannot be read for {target}"
+        warnings.append(warning(f"{message}: {error}"))
+        return None
+    names = widths.with_the_same_records(names, declared.interface, other.interface)
+    while names:
+        service = analyse(Declared(other.program, widths.only(names, other.interface), []))
+        if service.findings or not service.halves:
+            return service
+        if (kept := widths.wholly_in_host(service.halves.plan)) == names:
+            return service
+        names = kept
+    return None
 
 
 def load(
@@ -87,9 +124,19 @@ def load(
     backend: str | None = None,
     includes: Sequence[Path] = (),
     defines: Sequence[str] = (),
+    ta_target: str | None = None,
+    host_target: str | None = None,
     whole: bool = False,
 ) -> Service:
-    declared = declare(path, spec, backend=backend, includes=includes, defines=defines)
+    declared = declare(
+        path,
+        spec,
+        backend=backend,
+        includes=includes,
+        defines=defines,
+        ta_target=ta_target,
+        host_target=host_target,
+    )
     return analyse(declared, whole=whole)
 
 
@@ -109,7 +156,10 @@ def emit(service: Service, *, allow_unsound: bool = False) -> dict[str, str]:
     findings, halves = service.findings, service.halves
     if findings and not allow_unsound:
         raise Refused("nothing was generated")
-    if not (halves and halves.plan.buildable) or any(f.rule == "unsupported" for f in findings):
+    placed = not service.in_host or service.in_host.halves
+    if not (halves and halves.plan.buildable and placed) or any(
+        f.rule == "unsupported" for f in findings
+    ):
         raise Refused("nothing was generated: --allow-unsound does not override `unsupported`")
     generated = optee.emit(service)
     return generated.files | report.files(service, generated)

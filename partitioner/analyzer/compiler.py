@@ -4,10 +4,12 @@ import functools
 import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
+from partitioner.analyzer import targets
 from partitioner.base import process
 from partitioner.model.program import Compiler, Source
-from partitioner.model.target import Target
+from partitioner.model.target import SOFT_FLOAT, Target
 
 # The macros by which a source tells compilers and levels of optimisation apart.
 _IDENTITY = (
@@ -30,10 +32,15 @@ FIXED_BUILTINS = (
 )
 
 
+def header_flags(target: Target) -> list[str]:
+    """The C library's headers are for hard floats, and want one more file to be read without."""
+    soft = SOFT_FLOAT in target.machine_flags
+    return [f"-idirafter{Path(__file__).with_name('soft_float')}"] if soft else []
+
+
 def for_ta(target: Target, sources: Sequence[Source]) -> Compiler | None:
     """None if it is not installed. The last -O among the sources' flags is the TA's level."""
-    shared = os.environ.get("CROSS_COMPILE", target.cross_prefix)
-    program = process.find(f"{os.environ.get('TA_CROSS_COMPILE', shared)}gcc")
+    program = targets.compiler_for(target)
     levels = [flag for each in sources for flag in each.flags if re.fullmatch(r"-O\w*", flag)]
     return _ask(os.path.abspath(program), ["-O2", *levels][-1]) if program else None  # noqa: PTH100
 

@@ -37,6 +37,8 @@ _FIXED_FLAGS = (
     "-Xclang",
     "-disable-O0-optnone",
 )
+# Clang takes 32-bit Linux to be older than GCC and OP-TEE do.
+_PROCESSOR = {"armv7": ("-march=armv7-a", "-mthumb")}
 _PROBE_FLAGS = (
     "-O0",
     "-ferror-limit=0",
@@ -217,7 +219,9 @@ def _checked(source: Source) -> Source:
 
 def _arguments(source: Source, target: Target) -> list[str]:
     headers = f"-I{annotations_dir()}"
-    return [f"--target={target.triple}", headers, *source.flags, *_FIXED_FLAGS, "-x", "c"]
+    machine = [f"--target={target.triple}", *_PROCESSOR.get(target.name, ()), *target.machine_flags]
+    machine += compiler.header_flags(target)
+    return [*machine, headers, *source.flags, *_FIXED_FLAGS, "-x", "c"]
 
 
 def _compile(
@@ -253,7 +257,9 @@ def _run(request: Mapping[str, object], builder: Compiler | None) -> str:
 def _clang_error(text: str) -> UsageError:
     """From a compiler's `file:line:column: message`, with any advice on a second line."""
     if re.search(r"/usr/(include|lib)/.* file not found", text):
-        text += "\nthe target's C library is missing (for AArch64, libc6-dev-arm64-cross)"
+        text += (
+            "\nthe target's C library is missing: libc6-dev-arm64-cross or libc6-dev-armhf-cross"
+        )
     match = re.fullmatch(r"(/[^\n]*?):(\d+):(\d+): ([^\n]*)\n?(.*)", text, re.DOTALL)
     if not match:
         return UsageError(text)

@@ -22,6 +22,7 @@ _PACKAGES = {
     "aarch64-linux-gnu-gcc": "gcc-aarch64-linux-gnu",
     "apt-cache": "apt",
     "apt-get": "apt",
+    "arm-linux-gnueabihf-gcc": "gcc-arm-linux-gnueabihf and libc6-dev-armhf-cross",
     "arm-none-eabi-gcc": "gcc-arm-none-eabi",
     "dpkg-deb": "dpkg",
     "dpkg-source": "dpkg-dev",

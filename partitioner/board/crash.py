@@ -6,7 +6,7 @@ from pathlib import Path
 from partitioner.base.process import call
 from partitioner.board.provision import CROSS_PREFIX
 
-_CALL_SIZE = 4
+_WITHIN_A_CALL = 2  # bytes back from its end, in every instruction set
 
 
 def report(secure_console: str) -> str:
@@ -26,7 +26,7 @@ def with_source_lines(crash: str, elf: Path) -> str:
         elif loaded := re.search(r"\[0\] (\S+) @ (0x[0-9a-f]+)", line):
             base = int(loaded[2], 16) if loaded[1] == elf.stem else None
         elif base is not None and (frame := re.fullmatch(r"E/LD: +(0x[0-9a-f]+)", line)):
-            offset = int(frame[1], 16) - base - (_CALL_SIZE if past_call else 0)
+            offset = int(frame[1], 16) - base - (_WITHIN_A_CALL if past_call else 0)
             past_call = False
             command = [f"{CROSS_PREFIX}addr2line", "-fps", "-e", str(elf), f"{offset:#x}"]
             line += " " + call(command, "read the TA's line table").stdout.strip()

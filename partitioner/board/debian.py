@@ -1,4 +1,4 @@
-"""Downloads Debian 13's arm64 packages with apt, apart from the system's own apt state."""
+"""Downloads Debian 13's Arm packages with apt, apart from the system's own apt state."""
 
 import os
 import re
@@ -29,7 +29,7 @@ def mirror() -> str:
 class Archive:
     """A private apt in `folder`. Signatures are checked, and nothing is installed."""
 
-    def __init__(self, folder: Path, *, sources: bool = False) -> None:
+    def __init__(self, folder: Path, *, sources: bool = False, machine: str = "arm64") -> None:
         if not KEYRING.exists():
             raise UsageError(f"{KEYRING} is missing: install debian-archive-keyring")
         self._folder = folder
@@ -47,9 +47,9 @@ class Archive:
             f'Dir::State "{folder}";\n'
             f'Dir::State::status "{folder}/status";\n'
             f'Dir::Cache "{folder}/cache";\n'
-            'APT::Architecture "arm64";\n'
+            f'APT::Architecture "{machine}";\n'
             "#clear APT::Architectures;\n"
-            'APT::Architectures { "arm64"; };\n'
+            f'APT::Architectures {{ "{machine}"; }};\n'
             'APT::Default-Release "";\n'
             'Acquire::Retries "3";\n'
             'Acquire::Languages "none";\n'

@@ -8,7 +8,7 @@ from partitioner.base import cache
 from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.process import call
-from partitioner.board import provision
+from partitioner.board import armv7, provision
 from partitioner.board.provision import CROSS_PREFIX
 
 Files = Mapping[str, Path | bytes]  # by path in the guest
@@ -29,6 +29,9 @@ def pack(files: Files) -> bytes:
         "/init": _GUEST / "init.sh",
         "/bin/agent": _agent(),
         **(provision.openssl() if _lacks_libcrypto(files) else {}),
+        **(
+            armv7.guest_files() if any(map(armv7.is_program, map(contents, files.values()))) else {}
+        ),
         **files,
     }
     members: dict[PurePosixPath, tuple[int, bytes]] = {}

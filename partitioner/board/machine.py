@@ -15,7 +15,7 @@ from typing import Any, Self
 
 from partitioner.base.errors import UsageError
 from partitioner.base.process import call, require
-from partitioner.board import initramfs, provision, ram
+from partitioner.board import firmware, initramfs, kinds, provision, ram
 from partitioner.board.channel import BoardError, Channel, Process, Result, Sink
 from partitioner.board.initramfs import Files
 
@@ -39,6 +39,7 @@ class Board:
     `tas` are signed TAs, and `files` maps paths in the guest to what they hold. `disk` is an
     image, made if it is missing, that keeps secure storage between boots. With `counting`,
     the guest's clock advances with executed instructions, and its random numbers repeat.
+    `kind` is what `--board` takes.
     """
 
     def __init__(
@@ -49,6 +50,7 @@ class Board:
         cpus: int = 1,
         disk: Path | None = None,
         counting: bool = False,
+        kind: str = kinds.DEFAULT,
         timeout: float | None = 300,
     ) -> None:
         guest_files = {**{f"{TA_FOLDER}/{ta.name}": ta for ta in tas}, **(files or {})}
@@ -59,13 +61,13 @@ class Board:
             options += _attach(disk)
         self._cleanup = ExitStack()
         try:
-            self._boot(initramfs.pack(guest_files), options)
+            self._boot(kind, initramfs.pack(guest_files), options)
             self._channel.wait_for_boot(timeout)
         except BaseException:
             self.cut_power()
             raise
 
-    def _boot(self, root: bytes, options: list[str]) -> None:
+    def _boot(self, kind: str, root: bytes, options: list[str]) -> None:
         if len(root) > _INITRAMFS_LIMIT:
             raise UsageError(f"the board takes at most {_INITRAMFS_LIMIT >> 20} MiB of files")
         images = provision.images()
@@ -73,7 +75,7 @@ class Board:
         self._folder = Path(self._cleanup.enter_context(scratch))
         (self._folder / "root.cpio").write_bytes(root)
         (self._folder / "Image").symlink_to(images.kernel)
-        (self._folder / "flash.bin").symlink_to(images.firmware)
+        (self._folder / "flash.bin").symlink_to(kinds.flash_image(kind))
         agent, agent_end = socket.socketpair()
         monitor, monitor_end = socket.socketpair()
         self._cleanup.enter_context(agent)
@@ -85,10 +87,11 @@ class Board:
         command = [
             # setpriv has the kernel end QEMU if this process is killed.
             require("setpriv"), "--pdeathsig", "KILL", require("qemu-system-aarch64"),
-            "-M", "virt,secure=on,gic-version=3", "-cpu", "cortex-a53", "-m", str(_MEMORY_MIB),
+            "-M", "virt,secure=on,gic-version=3", "-cpu", kinds.KINDS[kind].cpu,
+            "-m", str(_MEMORY_MIB),
             "-nodefaults", "-display", "none", "-no-reboot", "-bios", "flash.bin",
             "-serial", "file:normal.log", "-serial", "file:secure.log",
-            "-device", f"loader,file=Image,addr={provision.KERNEL_ADDRESS:#x},force-raw=on",
+            "-device", f"loader,file=Image,addr={firmware.KERNEL_ADDRESS:#x},force-raw=on",
             "-device", f"loader,file=root.cpio,addr={_INITRAMFS_ADDRESS:#x},force-raw=on",
             # QEMU takes -append only with a -kernel, which the firmware never reads.
             "-kernel", "flash.bin",
@@ -240,6 +243,7 @@ def run_script(
     cpus: int = 1,
     disk: Path | None = None,
     counting: bool = False,
+    kind: str = kinds.DEFAULT,
     timeout: float | None = 600,
 ) -> Result:
     """Boot, run a shell script and stop.
@@ -255,6 +259,7 @@ def run_script(
         cpus=cpus,
         disk=disk,
         counting=counting,
+        kind=kind,
         timeout=timeout,
     ) as board:
         result = board.run("sync; cd /board; cat stdout; cat stderr >&2; exit $(cat status)")

@@ -34,6 +34,13 @@ class Identity(msgspec.Struct, frozen=True):
     uuid: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f-]{36}\Z")]
     version: int = 1
     target: Target | None = None
+    host_target: Target | None = None
+
+    @property
+    def targets(self) -> tuple[Target, Target]:
+        """The TA's and the host's."""
+        assert self.target
+        return self.target, self.host_target or self.target
 
 
 @dataclass(frozen=True)
@@ -88,8 +95,7 @@ def compile_service(generated: Path, output: Path, toolchain: Toolchain) -> Comp
     """Build the unsigned TA and the host library, under `output`."""
     generated, halves = generated.absolute(), output.absolute() / ".halves"
     identity = identify(generated)
-    assert identity.target
-    toolchain.check(identity.target)
+    toolchain.check(*identity.targets)
     ta_folder = compile_ta(generated / "ta", identity.uuid, halves, toolchain)
     host_folder = compile_host(generated / "host", halves, toolchain)
     return Compiled(identity, generated, toolchain, ta_folder, host_folder)
@@ -165,10 +171,10 @@ def link_program(
         [
             toolchain.host_compiler, "-O2", "-g", "-Wall", "-Werror=implicit-function-declaration",
             *(f"-I{service.include}" for service in services),
-            *([f"-isystem{teec}/include", f"-L{teec}/lib"] if teec else []),
+            *([f"-isystem{teec}/include"] if teec else []),
             *(source.absolute() for source in sources),
             *(service.static_library for service in services),
-            *flags, "-lteec", "-lm", "-pthread", "-o", output,
+            *flags, *toolchain.teec_flags, "-lm", "-pthread", "-o", output,
         ],
         f"compile {sources[0]}",
     )  # fmt: skip

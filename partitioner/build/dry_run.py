@@ -8,13 +8,14 @@ from pathlib import Path
 from subprocess import CompletedProcess
 
 from partitioner import optee
+from partitioner.analyzer import targets
 from partitioner.base import cache, process
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.files import write_tree
 from partitioner.base.source import Location
-from partitioner.board import provision
+from partitioner.board import kinds
 from partitioner.glue.folder import SOURCE
 from partitioner.model import wire
 from partitioner.model.halves import Half
@@ -39,19 +40,22 @@ _CAUSE = re.compile(
 
 
 def obstacles(service: Service) -> list[Diagnostic]:
-    """The TA's compiler reads both halves, if it and a dev kit are at hand. Nothing is fetched."""
+    """Each half's compiler reads it, if both and a dev kit are at hand. Nothing is fetched."""
     assert service.halves
     try:
         generated = optee.emit(service)
     except UsageError as error:
         error.diagnostic.rule = "unsupported"
         return [error.diagnostic]
-    compiler = service.program.compiler
-    kit = Path(os.environ.get("TA_DEV_KIT_DIR") or provision.dev_kit_path()).absolute() / "include"
-    if not compiler or not kit.is_dir():
+    compiler, target = service.program.compiler, service.program.target
+    for_host = targets.compiler_for(service.interface.host_target or target)
+    kit = (
+        Path(os.environ.get("TA_DEV_KIT_DIR") or kinds.dev_kit_path(target)).absolute() / "include"
+    )
+    if not compiler or not for_host or not kit.is_dir():
         return []
     texts = (part for pair in generated.files.items() for part in pair)
-    setting = (repr(compiler), str(kit), str(_stack_is_given()), Path(__file__))
+    setting = (repr(compiler), for_host, str(kit), str(_stack_is_given()), Path(__file__))
     passed = cache.root() / "dry-runs" / digest(*texts, *setting)
     if passed.is_dir():
         return []
@@ -67,7 +71,10 @@ def obstacles(service: Service) -> list[Diagnostic]:
                 [compiler.program, *in_ta],
             ),
             *_read(
-                Path(scratch, "host"), generated.wire.host, service.halves.host, [compiler.program]
+                Path(scratch, "host"),
+                generated.wire.host,
+                ((service.in_host or service).halves or service.halves).host,
+                [os.path.abspath(for_host)],  # noqa: PTH100
             ),
         ]
     if not found:

@@ -5,8 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from partitioner.base import cache
+from partitioner.board import kinds
 from partitioner.build import sign, toolchain
-from partitioner.build.compile import Compiled, Identity, compile_service, compile_ta, link_program
+from partitioner.build.compile import (
+    Compiled,
+    Identity,
+    compile_service,
+    compile_ta,
+    identify,
+    link_program,
+)
 
 
 @dataclass(frozen=True)
@@ -27,22 +35,23 @@ class Built:
         return link_program(sources, output, self.compiled.toolchain, services, flags)
 
 
-def build(generated: Path, output: Path) -> Built:
-    compiled = compile_service(generated, output, toolchain.of_board())
-    return Built(compiled, _signed(compiled.identity, compiled.ta_folder))
+def build(generated: Path, output: Path, kind: str = kinds.DEFAULT) -> Built:
+    tools = toolchain.of_board(*identify(generated).targets, kind)
+    compiled = compile_service(generated, output, tools)
+    return Built(compiled, _signed(compiled.identity, compiled.ta_folder, tools.dev_kit))
 
 
-def build_ta(source: Path, uuid: str, output: Path) -> Path:
+def build_ta(source: Path, uuid: str, output: Path, kind: str = kinds.DEFAULT) -> Path:
     """Build and sign a TA that was written by hand, with OP-TEE's usual Makefile."""
-    folder = compile_ta(source, uuid, output.absolute(), toolchain.of_board())
-    return _signed(Identity(source.name, uuid), folder)
+    tools = toolchain.of_board(kind=kind)
+    folder = compile_ta(source, uuid, output.absolute(), tools)
+    return _signed(Identity(source.name, uuid), folder, tools.dev_kit)
 
 
-def _signed(identity: Identity, folder: Path) -> Path:
+def _signed(identity: Identity, folder: Path, dev_kit: Path) -> Path:
     name = f"{identity.uuid}.ta"
 
     def fill(signed: Path) -> None:
-        dev_kit = toolchain.of_board().dev_kit
         key = sign.load_key(sign.default_key(dev_kit))
         elf = folder / f"{identity.uuid}.stripped.elf"
         (signed / name).write_bytes(sign.Signer(dev_kit, identity, elf, key).sign())

@@ -26,11 +26,10 @@ def publish(compiled: Compiled, folder: Path) -> None:
     for header in compiled.include.glob("*.h"):
         write(folder / "include" / header.name, header.read_bytes())
     tools = compiled.toolchain
-    libraries = [f"-L{tools.teec}/lib", "-lteec"] if tools.teec else ["-lteec"]
     lines = [
         "# What the host library was built with, for the makefiles of programs that link it.",
         f"HOST_CC ?= {_for_make([tools.host_compiler])}",
-        f"TEEC_LIBS ?= {_for_make(libraries)}\n",
+        f"TEEC_LIBS ?= {_for_make(tools.teec_flags)}\n",
     ]
     write(folder / "toolchain.mk", os.fsencode("\n".join(lines)))
 

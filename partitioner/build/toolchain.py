@@ -5,12 +5,15 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from partitioner.analyzer import targets
 from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.process import call, require
-from partitioner.board import provision
-from partitioner.board.provision import CROSS_PREFIX
-from partitioner.model.target import Target
+from partitioner.board import kinds
+from partitioner.model.interface import Side
+from partitioner.model.target import DEFAULT, Target
+
+OLDEST_OPTEE = (3, 18)
 
 
 @dataclass(frozen=True)
@@ -26,15 +29,26 @@ class Toolchain:
 
     @property
     def is_for_a_device(self) -> bool:
-        return self.dev_kit.resolve() != provision.dev_kit_path().resolve()
+        return not kinds.has_dev_kit(self.dev_kit)
+
+    @property
+    def teec_flags(self) -> list[str]:
+        """The board's libteec needs a newer C library than the one that is linked here."""
+        folder = [f"-L{self.teec}/lib", "-Wl,--allow-shlib-undefined"] if self.teec else []
+        return [*folder, "-lteec"]
+
+    @property
+    def release(self) -> tuple[int, ...]:
+        """OP-TEE's, or empty if the dev kit does not say."""
+        settings = self.dev_kit / "host_include/conf.mk"
+        text = settings.read_text(errors="replace") if settings.is_file() else ""
+        return tuple(map(int, re.findall(r"^CFG_OPTEE_REVISION_M\w+OR=(\d+)", text, re.MULTILINE)))
 
     def versions(self) -> dict[str, str]:
         def of(prefix: str) -> str:
             return call([f"{prefix}gcc", "--version"], "ask the compiler").stdout.partition("\n")[0]
 
-        settings = self.dev_kit / "host_include/conf.mk"
-        text = settings.read_text(errors="replace") if settings.is_file() else ""
-        release = ".".join(re.findall(r"^CFG_OPTEE_REVISION_M\w+OR=(\d+)", text, re.MULTILINE))
+        release = _dotted(self.release)
         kit = digest(*sorted(self.dev_kit.glob("lib/*.a")))
         return {
             "TA compiler": of(self.ta_prefix),
@@ -42,42 +56,64 @@ class Toolchain:
             "dev kit": f"OP-TEE {release or 'of an unknown release'}, libraries {kit}",
         }
 
-    def check(self, target: Target) -> None:
+    def check(self, ta: Target, host: Target) -> None:
         """Sizes and offsets differ on another target, so nothing that was analysed would hold."""
-        analysed = f"the service was analysed for {target.name}"
-        for prefix in dict.fromkeys([self.ta_prefix, self.host_prefix]):
-            machine = call([f"{prefix}gcc", "-dumpmachine"], "ask the compiler").stdout.strip()
-            if machine.partition("-")[0] != target.architecture:
-                raise UsageError(
-                    f"{prefix}gcc builds for {machine}, but {analysed}",
-                    f"name a compiler for {target.name}, as in CROSS_COMPILE={target.cross_prefix}",
-                )
-        settings = (self.dev_kit / "mk/conf.mk").read_text(errors="replace")
-        kit = re.search(r"^sm\s*:?=\s*(\S+)", settings, re.MULTILINE)
-        if not kit or kit[1] != target.optee_kit:
+        kit = targets.kit_setting(self.dev_kit, "sm")
+        if kit != ta.optee_kit:
             raise UsageError(
-                f"the dev kit {self.dev_kit} is for {kit[1] if kit else 'no known target'}, "
-                f"but {analysed}",
-                f"set TA_DEV_KIT_DIR to OP-TEE's export-{target.optee_kit}",
+                f"the dev kit {self.dev_kit} is for {kit or 'no known target'}, "
+                f"but the service was analysed for {ta.name}",
+                f"set TA_DEV_KIT_DIR to OP-TEE's export-{ta.optee_kit}, or change --ta-target",
+            )
+        for side, prefix, target in (("TA", self.ta_prefix, ta), ("host", self.host_prefix, host)):
+            machine = targets.machine_of(require(f"{prefix}gcc"))
+            if not target.is_built_by(machine):
+                raise UsageError(
+                    f"{prefix}gcc builds for {machine}, but the {side}'s half was analysed for "
+                    f"{target.name}",
+                    f"name a compiler for {target.name}, as in "
+                    f"{side.upper()}_CROSS_COMPILE={target.cross_prefix}",
+                )
+        if self.release and self.release < OLDEST_OPTEE:
+            raise UsageError(
+                f"the dev kit {self.dev_kit} is of OP-TEE {_dotted(self.release)}, and the oldest "
+                f"that works is {_dotted(OLDEST_OPTEE)}"
             )
 
 
-def of_board() -> Toolchain:
-    require(f"{CROSS_PREFIX}gcc")
-    images = provision.images()
-    return Toolchain(images.dev_kit, CROSS_PREFIX, CROSS_PREFIX, images.teec)
+def of_board(
+    ta: Target = DEFAULT, host: Target | None = None, kind: str = kinds.DEFAULT
+) -> Toolchain:
+    host = host or ta
+    prefixes = _prefix(ta.cross_prefix), _prefix(host.cross_prefix)
+    return Toolchain(kinds.dev_kit(ta, kind), *prefixes, kinds.teec(host))
 
 
-def from_environment() -> Toolchain:
+def from_environment(
+    ta: Target = DEFAULT, host: Target | None = None, kind: str = kinds.DEFAULT
+) -> Toolchain:
     """The board's toolchain, but for the parts that OP-TEE's usual variables name."""
-    shared = os.environ.get("CROSS_COMPILE", CROSS_PREFIX)
-    ta_prefix = _prefix(os.environ.get("TA_CROSS_COMPILE", shared))
-    host_prefix = _prefix(os.environ.get("HOST_CROSS_COMPILE", shared))
-    dev_kit = _folder("TA_DEV_KIT_DIR", "mk/ta_dev_kit.mk")
+    host = host or ta
+    ta_prefix, host_prefix = _named_or_own("ta", ta), _named_or_own("host", host)
     teec = _folder("TEEC_EXPORT", "include/tee_client_api.h")
-    if not teec and not (dev_kit and _finds_teec(f"{host_prefix}gcc")):
-        teec = provision.images().teec
-    return Toolchain(dev_kit or provision.images().dev_kit, ta_prefix, host_prefix, teec)
+    if not teec and not (os.environ.get("TA_DEV_KIT_DIR") and _finds_teec(f"{host_prefix}gcc")):
+        teec = kinds.teec(host)
+    tools = Toolchain(dev_kit(ta, kind), ta_prefix, host_prefix, teec)
+    tools.check(ta, host)
+    return tools
+
+
+def dev_kit(target: Target, kind: str = kinds.DEFAULT) -> Path:
+    return _folder("TA_DEV_KIT_DIR", "mk/ta_dev_kit.mk") or kinds.dev_kit(target, kind)
+
+
+def _named_or_own(side: Side, target: Target) -> str:
+    named = targets.named_prefix(side)
+    return _prefix(target.cross_prefix if named is None else named)
+
+
+def _dotted(release: tuple[int, ...]) -> str:
+    return ".".join(map(str, release))
 
 
 def _prefix(prefix: str) -> str:

@@ -39,7 +39,14 @@ def _of_folder(args: argparse.Namespace, with_source: bool) -> Subject | None:
     has_options = args.spec or args.backend or args.includes or args.defines or args.whole
     if args.output or (has_options and not named):
         raise UsageError(f"{args.service} is already generated, so it takes no source options")
-    folder = _build_folder(args, args.service, identify(args.service).name)
+    identity = identify(args.service)
+    ta, host = (target.name for target in identity.targets)
+    if (args.ta_target or ta, args.host_target or host) != (ta, host):
+        raise UsageError(
+            f"{args.service} was generated for a TA on {ta} and a host on {host}",
+            "generate it again for other targets",
+        )
+    folder = _build_folder(args, args.service, identity.name)
     files = snapshot.read(args.service)
     if not with_source:
         return Subject(snapshot.keep(files, folder), folder, None)
@@ -54,6 +61,7 @@ def _of_folder(args: argparse.Namespace, with_source: bool) -> Subject | None:
             "is not known",
             "name the spec or the C code with --from, and give the options that generated it",
         )
+    origin.ta_target, origin.host_target = ta, host
     service = _service.load_from(origin)
     if (fresh := _service.emit(service, allow_unsound=origin.allow_unsound)) is None:
         return None

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from partitioner.model.target import DEPLOYED
+
 
 def add_service_arguments(parser: argparse.ArgumentParser) -> None:
     """Add what `load_from` reads: the service, and how its sources are read."""
@@ -16,9 +18,21 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--spec", metavar="FILE", type=Path, help="the spec for a C file or folder")
     parser.add_argument("--backend", metavar="NAME", help="choose one of the spec's back ends")
     add_preprocessor_options(parser)
+    add_target_options(parser)
     parser.add_argument(
         "--whole", action="store_true", help="put every entry in the TA, with no cut and no cache"
     )
+
+
+def add_target_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--ta-target", choices=DEPLOYED,
+        help="default: the spec's, or that of your dev kit or compiler, or else aarch64",
+    )  # fmt: skip
+    parser.add_argument(
+        "--host-target", choices=DEPLOYED,
+        help="default: the spec's, or that of your compiler, or else the TA's",
+    )  # fmt: skip
 
 
 def add_preprocessor_options(parser: argparse.ArgumentParser) -> None:
@@ -58,6 +72,14 @@ def add_build_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_options(parser)
     add_generate_options(parser)
     add_build_folder(parser, "the folder for what is built")
+
+
+def add_board(parser: argparse.ArgumentParser, purpose: str) -> None:
+    from partitioner.board import kinds
+
+    parser.add_argument(
+        "--board", choices=kinds.KINDS, default=kinds.DEFAULT, help=f"the board {purpose}"
+    )
 
 
 def add_build_folder(parser: argparse.ArgumentParser, purpose: str) -> None:

@@ -18,6 +18,8 @@ def load_from(args: argparse.Namespace) -> Service:
         backend=args.backend,
         includes=args.includes,
         defines=args.defines,
+        ta_target=args.ta_target,
+        host_target=args.host_target,
         whole=args.whole,
     )
 

@@ -29,6 +29,7 @@ _TEST_KEY_MARK = "signed-with-test-key"  # `make install` repeats the warning if
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_build_arguments(parser)
+    options.add_board(parser, "whose dev kit is used if TA_DEV_KIT_DIR names none")
     parser.add_argument(
         "--from", dest="origin", metavar="SERVICE", type=Path,
         help="the spec or C code of a generated folder, if it was not generated on this machine",
@@ -55,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from partitioner import report
     from partitioner.build import device, sign, toolchain
-    from partitioner.build.compile import compile_service
+    from partitioner.build.compile import compile_service, identify
     from partitioner.commands import _generated
 
     offline = bool(args.digest or args.stitch)
@@ -68,8 +69,7 @@ def run(args: argparse.Namespace) -> int:
         return 1
     service, folder = subject.service, subject.build_folder
     assert service
-    tools = toolchain.from_environment()
-    tools.check(service.program.target)
+    tools = toolchain.from_environment(*identify(subject.generated).targets, args.board)
     key = key or sign.load_key(sign.default_key(tools.dev_kit), private=not offline)
     if tools.is_for_a_device:
         if service.findings and not args.allow_unsound:

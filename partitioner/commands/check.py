@@ -91,8 +91,8 @@ def _as_compiled(scratch: Path, path: Path, ta: "Signed", unstripped: bytes) -> 
     from partitioner.build import toolchain
     from partitioner.build.compile import Compiled, compile_host, identify
 
-    generated, tools = scratch / "generated", toolchain.from_environment()
-    identity = identify(generated)
+    identity = identify(generated := scratch / "generated")
+    tools = toolchain.from_environment(*identity.targets)
     if (ta.uuid, ta.version) != (identity.uuid, identity.version):
         raise UsageError(
             f"{path} is version {ta.version} of {ta.uuid}, but `{identity.name}` is "

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from partitioner.base.errors import UsageError
 from partitioner.commands import _options as options
-from partitioner.model.target import DEFAULT, TARGETS
+from partitioner.model.target import TARGETS
 
 if TYPE_CHECKING:
     from partitioner.ct.compilers import Cell
@@ -63,11 +63,12 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--elf names the one build to trace, so it takes no matrix")
     if args.elf and not args.elf.is_file():
         raise UsageError(f"{args.elf}: no such file")
-    if args.only == "static" and cells and not any(map(_has_static_check, cells)):
-        raise UsageError(
-            f"the static check is of Clang's IR for {DEFAULT.name}, and no such build is named"
-        )
     service = load_from(args)
+    if args.only == "static" and cells and not _static_levels(service, cells):
+        target = service.program.target.name
+        raise UsageError(
+            f"the static check is of Clang's IR for {target}, and no such build is named"
+        )
     results: list[Evidence] = []
     for result in _check(service, cells, args):
         if args.format == "text":
@@ -107,8 +108,9 @@ def _cells(args: argparse.Namespace) -> "list[Cell]":
     return list(dict.fromkeys(itertools.starmap(Cell, itertools.product(*axes))))
 
 
-def _has_static_check(cell: "Cell") -> bool:
-    return (cell.target, cell.compiler) == (DEFAULT.name, "clang")
+def _static_levels(service: "Service", cells: "list[Cell]") -> list[str]:
+    analysed = service.program.target.name, "clang"
+    return [cell.level for cell in cells if (cell.target, cell.compiler) == analysed]
 
 
 def _check(
@@ -118,7 +120,7 @@ def _check(
     from partitioner.ct import gate, static, trace
 
     if args.only != "trace":
-        levels = [cell.level for cell in cells if _has_static_check(cell)]
+        levels = _static_levels(service, cells)
         for level in levels if cells else [static.shipped_level(service.interface)]:
             yield static.check(service, level)
     if args.only == "static":

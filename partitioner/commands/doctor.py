@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from partitioner.base import llvm
@@ -14,11 +15,12 @@ _PROGRAMS = (
     llvm.CLANG, llvm.named("clang-format"), "make", f"{CROSS_PREFIX}gcc",
     "qemu-system-aarch64", "setpriv",
 )  # fmt: skip
+_OPTIONAL = ("armv7", "release", "hardened")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--prepare", choices=["analyzer", "board"], action="append", default=[],
+        "--prepare", choices=["analyzer", "board", *_OPTIONAL], action="append", default=[],
         help="build this part now, and not on first use",
     )  # fmt: skip
     parser.add_argument("--boot", action="store_true", help="also boot the board")
@@ -30,6 +32,7 @@ def run(args: argparse.Namespace) -> int:
     checks["C library"] = _c_library
     checks["analyzer"] = lambda: _analyzer(prepare="analyzer" in args.prepare)
     checks["board"] = lambda: _board(prepare=args.boot or "board" in args.prepare)
+    checks |= {name: partial(_make, name) for name in args.prepare if name in _OPTIONAL}
     if os.environ.get("TA_DEV_KIT_DIR"):
         checks["dev kit"] = _dev_kit
     checks["signing key"] = _signing_key
@@ -91,10 +94,20 @@ def _board(*, prepare: bool) -> str:
     return f"OP-TEE {optee} and TF-A {firmware} in {images.folder}"
 
 
+def _make(name: str) -> str:
+    from partitioner.board import armv7, kinds
+
+    if name in kinds.KINDS:
+        return str(kinds.flash_image(name).parent)
+    armv7.teec()
+    return str(armv7.dev_kit())
+
+
 def _dev_kit() -> str:
+    from partitioner.analyzer import targets
     from partitioner.build import toolchain
 
-    tools = toolchain.from_environment()
+    tools = toolchain.from_environment(*targets.choose())
     return f"{tools.dev_kit} with {tools.ta_prefix}gcc"
 
 

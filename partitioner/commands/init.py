@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a folder of the library's C files (default: the header's, or src/ near it)",
     )  # fmt: skip
     options.add_preprocessor_options(parser)
+    options.add_target_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -39,13 +40,14 @@ def run(args: argparse.Namespace) -> int:
     if path.exists() and not printed:
         raise UsageError(f"{path} exists already", "choose another name with -o")
 
-    found = library.read(header, args.sources, args.includes, args.defines)
+    found = library.read(header, args.sources, args.includes, args.defines, args.ta_target)
     if not found.functions(header):
         raise UsageError(f"{args.header} declares no function")
     if found.trouble:
         print(warning("the sources cannot be read yet, so only the header was:"), file=sys.stderr)
         print(found.trouble, file=sys.stderr)
-    text = writer.write(name, header, found, args.defines, path.resolve().parent)
+    targets = {"ta": args.ta_target, "host": args.host_target}
+    text = writer.write(name, header, found, args.defines, path.resolve().parent, targets)
     if printed:
         print(text, end="")
         return 0

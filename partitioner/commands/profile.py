@@ -81,7 +81,13 @@ def _profile(args: argparse.Namespace, backend: str | None) -> int:
     bare = bool(args.target or args.compiler or args.level)
     _check_options(args, bare)
     declared = pipeline.declare(
-        args.service, args.spec, backend=backend, includes=args.includes, defines=args.defines
+        args.service,
+        args.spec,
+        backend=backend,
+        includes=args.includes,
+        defines=args.defines,
+        ta_target=args.ta_target,
+        host_target=args.host_target,
     )
     interface = declared.interface
     names = [entry.name for entry in interface.entries]

@@ -53,7 +53,7 @@ def _default_backend(args: argparse.Namespace) -> str | None:
     for name in DEFAULT_BACKENDS:
         # It may have none; any other fault is reported when it is loaded again.
         with suppress(UsageError):
-            return loader.load(path, name).backend
+            return loader.load(path, name, args.ta_target).backend
     return None
 
 

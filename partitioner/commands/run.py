@@ -36,8 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "program", metavar="PROGRAM", type=Path,
-        help="a C file, a folder of C files, an arm64 executable or a shell script",
+        help="a C file, a folder of C files, an Arm executable or a shell script",
     )  # fmt: skip
+    options.add_board(parser, "to run it on")
     parser.epilog = "Words after `--` are the program's arguments."
     add(
         "--timeout", metavar="SECONDS", type=_seconds, default=120.0,
@@ -67,7 +68,7 @@ def _seconds(text: str) -> float:
 
 
 def run(args: argparse.Namespace) -> int:
-    from partitioner.board import BoardTimeout
+    from partitioner.board import BoardTimeout, kinds
     from partitioner.build import for_board
     from partitioner.commands import _generated
 
@@ -77,13 +78,13 @@ def run(args: argparse.Namespace) -> int:
     if args.count and args.cpus > 1:
         raise UsageError("--count needs one CPU")
     for_board_only = args.count or args.disk or args.files or args.secure_console or args.cpus > 1
-    if args.simulator and (for_board_only or not sources):
+    if args.simulator and (for_board_only or args.board != kinds.DEFAULT or not sources):
         raise UsageError("--simulator takes a C program, and none of the board's options")
     if not (subject := _generated.prepare(args)):
         return 1
     if args.simulator:
         return _simulate(args, subject, sources)
-    built = for_board.build(subject.generated, subject.build_folder)
+    built = for_board.build(subject.generated, subject.build_folder, args.board)
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
         program = built.link(sources, Path(scratch, "program")) if sources else args.program
         try:
@@ -96,6 +97,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _c_sources(program: Path) -> list[Path]:
     """The files to compile, or none for a program that the board can run as it is."""
+    from partitioner.board import armv7
+
     if program.is_dir():
         if not (sources := sorted(program.glob("*.c"))):
             raise UsageError(f"{program} holds no C file")
@@ -104,8 +107,9 @@ def _c_sources(program: Path) -> list[Path]:
         return [program]
     with program.open("rb") as file:
         start = file.read(20)
-    if not start.startswith(b"#!") and (start[:4], start[18:]) != (b"\x7fELF", _AARCH64):
-        raise UsageError(f"{program} is not a C file, an arm64 executable or a script with `#!`")
+    is_arm = (start[:4], start[18:]) == (b"\x7fELF", _AARCH64) or armv7.is_program(start)
+    if not start.startswith(b"#!") and not is_arm:
+        raise UsageError(f"{program} is not a C file, an Arm executable or a script with `#!`")
     return []
 
 
@@ -128,12 +132,15 @@ def _on_board(args: argparse.Namespace, built: "Built", program: Path) -> tuple[
             files=files,
             disk=args.disk,
             counting=True,
+            kind=args.board,
             timeout=timeout,
         )
         stdout(result.stdout)
         stderr(result.stderr)
         return result.status, result.secure_console
-    with Board(tas=[built.ta], files=files, cpus=args.cpus, disk=args.disk) as board:
+    with Board(
+        tas=[built.ta], files=files, cpus=args.cpus, disk=args.disk, kind=args.board
+    ) as board:
         process = board.start(command, stdout=stdout, stderr=stderr)
         threading.Thread(target=_forward_stdin, args=[process], daemon=True).start()
         status = process.wait(timeout)

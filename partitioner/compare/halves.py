@@ -86,14 +86,19 @@ class Halves:
         return self._run(block, client.caller_of(op.name), self._block)
 
     def close(self, request: Block, kind: str, handle: int) -> Outcome:
-        return self._run(request, f"{self.model.prefix}_{kind}_close", handle)
+        return self._run(request, f"{self.model.prefix}_{kind}_close", *self._by_value(handle))
 
     def use_name(self, request: Block, name: bytes) -> Outcome:
         """Stores or loads an object."""
         op, handle = request.operation, request.operation.value("handle")
         self._host.write(self._block, bytes(request.data))
-        given = request.number(handle) if op.role == "store" else self._block + handle.offset
-        return self._run(request, op.function, given, self._host.allocate(name + b"\0"))
+        by_value = self._by_value(request.number(handle))
+        given = by_value if op.role == "store" else [self._block + handle.offset]
+        return self._run(request, op.function, *given, self._host.allocate(name + b"\0"))
+
+    def _by_value(self, handle: int) -> list[int]:
+        """The arguments that follow the session."""
+        return self._host.with_doubleword([self._session], handle)[1:]
 
     def _run(self, request: Block, function: str, *arguments: int) -> Outcome:
         before = self._ta.tee.failed_guards + self._heap.failed_guards

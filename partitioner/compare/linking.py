@@ -31,17 +31,21 @@ def compile_text(compiler: str, text: str, flags: Sequence[str], what: str, *rea
     return cache.once(cache.root() / "objects" / name, fill) / "unit.o"
 
 
-def link(compiler: str, inputs: Sequence[Path], roots: Sequence[str], dev_kit: Path) -> Linked:
+def link(
+    compiler: str, inputs: Sequence[Path], roots: Sequence[str], dev_kit: Path | None
+) -> Linked:
     """Of two definitions the first wins. The dev kit's libraries give the rest."""
     string = BARE_LIBRARY / "string.c"
     flags = ["-O2", "-ffreestanding", "-fno-tree-vectorize", f"-I{BARE_LIBRARY}"]
     quick = compile_text(compiler, string.read_text(), flags, string.name)
-    archives = [path for path in sorted(dev_kit.glob("lib/*.a")) if path.name not in _OF_THE_TEE]
+    libraries = sorted(dev_kit.glob("lib/*.a")) if dev_kit else []
+    archives = [path for path in libraries if path.name not in _OF_THE_TEE]
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
         program = Path(scratch, "program.elf")
         command: list[str | Path] = [
             compiler, "-nostdlib", "-static", "-fno-lto", "-o", program,
             f"-Wl,--gc-sections,--allow-multiple-definition,--strip-debug,--entry={roots[0]}",
+            "-Wl,--no-warn-mismatch",  # a dev kit may pass floats otherwise than the compiler does
             *(f"-Wl,--undefined={root}" for root in roots),
             *inputs, quick, "-Wl,--start-group", *archives, "-lgcc", "-Wl,--end-group",
         ]  # fmt: skip

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from partitioner.compare import halves, unsplit
-from partitioner.compare.outcome import Outcome, describe, difference, parameters
+from partitioner.compare.outcome import Outcome, as_in_host, describe, difference, parameters
 from partitioner.compare.surroundings import name_for
 from partitioner.emulator.blocks import Block
 from partitioner.emulator.machine import Aborted, Stuck
@@ -161,7 +161,9 @@ class Lockstep:
         return self._loaded
 
     def _step(self, block: Block, limit: int) -> tuple[Reply, _Moment]:
-        op, now = block.operation, self._now
+        op, now, block = block.operation, self._now, block.copy()
+        for value in (value for value in op.values if value.host_size):
+            block.put_number(value, as_in_host(block, value))
         if not self._is_valid(block):
             return Reply(wire.ERROR_HANDLE, block), now
         self._load()

@@ -10,7 +10,8 @@ _SHOWN_BYTES = 24
 
 
 class Outcome(NamedTuple):
-    # "overflowed": the entry set a length above its maximum. "guarded": a guard ended it.
+    # "overflowed": the entry set a length above its maximum, or an integer that the host cannot
+    # hold. "guarded": a guard ended it.
     # "broke": the halves gave an error that is not the entry's own.
     end: Literal["succeeded", "failed", "aborted", "overflowed", "broke", "guarded"]
     block: Block  # with the outputs
@@ -42,6 +43,14 @@ def outputs(op: Operation) -> list[Value]:
 def signed(word: int) -> int:
     """An `int` from the register that holds it."""
     return (word + 2**31) % 2**32 - 2**31
+
+
+def as_in_host(block: Block, value: Value) -> int:
+    """What is left of an integer that has been in a host whose own type for it is narrower."""
+    number = block.number(value)
+    if not 0 < value.host_size < value.size:
+        return number
+    return (signed(number) if value.signed else number % 2**32) % 2**64
 
 
 def difference(source: Outcome, halves: Outcome) -> str | None:

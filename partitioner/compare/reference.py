@@ -1,20 +1,20 @@
-"""Builds the unsplit source with the TA's compiler, and with a function to call each entry."""
+"""Builds the unsplit source with a half's compiler, and with a function to call each entry."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from partitioner.analyzer.compiler import FIXED_BUILTINS
+from partitioner.analyzer.compiler import FIXED_BUILTINS, header_flags
 from partitioner.base import process
 from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.files import annotations_dir
 from partitioner.build.compile import Compiled
-from partitioner.compare import bodies, guarded, linking
+from partitioner.compare import bodies, client, guarded, linking
 from partitioner.compare.outcome import parameters
 from partitioner.model import wire
-from partitioner.model.interface import Entry, Kind
+from partitioner.model.interface import Entry, Kind, Side
 from partitioner.model.program import Function
 from partitioner.model.service import Service
 
@@ -38,15 +38,26 @@ def restorer_of(kind: Kind) -> str:
 
 
 def can_zero(compiled: Compiled) -> bool:
-    command = [f"{compiled.toolchain.ta_prefix}gcc", ZEROING, "-fsyntax-only", "-x", "c", "-"]
-    return not process.attempt(command, "ask the compiler").returncode
+    compilers = {f"{compiled.toolchain.ta_prefix}gcc", compiled.toolchain.host_compiler}
+    asked = ([each, ZEROING, "-fsyntax-only", "-x", "c", "-"] for each in compilers)
+    return not any(process.attempt(each, "ask the compiler").returncode for each in asked)
 
 
 def build(
-    service: Service, compiled: Compiled, model: wire.Wire, stood_in: Collection[str], zero: bool
+    whole: Service,
+    compiled: Compiled,
+    model: wire.Wire,
+    stood_in: Collection[str],
+    zero: bool,
+    side: Side = "ta",
 ) -> linking.Linked:
-    program, tools = service.program, compiled.toolchain
-    compiler = f"{tools.ta_prefix}gcc"
+    """The host's is for the entries that run in a host of another target."""
+    service, tools = whole if side == "ta" else whole.in_host, compiled.toolchain
+    assert service
+    program = service.program
+    compiler = f"{tools.ta_prefix}gcc" if side == "ta" else tools.host_compiler
+    kit = tools.dev_kit if side == "ta" else client.dev_kit_for_host(whole, compiled)
+    sides: list[Side] = [side] if model.host_target else ["ta", "host"]
     added, roots = _additions(service, model, stood_in)
     interface = service.interface
     started = [entry.function for entry in interface.entries]
@@ -54,9 +65,7 @@ def build(
         hook for kind in interface.kinds for hook in (kind.destructor, kind.restore) if hook
     ]
     started += [external.twin for external in interface.externals if external.twin]
-    objects = [
-        each for side in ("ta", "host") for each in bodies.compiled(compiled.generated, side, tools)
-    ]
+    objects = [each for own in sides for each in bodies.compiled(compiled.generated, own, tools)]
     started += [name for each in objects for name in each.undefined]
     symbols = (
         program.function_by_id.get(name) or program.global_by_id[name]
@@ -71,7 +80,8 @@ def build(
         folders = sorted({str(Path(file).parent) for file in digests}, key=len)
         flags = [
             f"-I{annotations_dir()}", *_for_reading(source.flags), *FIXED_BUILTINS,
-            *model.ta.flags, *[ZEROING] * zero,
+            *(model.ta if side == "ta" else model.host).flags, *[ZEROING] * zero,
+            *header_flags(program.target),
             "-D__NO_CTYPE", f"-idirafter{tools.dev_kit}/include",
             f'-D__BASE_FILE__="{Path(source.path).name}"',
             *(f"-fmacro-prefix-map={folder}/=" for folder in folders),
@@ -85,7 +95,7 @@ def build(
 
     with ThreadPoolExecutor(process.jobs()) as pool:
         own = list(pool.map(compile_unit, units))
-    return linking.link(compiler, [*own, *(each.path for each in objects)], roots, tools.dev_kit)
+    return linking.link(compiler, [*own, *(each.path for each in objects)], roots, kit)
 
 
 def _for_reading(flags: Sequence[str]) -> Iterator[str]:
@@ -106,7 +116,10 @@ def _additions(
         added[function.unit].append(f"long long {name}({parameter}) {{ {body} }}")
         roots.append(name)
 
-    for entry in interface.entries:
+    elsewhere = (
+        {entry.name for entry in service.in_host.interface.entries} if service.in_host else ()
+    )
+    for entry in (entry for entry in interface.entries if entry.name not in elsewhere):
         function = functions[entry.function]
         body = _call(entry, model.operation(entry.name), function)
         define(caller_of(entry.name), "char *split_block", function, body)
@@ -121,8 +134,8 @@ def _additions(
                 body = f"return {call} != 0;" if fails else f"{call}; return 0;"
                 define(name, "void *split_object", function_, body)
     # The emulator takes the place of these, so no call of one may be optimised away.
-    for function in (functions[name] for name in [*interface.random, *stood_in]):
-        if function.defined:
+    for function in map(functions.get, [*interface.random, *stood_in]):
+        if function and function.defined:
             declared = f"extern __typeof__({function.name}) ({function.name})"
             added[function.unit].append(f"{declared} __attribute__((noipa));")
     for number, external in enumerate(interface.externals):

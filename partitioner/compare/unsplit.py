@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from partitioner.compare import reference
 from partitioner.compare.linking import Linked
-from partitioner.compare.outcome import Outcome, outputs, parameters, signed
+from partitioner.compare.outcome import Outcome, as_in_host, outputs, parameters, signed
 from partitioner.compare.surroundings import Surroundings, stored_bytes
 from partitioner.emulator.blocks import Block
 from partitioner.emulator.inputs import takes
@@ -21,20 +21,27 @@ class Memory(NamedTuple):
 class Unsplit:
     """A handle is the address of its object."""
 
-    def __init__(self, linked: Linked, model: wire.Wire, around: Surroundings) -> None:
+    def __init__(
+        self, linked: Linked, model: wire.Wire, around: Surroundings, for_host: Linked | None = None
+    ) -> None:
+        """`for_host` has the entries that run in a host of another target."""
         self.around, self._alignment = around, model.alignment
-        program, interface = around.service.program, around.service.interface
+        service = around.service
+        program, interface = service.program, service.interface
         self._kinds = {kind.name: kind for kind in interface.kinds}
+        # A local entry runs in the host, which has globals of its own.
         self._local = {entry.name for entry in interface.entries if entry.local}
+        if service.in_host:
+            self._local |= {entry.name for entry in service.in_host.interface.entries}
         random = [program.function_by_id[name].name for name in interface.random]
         restorers = {k.name: reference.restorer_of(k) for k in interface.kinds if k.restore}
-        # A local entry runs in the host, which has globals of its own.
-        self._machines = [Machine(linked.image) for _ in range(1 + bool(self._local))]
+        programs = [linked, for_host or linked][: 1 + bool(self._local)]
+        self._machines = [Machine(each.image) for each in programs]
         self._tees = [Tee(machine, State(Secrets("source"))) for machine in self._machines]
+        for machine, tee, each in zip(self._machines, self._tees, programs, strict=True):
+            around.install(machine, tee, random, restorers, each.missing)
         room = bytes(max(op.size for op in model.entries))
-        for machine, tee in zip(self._machines, self._tees, strict=True):
-            around.install(machine, tee, random, restorers, linked.missing)
-            self._block = machine.allocate(room, self._alignment)  # at one address in both
+        self._blocks = [machine.allocate(room, self._alignment) for machine in self._machines]
         self._main = self._machines[0]
 
     @property
@@ -54,7 +61,8 @@ class Unsplit:
     def call(self, request: Block, objects: dict[int, int]) -> Outcome:
         """`objects` gives the address for each handle. Outputs and new objects start as zeros."""
         op, block = request.operation, Block(request.operation)
-        machine = self._machines[op.name in self._local]
+        is_local = op.name in self._local
+        machine, address = self._machines[is_local], self._blocks[is_local]
         for value in parameters(op):
             if takes(value):
                 block.put(value, request.get(value))
@@ -62,10 +70,10 @@ class Unsplit:
                 block.put_number(value, objects[request.number(value)])
             elif value.flow == "new":
                 block.put_number(value, self._make(bytes(self._kinds[str(value.kind)].size)))
-        machine.write(self._block, bytes(block.data))
+        machine.write(address, bytes(block.data))
         try:
-            status = machine.call(reference.caller_of(op.name), self._block)
-            reply = Block(op, machine.read(self._block, op.size))
+            status = machine.call(reference.caller_of(op.name), address)
+            reply = Block(op, machine.read(address, op.size))
             for value in parameters(op):
                 if value.consumed:
                     self.close(str(value.kind), block.number(value))
@@ -74,7 +82,8 @@ class Unsplit:
         outcome = Outcome("failed" if status else "succeeded", reply, signed(status))
         for value in outputs(op):
             count = reply.number(op.value(value.set_through)) if value.set_through else 0
-            if count > value.maximum and outcome.gives(value):
+            fits = not value.host_size or as_in_host(reply, value) == reply.number(value)
+            if (count > value.maximum or not fits) and outcome.gives(value):
                 return Outcome("overflowed", reply)
         return outcome
 

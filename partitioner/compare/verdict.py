@@ -32,7 +32,8 @@ _CHECKER = [files.PACKAGE / name for name in ("compare", "emulator", "model")]
 def check(service: Service, compiled: Compiled) -> Evidence:
     """A verdict that does not reject is kept, under a hash of all that it depends on."""
     program = service.program
-    sources = [unit.digests for unit in program.units]
+    units = [*program.units, *(service.in_host.program.units if service.in_host else [])]
+    sources = [unit.digests for unit in units]
     given = (service.interface, program.sources, sources, service.analysis.guards)
     asked = msgspec.json.encode(given, order="sorted")
     built = (compiled.elf, compiled.static_library, compiled.generated / "service.json")
@@ -73,11 +74,13 @@ def _compare(service: Service, compiled: Compiled, zero: bool, result: Evidence)
             result.findings.append(said)
         else:
             result.gaps.append(said.message)
-    unsplit = reference.build(service, compiled, model, [each.name for each in externals], zero)
-    host = client.build(interface, compiled, model)
+    stood_in = [each.name for each in externals]
+    unsplit = reference.build(service, compiled, model, stood_in, zero)
+    for_host = service.in_host and reference.build(service, compiled, model, stood_in, zero, "host")
+    host = client.build(service, compiled, model)
     once = [entry.name for entry in interface.entries if entry.trace_once]
     runner = Lockstep(
-        Unsplit(unsplit, model, Surroundings(service, externals, meter)),
+        Unsplit(unsplit, model, Surroundings(service, externals, meter), for_host),
         Halves(ta, host, model, Surroundings(service, externals, meter)),
         once,
         clock.dated_entries(service),

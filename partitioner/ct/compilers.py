@@ -26,9 +26,9 @@ class Cell:
     def command(self) -> list[str]:
         target = TARGETS[self.target]
         if self.compiler == "gcc":
-            driver = [f"{target.cross_prefix}gcc"]
+            driver = [f"{target.bare_triple}-gcc"]
         else:
-            driver = [llvm.CLANG, f"--target={target.triple}"]
+            driver = [llvm.CLANG, f"--target={target.bare_triple}"]
         return [*driver, *target.bare_flags, f"-{self.level}"]
 
 
@@ -86,7 +86,7 @@ def is_library(file: str) -> bool:
 
 def _compile(cell: Cell, source: Path, output: Path, flags: Sequence[str]) -> None:
     headers = ["-idirafter", str(BARE_LIBRARY)]
-    if TARGETS[cell.target].triple == "arm-none-eabi":
+    if TARGETS[cell.target].bare_triple == "arm-none-eabi":
         headers = ["-isystem", str(BARE_LIBRARY)]
     command = [*cell.command, "-g", "-fno-stack-protector", *flags, *headers]
     process.call([*command, "-c", source, "-o", output], f"compile {source.name} for {cell}")

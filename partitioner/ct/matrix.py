@@ -46,7 +46,8 @@ def build_half(
         f"-idirafter{dev_kit / 'include'}",
         *more_flags,
     ]
-    if TARGETS[cell.target].word != wire.load(root.parent).target.word:
+    model = wire.load(root.parent)
+    if model.host_target or TARGETS[cell.target].word != model.target.word:
         flags += _WITHOUT_SIZES
     sources = [root / unit for unit in half.glue + half.service] + externals
     return compilers.build(cell, sources, folder, flags, dict.fromkeys(externals, external_flags))

@@ -12,6 +12,8 @@ from partitioner.emulator.image import Image
 from partitioner.model import wire
 from partitioner.model.service import Service
 
+_AS_ON_LINUX = {"aarch64": ["-mno-strict-align"], "armv7": ["-mfloat-abi=softfp"]}
+
 
 class Subject:
     def __init__(self, service: Service, generated: Path, scratch: Path) -> None:
@@ -19,13 +21,13 @@ class Subject:
 
     def built(self) -> Path:
         """The TA's ELF file, compiled as `partitioner build` compiles it."""
-        uuid, tools = self.service.interface.uuid, toolchain.from_environment()
-        tools.check(self.service.program.target)
+        uuid, target = self.service.interface.uuid, self.service.program.target
+        tools = toolchain.from_environment(target, self.service.interface.host_target)
         return compile_ta(self.generated / "ta", uuid, self._scratch / "ta", tools) / f"{uuid}.elf"
 
     def rebuilt(self, cell: Cell, *flags: str) -> Image:
         folder = self._scratch / f"{cell.target}-{cell.compiler}-{cell.level}"
-        dev_kit = toolchain.from_environment().dev_kit
+        dev_kit = toolchain.dev_kit(self.service.program.target)
         return matrix.build(self.generated, cell, dev_kit, folder, flags)
 
     def host(self, cell: Cell | None) -> Image | None:
@@ -37,9 +39,8 @@ class Subject:
         if not any(part.side == "host" for op in model.entries for part in op.parts):
             return None
         half = msgspec.structs.replace(model.host, glue=[])
-        flags = [] if cell else ["-mno-strict-align", *half.flags, "-fno-lto"]
-        root, dev_kit = self.generated / "host", toolchain.from_environment().dev_kit
+        target = model.host_target or model.target
+        flags = [] if cell else [*_AS_ON_LINUX[target.name], *half.flags, "-fno-lto"]
+        root, dev_kit = self.generated / "host", toolchain.dev_kit(model.target)
         folder = self._scratch / "bare-host"
-        return matrix.build_half(
-            root, half, cell or Cell(model.target.name), dev_kit, folder, flags
-        )
+        return matrix.build_half(root, half, cell or Cell(target.name), dev_kit, folder, flags)

@@ -122,8 +122,10 @@ class Image:
         self.memory = bytearray((end - self.start + PAGE - 1) & -PAGE)
         self.writable: list[tuple[int, int]] = []  # address and size
         self.thread_data = b""  # with the two words before it that Arm's ABI reserves
+        self.thread_offset = 0  # of its first variable
         for segment in elf.iter_segments("PT_TLS"):
-            reserved = bytes(max(2 * self.processor.word, segment["p_align"]))
+            self.thread_offset = max(2 * self.processor.word, segment["p_align"])
+            reserved = bytes(self.thread_offset)
             self.thread_data = reserved + segment.data().ljust(segment["p_memsz"], b"\0")
         for segment in segments:
             address = segment["p_vaddr"] + self.bias

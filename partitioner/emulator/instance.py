@@ -61,9 +61,8 @@ class Instance:
 
     def find(self, kind: wire.Pool, handle: int) -> int:
         """The address of a handle's object, or 0. The runtime itself is asked."""
-        word = self.machine.processor.word
-        halves = [handle] if word == 8 else [handle & 0xFFFFFFFF, handle >> 32]
-        return self.machine.call("split_find", self._session, kind.number, *halves)
+        arguments = self.machine.with_doubleword([self._session, kind.number], handle)
+        return self.machine.call("split_find", *arguments)
 
     @property
     def _session(self) -> int:

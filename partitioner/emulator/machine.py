@@ -2,7 +2,7 @@
 
 import ctypes
 import mmap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from unicorn import unicorn_const
@@ -21,6 +21,7 @@ _PAINT_STEP = 0x1_0000
 _CLEAN = _PAINT * _PAINT_STEP
 _LARGEST_GAP = 0x8_0000  # of untouched bytes within the stack
 _RETURN = {"ARM64": "c0035fd6", "X86": "c3", "ARM": "1eff2fe1", "Thumb": "7047"}
+_THREAD_POINTER = {"aarch64": "tpidr_el0", "armv7": "c13_c0_3"}
 # What __builtin_trap() becomes (brk, ud2, udf), as a mask and the bits under it.
 _TRAP = {
     "ARM64": (0xFFE0001F, 0xD4200000),
@@ -62,15 +63,22 @@ class Machine:
         if processor.name == "armv7":
             self.set_register("fpexc", 1 << 30)  # switches the floating-point unit on
         self._allocated = 0
-        if image.thread_data and processor.family == "ARM64":
-            self.set_register("tpidr_el0", self.allocate(image.thread_data))
+        if image.thread_data and processor.name in _THREAD_POINTER:
+            self._start_thread()
         self._reset = self.uc.context_save()
         self._waiting: list[tuple[int, Callable[[int], int]]] = []  # for `go_on_in`
-        if processor.family == "ARM64":
-            self.write(_RESUME, bytes.fromhex(_RETURN["ARM64"]))
+        if processor.link:
+            self.write(_RESUME, bytes.fromhex(_RETURN[processor.family]))
             self.on_reaching(_RESUME, self._resume)
         self._kept = list(image.writable)
         self.stack_used = 0  # by the last call
+
+    def _start_thread(self) -> None:
+        pointer = self.allocate(self.image.thread_data)
+        self.set_register(_THREAD_POINTER[self.processor.name], pointer)
+        # The linker for 32 bits leaves a library's calls of this, with a module and an offset.
+        first, word = pointer + self.image.thread_offset, self.processor.word
+        self.replace("__tls_get_addr", lambda: first + self.read_word(self.argument(0) + word))
 
     @property
     def engine(self) -> ctypes.c_void_p:
@@ -137,15 +145,16 @@ class Machine:
             self.on_reaching(address, lambda: self.set_register(self.processor.result, body() or 0))
 
     def go_on_in(self, name: str, argument: int, conclude: Callable[[int], int]) -> int:
-        """For a `body` to return, on AArch64. It calls `name`, and gives what `conclude` does."""
+        """For a `body` to return, on Arm. It calls `name`, and gives what `conclude` does."""
         self._waiting.append((self.register("lr"), conclude))
         self.set_register("lr", _RESUME)
-        self.set_register("pc", self.image.symbol(name).address)
+        address = self.image.symbol(name).address
+        self.set_register("pc", address | self.image.is_thumb(address))
         return argument
 
     def _resume(self) -> None:
         address, conclude = self._waiting.pop()
-        self.set_register("x0", conclude(self.register("x0")))
+        self.set_register(self.processor.result, conclude(self.register(self.processor.result)))
         self.set_register("lr", address)
 
     def argument(self, index: int) -> int:
@@ -175,6 +184,12 @@ class Machine:
         if self.register(self.processor.pc) != _HALT:
             raise Stuck(f"`{name}` did not return")
         return self.register(self.processor.result)
+
+    def with_doubleword(self, before: Sequence[int], value: int) -> list[int]:
+        """The arguments `before`, and then one of 64 bits, as `call` takes them."""
+        if self.processor.word == 8:
+            return [*before, value]
+        return [*before, *[0] * (len(before) % 2), value & 0xFFFFFFFF, value >> 32]
 
     def _is_trap(self, address: int) -> bool:
         if not self.image.code_start <= address < self.image.code_end:

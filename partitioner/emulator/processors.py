@@ -42,7 +42,8 @@ X86_64 = Processor(
     x86_const.UC_CPU_X86_HASWELL, ("rdi", "rsi", "rdx", "rcx", "r8", "r9"), "rax", "rip", "rsp",
     None,
 )  # fmt: skip
-ARMV7 = _arm("armv7", unicorn_const.UC_MODE_ARM, arm_const.UC_CPU_ARM_CORTEX_A15)
+# A dev kit for a 64-bit core builds its 32-bit TAs with that core's newer instructions.
+ARMV7 = _arm("armv7", unicorn_const.UC_MODE_ARM, arm_const.UC_CPU_ARM_MAX)
 CORTEX_M4 = _arm("cortex-m4", unicorn_const.UC_MODE_THUMB, arm_const.UC_CPU_ARM_CORTEX_M4)
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from partitioner.glue import blocks, documentation, records, stack, text, thunks
 from partitioner.glue.inputs import Inputs
 from partitioner.model import shapes, wire
-from partitioner.model.interface import Parameter
+from partitioner.model.interface import Entry, Parameter
+from partitioner.model.program import CType
 from partitioner.model.wire import Value
 
 
@@ -25,6 +26,28 @@ class Argument:
     base: str = ""
 
 
+def _element(parameter: Parameter) -> CType:
+    return shapes.element(parameter) if parameter.name else parameter.type
+
+
+def _is_one_integer(parameter: Parameter, value: Value) -> bool:
+    element, pointee = _element(parameter), parameter.type.element
+    if parameter.type.category == "array" or (pointee and pointee.category == "void"):
+        return False
+    return value.size == element.size and not value.variable and shapes.is_integer(element)
+
+
+def _declared(entry: Entry) -> dict[str, Parameter]:
+    return {p.name or blocks.RESULT: p for p in [*entry.parameters, entry.result] if p}
+
+
+def with_the_hosts_width(entry: Entry, op: wire.Operation) -> list[Value]:
+    """The integers that the API declares as `long`, `size_t` or the like."""
+    plain = (value for value in op.values if value.form in ("integer", "bytes"))
+    pairs = ((_declared(entry)[value.name], value) for value in plain)
+    return [v for p, v in pairs if _is_one_integer(p, v) and records.varies(_element(p))]
+
+
 def _argument(
     parameter: Parameter, value: Value, name: str, prefix: str, types: records.Records
 ) -> Argument:
@@ -32,7 +55,7 @@ def _argument(
         declaration = f"{prefix}_{value.kind}_handle {'*' * (value.flow == 'new')}{name}"
         return Argument(value, name, "handle", declaration, declaration)
     is_result = value.name == blocks.RESULT
-    element = parameter.type if is_result else shapes.element(parameter)
+    element = _element(parameter)
     const = "const " * (value.flow == "in")
     pointee = parameter.type.element
     untyped = pointee is not None and pointee.category == "void"
@@ -43,7 +66,7 @@ def _argument(
         declaration = types.declare(element, name)
         return Argument(value, name, "object", declaration, declaration)
     single = value.size == element.size and not value.variable
-    if single and shapes.is_integer(element) and not untyped and parameter.type.category != "array":
+    if _is_one_integer(parameter, value):
         base = records.integer(element, exact=False)
         return Argument(
             value, name, "cell", f"{const}{base} *{name}", f"{const}{base} *{name}", base
@@ -65,7 +88,7 @@ class HostEntry:
         entry = inputs.entry(op.name)
         self.service = service
         self.op = op
-        declared = {p.name or blocks.RESULT: p for p in [*entry.parameters, entry.result] if p}
+        declared = _declared(entry)
         taken = {"session", "error", "status", f"split_entry_{op.name}"}
         self.arguments = []
         for value in op.values:

@@ -51,7 +51,7 @@ def recovering(inputs: Inputs, service: wire.Layout) -> list[str]:
     return [
         part.thunk
         for op in service.entries
-        if _is_guarded(inputs, inputs.facts(op.name))
+        if _is_guarded(inputs.of(op.name), inputs.of(op.name).facts(op.name))
         for part in op.parts
         if part.side == "host" or _can_go_on(inputs, op)
     ]

@@ -34,6 +34,23 @@ def _check_pointers(e: HostEntry) -> Step:
     return Step("Check the pointers", [Stop(missing, _BAD_ARGUMENT)], _args(e))
 
 
+def _in_ta(value: Value) -> str:
+    """The type that an integer has in the TA."""
+    return f"{'' if value.signed else 'u'}int{8 * value.size}_t"
+
+
+def _check_widths(e: HostEntry) -> Step:
+    step = Step("Check that the TA's narrower integers can hold the inputs")
+    for argument in e.fixed_inputs:
+        if argument.value.host_size > argument.value.size:
+            given = f"{'*' * (argument.mode == 'cell')}args->{argument.name}"
+            step.actions.append(
+                Stop(f"{given} != ({_in_ta(argument.value)}){given}", _BAD_ARGUMENT)
+            )
+            step.locals = _args(e)
+    return step
+
+
 def _send(argument: Argument) -> str:
     value, given = argument.value, f"args->{argument.name}"
     if argument.mode in ("object", "buffer"):
@@ -116,7 +133,8 @@ def _receive(e: HostEntry, argument: Argument) -> str:
     if argument.mode == "handle":
         return f"{given}->id = {_get(value)};"
     if argument.mode == "cell":
-        return f"*{given} = ({argument.base}){_get(value)};"
+        extended = f"({_in_ta(value)})" if value.signed and value.host_size > value.size else ""
+        return f"*{given} = ({argument.base}){extended}{_get(value)};"
     size = spelling.size(value)
     if value.set_through:
         size = spelling.in_bytes(_get(e.op.value(value.set_through)), value)
@@ -133,6 +151,14 @@ def _receive_outputs(e: HostEntry, name: str, on_failure: bool) -> Step:
         if value.set_through:
             too_long = f"{_get(e.op.value(value.set_through))} > {spelling.most(value)}"
             step.actions.append(Stop(too_long, "SPLIT_ERROR_PROTOCOL"))
+    narrow = (
+        argument for argument in outputs if 0 < argument.value.host_size < argument.value.size
+    )
+    cut_short = [f"(uint64_t)({a.base}){_get(a.value)} != {_get(a.value)}" for a in narrow]
+    if cut_short:
+        made = [argument.value for argument in outputs if argument.value.flow == "new"]
+        ending = [*_release(e, made), "return SPLIT_ERROR_PROTOCOL;"]
+        step.actions.append(Do("{" + " ".join(ending) + "}", " || ".join(cut_short)))
     step.actions += [Do(_receive(e, argument)) for argument in outputs]
     return step
 
@@ -145,7 +171,7 @@ def _function(name: str, listed: list[Step]) -> steps.Function:
 
 
 def start(e: HostEntry) -> steps.Function:
-    listed = [_check_pointers(e), _send_fixed(e), _send_variable(e)]
+    listed = [_check_pointers(e), _check_widths(e), _send_fixed(e), _send_variable(e)]
     listed += [_run_part(e, part) for part in e.leading]
     return _function(f"split_start_{e.op.name}", listed)
 

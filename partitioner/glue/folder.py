@@ -110,7 +110,12 @@ def start(
         folder.add_template("split_guards.c", "split_guards.c", context)
     if checks_bounds:
         folder.copied[guards.HEADER] = stock.runtime(guards.HEADER)
-    calls = {"thunks": found, "guarded": guarded, "random": bool(thunks.random_sources(half))}
+    calls = {
+        "thunks": found,
+        "guarded": guarded,
+        "random": bool(thunks.random_sources(half)),
+        "target": half.inputs.program.target,
+    }
     folder.add_template("split_calls.h", "split_calls.h", calls)
     if calls["random"]:
         folder.add_runtime(half.side, "split_random.c")

@@ -60,7 +60,7 @@ def _context(inputs: Inputs, service: wire.Layout) -> dict[str, object]:
     taken |= {f"{prefix}_{kind.name}_handle" for kind in kinds}
     taken |= {f"{prefix}_{entry.name}_call" for entry in service.entries if entry.batch}
     types = records.Records(prefix, taken)
-    entries = [HostEntry(inputs, service, entry, types) for entry in service.entries]
+    entries = [HostEntry(inputs.of(entry.name), service, entry, types) for entry in service.entries]
     quotas: dict[str, str] = {}
     macros = {f"{prefix}_{name}".upper() for name, _ in ERRORS}
     for kind in kinds:
@@ -90,8 +90,8 @@ def start(stock: Stock, inputs: Inputs, service: wire.Layout) -> folder.Folder:
     """The TEE's package adds split_session.h, its functions and the build files."""
     half = SourceHalf(inputs, "host")
     exports = _exports(service)
-    own_names = {function.name for function in inputs.program.functions}
-    own_names |= {variable.name for variable in inputs.program.globals}
+    own_names = {function.name for function in half.inputs.program.functions}
+    own_names |= {variable.name for variable in half.inputs.program.globals}
     clashes = {name: f"{OWN_PREFIX}{name}" for name in exports if name in own_names & half.words}
     noted = half.heap_functions if bounds.most_allocations(half, service) else []
     host = folder.start(stock, half, service, clashes | {name: f"split_{name}" for name in noted})

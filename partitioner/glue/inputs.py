@@ -15,6 +15,13 @@ class Inputs:
     interface: Interface
     analysis: Analysis
     halves: Halves
+    # If the host's target is not the TA's: the entries that run in the host, as read for it.
+    in_host: "Inputs | None" = None
+
+    def of(self, entry: str) -> "Inputs":
+        """Those for the target on which an entry runs."""
+        others = self.in_host.interface.entries if self.in_host else []
+        return self.in_host if self.in_host and any(e.name == entry for e in others) else self
 
     @property
     def functions(self) -> dict[str, Function]:

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from partitioner.base.errors import InputError, UsageError
 from partitioner.base.names import identifier
-from partitioner.glue import blocks, bounds, builtins, formats, released, saving, text
+from partitioner.glue import api, blocks, bounds, builtins, formats, released, saving, text
 from partitioner.glue.inputs import Inputs
 from partitioner.model import stored, wire
-from partitioner.model.interface import Caller, Entry, Kind
+from partitioner.model.interface import Caller, Kind
 from partitioner.model.program import Global
 from partitioner.model.ranges import round_up
 
@@ -36,9 +36,12 @@ def _alignment(inputs: Inputs) -> int:
     return max([32, *wanted, *(cache.align for cache in halves.plan.caches.values())])
 
 
-def _entry(inputs: Inputs, entry: Entry) -> wire.Operation:
-    plan = inputs.plan(entry.name)
-    operation = blocks.lay_out(entry, plan, inputs.halves.entries[entry.name].functions)
+def _entry(inputs: Inputs, name: str) -> wire.Operation:
+    entry, plan = inputs.entry(name), inputs.plan(name)
+    operation = blocks.lay_out(entry, plan, inputs.halves.entries[name].functions)
+    if host := inputs.interface.host_target:
+        for value in api.with_the_hosts_width(entry, operation):
+            value.host_size = host.word
     facts = inputs.facts(entry.name)
     for value in operation.values:
         value.written |= value.flow == "handle" and value.name in facts.written_handles
@@ -188,7 +191,7 @@ def build(
             "the generated code has the prefix `split_`: give the service another name"
         )
     alignment = _alignment(inputs)
-    operations = [_entry(inputs, entry) for entry in interface.entries]
+    operations = [_entry(inputs.of(entry.name), entry.name) for entry in interface.entries]
     kinds = _kinds(inputs, operations, alignment)
     callers = {name for operation in operations if operation.commands for name in operation.callers}
     if any(len(operation.commands) > 1 for operation in operations):
@@ -206,6 +209,7 @@ def build(
         version=interface.version,
         soname=interface.soname,
         target=inputs.program.target,
+        host_target=interface.host_target,
         passive=interface.host == "passive",
         unsound=unsound,
         alignment=alignment,

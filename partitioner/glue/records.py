@@ -12,7 +12,7 @@ _STANDARD = re.compile(
     r"void|bool|size_t|ptrdiff_t|u?int(8|16|32|64|ptr)_t|float|double"
     r"|((un)?signed|char|short|int|long)( (char|short|int|long))*"
 )
-_VARIES = re.compile(r"size_t|ptrdiff_t|u?intptr_t|((un)?signed )?long( int)?")
+_VARIES = re.compile(r"size_t|ptrdiff_t|u?intptr_t|((un)?signed |int )*long( (un)?signed| int)*")
 
 
 def is_standard(spelling: str) -> bool:
@@ -26,11 +26,16 @@ class Record:
     size: int
 
 
+def varies(ctype: CType) -> bool:
+    """Whether it is spelt as a type that is as wide as a pointer."""
+    return _VARIES.fullmatch(ctype.spelling) is not None
+
+
 def integer(ctype: CType, *, exact: bool) -> str:
     """With `exact`, a type that has this size on a 32-bit host too."""
     if ctype.category == "bool":
         return "bool"
-    if is_standard(ctype.spelling) and not (exact and _VARIES.fullmatch(ctype.spelling)):
+    if is_standard(ctype.spelling) and not (exact and varies(ctype)):
         return ctype.spelling
     if ctype.canonical == "char":
         return "char"

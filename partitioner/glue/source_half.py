@@ -16,7 +16,7 @@ HEAP_FUNCTIONS = ("malloc", "calloc", "realloc", "free")
 
 class SourceHalf:
     def __init__(self, inputs: Inputs, side: Side) -> None:
-        self.inputs = inputs
+        self.inputs = inputs = (inputs.in_host or inputs) if side == "host" else inputs
         self.side = side
         self.half: Half = inputs.halves.ta if side == "ta" else inputs.halves.host
 

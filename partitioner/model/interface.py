@@ -8,6 +8,7 @@ from partitioner.base.source import Location
 from partitioner.model.lengths import Expression
 from partitioner.model.program import CType, Stretch
 from partitioner.model.ranges import ByteRange
+from partitioner.model.target import Target
 
 Side = Literal["ta", "host"]
 
@@ -227,6 +228,7 @@ class Interface(Struct, kw_only=True):
     spec: str | None = None  # the path of the spec, if there is one
     spec_files: list[str] = []  # that, and all that it extends and imports
     backend: str | None = None
+    host_target: Target | None = None  # if it is not the TA's
 
     @property
     def hooks(self) -> list[str]:

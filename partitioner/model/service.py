@@ -1,6 +1,7 @@
 """A service at three stages of the pipeline."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.model.analysis import Analysis
@@ -17,6 +18,8 @@ class Declared:
     program: Program
     interface: Interface
     warnings: list[Diagnostic]
+    # Reads it again for the host's target, if that is not the TA's.
+    for_host: "Callable[[], Declared] | None" = field(default=None, kw_only=True)
 
 
 @dataclass
@@ -26,10 +29,15 @@ class Service(Declared):
     analysis: Analysis
     halves: Halves | None  # None if findings left too little to place
     whole: bool = False
+    # If the host's target is not the TA's: the entries that run in the host, as read for it.
+    in_host: "Service | None" = None
 
     @property
     def findings(self) -> list[Diagnostic]:
-        return self.analysis.findings + (self.halves.findings if self.halves else [])
+        own = self.analysis.findings + (self.halves.findings if self.halves else [])
+        places = {(each.rule, each.location) for each in own}
+        in_host = self.in_host.findings if self.in_host else []
+        return own + [each for each in in_host if (each.rule, each.location) not in places]
 
 
 @dataclass

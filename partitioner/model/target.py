@@ -1,5 +1,7 @@
 """The machines that code is read and built for."""
 
+import re
+
 from msgspec import Struct
 
 # The analysis takes sums to wrap, bytes to have any type and tests for null to stay. Both halves
@@ -18,6 +20,8 @@ class Target(Struct, frozen=True, kw_only=True):
     bare_flags: tuple[str, ...]  # for a freestanding program on the emulator
     # OP-TEE's name for a dev kit that builds for it. None if only the emulator runs it.
     optee_kit: str | None = None
+    neon: bool = False
+    machine_flags: tuple[str, ...] = ()  # a half is both analysed and built with these
 
     @property
     def architecture(self) -> str:
@@ -26,6 +30,15 @@ class Target(Struct, frozen=True, kw_only=True):
     @property
     def cross_prefix(self) -> str:
         return f"{self.triple}-"
+
+    @property
+    def bare_triple(self) -> str:
+        return "arm-none-eabi" if self.architecture == "arm" else self.triple
+
+    def is_built_by(self, machine: str) -> bool:
+        """`machine` is what a compiler's -dumpmachine prints."""
+        family = "arm(v7[al]?)?" if self.architecture == "arm" else self.architecture
+        return bool(re.match(f"{family}-", machine)) and "ilp32" not in machine
 
 
 _EABI = ("-mthumb", "-fno-short-enums")
@@ -38,6 +51,7 @@ AARCH64 = Target(
     frama_c_machine="gcc_x86_64",  # Frama-C has no model of Arm, and this one has the same sizes
     bare_flags=("-mstrict-align", "-fpic"),
     optee_kit="ta_arm64",
+    neon=True,
 )
 X86_64 = Target(
     name="x86-64",
@@ -49,11 +63,14 @@ X86_64 = Target(
 )
 ARMV7 = Target(
     name="armv7",
-    triple="arm-none-eabi",
+    triple="arm-linux-gnueabihf",
     word=4,
     signed_char=False,
     frama_c_machine="gcc_x86_32",
     bare_flags=(*_EABI, "-march=armv7-a", "-mfloat-abi=soft"),
+    optee_kit="ta_arm32",
+    neon=True,
+    machine_flags=("-mfpu=neon",),
 )
 CORTEX_M4 = Target(
     name="cortex-m4",
@@ -65,4 +82,7 @@ CORTEX_M4 = Target(
 )
 
 TARGETS = {target.name: target for target in (AARCH64, X86_64, ARMV7, CORTEX_M4)}
+# Those for which a TA or a host library is built.
+DEPLOYED = {name: target for name, target in TARGETS.items() if target.optee_kit}
 DEFAULT = AARCH64
+SOFT_FLOAT = "-mfloat-abi=soft"

@@ -71,6 +71,7 @@ class Value(Struct, kw_only=True):
     member: str | None = None
     handle: str | None = None
     start: int = 0
+    host_size: int = 0  # of a `long` or a `size_t` in the library's API, if the host's differs
 
     @property
     def maximum(self) -> int:
@@ -225,6 +226,7 @@ class Layout(Struct, kw_only=True):
     version: int  # the TA's
     soname: int  # the library's
     target: Target
+    host_target: Target | None = None  # if it is not the TA's
     passive: bool
     unsound: bool
     alignment: int

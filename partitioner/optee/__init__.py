@@ -14,10 +14,15 @@ from partitioner.optee import callers, host, ta
 HEADERS = Path(__file__).parent / "include"
 
 
+def _inputs(service: Service) -> Inputs:
+    assert service.halves
+    in_host = _inputs(service.in_host) if service.in_host else None
+    return Inputs(service.program, service.interface, service.analysis, service.halves, in_host)
+
+
 def emit(service: Service) -> Generated:
     """ta/, host/ and service.json. A service with findings is marked as unsound in them."""
-    assert service.halves
-    inputs = Inputs(service.program, service.interface, service.analysis, service.halves)
+    inputs = _inputs(service)
     laid_out = layout.build(inputs, callers.identify, unsound=bool(service.findings))
     stock = render.Stock(Path(__file__).parent)
     in_ta, sizes = ta.emit(stock, inputs, laid_out)

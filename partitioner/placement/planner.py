@@ -1,5 +1,6 @@
 """Runs placement's steps in order: sides, cuts, hoists and caches."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from partitioner.analyzer import order
@@ -29,23 +30,36 @@ class _Decision:
 
 
 def decide(
-    program: Program, interface: Interface, analysis: Analysis, *, whole: bool = False
+    program: Program,
+    interface: Interface,
+    analysis: Analysis,
+    *,
+    whole: bool = False,
+    in_host: Collection[str] | None = None,
 ) -> Plan:
     """With `whole`, every entry that is not local is one TA part.
 
+    `in_host` is for a host of another target: only those entries run there, and none is cut.
+
     A program with findings gets an answer too, in which pins are honoured even if secrets cross.
     """
-    return _Planner(program, interface, analysis, whole).plan()
+    return _Planner(program, interface, analysis, whole, in_host).plan()
 
 
 class _Planner:
     def __init__(
-        self, program: Program, interface: Interface, analysis: Analysis, whole: bool
+        self,
+        program: Program,
+        interface: Interface,
+        analysis: Analysis,
+        whole: bool,
+        in_host: Collection[str] | None,
     ) -> None:
         self.program = program
         self.interface = interface
         self.analysis = analysis
         self.whole = whole
+        self.in_host = in_host
         self.syntax = Syntax(program, interface, analysis)
         self.records: list[Record] = []
         self.findings: list[Diagnostic] = []
@@ -74,6 +88,9 @@ class _Planner:
     def _decide(self, entry: Entry) -> _Decision:
         facts = next((each for each in self.analysis.entries if each.name == entry.name), None)
         pins = self.interface.pins | entry.pins
+        is_barred = self.in_host is not None and entry.name not in self.in_host
+        if is_barred and (entry.local or not self.whole):
+            self._refuse_host(entry, facts, pins)
         if entry.local:
             for pinned in facts.functions if facts else []:
                 if pins.get(pinned) == "ta":
@@ -83,7 +100,7 @@ class _Planner:
         if self.whole or facts is None or not facts.reached:
             return _Decision(entry, facts, "ta")
         if not facts.needs_ta and entry.function not in self.syntax.confined:
-            return _Decision(entry, facts, "host")
+            return _Decision(entry, facts, "ta" if is_barred else "host")
         if pins.get(entry.function) == "host":
             self._refuse(entry, "the entry is pinned to the host, but needs the TA")
         if not facts.frames or pins.get(entry.function) == "host":
@@ -92,11 +109,25 @@ class _Planner:
         if may_alias and not any(pins.get(name) == "host" for name in facts.functions):
             return _Decision(entry, facts, "ta")
         root = tree.build(facts, self.syntax.functions)
-        choice = cuts.choose(root, entry, pins, self.interface.host == "active", self.syntax)
-        if choice.finding:
-            self._report(choice.finding, honoured=choice.cut is not None)
-        groups = [] if may_alias else hoists.find(root, entry, facts, choice.cut, self.syntax)
-        return _Decision(entry, facts, "ta", root, choice.cut, groups)
+        cut = None
+        if not is_barred:
+            choice = cuts.choose(root, entry, pins, self.interface.host == "active", self.syntax)
+            cut = choice.cut
+            if choice.finding:
+                self._report(choice.finding, honoured=cut is not None)
+        groups = [] if may_alias else hoists.find(root, entry, facts, cut, self.syntax)
+        return _Decision(entry, facts, "ta", root, cut, groups)
+
+    def _refuse_host(self, entry: Entry, facts: EntryFacts | None, pins: dict[str, Side]) -> None:
+        if entry.local or (facts and any(pins.get(name) == "host" for name in facts.functions)):
+            message = (
+                f"`{entry.name}` must run in the host, whose target is not the TA's: such an "
+                "entry cannot be cut, and its records must have the same layout on both"
+            )
+            fix = "use fixed-width types in its records, remove the pin, or give both one target"
+            finding = _unsupported(entry.location, message, fix)
+            finding.entry = entry.name
+            self._report(finding, honoured=False)
 
     def _can_tell_handles_apart(self, entry: Entry, facts: EntryFacts) -> bool:
         """Work may then depend on whether two are one, which no cache or stand-in would show."""
@@ -127,7 +158,7 @@ class _Planner:
         }
         if decision.root is None or not (cut or found):
             whole = [Part(side=decision.side, returns=entry.result is not None)]
-            why = sides.explain(entry, decision.facts, whole, self.whole)
+            why = sides.explain(entry, decision.facts, whole, self.whole, self.in_host is not None)
             return EntryPlan(name=entry.name, why=why, parts=whole)
         changes = Changes(entry, cut, {g: found[g].slots[g] for g in offered if g in found})
         if cut and cut.held:
@@ -141,7 +172,7 @@ class _Planner:
         planned = parts.of(decision.root, changes, self.syntax)
         return EntryPlan(
             name=entry.name,
-            why=sides.explain(entry, decision.facts, planned, self.whole),
+            why=sides.explain(entry, decision.facts, planned, self.whole, self.in_host is not None),
             parts=planned,
             state=changes.state.storage if changes.state else None,
             caches={group.handle: found[group].record.storage for group in changes.slots},

@@ -5,7 +5,9 @@ from partitioner.model.interface import Entry
 from partitioner.model.plan import WHERE, Part
 
 
-def explain(entry: Entry, facts: EntryFacts | None, parts: list[Part], whole: bool) -> str:
+def explain(
+    entry: Entry, facts: EntryFacts | None, parts: list[Part], whole: bool, two_targets: bool
+) -> str:
     if entry.local:
         return "the spec makes this entry local"
     if all(part.side == "host" for part in parts):
@@ -14,6 +16,8 @@ def explain(entry: Entry, facts: EntryFacts | None, parts: list[Part], whole: bo
         return "this entry was not analysed to its end, so all of it stays in the TA"
     if whole and not facts.needs_ta:
         return "--whole keeps every entry in the TA"
+    if two_targets and not facts.needs_ta:
+        return "this entry would not be the same for the host's target, so it runs in the TA"
     reasons = {
         "makes a handle": any(each.flow == "new" for each in entry.parameters),
         "takes a handle": any(each.flow == "handle" for each in entry.parameters),

@@ -33,6 +33,8 @@ class Facts:
             "version": interface.version,
             "host": interface.host,
             "backend": interface.backend,
+            "ta_target": self.wire.target.name,
+            "host_target": (self.wire.host_target or self.wire.target).name,
             "whole": self.service.whole,
             "unsound": bool(self.service.findings),
             "entries": [self._entry(entry, plans[entry.name]) for entry in interface.entries],

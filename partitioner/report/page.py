@@ -78,7 +78,8 @@ def _generator() -> str:
 
 
 def _check(evidence: Evidence, by: str, facts: Json) -> Json:
-    subject = {key: facts[key] for key in ("generator", "backend", "whole", "macros", "sources")}
+    keys = ("generator", "backend", "ta_target", "host_target", "whole", "macros", "sources")
+    subject = {key: facts[key] for key in keys}
     claims = msgspec.to_builtins(evidence.claims)
     return {**of_check(evidence, shown), "claims": claims, "by": by, **subject}
 

@@ -38,7 +38,9 @@ def judge(facts: Json) -> Json:
 
 def is_stale(check: Json, facts: Json) -> bool:
     """Whether a check ran on other code. Another back end may have files that this lacks."""
-    if any(check[key] != facts[key] for key in ("generator", "whole")):
+    if any(
+        check.get(key) != facts[key] for key in ("generator", "whole", "ta_target", "host_target")
+    ):
         return True
     if check["backend"] == facts["backend"]:
         return any(check[key] != facts[key] for key in ("sources", "macros"))

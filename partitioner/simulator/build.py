@@ -80,6 +80,11 @@ def build(
     generated = generated.absolute()
     identify(generated)
     service = wire.load(generated)
+    if service.target.word != 8 or service.host_target:
+        raise UsageError(
+            "the simulator runs only what was generated for 64 bits",
+            "pass --ta-target aarch64 --host-target aarch64, or run it on the board",
+        )
     flags = [*_COMMON, *_SANITIZERS, *_ONE_DATA_SECTION, *search_path(), "-w"]
     flags.append(_sign_of_char(service))
     flags += ["-fsanitize=fuzzer-no-link"] if fuzzing else []

@@ -21,7 +21,10 @@ _SIGNED_CHAR = ("-fsigned-char", "-fno-unsigned-char")
 _UNSIGNED_CHAR = ("-funsigned-char", "-fno-signed-char")  # the target's own
 _PROCESSOR = ("-march=", "-mcpu=")
 # The glue, OP-TEE and the user's program share types with the halves, and would not follow.
-_LAYOUT = ("-fshort-enums", "-fshort-wchar", "-fpack-struct", "-funsigned-bitfields", "-mabi=ilp32")
+_LAYOUT = (
+    "-fshort-enums", "-fshort-wchar", "-fpack-struct", "-funsigned-bitfields", "-mabi=ilp32",
+    "-mabi=apcs", "-mabi=atpcs", "-mbig-endian", "-mstructure-size-boundary",
+)  # fmt: skip
 
 
 def is_dialect(flag: str) -> bool:
@@ -30,8 +33,13 @@ def is_dialect(flag: str) -> bool:
     return flag in known or flag.startswith(_LAYOUT)
 
 
-def for_half(sources: Sequence[Source], side: str, own: Sequence[str]) -> list[str]:
-    """The flags for a half: those carried over from reading, and then the spec's `own`."""
+def for_half(
+    sources: Sequence[Source], side: str, own: Sequence[str], *, is_as_read: bool = True
+) -> list[str]:
+    """The flags for a half: those carried over from reading, and then the spec's `own`.
+
+    Unless it `is_as_read`, its target is not the one for which the sources were read.
+    """
     _refuse_layouts(f"`flags {side}`", own)
     carried = dict.fromkeys(target.DEFINED_BEHAVIOUR)
     for source in sources:
@@ -39,7 +47,8 @@ def for_half(sources: Sequence[Source], side: str, own: Sequence[str]) -> list[s
         for flag, opposite in _PERMISSIONS.items():
             if _is_on(source.flags, [flag], [opposite]):
                 carried[flag] = None
-        carried |= dict.fromkeys(flag for flag in source.flags if flag.startswith(_PROCESSOR))
+        if is_as_read:
+            carried |= dict.fromkeys(flag for flag in source.flags if flag.startswith(_PROCESSOR))
     signed = {_has_signed_char(source.flags): Path(source.path) for source in sources}
     if len(signed) > 1:
         raise UsageError(

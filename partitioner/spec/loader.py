@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from partitioner.analyzer import targets
 from partitioner.base.diagnostics import Diagnostic, warning
 from partitioner.base.errors import InputError, UsageError
 from partitioner.base.files import annotations_dir
 from partitioner.base.source import Location
 from partitioner.base.wording import shown, similar_file, suggestion
+from partitioner.model.target import DEFAULT, DEPLOYED, Target
+from partitioner.spec import backends
 from partitioner.spec.parser import MAX_NESTING, parse_file
 from partitioner.spec.syntax import Backend, Clause, Service, Statement, Text, Token
 
@@ -34,6 +37,8 @@ class Spec:
     uuid: str
     path: Path | None = None
     backend: str | None = None
+    target: Target = DEFAULT
+    host_target: Target = DEFAULT
     statements: list[Statement] = field(default_factory=list)
     imported: set[str] = field(default_factory=set)  # files
     warnings: list[Diagnostic] = field(default_factory=list)
@@ -65,23 +70,47 @@ def number(token: Token, most: int) -> int:
     return int(token.text)
 
 
-def implied(path: Path, backend: str | None = None) -> Spec:
+def implied(
+    path: Path,
+    backend: str | None = None,
+    ta_target: str | None = None,
+    host_target: str | None = None,
+) -> Spec:
     """The spec of a C file or folder that has none."""
     if backend is not None:
         raise UsageError("--backend needs a spec that declares back ends")
     path = path.resolve()
     name = re.sub(r"[^A-Za-z0-9_-]+", "_", path.name if path.is_dir() else path.stem).strip("_-")
     name = (name if name[:1].isalpha() else f"service_{name}".rstrip("_"))[:MAX_NAME_LENGTH]
-    return Spec(name, _derived_uuid(name))
+    spec = Spec(name, _derived_uuid(name))
+    _choose_targets(spec, ta_target, host_target)
+    return spec
 
 
-def load(path: Path, backend: str | None = None) -> Spec:
+def load(
+    path: Path,
+    backend: str | None = None,
+    ta_target: str | None = None,
+    host_target: str | None = None,
+) -> Spec:
     reader = _Reader()
     spec = reader.service(path.resolve(), ())
     spec.imported = reader.imported
     spec.files = sorted(reader.services | reader.imported)
-    _choose_backend(spec, backend)
+    _choose_targets(spec, ta_target, host_target)
+    spec.backend = backends.choose(spec.name, spec.statements, spec.target, backend)
+    spec.statements = backends.opened(spec.statements, spec.backend)
     return spec
+
+
+def _choose_targets(spec: Spec, ta: str | None, host: str | None) -> None:
+    stated = {
+        one_of(clause.tokens[0], ("ta", "host")): one_of(clause.tokens[1], tuple(DEPLOYED))
+        for clause in spec.clauses("target")
+    }
+    spec.target, spec.host_target = targets.choose(
+        ta or stated.get("ta"), host or stated.get("host")
+    )
 
 
 def _derived_uuid(name: str) -> str:
@@ -144,6 +173,11 @@ class _Reader:
                     raise InputError(keyword.location, "`uuid` belongs beside `service`")
                 case Clause(keyword=keyword) if keyword.text == "use" and in_backend:
                     raise InputError(keyword.location, "a back end cannot choose a back end")
+                case Clause(keyword=keyword) if keyword.text == "target" and in_backend:
+                    fix = "say which targets it fits with `requires`"
+                    raise InputError(keyword.location, "a back end cannot choose a target", fix)
+                case Clause(keyword=keyword) if keyword.text == "requires" and not in_backend:
+                    raise InputError(keyword.location, "`requires` belongs in a back end")
                 case Clause(keyword=keyword) if keyword.text == "import":
                     for text in statement.texts:
                         path = self._find(text, [text.folder, annotations_dir()], chain)
@@ -197,26 +231,3 @@ def _checked_uuid(text: Text) -> str:
             text.location, "this is not a UUID", "use 8-4-4-4-12 hex digits, as `uuidgen` prints"
         )
     return value
-
-
-def _choose_backend(spec: Spec, override: str | None) -> None:
-    names = [backend.name.text for backend in spec.all(Backend)]
-    spec.backend = names[0] if names else None
-    for word in (clause.tokens[0] for clause in spec.clauses("use")):
-        if word.text not in names:
-            raise InputError(
-                word.location, f"there is no back end `{word.text}`", suggestion(word.text, names)
-            )
-        spec.backend = word.text
-    if override is not None:
-        if override not in names:
-            hint = suggestion(override, names) or "it declares none"
-            raise UsageError(f"`{spec.name}` has no back end `{override}`: {hint}")
-        spec.backend = override
-    chosen: list[Statement] = []
-    for statement in spec.statements:
-        if not isinstance(statement, Backend):
-            chosen.append(statement)
-        elif statement.name.text == spec.backend:
-            chosen += statement.statements
-    spec.statements = chosen

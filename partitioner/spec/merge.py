@@ -3,7 +3,7 @@
 from partitioner.analyzer import order
 from partitioner.base.diagnostics import Diagnostic, warning
 from partitioner.base.errors import InputError
-from partitioner.model.interface import Interface, SecretObject
+from partitioner.model.interface import Interface, SecretObject, Side
 from partitioner.model.program import Program
 from partitioner.spec import (
     contracts,
@@ -39,6 +39,7 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
         spec=str(spec.path) if spec.path else None,
         spec_files=spec.files,
         backend=spec.backend,
+        host_target=None if spec.host_target == spec.target else spec.host_target,
         states_uuid=spec.states_uuid,
         uuid=spec.uuid,
         version=versions[-1] if versions else 1,
@@ -58,11 +59,7 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
         callers=callers.declared,
         storage=spec.setting("storage", ("ree", "rpmb")),
         accepts_rollback=policy.accepted_rollback(spec, said),
-        flags={
-            side: flags
-            for side in marks.SIDES
-            if (flags := dialect.for_half(program.sources, side, sources.flags(spec, side)))
-        },
+        flags={side: _flags(program, spec, side) for side in marks.SIDES},
     )
     may_roll_back = interface.storage == "ree" and interface.accepts_rollback is None
     interface.persistent = policy.persistent(spec, names, may_roll_back=may_roll_back)
@@ -73,6 +70,14 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
     warnings = spec.warnings + said.warnings + left_out + _warnings(interface, spec)
     warnings += [each for each in order.check(program, interface) if each.level == "warning"]
     return interface, list({(w.message, w.location): w for w in warnings}.values())
+
+
+def _flags(program: Program, spec: Spec, side: Side) -> list[str]:
+    target = spec.target if side == "ta" else spec.host_target
+    # The host's floating point follows its C library, whatever the TA's is.
+    machine = target.machine_flags if side == "ta" or target.neon else ()
+    own = [*machine, *sources.flags(spec, side)]
+    return dialect.for_half(program.sources, side, own, is_as_read=target == spec.target)
 
 
 def _warnings(interface: Interface, spec: Spec) -> list[Diagnostic]:

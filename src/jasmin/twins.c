@@ -8,7 +8,10 @@
 
 #if defined(__PARTITIONER__)
 #define KERNEL(name) twin_##name
-#elif !(defined(__x86_64__) && defined(__ELF__)) && !defined(__ARM_ARCH_7EM__)
+#elif !(defined(__x86_64__) && defined(__ELF__)) &&                            \
+	!defined(__ARM_ARCH_7EM__) &&                                          \
+	!(defined(MLKEM_JASMIN_ARMV7) && defined(__ARMEL__) &&                 \
+	  __ARM_ARCH_PROFILE == 'A')
 #define KERNEL(name) jasmin_##name
 #endif
 

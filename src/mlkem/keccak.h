@@ -8,7 +8,12 @@ void keccak_permute(uint64_t lanes[25]);
 
 #ifdef MLKEM_ASSEMBLY
 void keccak_permute_a64(uint64_t lanes[25]);
+void keccak_permute_thumb(uint64_t lanes[25]);
+#ifdef __arm__
+#define KECCAK_PERMUTE keccak_permute_thumb
+#else
 #define KECCAK_PERMUTE keccak_permute_a64
+#endif
 #else
 #define KECCAK_PERMUTE keccak_permute
 #endif

@@ -10,6 +10,10 @@
 
 #include "poly.h"
 
+#ifdef __arm__
+#include "neon_armv7.h"
+#endif
+
 /* For loops over a few vectors, which must stay in registers. */
 #define UNROLLED _Pragma("GCC unroll 8")
 

@@ -3,7 +3,8 @@
  *
  * MLKEM_SET       512, 768 (the default) or 1024.
  * MLKEM_PORTABLE  Plain C even where NEON is available.
- * MLKEM_ASSEMBLY  Keccak-f comes from keccak_a64.S, which must be linked.
+ * MLKEM_ASSEMBLY  Keccak-f comes from keccak_a64.S or keccak_thumb.S, which
+ *                 must be linked.
  */
 #ifndef MLKEM_PARAMS_H
 #define MLKEM_PARAMS_H
@@ -43,7 +44,8 @@
 #define MLKEM_U_BYTES (32 * MLKEM_DU * MLKEM_K)
 #define MLKEM_CIPHERTEXT_BYTES (MLKEM_U_BYTES + 32 * MLKEM_DV)
 
-#if !defined(MLKEM_PORTABLE) && defined(__AARCH64EL__) && defined(__ARM_NEON)
+#if !defined(MLKEM_PORTABLE) && defined(__ARM_NEON) &&                         \
+	!defined(__ARM_BIG_ENDIAN)
 #define MLKEM_NEON
 #endif
 

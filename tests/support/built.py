@@ -16,4 +16,5 @@ def compiled(service: Service, folder: Path, *faults: tuple[str, str, str]) -> C
         [name] = [name for name in files if name.endswith(ending) and old in files[name]]
         files[name] = files[name].replace(old, new)
     write_tree(folder / "generated", files)
-    return compile_service(folder / "generated", folder / "built", toolchain.from_environment())
+    tools = toolchain.from_environment(service.program.target, service.interface.host_target)
+    return compile_service(folder / "generated", folder / "built", tools)

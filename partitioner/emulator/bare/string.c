@@ -69,6 +69,14 @@ WEAK int bcmp(const void *left, const void *right, size_t size)
 	return memcmp(left, right, size);
 }
 
+WEAK void *memchr(const void *bytes, int wanted, size_t size)
+{
+	for (const unsigned char *at = bytes; size; size--, at++)
+		if (*at == (unsigned char)wanted)
+			return (void *)at;
+	return NULL;
+}
+
 WEAK size_t strlen(const char *text)
 {
 	size_t length = 0;

@@ -54,7 +54,11 @@ class Library:
 
 
 def read(
-    header: Path, folders: Sequence[Path], includes: Sequence[Path], defines: Sequence[str]
+    header: Path,
+    folders: Sequence[Path],
+    includes: Sequence[Path],
+    defines: Sequence[str],
+    ta_target: str | None = None,
 ) -> Library:
     for folder in folders:
         if not any(folder.glob("*.c")):
@@ -68,13 +72,14 @@ def read(
 
     files = [file for folder in found for file in sorted(folder.glob("*.c")) if file.is_file()]
     excluded = [f for f in files if _UNWANTED_DEFINITION.search(source.text(f))]
-    (alone,) = sources.collect(loader.implied(header), header, search, defines)
+    spec = loader.implied(header, ta_target=ta_target)
+    (alone,) = sources.collect(spec, header, search, defines)
     prelude = ("-include", "stddef.h", "-include", "stdint.h")
-    program = frontend.read([Source(alone.path, (*alone.flags, *prelude))])
+    program = frontend.read([Source(alone.path, (*alone.flags, *prelude))], spec.target)
     library = Library(found, excluded, search, Names(program), None)
     if kept := [Source(os.fspath(file), alone.flags) for file in files if file not in excluded]:
         try:
-            library.code = Names(frontend.read(kept))
+            library.code = Names(frontend.read(kept, spec.target))
         except UsageError as error:
             library.trouble = str(error)
     return library

@@ -5,7 +5,7 @@ import os
 import re
 import textwrap
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from partitioner.base.wording import printable
@@ -45,7 +45,14 @@ _NEXT = """\
 //   timing_ok("why") function;"""
 
 
-def write(name: str, header: Path, library: Library, defines: Sequence[str], folder: Path) -> str:
+def write(
+    name: str,
+    header: Path,
+    library: Library,
+    defines: Sequence[str],
+    folder: Path,
+    targets: Mapping[str, str | None],
+) -> str:
     """A spec that will lie in `folder`."""
     functions = library.functions(header)
     api = nist.recognise(functions, library)
@@ -54,6 +61,7 @@ def write(name: str, header: Path, library: Library, defines: Sequence[str], fol
             f"// Made from {printable(header.name)}. It fails until no {UNDECIDED} is left.",
             f"service {name};",
             f'uuid "{uuid.uuid4()}";',
+            *(f"target {side} {target};" for side, target in targets.items() if target),
         ],
         _sources(library, defines, folder),
         [f"random {spoken(function)};" for function in library.entropy()]

@@ -1,0 +1,1 @@
+/* The C library lists here the functions that it only pretends to have. */
