@@ -41,7 +41,7 @@ static inline uint8x16_t armv7_vqtbl1q_u8(uint8x16_t table, uint8x16_t which)
 
 static inline uint16_t armv7_vaddvq_u16(uint16x8_t x)
 {
-	uint16x4_t sums = vadd_u16(vget_low_u16(x), vget_high_u16(x));
+	uint16x4_t sums = vpadd_u16(vget_low_u16(x), vget_high_u16(x));
 
 	sums = vpadd_u16(sums, sums);
 	return vget_lane_u16(vpadd_u16(sums, sums), 0);
