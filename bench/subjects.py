@@ -9,6 +9,7 @@ from pathlib import Path
 from partitioner.base.errors import UsageError
 from partitioner.build import for_board, toolchain
 from partitioner.build.compile import compile_service, link_program
+from partitioner.model.target import AARCH64, ARMV7
 
 ROOT = Path(__file__).resolve().parents[1]
 SETS = (512, 768, 1024)
@@ -43,8 +44,10 @@ def everything() -> list[Subject]:
             Subject(level, "portable", "key_service.c", spec, ("--backend", "portable")),
             Subject(level, "openssl", "openssl.c"),
         ]
+    armv7 = ("--ta-target", "armv7", "--host-target", "aarch64")
     return [
         *subjects,
+        Subject(768, "armv7", "key_service.c", "mlkem768", armv7),
         Subject(512, "core", "core_service.c", "mlkem512-core"),
         Subject(512, "passive", "core_service.c", "mlkem512-passive"),
         Subject(512, "published", "core_service.c", "mlkem512-published", ("--allow-unsound",)),
@@ -55,7 +58,8 @@ def build(subject: Subject, folder: Path, *, for_device: bool) -> list[Path]:
     """The subject's program, and then its signed TA if it has one."""
     folder = folder / subject.name
     folder.mkdir(parents=True, exist_ok=True)
-    tools = toolchain.from_environment() if for_device else toolchain.of_board()
+    targets = (ARMV7 if subject.variant == "armv7" else AARCH64), AARCH64
+    tools = toolchain.from_environment(*targets) if for_device else toolchain.of_board(*targets)
     sources = [_HERE / "measure.c", _HERE / subject.driver]
     flags = [f"-DMLKEM_SET={subject.level}", "-Wl,--wrap=TEEC_InvokeCommand"]
     if subject.variant == "ree":

@@ -12,6 +12,8 @@ from tests.support.shared_board import SharedBoard
 
 def pytest_addoption(parser):
     parser.addoption("--stress", action="store_true", help="run the long form of tests")
+    parser.addoption("--all-boards", action="store_true", help="build and test the other boards")
+    parser.addoption("--for-board", default="", help="more options for what the board runs")
 
 
 @pytest.fixture(scope="session")
@@ -35,8 +37,8 @@ def run_folder(tmp_path_factory) -> Path:
 
 
 @pytest.fixture(scope="session")
-def services(run_folder) -> Services:
-    return Services(run_folder / "services")
+def services(run_folder, request) -> Services:
+    return Services(run_folder / "services", request.config.getoption("--for-board").split())
 
 
 @pytest.fixture(scope="session")

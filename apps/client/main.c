@@ -21,7 +21,7 @@ static const char usage[] =
 	"  pin NAME        store a peer's public key, as root\n"
 	"  unpin NAME      remove it, as root\n"
 	"  lock            end pinning and importing for good, as root\n"
-	"  status          say whether the service is locked\n"
+	"  status          say if the service is locked and its storage protected\n"
 	"  reset           start afresh after the state was lost, as root\n"
 	"  encrypt [NAME]  encrypt to a pinned peer, or to --to-key\n"
 	"  decrypt NAME    decrypt with a key\n"

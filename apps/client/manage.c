@@ -217,8 +217,18 @@ void run_lock(void)
 void run_status(void)
 {
 	const char *state = is_locked() ? "locked\n" : "unlocked\n";
+	bool resists = false;
 
 	write_output(state, strlen(state));
+	/* Scripts compare the output, so this goes beside it. An older TA
+	 * cannot say. */
+	if (!API(resists_rollback)(session(), &resists))
+		(void)fputs(
+			resists ? "storage: the core protects it against "
+				  "rollback\n"
+				: "storage: not protected against rollback; "
+				  "old files would undo the lock\n",
+			stderr);
 }
 
 void run_reset(void)

@@ -15,6 +15,7 @@ from partitioner.build.compile import (
     identify,
     link_program,
 )
+from partitioner.model.target import DEFAULT, Target
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,9 @@ def build(generated: Path, output: Path, kind: str = kinds.DEFAULT) -> Built:
     return Built(compiled, _signed(compiled.identity, compiled.ta_folder, tools.dev_kit))
 
 
-def build_ta(source: Path, uuid: str, output: Path, kind: str = kinds.DEFAULT) -> Path:
+def build_ta(source: Path, uuid: str, output: Path, target: Target = DEFAULT) -> Path:
     """Build and sign a TA that was written by hand, with OP-TEE's usual Makefile."""
-    tools = toolchain.of_board(kind=kind)
+    tools = toolchain.of_board(target)
     folder = compile_ta(source, uuid, output.absolute(), tools)
     return _signed(Identity(source.name, uuid), folder, tools.dev_kit)
 

@@ -7,7 +7,17 @@ from typing import TypeVar
 
 from partitioner.base import process
 from partitioner.model.service import Service
-from partitioner.prove import cases, claims, frama, interface, results, secrecy, stubs, witness
+from partitioner.prove import (
+    cases,
+    claims,
+    frama,
+    interface,
+    layouts,
+    results,
+    secrecy,
+    stubs,
+    witness,
+)
 from partitioner.prove.claims import Invariant
 from partitioner.prove.harness import Harness
 from partitioner.prove.results import Goal, Results
@@ -73,6 +83,8 @@ def _by_eva(
     why = "the entry is cut into several calls of the TA"
     gaps = [goal for name in cut for goal in not_covered(name, why)]
     try:
+        assert service.halves
+        layouts.check(service.program, set(service.halves.ta.symbols))
         harness = Harness(space, service, for_safety="safety" in invariants)
     except stubs.NotCovered as reason:
         return gaps + not_covered(space.service.name, str(reason))

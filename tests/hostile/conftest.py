@@ -57,7 +57,8 @@ def control(real, run_folder):
     folder = cache.once(run_folder / "control", fill)
     service = wire.load(real.built.compiled.generated)
     service.uuid = uuid
-    return SimpleNamespace(ta=for_board.build_ta(folder / "ta", uuid, folder), service=service)
+    ta = for_board.build_ta(folder / "ta", uuid, folder, service.target)
+    return SimpleNamespace(ta=ta, service=service)
 
 
 @pytest.fixture(scope="session")

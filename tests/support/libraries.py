@@ -14,8 +14,14 @@ _COMPILERS = {
                  "-fno-sanitize-recover=all"],
     "neon": ["aarch64-linux-gnu-gcc", "-mstrict-align", "-static", "-DMLKEM_ASSEMBLY",
              ROOT / "src/mlkem/keccak_a64.S"],
+    "armv7": ["arm-linux-gnueabihf-gcc", "-mfpu=neon", "-mno-unaligned-access", "-static",
+              "-DMLKEM_ASSEMBLY", ROOT / "src/mlkem/keccak_thumb.S"],
 }  # fmt: skip
-_RUNNERS = {"portable": [], "neon": ["qemu-aarch64", "-cpu", "cortex-a53"]}
+_RUNNERS = {
+    "portable": [],
+    "neon": ["qemu-aarch64", "-cpu", "cortex-a53"],
+    "armv7": ["qemu-arm", "-cpu", "cortex-a15"],
+}
 
 
 def compile_for(backend: str, arguments: list, output: Path) -> None:

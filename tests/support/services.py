@@ -37,8 +37,8 @@ def without_progress(text: str) -> str:
 class Services:
     """A service is a shipped spec's name or a path, and then options of `generate`."""
 
-    def __init__(self, folder: Path):
-        self._folder = folder
+    def __init__(self, folder: Path, for_the_board=()):
+        self._folder, self._for_the_board = folder, tuple(for_the_board)
 
     def generate(self, service: str | Path, *options: str) -> Path:
         def fill(folder: Path) -> None:
@@ -47,8 +47,10 @@ class Services:
 
         return cache.once(self._folder / _key(service, options), fill) / "generated"
 
-    def build(self, service: str | Path, *options: str) -> for_board.Built:
-        return for_board.build(self.generate(service, *options), self._output(service, options))
+    def build(self, service: str | Path, *options: str, kind="default") -> for_board.Built:
+        options += self._for_the_board
+        generated = self.generate(service, *options)
+        return for_board.build(generated, self._output(service, options), kind)
 
     def simulate(self, service: str | Path, *options: str, fuzzing=False) -> simulator.Simulated:
         def write_twins(folder: Path) -> list[Path]:

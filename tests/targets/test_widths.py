@@ -8,6 +8,7 @@ import pytest
 
 from partitioner import compare, pipeline
 from partitioner.model.target import AARCH64
+from partitioner.prove import checks, frama
 from tests.support.built import compiled
 from tests.support.services import partitioner
 
@@ -69,3 +70,16 @@ def test_a_half_does_not_compile_for_another_width(tmp_path):
     command = [f"{AARCH64.cross_prefix}gcc", "-fsyntax-only", generated / "ta/split_calls.h"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert "this was generated for armv7" in done.stderr
+
+
+@pytest.mark.parametrize(("members", "is_covered"), [("a, b", True), ("a", False)])
+def test_a_proof_for_32_bits_needs_a_layout_that_frama_c_has(tmp_path, members, is_covered):
+    text = f"""struct pair {{ uint32_t {members}; uint64_t wide; }};
+    SPLIT_ENTRY void make(SPLIT_NEW struct pair *made,
+        SPLIT_SECRET SPLIT_CHOSEN("a key") uint64_t key)
+    {{ *made = (struct pair){{.wide = key}}; }}"""
+    service = load(tmp_path, text, "armv7", "armv7")
+    space = frama.Workspace(pipeline.generate(service, tmp_path / "g"), tmp_path)
+    found = checks.run(space, service, skipped=["interface"])
+    assert found.passed == is_covered, found
+    assert all("no model of Arm's padding" in goal.claim for goal in found.unproved)

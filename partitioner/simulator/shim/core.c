@@ -150,3 +150,13 @@ TEE_Result TEE_GetPropertyAsIdentity(TEE_PropSetHandle propsetOrEnumerator,
 	*value = simulator_client;
 	return TEE_SUCCESS;
 }
+
+/* The simulator has no such property. */
+TEE_Result TEE_GetPropertyAsU32(TEE_PropSetHandle propsetOrEnumerator,
+				const char *name, uint32_t *value)
+{
+	(void)propsetOrEnumerator;
+	(void)name;
+	*value = 0;
+	return TEE_ERROR_ITEM_NOT_FOUND;
+}
