@@ -5,11 +5,14 @@ CT_MATRIX = $(PARTITIONER) ct ct-tests/mlkem.split --quick
 CT_SHIPPED := $(CT_SETS:%=ct-shipped-%)
 CT_FULL := $(foreach set,$(CT_SETS),ct-full-neon-$(set) ct-full-portable-$(set))
 
-.PHONY: ct ct-full ct-study ct-setup ct-cells ct-controls ct-dudect $(CT_SHIPPED) $(CT_FULL)
+.PHONY: ct ct-quick ct-full ct-study ct-setup ct-cells ct-controls ct-dudect $(CT_SHIPPED) $(CT_FULL)
 
 ct: ct-setup ## check constant time: the shipped TAs, the riskiest builds, controls and dudect
 	@$(MAKE) --no-print-directory -j$(JOBS) -Otarget $(CT_SHIPPED) ct-cells ct-controls
 	@$(MAKE) --no-print-directory ct-dudect
+
+ct-quick: ct-setup ## the same for ML-KEM-768 alone, without dudect
+	@$(MAKE) --no-print-directory -j$(JOBS) -Otarget ct-shipped-768 ct-cells ct-controls
 
 ct-full: ct-setup ## check ML-KEM under every compiler, level and target
 	@$(MAKE) --no-print-directory -j$(JOBS) -Otarget --keep-going $(CT_FULL)

@@ -44,8 +44,8 @@ static inline int aead_seal(const struct aead *with, uint8_t *out, uint8_t *tag,
 	TEE_OperationHandle operation =
 		aead_start(with, TEE_MODE_ENCRYPT, size);
 	TEE_Result result = TEE_ERROR_GENERIC;
-	size_t out_size = size;
-	size_t tag_size = with->tag_size;
+	tee_size out_size = size;
+	tee_size tag_size = with->tag_size;
 
 	if (operation != TEE_HANDLE_NULL) {
 		result = TEE_AEEncryptFinal(operation, in, size, out, &out_size,
@@ -64,7 +64,7 @@ static inline int aead_open(const struct aead *with, uint8_t *out,
 	TEE_OperationHandle operation =
 		aead_start(with, TEE_MODE_DECRYPT, size);
 	TEE_Result result = TEE_ERROR_GENERIC;
-	size_t out_size = size;
+	tee_size out_size = size;
 
 	if (operation != TEE_HANDLE_NULL) {
 		/* The API reads the tag only, but does not say const. */

@@ -3,6 +3,10 @@
 #include "../split_tee.h"
 #include "operation.h"
 
+#if !defined(TEE_CORE_API_MINOR_VERSION) || TEE_CORE_API_MINOR_VERSION < 3
+#error "P-256 needs OP-TEE 3.21 or later"
+#endif
+
 #define BITS (8 * SPLIT_P256_BYTES)
 
 /* The curve is y^2 = x^3 - 3x + b (SP 800-186, section 3.2.1.3). */

@@ -7,7 +7,7 @@ int split_sha256(uint8_t digest[32], const uint8_t *data, size_t size)
 {
 	TEE_OperationHandle operation = TEE_HANDLE_NULL;
 	TEE_Result result = TEE_SUCCESS;
-	size_t digest_size = 32;
+	tee_size digest_size = 32;
 
 	if (TEE_AllocateOperation(&operation, TEE_ALG_SHA256, TEE_MODE_DIGEST,
 				  0))

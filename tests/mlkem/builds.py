@@ -7,7 +7,7 @@ from tests.mlkem.requests import Program
 from tests.support import libraries
 from tests.support.services import ROOT
 
-BACKENDS = libraries.BACKENDS
+BACKENDS = [*libraries.BACKENDS, "armv7"]
 SOURCE = ROOT / "src/mlkem"
 
 
@@ -16,7 +16,7 @@ def library(folder: Path, backend: str, level: int, source: Path = SOURCE) -> Pr
         # One unit, so that arm_neon.h is parsed once.
         files = [*sorted(source.glob("*.c")), source.parents[1] / "tests/mlkem/library.c"]
         (into / "all.c").write_text("".join(f'#include "{file}"\n' for file in files))
-        options = ["-O2" if backend == "neon" else "-O1", f"-DMLKEM_SET={level}"]
+        options = ["-O1" if backend == "portable" else "-O2", f"-DMLKEM_SET={level}"]
         libraries.compile_for(backend, [*options, into / "all.c"], into / "library")
 
     return libraries.program(

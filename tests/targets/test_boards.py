@@ -65,10 +65,10 @@ def results_on_hardened(built, run_folder):
         for each in service.entries
         if len(each.commands) == 1 and all(value.flow != "handle" for value in each.values)
     ]
-    with Board(tas=[built.ta], files=files, kind="hardened") as board:
-        with raw_teec.Client(board) as client:
-            session = client.open(service)
-            return {name: session.call(name).result for name in entries}
+    board = Board(tas=[built.ta], files=files, kind="hardened")
+    with board, raw_teec.Client(board) as client:
+        session = client.open(service)
+        return {name: session.call(name).result for name in entries}
 
 
 @pytest.mark.parametrize("spec", SHIPPED, ids=lambda path: path.stem)

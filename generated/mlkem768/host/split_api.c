@@ -2179,3 +2179,58 @@ mlkem768_error mlkem768_is_locked(mlkem768_session *session, bool *result)
 	return (mlkem768_error)split_run((struct split_session *)session,
 					 &split_entry_is_locked, &call, 1);
 }
+
+typedef struct {
+	bool *result;
+	mlkem768_error error;
+	int status;
+} split_arguments_resists_rollback;
+
+static enum split_error split_start_resists_rollback(struct split_call *call)
+{
+	const split_arguments_resists_rollback *args = call->args;
+
+	/* Check the pointers. */
+	if (!args->result)
+		return SPLIT_ERROR_ARGUMENT;
+
+	return SPLIT_OK;
+}
+
+static enum split_error split_finish_resists_rollback(struct split_call *call)
+{
+	enum { at_return = 16 };
+	char *block = call->block;
+	const split_arguments_resists_rollback *args = call->args;
+
+	/* Receive the outputs. */
+	*args->result = (bool)split_get(block + at_return, 1);
+
+	return SPLIT_OK;
+}
+
+static const struct split_entry split_entry_resists_rollback = {
+	.service = &service,
+	.command = 0x4bc00f6a,
+	.batch = 1,
+	.size = 32,
+	.fixed_size = 32,
+	.local_size = 0,
+	.args_size = sizeof(split_arguments_resists_rollback),
+	.error_offset = offsetof(split_arguments_resists_rollback, error),
+	.status_offset = offsetof(split_arguments_resists_rollback, status),
+	.start = split_start_resists_rollback,
+	.finish = split_finish_resists_rollback,
+};
+
+mlkem768_error mlkem768_resists_rollback(mlkem768_session *session,
+					 bool *result)
+{
+	split_arguments_resists_rollback call = {
+		.result = result,
+	};
+
+	return (mlkem768_error)split_run((struct split_session *)session,
+					 &split_entry_resists_rollback, &call,
+					 1);
+}

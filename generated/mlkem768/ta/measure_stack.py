@@ -12,6 +12,8 @@ from functools import cache
 from pathlib import Path
 
 LEAF, LIBRARY = 256, 2048  # allowed for a call of mem* or the runtime, and of the dev kit
+LIST = 128  # the most that one instruction of 32-bit Arm pushes
+PUSH = r"(?:sub(?:\.?w)?\s+(?:sp|\w+, (?:sp|x\d+)), #|\[sp, #-)(\w+)(, lsl #12)?"
 frames: dict[tuple[str, str], int] = {}
 calls: dict[tuple[str, str], list[str]] = {}
 taken: set[str] = set()
@@ -32,10 +34,15 @@ for unit in sys.argv[2:]:
         names = re.findall(rf" {re.escape(section)}\t.* ([\w.]+)$", symbols, re.M)
         stems = "|".join(name.split(".")[0] for name in names if name[0] != ".")
         sizes = re.findall(rf":(?:{stems})(?:\.\S*)?\t(\d+)", usage)
-        pushes = re.findall(r"(?:sub\s+\w+, (?:sp|x\d+), #|\[sp, #-)(\w+)(, lsl #12)?", body)
+        pushes = re.findall(PUSH, body)
         pushed = 64 + sum(int(size, 0) << (12 if shift else 0) for size, shift in pushes)
+        pushed += LIST * len(re.findall(r"\t(v?push|v?stmdb\S*\s+sp!)", body))
         named = re.findall(r"R_\w*(?:CALL|JUMP)\w*\s+([\w.]+)", body)
-        named += ["*"] if re.search(r"\t(blr|br|blx|bx)\s+[xr]", body) else []
+        named += (
+            ["*"]
+            if re.search(r"\t(blr|br|blx|bx)\w*\s+([xr]\d|ip|fp|sl)|\tblx\w*\s+lr", body)
+            else []
+        )
         for name in names:
             frames[unit, name] = max(map(int, sizes), default=pushed)
             calls[unit, name] = [callee for callee in named if callee not in names]

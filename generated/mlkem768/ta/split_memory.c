@@ -63,5 +63,13 @@ __attribute__((noinline)) void split_wipe_stack(void)
 	 */
 	__asm__ volatile(".irp n,0,1,2,3,4,5,6,7,16,17,18,19,20,21,22,23,24,25,"
 			 "26,27,28,29,30,31\nmovi v\\n\\().16b, 0\n.endr");
+#elif defined(__arm__) && defined(__ARM_NEON)
+	/* Here the callees have restored q4 to q7. */
+	__asm__ volatile(".irp n,0,1,2,3,8,9,10,11,12,13,14,15\n"
+			 "vmov.i64 q\\n, #0\n.endr");
+#elif defined(__arm__) && defined(__ARM_FP)
+	__asm__ volatile(".irp n,0,1,2,3,4,5,6,7\nvmov d\\n, %0, %0\n.endr"
+			 :
+			 : "r"(0));
 #endif
 }

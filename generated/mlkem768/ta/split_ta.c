@@ -72,6 +72,8 @@ static bool is_provisioner(const struct session *session)
 #define BLOCK_list_pinned 128
 #define CMD_is_locked 0x739839ea
 #define BLOCK_is_locked 32
+#define CMD_resists_rollback 0x4bc00f6a
+#define BLOCK_resists_rollback 32
 #define CMD_split_close 0x1
 #define BLOCK_split_close 32
 #define CMD_split_store_key 0x711b7884
@@ -1493,6 +1495,27 @@ static TEE_Result run_is_locked(struct session *session __unused,
 }
 
 /*
+ * CMD_resists_rollback takes a block of 32 bytes.
+ *
+ *           offset   bytes
+ * [out]         16       1  the result
+ */
+static TEE_Result run_resists_rollback(struct session *session __unused,
+				       volatile char *shared)
+{
+	enum { at_return = 16 };
+	uint64_t result = 0;
+
+	/* Call the service. */
+	result = split_call_resists_rollback();
+
+	/* Reply. */
+	split_put(shared + at_return, 1, result);
+
+	return TEE_SUCCESS;
+}
+
+/*
  * CMD_split_close takes a block of 32 bytes.
  *
  *           offset   bytes
@@ -1749,6 +1772,10 @@ static __noinline TEE_Result dispatch(struct session *session, uint32_t command,
 	case CMD_is_locked:
 		return size == BLOCK_is_locked ? run_is_locked(session, shared)
 					       : TEE_ERROR_BAD_PARAMETERS;
+	case CMD_resists_rollback:
+		return size == BLOCK_resists_rollback
+			       ? run_resists_rollback(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_split_close:
 		return size == BLOCK_split_close
 			       ? run_split_close(session, shared)

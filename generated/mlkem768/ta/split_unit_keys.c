@@ -71,6 +71,11 @@ uint64_t split_call_is_locked(void)
 	return service_is_locked();
 }
 
+uint64_t split_call_resists_rollback(void)
+{
+	return service_resists_rollback();
+}
+
 void *split_global_locked(void)
 {
 	return (void *)&locked;

@@ -3,9 +3,11 @@ srcs-y += split_random.c split_ta.c split_memory.c split_handles.c split_objects
 cppflags-split_files.c-y += $(shell sed -n 's/^CFG_\(OPTEE_REVISION_M..OR=\)/-D\1/p' $(TA_DEV_KIT_DIR)/host_include/conf.mk)
 service := split_unit_hpke.c split_unit_mlkem.c src/mlkem/neon_bytes.c src/mlkem/neon_ntt.c src/mlkem/neon_poly.c src/mlkem/neon_sample.c src/mlkem/pke.c src/mlkem/sha3.c split_unit_keys.c split_unit_messages.c
 srcs-y += $(service)
-externals := external/annotations/tee/aes_gcm.c external/annotations/tee/hmac_sha256.c external/tree1/keccak_a64.S
+externals := external/annotations/tee/aes_gcm.c external/annotations/tee/hmac_sha256.c external/annotations/tee/rollback.c external/tree1/keccak_a64.S
 srcs-y += $(externals)
 $(foreach file,$(externals),$(eval cppflags-$(file)-y += -include external/split_defines.h))
 cflags-y += -O2 -fwrapv -fno-strict-aliasing -fno-delete-null-pointer-checks -O2 -mtune=cortex-a53 -fno-builtin -fstack-usage -ffunction-sections
+# The dev kit does not tell assembly that it needs landing pads, or their note.
+aflags-$(CFG_TA_BTI) += -mbranch-protection=bti
 # The dev kit's style warnings are not for the service's own code.
 $(foreach file,$(service) $(externals),$(eval cflags-remove-$(file)-y += -W%))

@@ -582,6 +582,14 @@ mlkem768_error mlkem768_list_pinned(mlkem768_session *session, uint8_t *name,
  */
 mlkem768_error mlkem768_is_locked(mlkem768_session *session, bool *result);
 
+/**
+ * Tells whether the core would refuse old files, which could undo the lock.
+ *
+ * Makes one call into the TA.
+ */
+mlkem768_error mlkem768_resists_rollback(mlkem768_session *session,
+					 bool *result);
+
 #ifdef __cplusplus
 }
 #endif

@@ -12,7 +12,7 @@
 #define SPLIT_GCM_NONCE_BYTES 12
 #define SPLIT_GCM_TAG_BYTES 16
 
-/* What each function returns. After a failure, its outputs are zeros. */
+/* What each but the last returns. After a failure, its outputs are zeros. */
 enum split_tee_status {
 	SPLIT_TEE_OK = 0,
 	SPLIT_TEE_FAILED = -201, /* a size out of range, or no memory */
@@ -39,5 +39,8 @@ int split_aes_gcm_open(uint8_t *out, const uint8_t tag[SPLIT_GCM_TAG_BYTES],
 		       const uint8_t nonce[SPLIT_GCM_NONCE_BYTES],
 		       const uint8_t *aad, size_t aad_size, const uint8_t *in,
 		       size_t size);
+
+/* 1 if the core says that it protects storage against rollback, or else 0. */
+int split_resists_rollback(void);
 
 #endif

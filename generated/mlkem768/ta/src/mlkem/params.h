@@ -3,7 +3,8 @@
  *
  * MLKEM_SET       512, 768 (the default) or 1024.
  * MLKEM_PORTABLE  Plain C even where NEON is available.
- * MLKEM_ASSEMBLY  Keccak-f comes from keccak_a64.S, which must be linked.
+ * MLKEM_ASSEMBLY  Keccak-f comes from keccak_a64.S or keccak_thumb.S, which
+ *                 must be linked.
  */
 #ifndef MLKEM_PARAMS_H
 #define MLKEM_PARAMS_H

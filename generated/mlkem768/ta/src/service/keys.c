@@ -1,5 +1,7 @@
 #include "keys.h"
 
+#include "../split_tee.h"
+
 #include "../mlkem/bytes.h"
 
 SPLIT_STORE(peer, service_peer);
@@ -99,4 +101,9 @@ void service_lock(void)
 bool service_is_locked(void)
 {
 	return locked;
+}
+
+bool service_resists_rollback(void)
+{
+	return split_resists_rollback();
 }

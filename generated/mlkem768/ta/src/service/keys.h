@@ -69,4 +69,7 @@ void service_lock(void);
 /* Tells whether provisioning has ended. */
 bool service_is_locked(void);
 
+/* Tells whether the core would refuse old files, which could undo the lock. */
+bool service_resists_rollback(void);
+
 #endif
