@@ -57,18 +57,24 @@ def test_the_client_works_and_says_whether_storage_is_protected(services, tmp_pa
 
 
 def results_on_hardened(built, run_folder):
-    """Of each entry that needs no handle, on inputs of zeros."""
+    """Of the first command of each entry that needs no handle, on inputs of zeros."""
     service = wire.load(built.compiled.generated)
     files = {"/bin/raw": raw_teec.program(run_folder)}
     entries = [
-        each.name
+        each
         for each in service.entries
-        if len(each.commands) == 1 and all(value.flow != "handle" for value in each.values)
+        if each.commands and all(value.flow != "handle" for value in each.values)
     ]
     board = Board(tas=[built.ta], files=files, kind="hardened")
     with board, raw_teec.Client(board) as client:
         session = client.open(service)
-        return {name: session.call(name).result for name in entries}
+        replies = {
+            each.name: session.invoke(
+                each.commands[0].id, [(raw_teec.MEMREF_INOUT, 0, each.size)], bytes(each.size)
+            )
+            for each in entries
+        }
+    return {name: reply.result for name, reply in replies.items()}
 
 
 @pytest.mark.parametrize("spec", SHIPPED, ids=lambda path: path.stem)
