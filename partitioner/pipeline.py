@@ -97,7 +97,8 @@ def analyse(declared: Declared, *, whole: bool = False) -> Service:
 def _analyse_for_host(declared: Declared, plan: Plan, warnings: list[Diagnostic]) -> Service | None:
     """The entries that can run in a host of another target, as read for that one."""
     assert declared.for_host and declared.interface.host_target
-    if not (names := widths.wholly_in_host(plan)):
+    asked = widths.asked_for_in_host(declared.program, declared.interface)
+    if not (names := asked & widths.wholly_in_host(plan)):
         return None
     try:
         other = declared.for_host()

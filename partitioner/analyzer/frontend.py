@@ -4,9 +4,11 @@ import re
 import stat
 import tempfile
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from partitioner.analyzer import compiler, native
 from partitioner.analyzer.units import UnitFacts, merge
@@ -158,6 +160,16 @@ def find_type(program: Program, spelling: str, unit: int | None = None) -> CType
     """The type that a type name such as `uint8_t[32]`, or an expression, has in a unit."""
     (answer,) = _probe(program, "__typeof__({1}) *__split_type_{0};", [spelling], unit)
     return None if answer is None else msgspec.convert(answer, CType)
+
+
+def is_always_int(program: Program, ctype: CType, unit: int) -> bool:
+    """On 32 bits `ssize_t` is an `int` too, and that must not change what an entry means."""
+    if ctype.canonical != "int" or ctype.spelling == "int" or program.target.word == DEFAULT.word:
+        return ctype.canonical == "int"
+    with suppress(UsageError):
+        if wide := find_type(replace(program, target=DEFAULT, compiler=None), ctype.spelling, unit):
+            return wide.canonical == "int"
+    return ctype.spelling not in ("ssize_t", "ptrdiff_t", "intptr_t")
 
 
 def expand(program: Program, text: str, unit: int | None = None) -> str | None:

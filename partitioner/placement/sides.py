@@ -17,7 +17,7 @@ def explain(
     if whole and not facts.needs_ta:
         return "--whole keeps every entry in the TA"
     if two_targets and not facts.needs_ta:
-        return "this entry would not be the same for the host's target, so it runs in the TA"
+        return "the host has another target, for which this entry might compute something else"
     reasons = {
         "makes a handle": any(each.flow == "new" for each in entry.parameters),
         "takes a handle": any(each.flow == "handle" for each in entry.parameters),

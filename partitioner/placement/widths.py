@@ -7,10 +7,23 @@ from msgspec.structs import replace
 from partitioner.model import shapes
 from partitioner.model.interface import Entry, Evolution, Interface
 from partitioner.model.plan import Plan
+from partitioner.model.program import Program
 
 
 def wholly_in_host(plan: Plan) -> set[str]:
     return {each.name for each in plan.entries if all(p.side == "host" for p in each.parts)}
+
+
+def asked_for_in_host(program: Program, interface: Interface) -> set[str]:
+    """The tool moves no entry there by itself, since a `long` or a `size_t` would then mean one
+    thing in that entry and another in the rest."""
+
+    def is_asked(entry: Entry) -> bool:
+        pins = interface.pins | entry.pins
+        reached = program.reached_from([entry.function])
+        return entry.local or any(pins.get(name) == "host" for name in reached)
+
+    return {entry.name for entry in interface.entries if is_asked(entry)}
 
 
 def with_the_same_records(names: Collection[str], ta: Interface, host: Interface) -> set[str]:

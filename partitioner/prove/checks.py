@@ -84,7 +84,7 @@ def _by_eva(
     gaps = [goal for name in cut for goal in not_covered(name, why)]
     try:
         assert service.halves
-        layouts.check(service.program, set(service.halves.ta.symbols))
+        layouts.check(service.program, service.halves.ta)
         harness = Harness(space, service, for_safety="safety" in invariants)
     except stubs.NotCovered as reason:
         return gaps + not_covered(space.service.name, str(reason))

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 
+from partitioner.base import lexer
+from partitioner.model.halves import Half
 from partitioner.model.program import CType, Program
 from partitioner.model.ranges import round_up
 from partitioner.prove.stubs import NotCovered
 
 
-def check(program: Program, symbols: set[str]) -> None:
+def check(program: Program, half: Half) -> None:
     """Secrets are marked by Arm's offsets, so a proof about another layout would say nothing."""
     if program.target.word == 8:
         return
-    variables = [each for each in program.globals if each.id in symbols]
-    types = [each.type for each in variables]
+    symbols = set(half.symbols)
+    words = {word for text in half.files.values() for word in lexer.words(text)}
+    types = [each.type for each in program.types if each.name.split()[-1] in words]
+    types += [each.type for each in program.globals if each.id in symbols]
     types += [v.type for f in program.functions if f.id in symbols for v in f.variables]
     for record in (part for each in types for part in _records(each)):
         if not _lies_alike(record):

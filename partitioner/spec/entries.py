@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from partitioner.analyzer import frontend
 from partitioner.base.diagnostics import warning
 from partitioner.base.errors import InputError, UsageError
 from partitioner.base.excerpt import place
@@ -145,7 +146,7 @@ def _build(draft: _Draft, names: Names, marks: Marks, kinds: Kinds, callers: Cal
         function=function.id,
         location=function.location,
         parameters=signature.parameters(roles),
-        result_is_status=function.result.canonical == "int",
+        result_is_status=frontend.is_always_int(names.program, function.result, function.unit),
         callers=callers.default,
     )
     _read_result(entry, draft, signature)

@@ -113,7 +113,8 @@ def test_each_length_past_its_maximum(session):
     for operation in session.service.entries:
         given = {v.name: handles[v.kind] for v in operation.values if v.flow == "handle"}
         for value in (v for v in operation.values if v.length and v.length.operator == "read"):
-            for length in (value.maximum + 1, 2**31, 2**32 + 1, 2**64 - 1):
+            end = 256**value.length.size
+            for length in {value.maximum + 1, 2**31, min(2**32 + 1, end - 1), end - 1}:
                 reply = session.call(operation.name, **given, **{value.length.value: length})
                 assert reply.result == BAD_PARAMETERS, (operation.name, value.name, length)
             reply = session.call(operation.name, **given, **{value.length.value: value.maximum})

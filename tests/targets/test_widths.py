@@ -52,7 +52,7 @@ def test_the_comparison_sees_a_lost_sign(tmp_path):
 
 @pytest.mark.parametrize(("host", "rules"), [("aarch64", []), ("armv7", ["out-of-bounds"])])
 def test_the_hosts_half_is_analysed_for_the_host(tmp_path, host, rules):
-    text = """SPLIT_ENTRY void fill(SPLIT_OUT uint8_t out[16], uint32_t at, uint32_t size)
+    text = """SPLIT_ENTRY SPLIT_HOST void fill(SPLIT_OUT uint8_t out[16], uint32_t at, uint32_t size)
     { if ((size_t)at + size <= 16) memset(out + at, 1, size); }"""
     assert [each.rule for each in load(tmp_path, text, "aarch64", host).findings] == rules
 
@@ -83,3 +83,14 @@ def test_a_proof_for_32_bits_needs_a_layout_that_frama_c_has(tmp_path, members, 
     found = checks.run(space, service, skipped=["interface"])
     assert found.passed == is_covered, found
     assert all("no model of Arm's padding" in goal.claim for goal in found.unproved)
+
+
+def test_a_result_is_a_status_on_32_bits_only_if_it_is_on_64(tmp_path):
+    text = """#include <sys/types.h>
+    typedef ssize_t count;
+    typedef int code;
+    SPLIT_ENTRY count counts(void) { return 8; }
+    SPLIT_ENTRY ptrdiff_t measures(void) { return 8; }
+    SPLIT_ENTRY code fails(void) { return 8; }"""
+    entries = load(tmp_path, text, "armv7", "armv7").interface.entries
+    assert [entry.name for entry in entries if entry.result_is_status] == ["fails"]

@@ -35,17 +35,16 @@ SPLIT_ENTRY void read_tally(SPLIT_HANDLE const account *of,
 	*out = of->so_far;
 }
 
-/* Its record differs between the targets, so it stays with the TA unless they
- * are the same. */
+/* It needs no TA, but runs there unless the host has the same target. */
 SPLIT_ENTRY void restart(SPLIT_OUT tally *out, SPLIT_IN const tally *in)
 {
 	*out = (tally){in->total, 0};
 }
 
-/* It has no such record, so it always runs in the host. */
-SPLIT_ENTRY void measure(SPLIT_OUT size_t *bits,
-			 SPLIT_IN SPLIT_LEN(size, 64) const uint8_t *text,
-			 size_t size)
+SPLIT_ENTRY SPLIT_HOST void measure(SPLIT_OUT size_t *bits,
+				    SPLIT_IN SPLIT_LEN(size, 64)
+					    const uint8_t *text,
+				    size_t size)
 {
 	*bits = 8 * sizeof(size_t);
 	for (size_t i = 0; i < size; i++)

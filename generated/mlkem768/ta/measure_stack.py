@@ -13,7 +13,8 @@ from pathlib import Path
 
 LEAF, LIBRARY = 256, 2048  # allowed for a call of mem* or the runtime, and of the dev kit
 LIST = 128  # the most that one instruction of 32-bit Arm pushes
-PUSH = r"(?:sub(?:\.?w)?\s+(?:sp|\w+, (?:sp|x\d+)), #|\[sp, #-)(\w+)(, lsl #12)?"
+SPILL = 16  # its compiler does not report the argument registers that a function saves
+PUSH = r"(?:subs?(?:\.?w)?\s+(?:\w+, )?(?:sp|[xr]\d+|ip|fp|sl|lr), #|\[sp, #-)(\w+)(, lsl #12)?"
 frames: dict[tuple[str, str], int] = {}
 calls: dict[tuple[str, str], list[str]] = {}
 taken: set[str] = set()
@@ -37,6 +38,9 @@ for unit in sys.argv[2:]:
         pushes = re.findall(PUSH, body)
         pushed = 64 + sum(int(size, 0) << (12 if shift else 0) for size, shift in pushes)
         pushed += LIST * len(re.findall(r"\t(v?push|v?stmdb\S*\s+sp!)", body))
+        if not sizes and re.search(r"\tsub\S*\s+sp, (sp, )?([xr]\d+|ip|fp|sl|lr)$", body, re.M):
+            sys.exit(f"{unit}: a frame has no fixed size; build with SPLIT_STACK=<bytes>")
+        spill = SPILL if "elf32" in symbols else 0
         named = re.findall(r"R_\w*(?:CALL|JUMP)\w*\s+([\w.]+)", body)
         named += (
             ["*"]
@@ -44,7 +48,7 @@ for unit in sys.argv[2:]:
             else []
         )
         for name in names:
-            frames[unit, name] = max(map(int, sizes), default=pushed)
+            frames[unit, name] = max(map(int, sizes), default=pushed) + spill
             calls[unit, name] = [callee for callee in named if callee not in names]
 
 
