@@ -134,8 +134,8 @@ def _additions(
                 body = f"return {call} != 0;" if fails else f"{call}; return 0;"
                 define(name, "void *split_object", function_, body)
     # The emulator takes the place of these, so no call of one may be optimised away.
-    for function in map(functions.get, [*interface.random, *stood_in]):
-        if function and function.defined:
+    for function in (functions[n] for n in [*interface.random, *stood_in] if n in functions):
+        if function.defined:
             declared = f"extern __typeof__({function.name}) ({function.name})"
             added[function.unit].append(f"{declared} __attribute__((noipa));")
     for number, external in enumerate(interface.externals):

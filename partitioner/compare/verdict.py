@@ -76,7 +76,9 @@ def _compare(service: Service, compiled: Compiled, zero: bool, result: Evidence)
             result.gaps.append(said.message)
     stood_in = [each.name for each in externals]
     unsplit = reference.build(service, compiled, model, stood_in, zero)
-    for_host = service.in_host and reference.build(service, compiled, model, stood_in, zero, "host")
+    for_host = None
+    if service.in_host:
+        for_host = reference.build(service, compiled, model, stood_in, zero, "host")
     host = client.build(service, compiled, model)
     once = [entry.name for entry in interface.entries if entry.trace_once]
     runner = Lockstep(

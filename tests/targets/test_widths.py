@@ -52,7 +52,8 @@ def test_the_comparison_sees_a_lost_sign(tmp_path):
 
 @pytest.mark.parametrize(("host", "rules"), [("aarch64", []), ("armv7", ["out-of-bounds"])])
 def test_the_hosts_half_is_analysed_for_the_host(tmp_path, host, rules):
-    text = """SPLIT_ENTRY SPLIT_HOST void fill(SPLIT_OUT uint8_t out[16], uint32_t at, uint32_t size)
+    text = """SPLIT_ENTRY SPLIT_HOST
+    void fill(SPLIT_OUT uint8_t out[16], uint32_t at, uint32_t size)
     { if ((size_t)at + size <= 16) memset(out + at, 1, size); }"""
     assert [each.rule for each in load(tmp_path, text, "aarch64", host).findings] == rules
 
@@ -77,7 +78,7 @@ def test_a_proof_for_32_bits_needs_a_layout_that_frama_c_has(tmp_path, members, 
     text = f"""struct pair {{ uint32_t {members}; uint64_t wide; }};
     SPLIT_ENTRY void make(SPLIT_NEW struct pair *made,
         SPLIT_SECRET SPLIT_CHOSEN("a key") uint64_t key)
-    {{ *made = (struct pair){{.wide = key}}; }}"""
+    {{ made->wide = key; }}"""
     service = load(tmp_path, text, "armv7", "armv7")
     space = frama.Workspace(pipeline.generate(service, tmp_path / "g"), tmp_path)
     found = checks.run(space, service, skipped=["interface"])
