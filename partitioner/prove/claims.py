@@ -72,8 +72,8 @@ ASSUMPTIONS = [
     "The safety check shows that where it passes.",
     "The service stays within each buffer that it is given. Eva sees the frame as one array, so "
     "the safety check misses an overflow from one argument into the next.",
-    "Frama-C's model of x86-64 stands for AArch64: sizes agree, but its char is signed. WP treats "
-    "pointer casts as the identity.",
+    "Frama-C's model of x86-64 stands for AArch64, and that of x86 for Armv7: sizes agree, but "
+    "its char is signed. WP treats pointer casts as the identity.",
     "Only the C that Frama-C is given is checked. NEON and assembly back ends are not.",
     "The compiler, Frama-C, Why3 and the provers are correct.",
 ]

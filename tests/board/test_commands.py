@@ -69,7 +69,7 @@ def test_a_hung_program_times_out(built, tool):
         (["build"], {"TA_SIGN_KEY": "locked.pem"}, "needs a passphrase"),
         (["build", "--build-dir", "generated/tally/out"], {}, "lies in the generated folder"),
         (["run", "missing.c"], {}, "No such file"),
-        (["run", "our key.pub"], {}, "not a C file, an arm64 executable"),
+        (["run", "our key.pub"], {}, "not a C file, an Arm executable"),
         (["run", "broken.c"], {}, "broken.c:1:"),
         (["run", "a host.c", "--timeout", "nan"], {}, "not a number of seconds"),
     ],
