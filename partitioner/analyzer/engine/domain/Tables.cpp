@@ -7,7 +7,7 @@ namespace engine {
 namespace {
 
 /// A window of a scalar, or the low bits of a byte, has no more values than this.
-constexpr Int MostCases = 130;
+constexpr Int MostValues = 130;
 
 int64_t scaleOf(const Linear &E) { return E.Terms[0].Factor < 0 ? -E.divisor() : E.divisor(); }
 
@@ -75,7 +75,7 @@ std::optional<Table> Tabulator::calculate(Solver &S, const Operation &Op, Operan
     // A search is worth its cost only where two operands vary together.
     if (!finite(Cases.Low))
       Cases = A.Number.Count && B.Number.Count ? S.bounds(Pivot) : S.plain(Pivot);
-    if (Cases.empty() || Cases.High - Cases.Low >= MostCases)
+    if (Cases.empty() || Cases.High - Cases.Low >= MostValues)
       continue;
     Table Result{Pivot, Cases, isComparison(Op.Code) ? 1U : Op.Width, {}};
     for (Int Case = Cases.Low; Case <= Cases.High; Case++) {
