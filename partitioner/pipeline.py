@@ -23,7 +23,7 @@ from partitioner.model.interface import Interface
 from partitioner.model.plan import Plan
 from partitioner.model.service import Declared, Service
 from partitioner.placement import widths
-from partitioner.spec import loader, sources, waivers
+from partitioner.spec import adapters, loader, sources, waivers
 from partitioner.spec.merge import merge
 
 if TYPE_CHECKING:
@@ -61,6 +61,7 @@ def declare(
         choices = backend, ta, host
         parsed = loader.load(spec, *choices) if spec else loader.implied(path, *choices)
         program = frontend.read(sources.collect(parsed, code, includes, defines), parsed.target)
+        program = adapters.add(program, parsed)
         interface, warnings = merge(program, parsed)
         return Declared(frontend.with_secrets(program, interface.secrets), interface, warnings)
 

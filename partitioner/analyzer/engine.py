@@ -12,7 +12,8 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from partitioner.analyzer import native, stored
+from partitioner.analyzer import frontend, libc, native, stored
+from partitioner.analyzer.budgets import BUDGETS, budget
 from partitioner.base import cache, process
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.digest import digest
@@ -33,8 +34,6 @@ from partitioner.model.program import CType, Program
 from partitioner.model.ranges import ByteRange
 from partitioner.model.wire import Spot
 
-# Each can be raised through the environment variable PARTITIONER_<NAME>.
-BUDGETS = {"steps": 1_000_000_000, "seconds": 300, "mebibytes": 4096}
 SECONDS_WORTH_KEEPING = 1.0
 
 
@@ -57,16 +56,18 @@ def analyse(
         wanted.interruptible, wanted.statements = False, {}
     if checked is not None:
         wanted.stored_fields = stored.limited(wanted.stored_fields, checked)
-    analysis = _answer(wanted, optimised or program.bitcode)
+    library = frontend.library_bitcode(program.target) if libc.called_by(program) else b""
+    analysis = _answer(wanted, optimised or program.bitcode, library)
     analysis.findings = _one_for_each_cause(analysis.findings)
     _use_written_names(analysis.findings, program.written_names)
     return analysis
 
 
-def _answer(wanted: request.Request, bitcode: bytes) -> Analysis:
+def _answer(wanted: request.Request, bitcode: bytes, library: bytes) -> Analysis:
     """A slow answer with no finding is kept, under a hash of the engine and all that it reads."""
     tool, folder = native.tool("engine"), cache.root() / "analyses"
-    name = digest(tool, bitcode, msgspec.json.encode(wanted, order="deterministic"))
+    called = libc.FOLDER if library else b""
+    name = digest(tool, bitcode, called, msgspec.json.encode(wanted, order="deterministic"))
     with suppress(OSError, msgspec.DecodeError):
         kept = folder / f"answer-{name}"
         analysis = msgspec.json.decode((kept / "answer.json").read_bytes(), type=Analysis)
@@ -74,7 +75,7 @@ def _answer(wanted: request.Request, bitcode: bytes) -> Analysis:
         return analysis
 
     started = time.monotonic()
-    answer = _run(tool, wanted, bitcode)
+    answer = _run(tool, wanted, bitcode, library)
     analysis = msgspec.json.decode(answer, type=Analysis)
     if not analysis.findings and time.monotonic() - started >= SECONDS_WORTH_KEEPING:
         # The analysis needs no cache, so one that cannot be written is no error.
@@ -83,10 +84,13 @@ def _answer(wanted: request.Request, bitcode: bytes) -> Analysis:
     return analysis
 
 
-def _run(tool: Path, wanted: request.Request, bitcode: bytes) -> str:
+def _run(tool: Path, wanted: request.Request, bitcode: bytes, library: bytes) -> str:
     with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
         program, asked = Path(folder, "program.bc"), Path(folder, "request.json")
         program.write_bytes(bitcode)
+        if library:
+            wanted = replace(wanted, library=str(Path(folder, "library.bc")))
+            Path(wanted.library).write_bytes(library)
         asked.write_bytes(msgspec.json.encode(replace(wanted, bitcode=str(program))))
         # Its standard error is the user's, for progress on long runs.
         done = process.attempt([tool, asked], "analyse", stderr="shown")
@@ -127,7 +131,7 @@ def _request(
             for function in program.functions
             if function.statements and not optimised
         },
-        **{name: _budget(name) for name in BUDGETS},
+        **{name: budget(name) for name in BUDGETS},
     )
 
 
@@ -149,14 +153,6 @@ def _one_for_each_cause(findings: list[Diagnostic]) -> list[Diagnostic]:
             cause if finding.rule == "forged-input" and finding.trace else index, finding
         )
     return list(first.values())
-
-
-def _budget(name: str) -> int:
-    variable = f"PARTITIONER_{name.upper()}"
-    text = os.environ.get(variable, str(BUDGETS[name]))
-    if not (text.isascii() and text.isdigit() and 0 < len(text) < 19):
-        raise UsageError(f"{variable} must be a whole number, not `{text}`")
-    return int(text)
 
 
 def _scalars(record: CType, offset: int = 0) -> Iterator[ByteRange]:

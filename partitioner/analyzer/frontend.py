@@ -1,5 +1,6 @@
 """Reads C sources with Clang, giving the Program and its linked bitcode."""
 
+import functools
 import re
 import stat
 import tempfile
@@ -10,8 +11,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from partitioner.analyzer import compiler, native
-from partitioner.analyzer.units import UnitFacts, merge
+from partitioner.analyzer import compiler, libc, native
+from partitioner.analyzer.budgets import budget
+from partitioner.analyzer.units import Answer, Definition, complete, merge
 from partitioner.base import process
 from partitioner.base.digest import digest
 from partitioner.base.errors import InputError, UsageError
@@ -22,6 +24,8 @@ from partitioner.model.program import Compiler, CType, Field, Program, Source, V
 from partitioner.model.target import DEFAULT, DEFINED_BEHAVIOUR, Target
 
 _TIME_LIMIT = 300  # seconds
+_OUT_OF_MEMORY = 3  # an exit status
+_LEAST_MEBIBYTES = 256  # with less, Clang's threads may not start
 
 # These follow the source's own flags, and so override them.
 _FIXED_FLAGS = (
@@ -35,6 +39,7 @@ _FIXED_FLAGS = (
     *DEFINED_BEHAVIOUR,
     "-U_FORTIFY_SOURCE",
     "-D__PARTITIONER__",
+    "-D__NO_CTYPE",  # or glibc's <ctype.h> would index its own tables
     *compiler.FIXED_BUILTINS,
     "-Xclang",
     "-disable-O0-optnone",
@@ -99,7 +104,7 @@ def _read(
 ) -> Program:
     units = [{"arguments": [*_arguments(s, target), "-O0", s.path]} for s in sources]
     answer, bitcode = _compile(units, "always-inline", unfolded, builder)
-    program = merge(sources, msgspec.json.decode(answer, type=list[UnitFacts]))
+    program = merge(sources, msgspec.json.decode(answer, type=Answer))
     program.bitcode = bitcode
     program.target = target
     program.compiler = builder
@@ -120,6 +125,8 @@ def optimised_bitcode(program: Program, flags: Sequence[str], keep: Collection[s
     level = next((_LEVELS[flag] for flag in reversed(flags) if flag in _LEVELS), "O0")
     kept = {function.id for function in program.functions if function.annotations}
     kept.update(keep, (variable.id for variable in program.globals))
+    # The optimiser would turn these calls into others.
+    flags = [*flags, *(f"-fno-builtin-{each.name}" for each in libc.called_by(program))]
     units = [
         {
             "arguments": [*_arguments(source, program.target), "-O0", *flags, source.path],
@@ -145,6 +152,16 @@ def edited_bitcode(program: Program, texts: Mapping[str, bytes], prelude: str) -
         return _compile(units, "always-inline", program.unfolded, program.compiler, replaced)[1]
 
 
+@functools.cache
+def library_bitcode(target: Target) -> bytes:
+    """Of partitioner/libc. It has no debug information, since findings belong at its calls."""
+    with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
+        unit = Source(str(Path(folder, "libc.c")), (libc.PLAIN_NAMES, "-ffreestanding"))
+        Path(unit.path).write_text(libc.as_one_unit())
+        units = [{"arguments": [*_arguments(unit, target), "-O0", "-g0", unit.path]}]
+        return _compile(units, "always-inline", [], None)[1]
+
+
 def evaluate(
     program: Program, expressions: Sequence[str], unit: int | None = None
 ) -> list[int | None]:
@@ -159,7 +176,11 @@ def evaluate(
 def find_type(program: Program, spelling: str, unit: int | None = None) -> CType | None:
     """The type that a type name such as `uint8_t[32]`, or an expression, has in a unit."""
     (answer,) = _probe(program, "__typeof__({1}) *__split_type_{0};", [spelling], unit)
-    return None if answer is None else msgspec.convert(answer, CType)
+    if answer is None:
+        return None
+    found, definitions = msgspec.convert(answer, tuple[CType, list[Definition]])
+    complete([found], definitions)
+    return found
 
 
 def is_always_int(program: Program, ctype: CType, unit: int) -> bool:
@@ -251,7 +272,8 @@ def _compile(
 
 
 def _run(request: Mapping[str, object], builder: Compiler | None) -> str:
-    request = {**request, "compiler": builder} if builder else request
+    most = max(budget("mebibytes"), _LEAST_MEBIBYTES)
+    request = {**request, "mebibytes": most, **({"compiler": builder} if builder else {})}
     done = process.attempt(
         [native.tool("frontend")],
         "read the sources with Clang",
@@ -261,6 +283,11 @@ def _run(request: Mapping[str, object], builder: Compiler | None) -> str:
     if done.returncode == 0:
         return done.stdout
     message = done.stderr.strip()
+    if done.returncode == _OUT_OF_MEMORY:
+        raise UsageError(
+            f"reading the sources takes more than the limit of {most:,} MiB",
+            "give fewer sources, or raise the limit with PARTITIONER_MEBIBYTES",
+        )
     if done.returncode != 2:
         raise UsageError(f"the front end stopped with status {done.returncode}: {message[-500:]}")
     raise _clang_error(message)

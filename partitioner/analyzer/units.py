@@ -1,6 +1,6 @@
 """Merges what the front end says of each translation unit into one Program."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from partitioner.model.program import (
     Annotation,
     CType,
     Effect,
+    Field,
     Function,
     Global,
     NamedType,
@@ -22,18 +23,44 @@ from partitioner.model.program import (
 Symbol = TypeVar("Symbol", Function, Global)
 
 
+class Definition(Struct):
+    """Of a struct, a union or an enum."""
+
+    fields: list[Field]
+    enumerators: list[tuple[str, int]]
+
+
 class UnitFacts(Struct):
     """Its statics still have the names of the source."""
 
     functions: list[Function]
     globals: list[Global]
     types: list[NamedType]
+    definitions: list[Definition]
     layout: Unit
 
 
-def merge(sources: Sequence[Source], units: Sequence[UnitFacts]) -> Program:
-    for index, facts in enumerate(units):
+Answer = list[tuple[UnitFacts, dict[str, str]]]  # each with the ids of its statics
+
+
+def complete(types: Iterable[CType], definitions: Sequence[Definition]) -> None:
+    """The front end describes each record once, and these get its fields."""
+    inner = (field.type for each in definitions for field in each.fields)
+    for root in (*types, *inner):
+        for type in _with_elements(root):
+            if type.definition is not None:
+                found, type.definition = definitions[type.definition], None
+                type.fields, type.enumerators = found.fields, found.enumerators
+
+
+def merge(sources: Sequence[Source], answer: Answer) -> Program:
+    units = [facts for facts, _ in answer]
+    for index, (facts, ids) in enumerate(answer):
+        facts.layout.symbols = ids
         _rename(facts, index)
+        variables = [*facts.globals, *(v for f in facts.functions for v in f.variables)]
+        roots = [each.type for each in variables] + [named.type for named in facts.types]
+        complete(roots + [function.result for function in facts.functions], facts.definitions)
     types = [named for facts in units for named in facts.types]
     program = Program(
         sources=list(sources),

@@ -25,6 +25,11 @@ def root() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "partitioner"
 
 
+def of_adapters() -> Path:
+    """The C that is written for specs, and then read as a part of their sources."""
+    return root().resolve() / "adapters"
+
+
 def progress(message: str) -> None:
     print(f"partitioner: {message}", file=sys.stderr, flush=True)
 

@@ -121,3 +121,13 @@ def to_latin(text: str) -> str:
 
 def from_latin(text: str) -> str:
     return text.encode("latin-1").decode(errors="surrogateescape")
+
+
+def literal(text: str) -> str:
+    """Any text as a string of C."""
+    plain = (32 <= byte < 127 and chr(byte) not in '"\\?' for byte in text.encode())
+    characters = (
+        chr(byte) if is_plain else f"\\{byte:03o}"
+        for byte, is_plain in zip(text.encode(), plain, strict=True)
+    )
+    return f'"{"".join(characters)}"'

@@ -57,6 +57,9 @@ def _unwind(number: int, _frame: FrameType | None) -> None:
 def _diagnose(error: Exception) -> Diagnostic:
     if isinstance(error, UsageError):
         return error.diagnostic
+    if isinstance(error, RecursionError):
+        fix = "shorten the longest chain of calls, includes or macros"
+        return Diagnostic(message="the sources nest too deeply to be split", fix=fix)
     if isinstance(error, OSError) and error.strerror:
         subject = f"{error.filename}: " if error.filename else ""
         return Diagnostic(message=subject + error.strerror)

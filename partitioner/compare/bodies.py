@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from elftools.elf.elffile import ELFFile
 
+from partitioner.analyzer.libc import definitions
 from partitioner.base import cache, process
 from partitioner.base.digest import digest
 from partitioner.build.toolchain import Toolchain
@@ -32,6 +33,7 @@ def stood_in(service: Service, generated: Path, tools: Toolchain) -> list[Extern
     program, externals, halves = service.program, service.interface.externals, service.halves
     assert halves
     known = {each.name for each in program.functions if each.defined} | libc.FUNCTIONS
+    known |= definitions().keys()
     known |= {function.name for function, _, _ in store.functions(program)}
     in_host = compiled(generated, "host", tools)
     linked = known.union(*(each.defined for each in in_host), (g.name for g in program.globals))

@@ -12,8 +12,9 @@ from partitioner.emulator.instance import Instance, World
 from partitioner.emulator.machine import Aborted, Machine, Snapshot, Stuck
 from partitioner.emulator.tee import Secrets, State, Tee
 from partitioner.model import wire
+from partitioner.model.interface import Entropy
 
-_RANDOM = ["split_random"]
+_RANDOM = {"split_random": Entropy()}
 # An output that the library leaves alone must not pass for zeros.
 _UNWRITTEN = b"\xc3"
 _ENDS: dict[str, Literal["succeeded", "failed", "aborted"]] = {

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from partitioner.analyzer import libc
 from partitioner.base import cache, process
 from partitioner.base.digest import digest
 from partitioner.emulator.image import BARE_LIBRARY, Image
@@ -38,6 +39,9 @@ def link(
     string = BARE_LIBRARY / "string.c"
     flags = ["-O2", "-ffreestanding", "-fno-tree-vectorize", f"-I{BARE_LIBRARY}"]
     quick = compile_text(compiler, string.read_text(), flags, string.name)
+    # The analysed functions stand for those of any C library.
+    flags = ["-O2", "-ffreestanding", libc.PLAIN_NAMES]
+    carried = compile_text(compiler, libc.as_one_unit(), flags, "libc", digest(libc.FOLDER))
     libraries = sorted(dev_kit.glob("lib/*.a")) if dev_kit else []
     archives = [path for path in libraries if path.name not in _OF_THE_TEE]
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
@@ -47,7 +51,7 @@ def link(
             f"-Wl,--gc-sections,--allow-multiple-definition,--strip-debug,--entry={roots[0]}",
             "-Wl,--no-warn-mismatch",  # a dev kit may pass floats otherwise than the compiler does
             *(f"-Wl,--undefined={root}" for root in roots),
-            *inputs, quick, "-Wl,--start-group", *archives, "-lgcc", "-Wl,--end-group",
+            *inputs, quick, carried, "-Wl,--start-group", *archives, "-lgcc", "-Wl,--end-group",
         ]  # fmt: skip
         doing = "link a program for the emulator"
         process.call([*command, "-r"], doing)

@@ -228,6 +228,10 @@ class Sequences:
                 most = value.maximum
                 count = choose([0, 1, most - 1, most, choose(constants), choose(constants) + 1])
                 sizes[value.name] = min(max(count, 0), most) * value.element
+            elif value.set_through and takes(room := op.value(value.set_through)):
+                edges = [0, value.maximum + 1, choose(constants), choose(constants) + 1]
+                wanted = choose(edges) if self._random.random() < chance / 2 else value.maximum
+                block.put_number(room, wanted)
         if sizes:
             block.fit(sizes)
         return block

@@ -2,14 +2,14 @@
 
 import functools
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from partitioner.emulator import contracts
 from partitioner.emulator.machine import Aborted, Machine, Stuck
 from partitioner.emulator.meter import Meter
 from partitioner.emulator.tee import Secrets, Tee
-from partitioner.model.interface import External, Kind
+from partitioner.model.interface import Entropy, External, Kind
 from partitioner.model.service import Service
 from partitioner.model.wire import NAME_MAX
 from partitioner.spec import store
@@ -40,7 +40,7 @@ class Surroundings:
         self,
         machine: Machine,
         tee: Tee,
-        random: Iterable[str],
+        random: Mapping[str, Entropy],
         restorers: dict[str, str],
         missing: Iterable[str] = (),
     ) -> None:
@@ -50,8 +50,8 @@ class Surroundings:
         # What is drawn under a contract must not depend on how often a cached call was made.
         draw = Secrets("contracts", b"\x5a").draw
         handled = {*tee.modelled, *contracts.install(self.externals, machine, tee, draw=draw)}
-        for name in random:
-            machine.replace(name, functools.partial(self._draw, machine), statics=True)
+        for name, form in random.items():
+            machine.replace(name, functools.partial(self._draw, machine, form), statics=True)
             handled.add(name)
         models = {name: functools.partial(model, machine) for name, model in _LIBRARY.items()}
         kinds = {kind.name: kind for kind in self.service.interface.kinds}
@@ -65,10 +65,11 @@ class Surroundings:
         for name in models.keys() - own:
             machine.replace(name, models[name])
 
-    def _draw(self, machine: Machine) -> int:
+    def _draw(self, machine: Machine, form: Entropy) -> int:
         # Registers may hold anything above a 32-bit count.
-        machine.write(machine.argument(0), self.entropy.draw(machine.argument(1) & 0xFFFFFFFF))
-        return 0
+        size = machine.argument(form.size) & 0xFFFFFFFF
+        machine.write(machine.argument(form.bytes), self.entropy.draw(size))
+        return size if form.success is None else form.success % 2**32
 
     def _store(self, machine: Machine, verb: str, kind: Kind, restorer: str | None) -> int:
         if verb == "list":
@@ -143,4 +144,5 @@ _LIBRARY = {
     "__memset_chk": _fill,
     "aligned_alloc": _allocate_aligned,
     "exit": _exit,
+    "trace_ext_puts": lambda _: 0,
 }

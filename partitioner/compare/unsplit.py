@@ -33,7 +33,7 @@ class Unsplit:
         self._local = {entry.name for entry in interface.entries if entry.local}
         if service.in_host:
             self._local |= {entry.name for entry in service.in_host.interface.entries}
-        random = [program.function_by_id[name].name for name in interface.random]
+        random = {program.function_by_id[f].name: form for f, form in interface.random.items()}
         restorers = {k.name: reference.restorer_of(k) for k in interface.kinds if k.restore}
         programs = [linked, for_host or linked][: 1 + bool(self._local)]
         self._machines = [Machine(each.image) for each in programs]
@@ -83,7 +83,8 @@ class Unsplit:
         for value in outputs(op):
             count = reply.number(op.value(value.set_through)) if value.set_through else 0
             fits = not value.host_size or as_in_host(reply, value) == reply.number(value)
-            if (count > value.maximum or not fits) and outcome.gives(value):
+            room = request.room(value)
+            if (count > room or not fits) and outcome.gives(value):
                 return Outcome("overflowed", reply)
         return outcome
 

@@ -58,6 +58,12 @@ class Block:
         counts = ((self._length(v.length), v.maximum) for v in self.operation.values if v.length)
         return all(count is not None and count <= maximum for count, maximum in counts)
 
+    def room(self, value: Value) -> int:
+        """How many elements this request lets an output have."""
+        setter = self.operation.value(value.set_through) if value.set_through else None
+        is_given = setter is not None and setter.flow != "out"
+        return min(self.number(setter), value.maximum) if setter and is_given else value.maximum
+
     def offer_room(self) -> None:
         """Tells an entry that asks how long an output may be that it may be the longest."""
         for value in self.operation.values:

@@ -66,6 +66,12 @@ def _send_fixed(e: HostEntry) -> Step:
     return step
 
 
+def _capacity(e: HostEntry, value: Value) -> Value | None:
+    """The parameter that tells on entry how much room an output has."""
+    setter = e.op.value(value.set_through) if value.set_through else None
+    return setter if setter and setter.flow == "inout" else None
+
+
 def _send_variable(e: HostEntry) -> Step:
     def spell(read: Expression) -> str:
         return f"split_get({_place(e.op.value(read.value))}, {read.size})"
@@ -78,7 +84,11 @@ def _send_variable(e: HostEntry) -> Step:
             step.actions.append(Stop(too_long, _BAD_ARGUMENT))
         length = value.length and lengths.in_bytes(value.length, spell, value.element)
         step.actions.append(Do(f"{size} = {length or spelling.size(value)};"))
-        missing = f"!{given}" if value.set_through else f"{size} && !{given}"
+        if room := _capacity(e, value):
+            given_room = spelling.in_bytes(_get(room), value)
+            step.actions.append(Do(f"{size} = {given_room};", f"{_get(room)} < {value.maximum}"))
+            step.locals += _block(e)
+        missing = f"!{given}" if value.set_through and not room else f"{size} && !{given}"
         step.actions.append(Stop(missing, _BAD_ARGUMENT))
         if value.flow != "out":
             step.actions.append(Do(f"split_move({_place(value)}, {given}, {size});"))
@@ -149,7 +159,11 @@ def _receive_outputs(e: HostEntry, name: str, on_failure: bool) -> Step:
     step = Step(name, locals=_block(e) + _args(e) if outputs else [])
     for value in (argument.value for argument in outputs):
         if value.set_through:
-            too_long = f"{_get(e.op.value(value.set_through))} > {spelling.most(value)}"
+            most = spelling.most(value)
+            if _capacity(e, value):
+                index = [each.value for each in e.variable].index(value)
+                most = f"call->sizes[{index}]" + f" / {value.element}" * (value.element > 1)
+            too_long = f"{_get(e.op.value(value.set_through))} > {most}"
             step.actions.append(Stop(too_long, "SPLIT_ERROR_PROTOCOL"))
     narrow = (
         argument for argument in outputs if 0 < argument.value.host_size < argument.value.size

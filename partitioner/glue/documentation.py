@@ -44,6 +44,9 @@ def _parameter(parameter: Parameter, operation: wire.Operation, name: str) -> st
     elif parameter.flow == "handle":
         fate = "closes" if value.consumed else "may change" if value.written else "only reads"
         notes.append(f"A `{parameter.kind}`, which the call {fate}.")
+    elif value.set_through and operation.value(value.set_through).flow == "inout":
+        room = f"Room for `*{value.set_through}` {unit}, of which at most {value.maximum} are used"
+        notes.append(f"{room}; `*{value.set_through}` is set to how many.")
     elif value.set_through:
         notes.append(f"Room for {value.maximum} {unit}; `*{value.set_through}` is set to how many.")
     elif parameter.length:
@@ -55,6 +58,7 @@ def _parameter(parameter: Parameter, operation: wire.Operation, name: str) -> st
         for other in operation.values
         for read in lengths.reads(other.length)
     )
+    measures |= any(other.set_through == value.name for other in operation.values)
     if value.chosen and not measures:
         notes.append(_sentence(f"The caller may choose it: {value.chosen}"))
     if value.release:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from partitioner.analyzer import libc
 from partitioner.base import lexer, source
 from partitioner.base.errors import UsageError
 from partitioner.base.files import annotations_dir
@@ -46,7 +47,7 @@ def _add_units(
     for unit in half.half.units:
         path = f"{SOURCE}/{unit}"
         own = [thunk for thunk in found if thunk.unit == unit]
-        if not own and not renames and externals.plain(path) == path:
+        if not (own or renames or half.library) and externals.plain(path) == path:
             folder.build.service.append(path)
             continue
         if re.search(r'["\\\n]', path):
@@ -58,10 +59,19 @@ def _add_units(
             "path": path,
             "thunks": own,
             "renames": renames.items(),
+            "library": [(each.name, libc.PREFIX + each.name) for each in half.library],
             "assertions": list(dict.fromkeys(a for thunk in own for a in thunk.assertions)),
         }
         folder.generated[name] = folder.stock.template("unit.c", context)
         folder.build.service.append(name)
+
+
+def _add_library(folder: Folder, half: SourceHalf, renames: dict[str, str]) -> None:
+    for name in libc.files_of(half.library):
+        # What it allocates, the service frees.
+        heap = f"#define malloc {renames.get('malloc', 'malloc')}\n" * (name == libc.WITH_HEAP)
+        folder.copied[name] = heap + source.text(libc.FOLDER / name)
+        folder.build.glue += [name] if name.endswith(".c") else []
 
 
 def start(
@@ -91,6 +101,7 @@ def start(
 
     found = thunks.collect(half, service)
     _add_units(folder, half, found, renames)
+    _add_library(folder, half, renames)
     marked = (code for code in folder.copied.values() if "SPLIT_" in code)
     words = {word for code in marked for word in lexer.words(code)}
     macros = [macro for macro in _MACROS if macro.partition("(")[0] in words]

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from functools import cached_property
 
+from partitioner.analyzer import libc
 from partitioner.base import lexer
 from partitioner.glue.inputs import Inputs
 from partitioner.model.halves import Half
@@ -55,9 +56,21 @@ class SourceHalf:
                     yield callee, caller
 
     @cached_property
+    def library(self) -> list[libc.Definition]:
+        """What it carries of partitioner/libc. The host prints as it always would."""
+        interface = self.inputs.interface
+        wanted = self._symbols - {*interface.random, *(each.name for each in interface.externals)}
+        return [
+            each
+            for each in libc.called_by(self.inputs.program)
+            if each.name in wanted and (self.side == "ta" or each.file != libc.LOG)
+        ]
+
+    @cached_property
     def heap_functions(self) -> list[str]:
         called = {callee.name for callee, _ in self.undefined()}
-        return list(HEAP_FUNCTIONS) if called & set(HEAP_FUNCTIONS) else []
+        duplicates = any(each.file == libc.WITH_HEAP for each in self.library)
+        return list(HEAP_FUNCTIONS) if duplicates or called & set(HEAP_FUNCTIONS) else []
 
     def _includes(self, file: str, target: str, seen: set[str]) -> bool:
         if file == target:

@@ -18,12 +18,15 @@ def depth_of_calls(inputs: Inputs) -> Callable[[str], int]:
     A compiler can exceed it by inlining one function many times.
     """
     depths: dict[str, int] = {}
+    open_frames: dict[str, int] = {}
 
     def depth(name: str) -> int:
         function, variable = inputs.functions.get(name), inputs.globals.get(name)
+        if name in open_frames:
+            cycle = list(open_frames.values())[list(open_frames).index(name) :]
+            return (inputs.analysis.activations - 1) * sum(cycle)
         if name in depths or not (function or variable):
             return depths.get(name, 0)
-        depths[name] = 0  # a table of pointers can name its own user
         if function and not function.defined:
             own = LIBRARY_CALL
         elif function:
@@ -31,7 +34,9 @@ def depth_of_calls(inputs: Inputs) -> Callable[[str], int]:
         else:
             own = 0
         named = function.references if function else variable.references if variable else []
+        open_frames[name] = own
         depths[name] = own + max(map(depth, named), default=0)
+        del open_frames[name]
         return depths[name]
 
     return depth

@@ -153,18 +153,23 @@ def _record_sizes(entry: Entry) -> list[str]:
 def _portable(ctype: CType) -> str:
     """A spelling that needs no header but <stdint.h> and <stddef.h>."""
     if ctype.element and ctype.category in ("pointer", "array"):
-        return f"{_portable(ctype.element)} *"
+        return f"{'const ' * ctype.element.const}{_portable(ctype.element)} *"
     return ctype.spelling if records.is_standard(ctype.spelling) else ctype.canonical
 
 
 def _for_random(half: SourceHalf, function: Function) -> Thunk:
-    pointer, size = (_portable(parameter.type) for parameter in function.parameters)
-    result = _portable(function.result)
+    form = half.inputs.interface.random[function.id]
+    names = {form.bytes: "split_bytes", form.size: "split_size"}
+    result = "split_size" if form.success is None else form.success
+    declared = (
+        f"{_portable(each.type)} {names.get(i, f'split_unused{i} __attribute__((unused))')}"
+        for i, each in enumerate(function.parameters)
+    )
     return Thunk(
         unit=half.unit_of(function.unit, function.location.file),
-        prototype=f"{result} {function.name}({pointer}split_bytes, {size} split_size)",
+        prototype=f"{_portable(function.result)} {function.name}({', '.join(declared)})",
         statements=["split_random(split_bytes, split_size);"]
-        + ([] if function.result.category == "void" else ["return 0;"]),
+        + ([] if function.result.category == "void" else [f"return {result};"]),
         declared=False,
     )
 

@@ -152,9 +152,20 @@ class Declassification(Struct, kw_only=True):
     callee: str  # Function.id
     parameter: int | None  # None for the result
     bytes: ByteRange
+    # If given, it is `scale` times this argument bytes, from the start of `bytes`.
+    count: int | None = None
+    scale: int = 1
     why: str
     export: bool = False
     before: bool = False  # it names no bytes, and only saves the persistent globals first
+
+
+class Entropy(Struct, frozen=True):
+    """How an entropy source is called. Its other arguments are ignored."""
+
+    bytes: int = 0  # the index of a parameter
+    size: int = 1
+    success: int | None = 0  # its result, if it has one; None for the size
 
 
 class SecretObject(Struct, frozen=True):
@@ -211,7 +222,7 @@ class Interface(Struct, kw_only=True):
     host: Literal["active", "passive"] = "active"
     entries: list[Entry]
     kinds: list[Kind] = []
-    random: list[str] = []  # Function.id
+    random: dict[str, Entropy] = {}  # by Function.id
     externals: list[External] = []
     secrets: list[SecretObject] = []
     declassifications: list[Declassification] = []

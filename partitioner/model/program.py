@@ -32,6 +32,7 @@ class Field(Struct, kw_only=True):
 class CType(Struct, kw_only=True):
     """A C type as the TA's target lays it out. An array parameter keeps its length.
 
+    The types of one unit that name one record share its list of fields.
     A record behind a pointer that is itself a field lists no fields: see `Program.types`.
     """
 
@@ -51,6 +52,7 @@ class CType(Struct, kw_only=True):
     count: int | None = None  # None for `[]` and for a variable length
     fields: list[Field] = []
     enumerators: list[tuple[str, int]] = []
+    definition: int | None = None  # only until the front end's reader has filled in those two
     annotations: list[Annotation] = []
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from partitioner.base.source import Location
-from partitioner.model.interface import Declassification, SecretObject, Side
+from partitioner.model.interface import Declassification, Entropy, SecretObject, Side
 from partitioner.model.lengths import Expression
 from partitioner.model.program import Stretch
 from partitioner.model.ranges import ByteRange
@@ -110,6 +110,7 @@ class Statement(Struct):
 
 class Request(Struct, kw_only=True):
     bitcode: str  # a file
+    library: str = ""  # likewise, of partitioner/libc
     optimised: bool
     passive: bool
     memoise: bool
@@ -117,7 +118,7 @@ class Request(Struct, kw_only=True):
     entries: list[Entry]
     kinds: list[Kind]
     stored_fields: list[StoredField]
-    random: list[str]
+    random: dict[str, Entropy]
     persistent: list[str]
     contracts: dict[str, Contract]
     secrets: list[SecretObject]

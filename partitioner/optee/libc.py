@@ -26,7 +26,7 @@ _TA_LIBC = frozenset(
     "strlcat strlcpy strlen strncmp strncpy strnlen strrchr strstr strtok_r strtoul tolower "
     "toupper vsnprintf".split()
 )
-_TA_LIBRARIES = ("TEE_", "mbedtls_", "__", "split_")
+_TA_LIBRARIES = ("TEE_", "__", "split_")
 
 _TRACE = ("MSG", "EMSG", "IMSG", "DMSG", "FMSG", "SMSG", "INMSG", "OUTMSG", "DHEXDUMP")
 _TAKEN = {
@@ -41,9 +41,11 @@ _TAKEN = {
 # The dev kit writes these with the macros that are given back.
 _CONSTANTS = {"UINT32_C": "__UINT32_C", "INT64_C": "__INT64_C", "UINT64_C": "__UINT64_C"}
 
-# What the dev kit's archives define, but for the functions of C that a compiler calls unasked.
+# A compiler calls these unasked, so they keep their names.
+_UNASKED = ("abort", "memcmp", "memcpy", "memmove", "memset")
+# What OP-TEE's own archives define, and its headers may declare. The build asks the kit for more.
 _KIT_SYMBOLS = re.compile(
-    r"(TEE|TA|mbedtls|psa|trace|malloc|raw|mempool|nex|qsort|base64|pthread_mutex|tahead)_\w+"
+    r"(TEE|TA|trace|malloc|raw|mempool|nex|qsort|base64|pthread_mutex|tahead)_\w+"
     r"|(ins|rem)_array_elem\w*|atomic_(inc|dec)32|ta_(head|heap|heap_size|params|param_types|props)"
     r"|ta_num_props|tee_(invoke_supp_plugin|map_zi|props|unmap|uuid_from_str)|dhex_dump"
     r"|b(get|getr|getz|pool|rel|stats)|dl(open|close|sym|_iterate_phdr)|v?snprintk|std(out|err)"
@@ -88,6 +90,7 @@ _ADDED = {
 def check_can_link(half: SourceHalf) -> None:
     interface = half.inputs.interface
     supplied = {e.name for e in interface.externals if e.bodies.get("ta")} | _TA_LIBC
+    supplied |= {each.name for each in half.library}
     missing = {
         f"`{caller.name}` calls `{callee.name}`, which a TA does not have": caller.location
         for callee, caller in half.undefined()
@@ -102,14 +105,25 @@ def check_can_link(half: SourceHalf) -> None:
         raise UsageError(message, fix, location, [f"{place(at)}: {text}" for text, at in others])
 
 
-def renames(half: SourceHalf) -> dict[str, str]:
-    """Other names for the service's heap, and for what both it and the dev kit define."""
+def _defined(half: SourceHalf) -> list[Function | Global]:
     program, held = half.inputs.program, set(half.half.symbols)
+    held -= half.inputs.interface.random.keys()
     symbols: list[Function | Global] = [*program.functions, *program.globals]
-    own = {each.name for each in symbols if each.defined and each.id in held}
-    own -= {program.function_by_id[name].name for name in half.inputs.interface.random}
-    clashes = {name: f"{OWN_PREFIX}{name}" for name in sorted(own) if _KIT_SYMBOLS.fullmatch(name)}
+    return [each for each in symbols if each.defined and each.id in held]
+
+
+def renames(half: SourceHalf) -> dict[str, str]:
+    """Other names for the service's heap, and for what both it and OP-TEE define."""
+    own = sorted({each.name for each in _defined(half)})
+    clashes = {name: f"{OWN_PREFIX}{name}" for name in own if _KIT_SYMBOLS.fullmatch(name)}
     return {name: f"split_{name}" for name in half.heap_functions} | clashes
+
+
+def may_clash(half: SourceHalf) -> list[str]:
+    """The service's other external names, which a library in some dev kit may define too."""
+    names = {each.name for each in _defined(half) if each.linkage != "static"}
+    names -= {*renames(half), *_UNASKED}
+    return sorted(name for name in names if re.fullmatch(r"\w+", name, re.ASCII))
 
 
 def headers(stock: Stock, half: SourceHalf) -> dict[str, str]:
@@ -129,8 +143,10 @@ def headers(stock: Stock, half: SourceHalf) -> dict[str, str]:
     for header in _DECLARING if renamed else ():
         hidden[header] = hidden.get(header, []) + renamed
     needed = words - _SUPPLIED.keys() | {callee.name for callee, _ in half.undefined()}
-    for header in dict.fromkeys([*hidden, *_ADDED]):
+    declared = [name for each in half.library for name in each.headers]
+    for header in dict.fromkeys([*hidden, *_ADDED, *declared]):
         added = [line for name, line in _ADDED.get(header, {}).items() if name in needed]
+        added += [each.prototype for each in half.library if header in each.headers]
         if added or hidden.get(header):
             found[header] = _wrapper(header, hidden.get(header, []), added)
     return {f"{FOLDER}/{name}": code for name, code in found.items()}

@@ -1,5 +1,6 @@
 """Emits ta/: the glue's commands, with OP-TEE's entry points, storage, heap and build files."""
 
+from partitioner.base.names import OWN_PREFIX
 from partitioner.glue import folder
 from partitioner.glue import ta as portable
 from partitioner.glue.inputs import Inputs
@@ -24,6 +25,9 @@ def emit(stock: Stock, inputs: Inputs, service: wire.Layout) -> tuple[folder.Fol
     context = {
         **portable.context(half, service),
         "libc": libc.FOLDER if wrappers else None,
+        "may_clash": libc.may_clash(half),
+        "own_prefix": OWN_PREFIX,
+        "activations": inputs.analysis.activations,
         "sizes": needed,
         "root": callers.identify("root", Caller("user", 0)),
         "storage": f"TEE_STORAGE_PRIVATE_{service.storage.upper()}",

@@ -24,7 +24,7 @@ from partitioner.glue.source_half import HEAP_FUNCTIONS
 from partitioner.model import guards, wire
 from partitioner.model.evidence import Evidence
 from partitioner.model.halves import Half
-from partitioner.model.interface import BoundsWaiver, Evolution, Interface, SecretObject
+from partitioner.model.interface import BoundsWaiver, Entropy, Evolution, Interface, SecretObject
 from partitioner.model.program import Field, Program, Source, Stretch, Variable
 from partitioner.model.service import Service
 from partitioner.recheck.harness import Call
@@ -34,7 +34,7 @@ from partitioner.spec import shapes, store
 
 _TWIN = "split_twin_"
 # A verdict is only as good as the code that gave it.
-_CHECKER = [PACKAGE / name for name in ("recheck", "analyzer", "model", "optee/include")]
+_CHECKER = [PACKAGE / name for name in ("recheck", "analyzer", "libc", "model", "optee/include")]
 
 # The checks of runtime/recheck.h, in a user's words.
 _FAULTS = {
@@ -65,8 +65,7 @@ def _twins(service: Service, folder: Path) -> tuple[Half, list[Source]]:
 def _objects(program: Program) -> Iterator[Variable | Field]:
     variables = [*program.globals, *(v for f in program.functions for v in f.variables)]
     yield from variables
-    for root in [*(v.type for v in variables), *(named.type for named in program.types)]:
-        yield from (field for inner in shapes.nested(root) for field in inner.fields)
+    yield from shapes.all_fields([*(v.type for v in variables), *(t.type for t in program.types)])
 
 
 def _secrets(service: Service, emitted: Program, halves: Mapping[Path, Half]) -> list[SecretObject]:
@@ -190,7 +189,7 @@ def _interface(
         declared,
         entries=[call.as_entry() for call in calls],
         kinds=kinds,
-        random=[function.id for function in emitted.functions if function.name == "split_random"],
+        random={each.id: Entropy() for each in emitted.functions if each.name == "split_random"},
         externals=externals,
         secrets=secrets,
         declassifications=exports,

@@ -233,10 +233,11 @@ class Facts:
         for said in (each for each in interface.declassifications if not each.before):
             callee = self.functions[said.callee]
             target = "return" if said.parameter is None else _parameter(callee, said.parameter)
-            subject = (
-                f"{callee.name}({target}[{said.bytes[0]} .. {said.bytes[1]}]) "
-                f"in {self._spoken(said.caller)}"
-            )
+            start, end = map(str, said.bytes)
+            if said.count is not None:
+                count = f"{said.scale} * " * (said.scale > 1) + _parameter(callee, said.count)
+                end = f"{start} + {count}".removeprefix("0 + ")
+            subject = f"{callee.name}({target}[{start} .. {end}]) in {self._spoken(said.caller)}"
             yield reason(
                 "export" if said.export else "declassify", subject, said.why, said.location
             )

@@ -11,7 +11,7 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
-from partitioner.base import templates
+from partitioner.base import cache, templates
 from partitioner.base.digest import digest
 from partitioner.base.files import PACKAGE, held, write
 from partitioner.base.wording import shown
@@ -109,13 +109,18 @@ def _json(data: Json) -> str:
 def _file_namer(service: Service) -> FileNamer:
     """Names that are the same on every machine: relative to the folder of all the sources."""
     included = set(map(Path, provenance.files_of(service)))
-    root = Path(
-        os.path.commonpath([Path(source.path).parent for source in service.program.sources])
+    # An adapter stands in the place of the source that it is read after.
+    sources = (
+        Path(each.flags[-1] if Path(each.path).is_relative_to(cache.of_adapters()) else each.path)
+        for each in service.program.sources
     )
+    root = Path(os.path.commonpath([source.parent for source in sources]))
 
     @functools.cache
     def name(file: str) -> str:
         path = Path(file)
+        if path.is_relative_to(cache.of_adapters()):
+            return f"(from the spec) {path.name}"
         if path.is_relative_to(root):
             return str(path.relative_to(root))
         # Of any other file, as little as tells it apart.

@@ -6,6 +6,7 @@ then declassifies. One of no bytes stands before the call, to save the persisten
 
 from collections import defaultdict
 
+from partitioner.base import lexer
 from partitioner.base.errors import UsageError
 from partitioner.base.names import identifier
 from partitioner.model.interface import Declassification
@@ -50,24 +51,19 @@ def _wrapper(name: str, callee: Function, marks: list[Declassification]) -> str:
         raise UsageError(f"cannot {what} `{callee.name}`: its parameters cannot be copied")
     call = f"{callee.name}({', '.join(names)});"
     returns = callee.result.category != "void"
-    lines = [f'SPLIT_DECLASSIFY("", 0, {_literal(mark.why)});' for mark in marks if mark.before]
+    lines = [
+        f'SPLIT_DECLASSIFY("", 0, {lexer.literal(mark.why)});' for mark in marks if mark.before
+    ]
     lines += [f"{callee.result.spelling} split_result = {call}", ""] if returns else [call]
     for mark in (mark for mark in marks if not mark.before):
         start, end = mark.bytes
         target = "&split_result" if mark.parameter is None else names[mark.parameter]
         address = f"(const char *){target} + {start}" if start else target
-        lines.append(f"SPLIT_DECLASSIFY({address}, {end - start}, {_literal(mark.why)});")
+        size = str(end - start) if mark.count is None else names[mark.count]
+        size = f"(__SIZE_TYPE__){size} * {mark.scale}" if mark.scale > 1 else size
+        lines.append(f"SPLIT_DECLASSIFY({address}, {size}, {lexer.literal(mark.why)});")
     lines += ["return split_result;"] if returns else []
     body = "\n".join(f"\t{line}" if line else "" for line in lines)
     head = f"static inline {callee.result.spelling} {name}"
     parameters = ", ".join(each for each in declared if each) or "void"
     return f"{head}({parameters})\n{{\n{body}\n}}"
-
-
-def _literal(text: str) -> str:
-    plain = (32 <= byte < 127 and chr(byte) not in '"\\?' for byte in text.encode())
-    characters = (
-        chr(byte) if is_plain else f"\\{byte:03o}"
-        for byte, is_plain in zip(text.encode(), plain, strict=True)
-    )
-    return f'"{"".join(characters)}"'

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from partitioner.base import lexer, source
+from partitioner.base import cache, lexer, source
 from partitioner.base.digest import digest
 from partitioner.base.errors import UsageError
 from partitioner.base.files import annotations_dir
@@ -149,7 +149,8 @@ class Index:
                     self.undefs[piece.directives[0].subject].append(piece)
 
         files = self.outlines.keys() - self.split_h
-        ours = {file for file in files if Path(file).is_relative_to(annotations_dir())}
+        homes = (annotations_dir(), cache.of_adapters())
+        ours = {file for file in files if any(map(Path(file).is_relative_to, homes))}
         self.paths = paths.assign(files, loose=ours)
         self.unit_paths: list[str] = []
         for unit in self.units:

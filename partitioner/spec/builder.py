@@ -76,6 +76,13 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
     def why(self, children: Children) -> Any:
         return children[0]
 
+    success = why
+
+    def type_name(self, children: Children) -> Name:
+        if len(children) > 1 and children[:-1] not in (["struct"], ["union"]):
+            raise InputError(self.at(children[1]), f"expected `;` after `{children[0]}`")
+        return Name(*self._bounded(" ".join(children), children[0]))
+
     def word(self, children: Children) -> Word:
         return Word(children[0], tuple(children[1:]))
 
@@ -83,19 +90,24 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
         return Word(self.name(children), tuple(children[1:]))
 
     def parameter(self, children: Children) -> syntax.Parameter:
-        *words, last, count = children
+        *words, last, members, count = children
         if last.arguments:
             raise InputError(
                 last.name.location,
                 f"expected the parameter's name after `{last.name.text}(...)`",
                 'the name comes last, as in `release("why") tag[16]`',
             )
-        return syntax.Parameter(tuple(words), last.name, count)
+        path = ".".join(each.text for each in (last.name, *members))
+        return syntax.Parameter(tuple(words), Name(path, last.name.location), count)
+
+    def fixed(self, children: Children) -> syntax.Fixed:
+        return syntax.Fixed(children[0], self.value(children[1:]))
 
     def _sequence(self, children: Children) -> tuple[Any, ...]:
         return tuple(children)
 
-    texts = references = parameters = accesses = parts = result = elements = _sequence
+    texts = references = parameters = accesses = parts = result = _sequence
+    elements = members = _sequence
 
     # Statements
 
@@ -115,6 +127,10 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
 
     def flags(self, children: Children) -> Clause:
         return self._modified("flags", children)
+
+    def random(self, children: Children) -> Clause:
+        functions, result = children
+        return Clause(Name("random", functions[0].location), functions, (result,) * bool(result))
 
     def pin(self, children: Children) -> Clause:
         return self._modified("pin", children)
@@ -159,6 +175,8 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
 
     def kind(self, children: Children) -> syntax.Kind:
         name, c_type, size, *options = children
+        if " " in name.text:
+            name, c_type = Name(name.text.split()[1], name.location), c_type or name
         return syntax.Kind(name, c_type, size, tuple(options))
 
     def release(self, children: Children) -> bool:

@@ -2,6 +2,9 @@
 
 import math
 
+from msgspec.structs import replace
+
+from partitioner.base import lexer
 from partitioner.base.errors import InputError
 from partitioner.model.interface import Access, Declassification, External
 from partitioner.model.program import CType, Function
@@ -155,10 +158,33 @@ def _check_complete(external: External, function: Function) -> None:
 
 
 def declassifications(spec: Spec, names: Names, marks: Marks) -> list[Declassification]:
-    return [_declassification(s, names, marks) for s in spec.all(syntax.Declassify)]
+    statements = spec.all(syntax.Declassify)
+    return [each for s in statements for each in _declassifications(s, names, marks)]
 
 
-def _declassification(statement: syntax.Declassify, names: Names, marks: Marks) -> Declassification:
+def _linear(end: Expression, callee: Function, names: Names) -> tuple[int, int, int] | None:
+    """The constant, the parameter and its factor, if the end of a range names a parameter."""
+    if {each.name for each in callee.parameters}.isdisjoint(lexer.words(end.text)):
+        return None
+    length = lengths.parse(end.text, end.location, callee, names)
+    terms = length.operands if length.operator == "+" else [length]
+    constant = sum(term.number for term in terms if term.operator == "number")
+    variable = [term for term in terms if term.operator != "number"]
+    factors = variable[0].operands if variable and variable[0].operator == "*" else variable[:1]
+    reads = [factor.value for factor in factors if factor.operator == "read"]
+    scale = math.prod(factor.number for factor in factors if factor.operator == "number")
+    if len(variable) != 1 or len(reads) != 1 or any(factor.operands for factor in factors):
+        raise InputError(
+            end.location, "a range ends at a constant, a multiple of a parameter, or their sum"
+        )
+    if not 0 < scale <= MAX_OBJECT_BYTES or constant > MAX_OBJECT_BYTES:
+        raise InputError(end.location, f"a range has from 1 to {MAX_OBJECT_BYTES:,} bytes")
+    return constant, parameter_index(callee, Name(reads[0], end.location)), scale
+
+
+def _declassifications(
+    statement: syntax.Declassify, names: Names, marks: Marks
+) -> list[Declassification]:
     caller, name = names.defined_function(statement.caller), statement.parameter
     callee = names.function(statement.name)
     if callee.id not in caller.references:
@@ -177,7 +203,10 @@ def _declassification(statement: syntax.Declassify, names: Names, marks: Marks) 
         index = parameter_index(callee, name)
         _target(callee.parameters[index].type, name)
         size = _declared_size(callee.parameters[index].type)
-    if statement.bytes:
+    linear = statement.bytes and index is not None and _linear(statement.bytes.end, callee, names)
+    if statement.bytes and linear:
+        bounds = names.constant(statement.bytes.start, caller.unit, 0, linear[0]), linear[0]
+    elif statement.bytes:
         bounds = names.byte_range(statement.bytes, caller.unit, size or MAX_OBJECT_BYTES)
     elif size:
         bounds = (0, size)
@@ -187,7 +216,7 @@ def _declassification(statement: syntax.Declassify, names: Names, marks: Marks) 
             f"the size of `{name.text}` is unknown",
             f"say which bytes are public, as in `{name.text}[0 .. 32]`",
         )
-    return Declassification(
+    fixed = Declassification(
         location=statement.name.location,
         caller=caller.id,
         callee=callee.id,
@@ -196,3 +225,7 @@ def _declassification(statement: syntax.Declassify, names: Names, marks: Marks) 
         why=marks.reason(statement.why.text, statement.why.location),
         export=statement.export,
     )
+    if not linear:
+        return [fixed]
+    rest = replace(fixed, bytes=(bounds[1], bounds[1]), count=linear[1], scale=linear[2])
+    return [fixed, rest] if bounds[0] < bounds[1] else [rest]

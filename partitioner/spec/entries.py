@@ -1,42 +1,31 @@
 """Which functions are offered as entries, under what names, and with what options."""
 
-from dataclasses import dataclass, field
-
 from partitioner.analyzer import frontend
 from partitioner.base.diagnostics import warning
 from partitioner.base.errors import InputError, UsageError
 from partitioner.base.excerpt import place
-from partitioner.base.source import Location
 from partitioner.model.interface import Entry
 from partitioner.model.program import Function
-from partitioner.spec import shapes, syntax
+from partitioner.spec import adapters, conventions, shapes
+from partitioner.spec import drafts as offers
+from partitioner.spec.drafts import Draft
 from partitioner.spec.kinds import Kinds
 from partitioner.spec.loader import Spec, one_of
 from partitioner.spec.marks import ENTRY_PARAMETER_MACROS, SIDES, Marks, macro
-from partitioner.spec.names import Names, parameter_index, spoken, unknown
+from partitioner.spec.names import Names, spoken
 from partitioner.spec.parameters import Signature
 from partitioner.spec.policy import Callers
-from partitioner.spec.roles import Role, Said
-from partitioner.spec.syntax import Clause, Expression, Name, Text
+from partitioner.spec.roles import Said
+from partitioner.spec.syntax import Clause, Expression, Text
 
 MAX_PARAMETERS = 64
 MAX_BATCH = 1024
 
 
-@dataclass
-class _Draft:
-    function: Function
-    name: str
-    location: Location  # where it was made or named
-    named: bool = False
-    offered: bool = True
-    statements: list[syntax.Entry] = field(default_factory=list)
-
-
 def read(spec: Spec, names: Names, marks: Marks, kinds: Kinds, callers: Callers) -> list[Entry]:
-    drafts = _drafts(spec, names, marks)
+    drafts = offers.read(spec, names, marks.warnings)
     _warn_of_idle_macros(drafts, names, marks)
-    offered: dict[str, _Draft] = {}
+    offered: dict[str, Draft] = {}
     for draft in drafts:
         if draft.offered and (other := offered.setdefault(draft.name, draft)) is not draft:
             raise InputError(
@@ -53,62 +42,7 @@ def read(spec: Spec, names: Names, marks: Marks, kinds: Kinds, callers: Callers)
     return [_build(draft, names, marks, kinds, callers) for draft in offered.values()]
 
 
-def _drafts(spec: Spec, names: Names, marks: Marks) -> list[_Draft]:
-    marked = [f for f in names.program.functions if shapes.find(f.annotations, "entry")]
-    marked.sort(key=lambda function: (function.unit, function.location))
-    drafts = [_Draft(function, spoken(function), function.location) for function in marked]
-    idle: list[tuple[_Draft, Location]] = []
-    for statement in spec.statements:
-        if isinstance(statement, syntax.Entry):
-            for draft in _refined_by(statement, drafts, names):
-                draft.statements.append(statement)
-                idle += [] if draft.offered else [(draft, statement.name.location)]
-        elif isinstance(statement, Clause) and statement.keyword.text in ("offer", "withdraw"):
-            offer = statement.keyword.text == "offer"
-            for draft in drafts:
-                draft.offered &= not offer
-            for name in statement.names:
-                if not (found := _find(name, drafts, names)):
-                    raise unknown("entry", name, [draft.name for draft in drafts])
-                for draft in found:
-                    draft.offered = offer
-    marks.warnings += [
-        warning(f"this has no effect, as `{draft.name}` is not offered", where, "add it to `offer`")
-        for draft, where in idle
-        if not draft.offered
-    ]
-    return drafts
-
-
-def _find(name: Name, drafts: list[_Draft], names: Names) -> list[_Draft]:
-    """The entry of that name, or else the entries of that function."""
-    if name.file is None and (named := [d for d in drafts if d.named and d.name == name.text]):
-        return named
-    function = names.function(name, also=[draft.name for draft in drafts])
-    return [draft for draft in drafts if draft.function is function]
-
-
-def _refined_by(statement: syntax.Entry, drafts: list[_Draft], names: Names) -> list[_Draft]:
-    found, alias = _find(statement.name, drafts, names), statement.alias
-    if not found:
-        found = [
-            _Draft(names.function(statement.name), statement.name.text, statement.name.location)
-        ]
-        drafts += found
-    if alias is None:
-        return found
-    function = found[0].function
-    same = [d for d in drafts if d.function is function and d.name == alias.text]
-    draft = next(iter(same or [d for d in found if not d.named]), None)
-    if draft is None:
-        # The second offer of a function starts as the first now stands.
-        draft = _Draft(function, alias.text, alias.location, statements=[*found[0].statements])
-        drafts.append(draft)
-    draft.name, draft.named, draft.location = alias.text, True, alias.location
-    return [draft]
-
-
-def _warn_of_idle_macros(drafts: list[_Draft], names: Names, marks: Marks) -> None:
+def _warn_of_idle_macros(drafts: list[Draft], names: Names, marks: Marks) -> None:
     """Unless a spec picks the entries, these most often mean a forgotten SPLIT_ENTRY."""
     entries = {draft.function.id for draft in drafts}
     idle = {
@@ -126,39 +60,31 @@ def _warn_of_idle_macros(drafts: list[_Draft], names: Names, marks: Marks) -> No
         marks.warnings.append(warning(message, annotation.location, fix))
 
 
-def _build(draft: _Draft, names: Names, marks: Marks, kinds: Kinds, callers: Callers) -> Entry:
+def _build(draft: Draft, names: Names, marks: Marks, kinds: Kinds, callers: Callers) -> Entry:
     function = draft.function
     _check_function(draft, marks)
-    roles = [Role.from_macros(parameter) for parameter in function.parameters]
-    for statement in draft.statements:
-        seen = set()
-        for parameter in statement.parameters:
-            if (index := parameter_index(function, parameter.name)) in seen:
-                raise InputError(
-                    parameter.name.location, f"`{parameter.name.text}` is listed twice"
-                )
-            seen.add(index)
-            roles[index].override(parameter)
-
-    signature = Signature(function, names, marks, kinds)
+    convention = conventions.read(draft, kinds.members)
+    called, roles = adapters.called(convention, names, marks)
+    signature = Signature(called, names, marks, kinds)
     entry = Entry(
         name=draft.name,
-        function=function.id,
+        function=called.id,
         location=function.location,
         parameters=signature.parameters(roles),
-        result_is_status=frontend.is_always_int(names.program, function.result, function.unit),
+        result_is_status=convention.gains_status(names)
+        or frontend.is_always_int(names.program, function.result, function.unit),
         callers=callers.default,
     )
     _read_result(entry, draft, signature)
-    options = [option for statement in draft.statements for option in statement.options]
-    for option in options:
+    _check_failure_is_chosen(entry, draft)
+    for option in draft.options:
         _apply(option, entry, function, names, callers)
     if entry.local:
-        _check_local(entry, {option.keyword.text: option for option in options})
+        _check_local(entry, {option.keyword.text: option for option in draft.options})
     return entry
 
 
-def _check_function(draft: _Draft, marks: Marks) -> None:
+def _check_function(draft: Draft, marks: Marks) -> None:
     function, name = draft.function, spoken(draft.function)
     where = draft.statements[0].name.location if draft.statements else function.location
     if not function.defined:
@@ -179,14 +105,14 @@ def _check_function(draft: _Draft, marks: Marks) -> None:
         raise InputError(where, f"`{name}` is the entropy source, so it cannot be an entry")
 
 
-def _read_result(entry: Entry, draft: _Draft, signature: Signature) -> None:
+def _read_result(entry: Entry, draft: Draft, signature: Signature) -> None:
     function = draft.function
     annotation = shapes.find(function.annotations, "release")
     release = Said(macro(annotation), annotation.location, annotation.text) if annotation else None
     export = False
-    for word in (word for statement in draft.statements for word in statement.result):
+    for word in draft.result:
         match word.name.text, word.arguments:
-            case "status", _ if function.result.category not in ("integer", "enum"):
+            case "status", _ if function.result.category not in shapes.INTEGERS:
                 raise InputError(word.name.location, "only an integer can be a status")
             case ((("status" | "value") as meaning), _):
                 entry.result_is_status = meaning == "status"
@@ -195,6 +121,25 @@ def _read_result(entry: Entry, draft: _Draft, signature: Signature) -> None:
             case _:
                 release, export = None, False
     entry.result = signature.result(release, export)
+
+
+def _check_failure_is_chosen(entry: Entry, draft: Draft) -> None:
+    """A result that looks like a status, but is a value by default, would not withhold a handle."""
+    function, result = draft.function, draft.function.result
+    returns = [each.constant for each in function.walk() if each.kind == "return"]
+    never_varies = len(returns) == len(function.failures) == 1 and returns[0] is not None
+    if (
+        (result.category in ("bool", "enum") or result.name == "TEE_Result")
+        and not (entry.result_is_status or never_varies)
+        and any(each.flow == "new" and not each.on_failure for each in entry.parameters)
+        and not any(word.name.text == "value" for word in draft.result)
+    ):
+        raise InputError(
+            draft.statements[-1].name.location if draft.statements else function.location,
+            f"`{draft.name}` makes a handle, and its `{result.spelling}` may say that it failed",
+            f"choose in a spec: `entry {draft.name} -> status;` makes no handle on failure, "
+            "and `-> value` always makes one",
+        )
 
 
 def _apply(

@@ -1,6 +1,6 @@
 """The kinds of handle: which parameters share one, and what the spec says about each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from partitioner.base.errors import InputError
@@ -35,9 +35,27 @@ class _Declared:
     options: list[Clause] = field(default_factory=list)
 
 
+def members_of(statements: Iterable[syntax.Kind]) -> dict[str, dict[str, str]]:
+    """For each kind that is made of several objects, their types by their names."""
+    found: dict[str, dict[str, str]] = {}
+    for statement in statements:
+        for option in (each for each in statement.options if each.keyword.text == "member"):
+            *c_type, name = (each.text for each in option.names)
+            if not c_type or statement.type or statement.size:
+                message = "expected `member TYPE NAME;`, in a kind with no other type or size"
+                raise InputError(option.keyword.location, message)
+            found.setdefault(statement.name.text, {})[name] = " ".join(c_type)
+    return found
+
+
+def record_of(kind: str) -> str:
+    """The C type of a kind that has members."""
+    return f"struct split_kind_{kind}"
+
+
 class Kinds:
-    def __init__(self, statements: Iterable[syntax.Kind], names: Names, marks: Marks) -> None:
-        self.names, self.marks = names, marks
+    def __init__(self, statements: Sequence[syntax.Kind], names: Names, marks: Marks) -> None:
+        self.names, self.marks, self.members = names, marks, members_of(statements)
         self.used: dict[str, Kind] = {}
         self._declared: dict[str, _Declared] = {}
         for statement in statements:
@@ -64,10 +82,13 @@ class Kinds:
             return
         declared = self._declared.setdefault(name.text, _Declared(name))
         declared.size = statement.size
-        declared.type = None if statement.size else self._type_name(statement.type or name)
-        if statement.type and statement.type.text != name.text:
+        if name.text in self.members:
+            declared.type = record_of(name.text)
+        else:
+            declared.type = None if statement.size else self._type_name(statement.type or name)
+        if statement.type and _bare(statement.type.text) != name.text:
             # What was said about the type under its own name still holds.
-            old = self._declared.pop(statement.type.text, None)
+            old = self._declared.pop(_bare(statement.type.text), None)
             declared.options += old.options if old else []
         declared.options += statement.options
 
@@ -82,12 +103,14 @@ class Kinds:
         return name.text
 
     def _kinds_of_type(self, type_name: str) -> list[str]:
-        return [name for name, declared in self._declared.items() if declared.type == type_name]
+        pairs = self._declared.items()
+        return [name for name, declared in pairs if _bare(declared.type or "") == _bare(type_name)]
 
     def named(self, name: Name, unit: int) -> Kind:
         """The kind that a spec names, by its own name or by its C type's."""
         renamed = self._kinds_of_type(name.text)
-        text = renamed[0] if len(renamed) == 1 and name.text not in self._declared else name.text
+        is_renamed = len(renamed) == 1 and name.text not in self._declared
+        text = renamed[0] if is_renamed else _bare(name.text)
         if text in self.used:
             return self.used[text]
         declared = self._declared.get(text) or _Declared(name)
@@ -99,7 +122,8 @@ class Kinds:
                 size=size, element=_BYTE, count=size,
             )  # fmt: skip
             return self._make(text, packed, declared.name.location, unit)
-        named = self.names.find_type(self._type_name(Name(declared.type or text, name.location)))
+        wanted = Name(declared.type or declared.name.text, name.location)
+        named = self.names.find_type(self._type_name(wanted))
         assert named is not None
         return self._make(text, named.type, named.location, unit)
 
@@ -152,7 +176,7 @@ class Kinds:
             aliases = {alias for alias in aliases if " " not in alias}
             if len(aliases) == 1 and not self._kinds_of_type(name):
                 name = aliases.pop()
-        candidates = self._kinds_of_type(name) or self._kinds_of_type(_tag(c_type)) or [name]
+        candidates = self._kinds_of_type(name) or self._kinds_of_type(c_type.canonical) or [name]
         if len(candidates) > 1:
             raise InputError(
                 location,
@@ -247,5 +271,5 @@ class Kinds:
         return function.id
 
 
-def _tag(c_type: CType) -> str:
-    return c_type.canonical.removeprefix("struct ").removeprefix("union ")
+def _bare(type_name: str) -> str:
+    return type_name.removeprefix("struct ").removeprefix("union ")

@@ -7,10 +7,10 @@ from partitioner.base.errors import InputError
 from partitioner.base.source import Location
 from partitioner.model.interface import BoundsWaiver, SecretObject, Side
 from partitioner.model.program import Annotation, Field, Function, Program, Stretch, Variable
-from partitioner.spec import shapes, waivers
+from partitioner.spec import entropy, shapes, waivers
 from partitioner.spec.loader import Spec, one_of
 from partitioner.spec.names import Names, spoken, unknown
-from partitioner.spec.syntax import Clause, Name
+from partitioner.spec.syntax import Clause, Expression, Name
 
 SIDES: tuple[Side, ...] = ("ta", "host")
 ENTRY_PARAMETER_MACROS = {"in", "chosen", "out", "release", "new", "handle", "len"}
@@ -21,7 +21,7 @@ _WAIVERS = ("timing_ok", "bounds_ok")
 
 @dataclass
 class Marks:
-    random: dict[str, Location] = field(default_factory=dict)
+    random: dict[str, entropy.Claim] = field(default_factory=dict)
     pins: dict[str, Side] = field(default_factory=dict)
     timing_ok: dict[str, str] = field(default_factory=dict)
     bounds_ok: dict[Location, BoundsWaiver] = field(default_factory=dict)
@@ -49,9 +49,6 @@ def read(spec: Spec, names: Names) -> Marks:
     for clause in spec.clauses("random", "pin", *_WAIVERS, "secret", "ignore"):
         for name in clause.names:
             _apply(clause, name, names, marks)
-    for function in names.program.functions:
-        if function.id in marks.random:
-            _check_random(function, marks.random[function.id])
     return marks
 
 
@@ -60,7 +57,7 @@ def _read_objects(program: Program, marks: Marks) -> None:
     objects += [variable for function in program.functions for variable in function.variables]
     roots = [holder.type for holder in objects] + [named.type for named in program.types]
     roots += [function.result for function in program.functions]
-    objects += [f for root in roots for inner in shapes.nested(root) for f in inner.fields]
+    objects += shapes.all_fields(roots)
     marks.secrets |= {
         SecretObject(holder.name, holder.location)
         for holder in objects
@@ -78,7 +75,7 @@ def _read_function(function: Function, marks: Marks) -> None:
         )
     for annotation in function.annotations:
         if annotation.name == "random":
-            marks.random[function.id] = annotation.location
+            marks.random[function.id] = entropy.Claim(annotation.location)
         elif annotation.name == "timing_ok":
             marks.timing_ok[function.id] = marks.reason(annotation.text, annotation.location)
         for side in SIDES:
@@ -93,7 +90,8 @@ def _read_function(function: Function, marks: Marks) -> None:
 def _apply(clause: Clause, name: Name, names: Names, marks: Marks) -> None:
     match clause.keyword.text:
         case "random":
-            marks.random[names.function(name).id] = name.location
+            result = next((each for each in clause.modifiers if isinstance(each, Expression)), None)
+            marks.random[names.function(name).id] = entropy.Claim(name.location, result)
         case "pin":
             marks.pins[names.function(name).id] = one_of(clause.modifiers[0], SIDES)
         case "timing_ok":
@@ -148,22 +146,3 @@ def _objects(name: Name, names: Names) -> set[SecretObject]:
         if not found:
             raise unknown("variable", Name(rest, name.location), [v.name for v in scope])
     return {SecretObject(variable.name, variable.location) for variable in found}
-
-
-def _check_random(function: Function, location: Location) -> None:
-    types = [parameter.type for parameter in function.parameters]
-    if not (
-        len(types) == 2
-        and types[0].category in shapes.POINTERS
-        and types[0].element
-        and types[0].element.size <= 1
-        and not types[0].element.const
-        and types[1].category == "integer"
-        and function.result.category in ("void", "integer", "enum")
-        and not function.variadic
-    ):
-        raise InputError(
-            location,
-            f"`{spoken(function)}` does not have the type of an entropy source",
-            f"declare it as `void {spoken(function)}(uint8_t *out, size_t size)`",
-        )

@@ -9,6 +9,7 @@ from partitioner.spec import (
     contracts,
     dialect,
     entries,
+    entropy,
     evolution,
     examples,
     marks,
@@ -49,7 +50,10 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
         host=spec.setting("host", ("active", "passive")),
         entries=offered,
         kinds=list(kinds.used.values()),
-        random=list(said.random),
+        random={
+            name: entropy.read(program.function_by_id[name], claim, names)
+            for name, claim in said.random.items()
+        },
         externals=externals,
         secrets=sorted(said.secrets - described, key=lambda secret: (secret.location, secret.name)),
         declassifications=contracts.declassifications(spec, names, said),

@@ -165,6 +165,8 @@ class Signature:
                     "pass a buffer of fixed size",
                 )
             parameter.chosen = parameter.chosen or LENGTH_REASON
+        if "capacity" in words:
+            parameter.chosen = LENGTH_REASON
         return parameter
 
     def _flow(self, role: Role) -> Literal["in", "out", "inout", "new", "handle"]:
@@ -174,9 +176,15 @@ class Signature:
                 raise InputError(
                     role.location,
                     f"`{variable.name}` is a length that the entry sets, so it is only an output",
-                    "leave it without annotation",
+                    "leave it without annotation, or write `capacity` in a spec",
                 )
-            return "out"
+            return "inout" if "capacity" in words else "out"
+        if said := role.words.get("capacity"):
+            raise InputError(
+                said.location,
+                f"`{variable.name}` is not the length of an output, so it is no capacity",
+                f"make it a `size_t *` that a buffer names: `len({variable.name}, max) buffer`",
+            )
         if "new" in words:
             return "new"
         if "handle" in words:

@@ -16,7 +16,7 @@ _IN_PLACE = [{source, sink} for source in ("in", "chosen") for sink in ("release
 
 # Each word of the spec: how it is written, and the arguments that it may take.
 _FORMS: dict[str, tuple[str, list[list[type]]]] = {
-    **{w: (w, [[]]) for w in ("in", "out", "public", "consumed", "always")},
+    **{w: (w, [[]]) for w in ("in", "out", "public", "consumed", "always", "capacity")},
     **{w: (f'{w}("why")', [[Text]]) for w in ("chosen", "release", "export")},
     **{w: (f"{w}` or `{w}(kind)", [[], [Expression]]) for w in ("new", "handle")},
     "len": ("len(length, max)", [[Expression, Expression]]),
@@ -93,6 +93,11 @@ class Role:
             self.count = parameter.count
         self.words = {w: said for w, said in self.words.items() if w not in replaced} | words
 
+    def name_kind(self, name: str) -> None:
+        for word in self.words.keys() & {"new", "handle"}:
+            said = self.words[word]
+            self.words[word] = Said(said.spelling, said.location, kind=Name(name, said.location))
+
     def check(self) -> None:
         roles = [word for word in ROLES if word in self.words]
         for index, first in enumerate(roles):
@@ -104,7 +109,7 @@ class Role:
                 raise self._contradiction(self.words[first], self.words[second])
         for word, needs, what in (
             ("consumed", {"handle"}, "a `handle`"),
-            ("always", {"out", "release", "export", "new"}, "an output"),
+            ("always", {"out", "release", "export", "new", "capacity"}, "an output"),
             ("public", {"new", "handle"}, "the type of a handle"),
         ):
             if word in self.words and needs.isdisjoint(self.words):

@@ -104,10 +104,13 @@ def _members(c_type: CType, base: int) -> Iterator[tuple[str, tuple[Field, int]]
             yield from _members(field.type, base + field.offset)
 
 
-def nested(c_type: CType) -> Iterator[CType]:
-    """A type and all that it is made of or points to."""
-    yield c_type
-    if c_type.element:
-        yield from nested(c_type.element)
-    for field in c_type.fields:
-        yield from nested(field.type)
+def all_fields(roots: Iterable[CType]) -> Iterator[Field]:
+    """Of these types and of all that they are made of or point to. Each record is visited once."""
+    pending, seen = list(roots), set()
+    while pending:
+        c_type = pending.pop()
+        pending += [c_type.element] if c_type.element else []
+        if c_type.fields and id(c_type.fields) not in seen:
+            seen.add(id(c_type.fields))
+            pending += (field.type for field in c_type.fields)
+            yield from c_type.fields

@@ -56,8 +56,16 @@ class Word:
 @dataclass(frozen=True)
 class Parameter:
     words: tuple[Word, ...]
-    name: Name
+    name: Name  # with dots for a member of a handle
     count: Expression | None
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """An argument that the spec gives, in place of the host."""
+
+    name: Name
+    value: str  # as C
 
 
 @dataclass(frozen=True)
@@ -103,7 +111,7 @@ class Backend:
 @dataclass(frozen=True)
 class Entry:
     name: Name
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[Parameter | Fixed, ...]
     result: tuple[Word, ...]
     alias: Name | None
     options: tuple[Clause, ...]

@@ -11,7 +11,8 @@ from partitioner.spec import loader
 from partitioner.spec.merge import merge
 
 HERE = Path(__file__).parent
-PORTABLE = sorted(path for path in (HERE / "programs").glob("*.c") if path.stem != "neon")
+OF_64 = ("neon", "assembly")
+PORTABLE = sorted(path for path in (HERE / "programs").glob("*.c") if path.stem not in OF_64)
 
 
 def declare(path, machine):

@@ -154,18 +154,23 @@ static bool fromJSON(const JsonValue &Json, ContractSpec &To, JsonPath Path) {
 static bool fromJSON(const JsonValue &Json, DeclassificationSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("caller", To.Caller, "callee", To.Callee, "why", To.Why, "parameter", To.Parameter,
-            "bytes", To.Bytes, "export", To.Exported, "before", To.Before);
+            "bytes", To.Bytes, "count", To.Count, "scale", To.Scale, "export", To.Exported,
+            "before", To.Before);
+}
+
+static bool fromJSON(const JsonValue &Json, EntropySpec &To, JsonPath Path) {
+  return Fields(Json, Path).read("bytes", To.Bytes, "size", To.Size);
 }
 
 static bool fromJSON(const JsonValue &Json, Request &To, JsonPath Path) {
   return Fields(Json, Path)
-      .read("bitcode", To.Bitcode, "optimised", To.Mode, "passive", To.Passive, "memoise",
-            To.Memoise, "steps", To.StepLimit, "seconds", To.SecondLimit, "mebibytes",
-            To.MebibyteLimit, "entries", To.Entries, "kinds", To.Kinds, "stored_fields",
-            To.StoredFields, "random", To.Random, "persistent", To.Persistent, "contracts",
-            To.Contracts, "secrets", To.Secrets, "waivers", To.Waivers, "bounds_waivers",
-            To.BoundsWaivers, "declassifications", To.Declassifications, "statements",
-            To.Statements, "interruptible", To.Interruptible);
+      .read("bitcode", To.Bitcode, "library", To.Library, "optimised", To.Mode, "passive",
+            To.Passive, "memoise", To.Memoise, "steps", To.StepLimit, "seconds", To.SecondLimit,
+            "mebibytes", To.MebibyteLimit, "entries", To.Entries, "kinds", To.Kinds,
+            "stored_fields", To.StoredFields, "random", To.Random, "persistent", To.Persistent,
+            "contracts", To.Contracts, "secrets", To.Secrets, "waivers", To.Waivers,
+            "bounds_waivers", To.BoundsWaivers, "declassifications", To.Declassifications,
+            "statements", To.Statements, "interruptible", To.Interruptible);
 }
 
 Request readRequest(const std::string &Path) {

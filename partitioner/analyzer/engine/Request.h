@@ -118,12 +118,21 @@ struct DeclassificationSpec {
   std::string Caller, Callee, Why;
   std::optional<uint64_t> Parameter;
   ByteRange Bytes;
+  /// If set, there are `Scale` bytes from `Bytes.Begin` for each that this argument counts.
+  std::optional<uint64_t> Count;
+  uint64_t Scale = 1;
   bool Exported = false;
   bool Before = false; // it names no bytes, and only saves the persistent globals before the call
 };
 
+/// Which arguments of an entropy source are its buffer and its size.
+struct EntropySpec {
+  unsigned Bytes = 0, Size = 1;
+};
+
 struct Request {
   std::string Bitcode;
+  std::string Library; // that of partitioner/libc, if the program calls it
   Semantics Mode;
   bool Passive = false;
   bool Interruptible = true; // off for code that holds the glue, which ends no entry
@@ -133,7 +142,8 @@ struct Request {
   std::vector<KindSpec> Kinds;
   /// Those with no range may be given one.
   std::vector<StoredField> StoredFields;
-  std::vector<std::string> Random, Persistent;
+  std::map<std::string, EntropySpec> Random;
+  std::vector<std::string> Persistent;
   std::map<std::string, ContractSpec> Contracts;
   std::vector<DeclarationSpec> Secrets, Waivers;
   std::vector<SourceSpan> BoundsWaivers;

@@ -9,6 +9,7 @@
 #include "clang/AST/TypeLoc.h"
 #include "llvm/ADT/MapVector.h"
 
+#include "llvm/Support/SaveAndRestore.h"
 #include <map>
 #include <set>
 
@@ -16,6 +17,9 @@ using namespace clang;
 
 namespace frontend {
 namespace {
+
+/// A statement that is nested deeper is kept whole, as a loop is, so it is only never cut.
+constexpr unsigned DeepestStatement = 48;
 
 const char *kindOf(const Stmt *Statement) {
   if (const auto *Attributed = dyn_cast<AttributedStmt>(Statement))
@@ -398,6 +402,9 @@ private:
     if (const auto *Attributed = dyn_cast<AttributedStmt>(Statement))
       Statement = Attributed->getSubStmt();
     addForm(Entry, Statement);
+    const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
+    if (Nesting > DeepestStatement)
+      return Entry;
     if (const auto *Choice = dyn_cast<IfStmt>(Statement))
       addArms(Entry, Choice, Bytes);
     else if (const auto *Block = dyn_cast<CompoundStmt>(Statement);
@@ -414,7 +421,7 @@ private:
   const llvm::DenseSet<const VarDecl *> Passed;
   llvm::MapVector<const NamedDecl *, unsigned> Variables;
   std::vector<std::pair<SourceLocation, unsigned>> Named;
-  unsigned Count = 0;
+  unsigned Count = 0, Nesting = 0;
 };
 
 const TypeSourceInfo *writtenType(const Decl *Declaration) {

@@ -87,7 +87,12 @@ public:
         Result.Inline.insert(symbolOf(Function));
       Function->setImplicitlyInline(false);
     }
-    Result.Facts = describeUnit(Context, Files, *Text, *Macros, Result.Inline);
+    json::Object Facts = describeUnit(Context, Files, *Text, *Macros, Result.Inline);
+    for (const char *List : {"functions", "globals"})
+      for (const json::Value &Symbol : *Facts.getArray(List))
+        if (Symbol.getAsObject()->getString("linkage") != "static")
+          Result.Externals.emplace(Symbol.getAsObject()->getString("id").value_or(""));
+    llvm::raw_string_ostream(Result.Facts) << json::Value(std::move(Facts));
   }
 
 private:
@@ -195,8 +200,9 @@ protected:
         continue;
       const std::string Name = Probe->getName().str();
       Expr::EvalResult Value;
-      if (Name.starts_with("__split_type_"))
-        Answers[Name] = Types(Context, *Files).describe(Probe->getType()->getPointeeType());
+      if (Types Describer(Context, *Files); Name.starts_with("__split_type_"))
+        Answers[Name] = json::Array{Describer.describe(Probe->getType()->getPointeeType()),
+                                    Describer.definitions()};
       else if (Name.starts_with("__split_text_") && Probe->hasInit())
         Answers[Name] =
             validText(cast<StringLiteral>(Probe->getInit()->IgnoreParenImpCasts())->getBytes());

@@ -16,7 +16,8 @@ namespace frontend {
 
 struct CompiledUnit {
   std::unique_ptr<llvm::Module> Code; ///< Before any pass.
-  llvm::json::Object Facts;
+  std::string Facts;                  ///< As JSON, which takes a tenth of the memory of its tree.
+  std::set<std::string> Externals;    ///< The names that it declares, used or not, but for statics.
   /// The globals among CompileOptions::Unfolded, and whether each is a strong external.
   std::map<std::string, bool> Unfolded;
   std::set<std::string> Inline; ///< Functions with only a C99 inline definition.

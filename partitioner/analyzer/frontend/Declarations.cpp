@@ -60,6 +60,7 @@ public:
     return json::Object{{"functions", std::move(Functions)},
                         {"globals", std::move(Globals)},
                         {"types", std::move(NamedTypes)},
+                        {"definitions", Describer.definitions()},
                         {"layout", std::move(Unit)}};
   }
 

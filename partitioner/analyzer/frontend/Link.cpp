@@ -140,10 +140,8 @@ void mergeCopies(const std::vector<Static> &Statics) {
 llvm::StringMap<unsigned> countExternals(const std::vector<CompiledUnit> &Units) {
   llvm::StringMap<unsigned> Counts;
   for (const CompiledUnit &Unit : Units)
-    for (const char *List : {"functions", "globals"})
-      for (const llvm::json::Value &Symbol : *Unit.Facts.getArray(List))
-        if (Symbol.getAsObject()->getString("linkage") != "static")
-          Counts[Symbol.getAsObject()->getString("id").value_or("")] = 1;
+    for (const std::string &Name : Unit.Externals)
+      Counts[Name] = 1;
   return Counts;
 }
 

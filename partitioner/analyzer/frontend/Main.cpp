@@ -4,7 +4,7 @@
 //   {"units": [{"arguments": [...], "keep": {name: id}}], "unfolded": [name...],
 //    "replaced": {path: path}, "passes": "...", "bitcode": path}
 //
-// Either may have "compiler": {"program": path, "macros": {name: value or null}}.
+// Either may have "compiler": {"program": path, "macros": {name: value or null}}, and "mebibytes".
 // Bad input gives one line on standard error and exit status 2. analyzer/frontend.py is the
 // only caller.
 #include "Compile.h"
@@ -17,6 +17,9 @@
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/raw_ostream.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
 
 namespace frontend {
 namespace json = llvm::json;
@@ -32,6 +35,7 @@ struct Request {
   std::map<std::string, std::string> Replaced;
   std::string Passes, Bitcode;
   BuildingCompiler Builder;
+  uint64_t Mebibytes = 0;
 };
 
 static bool fromJSON(const json::Value &Value, BuildingCompiler &Builder, json::Path Path) {
@@ -50,7 +54,9 @@ static bool fromJSON(const json::Value &Value, Request &Job, json::Path Path) {
          Fields.mapOptional("units", Job.Units) && Fields.mapOptional("passes", Job.Passes) &&
          Fields.mapOptional("unfolded", Job.Unfolded) &&
          Fields.mapOptional("replaced", Job.Replaced) &&
-         Fields.mapOptional("bitcode", Job.Bitcode) && Fields.mapOptional("compiler", Job.Builder);
+         Fields.mapOptional("bitcode", Job.Bitcode) &&
+         Fields.mapOptional("compiler", Job.Builder) &&
+         Fields.mapOptional("mebibytes", Job.Mebibytes);
 }
 
 /// A unit on its way from the thread that compiled it, whose context it cannot take along.
@@ -94,7 +100,7 @@ static llvm::Expected<std::vector<CompiledUnit>> compileAll(const Request &Job,
   return Units;
 }
 
-static llvm::Expected<json::Value> readProgram(const Request &Job) {
+static llvm::Error readProgram(const Request &Job) {
   if (Job.Units.empty())
     return llvm::createStringError("there is no source to read");
   llvm::LLVMContext Context;
@@ -112,27 +118,41 @@ static llvm::Expected<json::Value> readProgram(const Request &Job) {
       }))
     return Failure;
 
-  json::Array Answer;
-  for (size_t Index = 0; Index < Units.size(); ++Index) {
-    json::Object Ids;
-    for (const auto &[Name, Id] : Program->Ids[Index])
-      Ids[Name] = Id;
-    (*Units[Index].Facts.getObject("layout"))["symbols"] = std::move(Ids);
-    Answer.push_back(std::move(Units[Index].Facts));
-  }
-  return Answer;
+  json::OStream Answer(llvm::outs());
+  Answer.arrayBegin();
+  for (size_t Index = 0; Index < Units.size(); ++Index)
+    Answer.array([&] {
+      Answer.rawValue(Units[Index].Facts);
+      Answer.object([&] {
+        for (const auto &[Name, Id] : Program->Ids[Index])
+          Answer.attribute(Name, Id);
+      });
+    });
+  Answer.arrayEnd();
+  return llvm::Error::success();
 }
 
-static llvm::Expected<json::Value> serve() {
+/// Running out of it gives exit status 3.
+static void limitMemory(uint64_t Mebibytes) {
+  const rlimit Limit{Mebibytes << 20, Mebibytes << 20};
+  if (Mebibytes && Mebibytes < RLIM_INFINITY >> 20)
+    setrlimit(RLIMIT_DATA, &Limit);
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(3); });
+  std::set_new_handler([] { _exit(3); });
+}
+
+static llvm::Error serve() {
   const auto Input = llvm::MemoryBuffer::getSTDIN();
   if (!Input)
     return llvm::errorCodeToError(Input.getError());
   llvm::Expected<Request> Job = json::parse<Request>((*Input)->getBuffer());
   if (!Job)
     return Job.takeError();
-  if (!Job->Probe.empty())
-    return probe(Job->Probe, Job->Builder);
-  return readProgram(*Job);
+  limitMemory(Job->Mebibytes);
+  if (Job->Probe.empty())
+    return readProgram(*Job);
+  llvm::outs() << probe(Job->Probe, Job->Builder);
+  return llvm::Error::success();
 }
 
 } // namespace frontend
@@ -141,11 +161,9 @@ int main() {
   llvm::InitializeAllTargetInfos();
   llvm::InitializeAllTargets();
   llvm::InitializeAllTargetMCs();
-  llvm::Expected<llvm::json::Value> Answer = ::frontend::serve();
-  if (!Answer) {
-    llvm::errs() << llvm::toString(Answer.takeError()) << '\n';
+  if (llvm::Error Failure = ::frontend::serve()) {
+    llvm::errs() << llvm::toString(std::move(Failure)) << '\n';
     return 2;
   }
-  llvm::outs() << *Answer << '\n';
   return 0;
 }

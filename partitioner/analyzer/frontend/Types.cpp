@@ -9,7 +9,7 @@ using namespace clang;
 namespace frontend {
 namespace {
 
-constexpr unsigned MostFields = 10000;
+constexpr unsigned MostFields = 10000, MostLevels = 64;
 
 const char *categoryOf(QualType Type) {
   if (Type->isVoidType())
@@ -64,11 +64,11 @@ Types::Types(ASTContext &Context, const Sources &Files)
 }
 
 json::Object Types::describe(QualType Type) const {
-  Fields = 0;
-  return describe(Type, Depth::Outside);
+  Bulk Size;
+  return describe(Type, Depth::Outside, Size);
 }
 
-json::Object Types::describe(QualType Type, Depth At) const {
+json::Object Types::describe(QualType Type, Depth At, Bulk &Size) const {
   Qualifiers Outer;
   const QualType Bare = Context.getUnqualifiedArrayType(Type, Outer);
   const QualType Plain = Type->isAtomicType() ? Type.getAtomicUnqualifiedType() : Type;
@@ -93,56 +93,64 @@ json::Object Types::describe(QualType Type, Depth At) const {
     Result["annotations"] = std::move(Marks);
 
   if (const ArrayType *Array = Context.getAsArrayType(Plain)) {
-    Result["element"] = describe(Array->getElementType(), At);
+    Result["element"] = describe(Array->getElementType(), At, Size);
     if (const auto *Fixed = dyn_cast<ConstantArrayType>(Array))
       Result["count"] = Fixed->getZExtSize();
   } else if (const auto *Vector = Plain->getAs<VectorType>()) {
-    Result["element"] = describe(Vector->getElementType(), At);
+    Result["element"] = describe(Vector->getElementType(), At, Size);
     Result["count"] = Vector->getNumElements();
   } else if (Plain->isPointerType()) {
     Result["element"] =
-        describe(Plain->getPointeeType(), At == Depth::Outside ? At : Depth::BehindField);
-  } else if (Plain->isRecordType() && !Plain->isIncompleteType() && At != Depth::BehindField) {
-    Result["fields"] = fields(Plain->getAsRecordDecl()->getDefinition());
+        describe(Plain->getPointeeType(), At == Depth::Outside ? At : Depth::BehindField, Size);
+  } else if (!Plain->isIncompleteType() &&
+             (Plain->isEnumeralType() || (Plain->isRecordType() && At != Depth::BehindField))) {
+    Result["definition"] = define(Plain->getAsTagDecl()->getDefinition(), Size);
   }
-  if (const auto *Enum = Plain->getAs<EnumType>(); Enum && !Plain->isIncompleteType()) {
-    json::Array Values;
-    for (const EnumConstantDecl *Each : Enum->getDecl()->getDefinition()->enumerators())
-      Values.push_back(
-          json::Array{Each->getName().str(), Each->getInitVal().extOrTrunc(64).getSExtValue()});
-    Result["enumerators"] = std::move(Values);
-  }
+  Size.Levels++;
   return Result;
 }
 
-json::Array Types::fields(const RecordDecl *Record) const {
-  json::Array List;
-  // The unit is refused already, and each later type would cost as much again.
-  if (PastLimit)
-    return List;
+size_t Types::define(const TagDecl *Tag, Bulk &Size) const {
+  if (!Defined.contains(Tag)) {
+    Bulk Own;
+    json::Array Values;
+    if (const auto *Enum = dyn_cast<EnumDecl>(Tag))
+      for (const EnumConstantDecl *Each : Enum->enumerators())
+        Values.push_back(
+            json::Array{Each->getName().str(), Each->getInitVal().extOrTrunc(64).getSExtValue()});
+    const auto *Record = dyn_cast<RecordDecl>(Tag);
+    Definitions.push_back(json::Object{{"fields", Record ? fields(Record, Own) : json::Array()},
+                                       {"enumerators", std::move(Values)}});
+    Defined[Tag] = {Definitions.size() - 1, Own};
+    if (Own.Levels > MostLevels)
+      reportError(Context, Tag->getLocation(),
+                  "this type is nested more than " + Twine(MostLevels) +
+                      " deep, which is the limit");
+  }
+  Size = Defined[Tag].second;
+  return Defined[Tag].first;
+}
 
+json::Array Types::fields(const RecordDecl *Record, Bulk &Size) const {
+  json::Array List;
   const ASTRecordLayout &Offsets = Context.getASTRecordLayout(Record);
   for (const FieldDecl *Field : Record->fields()) {
     if (Field->isUnnamedBitField())
       continue;
-    if (++Fields > MostFields) {
-      PastLimit = true;
-      reportError(Context, Record->getLocation(),
-                  "a type that holds this one has more than " + Twine(MostFields) +
-                      " nested fields, which is the limit: use arrays");
-      break;
-    }
+    Bulk Inner;
     const uint64_t Bit = Offsets.getFieldOffset(Field->getFieldIndex());
     json::Array Marks;
     addAnnotations(Marks, Field, Files);
     json::Object Entry{{"name", Field->getName().str()},
                        {"location", Files.location(Field->getLocation())},
-                       {"type", describe(Field->getType(), Depth::InRecord)},
+                       {"type", describe(Field->getType(), Depth::InRecord, Inner)},
                        {"offset", Bit / Context.getCharWidth()},
                        {"annotations", std::move(Marks)}};
     if (Field->isBitField())
       Entry["bits"] = json::Array{Bit, Field->getBitWidthValue(Context)};
     List.push_back(std::move(Entry));
+    Size.Fields = std::min<uint64_t>(Size.Fields + Inner.Fields + 1, MostFields + 1);
+    Size.Levels = std::max(Size.Levels, Inner.Levels);
   }
   return List;
 }
@@ -181,9 +189,18 @@ json::Object Types::variable(const VarDecl *Variable) const {
   json::Array Marks;
   for (const VarDecl *Declaration : Variable->redecls())
     addAnnotations(Marks, Declaration, Files);
+  Bulk Size;
+  json::Object Described = describe(Type, Depth::Outside, Size);
+  const auto *Owner = Parameter ? dyn_cast<FunctionDecl>(Parameter->getDeclContext()) : nullptr;
+  const bool IsUsed = Owner ? Owner->isDefined() || Owner->isUsed()
+                            : Variable->isUsed() || Variable->hasDefinition();
+  if (IsUsed && Size.Fields > MostFields)
+    reportError(Context, Variable->getLocation(),
+                "the type of `" + Variable->getName() + "` has more than " + Twine(MostFields) +
+                    " nested fields, which is the limit: use arrays");
   return json::Object{{"name", Variable->getName().str()},
                       {"location", Files.location(Variable->getLocation())},
-                      {"type", describe(Type)},
+                      {"type", std::move(Described)},
                       {"annotations", std::move(Marks)},
                       {"is_register", Variable->getStorageClass() == SC_Register},
                       {"around_name", aroundName(Variable->getType())},

@@ -116,6 +116,11 @@ void trace_printf(const char *func, int line, int level __unused,
 	fputc('\n', stderr);
 }
 
+void trace_ext_puts(const char *str)
+{
+	fputs(str, stderr);
+}
+
 void simulator_fix_randomness(void)
 {
 	randomness_is_fixed = true;

@@ -1,30 +1,15 @@
 #include "common.h"
 #include <setjmp.h>
-#include <stdarg.h>
 
 void elsewhere(uint8_t *bytes);
 extern uint8_t undefined[4];
 static jmp_buf escape;
 static uint8_t *kept;
 
-static int factorial(int n) { return n ? n * factorial(n - 1) : 1; } // unsupported: recursive
-
-static int first(int n, ...)
-{
-	va_list rest;
-
-	va_start(rest, n); // unsupported: variable argument list
-	n = va_arg(rest, int);
-	va_end(rest);
-	return n;
-}
-
 SPLIT_ENTRY void external(OUT) { elsewhere(out); } // unsupported: no body and no contract
 SPLIT_ENTRY void external_data(OUT) { out[0] = undefined[0]; } // unsupported: no definition
-SPLIT_ENTRY int recursion(void) { return factorial(3); }
-SPLIT_ENTRY int variadic(void) { return first(1, 2); }
 SPLIT_ENTRY void jump(void) { longjmp(escape, 1); } // unsupported
-SPLIT_ENTRY void assembly(OUT) { __asm__("mov %w0, #1" : "=r"(out[0])); } // unsupported: inline assembly
+SPLIT_ENTRY void assembly(OUT) { __asm__("svc #0"); } // unsupported: `svc` in inline assembly
 SPLIT_ENTRY void host_pointer(OUT, uint64_t at) { out[0] = *(uint8_t *)at; } // unsupported: comes from an integer
 SPLIT_ENTRY void host_function(uint64_t at) { ((void (*)(void))at)(); } // unsupported: comes from an integer
 SPLIT_ENTRY void device(OUT) { out[0] = *(volatile uint8_t *)0x9000000; } // unsupported

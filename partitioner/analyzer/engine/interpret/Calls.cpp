@@ -16,6 +16,7 @@ constexpr uint64_t CostlyFrame = 2'000'000, MostFruitlessWork = 8'000'000;
 constexpr size_t FactsWorthCollecting = 3;
 /// This bounds the engine's own stack. Passing it is a refusal.
 constexpr unsigned DeepestCall = 256;
+constexpr unsigned DeepestRecursion = 64;
 
 } // namespace
 
@@ -109,8 +110,9 @@ bool Interpreter::callAnyOf(const std::vector<Function *> &Callees, const Value 
 
 bool Interpreter::invoke(Function &Fn, Invocation &Call) {
   if (Path.Frame) {
-    Path.Frame->Fn.Callees.insert(&Fn);
-    if (Path.Frame->Statement && (Fn.Defined || W.Req.Contracts.contains(Fn.Name)))
+    Path.Frame->Fn.original().Callees.insert(&Fn);
+    if (Path.Frame->Statement &&
+        ((Fn.Defined && !Fn.InLibrary) || W.Req.Contracts.contains(Fn.Name)))
       Frames[Path.Frame->Facts].Statements[*Path.Frame->Statement].Calls.insert(Fn.Name);
   }
   const auto Pin = Entry->Pins.find(Fn.Name);
@@ -216,8 +218,8 @@ bool Interpreter::invokeInHost(Function &Fn, Invocation &Call) {
 
 bool Interpreter::dispatch(Function &Fn, Invocation &Call) {
   const Request &Req = W.Req;
-  if (std::ranges::count(Req.Random, Fn.Name))
-    return W.Lib.drawRandom(Fn, Call);
+  if (const auto Source = Req.Random.find(Fn.Name); Source != Req.Random.end())
+    return W.Lib.drawRandom(Fn, Source->second, Call);
   if (const auto Contract = Req.Contracts.find(Fn.Name); Contract != Req.Contracts.end()) {
     if (Contract->second.Twin.empty())
       return W.Lib.applyContract(Fn, Contract->second, Call);
@@ -226,6 +228,11 @@ bool Interpreter::dispatch(Function &Fn, Invocation &Call) {
       throw GiveUp{"the twin of `" + Fn.Name + "` has no body", Call.Site};
     // The twin is not what runs, so nothing inside it may be cut or cached.
     return runOrReplay(*Twin, Call);
+  }
+  if (Fn.InLibrary) {
+    Function &Own = W.Prog.calledAt(Fn, Call.Site);
+    Own.Suspect = Path.Frame && Path.Frame->Fn.Suspect;
+    return runOrReplay(Own, Call);
   }
   if (Fn.Defined) {
     const int Facts = frameFor(Fn, Call);
@@ -267,8 +274,9 @@ int Interpreter::frameFor(Function &Fn, const Invocation &Call) {
     return 0;
   }
   if (!Path.Frame->Statement || Call.Shape->InLoop || !Call.Shape->HasBody || !Fn.HasStatements ||
-      Path.Frame->Depth >= DeepestRecordedFrame || Frames.size() >= MostRecordedFrames ||
-      (Path.Frame->Depth > 1 && !Fn.Wrapper) || Fn.FruitlessWork > MostFruitlessWork)
+      Fn.Running || Path.Frame->Depth >= DeepestRecordedFrame ||
+      Frames.size() >= MostRecordedFrames || (Path.Frame->Depth > 1 && !Fn.Wrapper) ||
+      Fn.FruitlessWork > MostFruitlessWork)
     return -1;
   for (size_t I = Frames.size(); I-- > size_t(Path.Frame->Facts);)
     if (FrameFacts &Earlier = Frames[I];
@@ -281,9 +289,22 @@ int Interpreter::frameFor(Function &Fn, const Invocation &Call) {
 }
 
 bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
-  if (Fn.Running)
-    return Checker.refuse(Call.Site, "`" + Fn.Name + "` is recursive, so its stack has no bound",
-                          "rewrite the recursion as a loop");
+  Function *Own = &Fn;
+  for (unsigned Level = 1; Own->Running; Level++) {
+    if (Level == DeepestRecursion)
+      throw GiveUp{"`" + Fn.Name + "` is recursive, and nothing keeps it within " +
+                       std::to_string(DeepestRecursion) + " levels",
+                   Call.Site};
+    Own = &W.Prog.deeper(*Own);
+  }
+  const unsigned Beside = std::exchange(Path.Actions.Height, 0);
+  const bool Returned = runBody(*Own, Call, Facts);
+  Fn.Height = std::max(Fn.Height, Path.Actions.Height + 1);
+  Path.Actions.Height = std::max(Beside, Path.Actions.Height + 1);
+  return Returned;
+}
+
+bool Interpreter::runBody(Function &Fn, Invocation &Call, int Facts) {
   if (Path.Frame && Path.Frame->Depth >= DeepestCall)
     throw GiveUp{"calls are nested more than 256 deep", Call.Site};
   W.Prog.lower(Fn);
@@ -306,6 +327,9 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
 
   CallFrame Own{Fn,          Path.Frame,  Traces.enter(Path.context(), Call.Site, &Fn), Call.Site,
                 Mem.depth(), Budget.Work, Path.Frame ? Path.Frame->Depth + 1 : 1,       Facts};
+  std::vector<std::pair<Slot, Value>> Further;
+  if (Fn.Further)
+    Further = layOutFurther(Fn, Call);
   for (LocalVariable &Local : Fn.Locals) {
     const ObjectId Id = Mem.push(Local.Var, Facts, Own.FirstObject).Id;
     if (std::exchange(Local.LastObject, Id) != Id)
@@ -321,6 +345,8 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
   Fn.Running = true;
   if (Facts >= 0)
     enterStatement(-1);
+  for (auto &[Place, V] : Further)
+    storeValue(Registers[Fn.Further->Addr], Place.Offset, V, Place.Width, true, Call.Site);
   const bool Suspected = std::exchange(Dom.Numbers.Suspects, Fn.Suspect);
   const bool Returned = follow(0, 0, nullptr);
   Dom.Numbers.Suspects = Suspected;
@@ -352,6 +378,26 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
       Dom.Numbers.Now->size() >= FactsAtStart + FactsWorthCollecting)
     Dom.Numbers.collect(FirstSymbol, numbersInUse(Call.Result));
   return Returned;
+}
+
+/// Gives the function's object for them its size. What is left out lies beyond its end.
+std::vector<std::pair<Slot, Value>> Interpreter::layOutFurther(Function &Fn,
+                                                               const Invocation &Call) {
+  std::vector<std::pair<Slot, Value>> All;
+  const bool Matches = Call.Shape && Call.Shape->Named == Fn.Parameters.size();
+  unsigned End = Fn.FurtherStart;
+  for (size_t I = 0, First = 0; Matches && I < Call.Shape->Words; I++) {
+    const SlotList &Slots = Call.Shape->Arguments[I];
+    if (I >= Call.Shape->Named) {
+      const unsigned Room = std::max(Dom.PointerWidth, Slots[0].Width) / 8;
+      End = (End + Room - 1) / Room * Room;
+      All.emplace_back(Slot{0, Slots[0].Width, End}, Call.Arguments[First]);
+      End += Room;
+    }
+    First += Slots.size();
+  }
+  Fn.Further->Var.Size = End;
+  return All;
 }
 
 std::vector<NumberId> Interpreter::numbersInUse(const std::vector<Value> &Result) {

@@ -3,14 +3,15 @@
 
 namespace engine {
 
-bool Library::drawRandom(const Function &Fn, Invocation &Call) {
+bool Library::drawRandom(const Function &Fn, const EntropySpec &Source, Invocation &Call) {
   Path.Actions.Effects |= Effect::Random;
   const Taint SecretSource{
       Secret | Raw | PerCall,
       Traces.origin(Call.Site, "`" + Fn.Name + "` is SPLIT_RANDOM, so its bytes are secret")};
   Path.Actions.Seen.add(SecretSource);
   Call.answer({PerCall});
-  return Accessor.fill(Call[0], extentOf(Call, 1), Cell::unknown(SecretSource), Call.Site);
+  return Accessor.fill(Call[Source.Bytes], extentOf(Call, Source.Size), Cell::unknown(SecretSource),
+                       Call.Site);
 }
 
 bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, Invocation &Call) {
@@ -134,8 +135,13 @@ bool Library::transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invoca
   }
   States.consult(State);
   std::vector<Cell> Found = States.loaded(State.Cells, Acc.Kind, false);
-  for (Cell &C : Found)
+  for (Cell &C : Found) {
     C = States.recall(C, PerCall);
+    if (Value Own = Dom.pointerTo(C.pointer());
+        C.region() &&
+        Accessor.redirect(Own, [&](ObjectId Id) { return Id == States.Itself; }, Memory::Expired))
+      C.Held = Payload::ofPointer(Own.pointer());
+  }
   Dom.weaken(std::span(Cells).first(Found.size()), Found,
              {LabelSet(Flow.Label | PerCall), Flow.Trace});
   for (Cell &C : Cells) {
@@ -226,8 +232,9 @@ bool Library::declassifyAfter(const Function &Callee, Invocation &Call) {
     if (Spec.Parameter) {
       Value Ptr = Call[*Spec.Parameter];
       Ptr.Bits += Ptr.Rgn ? Spec.Bytes.Begin : 0;
-      if (!declassifyAt(Ptr, Extent::of(Spec.Bytes.End - Spec.Bytes.Begin), Call.Site,
-                        Spec.Exported))
+      const Extent Length = Spec.Count ? extentOf(Call, *Spec.Count, Spec.Scale)
+                                       : Extent::of(Spec.Bytes.End - Spec.Bytes.Begin);
+      if (!declassifyAt(Ptr, Length, Call.Site, Spec.Exported))
         return false;
       allowEarlyEnd(Call.Site);
       continue;

@@ -213,20 +213,25 @@ bool Interpreter::load(const Operation &Op) {
 
 bool Interpreter::store(const Operation &Op) {
   Value &V = Registers[Op.B];
-  const unsigned Size = bytesIn(Op.Width);
+  SiteInfo &Site = W.Prog.Sites[Op.Site];
+  Site.Seen |= V.Label;
+  Site.Ran = true;
+  Site.Accessed |= Op.Indirect;
+  return storeValue(Registers[Op.A], Op.Constant, V, Op.Width, Op.Tracked, Op.Site);
+}
+
+bool Interpreter::storeValue(const Value &Ptr, int64_t Offset, Value &V, unsigned Width,
+                             bool Tracked, SiteId Site) {
+  const unsigned Size = bytesIn(Width);
   std::array<Cell, 8> Cells;
   for (unsigned I = 0; I < Size; I++) {
     // The register keeps the identity, so that storing it twice makes two copies of one byte.
     if (needsIdentity(V.Labels[I], V.payload(I)))
       V.Payloads[I] = Payload::ofIdentity(Dom.Identities.fresh()).packed();
     Cells[I] = V.cell(I);
-    Cells[I].State |= Op.Tracked ? Cell::Tracked : 0;
+    Cells[I].State |= Tracked ? Cell::Tracked : 0;
   }
-  SiteInfo &Site = W.Prog.Sites[Op.Site];
-  Site.Seen |= V.Label;
-  Site.Ran = true;
-  Site.Accessed |= Op.Indirect;
-  return Accessor.store(Registers[Op.A], Op.Constant, Size, Cells.data(), Op.Site);
+  return Accessor.store(Ptr, Offset, Size, Cells.data(), Site);
 }
 
 Value Interpreter::choose(const Operation &Op, const Value &Test, const Value &Yes,

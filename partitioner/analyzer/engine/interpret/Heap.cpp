@@ -35,6 +35,7 @@ ObjectId HeapModel::allocate(ContextId Context, SiteId Site, const Extent &Size,
     Free = All.insert(Free, add("the allocation", Site).Id);
     Object &Flag = add("the allocation's lifetime", Site);
     Flag.Cells = {Cell::of(0)};
+    Flag.IsLife = true;
     Fresh[*Free] = {Flag.Id, {Context, Site}};
   }
   Object &Obj = Mem[Free == All.end() ? All.back() : *Free];

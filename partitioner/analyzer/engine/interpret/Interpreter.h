@@ -29,6 +29,8 @@ private:
   bool execute(const CodeBlock &Block);
   bool load(const Operation &Op);
   bool store(const Operation &Op);
+  bool storeValue(const Value &Ptr, int64_t Offset, Value &V, unsigned Width, bool Tracked,
+                  SiteId Site);
   Value choose(const Operation &Op, const Value &Test, const Value &Yes, const Value &No);
   void checkDivisor(const Value &Divisor, const Operation &Op);
   void checkShift(const Value &Amount, unsigned Width, unsigned Bits, SiteId Site);
@@ -67,6 +69,8 @@ private:
   bool record(Function &Fn, Invocation &Call, int Facts);
   bool runOrReplay(Function &Fn, Invocation &Call);
   bool run(Function &Fn, Invocation &Call, int Facts = -1);
+  bool runBody(Function &Fn, Invocation &Call, int Facts);
+  std::vector<std::pair<Slot, Value>> layOutFurther(Function &Fn, const Invocation &Call);
   std::vector<NumberId> numbersInUse(const std::vector<Value> &Result);
   int frameFor(Function &Fn, const Invocation &Call);
 

@@ -27,11 +27,15 @@ Library::Model Library::modelOf(const std::string &Name) {
       {"realloc", &Library::reallocate},
       {"free", &Library::release},
       {"prefetch", &Library::prefetch},
+      {"ptrmask", &Library::alignArgument},
       {"abort", &Library::stop},
       {"exit", &Library::stop},
       {"trap", &Library::stop},
       {"__assert_fail", &Library::stop},
       {"__split_declassify", &Library::declassifyBytes},
+      {"__split_observe", &Library::observeValue},
+      {"__split_observe_bytes", &Library::observeBytes},
+      {"__split_refuse_format", &Library::refuseFormat},
       {"__split_at_most", &Library::guardAtMost},
       {"__split_not_zero", &Library::guardNotZero},
       {"__split_forge", &Library::forgeBytes},
@@ -42,7 +46,7 @@ Library::Model Library::modelOf(const std::string &Name) {
   };
   const bool IsIntrinsic = Name.starts_with("llvm.");
   const auto Found = Models.find(IsIntrinsic ? Name.substr(5, Name.find('.', 5) - 5) : Name);
-  const bool IntrinsicOnly = Name == "trap" || Name == "prefetch";
+  const bool IntrinsicOnly = Name == "trap" || Name == "prefetch" || Name == "ptrmask";
   return Found == Models.end() || IntrinsicOnly ? nullptr : Found->second;
 }
 

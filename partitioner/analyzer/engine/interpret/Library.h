@@ -20,7 +20,7 @@ public:
 
   /// Runs the model of that name, and refuses the call if there is none.
   bool callBuiltin(const Function &Fn, Invocation &Call);
-  bool drawRandom(const Function &Fn, Invocation &Call);
+  bool drawRandom(const Function &Fn, const EntropySpec &Source, Invocation &Call);
   bool applyContract(const Function &Fn, const ContractSpec &Contract, Invocation &Call);
   /// Applies the spec's declassifications to a call that has returned.
   bool declassifyAfter(const Function &Callee, Invocation &Call);
@@ -77,6 +77,13 @@ private:
   bool expectPublic(Invocation &Call);
   bool expectTrusted(Invocation &Call);
   bool relabel(Invocation &Call, LabelSet Drop, Taint Add);
+
+  // Formats.cpp
+  bool alignArgument(Invocation &Call);
+  bool observeValue(Invocation &Call);
+  bool observeBytes(Invocation &Call);
+  void observe(Taint T, SiteId Site);
+  bool refuseFormat(Invocation &Call);
 
   // Guards.cpp
   bool guardAtMost(Invocation &Call);

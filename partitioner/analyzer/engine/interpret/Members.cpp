@@ -59,7 +59,7 @@ Value MemoryAccessor::selectAmongElements(const Operation &Op, const Value &Ptr)
   }
   if (Rgn.Targets.empty())
     return Ptr;
-  Path.Actions.Imprecise = true;
+  Path.Actions.Imprecise++;
   Dom.strayUnless(Rgn, Inside);
   return Dom.pointerTo(std::move(Rgn), 0, Ptr.taint());
 }
@@ -85,7 +85,8 @@ Value MemoryAccessor::enclose(Value Ptr, const StructLayout &Outer) {
         return Around(Tgt, Tgt.Offset + int64_t(Ptr.Bits));
       }))
     return Ptr;
-  Path.Actions.Imprecise = Path.Actions.UsesBounds = true;
+  Path.Actions.Imprecise++;
+  Path.Actions.UsesBounds = true;
   Region Rgn = Dom.Regions.resolve(Ptr.pointer());
   for (Target &Tgt : Rgn.Targets)
     if (Around(Tgt, Tgt.Offset)) {

@@ -106,13 +106,15 @@ std::pair<Object *, int64_t> Memoiser::locate(const Memo::Byte &Byte, const Sign
 }
 
 Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
-  if ((Dom.Symbolic ? M.Actions.UsesBounds : M.Actions.Imprecise) && M.Bounds != Sig.Bounds)
+  if ((Dom.Symbolic ? M.Actions.UsesBounds : M.Actions.Imprecise != 0) && M.Bounds != Sig.Bounds)
     return Match::No;
   for (size_t I = 0; I < M.Bounds.size() && Dom.Symbolic; I++)
     if (!Sig.Bounds[I].covers(M.Bounds[I], M.Touched[I]))
       return Match::No;
   // Under a branch that the host can forge, a declassification is a finding.
   if ((M.Actions.Effects & Effect::Declassify) && (Path.Control.Label & Forged))
+    return Match::No;
+  if ((M.Actions.Effects & Effect::Abort) && (Path.Control.Label & Secret))
     return Match::No;
   Match Answer = Match::Yes;
   // Raw bytes must be the same or different as they were, since mixing depends on that.
@@ -148,6 +150,31 @@ Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
   return Answer;
 }
 
+/// Takes the call's own allocations out of its footprint. False unless nothing else is in the heap,
+/// and nothing is left of them.
+bool Memoiser::forgetAllocations(const Invocation &Call, Footprint &Touched, Activity &Done) {
+  const auto Points = [&](RegionId Rgn) {
+    return std::ranges::any_of(Dom.Regions[Rgn].Targets,
+                               [&](const Target &Tgt) { return Tgt.ended() || inHeap(Tgt.Obj); });
+  };
+  std::erase_if(Touched.Reads, [&](const ByteRead &Read) { return inHeap(Read.Place.Obj); });
+  if (std::ranges::any_of(Call.Arguments, Points, &Value::Rgn) ||
+      std::ranges::any_of(Call.Result, Points, &Value::Rgn) ||
+      std::ranges::any_of(Touched.Reads, [&](auto &Read) { return Points(Read.Content.region()); }))
+    return false;
+  for (const BytePlace &Place : Touched.Writes) {
+    const Object &Obj = Mem[Place.Obj];
+    const Cell &C = Obj.Cells[Place.Offset];
+    if (Obj.Summary || (Obj.IsLife && !C.equivalent(Cell::of(0))) ||
+        (!inHeap(Obj.Id) && Points(C.region())))
+      return false;
+    Done.Allocations += Obj.IsLife;
+    Done.HeapBytes += inHeap(Obj.Id) && !Obj.IsLife;
+  }
+  std::erase_if(Touched.Writes, [&](BytePlace Place) { return inHeap(Place.Obj); });
+  return true;
+}
+
 /// Runs the call. It is remembered only if its effect follows from what it read.
 std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signature &Sig,
                                      const Runner &Run, bool &Returned) {
@@ -161,12 +188,15 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   const uint64_t Decided = Dom.Numbers.Decided;
   const bool HadFacts = !Dom.Numbers.Now->empty();
   Returned = Run(Fn, Call);
-  const Footprint Touched = Mem.closeScope(Scope);
+  Footprint Touched = Mem.closeScope(Scope);
   Memo M{{}, {}, Call.Result, Path.Actions, Budget.Steps - StepsAtStart, 0, Sig.Bounds, {}};
   Path.Actions.add(Outer);
   Budget.Work += (Touched.Reads.size() + Touched.Writes.size()) / 2;
-  if (!Returned || (M.Actions.Effects & ~(Effect::Random | Effect::Declassify)) ||
+  if (!Returned ||
+      (M.Actions.Effects & ~(Effect::Random | Effect::Declassify | Effect::Abort | Effect::Heap)) ||
       Refusals != Findings.Refusals || M.Steps < StepsWorthRemembering)
+    return std::nullopt;
+  if ((M.Actions.Effects & Effect::Heap) && !forgetAllocations(Call, Touched, M.Actions))
     return std::nullopt;
   // What a try reports is taken back, so it would never be reported again.
   if (Findings.Tries && Attempts != Findings.Attempts)
@@ -272,7 +302,8 @@ std::optional<Memo> Memoiser::generalise(Function &Fn, const Invocation &Call, c
   auto SameByte = [](const Memo::Byte &A, const Memo::Byte &B) {
     return A.Anchor == B.Anchor && A.Offset == B.Offset && A.Content.equivalent(B.Content);
   };
-  if (!M || M->Actions.Imprecise || std::exchange(Findings.Attempts, Attempts) != Attempts ||
+  if (!M || M->Actions.Imprecise != Similar.Actions.Imprecise ||
+      std::exchange(Findings.Attempts, Attempts) != Attempts ||
       !std::ranges::equal(M->Outputs, Similar.Outputs, SameByte) ||
       !std::ranges::equal(M->Result, Similar.Result, {}, &Value::Labels, &Value::Labels))
     return std::nullopt;
@@ -436,9 +467,10 @@ bool Memoiser::remembering(Function &Fn, Invocation &Call, const Runner &Run) {
         std::rotate(Candidates.Memos.begin(), M, M + 1);
         return true;
       }
+      // The test of an allocation is undecided whatever is known.
+      const bool IsPrecise = !M->Actions.Imprecise || (M->Actions.Effects & Effect::Heap);
       if (Answer == Match::ButForKnownBytes && !Similar && !Candidates.ForgettingFailed &&
-          Candidates.Memos.size() >= MemosBeforeForgetting && !M->Actions.Imprecise &&
-          !hasKnownOutput(*M))
+          Candidates.Memos.size() >= MemosBeforeForgetting && IsPrecise && !hasKnownOutput(*M))
         Similar = *M;
     }
   }

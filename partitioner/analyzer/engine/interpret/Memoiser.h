@@ -21,8 +21,10 @@ struct ArgumentBounds {
 /// One run of a call. Replaying it must leave what running the call again would, up to traces and
 /// the numbering of identities. So these hold of every memo:
 ///
-/// - It ran to a return, refused nothing, and had no effect but to draw random bytes or declassify.
-///   Its findings are already reported, each at a line that needs no second one.
+/// - It ran to a return, refused nothing, and had no effect but to draw random bytes, declassify,
+///   stop on some paths, or allocate. Its findings are already reported, each at a line that needs
+///   no second one.
+/// - If it allocated, it freed all of that, and had no pointer to any other allocation.
 /// - `Inputs` has every byte from before the call that it loaded or that survives in a join, and
 ///   `Outputs` every byte that it left changed. It applies only if each input is equivalent, and
 ///   each output has its place and the same stickiness.
@@ -103,6 +105,10 @@ private:
   bool symbolic(NumberId Num, RegionId Rgn) const {
     return isSymbolic(Num) || (Rgn && Dom.Regions[Rgn].symbolic());
   }
+  bool inHeap(ObjectId Id) const {
+    return Mem[Id].Var && Mem[Id].Var->Kind == Variable::Storage::Heap;
+  }
+  bool forgetAllocations(const Invocation &Call, Footprint &Touched, Activity &Done);
   bool onStack(RegionId Rgn) const { return Rgn && pointsIntoStack(Dom.Regions[Rgn]); }
 
   bool Enabled;

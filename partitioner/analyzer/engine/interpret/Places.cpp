@@ -135,7 +135,7 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
   if (Length.Most == 0)
     return Found;
   Sites[Site].Accessed = true;
-  Path.Actions.Imprecise |= !Length.exact() || Ptr.Num;
+  Path.Actions.Imprecise += !Length.exact() || Ptr.Num;
   Path.Actions.UsesBounds |= Length.Count.Lost;
   // An access of no bytes needs no place.
   const Solver::Aside Back(Dom.Numbers);
@@ -179,7 +179,7 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
     if (const std::optional<Reach> Each = reachOf(Tgt, Found.Offset, Length, Rgn.Which, Site))
       Found.All.push_back(*Each);
   }
-  Path.Actions.Imprecise |= !Found.exact();
+  Path.Actions.Imprecise += !Found.exact();
   // The path goes on past a waived access that has no place, so that what follows is checked too.
   const bool Ends = Found.All.empty() && !MayBeEmpty && !Sites[Site].BoundsWaived;
   return Ends ? std::nullopt : std::optional(std::move(Found));

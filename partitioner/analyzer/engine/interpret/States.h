@@ -42,6 +42,8 @@ public:
   /// only what this version stores, in order to find out what that is.
   std::vector<StoredField> Checked;
   std::map<const KeptState *, unsigned> Consulted;
+  /// Where a kind's pointers into its own object point. It has no bytes.
+  ObjectId Itself = 0;
   /// Whether the running entry may end at a declassification.
   bool EndsEarly = false;
 

@@ -39,6 +39,9 @@ struct CallShape {
   std::vector<SlotList> Arguments;
   SlotList Result;
   bool HasBody = false, InLoop = false;
+  /// Of a call with variable arguments: how many are named, and how many in all come before the
+  /// first further one that is no integer and no pointer.
+  size_t Named = 0, Words = 0;
   uint64_t ResultInMemory = 0; // its size, if a first argument that the source lacks points to it
 };
 
@@ -86,6 +89,8 @@ struct LocalVariable {
   ObjectId LastObject = 0; // that `Addr` points to
 };
 
+constexpr const char *FurtherName = "the variable arguments";
+
 struct IrParameter {
   SlotList Slots;
   bool IsPointer = false;    // in the IR, whatever it is in the source
@@ -96,11 +101,16 @@ struct Function {
   std::string Name;
   SiteId Site = 0;
   bool Defined = false, Lowered = false, ReturnsInMemory = false;
+  bool InLibrary = false; // it is one of partitioner/libc
+  Function *CopyOf = nullptr, *Deeper = nullptr;
+  /// The local that holds the variable arguments, and where the first of them lies in it.
+  LocalVariable *Further = nullptr;
+  unsigned FurtherStart = 0;
   std::vector<IrParameter> Parameters;
   SlotList Result;
   std::deque<LocalVariable> Locals;
   std::vector<CodeBlock> Blocks;
-  /// There is no recursion, so one set of registers is enough. Constants are among them.
+  /// A recursive call runs in a copy, so one set of registers is enough. Constants are among them.
   std::vector<Value> Registers;
   std::vector<std::vector<Register>> Lists;
   std::vector<CallShape> Calls;
@@ -119,6 +129,9 @@ struct Function {
   bool Suspect = false;       // an earlier try may have lost a bound here
   uint64_t FruitlessWork = 0; // in recorded calls that had nothing to cut or to cache
   std::set<Function *> Callees;
+  unsigned Height = 0; // the most frames that a call of it has had at once
+
+  Function &original() { return CopyOf ? *CopyOf : *this; }
 
   bool inLoop(BlockId Block, BlockId Header) const {
     return Blocks[Header].Position <= Blocks[Block].Position &&

@@ -2,7 +2,6 @@
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/Support/Regex.h"
 
 namespace engine {
 
@@ -11,9 +10,12 @@ namespace Intrinsic = llvm::Intrinsic;
 
 namespace {
 
-bool isBlank(const std::string &Assembly) {
-  static const llvm::Regex Pattern("^([[:space:];]|/\\*([^*]|\\*+[^*/])*\\*+/|//[^\n]*(\n|$))*$");
-  return Pattern.match(Assembly);
+/// With alternatives, as in "+r,m", the others leave the value in memory.
+int tiedInput(const llvm::InlineAsm::ConstraintInfo &Output) {
+  int Input = Output.MatchingInput;
+  for (const auto &Each : Output.multipleAlternatives)
+    Input = std::max(Input, Each.MatchingInput);
+  return Input;
 }
 
 } // namespace
@@ -25,6 +27,12 @@ SlotList Lowering::call(llvm::CallBase &Call) {
     return intrinsic(*Builtin);
   if (Call.getCalledOperand()->getName() == KeepInMemory)
     return {};
+  if (Call.getCalledOperand()->getName() == FurtherArguments)
+    return {{Fn.Further->Addr, PointerWidth, 0}};
+  if (Call.getCalledOperand()->getName() == AnyBit)
+    return mix(Call.getType(), {}, false);
+  if (Call.getCalledOperand()->getName() == UnsetWord)
+    return {{emit(Opcode::Undefined, 64), 64, 0}};
   if (Call.getCalledOperand()->getName() == HasReturned) {
     if (const auto *Fixed = dyn_cast<llvm::Constant>(Call.getArgOperand(0));
         !Fixed || !Fixed->isOneValue())
@@ -39,6 +47,15 @@ SlotList Lowering::plainCall(llvm::CallBase &Call, Register Callee) {
   CallShape Lowered{Callee, operands(Call.args()),
                     eachLane(Call.getType(), [&](size_t, unsigned) { return fresh(); })};
   Lowered.HasBody = Call.getCalledFunction() && !Call.getCalledFunction()->isDeclaration();
+  if (Call.getFunctionType()->isVarArg()) {
+    const auto IsWord = [&](unsigned I) {
+      const llvm::Type *Type = Call.getArgOperand(I)->getType();
+      return Type->isIntOrPtrTy() && Lowered.Arguments[I].size() == 1 && !Call.isByValArgument(I);
+    };
+    Lowered.Words = Lowered.Named = Call.getFunctionType()->getNumParams();
+    while (Lowered.Words < Call.arg_size() && IsWord(Lowered.Words))
+      Lowered.Words++;
+  }
   if (Call.hasStructRetAttr())
     Lowered.ResultInMemory = IR.layout().getTypeAllocSize(Call.getParamStructRetType(0));
   Fn.Calls.push_back(Lowered);
@@ -49,8 +66,8 @@ SlotList Lowering::plainCall(llvm::CallBase &Call, Register Callee) {
 /// Empty assembly is a barrier for the compiler: each output is the input tied to it.
 SlotList Lowering::assembly(llvm::CallBase &Call) {
   const auto *Code = llvm::cast<llvm::InlineAsm>(Call.getCalledOperand());
-  if (!isBlank(Code->getAsmString())) {
-    refuse("inline assembly");
+  if (const llvm::MDNode *Why = Call.getMetadata(NotDecoded)) {
+    refuse(llvm::cast<llvm::MDString>(Why->getOperand(0))->getString().str());
     return mix(Call.getType(), {}, false);
   }
   const auto Constraints = Code->ParseConstraints();
@@ -61,25 +78,29 @@ SlotList Lowering::assembly(llvm::CallBase &Call) {
 
   std::vector<Register> Outputs;
   unsigned Index = 0;
-  for (const auto &Constraint : Constraints) {
-    if (Constraint.Type != llvm::InlineAsm::isOutput)
+  for (const auto &[Place, Constraint] : llvm::enumerate(Constraints)) {
+    const bool MayBeRegister =
+        Constraint.isMultipleAlternative || llvm::any_of(Constraint.Codes, [](const auto &Each) {
+          return Each != "m" && Each != "o" && Each != "Q";
+        });
+    if (Constraint.Type != llvm::InlineAsm::isOutput || (Constraint.isIndirect && !MayBeRegister))
       continue;
-    if (Constraint.isIndirect) {
-      if (llvm::is_contained(Constraint.Codes, "r"))
-        refuse("an assembly operand that may be a register or memory");
-      continue;
-    }
     llvm::Type *Type = Call.getType();
-    if (Type->isStructTy())
+    if (Constraint.isIndirect)
+      Type = Call.getParamElementType(ArgumentOf[int(Place)]);
+    else if (Type->isStructTy())
       Type = Type->getStructElementType(Index++);
-    SlotList Tied;
-    if (Constraint.hasMatchingInput())
-      Tied = operand(Call.getArgOperand(ArgumentOf[Constraint.MatchingInput]));
-    const SlotList Shape = IR.shape(Type);
-    for (size_t I = 0; I < Shape.size(); I++)
-      Outputs.push_back(Tied.size() == Shape.size() && Tied[I].Width == Shape[I].Width
-                            ? Tied[I].Reg
-                            : emit(Opcode::Undefined, Shape[I].Width));
+    SlotList Tied, Result = IR.shape(Type);
+    if (const int Input = tiedInput(Constraint); Input >= 0)
+      Tied = operand(Call.getArgOperand(ArgumentOf[Input]));
+    for (size_t I = 0; I < Result.size(); I++)
+      Result[I].Reg = Tied.size() == Result.size() && Tied[I].Width == Result[I].Width
+                          ? Tied[I].Reg
+                          : emit(Opcode::Undefined, Result[I].Width);
+    if (Constraint.isIndirect)
+      store(scalar(Call.getArgOperand(ArgumentOf[int(Place)])), Result);
+    else
+      llvm::append_range(Outputs, llvm::map_range(Result, [](const Slot &S) { return S.Reg; }));
   }
   return eachLane(Call.getType(), [&](size_t I, unsigned) { return Outputs.at(I); });
 }
@@ -117,15 +138,13 @@ SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
       if (LocalIndices.contains(At) && !llvm::cast<llvm::AllocaInst>(At)->isStaticAlloca())
         emit(Opcode::Expire, 0, 0, 0, int64_t(LocalIndices[At]));
     return {};
-  case Intrinsic::vastart:
-    refuse("a variable argument list");
-    return {};
   case Intrinsic::memcpy:
   case Intrinsic::memcpy_inline:
   case Intrinsic::memmove:
   case Intrinsic::memset:
   case Intrinsic::memset_inline:
   case Intrinsic::prefetch:
+  case Intrinsic::ptrmask:
   case Intrinsic::trap:
     return plainCall(Call, scalar(Call.getCalledOperand()));
   case Intrinsic::assume:

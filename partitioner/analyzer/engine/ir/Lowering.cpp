@@ -47,6 +47,7 @@ void lowerFunction(Program::Ir &IR, llvm::Function &Source, Function &Fn) {
 
 void Lowering::run() {
   number(0);
+  Site = Fn.InLibrary ? Fn.Site : 0;
   if (Mode.ChecksBounds)
     findScopeEnds();
   else
@@ -60,6 +61,12 @@ void Lowering::run() {
     Throughout[&Argument] = eachLane(Argument.getType(), [&](size_t, unsigned) { return fresh(); });
     Fn.Parameters.push_back(
         {Throughout[&Argument], Argument.getType()->isPointerTy(), Argument.hasByValAttr()});
+  }
+  if (Source.isVarArg()) {
+    addLocal({.Name = FurtherName, .Site = Fn.Site});
+    Fn.Further = &Fn.Locals.back();
+    Fn.Further->FixedSize = false;
+    Fn.FurtherStart = PointerWidth == 32 ? IR.namedBytes(Source) % 8 : 0;
   }
   for (llvm::BasicBlock &Basic : Source) {
     const BlockId Id = BlockIds.size();

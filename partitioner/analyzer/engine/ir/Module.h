@@ -14,6 +14,14 @@ namespace engine {
 constexpr const char *KeepInMemory = "__split_keep";
 /// The name of the call whose argument tells whether a `return` has given the result.
 constexpr const char *HasReturned = "__split_returned";
+/// Calls that give the address of the variable arguments, a public bit that may be either, and what
+/// a register held before.
+constexpr const char *FurtherArguments = "__split_further", *AnyBit = "__split_any_bit",
+                     *UnsetWord = "__split_unset";
+/// The metadata that says why a statement of assembly is still there.
+constexpr const char *NotDecoded = "split.not_decoded";
+/// The attribute of the functions in partitioner/libc.
+constexpr const char *OfLibrary = "split-library";
 
 struct Program::Ir {
   Program &Prog;
@@ -25,6 +33,7 @@ struct Program::Ir {
   llvm::DenseMap<const llvm::GlobalValue *, ObjectId> Objects{};
   llvm::DenseMap<ObjectId, llvm::Type *> Types{}; // of globals
   std::map<std::tuple<std::string, unsigned, unsigned, std::string>, SiteId> SiteIds{};
+  std::map<std::pair<const Function *, SiteId>, Function *> AtSites{};
   llvm::DenseSet<const llvm::Value *> Relevant{};
   llvm::StringMap<const llvm::DIType *> NamedTypes{};
 
@@ -50,7 +59,12 @@ struct Program::Ir {
   std::vector<SecretRange> secretsBehind(const llvm::DIVariable *Var);
   std::vector<SecretRange> secretsOf(llvm::Type *Type);
 
+  void linkLibrary();
   void prepare();
+  void decodeAssembly(llvm::Function &Fn);
+  void expandVariadic(llvm::Function &Fn);
+  /// What a function's named arguments take of the general registers and the stack.
+  unsigned namedBytes(const llvm::Function &Fn) const;
   void addGlobals();
   Value inMember(const Value &Ptr);
   void initialise(Object &Obj, const llvm::Constant *Constant, uint64_t Offset);

@@ -138,6 +138,8 @@ void Program::Ir::prepare() {
     Fn.removeFnAttr(llvm::Attribute::OptimizeNone);
     if (Req.Mode.ChecksBounds)
       flagReturns(Fn, Returned);
+    decodeAssembly(Fn);
+    expandVariadic(Fn);
     copyLargeStructs(Fn);
     for (llvm::Instruction &Inst : llvm::instructions(Fn)) {
       // SROA would make an i64 of each pair of halves, but it leaves volatile accesses whole.

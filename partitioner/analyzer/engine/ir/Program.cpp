@@ -2,6 +2,7 @@
 #include "ir/Relevance.h"
 
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <stdexcept>
@@ -26,17 +27,24 @@ void halveLast(std::vector<std::optional<Value>> &Values) {
       Values.emplace_back(Value::unknown(32, {Address | PerCall}));
 }
 
+std::unique_ptr<llvm::Module> readModule(const std::string &Path, llvm::LLVMContext &Context) {
+  llvm::SMDiagnostic Error;
+  std::unique_ptr<llvm::Module> Module = llvm::parseIRFile(Path, Error, Context);
+  if (!Module)
+    throw std::runtime_error(Path + ": " + Error.getMessage().str());
+  return Module;
+}
+
 } // namespace
 
 Program::Program(const Request &Req, Memory &Mem, Domain &Dom) : IR(new Ir{*this, Req, Mem, Dom}) {
-  llvm::SMDiagnostic Error;
-  IR->Module = llvm::parseIRFile(Req.Bitcode, Error, IR->Context);
-  if (!IR->Module)
-    throw std::runtime_error(Req.Bitcode + ": " + Error.getMessage().str());
+  IR->Module = readModule(Req.Bitcode, IR->Context);
   if (IR->layout().isBigEndian())
     throw std::runtime_error("big-endian targets are not supported");
   Dom.PointerWidth = IR->layout().getPointerSizeInBits();
   Dom.Symbolic = Dom.Regions.Strict = Req.Mode.ChecksBounds;
+  if (!Req.Library.empty())
+    IR->linkLibrary();
   IR->prepare();
   if (Dom.Symbolic)
     IR->Relevant = findRelevant(*IR->Module, Req);
@@ -57,6 +65,45 @@ void Program::lower(Function &Fn) {
   lowerFunction(*IR, *IR->Module->getFunction(Fn.Name), Fn);
 }
 
+Function &Program::copyOf(Function &Fn, SiteId Site) {
+  Function &Copy = Functions.emplace_back();
+  Copy.Name = Fn.Name;
+  Copy.Site = Site;
+  Copy.Defined = true;
+  Copy.InLibrary = Fn.InLibrary;
+  Copy.Suspect = Fn.Suspect;
+  Copy.CopyOf = &Fn.original();
+  return Copy;
+}
+
+Function &Program::deeper(Function &Fn) {
+  if (!Fn.Deeper)
+    Fn.Deeper = &copyOf(Fn, Fn.Site);
+  return *Fn.Deeper;
+}
+
+Function &Program::calledAt(Function &Fn, SiteId Call) {
+  Function *&Own = IR->AtSites[{&Fn, Call}];
+  if (!Own)
+    Own = &copyOf(Fn, Call);
+  return *Own;
+}
+
+void Program::Ir::linkLibrary() {
+  std::unique_ptr<llvm::Module> Library = readModule(Req.Library, Context);
+  for (llvm::Function &Fn : *Library) {
+    if (!Fn.isDeclaration())
+      Fn.addFnAttr(OfLibrary);
+    // What the spec says of a name must not apply to these.
+    if (Fn.hasLocalLinkage())
+      Fn.setName("libc." + Fn.getName());
+  }
+  if (llvm::NamedMDNode *Flags = Library->getModuleFlagsMetadata())
+    Flags->eraseFromParent();
+  if (llvm::Linker::linkModules(*Module, std::move(Library), llvm::Linker::LinkOnlyNeeded))
+    throw std::runtime_error("the C library cannot be linked with the program");
+}
+
 SiteId Program::siteAt(const SourcePosition &Position, const std::string &Fn) {
   auto [Entry, Added] = IR->SiteIds.try_emplace({Position.File, Position.Line, Position.Column, Fn},
                                                 SiteId(Sites.size()));
@@ -70,6 +117,7 @@ void Program::Ir::addGlobals() {
     Function &Fn = Prog.Functions.emplace_back();
     Fn.Name = Source.getName();
     Fn.Defined = !Source.isDeclaration();
+    Fn.InLibrary = Source.hasFnAttribute(OfLibrary);
     if (const llvm::DISubprogram *Debug = Source.getSubprogram())
       Fn.Site = site(pathOf(Debug->getFile()), Debug->getLine(), 0, Debug);
     Object &Obj = Mem.addGlobal(nullptr);

@@ -24,6 +24,10 @@ public:
   Function *find(const std::string &Name);
   /// Functions are translated when they are first called.
   void lower(Function &Fn);
+  /// A copy with registers of its own, for when `Fn` is running already.
+  Function &deeper(Function &Fn);
+  /// A copy of a function of the C library, all of whose findings are at this call.
+  Function &calledAt(Function &Fn, SiteId Call);
   SiteId siteAt(const SourcePosition &Position, const std::string &Fn = "");
 
   /// Gives every integer a number, and not only those that are seen to matter.
@@ -36,6 +40,8 @@ public:
   struct Ir;
 
 private:
+  Function &copyOf(Function &Fn, SiteId Site);
+
   std::unique_ptr<Ir> IR;
 };
 

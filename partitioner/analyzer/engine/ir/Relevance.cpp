@@ -134,7 +134,7 @@ private:
                        llvm::AllocaInst, llvm::IntToPtrInst>(Inst);
     if (const auto *Call = dyn_cast<llvm::CallBase>(&Inst); Call && !Call->isInlineAsm()) {
       const llvm::Function *Callee = Call->getCalledFunction();
-      Decides = !Callee || isa<llvm::MemIntrinsic>(Call) ||
+      Decides = !Callee || isa<llvm::MemIntrinsic>(Call) || Callee->isVarArg() ||
                 (Callee->isDeclaration() && !Callee->isIntrinsic()) ||
                 Req.Contracts.contains(Callee->getName().str());
     }

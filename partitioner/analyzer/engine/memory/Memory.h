@@ -20,6 +20,7 @@ struct Object {
   bool Constant = false; // never written, so reads of it need no bookkeeping
   bool External = false; // declared, but defined nowhere
   bool Summary = false;  // stands for several allocations, so no write replaces what it holds
+  bool IsLife = false;   // its one byte tells whether an allocation is live
   bool Unsized = false;  // nothing bounds its real size
   NumberId Length = 0;   // its size in this call, if that varies; it has cells for the largest
   size_t FrameBase = 0;  // the depth of the stack at the first local of its call

@@ -19,7 +19,8 @@ std::string span(Interval Range) {
 
 void Rules::unproved(RuleId Rule, const std::string &Message, const std::string &Fix,
                      const std::vector<SiteId> &Origins, SiteId Site, bool Waivable) {
-  Path.Actions.Imprecise = Path.Actions.UsesBounds = true;
+  Path.Actions.Imprecise++;
+  Path.Actions.UsesBounds = true;
   if (!Dom.Symbolic)
     return;
   if (Sites[Site].BoundsWaived && Waivable) {

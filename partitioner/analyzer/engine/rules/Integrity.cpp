@@ -48,7 +48,7 @@ void Rules::checkKept(Cell &C, const std::string &Name, SiteId Site) {
   }
   if (pointsIntoStack(Dom.Regions[C.region()])) {
     Findings.add({RuleId::Unsupported, Site,
-                  Name + " keeps a pointer into a local, a parameter or a handle",
+                  Name + " keeps a pointer into a local, a parameter or another handle",
                   "keep a copy of the data, or an offset"});
     C = Cell::unknown({});
   }

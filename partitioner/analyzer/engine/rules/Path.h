@@ -17,13 +17,19 @@ constexpr unsigned NotMemoisable = 128;
 struct Activity {
   Taint Seen;
   unsigned Effects = 0;
-  bool Imprecise = false;  // it met an undecided branch, offset or length
+  uint64_t Imprecise = 0;  // how often it met an undecided branch, offset or length
   bool UsesBounds = false; // what it reached depends on where a member or an object ends
+  unsigned Height = 0;     // the most frames of its calls at once
+  /// The most that one replayed call would have allocated, and freed again.
+  int64_t HeapBytes = 0, Allocations = 0;
 
   void add(const Activity &Other) {
+    Height = std::max(Height, Other.Height);
+    HeapBytes = std::max(HeapBytes, Other.HeapBytes);
+    Allocations = std::max(Allocations, Other.Allocations);
     Seen.add(Other.Seen);
     Effects |= Other.Effects;
-    Imprecise |= Other.Imprecise;
+    Imprecise += Other.Imprecise;
     UsesBounds |= Other.UsesBounds;
   }
 };

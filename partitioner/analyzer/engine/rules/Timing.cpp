@@ -16,7 +16,7 @@ Taint Rules::checkTiming(RuleId Rule, Taint T, SiteId Site, const char *Message,
 }
 
 Taint Rules::checkBranch(Taint T, SiteId Site, const char *Message) {
-  Path.Actions.Imprecise = true;
+  Path.Actions.Imprecise++;
   // What a raw bit selects is as telling as that bit.
   const LabelSet Marks = Sites[Site].Waived && (T.Label & Raw) ? T.Label & Copied : 0;
   T = checkTiming(RuleId::SecretBranch, {LabelSet(influence(T.Label) | Marks), T.Trace}, Site,
@@ -30,7 +30,7 @@ Taint Rules::checkBranch(Taint T, SiteId Site, const char *Message) {
 
 Taint Rules::checkAddress(const Value &Ptr, SiteId Site) {
   const Taint T{influence(Ptr.Label), Ptr.Trace};
-  Path.Actions.Imprecise = true;
+  Path.Actions.Imprecise++;
   checkTiming(RuleId::SecretIndex, T, Site, "memory access at an address that depends on a secret",
               "touch every element and select with a mask");
   return T;

@@ -248,6 +248,25 @@ private:
                           W.Traces.origin(W.Prog.siteAt(At), Name + " is SPLIT_SECRET"));
   }
 
+  /// Between calls, this stands for the handle in the pointers that it has into itself.
+  ObjectId itself() {
+    static const Variable Nothing{.Name = "the handle"};
+    if (!W.States.Itself)
+      W.States.Itself = Mem.addGlobal(&Nothing).Id;
+    return W.States.Itself;
+  }
+
+  void retarget(std::span<Cell> Cells, ObjectId From, ObjectId To) {
+    for (Cell &C : Cells) {
+      if (!C.region() || !std::ranges::count(W.Dom.Regions[C.region()].Targets, From, &Target::Obj))
+        continue;
+      Region Rgn = W.Dom.Regions.resolve(C.pointer());
+      for (Target &Tgt : Rgn.Targets)
+        Tgt.Obj = Tgt.Obj == From ? To : Tgt.Obj;
+      C.Held = Payload::ofPointer(W.Dom.Regions.intern(std::move(Rgn)));
+    }
+  }
+
   // A restore function starts from the stored bytes alone.
   void recall(Object &Obj, const ParameterSpec &Parameter, const KindSpec &K) {
     const KeptState &State = (Case.AfterUse ? W.States.Consumed : W.States.Kinds)[K.Name];
@@ -261,6 +280,7 @@ private:
     for (const ByteRange &Range : Restores ? K.Stored : std::vector{ByteRange{0, Size}})
       for (uint32_t I = Range.Begin; I < std::min(Range.End, Size); I++)
         Obj.Cells[I] = W.States.recall(Cells[I], Stage);
+    retarget(Obj.Cells, itself(), Obj.Id);
     if (!Restores)
       State.Relations.recall(W.Dom, Mem, [&](const Quantity &Each) {
         return std::span(Obj.Cells).subspan(Each.Place.Offset, Each.Size);
@@ -317,10 +337,10 @@ private:
       NoteUse(Read.Place.Obj, Facts.ReadGlobals);
     for (const BytePlace &Place : Touched.Writes)
       NoteUse(Place.Obj, Facts.WrittenGlobals);
-    Facts.Heap = W.Heap.bytes();
-    Facts.Allocations = W.Heap.count();
-
     const Activity &Actions = W.Path.Actions;
+    Facts.Heap = W.Heap.bytes() + Actions.HeapBytes;
+    Facts.Allocations = W.Heap.count() + Actions.Allocations;
+
     Stateful |= (Actions.Effects & (Effect::Ta | Effect::Stateful)) != 0;
     Facts.NeedsTa = Stateful || (Actions.Seen.Label & AnySecret) ||
                     std::ranges::any_of(Entry.Parameters, [](auto &P) { return !P.Kind.empty(); });
@@ -364,6 +384,7 @@ private:
     std::vector<Cell> Cells = keepAllocations(Obj);
     if (Parameter.Flow == Direction::Handle && !Written.contains(Obj.Id))
       return;
+    retarget(Cells, Obj.Id, itself());
     KeptState &State = W.States.Kinds[Parameter.Kind];
     const std::string Name = "the handle `" + Parameter.Name + "`";
     const KindSpec &K = *std::ranges::find(W.Req.Kinds, Parameter.Kind, &KindSpec::Name);

@@ -22,10 +22,22 @@ template <typename Items, typename Convert> Array listOf(const Items &All, Conve
 }
 
 void addCallees(const Function *Fn, std::set<std::string> &Names) {
-  if (Names.insert(Fn->Name).second)
+  if (Names.insert(Fn->Name).second && !Fn->InLibrary)
     for (const Function *Callee : Fn->Callees)
       if (!Callee->Name.starts_with("llvm.") && !Callee->Name.starts_with("__split_"))
         addCallees(Callee, Names);
+}
+
+/// No function is on the stack more often than the result. A search in depth finds one function of
+/// each cycle, and that one's height counts every later turn.
+unsigned mostActivations(const Function &Fn, std::map<const Function *, bool> &IsOpen) {
+  if (const auto [Seen, IsNew] = IsOpen.try_emplace(&Fn, true); !IsNew)
+    return Seen->second ? Fn.Height : 1;
+  unsigned Most = 1;
+  for (const Function *Callee : Fn.Callees)
+    Most = std::max(Most, mostActivations(*Callee, IsOpen));
+  IsOpen[&Fn] = false;
+  return Most;
 }
 
 class Writer {
@@ -55,10 +67,14 @@ public:
       if (F.Rule >= RuleId::OutOfBounds)
         Refused.insert(F.Site);
     int64_t Proved = 0;
-    for (const Function &Fn : W.Prog.Functions)
+    unsigned Activations = 1;
+    std::map<const Function *, bool> IsOpen;
+    for (const Function &Fn : W.Prog.Functions) {
+      Activations = std::max(Activations, mostActivations(Fn, IsOpen));
       for (const LocalVariable &Local : Fn.Locals)
         if (Local.Var.PartlyWritten && Local.Var.Kind == Variable::Storage::Local)
           Zeroed.emplace(Local.Var.Site, Local.Var.Name);
+    }
     std::map<std::pair<std::string, unsigned>, LabelSet> Lines;
     for (SiteId Id = 1; Id < Sites.size(); Id++) {
       Proved += Sites[Id].Accessed && !Waived.contains(Id) && !Refused.contains(Id);
@@ -82,6 +98,7 @@ public:
                                                      {"most", int64_t(Field.Range->High)}};
                                  })},
         {"proved", Proved},
+        {"activations", Activations},
         {"unproved", notes(W.Findings.Unproved)},
         {"imprecise", imprecise()},
         {"lines", listOf(Lines,

@@ -1,0 +1,3 @@
+int isalpha(int c);
+int isdigit(int c);
+int toupper(int c);
