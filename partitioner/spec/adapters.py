@@ -110,9 +110,10 @@ def called(convention: Convention, names: Names, marks: Marks) -> tuple[Function
             role.variable = replace(role.variable, type=own.type)
             role.name_kind(convention.parts[index][0])
     added = adapter.parameters[len(roles) :]
-    for output, own in zip(convention.outputs.values(), added, strict=True):
-        roles.append(Role(replace(own, location=output.name.location), output.name.location))
-        roles[-1].override(output)
+    said = [*convention.outputs.values(), *convention.extras.values()]
+    for parameter, own in zip(said, added, strict=True):
+        roles.append(Role(replace(own, location=parameter.name.location), parameter.name.location))
+        roles[-1].override(parameter)
     for index, name, result in _entropy_of(convention):
         place = convention.fixed[index].name.location
         source = names.function(Name(name, place))
@@ -138,6 +139,7 @@ class _Adapter:
             declared, lines = self._member(output)
             parameters.append(declared)
             copies += lines
+        parameters += map(_bytes, self.convention.extras.values())
         result = self._result()
         body = [*self._capacities(), *self._calls(result, copies)]
         head = f"static {result} {_name(self.convention)}({', '.join(parameters) or 'void'})"
@@ -235,6 +237,12 @@ class _Adapter:
             yield f"split_result = {call};" if gives else f"{call};"
         yield from [*beside("after"), *copies]
         yield from ["return split_result;"] * (result != "void")
+
+
+def _bytes(extra: syntax.Parameter) -> str:
+    assert extra.count
+    is_input = all(word.name.text in ("in", "chosen", "secret") for word in extra.words)
+    return f"{'const ' * is_input}unsigned char {extra.name.text}[{extra.count.text}]"
 
 
 def _declaration(c_type: CType, name: str) -> str:

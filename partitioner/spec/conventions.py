@@ -1,7 +1,7 @@
 """How a library's function is called, where that is not how an entry is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from partitioner.base.errors import InputError
 from partitioner.model.program import Function
@@ -25,6 +25,7 @@ class Convention:
     # The parameters that are one member of their handle: its kind, and the member.
     parts: dict[int, tuple[str, str]] = field(default_factory=dict)
     outputs: dict[str, syntax.Parameter] = field(default_factory=dict)  # members, by their paths
+    extras: dict[str, syntax.Parameter] = field(default_factory=dict)  # bytes for the other calls
     success: str | None = None  # the result that is no failure, as C, if it is not zero
     steps: dict[str, list[Expression]] = field(default_factory=dict)
 
@@ -39,8 +40,8 @@ class Convention:
     @property
     def is_plain(self) -> bool:
         """Whether the glue can call the function as it is."""
-        special = (self.fixed, self.parts, self.outputs, self.success, *self.steps.values())
-        return not any(special) and not any("capacity" in role.words for role in self.roles)
+        special = [self.fixed, self.parts, self.outputs, self.extras, *self.steps.values()]
+        return not (any(special) or self.success or any("capacity" in r.words for r in self.roles))
 
     def gains_status(self, names: Names) -> bool:
         """Whether a function with no result is called beside others that can fail."""
@@ -65,7 +66,7 @@ def may_differ(statement: syntax.Entry) -> bool:
         or any(
             isinstance(each, syntax.Fixed)
             or "." in each.name.text
-            or any(word.name.text == "capacity" for word in each.words)
+            or any(word.name.text in ("capacity", "extra") for word in each.words)
             for each in statement.parameters
         )
     )
@@ -82,6 +83,8 @@ def read(draft: Draft, members: Members) -> Convention:
             seen.add(name.text)
             if isinstance(parameter, syntax.Fixed):
                 found.fixed[parameter_index(function, name)] = parameter
+            elif any(word.name.text == "extra" for word in parameter.words):
+                found.extras[name.text] = _extra(parameter)
             elif "." in name.text:
                 found.outputs[name.text] = parameter
             else:
@@ -108,6 +111,16 @@ def _part(name: Name, members: Members) -> tuple[str, str]:
     if member not in members[kind]:
         raise unknown("member", Name(member, name.location), members[kind])
     return kind, member
+
+
+def _extra(parameter: syntax.Parameter) -> syntax.Parameter:
+    if not parameter.count or "." in parameter.name.text:
+        raise InputError(
+            parameter.name.location,
+            "an `extra` parameter is a fixed number of bytes",
+            'write it as `extra chosen("why") nonce[12]`',
+        )
+    return replace(parameter, words=tuple(w for w in parameter.words if w.name.text != "extra"))
 
 
 def _check_output(output: syntax.Parameter, found: Convention) -> None:

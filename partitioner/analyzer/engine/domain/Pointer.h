@@ -17,6 +17,8 @@ using RegionId = uint32_t; // zero for a value that is no pointer
 
 /// Objects of no bytes, to which pointers go when theirs has ended. Each stands for many.
 constexpr ObjectId FreedObject = 1, ExpiredObject = 2;
+/// It is set in the ids of locals and of the objects of an entry's parameters.
+constexpr ObjectId StackObject = 1U << 31;
 
 struct Target {
   static constexpr int64_t Unbounded = INT32_MAX;

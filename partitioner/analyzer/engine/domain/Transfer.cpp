@@ -214,6 +214,16 @@ bool neverEqual(const Domain &Dom, const Region &Left, const Region &Right) {
   return !(Left.Nullable && Right.Nullable);
 }
 
+/// The bytes from a pointer to the end of its array, if that is on the stack. Otherwise zero.
+int64_t roomAhead(const Domain &Dom, const Value &Ptr) {
+  const Region &Rgn = Dom.Regions[Ptr.Rgn];
+  if (Ptr.Num || !Rgn.exact() || Rgn.Nullable || !(Rgn.Targets[0].Obj & StackObject))
+    return 0;
+  const Target &Tgt = Rgn.Targets[0];
+  const int64_t At = Tgt.Offset + int64_t(Ptr.Bits);
+  return Tgt.High < Target::Unbounded && At >= Tgt.Low ? std::max<int64_t>(Tgt.High - At, 0) : 0;
+}
+
 Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value &B) {
   const Region &Left = Dom.Regions[A.Rgn], &Right = Dom.Regions[B.Rgn];
   const Value &Addr = A.Rgn ? A : B, &Other = A.Rgn ? B : A;
@@ -253,6 +263,12 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
   const bool Whole = Op.Width == Dom.PointerWidth;
   if (Whole && Op.Code == Opcode::Sub && Related)
     return withNumber(Dom, placeOf(Dom, A, InStep) - placeOf(Dom, B, InStep), Op.Width, T);
+  // A test for overlap: neither of two objects begins within the other.
+  if (Whole && Op.Code == Opcode::Sub && Dom.Symbolic && roomAhead(Dom, A) && roomAhead(Dom, B) &&
+      neverEqual(Dom, Left, Right))
+    return withNumber(Dom,
+                      Dom.Numbers.fresh({roomAhead(Dom, B), power(Op.Width) - roomAhead(Dom, A)}),
+                      Op.Width, {LabelSet(T.Label | Address | PerCall), T.Trace});
   if (Whole && !Other.Rgn) {
     if (Op.Code == Opcode::Add || (Op.Code == Opcode::Sub && A.Rgn))
       return advance(Dom, Op, Addr, Other, Op.Code == Opcode::Add ? 1 : -1);

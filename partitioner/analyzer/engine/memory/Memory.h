@@ -84,7 +84,7 @@ public:
     size_t ReadMark = 0, WriteMark = 0;
   };
 
-  static constexpr ObjectId StackBit = 1U << 31;
+  static constexpr ObjectId StackBit = StackObject;
   static constexpr ObjectId Freed = FreedObject, Expired = ExpiredObject;
   /// The two limits bound the engine's own memory. Passing either is a refusal.
   static constexpr size_t MostObjects = 1U << 18;
