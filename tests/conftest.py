@@ -13,6 +13,7 @@ from tests.support.shared_board import SharedBoard
 def pytest_addoption(parser):
     parser.addoption("--stress", action="store_true", help="run the long form of tests")
     parser.addoption("--all-boards", action="store_true", help="build and test the other boards")
+    parser.addoption("--libraries", action="store_true", help="download and test the gallery")
     parser.addoption("--for-board", default="", help="more options for what the board runs")
 
 

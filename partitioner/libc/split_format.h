@@ -10,11 +10,9 @@
 #ifdef __PARTITIONER__
 void __split_refuse_format(void);
 uint64_t __split_observe(uint64_t value);
-void __split_observe_bytes(const void *bytes, size_t size);
 #else
 #define __split_refuse_format() __builtin_trap()
 #define __split_observe(value) (value)
-#define __split_observe_bytes(bytes, size) ((void)0)
 #endif
 
 enum {
@@ -38,8 +36,8 @@ struct conversion {
 static void put(struct sink *s, const char *text, size_t size)
 {
 	if (size && s->count < s->room)
-		memcpy(s->out + s->count, text,
-		       least(size, s->room - s->count));
+		strncpy(s->out + s->count, text,
+			least(size, s->room - s->count));
 	s->count += size;
 }
 
@@ -54,6 +52,7 @@ static void pad(struct sink *s, char c, size_t wanted, size_t used)
 	s->count += wanted - used;
 }
 
+/* The length of a string has the labels of all its bytes. */
 static uint64_t shown(const struct sink *s, uint64_t value)
 {
 	return s->is_log ? __split_observe(value) : value;
@@ -62,8 +61,6 @@ static uint64_t shown(const struct sink *s, uint64_t value)
 static void put_text(struct sink *s, const struct conversion *c,
 		     const char *text, size_t size)
 {
-	if (s->is_log)
-		__split_observe_bytes(text, size);
 	pad(s, ' ', c->is_left ? 0 : c->width, size);
 	put(s, text, size);
 	pad(s, ' ', c->is_left ? c->width : 0, size);
@@ -193,10 +190,10 @@ static void convert(struct sink *s, const struct conversion *c, char letter,
 		put_text(s, c, &character, 1);
 	} else if (letter == 's' && !c->longs) {
 		const char *text = va_arg(*rest, const char *);
+		size_t size = c->precision < 0 ? strlen(text)
+					       : strnlen(text, c->precision);
 
-		put_text(s, c, text,
-			 c->precision < 0 ? strlen(text)
-					  : strnlen(text, c->precision));
+		put_text(s, c, text, shown(s, size));
 	} else if (letter == '%') {
 		put(s, "%", 1);
 	} else {
@@ -211,8 +208,7 @@ static int format(char *out, size_t size, bool is_log, const char *at,
 	struct sink s = {out, size ? size - 1 : 0, 0, is_log};
 	va_list rest;
 
-	if (is_log)
-		__split_observe_bytes(at, strlen(at));
+	shown(&s, strlen(at));
 	va_copy(rest, given);
 	while (*at) {
 		struct conversion c;

@@ -9,6 +9,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Their callers have the prototypes, under the names that C gives them. */
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+#pragma GCC diagnostic ignored "-Wmissing-declarations"
+
 #ifndef LIBC
 #define LIBC(name) split_libc_##name
 #endif
@@ -17,6 +21,8 @@ int memcmp(const void *left, const void *right, size_t size);
 void *memcpy(void *to, const void *from, size_t size);
 void *memset(void *to, int value, size_t size);
 size_t strlen(const char *text);
+/* Unlike memcpy, it is safe for whichever of several strings it is given. */
+char *strncpy(char *to, const char *from, size_t size);
 size_t strnlen(const char *text, size_t most);
 
 static inline size_t least(size_t a, size_t b)

@@ -26,8 +26,9 @@ static void parse(struct number *n, const char *text, char **end, int base)
 		i++;
 	if (i < length && (text[i] == '+' || text[i] == '-'))
 		n->is_negative = text[i++] == '-';
-	if ((base == 0 || base == 16) && i + 2 < length && text[i] == '0' &&
-	    lowered(text[i + 1]) == 'x' && digit_of(text[i + 2]) < 16) {
+	if ((base == 0 || base == 16) && i < length && length - i > 2 &&
+	    text[i] == '0' && lowered(text[i + 1]) == 'x' &&
+	    digit_of(text[i + 2]) < 16) {
 		base = 16;
 		i += 2;
 	} else if (base == 0) {
@@ -43,7 +44,7 @@ static void parse(struct number *n, const char *text, char **end, int base)
 		used = i + 1;
 	}
 	if (end)
-		*end = (char *)text + used;
+		*end = (char *)text + least(used, length);
 }
 
 static long long to_signed(const char *text, char **end, int base,

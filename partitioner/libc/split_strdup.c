@@ -8,7 +8,7 @@ static char *duplicate(const char *text, size_t length)
 	char *copy = malloc(length + 1);
 
 	if (copy) {
-		memcpy(copy, text, length);
+		strncpy(copy, text, length);
 		copy[length] = '\0';
 	}
 	return copy;

@@ -16,12 +16,13 @@ static size_t span(const char *text, const char *set, bool inside)
 
 	while (i < length && is_among(set, size, text[i]) == inside)
 		i++;
-	return i;
+	/* The analysis then needs no invariant of the loop. */
+	return least(i, length);
 }
 
 static void copy_terminated(char *to, const char *from, size_t length)
 {
-	memcpy(to, from, length);
+	strncpy(to, from, length);
 	to[length] = '\0';
 }
 
@@ -55,6 +56,15 @@ void *LIBC(memmem)(const void *in, size_t size, const void *part, size_t length)
 void *LIBC(mempcpy)(void *to, const void *from, size_t size)
 {
 	return (char *)memcpy(to, from, size) + size;
+}
+
+void *LIBC(memrchr)(const void *bytes, int wanted, size_t size)
+{
+	while (size--)
+		if (((const unsigned char *)bytes)[size] ==
+		    (unsigned char)wanted)
+			return (char *)bytes + size;
+	return NULL;
 }
 
 char *LIBC(stpcpy)(char *to, const char *from)

@@ -231,7 +231,7 @@ class _Adapter:
 
         yield from [f"{result} split_result = {{0}};", ""] * (result != "void")
         yield from beside("before")
-        if has_status and (steps["after"] or steps["cleanup"] or copies):
+        if has_status and (steps["after"] or steps["cleanup"]):
             yield from checked(call)
         else:
             yield f"split_result = {call};" if gives else f"{call};"

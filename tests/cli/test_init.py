@@ -68,7 +68,7 @@ def sizes(interface):
 def test_a_kem_gets_the_sizes_of_the_set_that_is_built(run):
     interface = start(run, KEM_HEADER, KEM, 'release("why")')
     assert sizes(interface) == {"keygen": [16, 24], "encaps": [40, 6, 16], "decaps": [6, 40, 24]}
-    assert (interface.name, interface.random) == ("acme", ["randombytes"])
+    assert (interface.name, list(interface.random)) == ("acme", ["randombytes"])
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_a_side_car_spec_describes_unannotated_code(describe):
     assert length.chosen
     assert (key.kind, key.consumed) == ("packed", True)
     assert (interface.kinds[-1].size, interface.kinds[-1].secret) == (48, [(0, 32)])
-    assert interface.random == ["entropy"]
+    assert list(interface.random) == ["entropy"]
 
 
 @pytest.mark.parametrize(

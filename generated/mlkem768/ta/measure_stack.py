@@ -1,8 +1,9 @@
-"""Bounds the TA's stack: measure_stack.py OBJDUMP OBJECT... prints a C header.
+"""Bounds the TA's stack: measure_stack.py OBJDUMP ACTIVATIONS OBJECT... prints a C header.
 
 The unit of measure is a section: one function of C, whose frame the compiler reports, or a file
 of assembly, whose frame is all that it pushes. Calls are relocations. A call through a pointer,
-"*", may reach any function whose address is taken.
+"*", may reach any function whose address is taken. A recursive function is on the stack at most
+ACTIVATIONS times.
 """
 
 import re
@@ -15,11 +16,12 @@ LEAF, LIBRARY = 256, 2048  # allowed for a call of mem* or the runtime, and of t
 LIST = 128  # the most that one instruction of 32-bit Arm pushes
 SPILL = 16  # its compiler does not report the argument registers that a function saves
 PUSH = r"(?:subs?(?:\.?w)?\s+(?:\w+, )?(?:sp|[xr]\d+|ip|fp|sl|lr), #|\[sp, #-)(\w+)(, lsl #12)?"
+ACTIVATIONS = int(sys.argv[2])
 frames: dict[tuple[str, str], int] = {}
 calls: dict[tuple[str, str], list[str]] = {}
 taken: set[str] = set()
 
-for unit in sys.argv[2:]:
+for unit in sys.argv[3:]:
     code, tables, symbols = (
         subprocess.check_output([sys.argv[1], view, unit], text=True)
         for view in ("-dr", "-r", "-t")
@@ -47,8 +49,11 @@ for unit in sys.argv[2:]:
             if re.search(r"\t(blr|br|blx|bx)\w*\s+([xr]\d|ip|fp|sl)|\tblx\w*\s+lr", body)
             else []
         )
+        # A call within a section has no relocation.
+        repeats = set(named) & set(names) or body.count("\tbl\t") > body.count("_CALL")
         for name in names:
             frames[unit, name] = max(map(int, sizes), default=pushed) + spill
+            frames[unit, name] *= ACTIVATIONS if repeats else 1
             calls[unit, name] = [callee for callee in named if callee not in names]
 
 
@@ -64,6 +69,8 @@ def depth(unit: str, name: str) -> int:
 
 try:
     deepest = max(depth(*key) for key in frames if key[1].endswith("EntryPoint"))
-except RecursionError:  # the source has no recursion, so no frame is on the stack twice
-    deepest = sum(frames.values()) + LIBRARY
+except RecursionError:
+    called = {name for names in calls.values() for name in names} | taken
+    again = sum(size for (_, name), size in frames.items() if name in called)
+    deepest = sum(frames.values()) + (ACTIVATIONS - 1) * again + LIBRARY
 print(f"#define SPLIT_STACK {(deepest + 255) // 256 * 256}")

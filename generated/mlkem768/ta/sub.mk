@@ -6,6 +6,18 @@ srcs-y += $(service)
 externals := external/annotations/tee/aes_gcm.c external/annotations/tee/hmac_sha256.c external/annotations/tee/rollback.c external/tree1/keccak_a64.S
 srcs-y += $(externals)
 $(foreach file,$(externals),$(eval cppflags-$(file)-y += -include external/split_defines.h))
+# What a library of the dev kit defines too gets another name, so that each keeps its own.
+own := bytes_differ decode_vector encode_vector expand_matrix hpke_open hpke_recipient_export \
+	hpke_schedule hpke_seal hpke_sender_export keccak_read keccak_xor mlkem_check_public_key \
+	mlkem_confirm mlkem_import_key mlkem_import_peer mlkem_keygen mlkem_public_key \
+	mlkem_restore pack_ciphertext pack_public_key pke_decrypt pke_encrypt pke_generate \
+	poly_add poly_compress poly_decode poly_decompress poly_dot poly_encode poly_inverse_ntt \
+	poly_ntt poly_reduce poly_sample_cbd poly_subtract poly_take_uniform service_find_pinned \
+	service_import_key service_import_peer service_is_locked service_list_pinned service_lock \
+	service_peer_public_key service_pin service_resists_rollback service_unpin sha3 sha3_256 \
+	sha3_512 sha3_absorb sha3_squeeze shake128 shake256 unpack_ciphertext
+taken := $(filter $(own),$(shell $(CROSS_COMPILE_$(sm))nm -gP --defined-only $(TA_DEV_KIT_DIR)/lib/*.a))
+$(foreach file,$(service) $(externals),$(eval cppflags-$(file)-y += $(foreach name,$(taken),-D$(name)=split_own_$(name))))
 cflags-y += -O2 -fwrapv -fno-strict-aliasing -fno-delete-null-pointer-checks -O2 -mtune=cortex-a53 -fno-builtin -fstack-usage -ffunction-sections
 # The dev kit does not tell assembly that it needs landing pads, or their note.
 aflags-$(CFG_TA_BTI) += -mbranch-protection=bti

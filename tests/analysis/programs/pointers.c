@@ -146,3 +146,7 @@ SPLIT_ENTRY void wide_words(TAG, KEY)
 	out[0] = by_open(w, k->note);
 	out[1] = by_closed(w, k->note);
 }
+
+static int overlap(const uint8_t *a, const uint8_t *b, size_t size) { return (uintptr_t)a - (uintptr_t)b < size; }
+SPLIT_ENTRY void never_overlap(OUT, CHOSEN) { out[0] = overlap(out, in, 16) || overlap(in + 15, out + 4, 12); }
+SPLIT_ENTRY void may_be_neighbours(OUT, CHOSEN) { out[0] = overlap(out, in, 17); } // secret-leak, elsewhere: an address

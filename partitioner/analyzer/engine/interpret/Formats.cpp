@@ -18,29 +18,18 @@ bool Library::alignArgument(Invocation &Call) {
   return true;
 }
 
-void Library::observe(Taint T, SiteId Site) {
+/// A secret that has been reported is taken for public, so that its digits are no further findings.
+bool Library::observe(Invocation &Call) {
   // It depends on the branches around it, and must be logged in each call.
   Path.Actions.Effects |= Effect::NotMemoisable;
   Path.Actions.Seen.add({PerCall});
-  Checker.checkObserved(T, "the log", Site);
-}
-
-/// A secret that has been reported is taken for public, so that its digits are no further findings.
-bool Library::observeValue(Invocation &Call) {
   const Taint T = operandTaint(Call[0]);
-  observe(T, Call.Site);
+  Checker.checkObserved(T, "the log", Call.Site);
   if (T.Label & (Secret | Address))
     Call.answer({PerCall});
   else
     Call.Result.at(0) = Call[0];
   return true;
-}
-
-bool Library::observeBytes(Invocation &Call) {
-  const std::optional<Cell> Any = Accessor.summarise(Call[0], extentOf(Call, 1), Call.Site);
-  if (Any)
-    observe({LabelSet(Any->Label | (Any->region() ? Address : 0)), Any->Trace}, Call.Site);
-  return Any.has_value();
 }
 
 bool Library::refuseFormat(Invocation &Call) {

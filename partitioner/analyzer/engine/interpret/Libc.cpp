@@ -33,8 +33,7 @@ Library::Model Library::modelOf(const std::string &Name) {
       {"trap", &Library::stop},
       {"__assert_fail", &Library::stop},
       {"__split_declassify", &Library::declassifyBytes},
-      {"__split_observe", &Library::observeValue},
-      {"__split_observe_bytes", &Library::observeBytes},
+      {"__split_observe", &Library::observe},
       {"__split_refuse_format", &Library::refuseFormat},
       {"__split_at_most", &Library::guardAtMost},
       {"__split_not_zero", &Library::guardNotZero},
@@ -91,7 +90,7 @@ std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Le
   if (!Places->All.empty() && !Places->exact())
     Found.Labels.add(Checker.checkAddress(Ptr, Site));
   std::string Known;
-  bool AllKnown = Places->exact() && !Length.Influence.Label, Ends = true;
+  bool AllKnown = Places->exact() && !Length.Influence.Label, Ends = true, Stays = true;
   for (const Reach &Each : Places->All) {
     const int64_t End = Each.Smeared ? Each.End : std::min(Each.End, Each.Last + Length.Most);
     const int64_t Modelled = Each.Smeared ? Memory::UnsizedModel : End;
@@ -109,10 +108,18 @@ std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Le
     Found.Length.High =
         std::max<Int>(Found.Length.High, I < End || !Each.Smeared ? I - Each.First : Length.Most);
     // The zero must be within the bytes that there are in this call.
-    Ends &= I < End && (!Dom.Symbolic || !ToZero || Zero ||
-                        Dom.Numbers.proves(Each.Room - (I + 1), Effort::Utmost));
+    const auto Has = [&](int64_t Bytes) {
+      return Dom.Numbers.proves(Each.Room - Bytes, Effort::Utmost);
+    };
+    const bool MeetsZero = I < End && (!Dom.Symbolic || !ToZero || Zero || Has(I + 1));
+    Ends &= MeetsZero;
+    // Of several strings, a short one may end at its zero and a long one at the length.
+    Stays &= MeetsZero || (ToZero && Dom.Symbolic && !Each.Smeared &&
+                           ((Zero && Zero->High < Each.End) ||
+                            (!Length.Count.Lost && Each.Last + Length.Most <= Each.End &&
+                             Has(Each.Last + Length.Most))));
   }
-  if (ToZero && Dom.Symbolic && !Ends &&
+  if (ToZero && Dom.Symbolic && !Stays &&
       !Accessor.locate(
           Ptr, 0, Length.Count.Lost ? Extent::of(uint64_t(Found.Length.High) + 1) : Length, Site))
     return std::nullopt;

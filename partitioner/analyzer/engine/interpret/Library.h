@@ -80,9 +80,7 @@ private:
 
   // Formats.cpp
   bool alignArgument(Invocation &Call);
-  bool observeValue(Invocation &Call);
-  bool observeBytes(Invocation &Call);
-  void observe(Taint T, SiteId Site);
+  bool observe(Invocation &Call);
   bool refuseFormat(Invocation &Call);
 
   // Guards.cpp
