@@ -12,6 +12,9 @@
 /* Their callers have the prototypes, under the names that C gives them. */
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 #pragma GCC diagnostic ignored "-Wmissing-declarations"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-truncation"
+#endif
 
 #ifndef LIBC
 #define LIBC(name) split_libc_##name

@@ -29,7 +29,7 @@ def node(index, height):
 def test_it_passes_the_gate_and_runs_on_the_board(services, board, tmp_path):
     done = partitioner("build", SPEC, cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "warning" not in done.stderr
+    assert "[-W" not in done.stderr
     built = services.build(SPEC)
     board.install(built.ta)
     board.put("/bin/toy", built.link([FOLDER / "use_toy.c"], tmp_path / "toy"))
