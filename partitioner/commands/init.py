@@ -18,6 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--sources", metavar="DIR", type=Path, action="append", default=[],
         help="a folder of the library's C files (default: the header's, or src/ near it)",
     )  # fmt: skip
+    parser.add_argument(
+        "--entry", dest="entries", metavar="FUNCTION", action="append", default=[],
+        help="offer this one, and find the sources that it needs at any depth (default: all)",
+    )  # fmt: skip
     options.add_preprocessor_options(parser)
     options.add_target_options(parser)
 
@@ -40,7 +44,9 @@ def run(args: argparse.Namespace) -> int:
     if path.exists() and not printed:
         raise UsageError(f"{path} exists already", "choose another name with -o")
 
-    found = library.read(header, args.sources, args.includes, args.defines, args.ta_target)
+    found = library.read(
+        header, args.sources, args.includes, args.defines, args.ta_target, args.entries
+    )
     if not found.functions(header):
         raise UsageError(f"{args.header} declares no function")
     if found.trouble:

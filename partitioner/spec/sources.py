@@ -8,6 +8,7 @@ from pathlib import Path
 
 from partitioner.base import lexer, output, source
 from partitioner.base.errors import InputError, UsageError
+from partitioner.base.files import annotations_dir
 from partitioner.base.wording import shown
 from partitioner.model.program import Source
 from partitioner.spec import database, dialect
@@ -50,7 +51,7 @@ def collect(
         raise UsageError(f"{len(files):,} source files are over the limit of {MAX_SOURCES:,}")
     # The TA's level decides macros such as __OPTIMIZE__.
     level = [flag for flag in flags(spec, "ta") if flag.startswith("-O")][-1:]
-    common = (*search, *macros.values(), *flags(spec, "source"), *level)
+    common = (*search, *_for_marks(spec), *macros.values(), *flags(spec, "source"), *level)
     return [
         Source(str(file), dialect.with_own_headers([*database.flags_of(file, recorded), *common]))
         for file in files
@@ -88,6 +89,15 @@ def _macros(spec: Spec, defines: Sequence[str]) -> dict[str, str]:
             raise UsageError(f"-D takes NAME or NAME=VALUE, not `{define}`")
         macros[match[1]] = f"-D{define}"
     return macros
+
+
+def _for_marks(spec: Spec) -> list[str]:
+    """The flags with which a library's marks for Valgrind and MemorySanitizer are read."""
+    whys = [clause.texts[0] for clause in spec.clauses("marks")]
+    if whys and not whys[-1].text.strip():
+        raise InputError(whys[-1].location, "this reason is empty", "say why the marks are true")
+    folder = f"-I{annotations_dir() / 'marks'}"
+    return [folder, f"-DSPLIT_WHY_MARKED={lexer.literal(whys[-1].text)}"] if whys else []
 
 
 def _include_folders(spec: Spec, includes: Sequence[Path]) -> list[Path]:
@@ -129,7 +139,7 @@ def _files_at(path: Path) -> list[Path]:
         if path.suffix not in (".c", ".h") or not path.is_file():
             raise UsageError(f"{shown(path)} is not a C file (.c), a folder or a spec (.split)")
         return [path.resolve()]
-    files = [file.resolve() for file in _walk(path) if file.suffix == ".c" and file.is_file()]
+    files = [file.resolve() for file in walk(path) if file.suffix == ".c" and file.is_file()]
     if not files:
         raise UsageError(f"there is no C file in {shown(path)}")
     included = {
@@ -142,7 +152,7 @@ def _files_at(path: Path) -> list[Path]:
     return [file for file in files if file not in included] or files
 
 
-def _walk(root: Path) -> Iterator[Path]:
+def walk(root: Path) -> Iterator[Path]:
     """Every file below a folder, but for hidden ones and this tool's own output."""
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(
@@ -153,7 +163,7 @@ def _walk(root: Path) -> Iterator[Path]:
 
 def _header_folders(root: Path) -> list[str]:
     """Search the folder and each `include` in it; for quoted names, wherever there are headers."""
-    holders = list(dict.fromkeys(file.parent for file in _walk(root) if file.suffix == ".h"))
+    holders = list(dict.fromkeys(file.parent for file in walk(root) if file.suffix == ".h"))
     public = [
         folder
         for holder in holders

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from partitioner import pipeline
+from partitioner.base.files import write_tree
 
 # One header for two parameter sets, whose macros the sources never see.
 KEM_HEADER = """#include <stdint.h>
@@ -90,3 +91,48 @@ def test_a_spec_is_never_overwritten(run):
     Path("api.split").write_text("mine")
     assert run("init", "api.h").status == 2
     assert Path("api.split").read_text() == "mine"
+
+
+TREE = {
+    "include/acme/mac.h": """#include <acme/types.h>
+        #define ACME_TAG_SIZE 4
+        void acme_free(acme_key *key);
+        int acme_make(acme_key *key, int (*f_rng)(void *, uint8_t *, size_t), void *p_rng);
+        int acme_mac(const acme_key *key, uint8_t *in, size_t inlen, uint8_t *tag);
+        int acme_export(const acme_key *key, uint8_t *out, size_t *outlen);
+        void acme_other(void);""",
+    "include/acme/types.h": """#include <stddef.h>
+        #include <stdint.h>
+        typedef struct { uint8_t bytes[4]; } acme_key;""",
+    "lib/mac/mac.c": """#include <acme/mac.h>
+#include "inner.h"
+void acme_free(acme_key *key) {}
+int acme_make(acme_key *key, int (*f_rng)(void *, uint8_t *, size_t), void *p_rng)
+{ return f_rng(p_rng, key->bytes, 4); }
+int acme_mac(const acme_key *key, uint8_t *in, size_t inlen, uint8_t *tag)
+{ for (size_t i = 0; i < inlen; i++) tag[i % 4] = mix(key->bytes, in[i]); return 0; }
+int acme_export(const acme_key *key, uint8_t *out, size_t *outlen) { return 0; }
+void acme_other(void) { unwanted(); }""",
+    "lib/private/inner.h": "uint8_t mix(const uint8_t *key, uint8_t x); void unwanted(void);",
+    "lib/core/mix.c": "#include <stdint.h>\nuint8_t\nmix(const uint8_t *key, uint8_t x) { return key[0] * key[1] + x; }",
+    "lib/core/unwanted.c": "void unwanted(void) {}",
+    "tests/fake.c": "int mix(void) { return 0; }\nint main(void) { return 0; }",
+}
+
+
+def test_named_entries_get_their_sources_and_guessed_roles(run):
+    write_tree(Path("acme"), TREE)
+    wanted = ["acme/include/acme/mac.h", "--entry", "acme_make", "--entry", "acme_mac"]
+    assert run("init", *wanted).status == 0
+    service = pipeline.load(Path("mac.split"))
+    assert not service.findings
+    assert re.findall(r"\w+\.c", Path("mac.split").read_text()) == ["mix.c", "mac.c"]
+    assert [kind.destructor for kind in service.interface.kinds] == ["acme_free"]
+    assert [(p.flow, p.size) for p in service.interface.entries[1].parameters] == [
+        ("handle", 4), ("in", 1024), ("in", 8), ("out", 4),
+    ]  # fmt: skip
+
+    # An output that is not named like a public one is never guessed.
+    printed = run("init", wanted[0], "--entry", "acme_export", "-o", "-").out
+    assert "acme_export(handle key, CHOOSE len(outlen, 1024) out, capacity outlen);" in printed
+    assert "did you mean `acme_mac`" in run("init", wanted[0], "--entry", "acme_mc", "-o", "-").err

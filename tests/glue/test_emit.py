@@ -155,5 +155,12 @@ def test_the_stack_is_measured(tmp_path, source, least, most, compiler):
     }[compiler]
     flags = ["-O2", "-g", "-fpic", "-fstack-usage", "-ffunction-sections", "-w", "-c"]
     subprocess.run([*command, *flags, "a.c", "b.S"], cwd=tmp_path, check=True)
-    script = [sys.executable, PACKAGE / "optee/runtime/ta/measure_stack.py", objdump, "1", "a.o", "b.o"]
+    script = [
+        sys.executable,
+        PACKAGE / "optee/runtime/ta/measure_stack.py",
+        objdump,
+        "1",
+        "a.o",
+        "b.o",
+    ]
     assert least <= int(subprocess.check_output(script, cwd=tmp_path).split()[-1]) <= most

@@ -3,18 +3,23 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from partitioner.analyzer import frontend
-from partitioner.base import source
+from partitioner.base import lexer, source
 from partitioner.base.errors import UsageError
-from partitioner.base.wording import shown
-from partitioner.model.program import Function, Source
-from partitioner.spec import loader, sources
-from partitioner.spec.names import Names
+from partitioner.base.wording import shown, suggestion
+from partitioner.model.program import Function, Global, Source
+from partitioner.spec import entropy, loader, sources
+from partitioner.spec.names import Names, spoken
+from partitioner.spec.starter import guesses
+from partitioner.spec.starter.closure import Tree
 
-ENTROPY_NAME = re.compile(r"\w*(?:random_?bytes|get_?random|entropy|rand_bytes)", re.IGNORECASE)
+ENTROPY_NAME = re.compile(
+    r"\w*(?:random_?bytes|get_?random|entropy|rand_bytes|rng_?generate_?block)(?:_buf)?",
+    re.IGNORECASE,
+)
 
 # A program of its own, or the entropy source that the TA replaces.
 _UNWANTED_DEFINITION = re.compile(
@@ -31,24 +36,30 @@ class Library:
     header: Names  # the header, read alone
     code: Names | None  # the sources; None if there are none, or they cannot be read
     trouble: str = ""  # why they cannot
+    wanted: list[Function] = field(default_factory=list)  # the entries, if the user named them
+    files: list[Path] = field(default_factory=list)  # that those need, in place of `folders`
 
     def functions(self, header: Path) -> list[Function]:
         """What the header declares, as the sources define it."""
         mine = [f for f in self.header.program.functions if not f.system and f.linkage != "static"]
         own = [f for f in mine if Path(f.location.file) == header] or mine
-        own.sort(key=lambda function: function.location)
+        own = self.wanted or sorted(own, key=lambda function: function.location)
         if self.code is None:
             return own
         defined = {f.name: f for f in self.code.program.functions if f.defined}
+        if self.wanted:
+            return [defined.get(f.name, f) for f in own]
         return [defined[f.name] for f in own if f.name in defined] or own
 
     def entropy(self) -> list[Function]:
-        functions = (self.code or self.header).program.functions
+        program = (self.code or self.header).program
+        reached = program.reached_from(each.id for each in self.wanted)
         return [
             function
-            for function in functions
+            for function in program.functions
             if ENTROPY_NAME.fullmatch(function.written_name or function.name)
-            and len(function.parameters) == 2
+            and len(entropy.forms_of(function)) == 1
+            and (not self.wanted or function.id in reached)
             and not (function.defined or function.system)
         ]
 
@@ -59,9 +70,10 @@ def read(
     includes: Sequence[Path],
     defines: Sequence[str],
     ta_target: str | None = None,
+    entries: Sequence[str] = (),
 ) -> Library:
     for folder in folders:
-        if not any(folder.glob("*.c")):
+        if not any(folder.rglob("*.c") if entries else folder.glob("*.c")):
             raise UsageError(f"there is no C file in {shown(folder)}")
     nearby = [header.parent, header.parent / "src", *(p / "src" for p in header.parents[1:3])]
     found = [folder.resolve() for folder in folders]
@@ -73,13 +85,50 @@ def read(
     files = [file for folder in found for file in sorted(folder.glob("*.c")) if file.is_file()]
     excluded = [f for f in files if _UNWANTED_DEFINITION.search(source.text(f))]
     spec = loader.implied(header, ta_target=ta_target)
+    roots = [folder.resolve() for folder in folders] or [_root_of(header)]
+    search += _homes(header, roots) if entries else []
     (alone,) = sources.collect(spec, header, search, defines)
     prelude = ("-include", "stddef.h", "-include", "stdint.h")
     program = frontend.read([Source(alone.path, (*alone.flags, *prelude))], spec.target)
     library = Library(found, excluded, search, Names(program), None)
-    if kept := [Source(os.fspath(file), alone.flags) for file in files if file not in excluded]:
+    flags = alone.flags
+    if entries:
+        tree = Tree(roots, flags, spec.target)
+        _choose(library, entries, tree)
+        files, flags = library.files, tree.flags
+    if kept := [Source(os.fspath(file), flags) for file in files if file not in library.excluded]:
         try:
             library.code = Names(frontend.read(kept, spec.target))
         except UsageError as error:
             library.trouble = str(error)
     return library
+
+
+def _root_of(header: Path) -> Path:
+    """The nearest folder above a header that has C files at any depth."""
+    return next((each for each in header.parents[:4] if any(each.rglob("*.c"))), header.parent)
+
+
+def _homes(header: Path, roots: Sequence[Path]) -> list[Path]:
+    """The folders above a header from which it names others, as in <lib/other.h>."""
+    names = lexer.includes(source.text(header))
+    above = (each for each in header.parents[1:4] if any(map(each.is_relative_to, roots)))
+    return [each for each in above if any("/" in n and (each / n).is_file() for n in names)]
+
+
+def _choose(library: Library, entries: Sequence[str], tree: Tree) -> None:
+    declared = [each for each in library.header.program.functions if not each.system]
+    by_name = {name: each for each in declared for name in (each.name, spoken(each))}
+    for name in entries:
+        if name not in by_name:
+            raise UsageError(f"the header has no function `{name}`", suggestion(name, by_name))
+    library.wanted = [by_name[name] for name in dict.fromkeys(entries)]
+    hooks = guesses.destructors(library.wanted, declared).values()
+    library.files = tree.needed_by([*library.wanted, *hooks], _is_entropy)
+    library.folders, library.excluded = [], []
+    library.includes = list(dict.fromkeys(library.includes + tree.includes))
+    library.trouble = "" if library.files else next(iter(tree.troubles), "")
+
+
+def _is_entropy(symbol: Function | Global) -> bool:
+    return isinstance(symbol, Function) and bool(ENTROPY_NAME.fullmatch(spoken(symbol)))

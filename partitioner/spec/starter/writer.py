@@ -10,17 +10,16 @@ from pathlib import Path
 
 from partitioner.base.wording import printable
 from partitioner.model.program import Function
-from partitioner.spec import shapes
 from partitioner.spec.names import spoken
-from partitioner.spec.parameters import NAMED_LIKE_A_LENGTH
-from partitioner.spec.starter import nist
+from partitioner.spec.starter import guesses, nist
 from partitioner.spec.starter.library import Library
 from partitioner.spec.syntax import UNDECIDED
 
 _WIDTH = 100
 
 _ROLES = f"""\
-// Delete the entries that the host need not call. In the others, replace each {UNDECIDED}:
+// The roles are guesses, and each "why" is a claim that you make: check them all. Delete the
+// entries that the host need not call, and in the others replace each {UNDECIDED}:
 //   in              host data that must not influence a secret (the default for scalars)
 //   chosen("why")   host data that may; put `secret` before it to import a key
 //   out             an output that holds no secret
@@ -66,7 +65,7 @@ def write(
         _sources(library, defines, folder),
         [f"random {spoken(function)};" for function in library.entropy()]
         or ["// Name the function that draws entropy, if there is one:", "//   random f;"],
-        *(_known(api, functions) if api else [[_ROLES], [_unknown(f) for f in functions]]),
+        *(_known(api, functions) if api else _guessed(functions, library)),
         [_NEXT],
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
@@ -79,6 +78,7 @@ def _sources(library: Library, defines: Sequence[str], folder: Path) -> list[str
         return '"' + text.replace('"', '\\"') + '"'
 
     patterns = ", ".join(quoted(source, "*.c") for source in library.folders)
+    patterns = patterns or ",\n        ".join(map(quoted, library.files))
     lines = [f"sources {patterns};" if patterns else f'sources "{UNDECIDED}/*.c";']
     if library.excluded:
         lines.append(f"exclude {', '.join(map(quoted, library.excluded))};")
@@ -107,30 +107,23 @@ def _known(api: nist.Api, functions: Sequence[Function]) -> list[list[str]]:
     ]
 
 
-def _unknown(function: Function) -> str:
-    if function.variadic or function.result.category == "pointer":
-        why = "takes any number of arguments" if function.variadic else "returns a pointer"
-        return f"// {spoken(function)} {why}, so it cannot be an entry."
-    parameters, words = function.parameters, []
-    for index, parameter in enumerate(parameters):
-        declared, name = parameter.type, parameter.name or f"arg{index + 1}"
-        if declared.category not in shapes.POINTERS or parameter.annotations:
+def _guessed(functions: Sequence[Function], library: Library) -> list[list[str]]:
+    known = [each for each in (library.code or library.header).program.functions if each.defined]
+    destructors = guesses.destructors(functions, known)
+    kinds = [f"kind {name} {{ destructor {spoken(f)}; }}" for name, f in destructors.items()]
+    entries, sizes, macros = [], set(), library.header.macros(0)
+    for function in (each for each in functions if each not in destructors.values()):
+        if function.variadic or function.result.category == "pointer":
+            why = "takes any number of arguments" if function.variadic else "returns a pointer"
+            entries.append(f"// {spoken(function)} {why}, so it cannot be an entry.")
             continue
-        lengths = [
-            following.name
-            for following in parameters[index + 1 : index + 2]
-            if NAMED_LIKE_A_LENGTH.search(following.name)
-        ]
-        is_buffer = declared.category == "array" or (
-            declared.element and declared.element.size <= 1
-        )
-        if declared.count or not is_buffer or (declared.element and declared.element.fields):
-            words.append(f"{UNDECIDED} {name}")
-        elif lengths:
-            words.append(f"{UNDECIDED} len({lengths[0]}, {UNDECIDED}) {name}")
-        else:
-            words.append(f"{UNDECIDED} {name}[{UNDECIDED}]")
-    return _entry(function, words, "")
+        guess = guesses.Guess(function, macros)
+        sizes |= {guess.packed} - {None}
+        entries.append(_entry(function, guess.parameters, guess.result))
+    if sizes:
+        known_sizes = sizes - {UNDECIDED}
+        kinds.append(f"kind key[{known_sizes.pop() if len(known_sizes) == 1 else UNDECIDED}];")
+    return [kinds, [_ROLES], entries]
 
 
 def _entry(function: Function, parameters: list[str], ending: str) -> str:

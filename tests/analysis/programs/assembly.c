@@ -13,7 +13,9 @@ SPLIT_ENTRY void stores(OUT) { uint8_t *at = out; __asm__ volatile("str xzr, [%0
 SPLIT_ENTRY void stores_too_far(OUT) { uint8_t *at = out; __asm__ volatile("str xzr, [%0], #9; str xzr, [%0]" : "+r"(at) : : "memory"); } // out-of-bounds
 SPLIT_ENTRY void memory_operand(OUT, KEY) { __asm__("ldrb %w0, %1" : "=r"(out[0]) : "m"(k->label[3])); }
 SPLIT_ENTRY void declared_memory(OUT, KEY) { const uint8_t *p = k->label; __asm__("ldrb %w0, [%1, #3]" : "=r"(out[0]) : "r"(p), "m"(*(const uint32_t *)p)); }
-SPLIT_ENTRY void undeclared_memory(OUT, KEY) { __asm__("ldrb %w0, [%1]" : "=r"(out[0]) : "r"(k->label)); } // unsupported: the clobber `memory`
+SPLIT_ENTRY void undeclared_memory(OUT, KEY) { __asm__("ldrb %w0, [%1]" : "=r"(out[0]) : "r"(k->label)); } // secret-leak
+SPLIT_ENTRY void undeclared_but_secret(TAG, KEY) { WORD(x); WORD(y); __asm__ volatile("ldr %0, [%1]" : "=r"(x) : "r"(k->secret)); __asm__ volatile("ldr %0, [%1]" : "=r"(y) : "r"(k->secret + 8)); out[0] = (x ^ y) == 0; }
+SPLIT_ENTRY void undeclared_store(OUT) { __asm__ volatile("strb wzr, [%0]" : : "r"(out)); } // unsupported: the clobber `memory`
 SPLIT_ENTRY void looks_up(KEY) { WORD(x); __asm__ volatile("ldrb %w0, [%1, %2]" : "=r"(x) : "r"(k->label), "r"(SECRET & 15) : "memory"); } // secret-index
 SPLIT_ENTRY void divides(KEY) { WORD(x); __asm__ volatile("udiv %0, %1, %2" : "=r"(x) : "r"(SECRET), "r"(3L)); } // secret-division
 SPLIT_ENTRY void selects(TAG, KEY) { WORD(x); __asm__("cmp %1, #0\n\tcsetm %0, ne" : "=r"(x) : "r"(SECRET) : "cc"); out[0] = x; }

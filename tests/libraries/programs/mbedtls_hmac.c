@@ -13,6 +13,7 @@ static void compare(const uint8_t secret[32], const uint8_t nonce[24],
 	mbedtls_hmac_key_handle handle;
 
 	(void)nonce;
+	size %= 257;
 	CHECK(!mbedtls_sha256(secret, 32, key, 0));
 	CHECK(!mbedtls_md_hmac(mbedtls_md_info_from_type(MBEDTLS_MD_SHA256),
 			       key, 32, message, size, theirs));

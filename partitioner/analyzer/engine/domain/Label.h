@@ -8,7 +8,8 @@ namespace engine {
 using LabelSet = uint16_t;
 
 constexpr LabelSet Secret = 1U << 0;
-/// Secret only through a branch that is already reported: it causes no second finding.
+/// Secret, but no finding about timing: it comes from a branch that is already reported, or the
+/// library has marked it.
 constexpr LabelSet Shadow = 1U << 1;
 /// The host decides it, and nothing says that every value is safe.
 constexpr LabelSet Forged = 1U << 2;

@@ -176,13 +176,16 @@ bool Library::declassifyBytes(Invocation &Call) {
   if (!Why)
     return false;
   Checker.noteDeclassification(Call.Site, Why->Bytes.value_or(""));
-  if (!declassifyAt(Call[0], extentOf(Call, 1), Call.Site, false))
+  // annotations/marks/split_marks.h writes this.
+  const bool IsMark = Why->Bytes.value_or("").starts_with("marked: ");
+  if (!declassifyAt(Call[0], extentOf(Call, 1), Call.Site,
+                    IsMark ? Disclosure::Mark : Disclosure::Declassify))
     return false;
   allowEarlyEnd(Call.Site);
   return true;
 }
 
-bool Library::declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, bool Exported) {
+bool Library::declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, Disclosure How) {
   const std::optional<Reaches> Places = Accessor.locate(Ptr, 0, Length, Site);
   if (!Places || Places->All.empty())
     return Places.has_value();
@@ -210,7 +213,7 @@ bool Library::declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, 
       C.Label |= Forged;
       C.Trace = Where.Trace;
     }
-    Checker.declassify(C, Site, Exported);
+    Checker.declassify(C, Site, How);
     C.State |= Old.stickiness();
     if (C.Label == Old.Label || Obj.Constant)
       continue;
@@ -229,12 +232,13 @@ bool Library::declassifyAfter(const Function &Callee, Invocation &Call) {
       continue;
     Path.Actions.Effects |= Effect::Declassify;
     Checker.noteDeclassification(Call.Site, Spec.Why);
+    const Disclosure How = Spec.Exported ? Disclosure::Export : Disclosure::Declassify;
     if (Spec.Parameter) {
       Value Ptr = Call[*Spec.Parameter];
       Ptr.Bits += Ptr.Rgn ? Spec.Bytes.Begin : 0;
       const Extent Length = Spec.Count ? extentOf(Call, *Spec.Count, Spec.Scale)
                                        : Extent::of(Spec.Bytes.End - Spec.Bytes.Begin);
-      if (!declassifyAt(Ptr, Length, Call.Site, Spec.Exported))
+      if (!declassifyAt(Ptr, Length, Call.Site, How))
         return false;
       allowEarlyEnd(Call.Site);
       continue;
@@ -246,7 +250,7 @@ bool Library::declassifyAfter(const Function &Callee, Invocation &Call) {
       for (unsigned Byte = 0; Byte < bytesIn(S.Width); Byte++) {
         Cells[Byte] = Call.Result[I].cell(Byte);
         if (Spec.Bytes.Begin <= S.Offset + Byte && S.Offset + Byte < Spec.Bytes.End)
-          Checker.declassify(Cells[Byte], Call.Site, Spec.Exported);
+          Checker.declassify(Cells[Byte], Call.Site, How);
       }
       Call.Result[I] = Value::from(Cells.data(), bytesIn(S.Width));
     }

@@ -23,7 +23,9 @@ bool Library::observe(Invocation &Call) {
   // It depends on the branches around it, and must be logged in each call.
   Path.Actions.Effects |= Effect::NotMemoisable;
   Path.Actions.Seen.add({PerCall});
-  const Taint T = operandTaint(Call[0]);
+  Taint T = operandTaint(Call[0]);
+  if ((T.Label & Address) && !T.Trace)
+    T.Trace = Traces.origin(Call.Site, "this is an address");
   Checker.checkObserved(T, "the log", Call.Site);
   if (T.Label & (Secret | Address))
     Call.answer({PerCall});

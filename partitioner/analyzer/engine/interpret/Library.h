@@ -70,7 +70,7 @@ private:
   Taint behind(Pointer Ptr, std::set<RegionId> &Followed);
   bool transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invocation &Call);
   bool declassifyBytes(Invocation &Call);
-  bool declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, bool Exported);
+  bool declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, Disclosure How);
   bool forgeBytes(Invocation &Call);
   bool endorseBytes(Invocation &Call);
   bool detachBytes(Invocation &Call);

@@ -281,9 +281,9 @@ private:
       if (Stores)
         Build.CreateStore(Stored, Each);
       else if (Bits == State.Word && State.holdsPointer(*Op))
-        State.write(*Op, Build.CreateLoad(Build.getPtrTy(), Each));
+        State.write(*Op, State.load(Build.getPtrTy(), Each));
       else
-        State.write(*Op, Build.CreateIntCast(Build.CreateLoad(Build.getIntNTy(Bits), Each),
+        State.write(*Op, Build.CreateIntCast(State.load(Build.getIntNTy(Bits), Each),
                                              Build.getIntNTy(Width), Name.starts_with("ldrs")));
     }
     return true;

@@ -97,6 +97,11 @@ llvm::Value *AssemblyState::resized(llvm::Value *V, unsigned Width) {
   return Build.CreateOr(Low, Build.CreateShl(unset(Width), Has));
 }
 
+llvm::Value *AssemblyState::either(llvm::Value *One, llvm::Value *Other) {
+  const auto Choice = Call.getModule()->getOrInsertFunction(AnyBit, Build.getInt1Ty());
+  return Build.CreateSelect(Build.CreateCall(Choice), One, Other);
+}
+
 /// An output without `&` may be given the register of an input, which its first write then changes.
 llvm::Value *AssemblyState::asItMayBe(const Place &Input) {
   llvm::Value *V = Input.IsMemory ? Input.Address : Input.Held;
@@ -106,9 +111,7 @@ llvm::Value *AssemblyState::asItMayBe(const Place &Input) {
       continue;
     if (V->getType()->isPointerTy())
       throw Undecodable{"assembly that uses a pointer after it has written an output without `&`"};
-    llvm::Value *Either =
-        Build.CreateCall(Call.getModule()->getOrInsertFunction(AnyBit, Build.getInt1Ty()));
-    V = Build.CreateSelect(Either, resized(Output.Held, V->getType()->getIntegerBitWidth()), V);
+    V = either(resized(Output.Held, V->getType()->getIntegerBitWidth()), V);
   }
   return V;
 }
@@ -171,13 +174,23 @@ llvm::Value *AssemblyState::address(const AsmOperand &Op, uint64_t Size, bool St
     throw Undecodable{"this form of address in assembly"};
   }
   const auto *Fixed = dyn_cast<llvm::ConstantInt>(Offset);
-  if (!isDeclared(Base, Fixed ? Fixed->getSExtValue() : -1, Size, Stores))
-    throw Undecodable{"assembly that reaches memory with neither an `m` operand nor the clobber "
-                      "`memory`"};
+  MayBeStale = !isDeclared(Base, Fixed ? Fixed->getSExtValue() : -1, Size, Stores);
+  if (MayBeStale && Stores)
+    throw Undecodable{"assembly that stores with neither an `m` operand nor the clobber `memory`"};
   llvm::Value *At = Fixed && Fixed->isZero() ? Base : add(Base, Offset);
   if (Op.WritesBack)
     write(Op.Parts[0], At);
   return At->getType()->isPointerTy() ? At : Build.CreateIntToPtr(At, Build.getPtrTy());
+}
+
+/// A compiler that is not told of a load may drop the stores before it, and leave any old bytes.
+llvm::Value *AssemblyState::load(llvm::Type *Type, llvm::Value *At) {
+  llvm::Value *V = Build.CreateLoad(Type, At);
+  if (!MayBeStale)
+    return V;
+  const unsigned Width = Type->isPointerTy() ? Word : Type->getIntegerBitWidth();
+  llvm::Value *Old = unset(Width);
+  return either(resized(V, Width), Old);
 }
 
 void AssemblyState::finish() {

@@ -23,6 +23,8 @@ public:
   bool holdsPointer(const AsmOperand &Op);
   /// Where `Size` bytes are read or written. It moves the base if the operand says so.
   llvm::Value *address(const AsmOperand &Op, uint64_t Size, bool Stores);
+  /// From the last address, or further on.
+  llvm::Value *load(llvm::Type *Type, llvm::Value *At);
   llvm::Value *add(llvm::Value *Left, llvm::Value *Right);
   /// Gives the outputs to the statement's users, and erases it.
   void finish();
@@ -43,6 +45,7 @@ private:
 
   Place &placeOf(const AsmOperand &Op);
   llvm::Value *asItMayBe(const Place &Input);
+  llvm::Value *either(llvm::Value *One, llvm::Value *Other);
   llvm::Value *resized(llvm::Value *V, unsigned Width);
   llvm::Value *unset(unsigned Width);
   bool isDeclared(const llvm::Value *Base, int64_t Offset, uint64_t Size, bool Stores) const;
@@ -50,7 +53,7 @@ private:
   llvm::CallInst &Call;
   std::vector<Place> Given;
   std::map<unsigned, Place> Clobbered;
-  bool MayTouchMemory = false;
+  bool MayTouchMemory = false, MayBeStale = false;
 };
 
 } // namespace engine

@@ -15,6 +15,12 @@ struct DeclassifiedByte {
   SiteId Site;
 };
 
+enum class Disclosure : uint8_t {
+  Declassify,
+  Export, // it may be a plain copy
+  Mark,   // it may decide branches and addresses, and is otherwise still secret
+};
+
 class Rules {
 public:
   Rules(FindingList &Findings, TraceTable &Traces, std::deque<SiteInfo> &Sites, const Domain &Dom,
@@ -41,7 +47,7 @@ public:
   void checkTrusted(Taint T, SiteId Site);
 
   // Secrecy.cpp
-  void declassify(Cell &C, SiteId Site, bool Exported);
+  void declassify(Cell &C, SiteId Site, Disclosure How);
   void noteDeclassification(SiteId Site, const std::string &Why) {
     Findings.Declassified.emplace(Site, Why);
   }
@@ -98,6 +104,8 @@ private:
   void unproved(RuleId Rule, const std::string &Message, const std::string &Fix,
                 const std::vector<SiteId> &Origins, SiteId Site, bool Waivable = true);
   std::vector<TraceStep> calls() const;
+  /// The labels that must not reach the host. Marked bytes are shadows.
+  LabelSet hidden() const { return HasMarks ? AnySecret : Secret; }
   bool staysSecret(Identity Id) { return Dom.Identities.mayBeIn(Id, Kept, NotKept); }
 
   FindingList &Findings;
@@ -105,6 +113,7 @@ private:
   std::deque<SiteInfo> &Sites;
   const Domain &Dom;
   PathState &Path;
+  bool HasMarks = false;
   // Of the entry that is running.
   const Function *Running = nullptr;
   std::unordered_set<Identity> Kept;

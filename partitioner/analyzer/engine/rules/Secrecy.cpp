@@ -11,7 +11,7 @@ constexpr const char *PlainCopyFix =
 
 } // namespace
 
-void Rules::declassify(Cell &C, SiteId Site, bool Exported) {
+void Rules::declassify(Cell &C, SiteId Site, Disclosure How) {
   Taint Integrity = C.taint();
   Integrity.add(without(Path.Control.Label, AnySecret), Path.Control.Trace);
   if (Integrity.Label & Forged) {
@@ -19,7 +19,12 @@ void Rules::declassify(Cell &C, SiteId Site, bool Exported) {
     report(RuleId::ForgedInput, Integrity, ByBranch ? Traces.site(Integrity.Trace) : Site,
            "untrusted host data influences a declassification", EndorseFix);
   }
-  if (!Exported && (C.Label & Secret)) {
+  // A mark may mean only that the bytes are initialised, so a key itself ignores it.
+  const bool IsMark = How == Disclosure::Mark;
+  if (IsMark && (!(C.Label & Secret) || (C.Label & Copied)))
+    return;
+  HasMarks |= IsMark;
+  if (How == Disclosure::Declassify && (C.Label & Secret)) {
     if (C.Label & Plain)
       blame(RuleId::SecretLeak, C.Trace, Site, "plain copy of a secret is declassified",
             "declassify only what is computed from the secret; to hand out the secret "
@@ -28,7 +33,7 @@ void Rules::declassify(Cell &C, SiteId Site, bool Exported) {
     else
       Declassified.push_back({C.Held.identity(), C.Trace, Site});
   }
-  C.Label = without(C.Label, AnySecret | Copied | Forged);
+  C.Label = without(C.Label, AnySecret | Copied | Forged) | (IsMark ? Shadow : 0);
   C.dropGuard();
   C.dropMarks();
 }
@@ -40,15 +45,15 @@ void Rules::checkStop(SiteId Site) {
 }
 
 void Rules::checkHostCall(Taint Shown, const std::string &Name, SiteId Site) {
-  if (Shown.Label & (Secret | Address))
+  if (Shown.Label & (hidden() | Address))
     report(RuleId::SecretLeak, Shown, Site, "secret reaches " + Name + ", which runs in the host",
            "keep " + Name + " in the TA, or give it only public data");
 }
 
 void Rules::checkObserved(Taint T, const std::string &Name, SiteId Site) {
-  if (const Taint Shown = T.Label & (Secret | Address) ? T : Path.Control;
-      Shown.Label & (Secret | Address))
-    report(RuleId::SecretLeak, Shown, Site,
+  if (const bool Shows = T.Label & (hidden() | Address);
+      Shows || (Path.Control.Label & (Secret | Address)))
+    report(RuleId::SecretLeak, Shows ? T : Path.Control, Site,
            "secret reaches " + Name + ", which the host can observe", "give it only public data");
 }
 
@@ -61,7 +66,7 @@ void Rules::checkLocalRead(Taint T, const EntrySpec &Entry, SiteId Site) {
 }
 
 void Rules::checkPublic(Taint T, SiteId Site) {
-  if (T.Label & Secret)
+  if (T.Label & hidden())
     blame(RuleId::SecretLeak, T.Trace, Site, "secret reaches the host",
           "copy out only declared outputs", "must be public here");
 }
@@ -76,7 +81,7 @@ void Rules::checkOutput(const EntrySpec &Entry, const ParameterSpec &Parameter,
       blame(Rule, C.Trace, Site, Message + Name, Fix, "reaches the host in " + Name);
   };
   for (const Cell &C : Cells) {
-    const bool IsSecret = C.Label & Secret;
+    const bool IsSecret = C.Label & hidden();
     if (C.region() || (C.Label & Address))
       Once(RuleId::SecretLeak, C, "an address in the TA reaches ",
            "hand out an offset or a handle");
