@@ -108,6 +108,7 @@ def _request(
 
     return request.Request(
         bitcode="",
+        library="",
         optimised=optimised,
         passive=interface.host == "passive",
         memoise=memoise,

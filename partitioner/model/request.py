@@ -110,7 +110,7 @@ class Statement(Struct):
 
 class Request(Struct, kw_only=True):
     bitcode: str  # a file
-    library: str = ""  # likewise, of partitioner/libc
+    library: str  # likewise, of partitioner/libc; empty if nothing calls that
     optimised: bool
     passive: bool
     memoise: bool

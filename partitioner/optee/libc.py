@@ -83,6 +83,7 @@ _ADDED = {
         "exit": _SUPPLIED["exit"],
     },
     "string.h": {name: _SUPPLIED[name] for name in ("bzero", "explicit_bzero")},
+    "stdio.h": {"sprintf": '#pragma GCC diagnostic ignored "-Wdeprecated-declarations"'},
     "strings.h": {"bzero": _SUPPLIED["bzero"]},
 }
 

@@ -17,6 +17,7 @@ from partitioner.base import cache, lexer
 from partitioner.base.digest import digest
 from partitioner.base.errors import InputError
 from partitioner.base.files import write_tree
+from partitioner.base.names import numbered
 from partitioner.model.program import CType, Function, Program, Source
 from partitioner.spec import conventions, drafts, entropy, kinds, shapes, syntax
 from partitioner.spec.conventions import Convention, Members
@@ -70,8 +71,9 @@ def _at_the_spec(error: InputError, written: dict[str, list[Convention]]) -> Inp
     if said.file not in written:
         return error
     lines = Path(said.file).read_text().splitlines()[: said.line]
-    begun = [each for each in written[said.file] if f"{_name(each)}(" in "".join(lines)]
-    draft = (begun or written[said.file])[-1 if begun else 0].draft
+    # Each adapter ends with the only brace at the margin.
+    own = written[said.file]
+    draft = own[min(lines[:-1].count("}"), len(own) - 1)].draft
     return InputError(
         draft.statements[-1].name.location,
         f"`{draft.name}` cannot be called as this says: {said.message}",
@@ -87,9 +89,12 @@ def _entropy_of(convention: Convention) -> Iterator[tuple[int, str, str | None]]
     """Each parameter that is given an entropy source, with that one's name and its result."""
     for index, fixed in convention.fixed.items():
         target = convention.roles[index].variable.type
-        if (target.element or target).category == "function" and (
-            given := _ENTROPY.fullmatch(fixed.value)
-        ):
+        if given := _ENTROPY.fullmatch(fixed.value):
+            if (target.element or target).category != "function":
+                message = (
+                    f"`{fixed.name.text}` is no pointer to a function, so it cannot be `random`"
+                )
+                raise InputError(fixed.name.location, message)
             yield index, f"split_entropy_{convention.draft.name}_{index}", given[1]
 
 
@@ -131,6 +136,7 @@ class _Adapter:
         self.where = self.draft.statements[-1].name.location
         self.own = {index: role.variable.name for index, role in convention.kept.items()}
         self.declarations: list[str] = []
+        self.members_out: set[str] = set()
 
     def text(self) -> str:
         parameters = [self._parameter(index) for index in self.own]
@@ -154,6 +160,12 @@ class _Adapter:
 
     def _parameter(self, index: int) -> str:
         if part := self.convention.parts.get(index):
+            target = self.function.parameters[index].type.element
+            if target and target.category in ("struct", "union"):
+                given = self.members[part[0]][part[1]]
+                same = f"__builtin_types_compatible_p({given}, {target.spelling})"
+                message = lexer.literal(f"`{part[1]}` is no `{target.spelling}`")
+                self.declarations.append(f"_Static_assert({same}, {message});")
             return f"{kinds.record_of(part[0])} *{self.own[index]}"
         return self._declared(index, self.own[index])
 
@@ -177,7 +189,9 @@ class _Adapter:
     def _capacities(self) -> Iterator[str]:
         """The function is offered no more room than the entry's own buffers have."""
         roles = self.convention.kept.values()
-        rooms = {role.variable.name for role in roles if "capacity" in role.words}
+        rooms = {
+            r.variable.name for r in roles if "capacity" in r.words and r.variable.type.element
+        }
         for said in (role.words["len"] for role in roles if "len" in role.words):
             most = said.maximum.text if isinstance(said.maximum, Expression) else said.maximum
             if (name := (said.text or "").strip("*() ")) in rooms:
@@ -192,6 +206,8 @@ class _Adapter:
         field, _ = shapes.member(self.names.completed(record), Name(path, output.name.location))
         c_type = field.type
         name, place = path.rpartition(".")[2], f"({self._argument(index)})->{path}"
+        name = numbered(name, {*self.own.values(), *self.members_out, *self.convention.extras})
+        self.members_out.add(name)
         lines = [f"__builtin_memcpy({name}, &{place}, sizeof({place}));"]
         (word,) = output.words
         if word.name.text == "release":
@@ -217,9 +233,10 @@ class _Adapter:
             return
 
         def checked(status: str) -> Iterator[str]:
-            yield from (f"split_result = {status};", "if (split_result) {")
+            # A failure must stay one in the entry's own type.
+            yield from (f"split_status = {status};", "if (split_status) {")
             yield from (f"\t{each.text};" for each in steps["cleanup"])
-            yield from ("\treturn split_result;", "}")
+            yield from (f"\treturn ({result})split_status ? split_status : -1;", "}")
 
         def beside(when: str) -> Iterator[str]:
             for step in steps[when]:
@@ -229,7 +246,8 @@ class _Adapter:
                     raise InputError(step.location, message, "ignore its result with `(void)`")
                 yield from checked(status) if status else [f"{step.text};"]
 
-        yield from [f"{result} split_result = {{0}};", ""] * (result != "void")
+        yield from [f"{result} split_result = {{0}};"] * (result != "void")
+        yield from ["long long split_status __attribute__((unused));", ""] * (result != "void")
         yield from beside("before")
         if has_status and (steps["after"] or steps["cleanup"]):
             yield from checked(call)

@@ -205,7 +205,10 @@ def _declassifications(
         size = _declared_size(callee.parameters[index].type)
     linear = statement.bytes and index is not None and _linear(statement.bytes.end, callee, names)
     if statement.bytes and linear:
-        bounds = names.constant(statement.bytes.start, caller.unit, 0, linear[0]), linear[0]
+        bounds = names.constant(statement.bytes.start, caller.unit, 0, MAX_OBJECT_BYTES), linear[0]
+        if bounds[0] > bounds[1]:
+            fix = f"add its start to its end, as in `{bounds[0]} .. {bounds[0]} + size`"
+            raise InputError(statement.bytes.location, "this range may end before it starts", fix)
     elif statement.bytes:
         bounds = names.byte_range(statement.bytes, caller.unit, size or MAX_OBJECT_BYTES)
     elif size:

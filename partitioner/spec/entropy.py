@@ -1,17 +1,20 @@
 """Finds the buffer and the size among the parameters of an entropy source."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from partitioner.base.errors import InputError
 from partitioner.base.source import Location
 from partitioner.model.interface import Entropy
-from partitioner.model.program import Function, Variable
+from partitioner.model.program import Function
 from partitioner.spec import shapes
 from partitioner.spec.names import Names, spoken
+from partitioner.spec.shapes import NAMED_LIKE_A_LENGTH
 from partitioner.spec.syntax import Expression
 
 _NAMED_LIKE_A_CONTEXT = re.compile(r"ctx|context|state|rng|arg|user|cookie", re.IGNORECASE)
+_WRITTEN = ("void", "pointer", *shapes.INTEGERS)
 _MOST_PARAMETERS = 4  # all are then in registers
 
 
@@ -22,42 +25,45 @@ class Claim(NamedTuple):
     result: Expression | None = None
 
 
-def _fitness(parameter: Variable) -> int:
-    """As the buffer; zero if it cannot be that."""
-    target = parameter.type.element if parameter.type.category in shapes.POINTERS else None
-    if not target or target.const or target.size > 1 or target.category not in ("void", "integer"):
-        return 0
-    return 3 if target.size else 1 if _NAMED_LIKE_A_CONTEXT.search(parameter.name) else 2
+def _only(candidates: list[int], preferred: Callable[[int], object]) -> int | None:
+    chosen = candidates if len(candidates) == 1 else list(filter(preferred, candidates))
+    return chosen[0] if len(chosen) == 1 else None
 
 
-def forms_of(function: Function) -> list[Entropy]:
-    """The likeliest ways to take it for one. Its size stands next to its buffer."""
-    parameters = function.parameters
+def form_of(function: Function) -> Entropy | None:
+    """None unless its buffer and its size are certain, and it has nothing else to write."""
+    names, types = [p.name for p in function.parameters], [p.type for p in function.parameters]
     if (
         function.variadic
-        or len(parameters) > _MOST_PARAMETERS
+        or len(types) > _MOST_PARAMETERS
         or function.result.category not in ("void", *shapes.INTEGERS)
-        or any(each.type.category not in shapes.POINTERS + shapes.INTEGERS for each in parameters)
+        or any(each.category not in shapes.POINTERS + shapes.INTEGERS for each in types)
     ):
-        return []
-    counts = {i for i, each in enumerate(parameters) if each.type.category == "integer"}
-    found = {
-        Entropy(index, index + 1 if index + 1 in counts else index - 1): fitness
-        for index, each in enumerate(parameters)
-        if (fitness := _fitness(each)) and counts & {index - 1, index + 1}
+        return None
+    # A struct is a context, and so is what is named like one.
+    written = {
+        index: each.element
+        for index, each in enumerate(types)
+        if each.element and not each.element.const and each.element.category in _WRITTEN
     }
-    return [form for form, fitness in found.items() if fitness == max(found.values())]
+    if len(written) > 1:
+        written = {i: t for i, t in written.items() if not _NAMED_LIKE_A_CONTEXT.search(names[i])}
+    buffer = _only(list(written), lambda index: written[index].size)
+    counts = [index for index, each in enumerate(types) if each.category == "integer"]
+    size = _only(counts, lambda index: NAMED_LIKE_A_LENGTH.search(names[index]))
+    if buffer is None or size is None or written[buffer].size > 1:
+        return None
+    return Entropy(buffer, size)
 
 
 def read(function: Function, claim: Claim, names: Names) -> Entropy:
-    if len(forms := forms_of(function)) != 1:
+    if not (form := form_of(function)):
         raise InputError(
             claim.location,
             f"`{spoken(function)}` does not have the type of an entropy source",
             f"declare it as `void {spoken(function)}(uint8_t *out, size_t size)`, "
             "with or without a context",
         )
-    (form,) = forms
     success: int | None = int(function.result.category == "bool")
     if claim.result and function.result.category == "void":
         raise InputError(claim.result.location, f"`{spoken(function)}` has no result")

@@ -16,13 +16,12 @@ from partitioner.spec.kinds import Kinds
 from partitioner.spec.marks import Marks
 from partitioner.spec.names import Names, spoken
 from partitioner.spec.roles import Role, Said
-from partitioner.spec.shapes import MAX_OBJECT_BYTES
+from partitioner.spec.shapes import MAX_OBJECT_BYTES, NAMED_LIKE_A_LENGTH
 from partitioner.spec.syntax import Expression
 
 LENGTH_REASON = "a length"
 
 _OUTPUTS = {"out", "release", "export"}
-NAMED_LIKE_A_LENGTH = re.compile(r"len|size|bytes|count|^n$", re.IGNORECASE)
 _GIVE_A_SIZE = (
     "declare it as an array, or add `SPLIT_LEN(length, max)`; "
     "in a spec, `{0}[SIZE]` or `len(length, max) {0}`"

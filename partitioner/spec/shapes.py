@@ -1,5 +1,6 @@
 """Questions about the bytes of a C type."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 
 from partitioner.base.errors import InputError
@@ -15,6 +16,7 @@ _MOST_RANGES = 1 << 16
 
 INTEGERS = ("integer", "enum", "bool")
 POINTERS = ("pointer", "array")  # as a parameter
+NAMED_LIKE_A_LENGTH = re.compile(r"len|size|bytes|count|^n$", re.IGNORECASE)
 
 
 def find(annotations: Iterable[Annotation], name: str) -> Annotation | None:

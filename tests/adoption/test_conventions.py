@@ -107,6 +107,8 @@ def test_what_the_spec_adds_is_analysed(declare, statements, rule):
         ("entry pair_root(handle pair, out out, out out.x);", "is not a handle"),
         ("entry pair_draw(new pair, capacity version) -> value;", "is no capacity"),
         ("entry pair_root(handle(pair.half) pair, out out);", "not a kind that has members"),
+        ("kind k { member int a; } entry pair_root(handle(k.a) pair, out out);", "`a` is no"),
+        ("entry pair_draw(new pair, version = random) -> value;", "no pointer to a function"),
         ("entry pair_root(handle pair, out out) -> status;", "only an integer"),
         (f"{LOAD} -> value {{ before mode_start(0, pair); }}", "is no status"),
     ],
@@ -127,7 +129,11 @@ def test_a_mistake_is_named_at_the_spec(declare, statements, message):
         ("void f(void *context, size_t n, uint8_t *out)", "", Entropy(2, 1, 0)),
         ("void f(void *out, size_t n, void *context)", "", Entropy(0, 1, 0)),
         ("long f(void *out, size_t n, unsigned flags)", "returns size", Entropy(0, 1, None)),
+        ("void f(size_t n, uint8_t *out, int flags)", "", Entropy(1, 0, 0)),
+        ("void f(void *out, size_t n, uint8_t *state)", "", Entropy(0, 1, 0)),
         ("void f(void *a, size_t n, void *b)", "", None),
+        ("void f(void *out, size_t size, size_t count)", "", None),
+        ("int f(void *data, uint8_t *out, size_t size, size_t *given)", "", None),
     ],
 )
 def test_the_forms_of_an_entropy_source(declare, prototype, returns, form):
@@ -148,6 +154,14 @@ def test_a_declassification_frees_as_many_bytes_as_a_parameter_says(declare, end
     statements = f"""entry push(out len(2 * n + 1, 9) out, secret chosen("x") key);
         declassify("x") hide(out[0 .. {end}]) in push;"""
     assert (not pipeline.analyse(declare(statements, code)).findings) == is_clean
+
+
+@pytest.mark.parametrize("step", ["fails()", "fails() == -256", "fails() * 16777216LL"])
+def test_a_failing_step_fails_an_entry_of_a_narrower_status(declare, step):
+    code = "int fails(void) { return -256; } uint8_t f(uint8_t *out) { out[4] = 0; return 0; }"
+    statement = f"entry f(out out[4]) -> status {{ before {step}; }}"
+    (facts,) = pipeline.analyse(declare(statement, code)).analysis.entries
+    assert "f" not in facts.functions
 
 
 def test_a_service_can_add_to_the_offer_of_its_base(declare):

@@ -57,8 +57,9 @@ def function(number, chance, machine):
     top = 1 << 8 * machine.word
     values = (chance.choice([0, 1, top - 1, top // 2, chance.randrange(top)]) for _ in "abc")
     text = "; ".join(["cmp %0, %1", *(instruction(chance, machine) for _ in range(LENGTH))])
+    inputs = ", ".join(f"{value}UL" for value in values)
     return (
-        f"unsigned long f{number}(void) {{ unsigned long v[] = {{{'UL, '.join(map(str, values))}UL}};"
+        f"unsigned long f{number}(void) {{ unsigned long v[] = {{{inputs}}};"
         f'__asm__("{text}; adc %2, %2, %2" : "+r"(v[0]), "+r"(v[1]), "+r"(v[2]) : : "cc");'
         "return v[0] + 3 * v[1] + 5 * v[2]; }\n"
     )

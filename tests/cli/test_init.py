@@ -114,7 +114,9 @@ int acme_mac(const acme_key *key, uint8_t *in, size_t inlen, uint8_t *tag)
 int acme_export(const acme_key *key, uint8_t *out, size_t *outlen) { return 0; }
 void acme_other(void) { unwanted(); }""",
     "lib/private/inner.h": "uint8_t mix(const uint8_t *key, uint8_t x); void unwanted(void);",
-    "lib/core/mix.c": "#include <stdint.h>\nuint8_t\nmix(const uint8_t *key, uint8_t x) { return key[0] * key[1] + x; }",
+    "lib/core/mix.c": """#include <stdint.h>
+uint8_t
+mix(const uint8_t *key, uint8_t x) { return key[0] * key[1] + x; }""",
     "lib/core/unwanted.c": "void unwanted(void) {}",
     "tests/fake.c": "int mix(void) { return 0; }\nint main(void) { return 0; }",
 }

@@ -16,7 +16,7 @@ own := bytes_differ decode_vector encode_vector expand_matrix hpke_open hpke_rec
 	service_import_key service_import_peer service_is_locked service_list_pinned service_lock \
 	service_peer_public_key service_pin service_resists_rollback service_unpin sha3 sha3_256 \
 	sha3_512 sha3_absorb sha3_squeeze shake128 shake256 unpack_ciphertext
-taken := $(filter $(own),$(shell $(CROSS_COMPILE_$(sm))nm -gP --defined-only $(TA_DEV_KIT_DIR)/lib/*.a))
+taken := $(filter $(own),$(shell $(CROSS_COMPILE_$(sm))nm -gP --defined-only $(TA_DEV_KIT_DIR)/lib/*.a 2>/dev/null))
 $(foreach file,$(service) $(externals),$(eval cppflags-$(file)-y += $(foreach name,$(taken),-D$(name)=split_own_$(name))))
 cflags-y += -O2 -fwrapv -fno-strict-aliasing -fno-delete-null-pointer-checks -O2 -mtune=cortex-a53 -fno-builtin -fstack-usage -ffunction-sections
 # The dev kit does not tell assembly that it needs landing pads, or their note.

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from partitioner.model.program import Function, Variable
 from partitioner.spec import shapes
 from partitioner.spec.names import spoken
-from partitioner.spec.parameters import NAMED_LIKE_A_LENGTH
+from partitioner.spec.shapes import NAMED_LIKE_A_LENGTH
 from partitioner.spec.syntax import UNDECIDED
 
 LONGEST = 1024

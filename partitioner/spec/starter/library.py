@@ -58,7 +58,7 @@ class Library:
             function
             for function in program.functions
             if ENTROPY_NAME.fullmatch(function.written_name or function.name)
-            and len(entropy.forms_of(function)) == 1
+            and entropy.form_of(function)
             and (not self.wanted or function.id in reached)
             and not (function.defined or function.system)
         ]

@@ -32,3 +32,9 @@ SPLIT_ENTRY void not_early(OUT, KEY) { WORD(x); WORD(y); __asm__("mov %0, %2; mo
 SPLIT_ENTRY void barrier(OUT, KEY) { uint32_t x = k->label[0]; __asm__("" : "+rm"(x)); __asm__("" : "+g"(x)); __asm__("" : "+r,m"(x)); out[0] = x; }
 SPLIT_ENTRY void secret_barrier(OUT, KEY) { uint32_t x = MIXED; __asm__("" : "+rm"(x)); out[0] = x; } // secret-leak
 SPLIT_ENTRY void never_set(OUT) { uint32_t x = 0; __asm__("" : "=rm"(x)); out[0] = x; } // secret-leak
+SPLIT_ENTRY void may_be_dropped(OUT) { uint8_t *at = out; __asm__("str xzr, [%0], #8" : "+r"(at) : : "memory"); } // unsupported: `volatile`
+SPLIT_ENTRY void partly_set(OUT) { WORD(x); __asm__ volatile("strb wzr, %0" : "=m"(x)); out[0] = x >> 8; } // secret-leak
+SPLIT_ENTRY void partly_changed(OUT) { WORD(x); __asm__ volatile("strb wzr, %0" : "+m"(x)); __asm__("" : "+m"(x)); out[0] = x >> 8; }
+SPLIT_ENTRY void unset_in_memory(OUT) { WORD(x); __asm__ volatile("" : "=m"(x)); out[0] = x; } // secret-leak
+SPLIT_ENTRY void shares_a_register(KEY) { uintptr_t at = (uintptr_t)k; WORD(x); __asm__ volatile("add %0, %0, #16; ldr %1, [%2]" : "+r"(at), "=&r"(x) : "r"(k) : "memory"); } // unsupported: without `&`
+SPLIT_ENTRY void of_32_bits(void) { WORD(x); __asm__("rsb %0, %0, #0" : "+r"(x)); } // unsupported: the other kind

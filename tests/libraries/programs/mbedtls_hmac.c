@@ -13,11 +13,11 @@ static void compare(const uint8_t secret[32], const uint8_t nonce[24],
 	mbedtls_hmac_key_handle handle;
 
 	(void)nonce;
-	size %= 257;
+	size %= 64;
 	CHECK(!mbedtls_sha256(secret, 32, key, 0));
 	CHECK(!mbedtls_md_hmac(mbedtls_md_info_from_type(MBEDTLS_MD_SHA256),
 			       key, 32, message, size, theirs));
-	CHECK(!mbedtls_hmac_derive(ta, secret, 32, &handle));
+	CHECK(!mbedtls_hmac_derive(ta, secret, &handle));
 	CHECK(!mbedtls_hmac_mac(ta, handle, message, size, ours));
 	CHECK(!memcmp(ours, theirs, 32));
 	CHECK(!mbedtls_hmac_key_close(ta, handle));

@@ -21,6 +21,8 @@ public:
       Width = Ops.empty() ? State.Word : State.widthOf(Ops[0]);
       if (llvm::is_contained({"nop", "yield", "dmb", "dsb", "isb", "csdb", "sb"}, Name))
         continue;
+      if (isOfTheOtherArm())
+        throw Undecodable{"`" + Name + "` as the other kind of Arm has it"};
       if (!(transfer() || arithmetic() || logic() || shift() || multiply() || choose() || bits()) ||
           Used != Ops.size())
         fail();
@@ -40,6 +42,16 @@ private:
     SetsFlags = !is(Names);
     Stem = llvm::StringRef(Name).drop_back(SetsFlags).str();
     return llvm::is_contained(Names, Stem) && (!SetsFlags || Name.back() == 's');
+  }
+
+  bool isOfTheOtherArm() const {
+    if (State.Word == 64)
+      return is({"rsb", "rsbs", "mla", "mls", "umlal", "smlal", "umaal"});
+    return (Name[0] == 'c' && !is({"cmp", "cmn", "clz"})) ||
+           is({"eon", "ngc", "ngcs", "madd", "msub", "umulh", "smulh", "sxtw", "ldp", "stp"}) ||
+           llvm::any_of(Ops, [](const AsmOperand &Op) {
+             return Op.Width == 64 || (Op.Width && Op.Is != AsmOperand::Form::Named);
+           });
   }
 
   const AsmOperand &next() {
@@ -310,6 +322,7 @@ void Program::Ir::decodeAssembly(llvm::Function &Fn) {
     if (auto *Call = llvm::dyn_cast<llvm::CallInst>(&Inst); Call && Call->isInlineAsm())
       Statements.push_back(Call);
   for (llvm::CallInst *Call : Statements) {
+    forgetMemoryOutputs(*Call);
     const llvm::Instruction *Before = Call->getPrevNode();
     try {
       const auto *Code = llvm::cast<llvm::InlineAsm>(Call->getCalledOperand());

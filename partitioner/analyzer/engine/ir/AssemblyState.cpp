@@ -24,6 +24,26 @@ bool areOneValue(const llvm::Value *A, const llvm::Value *B) {
 
 } // namespace
 
+void forgetMemoryOutputs(llvm::CallInst &Call) {
+  std::vector<unsigned> Outputs, Inputs;
+  unsigned Argument = 0;
+  for (const auto &Each :
+       llvm::cast<llvm::InlineAsm>(Call.getCalledOperand())->ParseConstraints()) {
+    if (llvm::is_contained(Each.Codes, "{memory}"))
+      return;
+    if (Each.isIndirect)
+      (Each.Type == llvm::InlineAsm::isOutput ? Outputs : Inputs).push_back(Argument);
+    Argument += Each.hasArg();
+  }
+  for (const unsigned Output : Outputs)
+    if (llvm::Type *Type = Call.getParamElementType(Output);
+        llvm::none_of(Inputs, [&](unsigned Input) {
+          return Call.getParamElementType(Input) == Type &&
+                 areOneValue(Call.getArgOperand(Input), Call.getArgOperand(Output));
+        }))
+      llvm::IRBuilder<>(&Call).CreateStore(llvm::UndefValue::get(Type), Call.getArgOperand(Output));
+}
+
 AssemblyState::AssemblyState(llvm::CallInst &Call)
     : Build(&Call), Word(Call.getDataLayout().getPointerSizeInBits()), Call(Call) {
   unsigned Argument = 0, Result = 0;
@@ -58,10 +78,8 @@ AssemblyState::AssemblyState(llvm::CallInst &Call)
     Own.IsNumber = !InRegister && llvm::isa_and_nonnull<llvm::ConstantInt>(Own.Held);
     const bool IsTied =
         !Each.Codes.empty() && !llvm::StringRef(Each.Codes[0]).getAsInteger(10, Own.SameAs);
-    if (IsTied) {
+    if (IsTied)
       Given.at(Own.SameAs).Held = Own.Held;
-      Given[Own.SameAs].IsTied = true;
-    }
     if (Each.isMultipleAlternative || (Own.Address && InRegister && !Own.IsOutput) ||
         !(InRegister || Own.IsMemory || Own.IsNumber || IsTied) ||
         (!Own.IsMemory && !(Own.Type->isIntOrPtrTy() && Own.Type->getScalarSizeInBits() <= Word)))
@@ -75,7 +93,8 @@ AssemblyState::Place &AssemblyState::placeOf(const AsmOperand &Op) {
   if (Op.Is == AsmOperand::Form::Named)
     throw Undecodable{"assembly that uses a register which it does not list as clobbered"};
   if (Op.Is != AsmOperand::Form::Given || Op.Index >= Given.size())
-    throw Undecodable{"this operand of an assembly instruction"};
+    throw Undecodable{Op.Word.empty() ? "this assembly operand"
+                                      : "the assembly operand `" + Op.Word + "`"};
   return Given[Given[Op.Index].SameAs];
 }
 
@@ -106,8 +125,7 @@ llvm::Value *AssemblyState::either(llvm::Value *One, llvm::Value *Other) {
 llvm::Value *AssemblyState::asItMayBe(const Place &Input) {
   llvm::Value *V = Input.IsMemory ? Input.Address : Input.Held;
   for (const Place &Output : Given) {
-    if (!Output.Written || Output.IsEarly || Input.IsNumber ||
-        (Output.IsTied && Output.Type->isPointerTy() != V->getType()->isPointerTy()))
+    if (!Output.Written || Output.IsEarly || Input.IsNumber)
       continue;
     if (V->getType()->isPointerTy())
       throw Undecodable{"assembly that uses a pointer after it has written an output without `&`"};
@@ -156,7 +174,9 @@ llvm::Value *AssemblyState::add(llvm::Value *Left, llvm::Value *Right) {
 
 bool AssemblyState::isDeclared(const llvm::Value *Base, int64_t Offset, uint64_t Size,
                                bool Stores) const {
-  return MayTouchMemory || llvm::any_of(Given, [&](const Place &Each) {
+  // A statement that is not volatile may be dropped, if only the clobber tells of its store.
+  const bool IsKept = llvm::cast<llvm::InlineAsm>(Call.getCalledOperand())->hasSideEffects();
+  return (MayTouchMemory && (IsKept || !Stores)) || llvm::any_of(Given, [&](const Place &Each) {
            return Each.IsMemory && Each.IsOutput == Stores && areOneValue(Each.Address, Base) &&
                   Offset >= 0 && Offset + Size <= Call.getDataLayout().getTypeAllocSize(Each.Type);
          });
@@ -176,7 +196,8 @@ llvm::Value *AssemblyState::address(const AsmOperand &Op, uint64_t Size, bool St
   const auto *Fixed = dyn_cast<llvm::ConstantInt>(Offset);
   MayBeStale = !isDeclared(Base, Fixed ? Fixed->getSExtValue() : -1, Size, Stores);
   if (MayBeStale && Stores)
-    throw Undecodable{"assembly that stores with neither an `m` operand nor the clobber `memory`"};
+    throw Undecodable{"assembly that stores with neither an `m` operand, nor `volatile` and the "
+                      "clobber `memory`"};
   llvm::Value *At = Fixed && Fixed->isZero() ? Base : add(Base, Offset);
   if (Op.WritesBack)
     write(Op.Parts[0], At);

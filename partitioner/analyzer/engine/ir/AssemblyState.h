@@ -9,6 +9,9 @@
 
 namespace engine {
 
+/// The compiler may drop the earlier stores to an output in memory that is no input as well.
+void forgetMemoryOutputs(llvm::CallInst &Call);
+
 /// It also checks that the statement's constraints tell the compiler all that the text does, since
 /// the compiler may otherwise keep a secret where the text looks. It throws Undecodable.
 class AssemblyState {
@@ -39,7 +42,7 @@ private:
     llvm::Value *Address = nullptr; // of the C object, if the statement is given that
     llvm::Type *Type = nullptr;
     bool IsOutput = false, IsEarly = false, IsMemory = false, IsNumber = false;
-    bool IsTied = false, Written = false;
+    bool Written = false;
     unsigned SameAs = 0; // an input in an output's register
   };
 

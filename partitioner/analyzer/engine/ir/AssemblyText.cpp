@@ -10,8 +10,8 @@ namespace {
 
 using AsmForm = AsmOperand::Form;
 
-/// Registers above these are the platform's, the frame's and the stack's.
-constexpr unsigned LastWideRegister = 17, LastNarrowRegister = 10;
+/// Registers above these are the frame's, the stack's and the return address.
+constexpr unsigned LastWideRegister = 28, LastNarrowRegister = 12;
 
 std::vector<AsmOperand> parseOperands(llvm::StringRef Text);
 
@@ -75,7 +75,7 @@ std::vector<AsmInstruction> parseAssembly(const std::string &Text) {
   std::vector<AsmInstruction> All;
   for (const llvm::StringRef Line : Lines)
     if (const auto [Mnemonic, Rest] = llvm::getToken(Line);
-        !Mnemonic.empty() && Mnemonic != ".syntax")
+        !Mnemonic.empty() && (Mnemonic != ".syntax" || Rest.trim() != "unified"))
       All.push_back({Mnemonic.str(), parseOperands(Rest)});
   return All;
 }

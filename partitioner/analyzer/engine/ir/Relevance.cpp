@@ -136,7 +136,10 @@ private:
       const llvm::Function *Callee = Call->getCalledFunction();
       Decides = !Callee || isa<llvm::MemIntrinsic>(Call) || Callee->isVarArg() ||
                 (Callee->isDeclaration() && !Callee->isIntrinsic()) ||
-                Req.Contracts.contains(Callee->getName().str());
+                Req.Contracts.contains(Callee->getName().str()) ||
+                llvm::any_of(Req.Declassifications, [&](const DeclassificationSpec &Each) {
+                  return Each.Count && Each.Callee == Callee->getName();
+                });
     }
     Decides |= isa<llvm::AssumeInst>(Inst);
     if (isa<llvm::MemSetInst>(Inst))
