@@ -169,10 +169,32 @@ def test_bad_source_gives_one_message(tmp_path, source, message):
     assert "\n" not in one_line(caught.value)
 
 
-def test_a_type_that_doubles_at_every_level_is_refused(tmp_path):
+def test_a_type_that_doubles_at_every_level_is_refused_only_where_it_is_used(tmp_path):
     levels = "".join(f"struct s{n + 1} {{ struct s{n} a, b; }};" for n in range(40))
+    declared = f"struct s0 {{ char c; }}; {levels} void f(struct s40 *s)"
+    left, right = read(tmp_path, f"{declared};").functions[0].parameters[0].type.element.fields
+    assert left.type.fields is right.type.fields
     with pytest.raises(UsageError, match="more than 10000 nested fields"):
+        read(tmp_path, f"{declared} {{}}")
+
+
+def test_a_type_that_nests_too_deeply_is_refused(tmp_path):
+    levels = "".join(f"struct s{n + 1} {{ struct s{n} a; }};" for n in range(100))
+    with pytest.raises(UsageError, match="nested more than 64 deep"):
         read(tmp_path, "struct s0 { char c; };" + levels)
+
+
+def test_a_long_chain_of_branches_is_read(tmp_path):
+    chain = " else ".join(f"if (x == {n}) return {n};" for n in range(600))
+    (function,) = read(tmp_path, f"int f(int x) {{ {chain} return 0; }}").functions
+    assert len(function.failures) == 601
+
+
+def test_the_front_end_keeps_to_the_limit_on_memory(tmp_path, monkeypatch):
+    monkeypatch.setenv("PARTITIONER_MEBIBYTES", "256")
+    doubling = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(30))
+    with pytest.raises(UsageError, match="limit of 256 MiB"):
+        read(tmp_path, f"#define M0 1,\n{doubling}char many[] = {{M30}};")
 
 
 def test_a_duplicate_definition_names_both_places(tmp_path):

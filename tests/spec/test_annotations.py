@@ -113,7 +113,7 @@ def test_bad_parameters_are_refused(declare, parameters, message):
         ("SPLIT_SECRET int f(void) { return 0; }", "means nothing here"),
         ("SPLIT_OUT int g;", "means nothing here"),
         ("struct s { SPLIT_PUBLIC int x; };", "means nothing here"),
-        ("SPLIT_RANDOM int r(void);", "type of an entropy source"),
+        ("SPLIT_RANDOM int r(void); SPLIT_ENTRY void e(void) {}", "type of an entropy source"),
     ],
 )
 def test_misplaced_macros_are_refused(declare, code, message):

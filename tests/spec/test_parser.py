@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
         ("entryf;", (1, 1), "expected a statement", "did you mean `entry`?"),
         ('service a\nsources "a";', (1, 10), "expected `;` after `a`", ""),
         ("kind k { quota 3 }", (1, 17), "expected `;` after `3`", ""),
-        ("entry f { locl; }", (1, 11), "expected `batch`, `callers`", "did you mean `local`?"),
+        ("entry f { locl; }", (1, 11), "`before`, `callers`", "did you mean `local`?"),
         ("entry f(in x[3);", (1, 15), "expected `]`, found `)`", ""),
         ("entry f(x[]);", (1, 11), "expected a C expression", ""),
         ("entry f(", (1, 9), "found the end of the file", ""),
