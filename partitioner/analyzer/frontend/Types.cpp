@@ -192,8 +192,8 @@ json::Object Types::variable(const VarDecl *Variable) const {
   Bulk Size;
   json::Object Described = describe(Type, Depth::Outside, Size);
   const auto *Owner = Parameter ? dyn_cast<FunctionDecl>(Parameter->getDeclContext()) : nullptr;
-  const bool IsUsed = Owner ? Owner->isDefined() || Owner->isUsed()
-                            : Variable->isUsed() || Variable->hasDefinition();
+  const bool IsUsed = Owner ? Owner->isDefined() || Owner->isReferenced()
+                            : Variable->isReferenced() || Variable->hasDefinition();
   if (IsUsed && Size.Fields > MostFields)
     reportError(Context, Variable->getLocation(),
                 "the type of `" + Variable->getName() + "` has more than " + Twine(MostFields) +
