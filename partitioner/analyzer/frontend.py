@@ -116,21 +116,24 @@ def _read(
     return program
 
 
-def optimised_bitcode(program: Program, flags: Sequence[str], keep: Collection[str] = ()) -> bytes:
+def optimised_bitcode(
+    program: Program, flags: Sequence[str], keep: Collection[str] = (), opaque: Collection[str] = ()
+) -> bytes:
     """Optimises each unit as `flags` say, and links them.
 
     Globals and external functions keep their ids. So do the static functions that are annotated
-    or listed in `keep`, which also keep their signatures.
+    or listed in `keep`, which also keep their signatures. Calls of those in `opaque` stay calls.
     """
     level = next((_LEVELS[flag] for flag in reversed(flags) if flag in _LEVELS), "O0")
     kept = {function.id for function in program.functions if function.annotations}
-    kept.update(keep, (variable.id for variable in program.globals))
+    kept.update(keep, opaque, (variable.id for variable in program.globals))
     # The optimiser would turn these calls into others.
     flags = [*flags, *(f"-fno-builtin-{each.name}" for each in libc.called_by(program))]
     units = [
         {
             "arguments": [*_arguments(source, program.target), "-O0", *flags, source.path],
             "keep": {name: id for name, id in unit.symbols.items() if id in kept},
+            "opaque": [*opaque, *(name for name, id in unit.symbols.items() if id in opaque)],
         }
         for source, unit in zip(program.sources, program.units, strict=True)
     ]

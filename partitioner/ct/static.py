@@ -18,7 +18,8 @@ def check(service: Declared, level: str) -> Evidence:
     keep |= {name for d in interface.declassifications for name in (d.caller, d.callee)}
     keep |= set(interface.hooks)
     keep |= {external.twin for external in interface.externals if external.twin}
-    bitcode = frontend.optimised_bitcode(service.program, [f"-{level}"], keep=keep)
+    replaced = [*interface.random, *(external.name for external in interface.externals)]
+    bitcode = frontend.optimised_bitcode(service.program, [f"-{level}"], keep, replaced)
     analysis = engine.analyse(service.program, interface, optimised=bitcode)
     return Evidence(
         check="static",

@@ -7,6 +7,7 @@ import pytest
 
 from partitioner import pipeline
 from partitioner.base.errors import UsageError
+from partitioner.ct import static
 from partitioner.model.interface import Entropy
 from tests.support.services import partitioner
 
@@ -168,3 +169,12 @@ def test_a_service_can_add_to_the_offer_of_its_base(declare):
     code = "void a(void) {} void b(void) {} void c(void) {}"
     declared = declare("entry a; entry b; entry c; offer a; also offer c;", code)
     assert [entry.name for entry in declared.interface.entries] == ["a", "c"]
+
+
+@pytest.mark.parametrize("linkage", ["", "static"])
+def test_the_optimiser_does_not_copy_a_body_that_is_replaced(declare, linkage):
+    code = f"""long read_device(void *out, size_t size);
+        {linkage} void draw(uint8_t *out, size_t size) {{ read_device(out, size); }}
+        void make(uint8_t key[4]) {{ draw(key, 4); }}"""
+    declared = declare("random draw; kind key[4]; entry make(new(key) key);", code)
+    assert not static.check(declared, "O2").findings

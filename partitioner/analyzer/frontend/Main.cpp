@@ -1,7 +1,8 @@
 // partitioner-frontend: reads a JSON request on standard input and prints a JSON answer.
 //
 //   {"probe": [argument...]}
-//   {"units": [{"arguments": [...], "keep": {name: id}}], "unfolded": [name...],
+//   {"units": [{"arguments": [...], "keep": {name: id}, "opaque": [name...]}], "unfolded":
+//   [name...],
 //    "replaced": {path: path}, "passes": "...", "bitcode": path}
 //
 // Either may have "compiler": {"program": path, "macros": {name: value or null}}, and "mebibytes".
@@ -27,6 +28,7 @@ namespace json = llvm::json;
 struct UnitRequest {
   std::vector<std::string> Arguments;
   StaticIds Keep;
+  std::vector<std::string> Opaque; ///< Functions whose bodies are not what runs.
 };
 
 struct Request {
@@ -45,7 +47,8 @@ static bool fromJSON(const json::Value &Value, BuildingCompiler &Builder, json::
 
 static bool fromJSON(const json::Value &Value, UnitRequest &Unit, json::Path Path) {
   json::ObjectMapper Fields(Value, Path);
-  return Fields && Fields.map("arguments", Unit.Arguments) && Fields.mapOptional("keep", Unit.Keep);
+  return Fields && Fields.map("arguments", Unit.Arguments) &&
+         Fields.mapOptional("keep", Unit.Keep) && Fields.mapOptional("opaque", Unit.Opaque);
 }
 
 static bool fromJSON(const json::Value &Value, Request &Job, json::Path Path) {
@@ -72,6 +75,15 @@ static llvm::Error compileInto(Parcel &Result, const UnitRequest &Source, const 
   if (!Unit)
     return Unit.takeError();
   const std::unique_ptr<llvm::Module> Code = std::move(Unit->Code);
+  for (const std::string &Name : Source.Opaque)
+    if (llvm::Function *Body = Code->getFunction(Name); Body && !Body->isDeclaration()) {
+      // The optimiser then neither copies it nor draws conclusions from it.
+      for (const auto Each : {llvm::Attribute::AlwaysInline, llvm::Attribute::OptimizeForSize,
+                              llvm::Attribute::MinSize})
+        Body->removeFnAttr(Each);
+      Body->addFnAttr(llvm::Attribute::NoInline);
+      Body->addFnAttr(llvm::Attribute::OptimizeNone);
+    }
   if (llvm::Error Failure = runPasses(*Code, Job.Passes, Source.Keep))
     return Failure;
   llvm::raw_string_ostream Stream(Result.Bitcode);
