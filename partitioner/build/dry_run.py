@@ -5,7 +5,6 @@ import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from subprocess import CompletedProcess
 
 from partitioner import optee
 from partitioner.analyzer import targets
@@ -30,13 +29,6 @@ _IGNORED = re.compile(
     re.MULTILINE,
 )
 _CHECK = ("-fsyntax-only", "-Werror=implicit-function-declaration")
-# The parser finds every array of variable length, and only the optimiser knows which are left.
-_FIND_VARIABLE = ("-Wvla", "-Wno-error=vla")
-_MEASURE = ("-S", "-o", os.devnull, "-Wno-error", "-Wstack-usage=2GB", "-Wvla-larger-than=1")
-_UNBOUNDED = re.compile(r"^(.+?):(\d+):\d+: warning: stack usage might be unbounded", re.MULTILINE)
-_CAUSE = re.compile(
-    r"^(.+?):(\d+):\d+: warning: (?:unbounded use of|argument to .* may be too large)", re.MULTILINE
-)
 
 
 def obstacles(service: Service) -> list[Diagnostic]:
@@ -55,7 +47,7 @@ def obstacles(service: Service) -> list[Diagnostic]:
     if not compiler or not for_host or not kit.is_dir():
         return []
     texts = (part for pair in generated.files.items() for part in pair)
-    setting = (repr(compiler), for_host, str(kit), str(_stack_is_given()), Path(__file__))
+    setting = (repr(compiler), for_host, str(kit), Path(__file__))
     passed = cache.root() / "dry-runs" / digest(*texts, *setting)
     if passed.is_dir():
         return []
@@ -82,20 +74,11 @@ def obstacles(service: Service) -> list[Diagnostic]:
     return list({each.location: each for each in reversed(found)}.values())[::-1]
 
 
-def _stack_is_given() -> bool:
-    return bool(os.environ.get("SPLIT_STACK"))
-
-
 def _read(folder: Path, build: wire.Build, half: Half, command: list[str]) -> list[Diagnostic]:
     is_ta = folder.name == "ta"
     # Some obstacles show only as warnings.
     flags = ["-Wno-error" if flag == "-w" else flag for flag in build.flags]
     flags += ["-fdiagnostics-color=never", *(f"-I{each}" for each in build.include_dirs)]
-
-    def ask(unit: str, *options: str) -> CompletedProcess[str]:
-        english = {**os.environ, "LC_ALL": "C"}
-        asked = [*command, *flags, *options, unit]
-        return process.attempt(asked, f"read {unit}", cwd=folder, env=english)
 
     def obstacle(place: re.Match[str] | None, cause: str, fix: str) -> Diagnostic:
         return Diagnostic.at(
@@ -106,19 +89,13 @@ def _read(folder: Path, build: wire.Build, half: Half, command: list[str]) -> li
         )
 
     def first_error(unit: str) -> Diagnostic | None:
-        done = ask(unit, *_CHECK, *_FIND_VARIABLE)
+        english = {**os.environ, "LC_ALL": "C"}
+        asked = [*command, *flags, *_CHECK, unit]
+        done = process.attempt(asked, f"read {unit}", cwd=folder, env=english)
         said = _ERROR.search(done.stderr) if done.returncode else _IGNORED.search(done.stderr)
         if said or done.returncode:
             fix = "use only what GCC and OP-TEE's C library have, or choose with `#if`"
             return obstacle(said, said[3] if said else done.stderr.strip(), fix)
-        if is_ta and "[-Wvla]" in done.stderr and not _stack_is_given():
-            measured = ask(unit, *_MEASURE).stderr
-            if function := _UNBOUNDED.search(measured):
-                return obstacle(
-                    _CAUSE.search(measured) or function,
-                    "a variable-length array leaves its stack with no bound",
-                    "give the array its largest size, or set SPLIT_STACK to the stack's bytes",
-                )
         return None
 
     with ThreadPoolExecutor(process.jobs()) as pool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from partitioner.base.errors import InputError
 from partitioner.glue.inputs import Inputs
 from partitioner.model.ranges import round_up
 
@@ -47,17 +46,5 @@ def of_host(inputs: Inputs, name: str) -> int:
     entry = inputs.entry(name)
     if not entry.local:
         return 0
-    reached = inputs.program.reached_from([entry.function])
-    for local in (v for f in inputs.program.functions if f.id in reached for v in f.variables):
-        if (
-            local.declaration
-            and local.declaration.variable_length
-            and local.type.category == "array"
-        ):
-            raise InputError(
-                local.location,
-                f"the stack cannot be wiped after the local entry `{name}`: "
-                f"`{local.name}` is a variable-length array",
-                "give the array its largest size",
-            )
-    return round_up(GLUE_STACK + depth_of_calls(inputs)(entry.function), KIB)
+    frames = depth_of_calls(inputs)(entry.function)
+    return round_up(GLUE_STACK + frames + inputs.analysis.array_bytes, KIB)

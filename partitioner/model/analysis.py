@@ -153,8 +153,9 @@ class Analysis(Struct, kw_only=True):
     declassified: list[Note]  # with the "why"
     waived: list[Note]  # timing findings under SPLIT_TIMING_OK
     proved: int  # places with an access, a shift or a division that is shown to be safe
-    activations: int = 1  # no function is on the stack more often
     unproved: list[Note]  # those that are not, under SPLIT_BOUNDS_OK
+    activations: int = 1  # no function is on the stack more often
+    array_bytes: int = 0  # the most that variable-length arrays take of the stack at once
     imprecise: list[Location] = []  # those among the findings that may be guarded instead
     guards: list[Guard] = []  # that were in the source as it was analysed
     stored_ranges: list[StoredRange]

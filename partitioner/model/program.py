@@ -170,7 +170,9 @@ class Call(Struct, kw_only=True):
     range: Range
     name: Range | None = None  # the callee's token, or a macro that expands to just that
     close: Range | None = None  # the closing parenthesis; None if a macro's body spells it
-    arguments: list[Argument] = []  # empty if `close` is None
+    # If a macro expands to just this call: its arguments, from which it can be written out.
+    respelled: list[Range | str] | None = None
+    arguments: list[Argument] = []  # empty if `close` and `respelled` are None
 
 
 class Route(Struct, frozen=True, array_like=True):

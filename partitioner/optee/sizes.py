@@ -31,7 +31,8 @@ def stack(inputs: Inputs) -> int:
     in_ta = (plan for plan in inputs.halves.plan.entries if any(p.side == "ta" for p in plan.parts))
     entries = max((depth(inputs.entry(plan.name).function) for plan in in_ta), default=0)
     # A restore function can run below an entry that looks a stored object up.
-    return round_up(GLUE_STACK + entries + max(map(depth, interface.hooks), default=0), KIB)
+    hooks = max(map(depth, interface.hooks), default=0)
+    return round_up(GLUE_STACK + entries + hooks + inputs.analysis.array_bytes, KIB)
 
 
 def _share(inputs: Inputs, service: wire.Layout) -> int:

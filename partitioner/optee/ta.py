@@ -28,6 +28,7 @@ def emit(stock: Stock, inputs: Inputs, service: wire.Layout) -> tuple[folder.Fol
         "may_clash": libc.may_clash(half),
         "own_prefix": OWN_PREFIX,
         "activations": inputs.analysis.activations,
+        "array_bytes": inputs.analysis.array_bytes,
         "sizes": needed,
         "root": callers.identify("root", Caller("user", 0)),
         "storage": f"TEE_STORAGE_PRIVATE_{service.storage.upper()}",

@@ -67,7 +67,7 @@ class Syntax:
         """Whether this call can be sent to a copy of its function."""
         call = callee.call
         return (
-            bool(call and call.name and call.close)
+            bool(call and ((call.name and call.close) or call.respelled is not None))
             and self.can_copy(callee.function)
             and callee.caller is not None
             # Such a call goes to a wrapper already.

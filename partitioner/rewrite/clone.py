@@ -61,7 +61,9 @@ class Cloner:
         for file, function in first.items():
             folder = posixpath.dirname(self._index.paths[file])
             text = f'#include "{posixpath.relpath(HEADER, folder or ".")}"'
-            includes.append(Addition(_include_id(file), function.id, text, before=True))
+            includes.append(
+                Addition(_include_id(file), function.id, text, before=True, in_every_reading=True)
+            )
         return includes + self._additions
 
     def _add(

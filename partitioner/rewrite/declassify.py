@@ -25,13 +25,15 @@ def edits(program: Program, declassifications: list[Declassification]) -> list[E
         name = f"split_{identifier(callee.id)}_in_{identifier(caller.id)}"
         text = _wrapper(name, callee, marks)
         found.append(Addition(name, caller.id, text, (callee.id,), before=True))
-        found += _redirect(caller, callee, name)
+        is_shared = sum(each.body == caller.body for each in program.functions) > 1
+        found += _redirect(caller, callee, name, is_shared)
     return found
 
 
-def _redirect(caller: Function, callee: Function, wrapper: str) -> list[Replace]:
+def _redirect(caller: Function, callee: Function, wrapper: str, is_shared: bool) -> list[Replace]:
+    """`is_shared` says that another unit reads the caller's text as another function."""
     names = [call.name for call in caller.calls if call.callee == callee.id]
-    if all(names):
+    if all(names) and not is_shared:
         return [Replace(name, wrapper, (wrapper,)) for name in dict.fromkeys(names) if name]
     # A macro spells the callee's name, which only another macro can change.
     if not caller.body:

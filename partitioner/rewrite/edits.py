@@ -47,6 +47,8 @@ class Addition:
     text: Text
     references: Sequence[str] = ()
     before: bool = False
+    # Otherwise, a unit that reads this text as another function does not get it.
+    in_every_reading: bool = False
 
 
 Edit = Replace | Addition

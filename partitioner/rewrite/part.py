@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from partitioner.base.source import Range
 from partitioner.model.copies import Cache, CachedWork, Copy, Local, Redirect, Run, Step
 from partitioner.model.program import Function, Statement
 from partitioner.rewrite.declarations import Declarer
@@ -90,7 +91,6 @@ class PartWriter:
 
     def _redirect(self, redirect: Redirect) -> None:
         call, callee = redirect.call, redirect.copy
-        assert call.name and call.close
         clone = self._clone(callee)
         self.callees.append(clone)
         extra = [
@@ -98,9 +98,20 @@ class PartWriter:
             *([STATE] if callee.state else []),
             *map(self._address, callee.borrowed),
         ]
+        if call.respelled is not None:
+            self._write_out(call.range, clone.name, [*call.respelled, *extra])
+            return
+        assert call.name and call.close
         self._body.put(call.name, clone.name, [clone.name])
         if extra:
             self._body.put(call.close, f"{', ' if call.arguments else ''}{', '.join(extra)})")
+
+    def _write_out(self, where: Range, name: str, arguments: list[Range | str]) -> None:
+        """Puts a plain call in the place of a macro that expands to one."""
+        taken = {a: self._body.take(a) for a in dict.fromkeys(arguments) if isinstance(a, Range)}
+        texts = [taken[each] if isinstance(each, Range) else each for each in arguments]
+        listed = [piece for text in texts for piece in (", ", text)][1:]
+        self._body.put(where, (f"{name}(", *listed, ")"), [name])
 
     def _guard(self, cached: CachedWork, run: Run) -> None:
         body, cache = self._body, _name_of(cached.cache)

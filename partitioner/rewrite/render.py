@@ -55,6 +55,8 @@ class Renderer:
         """What the command line said, for the top of the file at `path`."""
         needed = {define.text for define in self._selection.units[unit]}
         lines = [f"#define {text}" for text in sorted(needed)]
+        if any(unit in self._only_for(piece) for piece in self._selection.additions):
+            lines.append(f"#define {self._flag(unit)}")
         forced = [each.file for each in unit.unit.inclusions[1:] if each.parent is None]
         lines += [
             self.include(file, path)
@@ -172,12 +174,31 @@ class Renderer:
             if piece.file != outline.file or piece not in self._kept:
                 continue
             text = parts(addition.text)
+            if readers := self._only_for(piece):
+                test = " || ".join(f"defined({self._flag(unit)})" for unit in readers)
+                text = [f"#if {test}\n", *text, "\n#endif"]
             if addition.before:
                 start = pruning.comments_above(outline, piece.start)
                 start = max(start, pruning.opening_comment_end(outline))
                 yield insert(piece.file, start, ["\n", *text, "\n\n"])
             else:
                 yield insert(piece.file, outline.end_of_line(piece.end), ["\n\n", *text, "\n"])
+
+    def _only_for(self, piece: Piece) -> list[UnitIndex]:
+        """The units that get an addition, unless all that read its file do."""
+        addition = self._selection.additions[piece]
+        if addition.in_every_reading or piece not in self._kept:
+            return []
+        readers = [unit for unit in self._selection.units if piece.file in unit.files]
+        own = [
+            unit
+            for unit in readers
+            if any(item.symbol == addition.beside for item in unit.items.get(piece.parent or piece, []))
+        ]
+        return own if len(own) < len(readers) else []
+
+    def _flag(self, unit: UnitIndex) -> str:
+        return f"SPLIT_UNIT_{self._index.units.index(unit)}"
 
     def _excuses(self, outline: Outline) -> Iterator[Replace]:
         """A static may be kept for another unit's sake, or for one that shares its macro."""

@@ -60,6 +60,22 @@ def test_a_mark(tmp_path, change, rules):
     assert {each.rule for each in pipeline.load(spec(tmp_path, **change)).findings} == rules
 
 
+def test_a_mark_on_the_hosts_own_data_changes_nothing(tmp_path):
+    (tmp_path / "library.c").write_text("""
+        #include <valgrind/memcheck.h>
+        int same(unsigned a, unsigned b)
+        {
+            unsigned differ = a ^ b;
+            if (a == 0) return -1;
+            VALGRIND_MAKE_MEM_DEFINED(&differ, sizeof differ);
+            return differ != 0;
+        }""")
+    (tmp_path / "s.split").write_text('service s; sources "library.c"; marks("why"); entry same;')
+    service = pipeline.load(tmp_path / "s.split")
+    assert service.findings == []
+    assert [part.side for part in service.halves.plan.entries[0].parts] == ["host"]
+
+
 def test_marks_pass_the_gate_are_listed_and_send_nothing_to_the_host(tmp_path):
     service = pipeline.load(spec(tmp_path))
     assert [part.side for part in service.halves.plan.entries[1].parts] == ["ta"]

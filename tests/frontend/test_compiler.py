@@ -84,20 +84,34 @@ FRAME = """SPLIT_ENTRY SPLIT_TA uint8_t f(uint8_t n)
 
 
 def test_annotate_refuses_a_stack_with_no_bound(tmp_path, capsys):
-    status, answer = annotate(tmp_path, capsys, FRAME.format(size="n + 1u"))
-    [finding] = answer["findings"]
+    source = FRAME.format(size="n + 1ull").replace("uint8_t n", "uint32_t n")
+    status, answer = annotate(tmp_path, capsys, source)
+    finding = answer["findings"][0]
     assert (status, finding["rule"], finding["line"]) == (1, "unsupported", 7)
-    assert "variable-length array" in finding["message"]
+    assert "nothing keeps this array within" in finding["message"]
 
 
-@pytest.mark.parametrize(("size", "stack"), [("3200", ""), ("n + 1u", "8192")])
-def test_a_variable_length_array_that_is_accepted_builds(
-    size, stack, tmp_path, capsys, monkeypatch
-):
-    monkeypatch.setenv("SPLIT_STACK", stack)
+@pytest.mark.parametrize(("size", "most"), [("3200", 3200), ("40 * n + 1u", 10201)])
+def test_the_stack_holds_a_variable_length_array(size, most, tmp_path, capsys):
     assert annotate(tmp_path, capsys, FRAME.format(size=size))[0] == 0
     built = compiled(pipeline.load(tmp_path / "service.c"), tmp_path)
-    assert int((built.ta_folder / "split_stack.h").read_text().split()[-1]) > 3200
+    assert int((built.ta_folder / "split_stack.h").read_text().split()[-1]) > most
+
+
+NESTED = """
+static void fill(unsigned levels, size_t size)
+{
+    volatile uint8_t bytes[size];
+    for (size_t i = 0; i < size; i++) bytes[i] = 1;
+    if (levels) fill(levels - 1, size);
+}
+SPLIT_ENTRY SPLIT_TA void f(void) { fill(0, 2000); fill(2, 1000); fill(0, 2000); fill(0, 10); }
+"""
+
+
+def test_variable_length_arrays_add_up_along_calls_and_not_across_them(tmp_path, capsys):
+    assert annotate(tmp_path, capsys, NESTED)[0] == 0
+    assert 3000 <= pipeline.load(tmp_path / "service.c").analysis.array_bytes <= 3200
 
 
 ORDERS = """

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from partitioner import pipeline
+from partitioner import optee, pipeline
 from partitioner.board import Board
 from partitioner.build import for_board
 from partitioner.model import wire
@@ -105,14 +105,12 @@ def test_a_local_entry_leaves_no_secret_on_the_callers_stack(services, board, tm
     assert copies_left(for_board.build(control, tmp_path / "built")) > 0
 
 
-def test_a_local_entry_may_not_reach_a_variable_length_array(tmp_path):
+def test_the_wipe_after_a_local_entry_covers_a_variable_length_array(tmp_path):
     (tmp_path / "s.c").write_text("""#include <split.h>
 static int last(unsigned size) { volatile char bytes[size]; return bytes[size - 1] = 0; }
-SPLIT_ENTRY int run(unsigned char n) { return last(n + 1u); }
+SPLIT_ENTRY int run(unsigned char n) { return last(200 * n + 1u); }
 """)
     (tmp_path / "s.split").write_text('service s; sources "s.c"; entry run { local; }')
     service = pipeline.load(tmp_path / "s.split")
-    pipeline.add_obstacles(service)
-    [finding] = service.findings
-    assert finding.rule == "unsupported"
-    assert "after the local entry `run`: `bytes` is a variable-length array" in finding.message
+    api = optee.emit(service).files["host/split_api.c"]
+    assert int(re.search(r"\.stack_size = (\d+)", api)[1]) > 51001

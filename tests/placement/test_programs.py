@@ -18,6 +18,7 @@ SOURCES = {
     PROGRAMS / "cuts.c": PROGRAMS / "cuts.c",
     PROGRAMS / "forms.c": PROGRAMS / "forms.c",
     PROGRAMS / "meanings.c": PROGRAMS / "meanings.c",
+    PROGRAMS / "macros.c": PROGRAMS / "macros.c",
     PROGRAMS / "passive.split": PROGRAMS / "passive.c",
     PROGRAMS / "files.split": PROGRAMS / "files/entries.c",
 }

@@ -30,7 +30,7 @@ def measured(folder, name, text):
     options = ["-O1", "-mfpu=neon", "-fstack-usage", "-ffunction-sections", "-c", "-o", "unit.o"]
     subprocess.run([f"{PREFIX}gcc", *options, name], cwd=folder, check=True)
     script = PACKAGE / "optee/runtime/ta/measure_stack.py"
-    command = [sys.executable, script, f"{PREFIX}objdump", "1", "unit.o"]
+    command = [sys.executable, script, f"{PREFIX}objdump", "1", "0", ".", "unit.o"]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 

@@ -53,6 +53,11 @@ bool declaresOther(const Stmt *Statement) {
          });
 }
 
+bool isComma(const Expr *Value) {
+  const auto *Binary = dyn_cast<BinaryOperator>(Value);
+  return Binary && Binary->isCommaOp();
+}
+
 const ValueDecl *variableIn(const Expr *Value) {
   Value = Value->IgnoreParenLValueCasts();
   if (const auto *Store = dyn_cast<BinaryOperator>(Value); Store && Store->getOpcode() == BO_Assign)
@@ -174,6 +179,8 @@ public:
         Entry["name"] = Name && !Macros.isQuoted(*Name) ? Files.range(Name) : nullptr;
       }
       addArguments(Entry, Call);
+      if (Callee && (Entry["name"] == nullptr || !Entry.get("close")))
+        addRespelling(Entry, Call);
       List.push_back(std::move(Entry));
     }
     return List;
@@ -358,6 +365,39 @@ private:
     for (const Expr *Argument : Call->arguments())
       Arguments.push_back(argument(Argument, IsConverted));
     Entry["close"] = Files.range(Close);
+    Entry["arguments"] = std::move(Arguments);
+  }
+
+  /// An argument of a call that a macro spells, as text of the file or as a constant or a name.
+  json::Value respelled(const Expr *Value, const Extent &Call) const {
+    for (const Expr *Each : {Value, Value->IgnoreParenImpCasts()})
+      if (const std::optional<Extent> Bytes = Files.exact(Each->getSourceRange());
+          Bytes && Call.holds(*Bytes) && !isComma(Each))
+        return Files.range(Bytes);
+    if (const std::optional<int64_t> Number = constant(Value).getAsInteger();
+        Number && *Number != INT64_MIN)
+      return std::to_string(*Number);
+    if (Value->isNullPointerConstant(Context, Expr::NPC_NeverValueDependent) ||
+        Value->IgnoreParenImpCasts()->isNullPointerConstant(Context, Expr::NPC_NeverValueDependent))
+      return "0";
+    const ValueDecl *Variable = passedVariable(Value, Context);
+    return indexOf(Variable) ? json::Value(Variable->getName().str()) : nullptr;
+  }
+
+  /// Where a macro expands to just a call, that call can be written out in its place.
+  void addRespelling(json::Object &Entry, const CallExpr *Call) const {
+    const std::optional<Extent> Bytes = Files.exact(Call->getSourceRange());
+    if (!Bytes || !standsAlone(Call->getSourceRange()) ||
+        !Call->getDirectCallee()->hasWrittenPrototype())
+      return;
+    json::Array Texts, Arguments;
+    for (const Expr *Argument : Call->arguments()) {
+      Texts.push_back(respelled(Argument, *Bytes));
+      if (Texts.back() == nullptr)
+        return;
+      Arguments.push_back(argument(Argument, /*IsConverted=*/true));
+    }
+    Entry["respelled"] = std::move(Texts);
     Entry["arguments"] = std::move(Arguments);
   }
 

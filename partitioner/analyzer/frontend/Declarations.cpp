@@ -232,7 +232,12 @@ private:
     for (const FunctionDecl *Other : Function->redecls())
       addAnnotations(Marks, Other, Files);
     const bool Users = Files.isUsers(Function->getLocation());
-    const std::optional<Extent> Name = Files.exact(Function->getLocation());
+    const SourceLocation Token = Function->getLocation();
+    // A macro that begins with the name may go on to rewrite the parameters.
+    const std::optional<Extent> Name =
+        Token.isMacroID() && Lexer::isAtStartOfMacroExpansion(Token, Files.Manager, Files.Language)
+            ? Files.extent(Token)
+            : Files.exact(Token);
     const StringRef Written = Name && Users ? Files.text(*Name) : Function->getName();
     json::Object Result{
         {"name", Function->getName().str()},

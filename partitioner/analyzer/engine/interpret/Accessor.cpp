@@ -181,7 +181,15 @@ bool MemoryAccessor::hasSlack(const Reaches &Places, int64_t Size) {
   // zeroes.
   const bool Grows =
       std::ranges::all_of(Places.All, [](const Reach &Each) { return Each.Obj->Summary; });
-  return Grows ? Unwritten < Count : PlacesPerSpareOne * Unwritten < Count;
+  if (Grows || !Unwritten || Unwritten == Count)
+    return Unwritten < Count;
+  // A later part of a buffer has all of its spare bytes, and few of the others.
+  const auto HasFew = [](const Reach &Each) {
+    const std::vector<Cell> &All = Each.Obj->Cells;
+    return PlacesPerSpareOne * std::ranges::count(All, Cell::Unwritten, &Cell::history) <
+           std::ssize(All);
+  };
+  return PlacesPerSpareOne * Unwritten < Count || std::ranges::all_of(Places.All, HasFew);
 }
 
 void MemoryAccessor::loadAt(Object &Obj, int64_t At, std::span<Cell> Into, SiteId Site,

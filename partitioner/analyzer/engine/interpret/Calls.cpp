@@ -298,7 +298,13 @@ bool Interpreter::run(Function &Fn, Invocation &Call, int Facts) {
     Own = &W.Prog.deeper(*Own);
   }
   const unsigned Beside = std::exchange(Path.Actions.Height, 0);
+  const int64_t BytesBeside = std::exchange(Path.Actions.ArrayBytes, 0);
   const bool Returned = runBody(*Own, Call, Facts);
+  for (LocalVariable &Local : Own->Locals)
+    Path.Actions.ArrayBytes += std::exchange(Local.Largest, 0);
+  if (!W.Findings.Muted)
+    Fn.ArrayBytes = std::max(Fn.ArrayBytes, Path.Actions.ArrayBytes);
+  Path.Actions.ArrayBytes = std::max(BytesBeside, Path.Actions.ArrayBytes);
   Fn.Height = std::max(Fn.Height, Path.Actions.Height + 1);
   Path.Actions.Height = std::max(Beside, Path.Actions.Height + 1);
   return Returned;

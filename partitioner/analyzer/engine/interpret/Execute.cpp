@@ -306,6 +306,9 @@ void Interpreter::redeclare(const Operation &Op) {
       Checker.refuse(Op.Site, "nothing keeps this array within the limit of 4 MiB",
                      "check its length first");
     Memory::resize(Obj, Size.Most, Size.exact());
+    LocalVariable &Local = Path.Frame->Fn.Locals[Op.Constant];
+    Local.Largest =
+        std::max(Local.Largest, std::min<int64_t>(Size.Most, Memory::LargestObject) + Local.Slack);
     Obj.Length =
         Dom.Symbolic && (Size.Least < Obj.size() || Obj.Unsized) ? Dom.Numbers.keep(Size.Count) : 0;
   }

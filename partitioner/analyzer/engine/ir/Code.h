@@ -85,6 +85,8 @@ struct LocalVariable {
   Variable Var;
   Register Addr = 0;
   bool FixedSize = true;
+  /// Of a variable-length array: what aligning it may cost, and its most bytes in the running call.
+  int64_t Slack = 0, Largest = 0;
   BlockId DeclaredIn = 0;
   ObjectId LastObject = 0; // that `Addr` points to
 };
@@ -130,6 +132,7 @@ struct Function {
   uint64_t FruitlessWork = 0; // in recorded calls that had nothing to cut or to cache
   std::set<Function *> Callees;
   unsigned Height = 0; // the most frames that a call of it has had at once
+  int64_t ArrayBytes = 0; // the most that the variable-length arrays in those have taken
 
   Function &original() { return CopyOf ? *CopyOf : *this; }
 

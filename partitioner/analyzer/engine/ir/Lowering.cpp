@@ -201,6 +201,7 @@ void Lowering::allocate(llvm::AllocaInst &Alloca) {
   const size_t Index = LocalIndices[&Alloca] = Fn.Locals.size();
   const Register Addr = addLocal(Var);
   Fn.Locals.back().FixedSize = Alloca.isStaticAlloca();
+  Fn.Locals.back().Slack = 2 * std::max<int64_t>(16, int64_t(Alloca.getAlign().value()));
   Throughout[&Alloca] = {{Addr, PointerWidth, 0}};
   if (!Alloca.isStaticAlloca())
     emit(Opcode::Allocate, 0, scalar(Alloca.getArraySize()), number(ElementSize), int64_t(Index));

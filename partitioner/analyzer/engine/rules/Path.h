@@ -20,11 +20,13 @@ struct Activity {
   uint64_t Imprecise = 0;  // how often it met an undecided branch, offset or length
   bool UsesBounds = false; // what it reached depends on where a member or an object ends
   unsigned Height = 0;     // the most frames of its calls at once
+  int64_t ArrayBytes = 0;  // the most that their variable-length arrays take at once
   /// The most that one replayed call would have allocated, and freed again.
   int64_t HeapBytes = 0, Allocations = 0;
 
   void add(const Activity &Other) {
     Height = std::max(Height, Other.Height);
+    ArrayBytes = std::max(ArrayBytes, Other.ArrayBytes);
     HeapBytes = std::max(HeapBytes, Other.HeapBytes);
     Allocations = std::max(Allocations, Other.Allocations);
     Seen.add(Other.Seen);

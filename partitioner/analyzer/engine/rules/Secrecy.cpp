@@ -12,6 +12,10 @@ constexpr const char *PlainCopyFix =
 } // namespace
 
 void Rules::declassify(Cell &C, SiteId Site, Disclosure How) {
+  // A mark may mean only that the bytes are initialised, so a key itself ignores it.
+  const bool IsMark = How == Disclosure::Mark;
+  if (IsMark && (!(C.Label & Secret) || (C.Label & Copied)))
+    return;
   Taint Integrity = C.taint();
   Integrity.add(without(Path.Control.Label, AnySecret), Path.Control.Trace);
   if (Integrity.Label & Forged) {
@@ -19,10 +23,6 @@ void Rules::declassify(Cell &C, SiteId Site, Disclosure How) {
     report(RuleId::ForgedInput, Integrity, ByBranch ? Traces.site(Integrity.Trace) : Site,
            "untrusted host data influences a declassification", EndorseFix);
   }
-  // A mark may mean only that the bytes are initialised, so a key itself ignores it.
-  const bool IsMark = How == Disclosure::Mark;
-  if (IsMark && (!(C.Label & Secret) || (C.Label & Copied)))
-    return;
   HasMarks |= IsMark;
   if (How == Disclosure::Declassify && (C.Label & Secret)) {
     if (C.Label & Plain)

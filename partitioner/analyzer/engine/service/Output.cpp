@@ -68,9 +68,11 @@ public:
         Refused.insert(F.Site);
     int64_t Proved = 0;
     unsigned Activations = 1;
+    int64_t ArrayBytes = 0;
     std::map<const Function *, bool> IsOpen;
     for (const Function &Fn : W.Prog.Functions) {
       Activations = std::max(Activations, mostActivations(Fn, IsOpen));
+      ArrayBytes = std::max(ArrayBytes, Fn.ArrayBytes);
       for (const LocalVariable &Local : Fn.Locals)
         if (Local.Var.PartlyWritten && Local.Var.Kind == Variable::Storage::Local)
           Zeroed.emplace(Local.Var.Site, Local.Var.Name);
@@ -99,6 +101,7 @@ public:
                                  })},
         {"proved", Proved},
         {"activations", Activations},
+        {"array_bytes", ArrayBytes},
         {"unproved", notes(W.Findings.Unproved)},
         {"imprecise", imprecise()},
         {"lines", listOf(Lines,
