@@ -131,7 +131,7 @@ struct Function {
   bool Suspect = false;       // an earlier try may have lost a bound here
   uint64_t FruitlessWork = 0; // in recorded calls that had nothing to cut or to cache
   std::set<Function *> Callees;
-  unsigned Height = 0; // the most frames that a call of it has had at once
+  unsigned Height = 0;    // the most frames that a call of it has had at once
   int64_t ArrayBytes = 0; // the most that the variable-length arrays in those have taken
 
   Function &original() { return CopyOf ? *CopyOf : *this; }
