@@ -193,7 +193,9 @@ class Renderer:
         own = [
             unit
             for unit in readers
-            if any(item.symbol == addition.beside for item in unit.items.get(piece.parent or piece, []))
+            if any(
+                item.symbol == addition.beside for item in unit.items.get(piece.parent or piece, [])
+            )
         ]
         return own if len(own) < len(readers) else []
 
