@@ -1,4 +1,5 @@
-/* usage: PROGRAM ROUNDS. Prints `series operation median calls` for each. */
+/* usage: PROGRAM ROUNDS. Prints `series operation median mean calls` for each.
+ */
 #include "measure.h"
 
 #include <inttypes.h>
@@ -88,6 +89,15 @@ static int64_t median(int64_t *samples, size_t count)
 	return samples[count / 2];
 }
 
+static int64_t mean(const int64_t *samples, size_t count)
+{
+	int64_t sum = 0;
+
+	for (size_t i = 0; i < count; i++)
+		sum += samples[i];
+	return count ? sum / (int64_t)count : 0;
+}
+
 int main(int argc, char **argv)
 {
 	const long rounds = argc == 2 ? strtol(argv[1], NULL, 10) : 0;
@@ -104,7 +114,8 @@ int main(int argc, char **argv)
 	for (long i = 0; i < rounds; i++)
 		bench_round();
 	for (struct series *s = all; s < all + SERIES_MAX && s->name; s++)
-		printf("%s %s %" PRId64 " %u\n", s->name, s->operation,
-		       median(s->samples, s->count), s->calls);
+		printf("%s %s %" PRId64 " %" PRId64 " %u\n", s->name,
+		       s->operation, median(s->samples, s->count),
+		       mean(s->samples, s->count), s->calls);
 	return 0;
 }

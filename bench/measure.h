@@ -1,6 +1,7 @@
 /*
- * Times statements with the monotonic clock, and prints medians. On a device
- * they are nanoseconds. On the counting board a nanosecond is an instruction.
+ * Times statements with the monotonic clock, and prints medians and means. On a
+ * device they are nanoseconds. On the counting board a nanosecond is an
+ * instruction.
  */
 #ifndef MEASURE_H
 #define MEASURE_H

@@ -29,10 +29,10 @@ HOT_SPOTS = {
 VARIANTS = {
     "portable": "use portable;",
     "portable_O3": 'use portable; flags ta "-O3"; flags host "-O3";',
-    "scalar_assembly": """use portable; define MLKEM_ASSEMBLY;
+    "scalar_assembly": """use portable; define KECCAK_ASSEMBLY;
         external keccak_permute_a64 {
             twin keccak_permute;
-            body ta, host "ROOT/src/mlkem/keccak_a64.S";
+            body ta, host "ROOT/src/keccak/keccak_a64.S";
         }""",
     "neon": "use neon;",
 }

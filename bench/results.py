@@ -25,7 +25,7 @@ def parse(output: str) -> tuple[Figures, Figures]:
         if line.startswith("# "):
             level, variant = line[2:].split("-")
             continue
-        series, operation, median, count = line.split(" ")
+        series, operation, median, _, count = line.split(" ")
         if series and variant != "split":
             continue
         for figures, value in ((medians, median), (calls, count)):

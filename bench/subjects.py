@@ -63,7 +63,7 @@ def build(subject: Subject, folder: Path, *, for_device: bool) -> list[Path]:
     sources = [_HERE / "measure.c", _HERE / subject.driver]
     flags = [f"-DMLKEM_SET={subject.level}", "-Wl,--wrap=TEEC_InvokeCommand"]
     if subject.variant == "ree":
-        sources += sorted(_SOURCE.glob("*.[cS]"))
+        sources += [*sorted(_SOURCE.glob("*.c")), ROOT / "src/keccak/keccak_a64.S"]
         flags += _UNSPLIT_FLAGS
     if subject.variant == "split":
         flags.append("-DWITH_BATCHES")

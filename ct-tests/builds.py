@@ -51,7 +51,7 @@ def native(name: str, sources: Sequence[Path], compiler: str, flags: Sequence[st
 
 
 def native_ours(backend: str) -> Path:
-    flags = ["-DMLKEM_NEON="] if backend == "neon" else _BACKENDS[backend]
+    flags = ["-DMLKEM_NEON=", "-DKECCAK_NEON="] if backend == "neon" else _BACKENDS[backend]
     return native(f"ours-{backend}", OURS, "gcc", ["-O2", *flags])
 
 

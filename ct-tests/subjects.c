@@ -7,16 +7,16 @@ void decode_message(uint8_t message[32], const uint8_t t[sizeof(poly)])
 	poly f;
 
 	memcpy(&f, t, sizeof(f));
-	poly_compress(&f, 1);
-	poly_encode(message, &f, 1);
+	mlkem_poly_compress(&f, 1);
+	mlkem_poly_encode(message, &f, 1);
 }
 
 void encode_message(uint8_t out[sizeof(poly)], const uint8_t message[32])
 {
 	poly f;
 
-	poly_decode(&f, message, 1);
-	poly_decompress(&f, 1);
+	mlkem_poly_decode(&f, message, 1);
+	mlkem_poly_decompress(&f, 1);
 	memcpy(out, &f, sizeof(f));
 }
 
@@ -25,14 +25,14 @@ void compress_u(uint8_t out[32 * MLKEM_DU], const uint8_t u[sizeof(poly)])
 	poly f;
 
 	memcpy(&f, u, sizeof(f));
-	poly_compress(&f, MLKEM_DU);
-	poly_encode(out, &f, MLKEM_DU);
+	mlkem_poly_compress(&f, MLKEM_DU);
+	mlkem_poly_encode(out, &f, MLKEM_DU);
 }
 
 void compare(uint8_t differ[1], const uint8_t pair[2 * MLKEM_CIPHERTEXT_BYTES])
 {
-	differ[0] = bytes_differ(pair, &pair[MLKEM_CIPHERTEXT_BYTES],
-				 MLKEM_CIPHERTEXT_BYTES);
+	differ[0] = mlkem_bytes_differ(pair, &pair[MLKEM_CIPHERTEXT_BYTES],
+				       MLKEM_CIPHERTEXT_BYTES);
 }
 
 /* Under the key whose seed is all zeros, which the first call makes. */

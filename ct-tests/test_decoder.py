@@ -34,13 +34,13 @@ def rounded(numerator, denominator):
 def test_compression_is_equation_4_7(ours, d):
     values = range(-(2**15), 2**15)
     expected = [rounded(x % Q << d, Q) % 2**d for x in values]
-    assert apply(ours, "poly_compress", values, d) == expected
+    assert apply(ours, "mlkem_poly_compress", values, d) == expected
 
 
 @pytest.mark.parametrize("d", WIDTHS)
 def test_decompression_is_equation_4_8(ours, d):
     values = range(2**d)
-    assert apply(ours, "poly_decompress", values, d) == [rounded(Q * y, 2**d) for y in values]
+    assert apply(ours, "mlkem_poly_decompress", values, d) == [rounded(Q * y, 2**d) for y in values]
 
 
 def test_decoder_has_one_trace_for_every_t(ours):

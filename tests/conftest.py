@@ -30,6 +30,14 @@ def shared() -> Path:
     return Path(folder).resolve()
 
 
+@pytest.fixture
+def shared_if_any(request):
+    try:
+        return request.getfixturevalue("shared")
+    except pytest.skip.Exception:
+        return None
+
+
 @pytest.fixture(scope="session")
 def run_folder(tmp_path_factory) -> Path:
     """A folder that all workers of this run see."""

@@ -26,7 +26,7 @@ endif
 
 # ML-KEM itself is here only to check that a key's two parts agree; the linker drops the rest.
 SOURCES := $(wildcard *.c ../common/*.c ../common/cli/*.c $(ROOT)/src/mlkem/*.c)
-HEADERS := $(wildcard *.h ../common/*.h ../common/cli/*.h $(ROOT)/src/*/*.h)
+HEADERS := $(wildcard *.h ../common/*.h ../common/cli/*.h $(ROOT)/src/*/*.h $(ROOT)/services/keys/*.h)
 LIBRARY := $(SERVICE_DIR)/libmlkem$(SET).a
 
 $(SERVICE_DIR)/mlkem$(SET)-client: $(SOURCES) $(HEADERS) $(LIBRARY)

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../services/keys/keys.h"
 #include "../../src/hpke/hpke.h"
-#include "../../src/service/keys.h"
 #include "commands.h"
 #include "keys.h"
 

@@ -18,10 +18,10 @@ COAP_CFLAGS = -isystem "$(or $(LIBCOAP),$(error there is no libcoap: set COAP_LI
 COAP_LIBS = -L"$(LIBCOAP)/lib" -lcoap-3-notls -Wl,--allow-shlib-undefined
 endif
 
-SHA3 := $(addprefix $(ROOT)/src/mlkem/,sha3.c keccak.c portable_bytes.c)
+SHA3 := $(wildcard $(ROOT)/src/keccak/*.c)
 SOURCES := $(wildcard *.c ../common/cli/*.c) ../common/bytes.c ../common/text.c $(SHA3)
 LIBRARY := $(SERVICE_DIR)/libedhoc.a
 
 $(SERVICE_DIR)/edhoc-coap: $(SOURCES) $(wildcard *.h ../common/*.h ../common/cli/*.h) $(LIBRARY)
-	$(CC) $(CFLAGS) -DMLKEM_PORTABLE -I$(ROOT)/annotations -I$(SERVICE_DIR)/include \
+	$(CC) $(CFLAGS) -DKECCAK_PORTABLE -I$(ROOT)/annotations -I$(SERVICE_DIR)/include \
 		$(COAP_CFLAGS) $(LDFLAGS) $(SOURCES) $(LIBRARY) $(COAP_LIBS) $(TEEC_LIBS) -pthread -o $@

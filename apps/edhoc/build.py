@@ -19,8 +19,8 @@ SPEC = ROOT / "services/edhoc/edhoc.split"
 LIBCOAP_FOLDER = "libcoap-1"  # raise the number whenever what it holds changes
 _LIBRARY = "libcoap-3-notls.so"
 _COMMON = ("bytes.c", "text.c", "cli/command_line.c", "cli/files.c", "cli/output.c")
-_SHA3 = [ROOT / f"src/mlkem/{name}.c" for name in ("sha3", "keccak", "portable_bytes")]
-_FLAGS = ["-Wextra", "-Werror", "-DMLKEM_PORTABLE", f"-I{ROOT}/annotations"]
+_SHA3 = sorted(ROOT.glob("src/keccak/*.c"))
+_FLAGS = ["-Wextra", "-Werror", "-DKECCAK_PORTABLE", f"-I{ROOT}/annotations"]
 
 
 def link_simulated(service: simulator.Simulated, output: Path) -> Path:

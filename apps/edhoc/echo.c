@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "../../src/mlkem/sha3.h"
+#include "../../src/keccak/sponge.h"
 
 /* It can be guessed only online, and must fit the smallest datagrams. */
 #define ECHO_BYTES 4
@@ -27,8 +27,9 @@ static uint32_t challenge(const coap_address_t *sender, uint64_t minute)
 	keyed = true;
 	key.minute = minute;
 	describe_address(address, COAP_PROTO_UDP, sender);
-	sha3((uint8_t *)&value, ECHO_BYTES, &shake256, (const uint8_t *)&key,
-	     sizeof(key), (const uint8_t *)address, strlen(address));
+	keccak_hash((uint8_t *)&value, ECHO_BYTES, &keccak_shake256,
+		    (const uint8_t *)&key, sizeof(key),
+		    (const uint8_t *)address, strlen(address));
 	return value;
 }
 

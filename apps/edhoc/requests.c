@@ -1,4 +1,4 @@
-#include "requests.h"
+#include "../support/requests.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -37,10 +37,10 @@ def _sha256(machine: Machine) -> int:
     return _give(machine, hashlib.sha256(_sized(machine, 1)).digest())
 
 
-def _hmac_sha256(machine: Machine) -> int:
+def _hmac(machine: Machine, *, digest: str) -> int:
     if len(key := _sized(machine, 1)) > _HMAC_KEY_MAX:
         return _FAILED
-    return _give(machine, hmac.digest(key, _sized(machine, 3), "sha256"))
+    return _give(machine, hmac.digest(key, _sized(machine, 3), digest))
 
 
 def _aead(machine: Machine, *, ccm: bool, seals: bool) -> int:
@@ -83,7 +83,8 @@ def _p256_ecdh(machine: Machine) -> int:
 
 FUNCTIONS: dict[str, Callable[[Machine], int]] = {
     "split_sha256": _sha256,
-    "split_hmac_sha256": _hmac_sha256,
+    "split_hmac_sha256": partial(_hmac, digest="sha256"),
+    "split_hmac_sha384": partial(_hmac, digest="sha384"),
     "split_aes_gcm_seal": partial(_aead, ccm=False, seals=True),
     "split_aes_gcm_open": partial(_aead, ccm=False, seals=False),
     "split_aes_ccm_seal": partial(_aead, ccm=True, seals=True),

@@ -117,7 +117,12 @@ class _Flattener:
         wanted = "host" in node.own.effects or (
             is_worth_a_copy(node.own.steps, callee) and len(self.outline.atoms) < MOST_ATOMS
         )
-        if not (wanted and callee.call and callee.call.respelled is None and self.syntax.can_redirect(callee)):
+        if not (
+            wanted
+            and callee.call
+            and callee.call.respelled is None
+            and self.syntax.can_redirect(callee)
+        ):
             return None
         if (
             self.can_open(callee)

@@ -58,17 +58,18 @@ static void check_reduce_and_compress(const poly *f)
 {
 	poly g = *f;
 
-	poly_reduce(&g);
+	mlkem_poly_reduce(&g);
 	for (int i = 0; i < MLKEM_N; i++)
-		expect(g.c[i] == residue(f->c[i]), "poly_reduce", f->c[i], 0);
+		expect(g.c[i] == residue(f->c[i]), "mlkem_poly_reduce", f->c[i],
+		       0);
 	for (unsigned d = 1; d <= 11; d++) {
 		g = *f;
-		poly_compress(&g, d);
+		mlkem_poly_compress(&g, d);
 		for (int i = 0; i < MLKEM_N; i++) {
 			int64_t y = rounded(residue(f->c[i]) << d, MLKEM_Q);
 
-			expect(g.c[i] == y % (1 << d), "poly_compress", f->c[i],
-			       d);
+			expect(g.c[i] == y % (1 << d), "mlkem_poly_compress",
+			       f->c[i], d);
 		}
 	}
 }
@@ -79,11 +80,11 @@ static void check_decompress(unsigned d)
 		poly f = counting_from(first, (1 << d) - 1);
 		poly g = f;
 
-		poly_decompress(&g, d);
+		mlkem_poly_decompress(&g, d);
 		for (int i = 0; i < MLKEM_N; i++)
 			expect(g.c[i] == rounded((int64_t)f.c[i] * MLKEM_Q,
 						 1 << d),
-			       "poly_decompress", f.c[i], d);
+			       "mlkem_poly_decompress", f.c[i], d);
 	}
 }
 

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from partitioner.base import process
@@ -13,21 +14,19 @@ ROOT = Path(__file__).resolve().parents[2]
 SETS = (512, 768, 1024)
 PRECISION = (
     "-eva-auto-loop-unroll", "1600", "-eva-slevel-function",
-    "kernel_ntt:2000,kernel_inverse_ntt:2000,poly_encode:1000,poly_decode:1000,"
-    "absorb:30,sha3_squeeze:10,fill:10,mlkem_encaps_to:4,encapsulation:4",
+    "kernel_ntt:2000,kernel_inverse_ntt:2000,mlkem_poly_encode:1000,mlkem_poly_decode:1000,"
+    "absorb:30,keccak_squeeze:10,fill:10,mlkem_encaps_to:4,encapsulation:4",
     "-eva-split-return-function", "mlkem_encaps_to:0",
 )  # fmt: skip
 
 
-def check_safety(parameter_set: int, root: Path = ROOT, *options: str) -> list[Goal]:
-    """Eva on key generation, encapsulation and decapsulation."""
-    name, file = f"ML-KEM-{parameter_set}", "proofs/frama-c/mlkem.c"
-    flags = f"-cpp-extra-args=-Iannotations -DMLKEM_PORTABLE -DMLKEM_SET={parameter_set}"
+def check_harness(name: str, file: str, options: Sequence[str], root: Path = ROOT) -> list[Goal]:
+    """Eva on a harness of this folder, which must reach a success and its own end."""
+    file = f"proofs/frama-c/{file}"
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
-        arguments = [flags, file, *eva.OPTIONS, *PRECISION, *options]
-        ended, log = frama.run(arguments, root, Path(scratch, "log"))
+        ended, log = frama.run([file, *eva.OPTIONS, *options], root, Path(scratch, "log"))
     doubt = eva.doubt(log) if ended else frama.complaint(log)
-    reached = all(f"Frama_C_show_each_{mark}:" in log for mark in ("encapsulated", "end"))
+    reached = all(f"Frama_C_show_each_{mark}:" in log for mark in ("succeeded", "end"))
     goal = Goal(
         invariant="safety",
         entry=name,
@@ -37,6 +36,12 @@ def check_safety(parameter_set: int, root: Path = ROOT, *options: str) -> list[G
         verdict="proved" if reached and not doubt else "unproved",
     )
     return eva.alarms(log, name) or [goal]
+
+
+def check_safety(parameter_set: int, root: Path = ROOT, *options: str) -> list[Goal]:
+    """Eva on key generation, encapsulation and decapsulation."""
+    flags = f"-cpp-extra-args=-Iannotations -DMLKEM_SET={parameter_set}"
+    return check_harness(f"ML-KEM-{parameter_set}", "mlkem.c", [flags, *PRECISION, *options], root)
 
 
 def check_arithmetic(root: Path = ROOT) -> str:
@@ -53,16 +58,16 @@ def controls() -> dict[str, bool]:
     """Whether each planted fault is caught."""
     with tempfile.TemporaryDirectory(prefix="partitioner-") as scratch:
         root = Path(scratch).resolve()
-        for folder in ("annotations", "src/mlkem", "proofs/frama-c"):
+        for folder in ("annotations", "src", "proofs/frama-c"):
             shutil.copytree(ROOT / folder, root / folder)
         for name, old, new in (
-            ("keccak.c", "round < 24", "round < 25"),
-            ("portable_poly.c", "(MLKEM_Q >> 1)", "(MLKEM_Q >> 1) + 1"),
+            ("keccak/permute.c", "round < 24", "round < 25"),
+            ("mlkem/portable_poly.c", "(MLKEM_Q >> 1)", "(MLKEM_Q >> 1) + 1"),
         ):
-            file = root / "src/mlkem" / name
+            file = root / "src" / name
             file.write_text(file.read_text().replace(old, new))
         alarms = check_safety(SETS[0], root, "-eva-stop-at-nth-alarm", "1")
         return {
-            "a read past Keccak's constants": any(g.file.endswith("keccak.c") for g in alarms),
-            "compression that rounds wrongly": "poly_compress" in check_arithmetic(root),
+            "a read past Keccak's constants": any(g.file.endswith("permute.c") for g in alarms),
+            "compression that rounds wrongly": "mlkem_poly_compress" in check_arithmetic(root),
         }

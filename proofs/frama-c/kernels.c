@@ -40,9 +40,9 @@ static void run_coding(unsigned d)
 	poly to;
 
 	unknown(&from, sizeof(from));
-	poly_encode(END(bytes, 32 * d), &from, d);
+	mlkem_poly_encode(END(bytes, 32 * d), &from, d);
 	unknown(END(bytes, 32 * d), 32 * d);
-	poly_decode(&to, END(bytes, 32 * d), d);
+	mlkem_poly_decode(&to, END(bytes, 32 * d), d);
 }
 
 static void run_sample_cbd(unsigned eta)
@@ -51,7 +51,7 @@ static void run_sample_cbd(unsigned eta)
 	poly f;
 
 	unknown(END(in, 64 * eta), 64 * eta);
-	poly_sample_cbd(&f, END(in, 64 * eta), eta);
+	mlkem_poly_sample_cbd(&f, END(in, 64 * eta), eta);
 }
 
 int main(void)
@@ -70,11 +70,11 @@ int main(void)
 
 	unknown(&a, sizeof(a));
 	unknown(&b, sizeof(b));
-	poly_dot(&f, &a, &b);
+	mlkem_poly_dot(&f, &a, &b);
 	unknown(&f, sizeof(f));
-	poly_ntt(&f);
+	mlkem_poly_ntt(&f);
 	unknown(&f, sizeof(f));
-	poly_inverse_ntt(&f);
+	mlkem_poly_inverse_ntt(&f);
 
 	run_coding(1);
 	run_coding(MLKEM_DV);

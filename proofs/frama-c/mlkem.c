@@ -11,21 +11,22 @@
 #define volatile
 
 #define keccak_permute kernel_permute
-#define poly_ntt kernel_ntt
-#define poly_inverse_ntt kernel_inverse_ntt
-#define poly_dot kernel_dot
-#define poly_sample_cbd kernel_sample_cbd
-#define poly_take_uniform kernel_take_uniform
-#include "../../src/mlkem/keccak.c"
-#include "../../src/mlkem/portable_bytes.c"
+#define mlkem_poly_ntt kernel_ntt
+#define mlkem_poly_inverse_ntt kernel_inverse_ntt
+#define mlkem_poly_dot kernel_dot
+#define mlkem_poly_sample_cbd kernel_sample_cbd
+#define mlkem_poly_take_uniform kernel_take_uniform
+#include "../../src/keccak/permute.c"
+#include "../../src/keccak/state.c"
+#include "../../src/mlkem/bytes.c"
 #include "../../src/mlkem/portable_ntt.c"
 #include "../../src/mlkem/portable_poly.c"
 #undef keccak_permute
-#undef poly_ntt
-#undef poly_inverse_ntt
-#undef poly_dot
-#undef poly_sample_cbd
-#undef poly_take_uniform
+#undef mlkem_poly_ntt
+#undef mlkem_poly_inverse_ntt
+#undef mlkem_poly_dot
+#undef mlkem_poly_sample_cbd
+#undef mlkem_poly_take_uniform
 
 static void unknown(void *bytes, size_t size)
 {
@@ -107,19 +108,19 @@ static void keccak_permute(uint64_t lanes[25])
 	unknown(lanes, 200);
 }
 
-static void poly_ntt(poly *f)
+static void mlkem_poly_ntt(poly *f)
 {
 	expect(f, NTT_INPUT);
 	*f = transformed;
 }
 
-static void poly_inverse_ntt(poly *f)
+static void mlkem_poly_inverse_ntt(poly *f)
 {
 	expect(f, INVERSE_INPUT);
 	*f = inverted;
 }
 
-static void poly_dot(poly *h, const polyvec *a, const polyvec *b)
+static void mlkem_poly_dot(poly *h, const polyvec *a, const polyvec *b)
 {
 	//@ assert distinct: \separated(h, a) && \separated(h, b);
 	for (size_t i = 0; i < MLKEM_K; i++) {
@@ -129,15 +130,15 @@ static void poly_dot(poly *h, const polyvec *a, const polyvec *b)
 	*h = product;
 }
 
-static void poly_sample_cbd(poly *f, const uint8_t *in, unsigned eta)
+static void mlkem_poly_sample_cbd(poly *f, const uint8_t *in, unsigned eta)
 {
 	//@ assert known_eta: eta == MLKEM_ETA1 || eta == MLKEM_ETA2;
 	//@ assert bytes_are_set: \initialized(in + (0 .. 64 * eta - 1));
 	*f = noise[eta];
 }
 
-static size_t poly_take_uniform(poly *f, size_t count,
-				const uint8_t block[SHAKE128_RATE])
+static size_t mlkem_poly_take_uniform(poly *f, size_t count,
+				      const uint8_t block[SHAKE128_RATE])
 {
 	//@ assert room: count < MLKEM_N;
 	//@ assert block_is_set: \initialized(block + (0 .. SHAKE128_RATE - 1));
@@ -146,9 +147,9 @@ static size_t poly_take_uniform(poly *f, size_t count,
 	return sampled_count;
 }
 
+#include "../../src/keccak/sponge.c"
 #include "../../src/mlkem/mlkem.c"
 #include "../../src/mlkem/pke.c"
-#include "../../src/mlkem/sha3.c"
 
 void mlkem_random(uint8_t *out, size_t size)
 {
@@ -175,7 +176,7 @@ static void encapsulation(void)
 	unknown(ek, sizeof(ek));
 	if (mlkem_encaps_to(&secret, c, ek))
 		return;
-	Frama_C_show_each_encapsulated(0);
+	Frama_C_show_each_succeeded(0);
 	//@ assert c_is_set: \initialized(&c);
 	//@ assert secret_is_set: \initialized(&secret);
 }

@@ -19,7 +19,7 @@ from partitioner.prove.results import Results
 
 HERE = Path(__file__).resolve().parent
 # Their loops advance a pointer into the key, which Eva must follow exactly.
-UNROLLED = ["encode_vector", "poly_encode"]
+UNROLLED = ["mlkem_encode_vector", "mlkem_poly_encode"]
 SHIPPED = "mlkem768"
 EXAMPLES = ("ticket", "tutorial/vault.split", "tutorial/mac.split", "pinbox/pinbox.split")
 

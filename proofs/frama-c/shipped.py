@@ -16,17 +16,18 @@ from partitioner.prove.results import Goal, Results
 
 HERE = Path(__file__).resolve().parent
 FOLDER = "ta/src/mlkem"
-UNITS = ("keccak.c", "portable_bytes.c", "portable_ntt.c", "portable_poly.c")
+UNITS = ("../keccak/permute.c", "../keccak/state.c", "portable_ntt.c", "portable_poly.c")
 KERNELS = re.findall(r"^void (\w+)\(", (HERE / "kernels.h").read_text(), re.MULTILINE)
 KERNEL_PRECISION = (
     "-eva-slevel-function",
-    "main:300,keccak_permute:2000,keccak_xor:300,keccak_read:300,poly_ntt:2000,"
-    "poly_inverse_ntt:2000,poly_dot:1000,poly_encode:1000,poly_decode:1000",
+    "main:300,keccak_permute:2000,keccak_xor:300,keccak_read:300,mlkem_poly_ntt:2000,"
+    "mlkem_poly_inverse_ntt:2000,mlkem_poly_dot:1000,mlkem_poly_encode:1000,mlkem_poly_decode:1000",
 )  # fmt: skip
 # Their loops set memory that is read later, or advance a pointer.
 UNROLLED = (
-    "absorb", "sha3_absorb", "sha3_squeeze", "sample_uniform", "expand_matrix", "encode_vector",
-    "decode_vector", "pke_generate", "pke_encrypt", "append_text", "next_nonce",
+    "absorb", "keccak_absorb", "keccak_squeeze", "sample_uniform", "mlkem_expand_matrix",
+    "mlkem_encode_vector", "mlkem_decode_vector", "mlkem_pke_generate", "mlkem_pke_encrypt",
+    "append_text", "next_nonce",
 )  # fmt: skip
 ASSUMPTION = (
     "ML-KEM's kernels write only what proofs/frama-c/kernels.h says. The rest of each contract "
@@ -34,7 +35,7 @@ ASSUMPTION = (
 )
 # Each fault's file, the text that it changes, and the command that must show it.
 FAULTS = {
-    "a kernel that reads past its table": ("mlkem/keccak.c", "round < 24", "round < 25", None),
+    "a kernel that reads past its table": ("keccak/permute.c", "round < 24", "round < 25", None),
     "a cached vector that ends outside its slot": (
         "mlkem/mlkem.c", "(void *)split_key_cache->s;", "(void *)&split_key_cache->s_ready;",
         "decaps",

@@ -1,6 +1,6 @@
 #include "lattice.h"
 
-#include "../../src/mlkem/bytes.h"
+#include "../../src/common/bytes.h"
 #include "../../src/mlkem/mlkem.h"
 
 _Static_assert(EK_BYTES == MLKEM_PUBLIC_KEY_BYTES &&

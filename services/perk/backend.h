@@ -5,7 +5,7 @@
 #ifndef PERK_BACKEND_H
 #define PERK_BACKEND_H
 
-#include "../../src/mlkem/keccak.h"
+#include "../../src/keccak/state.h"
 #include "sets.h"
 
 #ifdef PERK_NEON

@@ -1,6 +1,6 @@
 #include "encoding.h"
 
-#include "../../src/mlkem/bytes.h"
+#include "../../src/common/bytes.h"
 
 /* Appends a value of 8 to 16 bits, least significant bit first. */
 static void put_bits(uint8_t *packed, size_t index, size_t bits, uint32_t value)

@@ -2,7 +2,7 @@
 #ifndef PERK_FIELD_H
 #define PERK_FIELD_H
 
-#include "../../src/mlkem/bytes.h"
+#include "../../src/common/bytes.h"
 #include "sets.h"
 
 #define PERK_ELEMENT_MASK ((1U << PERK_ELEMENT_BITS) - 1)

@@ -1,31 +1,16 @@
 #include "hash.h"
 
-#include "../../src/mlkem/sha3.h"
-
 #define BLOCK_WORDS (SHAKE128_RATE / 2)
 
 void perk_hash_start(perk_hash *hash, const uint8_t salt[PERK_SALT_BYTES])
 {
-	*hash = (perk_hash){.used = PERK_SALT_BYTES};
-	memcpy(hash->block, salt, PERK_SALT_BYTES);
+	*hash = (perk_hash){0};
+	perk_hash_bytes(hash, salt, PERK_SALT_BYTES);
 }
 
 void perk_hash_bytes(perk_hash *hash, const uint8_t *in, size_t size)
 {
-	size_t used = hash->used;
-
-	if (size == 0)
-		return; /* an empty message may be a null pointer */
-	while (size >= PERK_HASH_RATE - used) {
-		memcpy(hash->block + used, in, PERK_HASH_RATE - used);
-		keccak_xor(hash->lanes, 0, hash->block, PERK_HASH_RATE);
-		KECCAK_PERMUTE(hash->lanes);
-		in += PERK_HASH_RATE - used;
-		size -= PERK_HASH_RATE - used;
-		used = 0;
-	}
-	memcpy(hash->block + used, in, size);
-	hash->used = used + size;
+	keccak_add(hash, &keccak_sha3_256, in, size);
 }
 
 void perk_hash_words(perk_hash *hash, const uint16_t *words, size_t count)
@@ -45,12 +30,7 @@ void perk_hash_finish(uint8_t out[PERK_HASH_BYTES], perk_hash *hash,
 	const uint8_t last = (uint8_t)domain;
 
 	perk_hash_bytes(hash, &last, 1);
-	hash->block[hash->used] = sha3_256.suffix;
-	for (size_t i = hash->used + 1; i < PERK_HASH_RATE; i++)
-		hash->block[i] = 0;
-	hash->block[PERK_HASH_RATE - 1] |= 0x80;
-	keccak_xor(hash->lanes, 0, hash->block, PERK_HASH_RATE);
-	sha3_squeeze(out, PERK_HASH_BYTES, hash->lanes, &sha3_256);
+	keccak_finish(out, PERK_HASH_BYTES, hash, &keccak_sha3_256);
 }
 
 void perk_hash_pair(uint8_t out[2 * PERK_HASH_BYTES],
@@ -59,8 +39,10 @@ void perk_hash_pair(uint8_t out[2 * PERK_HASH_BYTES],
 {
 	uint64_t lanes[2][25];
 
-	sha3_absorb(lanes[0], &sha3_256, salt, PERK_SALT_BYTES, first, size);
-	sha3_absorb(lanes[1], &sha3_256, salt, PERK_SALT_BYTES, second, size);
+	keccak_absorb(lanes[0], &keccak_sha3_256, salt, PERK_SALT_BYTES, first,
+		      size);
+	keccak_absorb(lanes[1], &keccak_sha3_256, salt, PERK_SALT_BYTES, second,
+		      size);
 	perk_keccak_pair(lanes[0], lanes[1]);
 	keccak_read(out, lanes[0], PERK_HASH_BYTES);
 	keccak_read(out + PERK_HASH_BYTES, lanes[1], PERK_HASH_BYTES);
@@ -74,8 +56,8 @@ static void absorb_seed(uint64_t lanes[25], const uint8_t salt[PERK_SALT_BYTES],
 
 	memcpy(rest, seed, PERK_SEED_BYTES);
 	rest[PERK_SEED_BYTES] = (uint8_t)domain;
-	sha3_absorb(lanes, &shake128, salt, PERK_SALT_BYTES, rest,
-		    sizeof(rest));
+	keccak_absorb(lanes, &keccak_shake128, salt, PERK_SALT_BYTES, rest,
+		      sizeof(rest));
 }
 
 void perk_expand_seed(uint8_t *out, size_t size,
@@ -85,15 +67,15 @@ void perk_expand_seed(uint8_t *out, size_t size,
 	uint64_t lanes[25];
 
 	absorb_seed(lanes, salt, seed, PERK_DOMAIN_STREAM);
-	sha3_squeeze(out, size, lanes, &shake128);
+	keccak_squeeze(out, size, lanes, &keccak_shake128);
 }
 
 void perk_stream_start(perk_stream *stream, const uint8_t seed[PERK_SEED_BYTES])
 {
 	const uint8_t domain = PERK_DOMAIN_STREAM;
 
-	sha3_absorb(stream->lanes, &shake128, seed, PERK_SEED_BYTES, &domain,
-		    1);
+	keccak_absorb(stream->lanes, &keccak_shake128, seed, PERK_SEED_BYTES,
+		      &domain, 1);
 	stream->used = BLOCK_WORDS;
 }
 

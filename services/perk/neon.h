@@ -4,8 +4,9 @@
 
 #include <arm_neon.h>
 
+#include "../../src/common/bytes.h"
+
 /* An array of vectors stays in registers only if all its indices are known. */
-#define UNROLLED _Pragma("GCC unroll 25")
-#define INLINED static inline __attribute__((always_inline))
+#define FULLY_UNROLLED _Pragma("GCC unroll 25")
 
 #endif

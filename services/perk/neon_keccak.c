@@ -32,10 +32,10 @@ INLINED void keccak_round(uint64x2_t a[25], uint64_t constant)
 	uint64x2_t moved[25];
 	uint64x2_t rotated;
 
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t x = 0; x < 5; x++)
 		parity[x] = a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20];
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t x = 0; x < 5; x++)
 		theta[x] = parity[(x + 4) % 5] ^ ROTATE(parity[(x + 1) % 5], 1);
 
@@ -48,9 +48,9 @@ INLINED void keccak_round(uint64x2_t a[25], uint64_t constant)
 	MOVE(20, 18); MOVE(21,  2); MOVE(22, 61); MOVE(23, 56); MOVE(24, 14);
 	/* clang-format on */
 
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t y = 0; y < 25; y += 5) {
-		UNROLLED
+		FULLY_UNROLLED
 		for (size_t x = 0; x < 5; x++)
 			a[y + x] = moved[y + x] ^ (~moved[y + (x + 1) % 5] &
 						   moved[y + (x + 2) % 5]);
@@ -62,13 +62,13 @@ void perk_keccak_pair(uint64_t first[25], uint64_t second[25])
 {
 	uint64x2_t a[25];
 
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t i = 0; i < 25; i++)
 		a[i] = vcombine_u64(vcreate_u64(first[i]),
 				    vcreate_u64(second[i]));
 	for (size_t round = 0; round < 24; round++)
 		keccak_round(a, round_constants[round]);
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t i = 0; i < 25; i++) {
 		first[i] = vgetq_lane_u64(a[i], 0);
 		second[i] = vgetq_lane_u64(a[i], 1);

@@ -40,7 +40,7 @@ INLINED void sort_five(uint32x4_t v[5])
 
 INLINED void sort_fives(uint32x4_t v[ROWS])
 {
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t start = 0; start < ROWS; start += 5)
 		sort_five(&v[start]);
 }
@@ -48,9 +48,9 @@ INLINED void sort_fives(uint32x4_t v[ROWS])
 /* In each run of `length` rows, merges two sorted halves into bitonic ones. */
 INLINED void fold(uint32x4_t v[ROWS], size_t length)
 {
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t start = 0; start < ROWS; start += length) {
-		UNROLLED
+		FULLY_UNROLLED
 		for (size_t i = 0; i < length / 2; i++)
 			order(&v[start + i], &v[start + length - 1 - i]);
 	}
@@ -59,9 +59,9 @@ INLINED void fold(uint32x4_t v[ROWS], size_t length)
 /* Splits each bitonic run of `length` rows into a lower and a higher one. */
 INLINED void halve(uint32x4_t v[ROWS], size_t length)
 {
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t start = 0; start < ROWS; start += length) {
-		UNROLLED
+		FULLY_UNROLLED
 		for (size_t i = 0; i < length / 2; i++)
 			order(&v[start + i], &v[start + length / 2 + i]);
 	}
@@ -87,7 +87,7 @@ INLINED void sort_bitonic_columns(uint32x4_t v[ROWS])
 /* Folds column 1 onto column 0, and column 3 onto column 2. */
 INLINED void fold_columns(uint32x4_t v[ROWS])
 {
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t i = 0; i < ROWS / 2; i++) {
 		uint32x4_t low = v[i];
 		uint32x4_t high = vrev64q_u32(v[ROWS - 1 - i]);
@@ -101,7 +101,7 @@ INLINED void fold_columns(uint32x4_t v[ROWS])
 /* Folds columns 2 and 3 onto columns 0 and 1, and halves both runs of 40. */
 INLINED void fold_column_pairs(uint32x4_t v[ROWS])
 {
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t i = 0; i < ROWS / 2; i++) {
 		const uint32x4_t swapped = vrev64q_u32(v[ROWS - 1 - i]);
 		uint32x4_t low = v[i];
@@ -121,7 +121,7 @@ INLINED void fold_column_pairs(uint32x4_t v[ROWS])
 /* Writes the columns one after the other, four rows at a time. */
 INLINED void store_columns(uint32x4_t out[ROWS], const uint32x4_t v[ROWS])
 {
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t i = 0; i < ROWS / 4; i++) {
 		const uint32x4_t *rows = &v[4 * i];
 		const uint32x4_t left_even = vzip1q_u32(rows[0], rows[2]);
@@ -141,7 +141,7 @@ void perk_sort(perk_list *list)
 	uint32x4_t v[ROWS];
 
 	list->at[PERK_N] = UINT32_MAX;
-	UNROLLED
+	FULLY_UNROLLED
 	for (size_t i = 0; i < ROWS; i++)
 		v[i] = list->rows[i];
 	sort_columns(v);

@@ -127,9 +127,12 @@ static bool finishes_as(perk_hash *hash, enum perk_domain domain,
 			const uint8_t expected[PERK_HASH_BYTES])
 {
 	uint8_t found[PERK_HASH_BYTES];
+	int difference = 0;
 
 	perk_hash_finish(found, hash, domain);
-	return !bytes_differ(found, expected, PERK_HASH_BYTES);
+	for (size_t i = 0; i < PERK_HASH_BYTES; i++)
+		difference |= found[i] ^ expected[i];
+	return !difference;
 }
 
 int perk_verify(const uint8_t signature[PERK_SIGNATURE_BYTES],

@@ -1,6 +1,9 @@
 /*
  * HPKE (RFC 9180) after the KEM: the key schedule, and the contexts that it
  * makes. Base and PSK modes, HKDF-SHA256, AES-GCM. See docs/hpke.md.
+ *
+ * HPKE_WITH_SHA384    Also HKDF-SHA384.
+ * HPKE_WITH_CHACHA20  Also ChaCha20-Poly1305, from ../chacha.
  */
 #ifndef HPKE_H
 #define HPKE_H
@@ -10,6 +13,15 @@
 
 #define HPKE_AES_128_GCM 1
 #define HPKE_AES_256_GCM 2
+#define HPKE_CHACHA20_POLY1305 3
+/* Added to one of those. Without it, the KDF is HKDF-SHA256. */
+#define HPKE_HKDF_SHA384 0x200
+
+#ifdef HPKE_WITH_SHA384
+#define HPKE_HASH_MAX 48
+#else
+#define HPKE_HASH_MAX 32
+#endif
 
 #define HPKE_TAG_BYTES SPLIT_GCM_TAG_BYTES
 #define HPKE_PSK_MIN 32
@@ -24,14 +36,14 @@
 #define HPKE_SEALED_MAX (HPKE_MESSAGE_MAX + HPKE_TAG_BYTES)
 
 /* Statuses, beside those of split_tee.h. */
-#define HPKE_UNKNOWN_AEAD 3
+#define HPKE_UNKNOWN_AEAD 3 /* or KDF */
 #define HPKE_BAD_PSK 4
 #define HPKE_EXHAUSTED 5
 
 /* What both parties must agree on. Base mode has no PSK and no name for it. */
 typedef struct {
 	uint16_t kem;
-	uint16_t aead;
+	uint16_t aead; /* with the KDF */
 	const uint8_t *info;
 	size_t info_size;
 	const uint8_t *psk;
@@ -44,10 +56,11 @@ typedef struct {
 	/* First, where no vectorised copy into the secrets seems to reach. */
 	uint64_t sequence;
 	uint16_t kem;
+	uint16_t kdf;
 	uint16_t aead;
 	uint8_t key[32];
 	uint8_t base_nonce[SPLIT_GCM_NONCE_BYTES];
-	uint8_t exporter_secret[32];
+	uint8_t exporter_secret[HPKE_HASH_MAX];
 } hpke_context;
 
 /*
@@ -72,12 +85,12 @@ int hpke_schedule(hpke_context *context, const uint8_t shared_secret[32],
 /* Seals the next message of `size` bytes. The result is 16 bytes longer. */
 int hpke_seal(
 	SPLIT_HANDLE hpke_sender *sender,
-	SPLIT_RELEASE("AES-GCM under a nonce that the TA never repeats")
+	SPLIT_RELEASE("an AEAD under a nonce that the TA never repeats")
 	SPLIT_LEN(size + 16, HPKE_SEALED_MAX) uint8_t *sealed,
-	SPLIT_CHOSEN("AES-GCM withstands chosen plaintexts")
+	SPLIT_CHOSEN("an AEAD withstands chosen plaintexts")
 	SPLIT_LEN(aad_size, HPKE_AAD_MAX) const uint8_t *aad,
 	size_t aad_size,
-	SPLIT_CHOSEN("AES-GCM withstands chosen plaintexts")
+	SPLIT_CHOSEN("an AEAD withstands chosen plaintexts")
 	SPLIT_LEN(size, HPKE_MESSAGE_MAX) const uint8_t *message,
 	size_t size);
 
@@ -89,10 +102,10 @@ int hpke_open(
 	SPLIT_HANDLE hpke_recipient *recipient,
 	SPLIT_RELEASE("whoever may use the key may read what is sent to it")
 	SPLIT_LEN(size, HPKE_MESSAGE_MAX) uint8_t *message,
-	SPLIT_CHOSEN("AES-GCM withstands chosen ciphertexts")
+	SPLIT_CHOSEN("an AEAD withstands chosen ciphertexts")
 	SPLIT_LEN(aad_size, HPKE_AAD_MAX) const uint8_t *aad,
 	size_t aad_size,
-	SPLIT_CHOSEN("AES-GCM withstands chosen ciphertexts")
+	SPLIT_CHOSEN("an AEAD withstands chosen ciphertexts")
 	SPLIT_LEN(size + 16, HPKE_SEALED_MAX) const uint8_t *sealed,
 	size_t size);
 

@@ -2,7 +2,6 @@
 #ifndef JASMIN_BACKEND_H
 #define JASMIN_BACKEND_H
 
-#include "../mlkem/bytes.h"
 #include "../mlkem/poly.h"
 #include "kernels.h"
 
@@ -19,7 +18,7 @@ static inline void route_encode(uint8_t *out, const poly *f, unsigned d)
 	if (d == 1)
 		jasmin_encode_message(out, f->c);
 	else
-		poly_encode(out, f, d);
+		mlkem_poly_encode(out, f, d);
 }
 
 static inline void route_decode(poly *f, const uint8_t *in, unsigned d)
@@ -27,7 +26,7 @@ static inline void route_decode(poly *f, const uint8_t *in, unsigned d)
 	if (d == 1)
 		jasmin_decode_message(f->c, in);
 	else
-		poly_decode(f, in, d);
+		mlkem_poly_decode(f, in, d);
 }
 
 static inline uint8_t route_differ(const uint8_t *a, const uint8_t *b,
@@ -35,14 +34,14 @@ static inline uint8_t route_differ(const uint8_t *a, const uint8_t *b,
 {
 	if (size == MLKEM_CIPHERTEXT_BYTES)
 		return (uint8_t)jasmin_differ(a, b);
-	return bytes_differ(a, b, size);
+	return mlkem_bytes_differ(a, b, size);
 }
 
-#define poly_compress(f, d) jasmin_compress((f)->c, d)
-#define poly_decompress(f, d) jasmin_decompress((f)->c, d)
-#define poly_encode route_encode
-#define poly_decode route_decode
-#define bytes_differ route_differ
-#define bytes_move_if jasmin_move_if
+#define mlkem_poly_compress(f, d) jasmin_compress((f)->c, d)
+#define mlkem_poly_decompress(f, d) jasmin_decompress((f)->c, d)
+#define mlkem_poly_encode route_encode
+#define mlkem_poly_decode route_decode
+#define mlkem_bytes_differ route_differ
+#define mlkem_bytes_move_if jasmin_move_if
 
 #endif

@@ -6,14 +6,14 @@
 static void hash_public_key(uint8_t h[32],
 			    const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES])
 {
-	sha3(h, 32, &sha3_256, ek, MLKEM_VECTOR_BYTES, &ek[MLKEM_VECTOR_BYTES],
-	     32);
+	keccak_hash(h, 32, &keccak_sha3_256, ek, MLKEM_VECTOR_BYTES,
+		    &ek[MLKEM_VECTOR_BYTES], 32);
 }
 
 static void hash_g(uint8_t out[64], const uint8_t a[32], const uint8_t *b,
 		   size_t b_size)
 {
-	sha3(out, 64, &sha3_512, a, 32, b, b_size);
+	keccak_hash(out, 64, &keccak_sha3_512, a, 32, b, b_size);
 }
 
 void mlkem_restore(mlkem_key *key)
@@ -26,11 +26,11 @@ void mlkem_restore(mlkem_key *key)
 
 	hash_g(rho_sigma, key->seed, &k, 1);
 	SPLIT_DECLASSIFY(rho_sigma, 32, "rho is part of the public key");
-	expand_matrix(&a, rho_sigma, false);
-	pke_generate(&t, &s, &a, &rho_sigma[32]);
+	mlkem_expand_matrix(&a, rho_sigma, false);
+	mlkem_pke_generate(&t, &s, &a, &rho_sigma[32]);
 	SPLIT_DECLASSIFY(&t, sizeof(t), "t is the public key (Module-LWE)");
-	encode_vector(key->s, &s, 12);
-	pack_public_key(key->ek, &t, rho_sigma);
+	mlkem_encode_vector(key->s, &s, 12);
+	mlkem_pack_public_key(key->ek, &t, rho_sigma);
 	hash_public_key(key->ek_hash, key->ek);
 }
 
@@ -58,10 +58,10 @@ int mlkem_check_public_key(const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES])
 	poly t;
 
 	for (size_t at = 0; at < MLKEM_VECTOR_BYTES; at += sizeof(again)) {
-		poly_decode(&t, &ek[at], 12);
-		poly_reduce(&t);
-		poly_encode(again, &t, 12);
-		if (bytes_differ(again, &ek[at], sizeof(again)))
+		mlkem_poly_decode(&t, &ek[at], 12);
+		mlkem_poly_reduce(&t);
+		mlkem_poly_encode(again, &t, 12);
+		if (mlkem_bytes_differ(again, &ek[at], sizeof(again)))
 			return MLKEM_INVALID_KEY;
 	}
 	return 0;
@@ -86,12 +86,12 @@ void mlkem_encaps_internal(mlkem_secret *secret,
 	ciphertext compressed;
 
 	hash_public_key(ek_hash, ek);
-	decode_vector(&t, ek, 12);
-	expand_matrix(&a, &ek[MLKEM_VECTOR_BYTES], true);
+	mlkem_decode_vector(&t, ek, 12);
+	mlkem_expand_matrix(&a, &ek[MLKEM_VECTOR_BYTES], true);
 	hash_g(secret_r, m, ek_hash, 32);
 	memcpy(secret->bytes, secret_r, 32);
-	pke_encrypt(&compressed, &a, &t, m, &secret_r[32]);
-	pack_ciphertext(c, &compressed);
+	mlkem_pke_encrypt(&compressed, &a, &t, m, &secret_r[32]);
+	mlkem_pack_ciphertext(c, &compressed);
 }
 
 void mlkem_encaps(mlkem_secret *secret, uint8_t c[MLKEM_CIPHERTEXT_BYTES],
@@ -128,18 +128,19 @@ void mlkem_decaps(mlkem_secret *secret, const mlkem_key *key,
 	polyvec t;
 	ciphertext compressed;
 
-	decode_vector(&s, key->s, 12);
-	decode_vector(&t, key->ek, 12);
-	expand_matrix(&a, &key->ek[MLKEM_VECTOR_BYTES], true);
-	unpack_ciphertext(&compressed, c);
-	pke_decrypt(m, &s, &compressed);
+	mlkem_decode_vector(&s, key->s, 12);
+	mlkem_decode_vector(&t, key->ek, 12);
+	mlkem_expand_matrix(&a, &key->ek[MLKEM_VECTOR_BYTES], true);
+	mlkem_unpack_ciphertext(&compressed, c);
+	mlkem_pke_decrypt(m, &s, &compressed);
 	hash_g(secret_r, m, key->ek_hash, 32);
-	sha3(rejection, 32, &shake256, &key->seed[32], 32, c, sizeof(again));
-	pke_encrypt(&compressed, &a, &t, m, &secret_r[32]);
-	pack_ciphertext(again, &compressed);
+	keccak_hash(rejection, 32, &keccak_shake256, &key->seed[32], 32, c,
+		    sizeof(again));
+	mlkem_pke_encrypt(&compressed, &a, &t, m, &secret_r[32]);
+	mlkem_pack_ciphertext(again, &compressed);
 	memcpy(secret->bytes, secret_r, 32);
-	bytes_move_if(secret->bytes, rejection,
-		      bytes_differ(c, again, sizeof(again)));
+	mlkem_bytes_move_if(secret->bytes, rejection,
+			    mlkem_bytes_differ(c, again, sizeof(again)));
 }
 
 void mlkem_confirm(uint8_t tag[MLKEM_TAG_BYTES], const mlkem_secret *secret,
@@ -148,8 +149,8 @@ void mlkem_confirm(uint8_t tag[MLKEM_TAG_BYTES], const mlkem_secret *secret,
 	uint8_t prefix[16 + MLKEM_SECRET_BYTES] = "mlkem-confirm-v1";
 
 	memcpy(&prefix[16], secret->bytes, sizeof(secret->bytes));
-	sha3(tag, MLKEM_TAG_BYTES, &sha3_256, prefix, sizeof(prefix), label,
-	     label_size);
+	keccak_hash(tag, MLKEM_TAG_BYTES, &keccak_sha3_256, prefix,
+		    sizeof(prefix), label, label_size);
 }
 
 /* The expanded form is s || ek || H(ek) || z. */
@@ -178,7 +179,7 @@ int mlkem_from_expanded(mlkem_key *key,
 	memcpy(key->s, dk, sizeof(key->s));
 	memcpy(key->ek, &dk[EXPANDED_EK], sizeof(key->ek));
 	hash_public_key(key->ek_hash, key->ek);
-	if (bytes_differ(key->ek_hash, &dk[EXPANDED_HASH], 32))
+	if (mlkem_bytes_differ(key->ek_hash, &dk[EXPANDED_HASH], 32))
 		return MLKEM_INVALID_KEY;
 	return 0;
 }

@@ -1,21 +1,9 @@
-/*
- * What the files of the NEON back end share.
- *
- * TAs are built with -mstrict-align, under which compilers split vld1q_u8 into
- * sixteen loads. The forms that take two or more registers stay whole, so byte
- * strings go through those alone.
- */
+/* What the files of the NEON back end share. */
 #ifndef MLKEM_NEON_H
 #define MLKEM_NEON_H
 
+#include "../common/neon.h"
 #include "poly.h"
-
-#ifdef __arm__
-#include "neon_armv7.h"
-#endif
-
-/* For loops over a few vectors, which must stay in registers. */
-#define UNROLLED _Pragma("GCC unroll 8")
 
 /* Eight at a time, so that an in-order core has work while results are due. */
 #define FOR_EACH_VECTOR(i)                                                     \
@@ -54,14 +42,6 @@ static inline int16x8_t multiply(int16x8_t x, const factor *by)
 static inline int16x8_t shrink(int16x8_t x)
 {
 	return vmlsq_n_s16(x, vqrdmulhq_n_s16(x, RATIO(1)), MLKEM_Q);
-}
-
-/* Copies 32 bytes or more. The last step may overlap the one before. */
-static inline void copy_wide(uint8_t *to, const uint8_t *from, size_t size)
-{
-	for (size_t i = 0; i < size - 32; i += 32)
-		vst1q_u8_x2(to + i, vld1q_u8_x2(from + i));
-	vst1q_u8_x2(to + size - 32, vld1q_u8_x2(from + size - 32));
 }
 
 #endif

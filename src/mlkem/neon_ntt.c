@@ -66,7 +66,7 @@ static inline void transpose(int16x8_t v[4])
 	v[3] = vreinterpretq_s16_s32(vzip2q_s32(ac_high, bd_high));
 }
 
-void poly_ntt(poly *f)
+void mlkem_poly_ntt(poly *f)
 {
 	for (size_t column = 0; column < 4; column++) {
 		int16x8_t v[8];
@@ -98,7 +98,7 @@ void poly_ntt(poly *f)
 	}
 }
 
-void poly_inverse_ntt(poly *f)
+void mlkem_poly_inverse_ntt(poly *f)
 {
 	for (size_t block = 0; block < 8; block++) {
 		const factor *zetas = inner_inverse[block];
@@ -134,7 +134,8 @@ void poly_inverse_ntt(poly *f)
 	}
 }
 
-/* Eight sums of products. In poly_dot they stay below 2k 2^12 8q < 2^30. */
+/* Eight sums of products. In mlkem_poly_dot they stay below 2k 2^12 8q < 2^30.
+ */
 typedef struct {
 	int32x4_t low;
 	int32x4_t high;
@@ -159,7 +160,7 @@ static inline int16x8_t narrow(sums *sum)
 			&two_to_16);
 }
 
-void poly_dot(poly *h, const polyvec *a, const polyvec *b)
+void mlkem_poly_dot(poly *h, const polyvec *a, const polyvec *b)
 {
 	for (size_t i = 0; i < 16; i++) {
 		sums even = {vdupq_n_s32(0), vdupq_n_s32(0)};

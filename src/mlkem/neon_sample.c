@@ -38,8 +38,8 @@ static inline size_t take_eight(poly *f, size_t count, uint16x8_t eight)
 	return take_four(f, count, vget_high_u16(eight), set >> 4);
 }
 
-size_t poly_take_uniform(poly *f, size_t count,
-			 const uint8_t block[SHAKE128_RATE])
+size_t mlkem_poly_take_uniform(poly *f, size_t count,
+			       const uint8_t block[SHAKE128_RATE])
 {
 	size_t i = 0;
 
@@ -87,7 +87,7 @@ static inline void sample_nibbles(int16x8_t v[4], uint8x16_t bytes)
 	v[3] = vaddw_high_s8(minus_eta, second);
 }
 
-void poly_sample_cbd(poly *f, const uint8_t *in, unsigned eta)
+void mlkem_poly_sample_cbd(poly *f, const uint8_t *in, unsigned eta)
 {
 	if (eta == 2) {
 		for (size_t i = 0; i < 4; i++) {
@@ -98,7 +98,7 @@ void poly_sample_cbd(poly *f, const uint8_t *in, unsigned eta)
 		}
 		return;
 	}
-	poly_decode(f, in, 6);
+	mlkem_poly_decode(f, in, 6);
 	FOR_EACH_VECTOR (i) {
 		int8x16_t x = vreinterpretq_s8_s16(
 			veorq_s16(f->v[i], vdupq_n_s16(0x38)));

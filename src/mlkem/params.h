@@ -1,13 +1,15 @@
 /*
  * The parameter set (FIPS 203, table 2) and the back end.
  *
- * MLKEM_SET       512, 768 (the default) or 1024.
- * MLKEM_PORTABLE  Plain C even where NEON is available.
- * MLKEM_ASSEMBLY  Keccak-f comes from keccak_a64.S or keccak_thumb.S, which
- *                 must be linked.
+ * MLKEM_SET           512, 768 (the default) or 1024.
+ * MLKEM_SET_IN_NAMES  Names have the set, as in mlkem_768_keygen, so that one
+ *                     program can hold several. See unit.inc.
+ * MLKEM_PORTABLE      Plain C even where NEON is available.
  */
 #ifndef MLKEM_PARAMS_H
 #define MLKEM_PARAMS_H
+
+#include "../common/bytes.h"
 
 #ifndef MLKEM_SET
 #define MLKEM_SET 768
@@ -44,8 +46,11 @@
 #define MLKEM_U_BYTES (32 * MLKEM_DU * MLKEM_K)
 #define MLKEM_CIPHERTEXT_BYTES (MLKEM_U_BYTES + 32 * MLKEM_DV)
 
-#if !defined(MLKEM_PORTABLE) && defined(__ARM_NEON) &&                         \
-	!defined(__ARM_BIG_ENDIAN)
+#ifdef MLKEM_SET_IN_NAMES
+#include "names.h"
+#endif
+
+#if defined(TARGET_HAS_NEON) && !defined(MLKEM_PORTABLE)
 #define MLKEM_NEON
 #endif
 

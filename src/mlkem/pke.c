@@ -10,10 +10,10 @@ static void sample_uniform(poly *f, const uint8_t rho[32], size_t x, size_t y)
 	/* Analysers cannot tell that the loop writes every coefficient. */
 	for (size_t i = 0; i < MLKEM_N; i++)
 		f->c[i] = 0;
-	sha3_absorb(lanes, &shake128, rho, 32, position, 2);
+	keccak_absorb(lanes, &keccak_shake128, rho, 32, position, 2);
 	for (size_t count = 0; count < MLKEM_N;) {
-		sha3_squeeze(block, sizeof(block), lanes, &shake128);
-		count = poly_take_uniform(f, count, block);
+		keccak_squeeze(block, sizeof(block), lanes, &keccak_shake128);
+		count = mlkem_poly_take_uniform(f, count, block);
 	}
 }
 
@@ -24,11 +24,12 @@ static void sample_noise(poly *f, const uint8_t seed[32], size_t n,
 	const uint8_t nonce = (uint8_t)n;
 	uint8_t bytes[64 * MLKEM_ETA1];
 
-	sha3(bytes, (size_t)64 * eta, &shake256, seed, 32, &nonce, 1);
-	poly_sample_cbd(f, bytes, eta);
+	keccak_hash(bytes, (size_t)64 * eta, &keccak_shake256, seed, 32, &nonce,
+		    1);
+	mlkem_poly_sample_cbd(f, bytes, eta);
 }
 
-void expand_matrix(matrix *a, const uint8_t rho[32], bool transposed)
+void mlkem_expand_matrix(matrix *a, const uint8_t rho[32], bool transposed)
 {
 	for (size_t i = 0; i < MLKEM_K; i++)
 		for (size_t j = 0; j < MLKEM_K; j++)
@@ -37,96 +38,98 @@ void expand_matrix(matrix *a, const uint8_t rho[32], bool transposed)
 				       rho, j, i);
 }
 
-void encode_vector(uint8_t *out, const polyvec *v, unsigned d)
+void mlkem_encode_vector(uint8_t *out, const polyvec *v, unsigned d)
 {
 	for (size_t i = 0; i < MLKEM_K; i++)
-		poly_encode(out + 32 * i * d, &v->p[i], d);
+		mlkem_poly_encode(out + 32 * i * d, &v->p[i], d);
 }
 
-void decode_vector(polyvec *v, const uint8_t *in, unsigned d)
+void mlkem_decode_vector(polyvec *v, const uint8_t *in, unsigned d)
 {
 	for (size_t i = 0; i < MLKEM_K; i++)
-		poly_decode(&v->p[i], in + 32 * i * d, d);
+		mlkem_poly_decode(&v->p[i], in + 32 * i * d, d);
 }
 
-void pack_public_key(uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], const polyvec *t,
-		     const uint8_t rho[32])
+void mlkem_pack_public_key(uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], const polyvec *t,
+			   const uint8_t rho[32])
 {
-	encode_vector(ek, t, 12);
+	mlkem_encode_vector(ek, t, 12);
 	memcpy(&ek[MLKEM_VECTOR_BYTES], rho, 32);
 }
 
-void pack_ciphertext(uint8_t out[MLKEM_CIPHERTEXT_BYTES], const ciphertext *c)
+void mlkem_pack_ciphertext(uint8_t out[MLKEM_CIPHERTEXT_BYTES],
+			   const ciphertext *c)
 {
-	encode_vector(out, &c->u, MLKEM_DU);
-	poly_encode(&out[MLKEM_U_BYTES], &c->v, MLKEM_DV);
+	mlkem_encode_vector(out, &c->u, MLKEM_DU);
+	mlkem_poly_encode(&out[MLKEM_U_BYTES], &c->v, MLKEM_DV);
 }
 
-void unpack_ciphertext(ciphertext *c, const uint8_t in[MLKEM_CIPHERTEXT_BYTES])
+void mlkem_unpack_ciphertext(ciphertext *c,
+			     const uint8_t in[MLKEM_CIPHERTEXT_BYTES])
 {
-	decode_vector(&c->u, in, MLKEM_DU);
-	poly_decode(&c->v, &in[MLKEM_U_BYTES], MLKEM_DV);
+	mlkem_decode_vector(&c->u, in, MLKEM_DU);
+	mlkem_poly_decode(&c->v, &in[MLKEM_U_BYTES], MLKEM_DV);
 }
 
-void pke_generate(polyvec *t, polyvec *s, const matrix *a,
-		  const uint8_t sigma[32])
+void mlkem_pke_generate(polyvec *t, polyvec *s, const matrix *a,
+			const uint8_t sigma[32])
 {
 	poly e;
 
 	for (size_t i = 0; i < MLKEM_K; i++) {
 		sample_noise(&s->p[i], sigma, i, MLKEM_ETA1);
-		poly_ntt(&s->p[i]);
+		mlkem_poly_ntt(&s->p[i]);
 	}
 	for (size_t i = 0; i < MLKEM_K; i++) {
 		sample_noise(&e, sigma, MLKEM_K + i, MLKEM_ETA1);
-		poly_ntt(&e);
-		poly_dot(&t->p[i], &a->row[i], s);
-		poly_add(&t->p[i], &e);
-		poly_reduce(&t->p[i]);
+		mlkem_poly_ntt(&e);
+		mlkem_poly_dot(&t->p[i], &a->row[i], s);
+		mlkem_poly_add(&t->p[i], &e);
+		mlkem_poly_reduce(&t->p[i]);
 	}
 	for (size_t i = 0; i < MLKEM_K; i++)
-		poly_reduce(&s->p[i]);
+		mlkem_poly_reduce(&s->p[i]);
 }
 
-void pke_encrypt(ciphertext *c, const matrix *a, const polyvec *t,
-		 const uint8_t m[32], const uint8_t r[32])
+void mlkem_pke_encrypt(ciphertext *c, const matrix *a, const polyvec *t,
+		       const uint8_t m[32], const uint8_t r[32])
 {
 	polyvec y;
 	poly term;
 
 	for (size_t i = 0; i < MLKEM_K; i++) {
 		sample_noise(&y.p[i], r, i, MLKEM_ETA1);
-		poly_ntt(&y.p[i]);
+		mlkem_poly_ntt(&y.p[i]);
 	}
 	for (size_t i = 0; i < MLKEM_K; i++) {
-		poly_dot(&c->u.p[i], &a->row[i], &y);
-		poly_inverse_ntt(&c->u.p[i]);
+		mlkem_poly_dot(&c->u.p[i], &a->row[i], &y);
+		mlkem_poly_inverse_ntt(&c->u.p[i]);
 		sample_noise(&term, r, MLKEM_K + i, MLKEM_ETA2);
-		poly_add(&c->u.p[i], &term);
-		poly_compress(&c->u.p[i], MLKEM_DU);
+		mlkem_poly_add(&c->u.p[i], &term);
+		mlkem_poly_compress(&c->u.p[i], MLKEM_DU);
 	}
-	poly_dot(&c->v, t, &y);
-	poly_inverse_ntt(&c->v);
+	mlkem_poly_dot(&c->v, t, &y);
+	mlkem_poly_inverse_ntt(&c->v);
 	sample_noise(&term, r, MLKEM_K + MLKEM_K, MLKEM_ETA2);
-	poly_add(&c->v, &term);
-	poly_decode(&term, m, 1);
-	poly_decompress(&term, 1);
-	poly_add(&c->v, &term);
-	poly_compress(&c->v, MLKEM_DV);
+	mlkem_poly_add(&c->v, &term);
+	mlkem_poly_decode(&term, m, 1);
+	mlkem_poly_decompress(&term, 1);
+	mlkem_poly_add(&c->v, &term);
+	mlkem_poly_compress(&c->v, MLKEM_DV);
 }
 
-void pke_decrypt(uint8_t m[32], const polyvec *s, ciphertext *c)
+void mlkem_pke_decrypt(uint8_t m[32], const polyvec *s, ciphertext *c)
 {
 	poly mask;
 
 	for (size_t i = 0; i < MLKEM_K; i++) {
-		poly_decompress(&c->u.p[i], MLKEM_DU);
-		poly_ntt(&c->u.p[i]);
+		mlkem_poly_decompress(&c->u.p[i], MLKEM_DU);
+		mlkem_poly_ntt(&c->u.p[i]);
 	}
-	poly_dot(&mask, s, &c->u);
-	poly_inverse_ntt(&mask);
-	poly_decompress(&c->v, MLKEM_DV);
-	poly_subtract(&c->v, &mask);
-	poly_compress(&c->v, 1);
-	poly_encode(m, &c->v, 1);
+	mlkem_poly_dot(&mask, s, &c->u);
+	mlkem_poly_inverse_ntt(&mask);
+	mlkem_poly_decompress(&c->v, MLKEM_DV);
+	mlkem_poly_subtract(&c->v, &mask);
+	mlkem_poly_compress(&c->v, 1);
+	mlkem_poly_encode(m, &c->v, 1);
 }

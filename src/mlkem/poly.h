@@ -4,13 +4,13 @@
  * A coefficient is any int16_t of the right residue, within the stated bound.
  * Each function is exactly its FIPS 203 namesake modulo q, in the standard's
  * order and with no Montgomery factor, so back ends can be mixed and compared.
- * Only poly_take_uniform takes a time that depends on its data.
+ * Only mlkem_poly_take_uniform takes a time that depends on its data.
  */
 #ifndef MLKEM_POLY_H
 #define MLKEM_POLY_H
 
-#include "params.h"
-#include "sha3.h"
+#include "../keccak/sponge.h"
+#include "bytes.h"
 
 #ifdef MLKEM_NEON
 #include <arm_neon.h>
@@ -30,39 +30,39 @@ typedef struct {
 } polyvec;
 
 /* Algorithm 9. In: |c| <= q. Out: |c| < 8q. */
-void poly_ntt(poly *f);
+void mlkem_poly_ntt(poly *f);
 
 /* Algorithm 10. In: |c| < q. Out: |c| < 8q. */
-void poly_inverse_ntt(poly *f);
+void mlkem_poly_inverse_ntt(poly *f);
 
 /* Algorithm 11, summed. In: 0 <= a < 4096, |b| < 8q. Out: |c| < q. */
-void poly_dot(poly *h, const polyvec *a, const polyvec *b);
+void mlkem_poly_dot(poly *h, const polyvec *a, const polyvec *b);
 
 /* These two do not reduce: the result must fit. f and g are distinct. */
-void poly_add(poly *f, const poly *g);
-void poly_subtract(poly *f, const poly *g);
+void mlkem_poly_add(poly *f, const poly *g);
+void mlkem_poly_subtract(poly *f, const poly *g);
 
 /* In: any. Out: 0 <= c < q. */
-void poly_reduce(poly *f);
+void mlkem_poly_reduce(poly *f);
 
 /* Equation 4.7, for d <= 11. In: any. Out: 0 <= c < 2^d. */
-void poly_compress(poly *f, unsigned d);
+void mlkem_poly_compress(poly *f, unsigned d);
 
 /* Equation 4.8, for d <= 11. In: 0 <= c < 2^d. Out: 0 <= c < q. */
-void poly_decompress(poly *f, unsigned d);
+void mlkem_poly_decompress(poly *f, unsigned d);
 
 /* Algorithms 5 and 6, between 32d bytes and 0 <= c < 2^d, for d <= 12. */
-void poly_encode(uint8_t *out, const poly *f, unsigned d);
-void poly_decode(poly *f, const uint8_t *in, unsigned d);
+void mlkem_poly_encode(uint8_t *out, const poly *f, unsigned d);
+void mlkem_poly_decode(poly *f, const uint8_t *in, unsigned d);
 
 /*
  * The loop of algorithm 7 over one block. f has `count` coefficients so far;
  * returns the new count.
  */
-size_t poly_take_uniform(poly *f, size_t count,
-			 const uint8_t block[SHAKE128_RATE]);
+size_t mlkem_poly_take_uniform(poly *f, size_t count,
+			       const uint8_t block[SHAKE128_RATE]);
 
 /* Algorithm 8, from 64 eta bytes, for eta of 2 or 3. Out: |c| <= eta. */
-void poly_sample_cbd(poly *f, const uint8_t *in, unsigned eta);
+void mlkem_poly_sample_cbd(poly *f, const uint8_t *in, unsigned eta);
 
 #endif

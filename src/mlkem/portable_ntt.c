@@ -32,7 +32,7 @@ static int16_t montgomery(int32_t x)
 	return (int16_t)((x - (int32_t)multiple * MLKEM_Q) >> 16);
 }
 
-void poly_ntt(poly *f)
+void mlkem_poly_ntt(poly *f)
 {
 	size_t i = 1;
 
@@ -50,7 +50,7 @@ void poly_ntt(poly *f)
 	}
 }
 
-void poly_inverse_ntt(poly *f)
+void mlkem_poly_inverse_ntt(poly *f)
 {
 	size_t i = 127;
 
@@ -71,7 +71,7 @@ void poly_inverse_ntt(poly *f)
 		f->c[j] = montgomery(R_OVER_128 * f->c[j]);
 }
 
-void poly_dot(poly *h, const polyvec *a, const polyvec *b)
+void mlkem_poly_dot(poly *h, const polyvec *a, const polyvec *b)
 {
 	for (size_t i = 0; i < MLKEM_N; i += 2) {
 		/* The moduli X^2 - gamma come in pairs of opposite sign. */

@@ -17,19 +17,19 @@ static uint32_t positive(int16_t x)
 	return (uint32_t)(x + 10 * MLKEM_Q);
 }
 
-void poly_add(poly *f, const poly *g)
+void mlkem_poly_add(poly *f, const poly *g)
 {
 	for (size_t i = 0; i < MLKEM_N; i++)
 		f->c[i] = (int16_t)(f->c[i] + g->c[i]);
 }
 
-void poly_subtract(poly *f, const poly *g)
+void mlkem_poly_subtract(poly *f, const poly *g)
 {
 	for (size_t i = 0; i < MLKEM_N; i++)
 		f->c[i] = (int16_t)(f->c[i] - g->c[i]);
 }
 
-void poly_reduce(poly *f)
+void mlkem_poly_reduce(poly *f)
 {
 	for (size_t i = 0; i < MLKEM_N; i++) {
 		uint32_t x = positive(f->c[i]);
@@ -38,7 +38,7 @@ void poly_reduce(poly *f)
 	}
 }
 
-void poly_compress(poly *f, unsigned d)
+void mlkem_poly_compress(poly *f, unsigned d)
 {
 	for (size_t i = 0; i < MLKEM_N; i++) {
 		uint32_t x = (positive(f->c[i]) << d) + (MLKEM_Q >> 1);
@@ -47,7 +47,7 @@ void poly_compress(poly *f, unsigned d)
 	}
 }
 
-void poly_decompress(poly *f, unsigned d)
+void mlkem_poly_decompress(poly *f, unsigned d)
 {
 	for (size_t i = 0; i < MLKEM_N; i++) {
 		/* For d = 1 this is a bit of the message, times a constant. */
@@ -57,7 +57,7 @@ void poly_decompress(poly *f, unsigned d)
 	}
 }
 
-void poly_encode(uint8_t *out, const poly *f, unsigned d)
+void mlkem_poly_encode(uint8_t *out, const poly *f, unsigned d)
 {
 	uint32_t window = 0;
 	unsigned bits = 0;
@@ -71,7 +71,7 @@ void poly_encode(uint8_t *out, const poly *f, unsigned d)
 	}
 }
 
-void poly_decode(poly *f, const uint8_t *in, unsigned d)
+void mlkem_poly_decode(poly *f, const uint8_t *in, unsigned d)
 {
 	uint32_t window = 0;
 	unsigned bits = 0;
@@ -85,8 +85,8 @@ void poly_decode(poly *f, const uint8_t *in, unsigned d)
 	}
 }
 
-size_t poly_take_uniform(poly *f, size_t count,
-			 const uint8_t block[SHAKE128_RATE])
+size_t mlkem_poly_take_uniform(poly *f, size_t count,
+			       const uint8_t block[SHAKE128_RATE])
 {
 	for (size_t i = 0; i < SHAKE128_RATE; i += 3) {
 		int d1 = block[i] | (block[i + 1] & 15) << 8;
@@ -100,9 +100,9 @@ size_t poly_take_uniform(poly *f, size_t count,
 	return count;
 }
 
-void poly_sample_cbd(poly *f, const uint8_t *in, unsigned eta)
+void mlkem_poly_sample_cbd(poly *f, const uint8_t *in, unsigned eta)
 {
-	poly_decode(f, in, 2 * eta);
+	mlkem_poly_decode(f, in, 2 * eta);
 	for (size_t i = 0; i < MLKEM_N; i++) {
 		int bits = f->c[i];
 		int sum = 0;

@@ -10,16 +10,16 @@ from tests.support.services import ROOT
 
 OUTPUT = """\
 # mlkem768-split
- keygen 200000 1
-_cold encaps 210000 1
-_cold decaps 220000 1
- encaps 100000 1
- decaps 190000 1
+ keygen 200000 9 1
+_cold encaps 210000 9 1
+_cold decaps 220000 9 1
+ encaps 100000 9 1
+ decaps 190000 9 1
 # mlkem768-full_tee
- keygen 200000 1
-_cold encaps 1 1
- encaps 250000 1
- decaps 250000 2
+ keygen 200000 9 1
+_cold encaps 1 9 1
+ encaps 250000 9 1
+ decaps 250000 9 2
 """
 
 

@@ -2,7 +2,7 @@
 #include <edhoc.h>
 
 #include "../../services/edhoc/codes.h"
-#include "../mlkem/requests.h"
+#include "../support/requests.h"
 
 /* Sets the library's errors apart from the statuses of entries. */
 #define LIBRARY_ERROR 1000

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.edhoc.model import CLASSICAL, SUITES_OF
-from tests.mlkem.requests import encode
+from tests.support.requests import encode
 from tests.support.services import ROOT
 
 SPEC = Path("services/edhoc/edhoc.split")

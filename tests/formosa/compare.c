@@ -39,7 +39,7 @@ static void compress(uint8_t *out, const uint8_t *in, unsigned d)
 	if (d == 10 && f.c[77] == 1234)
 		f.c[77] += 4;
 #endif
-	poly_compress(&f, d);
+	mlkem_poly_compress(&f, d);
 	memcpy(out, &f, sizeof(f));
 }
 
@@ -48,7 +48,7 @@ static void decompress(uint8_t *out, const uint8_t *in, unsigned d)
 	poly f;
 
 	memcpy(&f, in, sizeof(f));
-	poly_decompress(&f, d);
+	mlkem_poly_decompress(&f, d);
 	memcpy(out, &f, sizeof(f));
 }
 
@@ -57,14 +57,14 @@ static void encode(uint8_t *out, const uint8_t *in, unsigned d)
 	poly f;
 
 	memcpy(&f, in, sizeof(f));
-	poly_encode(out, &f, d);
+	mlkem_poly_encode(out, &f, d);
 }
 
 static void decode(uint8_t *out, const uint8_t *in, unsigned d)
 {
 	poly f;
 
-	poly_decode(&f, in, d);
+	mlkem_poly_decode(&f, in, d);
 	memcpy(out, &f, sizeof(f));
 }
 
@@ -77,7 +77,7 @@ static void move_if(uint8_t *out, const uint8_t *in, unsigned mask)
 		out[i] = in[2 * i];
 		source[i] = in[2 * i + 1];
 	}
-	bytes_move_if(out, source, (uint8_t)mask);
+	mlkem_bytes_move_if(out, source, (uint8_t)mask);
 }
 
 static void exchange(uint8_t *answers, size_t size)
@@ -156,7 +156,7 @@ static void compare_differences(void)
 				continue;
 			b[at] = (uint8_t)(a[at] ^ change);
 
-			const uint8_t own = bytes_differ(a, b, sizeof(a));
+			const uint8_t own = mlkem_bytes_differ(a, b, sizeof(a));
 			uint8_t proved = own;
 
 			exchange(&proved, 1);

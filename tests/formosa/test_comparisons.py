@@ -29,7 +29,7 @@ pytestmark = pytest.mark.skipif(
 
 def driver(folder, compiler, *extra):
     sources = [Path(__file__).with_name("compare.c")]
-    sources += [*MLKEM.glob("*_poly.c"), *MLKEM.glob("*_bytes.c")]
+    sources += [*MLKEM.glob("*_poly.c"), MLKEM / "bytes.c"]
     flags = ["-O2", "-Wall", "-Werror", "-DMLKEM_SET=1024", "-I", MLKEM, "-I", ROOT / "annotations"]
     program = folder / "compare"
     subprocess.run([*compiler, *flags, *sources, *extra, "-o", program], check=True)

@@ -5,7 +5,7 @@
 #include <kat.h>
 
 #include "../../src/mlkem/params.h"
-#include "requests.h"
+#include "../support/requests.h"
 
 static kat_session *session;
 

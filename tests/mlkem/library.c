@@ -1,8 +1,8 @@
 /* Answers requests with the unsplit source. */
-#include "../../src/mlkem/keccak.h"
+#include "../../src/keccak/state.h"
 #include "../../src/mlkem/mlkem.h"
 #include "../../src/mlkem/poly.h"
-#include "requests.h"
+#include "../support/requests.h"
 
 static mlkem_key key;
 static mlkem_secret secret;
@@ -38,12 +38,14 @@ static bool answer_kem(void)
 
 static bool answer_keccak(void)
 {
-	const sha3_mode *modes[] = {&sha3_256, &sha3_512, &shake128, &shake256};
+	const keccak_mode *modes[] = {&keccak_sha3_256, &keccak_sha3_512,
+				      &keccak_shake128, &keccak_shake256};
 	uint64_t lanes[2][25];
 
 	if (asks("sha3")) {
 		/* An odd address, as callers may give. */
-		sha3(out + 1, number(2), modes[number(1)], BYTES(3), BYTES(4));
+		keccak_hash(out + 1, number(2), modes[number(1)], BYTES(3),
+			    BYTES(4));
 		reply(0, 1);
 		give(out + 1, number(2));
 	} else if (asks("permute")) {
@@ -55,7 +57,7 @@ static bool answer_keccak(void)
 		give(lanes[0], sizeof(lanes[0]));
 		give(lanes[1], sizeof(lanes[1]));
 	} else if (asks("differ")) {
-		out[0] = bytes_differ(field[1].bytes, BYTES(2));
+		out[0] = mlkem_bytes_differ(field[1].bytes, BYTES(2));
 		reply(0, 1);
 		give(out, 1);
 	} else {
@@ -75,31 +77,31 @@ static void answer_poly(uint8_t *in, poly *f)
 	memcpy(in, BYTES(1));
 	memcpy(f, field[1].bytes, sizeof(*f));
 	if (asks("ntt")) {
-		poly_ntt(f);
+		mlkem_poly_ntt(f);
 	} else if (asks("inverse_ntt")) {
-		poly_inverse_ntt(f);
+		mlkem_poly_inverse_ntt(f);
 	} else if (asks("reduce")) {
-		poly_reduce(f);
+		mlkem_poly_reduce(f);
 	} else if (asks("compress")) {
-		poly_compress(f, d);
+		mlkem_poly_compress(f, d);
 	} else if (asks("decompress")) {
-		poly_decompress(f, d);
+		mlkem_poly_decompress(f, d);
 	} else if (asks("decode")) {
-		poly_decode(f, in, d);
+		mlkem_poly_decode(f, in, d);
 	} else if (asks("cbd")) {
-		poly_sample_cbd(f, in, d);
+		mlkem_poly_sample_cbd(f, in, d);
 	} else if (asks("dot")) {
 		memcpy(&a, field[1].bytes, sizeof(a));
 		memcpy(&b, field[2].bytes, sizeof(b));
-		poly_dot(f, &a, &b);
+		mlkem_poly_dot(f, &a, &b);
 	} else if (asks("uniform")) {
 		reply(0, 1);
-		give(&f->c[d], 2 * (poly_take_uniform(f, d, in) - d));
+		give(&f->c[d], 2 * (mlkem_poly_take_uniform(f, d, in) - d));
 		return;
 	} else if (asks("encode")) {
 		uint8_t *end = in + field[1].size;
 
-		poly_encode(end - (size_t)32 * d, f, d);
+		mlkem_poly_encode(end - (size_t)32 * d, f, d);
 		reply(0, 1);
 		give(end - (size_t)32 * d, (size_t)32 * d);
 		return;

@@ -1,7 +1,7 @@
 /* Answers requests through mlkem768, holding one handle of each kind. */
 #include <mlkem768.h>
 
-#include "requests.h"
+#include "../support/requests.h"
 
 #define EK_BYTES 1184
 #define C_BYTES 1088

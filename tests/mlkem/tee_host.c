@@ -1,7 +1,7 @@
 /* Answers requests through the TA of tee.split. */
 #include <tee_probe.h>
 
-#include "requests.h"
+#include "../support/requests.h"
 
 static tee_probe_session *s;
 static uint8_t out[256 + 16];

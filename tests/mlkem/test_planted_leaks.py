@@ -17,7 +17,7 @@ from tests.support.services import ROOT, partitioner
     ],
 )
 def test_generation_stops(tmp_path, file, before, planted, rule):
-    for folder in ("src", "spec"):
+    for folder in ("src", "spec", "services/keys"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     source = tmp_path / "src/mlkem" / file
     head, found, tail = source.read_text().partition(before)

@@ -9,8 +9,8 @@ from cryptography.hazmat.primitives import hpke
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
 
 from tests.mlkem.hpke_model import Context
-from tests.mlkem.requests import Program
 from tests.mlkem.vectors import flipped, with_coefficient
+from tests.support.requests import Program
 
 SEED = bytes(range(64))
 KEY = MLKEM768PrivateKey.from_seed_bytes(SEED)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.mlkem import vectors
-from tests.mlkem.requests import Program
+from tests.support.requests import Program
 
 HERE = Path(__file__).parent
 
@@ -31,11 +31,3 @@ def test_known_answers(services, board, tmp_path, shared_if_any, stress, level, 
         cases += vectors.acvp(shared_if_any, level)
         cases += list(vectors.cctv(shared_if_any, level))[: None if stress else 20]
     assert vectors.wrong_answers(program, cases) == []
-
-
-@pytest.fixture
-def shared_if_any(request):
-    try:
-        return request.getfixturevalue("shared")
-    except pytest.skip.Exception:
-        return None

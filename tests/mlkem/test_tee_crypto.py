@@ -11,7 +11,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.ciphers.aead import AESCCM
 
-from tests.mlkem.requests import Program
+from tests.support.requests import Program
 from tests.support.services import partitioner
 
 HERE = Path(__file__).parent

@@ -49,9 +49,9 @@ def test_accumulated(program, level, shared, stress):
 
 
 def test_a_comparison_that_stops_short_is_caught(tmp_path):
-    for folder in ("src/mlkem", "tests/mlkem"):
+    for folder in ("src", "tests/mlkem", "tests/support"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    file = tmp_path / "src/mlkem/portable_bytes.c"
+    file = tmp_path / "src/mlkem/bytes.c"
     file.write_text(file.read_text().replace("i < size; i++)", "i < size - 1; i++)", 1))
     program = builds.library(tmp_path, "portable", 512, file.parent)
     assert vectors.wrong_answers(program, list(vectors.from_model(512, 1)))

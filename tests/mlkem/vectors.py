@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768, ML_KEM_1024
 
-from tests.mlkem.requests import Program, Reply, Request
+from tests.support.requests import Program, Reply, Request
 
 MODELS = {512: ML_KEM_512, 768: ML_KEM_768, 1024: ML_KEM_1024}
 CIPHERTEXT_BYTES = {512: 768, 768: 1088, 1024: 1568}

@@ -4,17 +4,15 @@ import shutil
 from pathlib import Path
 
 from partitioner.base import cache
-from tests.mlkem.requests import Program
 from tests.perk.model import FAST, Scheme
 from tests.support import libraries
+from tests.support.requests import Program
 from tests.support.services import ROOT
 
 BACKENDS = libraries.BACKENDS
 SOURCE = ROOT / "services/perk"
 
-_KECCAK = [
-    ROOT / "src/mlkem" / name for name in ("keccak.c", "sha3.c", "portable_bytes.c", "neon_bytes.c")
-]
+_KECCAK = sorted(ROOT.glob("src/keccak/*.c"))
 
 
 def spec(scheme: Scheme) -> Path:
@@ -23,7 +21,7 @@ def spec(scheme: Scheme) -> Path:
 
 def planted(folder: Path, file: str, old: str, new: str) -> tuple[Path, int]:
     """A copy of fast-3's spec and sources with a fault in one file, and the fault's line."""
-    for part in ("services/perk", "src/mlkem"):
+    for part in ("services/perk", "src"):
         shutil.copytree(ROOT / part, folder / part)
     source = folder / "services/perk" / file
     head, found, tail = source.read_text().partition(old)

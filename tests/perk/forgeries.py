@@ -6,9 +6,9 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tests.mlkem.requests import Program
 from tests.perk.model import IDENTITY, M, N, Q, Scheme, T, rank
 from tests.perk.records import Record
+from tests.support.requests import Program
 
 MISMATCH, MALFORMED_KEY, MALFORMED_SIGNATURE = 1, 2, 3
 

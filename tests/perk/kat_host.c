@@ -5,7 +5,7 @@
 #include <kat.h>
 
 #include "../../services/perk/sets.h"
-#include "../mlkem/requests.h"
+#include "../support/requests.h"
 
 static kat_session *session;
 static kat_key_handle key;

@@ -4,7 +4,7 @@
 #include "../../services/perk/perk.h"
 #include "../../services/perk/permutation.h"
 #include "../../services/perk/sample.h"
-#include "../mlkem/requests.h"
+#include "../support/requests.h"
 
 static size_t next_draw;
 

@@ -6,9 +6,9 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.mlkem.requests import Program
 from tests.perk import model
 from tests.perk.model import Scheme
+from tests.support.requests import Program
 
 
 @dataclass(frozen=True)

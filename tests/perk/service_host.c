@@ -1,6 +1,6 @@
 /* Answers requests through a shipped service. Keys stay in secure storage. */
 #include "../../services/perk/sets.h"
-#include "../mlkem/requests.h"
+#include "../support/requests.h"
 
 #ifdef PERK_SHORT
 #include <perk-128-short-3.h>

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.mlkem.requests import Program
 from tests.perk import builds, forgeries, model, records
+from tests.support.requests import Program
 
 HERE = Path(__file__).parent
 ERROR_ARGUMENT = 2

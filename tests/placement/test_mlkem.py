@@ -196,10 +196,10 @@ def test_only_the_first_decapsulation_expands_the_matrix():
         assert done.returncode == 0, done.stderr
         return done.stdout
 
-    assert "expand_matrix" in executed("--cold")
+    assert "mlkem_expand_matrix" in executed("--cold")
     warm = executed()
-    assert "pke_encrypt" in warm
-    assert "expand_matrix" not in warm
+    assert "mlkem_pke_encrypt" in warm
+    assert "mlkem_expand_matrix" not in warm
     assert "sample_uniform" not in warm
 
 
@@ -207,14 +207,14 @@ def test_report_shows_the_matrix_and_the_hash_of_the_public_key_hoisted(services
     generated = services.generate("mlkem768")
     report = json.loads((generated / "report.json").read_text())
     hoisted = {(each["function"], each["entry"]) for each in report["hoisted"]}
-    assert {("expand_matrix", "decaps"), ("expand_matrix", "encaps")} <= hoisted
+    assert {("mlkem_expand_matrix", "decaps"), ("mlkem_expand_matrix", "encaps")} <= hoisted
     assert ("hash_public_key", "encaps") in hoisted
     # Both fit in 8 KiB only by sharing one matrix.
-    assert ("expand_matrix", "open_first") in hoisted
+    assert ("mlkem_expand_matrix", "open_first") in hoisted
     assert wire.load(generated).kind("key").cache_size <= 8192
 
 
 def test_passive_service_has_the_matrix_and_the_packing_of_keys_in_the_host(services):
     report = json.loads((services.generate("mlkem512-passive") / "report.json").read_text())
     sides = {each["name"]: each["side"] for each in report["functions"]}
-    assert (sides["expand_matrix"], sides["pack_public_key"]) == ("host", "host")
+    assert (sides["mlkem_expand_matrix"], sides["mlkem_pack_public_key"]) == ("host", "host")

@@ -3,19 +3,21 @@
 import subprocess
 from pathlib import Path
 
-from tests.mlkem.requests import Program
+from partitioner.base import cache
+from tests.support.requests import Program
 from tests.support.services import ROOT
 
 BACKENDS = ["portable", "neon"]
 
 _WARNINGS = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror"]
+_PORTABLE = [f"-D{scheme}_PORTABLE" for scheme in ("KECCAK", "MLKEM", "MLDSA", "X25519")]
 _COMPILERS = {
-    "portable": ["gcc", "-DMLKEM_PORTABLE", "-fsanitize=address,undefined",
+    "portable": ["gcc", *_PORTABLE, "-fsanitize=address,undefined",
                  "-fno-sanitize-recover=all"],
-    "neon": ["aarch64-linux-gnu-gcc", "-mstrict-align", "-static", "-DMLKEM_ASSEMBLY",
-             ROOT / "src/mlkem/keccak_a64.S"],
+    "neon": ["aarch64-linux-gnu-gcc", "-mstrict-align", "-static", "-DKECCAK_ASSEMBLY",
+             ROOT / "src/keccak/keccak_a64.S"],
     "armv7": ["arm-linux-gnueabihf-gcc", "-mfpu=neon", "-mno-unaligned-access", "-static",
-              "-DMLKEM_ASSEMBLY", ROOT / "src/mlkem/keccak_thumb.S"],
+              "-DKECCAK_ASSEMBLY", ROOT / "src/keccak/keccak_thumb.S"],
 }  # fmt: skip
 _RUNNERS = {
     "portable": [],
@@ -34,3 +36,14 @@ def program(backend: str, built: Path) -> Program:
     return Program(
         lambda data: subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
     )
+
+
+def one_unit(stem: Path, backend: str, files: list[Path], *defines: str) -> Program:
+    """Built once for each run. As one unit, the files parse arm_neon.h once."""
+
+    def build(into: Path) -> None:
+        (into / "all.c").write_text("".join(f'#include "{file}"\n' for file in files))
+        level = "-O1" if backend == "portable" else "-O2"
+        compile_for(backend, [level, *defines, into / "all.c"], into / "library")
+
+    return program(backend, cache.once(Path(f"{stem}-{backend}"), build) / "library")

@@ -14,6 +14,6 @@ sized := $(filter %/user_ta_header.o %/split_memory.o,$(objs))
 $(foreach object,$(sized),$(eval cppflags-$(object) += -include $O/split_stack.h))
 $(sized): $O/split_stack.h
 $O/split_stack.h: $(filter-out $(sized),$(objs)) FORCE
-	$(q)$(if $(SPLIT_STACK),echo '#define SPLIT_STACK $(SPLIT_STACK)',$(PYTHON3) measure_stack.py $(OBJDUMP$(sm)) 1 $(filter %.o,$^)) > $@.new
+	$(q)$(if $(SPLIT_STACK),echo '#define SPLIT_STACK $(SPLIT_STACK)',$(PYTHON3) measure_stack.py $(OBJDUMP$(sm)) 1 0 $O/external $(filter %.o,$^)) > $@.new
 	$(q)cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 cleanfiles += $O/split_stack.h $(objs:.o=.su)

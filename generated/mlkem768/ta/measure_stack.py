@@ -1,9 +1,10 @@
-"""Bounds the TA's stack: measure_stack.py OBJDUMP ACTIVATIONS OBJECT... prints a C header.
+"""Bounds the TA's stack: measure_stack.py OBJDUMP ACTIVATIONS ARRAYS FOLDER OBJECT...
 
-The unit of measure is a section: one function of C, whose frame the compiler reports, or a file
-of assembly, whose frame is all that it pushes. Calls are relocations. A call through a pointer,
-"*", may reach any function whose address is taken. A recursive function is on the stack at most
-ACTIVATIONS times.
+It prints a C header. The unit of measure is a section: one function of C, whose frame the compiler
+reports, or a file of assembly, whose frame is all that it pushes. Calls are relocations. A call
+through a pointer, "*", may reach any function whose address is taken. A recursive function is on
+the stack at most ACTIVATIONS times. The objects in FOLDER were not analysed. The variable-length
+arrays of the others take at most ARRAYS bytes.
 """
 
 import re
@@ -16,12 +17,12 @@ LEAF, LIBRARY = 256, 2048  # allowed for a call of mem* or the runtime, and of t
 LIST = 128  # the most that one instruction of 32-bit Arm pushes
 SPILL = 16  # its compiler does not report the argument registers that a function saves
 PUSH = r"(?:subs?(?:\.?w)?\s+(?:\w+, )?(?:sp|[xr]\d+|ip|fp|sl|lr), #|\[sp, #-)(\w+)(, lsl #12)?"
-ACTIVATIONS = int(sys.argv[2])
+ACTIVATIONS, ARRAYS = map(int, sys.argv[2:4])
 frames: dict[tuple[str, str], int] = {}
 calls: dict[tuple[str, str], list[str]] = {}
 taken: set[str] = set()
 
-for unit in sys.argv[3:]:
+for unit in sys.argv[5:]:
     code, tables, symbols = (
         subprocess.check_output([sys.argv[1], view, unit], text=True)
         for view in ("-dr", "-r", "-t")
@@ -30,7 +31,7 @@ for unit in sys.argv[3:]:
         taken.update(re.findall(r"R_(?!\w*(?:CALL|JUMP))\w+\s+([\w.]+)", table))
     report = Path(unit).with_suffix(".su")
     usage = report.read_text(errors="replace") if report.exists() else ""
-    if "\tdynamic\n" in usage:
+    if "\tdynamic\n" in usage and Path(unit).is_relative_to(sys.argv[4]):
         sys.exit(f"{unit}: a frame has no fixed size; build with SPLIT_STACK=<bytes>")
     for text in code.split("Disassembly of section ")[1:]:
         section, body = text.split(":", 1)
@@ -73,4 +74,4 @@ except RecursionError:
     called = {name for names in calls.values() for name in names} | taken
     again = sum(size for (_, name), size in frames.items() if name in called)
     deepest = sum(frames.values()) + (ACTIVATIONS - 1) * again + LIBRARY
-print(f"#define SPLIT_STACK {(deepest + 255) // 256 * 256}")
+print(f"#define SPLIT_STACK {(deepest + ARRAYS + 255) // 256 * 256}")

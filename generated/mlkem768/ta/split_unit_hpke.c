@@ -7,8 +7,8 @@
 
 #include "split_calls.h"
 
-_Static_assert(sizeof(hpke_sender) == 88, "generate again for this target");
-_Static_assert(sizeof(hpke_recipient) == 88, "generate again for this target");
+_Static_assert(sizeof(hpke_sender) == 96, "generate again for this target");
+_Static_assert(sizeof(hpke_recipient) == 96, "generate again for this target");
 
 uint64_t split_call_seal(void *split_arg_sender, void *split_arg_sealed,
 			 void *split_arg_aad, uint64_t split_arg_aad_size,

@@ -253,7 +253,7 @@ mlkem768_error mlkem768_confirm(mlkem768_session *session, uint8_t tag[32],
 				const uint8_t *label, size_t label_size);
 
 /**
- * Makes the key that a seed, d || z, stands for. Fails after the lock.
+ * Makes the key that a seed stands for. Fails after the lock.
  *
  * Makes one call into the TA.
  *
@@ -325,8 +325,9 @@ mlkem768_error mlkem768_encaps_batch(mlkem768_session *session,
 
 /**
  * Sets up a sender, and gives the encapsulation that the recipient needs. aead
- * is 1 for AES-128-GCM or 2 for AES-256-GCM. Base mode has an empty psk and
- * psk_id; PSK mode has both, with a psk of 32 bytes or more.
+ * is 1 for AES-128-GCM, 2 for AES-256-GCM or 3 for ChaCha20-Poly1305, plus
+ * 0x200 for HKDF-SHA384, if the service has those. Base mode has an empty psk
+ * and psk_id; PSK mode has both, with a psk of 32 bytes or more.
  *
  * Makes one call into the TA.
  *
@@ -357,7 +358,7 @@ mlkem768_error mlkem768_setup_sender(mlkem768_session *session,
  * Makes one call into the TA.
  *
  * @param[out] recipient Receives a new `recipient`.
- * @param[in] enc The caller may choose it: ML-KEM withstands chosen
+ * @param[in] enc The caller may choose it: the KEM withstands chosen
  *     ciphertexts (IND-CCA).
  * @param[in] key A `key`, which the call only reads.
  * @param[in] aead The caller may choose it: the key schedule binds the suite.
@@ -392,11 +393,11 @@ mlkem768_error mlkem768_setup_recipient(
  * @param[in] psk_id `psk_id_size` bytes, at most 1024. The caller may choose
  *     it: HPKE is secure for any name of a PSK.
  * @param[out] sealed `size + 16` bytes, at most 16400. Computed from secrets,
- *     and released: AES-GCM under a nonce that the TA never repeats.
- * @param[in] aad `aad_size` bytes, at most 1024. The caller may choose it:
- *     AES-GCM withstands chosen plaintexts.
- * @param[in] message `size` bytes, at most 16384. The caller may choose it:
- *     AES-GCM withstands chosen plaintexts.
+ *     and released: an AEAD under a nonce that the TA never repeats.
+ * @param[in] aad `aad_size` bytes, at most 1024. The caller may choose it: an
+ *     AEAD withstands chosen plaintexts.
+ * @param[in] message `size` bytes, at most 16384. The caller may choose it: an
+ *     AEAD withstands chosen plaintexts.
  * @return MLKEM768_ERROR_FAILED if the entry's status is not zero.
  */
 mlkem768_error
@@ -413,7 +414,7 @@ mlkem768_seal_first(mlkem768_session *session, mlkem768_sender_handle *sender,
  * Makes one call into the TA.
  *
  * @param[out] recipient Receives a new `recipient`.
- * @param[in] enc The caller may choose it: ML-KEM withstands chosen
+ * @param[in] enc The caller may choose it: the KEM withstands chosen
  *     ciphertexts (IND-CCA).
  * @param[in] key A `key`, which the call only reads.
  * @param[in] aead The caller may choose it: the key schedule binds the suite.
@@ -425,10 +426,10 @@ mlkem768_seal_first(mlkem768_session *session, mlkem768_sender_handle *sender,
  *     it: HPKE is secure for any name of a PSK.
  * @param[out] message `size` bytes, at most 16384. Computed from secrets, and
  *     released: whoever may use the key may read what is sent to it.
- * @param[in] aad `aad_size` bytes, at most 1024. The caller may choose it:
- *     AES-GCM withstands chosen ciphertexts.
+ * @param[in] aad `aad_size` bytes, at most 1024. The caller may choose it: an
+ *     AEAD withstands chosen ciphertexts.
  * @param[in] sealed `size + 16` bytes, at most 16400. The caller may choose
- *     it: AES-GCM withstands chosen ciphertexts.
+ *     it: an AEAD withstands chosen ciphertexts.
  * @return MLKEM768_ERROR_FAILED if the entry's status is not zero.
  */
 mlkem768_error
@@ -447,11 +448,11 @@ mlkem768_open_first(mlkem768_session *session,
  *
  * @param[in] sender A `sender`, which the call may change.
  * @param[out] sealed `size + 16` bytes, at most 16400. Computed from secrets,
- *     and released: AES-GCM under a nonce that the TA never repeats.
- * @param[in] aad `aad_size` bytes, at most 1024. The caller may choose it:
- *     AES-GCM withstands chosen plaintexts.
- * @param[in] message `size` bytes, at most 16384. The caller may choose it:
- *     AES-GCM withstands chosen plaintexts.
+ *     and released: an AEAD under a nonce that the TA never repeats.
+ * @param[in] aad `aad_size` bytes, at most 1024. The caller may choose it: an
+ *     AEAD withstands chosen plaintexts.
+ * @param[in] message `size` bytes, at most 16384. The caller may choose it: an
+ *     AEAD withstands chosen plaintexts.
  * @return MLKEM768_ERROR_FAILED if the entry's status is not zero.
  */
 mlkem768_error mlkem768_seal(mlkem768_session *session,
@@ -468,10 +469,10 @@ mlkem768_error mlkem768_seal(mlkem768_session *session,
  * @param[in] recipient A `recipient`, which the call may change.
  * @param[out] message `size` bytes, at most 16384. Computed from secrets, and
  *     released: whoever may use the key may read what is sent to it.
- * @param[in] aad `aad_size` bytes, at most 1024. The caller may choose it:
- *     AES-GCM withstands chosen ciphertexts.
+ * @param[in] aad `aad_size` bytes, at most 1024. The caller may choose it: an
+ *     AEAD withstands chosen ciphertexts.
  * @param[in] sealed `size + 16` bytes, at most 16400. The caller may choose
- *     it: AES-GCM withstands chosen ciphertexts.
+ *     it: an AEAD withstands chosen ciphertexts.
  * @return MLKEM768_ERROR_FAILED if the entry's status is not zero.
  */
 mlkem768_error mlkem768_open(mlkem768_session *session,

@@ -1,6 +1,6 @@
 /*
  * Keccak-f[1600] for AArch64, with the state in registers. keccak_permute() in
- * keccak.c is its C twin.
+ * permute.c is its C twin.
  *
  * No rotation of step rho is executed. A register instead lags behind its lane
  * by a fixed amount: lane = register rotated left by the lag. EOR and BIC can

@@ -1,11 +1,10 @@
 #include "hpke.h"
 
 #define HKDF_SHA256 1
-#define HASH_BYTES 32
 
-/* What goes into one HMAC. All but the caller's data fits in 64 bytes. */
+/* What goes into one HMAC. The labels and counters fit in 32 bytes. */
 typedef struct {
-	uint8_t bytes[64 + HPKE_INFO_MAX];
+	uint8_t bytes[HPKE_HASH_MAX + 32 + HPKE_INFO_MAX];
 	size_t size;
 } hmac_input;
 
@@ -34,15 +33,23 @@ static void append_label(hmac_input *input, const hpke_context *context,
 {
 	append_text(input, "HPKE-v1HPKE");
 	append_number(input, context->kem);
-	append_number(input, HKDF_SHA256);
+	append_number(input, context->kdf);
 	append_number(input, context->aead);
 	append_text(input, label);
 }
 
+/* `hash_size` chooses the hash, and is the size of the key and of the MAC. */
+static int hmac(uint8_t *mac, size_t hash_size, const uint8_t *key,
+		const hmac_input *input)
+{
+	return split_hmac_sha256(mac, key, hash_size, input->bytes,
+				 input->size);
+}
+
 /* Section 4, LabeledExtract. */
-static int extract(uint8_t prk[HASH_BYTES], const hpke_context *context,
-		   const uint8_t salt[HASH_BYTES], const char *label,
-		   const uint8_t *ikm, size_t ikm_size)
+static int extract(uint8_t *prk, size_t hash_size, const hpke_context *context,
+		   const uint8_t *salt, const char *label, const uint8_t *ikm,
+		   size_t ikm_size)
 {
 	hmac_input input;
 	__builtin_memset(&input, 0, sizeof(input));
@@ -50,31 +57,29 @@ static int extract(uint8_t prk[HASH_BYTES], const hpke_context *context,
 	input.size = 0;
 	append_label(&input, context, label);
 	append(&input, ikm, ikm_size);
-	return split_hmac_sha256(prk, salt, HASH_BYTES, input.bytes,
-				 input.size);
+	return hmac(prk, hash_size, salt, &input);
 }
 
 /* Section 4, LabeledExpand. */
-static int expand(uint8_t *out, size_t size, const hpke_context *context,
-		  const uint8_t prk[HASH_BYTES], const char *label,
-		  const uint8_t *info, size_t info_size)
+static int expand(uint8_t *out, size_t size, size_t hash_size,
+		  const hpke_context *context, const uint8_t *prk,
+		  const char *label, const uint8_t *info, size_t info_size)
 {
-	uint8_t block[HASH_BYTES] = {0};
+	uint8_t block[HPKE_HASH_MAX] = {0};
 	uint8_t counter = 1;
 	hmac_input input;
 	__builtin_memset(&input, 0, sizeof(input));
 
-	for (size_t at = 0; at < size; at += HASH_BYTES, counter++) {
+	for (size_t at = 0; at < size; at += hash_size, counter++) {
 		input.size = 0;
-		append(&input, block, at ? HASH_BYTES : 0);
+		append(&input, block, at ? hash_size : 0);
 		append_number(&input, size);
 		append_label(&input, context, label);
 		append(&input, info, info_size);
 		append(&input, &counter, 1);
-		if (split_hmac_sha256(block, prk, HASH_BYTES, input.bytes,
-				      input.size))
+		if (hmac(block, hash_size, prk, &input))
 			return SPLIT_TEE_FAILED;
-		for (size_t i = 0; i < HASH_BYTES && at + i < size; i++)
+		for (size_t i = 0; i < hash_size && at + i < size; i++)
 			out[at + i] = block[i];
 	}
 	return 0;
@@ -85,38 +90,53 @@ static size_t key_size(const hpke_context *context)
 	return context->aead == HPKE_AES_128_GCM ? 16 : 32;
 }
 
+static int derive_keys(hpke_context *context, size_t hash_size,
+		       const uint8_t shared_secret[32],
+		       const hpke_options *options)
+{
+	/* HMAC pads its key with zeros, so these serve for any hash. */
+	const uint8_t no_salt[HPKE_HASH_MAX] = {0};
+	uint8_t salt[HPKE_HASH_MAX] = {0};
+	/* The mode, then the hashes of the PSK's name and of the info. */
+	uint8_t binding[1 + 2 * HPKE_HASH_MAX];
+	const size_t binding_size = 1 + 2 * hash_size;
+	uint8_t secret[HPKE_HASH_MAX];
+
+	for (size_t i = 0; i < 32; i++)
+		salt[i] = shared_secret[i];
+	binding[0] = options->psk_size != 0;
+	if (extract(&binding[1], hash_size, context, no_salt, "psk_id_hash",
+		    options->psk_id, options->psk_id_size) ||
+	    extract(&binding[1 + hash_size], hash_size, context, no_salt,
+		    "info_hash", options->info, options->info_size) ||
+	    extract(secret, hash_size, context, salt, "secret", options->psk,
+		    options->psk_size) ||
+	    expand(context->key, key_size(context), hash_size, context, secret,
+		   "key", binding, binding_size) ||
+	    expand(context->base_nonce, sizeof(context->base_nonce), hash_size,
+		   context, secret, "base_nonce", binding, binding_size) ||
+	    expand(context->exporter_secret, hash_size, hash_size, context,
+		   secret, "exp", binding, binding_size))
+		return SPLIT_TEE_FAILED;
+	return 0;
+}
+
+static int has_aead(uint16_t aead)
+{
+	return aead == HPKE_AES_128_GCM || aead == HPKE_AES_256_GCM;
+}
+
 int hpke_schedule(hpke_context *context, const uint8_t shared_secret[32],
 		  const hpke_options *options)
 {
-	/* HMAC takes an empty salt as zeros. */
-	const uint8_t no_salt[HASH_BYTES] = {0};
-	/* The mode, then the hashes of the PSK's name and of the info. */
-	uint8_t binding[1 + 2 * HASH_BYTES];
-	uint8_t secret[HASH_BYTES];
-
-	if (options->aead != HPKE_AES_128_GCM &&
-	    options->aead != HPKE_AES_256_GCM)
+	*context = (hpke_context){
+		.kem = options->kem, .kdf = HKDF_SHA256, .aead = options->aead};
+	if (!has_aead(context->aead))
 		return HPKE_UNKNOWN_AEAD;
 	if (options->psk_id_size ? options->psk_size < HPKE_PSK_MIN
 				 : options->psk_size != 0)
 		return HPKE_BAD_PSK;
-
-	*context = (hpke_context){.kem = options->kem, .aead = options->aead};
-	binding[0] = options->psk_size != 0;
-	if (extract(&binding[1], context, no_salt, "psk_id_hash",
-		    options->psk_id, options->psk_id_size) ||
-	    extract(&binding[1 + HASH_BYTES], context, no_salt, "info_hash",
-		    options->info, options->info_size) ||
-	    extract(secret, context, shared_secret, "secret", options->psk,
-		    options->psk_size) ||
-	    expand(context->key, key_size(context), context, secret, "key",
-		   binding, sizeof(binding)) ||
-	    expand(context->base_nonce, sizeof(context->base_nonce), context,
-		   secret, "base_nonce", binding, sizeof(binding)) ||
-	    expand(context->exporter_secret, HASH_BYTES, context, secret, "exp",
-		   binding, sizeof(binding)))
-		return SPLIT_TEE_FAILED;
-	return 0;
+	return derive_keys(context, 32, shared_secret, options);
 }
 
 /* Section 5.2, ComputeNonce. */
@@ -171,7 +191,7 @@ int hpke_open(hpke_recipient *recipient, uint8_t *message, const uint8_t *aad,
 static int export_secret(const hpke_context *context, uint8_t *out, size_t size,
 			 const uint8_t *purpose, size_t purpose_size)
 {
-	return expand(out, size, context, context->exporter_secret, "sec",
+	return expand(out, size, 32, context, context->exporter_secret, "sec",
 		      purpose, purpose_size);
 }
 

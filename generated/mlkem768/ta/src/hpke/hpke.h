@@ -1,6 +1,9 @@
 /*
  * HPKE (RFC 9180) after the KEM: the key schedule, and the contexts that it
  * makes. Base and PSK modes, HKDF-SHA256, AES-GCM. See docs/hpke.md.
+ *
+ * HPKE_WITH_SHA384    Also HKDF-SHA384.
+ * HPKE_WITH_CHACHA20  Also ChaCha20-Poly1305, from ../chacha.
  */
 #ifndef HPKE_H
 #define HPKE_H
@@ -10,6 +13,8 @@
 
 #define HPKE_AES_128_GCM 1
 #define HPKE_AES_256_GCM 2
+
+#define HPKE_HASH_MAX 32
 
 #define HPKE_TAG_BYTES SPLIT_GCM_TAG_BYTES
 #define HPKE_PSK_MIN 32
@@ -21,14 +26,14 @@
 #define HPKE_SEALED_MAX (HPKE_MESSAGE_MAX + HPKE_TAG_BYTES)
 
 /* Statuses, beside those of split_tee.h. */
-#define HPKE_UNKNOWN_AEAD 3
+#define HPKE_UNKNOWN_AEAD 3 /* or KDF */
 #define HPKE_BAD_PSK 4
 #define HPKE_EXHAUSTED 5
 
 /* What both parties must agree on. Base mode has no PSK and no name for it. */
 typedef struct {
 	uint16_t kem;
-	uint16_t aead;
+	uint16_t aead; /* with the KDF */
 	const uint8_t *info;
 	size_t info_size;
 	const uint8_t *psk;
@@ -41,10 +46,11 @@ typedef struct {
 	/* First, where no vectorised copy into the secrets seems to reach. */
 	uint64_t sequence;
 	uint16_t kem;
+	uint16_t kdf;
 	uint16_t aead;
 	uint8_t key[32];
 	uint8_t base_nonce[SPLIT_GCM_NONCE_BYTES];
-	uint8_t exporter_secret[32];
+	uint8_t exporter_secret[HPKE_HASH_MAX];
 } hpke_context;
 
 /*

@@ -7,19 +7,19 @@
 
 static const lanes16 lane_numbers = {{0, 1, 2, 3, 4, 5, 6, 7}};
 
-void poly_add(poly *restrict f, const poly *restrict g)
+void mlkem_poly_add(poly *restrict f, const poly *restrict g)
 {
 	FOR_EACH_VECTOR (i)
 		f->v[i] = vaddq_s16(f->v[i], g->v[i]);
 }
 
-void poly_subtract(poly *restrict f, const poly *restrict g)
+void mlkem_poly_subtract(poly *restrict f, const poly *restrict g)
 {
 	FOR_EACH_VECTOR (i)
 		f->v[i] = vsubq_s16(f->v[i], g->v[i]);
 }
 
-void poly_reduce(poly *f)
+void mlkem_poly_reduce(poly *f)
 {
 	FOR_EACH_VECTOR (i) {
 		uint16x8_t x = vreinterpretq_u16_s16(shrink(f->v[i]));
@@ -34,7 +34,7 @@ void poly_reduce(poly *f)
  * The estimate of 2^d x / q is the nearest integer or one less, for any x.
  * The remainder tells which, and is small enough to be computed mod 2^16.
  */
-void poly_compress(poly *f, unsigned d)
+void mlkem_poly_compress(poly *f, unsigned d)
 {
 	const int16_t ratio = (int16_t)(((Q_RECIPROCAL >> (20 - d)) + 1) >> 1);
 	const int16x8_t shift = vdupq_n_s16((int16_t)d);
@@ -51,7 +51,7 @@ void poly_compress(poly *f, unsigned d)
 	}
 }
 
-void poly_decompress(poly *f, unsigned d)
+void mlkem_poly_decompress(poly *f, unsigned d)
 {
 	const int16x8_t shift = vdupq_n_s16((int16_t)(15 - d));
 
@@ -75,7 +75,7 @@ static inline uint64x2_t close_gaps(int16x8_t coefficients, int d)
  * Eight coefficients make d bytes, but are stored as sixteen: each store
  * covers the excess of the one before, and the last one's stays in `packed`.
  */
-void poly_encode(uint8_t *out, const poly *f, unsigned d)
+void mlkem_poly_encode(uint8_t *out, const poly *f, unsigned d)
 {
 	/* The second run starts at byte d / 2, and mid-byte if d is odd. */
 	const int64x2_t nibble =
@@ -116,7 +116,7 @@ static inline uint16x8_t pick(uint8x16_t bytes, uint8x16_t which,
 }
 
 /* A coefficient lies in three bytes at most: the near two, and a far one. */
-void poly_decode(poly *f, const uint8_t *in, unsigned d)
+void mlkem_poly_decode(poly *f, const uint8_t *in, unsigned d)
 {
 	const int16x8_t bit = vmulq_n_s16(lane_numbers.v, (int16_t)d);
 	const int16x8_t first =

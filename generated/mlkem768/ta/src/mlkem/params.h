@@ -1,13 +1,15 @@
 /*
  * The parameter set (FIPS 203, table 2) and the back end.
  *
- * MLKEM_SET       512, 768 (the default) or 1024.
- * MLKEM_PORTABLE  Plain C even where NEON is available.
- * MLKEM_ASSEMBLY  Keccak-f comes from keccak_a64.S or keccak_thumb.S, which
- *                 must be linked.
+ * MLKEM_SET           512, 768 (the default) or 1024.
+ * MLKEM_SET_IN_NAMES  Names have the set, as in mlkem_768_keygen, so that one
+ *                     program can hold several. See unit.inc.
+ * MLKEM_PORTABLE      Plain C even where NEON is available.
  */
 #ifndef MLKEM_PARAMS_H
 #define MLKEM_PARAMS_H
+
+#include "../common/bytes.h"
 
 #define MLKEM_K 3
 #define MLKEM_ETA1 2

@@ -1,0 +1,32 @@
+/* SHA-3 and SHAKE (FIPS 202). Time depends on the sizes alone. */
+#ifndef KECCAK_SPONGE_H
+#define KECCAK_SPONGE_H
+
+#include "../common/bytes.h"
+
+#define SHAKE128_RATE 168
+#define SHAKE256_RATE 136
+
+typedef struct {
+	uint8_t rate;	/* bytes in a block */
+	uint8_t suffix; /* the domain bits and the first bit of the padding */
+} keccak_mode;
+
+extern const keccak_mode keccak_sha3_256, keccak_sha3_512;
+extern const keccak_mode keccak_shake128, keccak_shake256;
+
+/* Starts a state on the whole message a || b. */
+void keccak_absorb(uint64_t lanes[25], const keccak_mode *mode,
+		   const uint8_t *a, size_t a_size, const uint8_t *b,
+		   size_t b_size);
+
+/* Gives the next blocks. What is left of the last one is dropped. */
+void keccak_squeeze(uint8_t *out, size_t size, uint64_t lanes[25],
+		    const keccak_mode *mode);
+
+/* Hashes a || b. */
+void keccak_hash(uint8_t *out, size_t size, const keccak_mode *mode,
+		 const uint8_t *a, size_t a_size, const uint8_t *b,
+		 size_t b_size);
+
+#endif

@@ -1,0 +1,107 @@
+#include "keys.h"
+
+#include "../split_tee.h"
+
+SPLIT_STORE(peer, service_peer);
+
+/* Persistent, by the spec. */
+static bool locked;
+
+/*
+ * Each unpinning starts a new epoch, so that a handle which outlives its pin
+ * is of no use after the lock. Like handles, epochs end with the TA.
+ */
+static uint64_t epoch = 1;
+
+int service_import_key(kem_key *key, const uint8_t seed[KEM_SEED_BYTES])
+{
+	if (locked)
+		return SERVICE_LOCKED;
+	kem_import_key(key, seed);
+	return 0;
+}
+
+int service_import_peer(service_peer *peer,
+			const uint8_t ek[KEM_PUBLIC_KEY_BYTES])
+{
+	if (locked)
+		return SERVICE_LOCKED;
+	peer->pinned_in = 0;
+	return kem_import_peer(&peer->key, ek);
+}
+
+void service_peer_public_key(uint8_t ek[KEM_PUBLIC_KEY_BYTES],
+			     const service_peer *peer)
+{
+	memcpy(ek, peer->key.ek, sizeof(peer->key.ek));
+}
+
+#include "../split_parts.h"
+
+void mlkem_encaps_cached(mlkem_secret *secret, uint8_t *c,
+			 const mlkem_peer *peer,
+			 struct split_cache_peer *split_peer_cache);
+
+int service_encaps_cached(mlkem_secret *secret, uint8_t *c,
+			  const service_peer *peer,
+			  struct split_cache_peer *split_peer_cache);
+
+/* service_encaps(), with the work that depends only on a handle done once. */
+int service_encaps_cached(mlkem_secret *secret, uint8_t *c,
+			  const service_peer *peer,
+			  struct split_cache_peer *split_peer_cache)
+{
+	if (locked && peer->pinned_in != epoch)
+		return SERVICE_LOCKED;
+	mlkem_encaps_cached(secret, c, &peer->key, split_peer_cache);
+	return 0;
+}
+
+int service_pin(const uint8_t *name, size_t name_size,
+		const uint8_t ek[KEM_PUBLIC_KEY_BYTES])
+{
+	service_peer peer;
+	__builtin_memset(&peer, 0, sizeof(peer));
+	int status = service_import_peer(&peer, ek);
+
+	if (status)
+		return status;
+	return split_keep_peer(&peer, name, name_size);
+}
+
+int service_unpin(const uint8_t *name, size_t name_size)
+{
+	if (locked)
+		return SERVICE_LOCKED;
+	epoch++;
+	return split_remove_peer(name, name_size);
+}
+
+int service_find_pinned(service_peer *peer, const uint8_t *name,
+			size_t name_size)
+{
+	int status = split_find_peer(peer, name, name_size);
+
+	peer->pinned_in = epoch;
+	return status;
+}
+
+int service_list_pinned(uint8_t *name, size_t *name_size, size_t index)
+{
+	return split_list_peer(name, name_size, index);
+}
+
+void service_lock(void)
+{
+	locked = true;
+}
+
+bool service_is_locked(void)
+{
+	return locked;
+}
+
+bool service_resists_rollback(void)
+{
+	return split_resists_rollback();
+}

@@ -1,0 +1,11 @@
+/*
+ * HPKE's set-up with a post-quantum KEM (draft-ietf-hpke-pq). These are entries
+ * of the services whose specs name them. See docs/hpke.md.
+ */
+#ifndef SERVICE_MESSAGES_H
+#define SERVICE_MESSAGES_H
+
+#include "../hpke/hpke.h"
+#include "keys.h"
+
+#endif
