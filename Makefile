@@ -12,7 +12,7 @@ BUILD_DIR ?= build/$(SERVICE)
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help setup generate ta test lint clean FORCE
+.PHONY: help setup generate ta test test-long lint clean FORCE
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' $(MAKEFILE_LIST) | \
@@ -38,6 +38,9 @@ ta: setup ## build and sign SERVICE's TA, and its host library, in build/
 test: setup packages-test packages-armv7 ## run the tests, on the board too
 	@$(PARTITIONER) doctor --prepare board --prepare armv7 --quiet
 	$(PYTHON) -m pytest -n $(JOBS) --dist loadfile -ra $(PYTEST_FLAGS)
+
+test-long: ## run the tests of tests/long_tests.txt, which `make test` skips
+	$(MAKE) --no-print-directory test PYTEST_FLAGS="--long -m long $(PYTEST_FLAGS)"
 
 lint: setup packages-test packages-lint ## check the format, types and style of all code
 	$(PYTHON) scripts/lint.py

@@ -1,6 +1,7 @@
 """Fixtures that all tests share. See docs/testing.md."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -12,9 +13,21 @@ from tests.support.shared_board import SharedBoard
 
 def pytest_addoption(parser):
     parser.addoption("--stress", action="store_true", help="run the long form of tests")
+    parser.addoption("--long", action="store_true", help="also run those of long_tests.txt")
     parser.addoption("--all-boards", action="store_true", help="build and test the other boards")
     parser.addoption("--libraries", action="store_true", help="download and test the gallery")
     parser.addoption("--for-board", default="", help="more options for what the board runs")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    lines = Path(__file__).with_name("long_tests.txt").read_text().splitlines()
+    long = re.compile("|".join(line for line in lines if line and not line.startswith("#")))
+    for item in items:
+        if long.match(item.nodeid):
+            item.add_marker(pytest.mark.long)
+            if not (config.getoption("--long") or config.getoption("--stress")):
+                item.add_marker(pytest.mark.skip("`make test-long` runs it"))
 
 
 @pytest.fixture(scope="session")

@@ -77,7 +77,7 @@ static uint64_t secret_bits(const struct split_schema *schema,
 							   : 0;
 	for (const struct split_range *each = schema->secret; each->size;
 	     each++)
-		for (size_t i = 0; i <= width_of(field); i++)
+		for (size_t i = 0; i < sizeof(mask); i++)
 			if (offset + i - each->start < each->size)
 				mask[i] = (char)0xff;
 	return get_bits(mask, field);
