@@ -1,8 +1,8 @@
 /* The client: EDHOC's Initiator, which carries the TA's messages. */
-#include "../support/requests.h"
 #include "commands.h"
 #include "formats.h"
 #include "framing.h"
+#include "requests.h"
 #include "service.h"
 
 static struct identity own;

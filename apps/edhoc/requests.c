@@ -1,4 +1,4 @@
-#include "../support/requests.h"
+#include "requests.h"
 
 #include <stdio.h>
 #include <stdlib.h>
