@@ -159,7 +159,7 @@ def test_the_stack_is_measured(tmp_path, source, least, most, compiler):
         sys.executable,
         PACKAGE / "optee/runtime/ta/measure_stack.py",
         objdump,
-        "1",
+        *("1", "0", "external"),
         "a.o",
         "b.o",
     ]
