@@ -1,16 +1,31 @@
 #include "hash.h"
 
+#include "../../src/keccak/sponge.h"
+
 #define BLOCK_WORDS (SHAKE128_RATE / 2)
 
 void perk_hash_start(perk_hash *hash, const uint8_t salt[PERK_SALT_BYTES])
 {
-	*hash = (perk_hash){0};
-	perk_hash_bytes(hash, salt, PERK_SALT_BYTES);
+	*hash = (perk_hash){.used = PERK_SALT_BYTES};
+	memcpy(hash->block, salt, PERK_SALT_BYTES);
 }
 
 void perk_hash_bytes(perk_hash *hash, const uint8_t *in, size_t size)
 {
-	keccak_add(hash, &keccak_sha3_256, in, size);
+	size_t used = hash->used;
+
+	if (size == 0)
+		return; /* an empty message may be a null pointer */
+	while (size >= PERK_HASH_RATE - used) {
+		memcpy(hash->block + used, in, PERK_HASH_RATE - used);
+		keccak_xor(hash->lanes, 0, hash->block, PERK_HASH_RATE);
+		KECCAK_PERMUTE(hash->lanes);
+		in += PERK_HASH_RATE - used;
+		size -= PERK_HASH_RATE - used;
+		used = 0;
+	}
+	memcpy(hash->block + used, in, size);
+	hash->used = used + size;
 }
 
 void perk_hash_words(perk_hash *hash, const uint16_t *words, size_t count)
@@ -30,7 +45,12 @@ void perk_hash_finish(uint8_t out[PERK_HASH_BYTES], perk_hash *hash,
 	const uint8_t last = (uint8_t)domain;
 
 	perk_hash_bytes(hash, &last, 1);
-	keccak_finish(out, PERK_HASH_BYTES, hash, &keccak_sha3_256);
+	hash->block[hash->used] = keccak_sha3_256.suffix;
+	for (size_t i = hash->used + 1; i < PERK_HASH_RATE; i++)
+		hash->block[i] = 0;
+	hash->block[PERK_HASH_RATE - 1] |= 0x80;
+	keccak_xor(hash->lanes, 0, hash->block, PERK_HASH_RATE);
+	keccak_squeeze(out, PERK_HASH_BYTES, hash->lanes, &keccak_sha3_256);
 }
 
 void perk_hash_pair(uint8_t out[2 * PERK_HASH_BYTES],

@@ -2,7 +2,6 @@
 #ifndef PERK_HASH_H
 #define PERK_HASH_H
 
-#include "../../src/keccak/sponge.h"
 #include "backend.h"
 
 /* The byte that ends each input. */
@@ -15,8 +14,14 @@ enum perk_domain {
 	PERK_DOMAIN_MASK,
 };
 
+#define PERK_HASH_RATE 136
+
 /* SHA3-256 of an input that comes in pieces. */
-typedef keccak_sponge perk_hash;
+typedef struct {
+	size_t used; /* bytes of `block` */
+	uint64_t lanes[25];
+	uint8_t block[PERK_HASH_RATE];
+} perk_hash;
 
 /* SHAKE128, read as little-endian words of two bytes. */
 typedef struct {
