@@ -78,6 +78,9 @@ class Surroundings:
             machine.write(machine.argument(0), name.ljust(NAME_MAX, b"\0"))
             machine.write(machine.argument(1), machine.word(len(name)))
             return 0 if name else _NOT_FOUND
+        if verb == "remove_every":
+            self.kept = {key: data for key, data in self.kept.items() if key[0] != kind.name}
+            return 0
         first, address = int(verb != "remove"), machine.argument(0)
         size = machine.argument(first + 1)
         valid = 0 < size <= NAME_MAX

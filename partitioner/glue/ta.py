@@ -12,6 +12,7 @@ _STORE_PROTOTYPES = {
     "find": "int split_find_%s(void *object, const void *name, size_t size)",
     "keep": "int split_keep_%s(const void *object, const void *name, size_t size)",
     "remove": "int split_remove_%s(const void *name, size_t size)",
+    "remove_every": "int split_remove_every_%s(void)",
     "list": "int split_list_%s(void *name, size_t *size, size_t index)",
 }
 

@@ -16,7 +16,10 @@ def functions(program: Program) -> Iterator[tuple[Function, str, str]]:
     for function in program.functions:
         found = _NAME.fullmatch(function.name)
         if found and not function.defined and function.id in called:
-            yield function, found[1], found[2]
+            verb, kind = found.groups()
+            if verb == "remove" and not function.parameters:
+                verb, kind = "remove_every", kind.removeprefix("every_")
+            yield function, verb, kind
 
 
 def contracts(program: Program, kinds: Sequence[Kind]) -> list[External]:
@@ -32,6 +35,7 @@ def contracts(program: Program, kinds: Sequence[Kind]) -> list[External]:
             "find": ([text], [whole]),
             "keep": ([whole, text], []),
             "remove": ([text], []),
+            "remove_every": ([], []),
             "list": ([], listed),
         }[verb]
         found.append(
