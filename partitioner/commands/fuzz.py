@@ -35,8 +35,9 @@ def run(args: argparse.Namespace) -> int:
         return 1
     folder, stand_ins = subject.build_folder, twins.of(subject.service)
     simulated = simulator.build(subject.generated, folder, twins=stand_ins, fuzzing=True)
-    fuzzer = fuzz.build_fuzzer(simulated)
-    corpus = fuzz.seed_corpus(simulated.service, folder / "fuzz/corpus")
+    examples = subject.service.interface.examples if subject.service else []
+    fuzzer = fuzz.build_fuzzer(simulated, examples)
+    corpus = fuzz.seed_corpus(simulated.service, folder / "fuzz/corpus", examples)
     limit = f"-runs={args.runs}" if args.runs else f"-max_total_time={args.seconds}"
     inputs = [str(args.replay.absolute())] if args.replay else [limit, str(corpus.absolute())]
     flags = [*fuzz.OPTIONS, f"-seed={args.seed}", f"-artifact_prefix={corpus.parent}/"]

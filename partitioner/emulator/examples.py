@@ -25,7 +25,7 @@ def play(
     for call in example.calls:
         op = model.operation(call.entry)
         try:
-            block = _request(op, call, variables)
+            block = request(op, call, variables)
             for spoilt in inputs.spoil(block, thorough):
                 runner.probe(spoilt)
             reply = runner.commit(block)
@@ -51,7 +51,7 @@ def _store_and_load(model: wire.Wire, runner: Runner, handles: dict[str | None, 
     return succeeded
 
 
-def _request(op: wire.Operation, call: Call, variables: dict[str, bytes]) -> Block:
+def request(op: wire.Operation, call: Call, variables: dict[str, bytes]) -> Block:
     block, numbers = Block(op), {}
     sizes = {value.name: 0 for value in op.values if value.length and takes(value)}
     for name, given in call.arguments.items():

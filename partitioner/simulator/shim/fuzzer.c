@@ -43,6 +43,27 @@ struct command {
 	const struct field *outputs;
 };
 
+/* Bytes of a request: constant ones, or else those of an earlier step's reply.
+ */
+struct patch {
+	size_t offset;
+	size_t size;
+	const char *bytes;
+	size_t step;
+	size_t from;
+};
+
+struct step {
+	uint32_t id;
+	const struct patch *patches;
+};
+
+struct example {
+	size_t who;
+	size_t count;
+	const struct step *steps;
+};
+
 #include "fuzz_model.h"
 
 #define COMMANDS (sizeof(commands) / sizeof(*commands))
@@ -57,7 +78,8 @@ static struct {
 		struct {
 			uint64_t word;
 			unsigned int kind;
-		} handles[MAX_CALLS * MAX_BATCH * MOST_NEW_HANDLES];
+		} handles[(MAX_CALLS * MAX_BATCH + MOST_STEPS) *
+			  MOST_NEW_HANDLES];
 		size_t handle_count;
 	} clients[SESSIONS];
 	/* Earlier outputs, which make the inputs that pass a service's checks
@@ -365,6 +387,51 @@ static void perform(struct client *client, const struct command *command,
 	}
 }
 
+/* Returns the reply, which the caller frees. The input may change some bytes.
+ */
+static uint8_t *play_step(struct client *client, const struct step *step,
+			  uint8_t *const *replies, size_t changes)
+{
+	const struct command *command = commands;
+	uint8_t *sent = NULL;
+	uint8_t *reply = NULL;
+
+	while (command->id != step->id)
+		command++;
+	sent = zeros(command->size);
+	for (const struct patch *each = step->patches; each->size; each++)
+		memcpy(sent + each->offset,
+		       each->bytes ? (const uint8_t *)each->bytes
+				   : replies[each->step] + each->from,
+		       each->size);
+	for (const struct field *in = command->inputs; in->form; in++)
+		for (size_t i = changes ? take(1) % (changes + 1) : 0; i; i--)
+			sent[in->offset + take(2) % in->size] ^= take(1);
+	reply = memcpy(zeros(command->size), sent, command->size);
+	check(client, command,
+	      !invoke(client, command->id, TEEC_MEMREF_TEMP_INOUT, reply,
+		      command->size),
+	      sent, reply);
+	free(sent);
+	return reply;
+}
+
+/* Plays the first steps of an example, and perhaps spoils the last of those. */
+static void play(const struct example *example)
+{
+	const size_t count = example->count - take(1) % example->count;
+	const size_t changes = take(1) % 4;
+	struct client *client = &run.clients[0];
+	uint8_t *replies[MOST_STEPS] = {0};
+
+	open_client(client, example->who);
+	for (size_t i = 0; client->open && i < count; i++)
+		replies[i] = play_step(client, &example->steps[i], replies,
+				       i + 1 == count ? changes : 0);
+	for (size_t i = 0; i < count; i++)
+		free(replies[i]);
+}
+
 static void print_successes(void)
 {
 	for (size_t i = 0; i < COMMANDS; i++)
@@ -384,6 +451,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	run.left = size;
 	simulator_wipe_storage();
 	simulator_fix_randomness();
+	if (size && data[0] >= FIRST_EXAMPLE &&
+	    data[0] < FIRST_EXAMPLE + EXAMPLES)
+		play(&examples[take(1) - FIRST_EXAMPLE]);
 	while (run.left && run.calls < MAX_CALLS) {
 		const struct command *command = &commands[take(1) % COMMANDS];
 		uint64_t manner = take(1);
