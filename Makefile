@@ -37,7 +37,7 @@ ta: setup ## build and sign SERVICE's TA, and its host library, in build/
 
 test: setup packages-test packages-armv7 ## run the tests, on the board too
 	@$(PARTITIONER) doctor --prepare board --prepare armv7 --quiet
-	$(PYTHON) -m pytest -n $(JOBS) --dist loadfile -ra $(PYTEST_FLAGS)
+	$(PYTHON) -m pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder -ra $(PYTEST_FLAGS)
 
 test-long: ## run the tests of tests/long_tests.txt, which `make test` skips
 	$(MAKE) --no-print-directory test PYTEST_FLAGS="--long -m long $(PYTEST_FLAGS)"

@@ -11,7 +11,7 @@ ct: ct-setup ## check constant time: the shipped TAs, the riskiest builds, contr
 	@$(MAKE) --no-print-directory -j$(JOBS) -Otarget $(CT_SHIPPED) ct-cells ct-controls
 	@$(MAKE) --no-print-directory ct-dudect
 
-ct-quick: ct-setup ## the same without ML-KEM-512, ML-KEM-1024 and dudect
+ct-quick: ct-setup ## the same for ML-KEM-768 alone, without dudect
 	@$(MAKE) --no-print-directory -j$(JOBS) -Otarget ct-shipped-768 ct-cells ct-controls
 
 ct-full: ct-setup ## check ML-KEM under every compiler, level and target

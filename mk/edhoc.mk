@@ -18,7 +18,7 @@ edhoc-simulated: setup packages-test ## build edhoc-coap for this machine, with 
 bench-edhoc: setup packages-test ## measure EDHOC against the MTU, into build/edhoc.json
 	$(PYTHON) -m bench.edhoc $(BENCH_FLAGS)
 
-ct ct-quick: ct-edhoc
+ct: ct-edhoc
 proofs: proofs-edhoc-interface
 proofs-full: proofs-edhoc
 

@@ -13,7 +13,7 @@ endif
 bench-perk: setup ## count PERK's instructions with and without NEON, into build/perk.json
 	$(PYTHON) -m bench.perk $(BENCH_FLAGS)
 
-ct ct-quick: ct-perk
+ct: ct-perk
 proofs: proofs-perk
 
 ct-perk: ct-setup ## check constant time of PERK: fast-3, short-3's IR, and a planted leak
