@@ -36,7 +36,7 @@ void service_peer_public_key(uint8_t ek[KEM_PUBLIC_KEY_BYTES],
 	memcpy(ek, peer->key.ek, sizeof(peer->key.ek));
 }
 
-int service_encaps(mlkem_secret *secret, uint8_t c[KEM_CIPHERTEXT_BYTES],
+int service_encaps(kem_secret *secret, uint8_t c[KEM_CIPHERTEXT_BYTES],
 		   const service_peer *peer)
 {
 	if (locked && peer->pinned_in != epoch)
@@ -76,6 +76,32 @@ int service_find_pinned(service_peer *peer, const uint8_t *name,
 int service_list_pinned(uint8_t *name, size_t *name_size, size_t index)
 {
 	return split_list_peer(name, name_size, index);
+}
+
+int service_override_pin(const uint8_t *name, size_t name_size,
+			 const uint8_t *ek)
+{
+	service_peer peer = {0};
+	int status = ek ? kem_import_peer(&peer.key, ek) : 0;
+
+	if (status)
+		return status;
+	epoch++;
+	status = split_remove_peer(name, name_size);
+	if (status && status != SPLIT_STORE_NOT_FOUND)
+		return status;
+	return ek ? split_keep_peer(&peer, name, name_size) : 0;
+}
+
+int service_forget_peers(void)
+{
+	epoch++;
+	return split_remove_every_peer();
+}
+
+void service_unlock(void)
+{
+	locked = false;
 }
 
 void service_lock(void)

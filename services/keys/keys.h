@@ -42,7 +42,7 @@ void service_peer_public_key(
  * the peer must be a pinned one.
  */
 int service_encaps(
-	SPLIT_NEW mlkem_secret *secret,
+	SPLIT_NEW kem_secret *secret,
 	SPLIT_RELEASE("a ciphertext hides its secret (IND-CCA)")
 	uint8_t c[KEM_CIPHERTEXT_BYTES],
 	SPLIT_HANDLE const service_peer *peer);
@@ -87,5 +87,17 @@ bool service_is_locked(void);
 
 /* Tells whether the core would refuse old files, which could undo the lock. */
 bool service_resists_rollback(void);
+
+/* These get round the lock, so they are for a caller that has checked its
+ * right. */
+
+/* Replaces whatever has this name by a peer, or by nothing if ek is NULL. */
+int service_override_pin(const uint8_t *name, size_t name_size,
+			 const uint8_t *ek);
+
+/* Removes every pinned peer. */
+int service_forget_peers(void);
+
+void service_unlock(void);
 
 #endif

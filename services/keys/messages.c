@@ -6,9 +6,15 @@ int service_setup_sender(hpke_sender *sender, uint8_t enc[KEM_CIPHERTEXT_BYTES],
 			 const uint8_t *psk, size_t psk_size,
 			 const uint8_t *psk_id, size_t psk_id_size)
 {
-	const hpke_options options = {KEM_ID, aead,	info,	info_size,
-				      psk,    psk_size, psk_id, psk_id_size};
-	mlkem_secret secret;
+	const hpke_options options = {KEM_PEER_ID(&peer->key),
+				      aead,
+				      info,
+				      info_size,
+				      psk,
+				      psk_size,
+				      psk_id,
+				      psk_id_size};
+	kem_secret secret;
 	int status = 0;
 
 	status = service_encaps(&secret, enc, peer);
@@ -24,11 +30,19 @@ int service_setup_recipient(hpke_recipient *recipient,
 			    const uint8_t *psk, size_t psk_size,
 			    const uint8_t *psk_id, size_t psk_id_size)
 {
-	const hpke_options options = {KEM_ID, aead,	info,	info_size,
-				      psk,    psk_size, psk_id, psk_id_size};
-	mlkem_secret secret;
+	const hpke_options options = {KEM_ID(key), aead,       info,
+				      info_size,   psk,	       psk_size,
+				      psk_id,	   psk_id_size};
+	kem_secret secret;
 
+#ifdef KEM_IDENTITY
+	const int status = keyring_decaps(secret.bytes, key, enc);
+
+	if (status)
+		return status;
+#else
 	kem_decaps(&secret, key, enc);
+#endif
 	return hpke_schedule(&recipient->context, secret.bytes, &options);
 }
 

@@ -468,74 +468,6 @@ mlkem768_error mlkem768_confirm(mlkem768_session *session, uint8_t tag[32],
 }
 
 typedef struct {
-	mlkem768_key_handle *key;
-	const uint8_t *seed;
-	mlkem768_error error;
-	int status;
-} split_arguments_import_key;
-
-static enum split_error split_start_import_key(struct split_call *call)
-{
-	const split_arguments_import_key *args = call->args;
-	enum { at_key = 16 };
-	enum { at_seed = 32, bytes_seed = 64 };
-	char *block = call->block;
-
-	/* Check the pointers. */
-	if (!args->key || !args->seed)
-		return SPLIT_ERROR_ARGUMENT;
-
-	/* Send the inputs. */
-	split_move(block + at_seed, args->seed, bytes_seed);
-
-	return SPLIT_OK;
-}
-
-static enum split_error split_finish_import_key(struct split_call *call)
-{
-	enum { at_key = 16 };
-	enum { at_seed = 32, bytes_seed = 64 };
-	char *block = call->block;
-	const split_arguments_import_key *args = call->args;
-
-	/* Check the status. */
-	if (split_status(call))
-		return SPLIT_ERROR_FAILED;
-
-	/* Receive the outputs. */
-	args->key->id = split_get(block + at_key, 8);
-
-	return SPLIT_OK;
-}
-
-static const struct split_entry split_entry_import_key = {
-	.service = &service,
-	.command = 0x665c54dc,
-	.batch = 1,
-	.size = 96,
-	.fixed_size = 96,
-	.local_size = 0,
-	.args_size = sizeof(split_arguments_import_key),
-	.error_offset = offsetof(split_arguments_import_key, error),
-	.status_offset = offsetof(split_arguments_import_key, status),
-	.start = split_start_import_key,
-	.finish = split_finish_import_key,
-};
-
-mlkem768_error mlkem768_import_key(mlkem768_session *session,
-				   mlkem768_key_handle *key,
-				   const uint8_t seed[64])
-{
-	split_arguments_import_key call = {
-		.key = key,
-		.seed = seed,
-	};
-
-	return (mlkem768_error)split_run((struct split_session *)session,
-					 &split_entry_import_key, &call, 1);
-}
-
-typedef struct {
 	mlkem768_peer_handle *peer;
 	const uint8_t *ek;
 	mlkem768_error error;
@@ -666,78 +598,6 @@ mlkem768_error mlkem768_peer_public_key(mlkem768_session *session,
 	return (mlkem768_error)split_run((struct split_session *)session,
 					 &split_entry_peer_public_key, &call,
 					 1);
-}
-
-static enum split_error split_start_encaps(struct split_call *call)
-{
-	const mlkem768_encaps_call *args = call->args;
-	enum { at_secret = 16 };
-	enum { at_peer = 24 };
-	enum { at_c = 32, bytes_c = 1088 };
-	char *block = call->block;
-
-	/* Check the pointers. */
-	if (!args->secret || !args->c)
-		return SPLIT_ERROR_ARGUMENT;
-
-	/* Send the inputs. */
-	split_put(block + at_peer, 8, args->peer.id);
-
-	return SPLIT_OK;
-}
-
-static enum split_error split_finish_encaps(struct split_call *call)
-{
-	enum { at_secret = 16 };
-	enum { at_peer = 24 };
-	enum { at_c = 32, bytes_c = 1088 };
-	char *block = call->block;
-	const mlkem768_encaps_call *args = call->args;
-
-	/* Check the status. */
-	if (split_status(call))
-		return SPLIT_ERROR_FAILED;
-
-	/* Receive the outputs. */
-	args->secret->id = split_get(block + at_secret, 8);
-	split_move(args->c, block + at_c, bytes_c);
-
-	return SPLIT_OK;
-}
-
-static const struct split_entry split_entry_encaps = {
-	.service = &service,
-	.command = 0x4ce7aaec,
-	.batch = 16,
-	.size = 1120,
-	.fixed_size = 1120,
-	.local_size = 0,
-	.args_size = sizeof(mlkem768_encaps_call),
-	.error_offset = offsetof(mlkem768_encaps_call, error),
-	.status_offset = offsetof(mlkem768_encaps_call, status),
-	.start = split_start_encaps,
-	.finish = split_finish_encaps,
-};
-
-mlkem768_error mlkem768_encaps(mlkem768_session *session,
-			       mlkem768_secret_handle *secret, uint8_t c[1088],
-			       mlkem768_peer_handle peer)
-{
-	mlkem768_encaps_call call = {
-		.secret = secret,
-		.c = c,
-		.peer = peer,
-	};
-
-	return (mlkem768_error)split_run((struct split_session *)session,
-					 &split_entry_encaps, &call, 1);
-}
-
-mlkem768_error mlkem768_encaps_batch(mlkem768_session *session,
-				     mlkem768_encaps_call *calls, size_t count)
-{
-	return (mlkem768_error)split_run((struct split_session *)session,
-					 &split_entry_encaps, calls, count);
 }
 
 typedef struct {
@@ -2233,4 +2093,144 @@ mlkem768_error mlkem768_resists_rollback(mlkem768_session *session,
 	return (mlkem768_error)split_run((struct split_session *)session,
 					 &split_entry_resists_rollback, &call,
 					 1);
+}
+
+typedef struct {
+	mlkem768_key_handle *key;
+	const uint8_t *seed;
+	mlkem768_error error;
+	int status;
+} split_arguments_import_key;
+
+static enum split_error split_start_import_key(struct split_call *call)
+{
+	const split_arguments_import_key *args = call->args;
+	enum { at_key = 16 };
+	enum { at_seed = 32, bytes_seed = 64 };
+	char *block = call->block;
+
+	/* Check the pointers. */
+	if (!args->key || !args->seed)
+		return SPLIT_ERROR_ARGUMENT;
+
+	/* Send the inputs. */
+	split_move(block + at_seed, args->seed, bytes_seed);
+
+	return SPLIT_OK;
+}
+
+static enum split_error split_finish_import_key(struct split_call *call)
+{
+	enum { at_key = 16 };
+	enum { at_seed = 32, bytes_seed = 64 };
+	char *block = call->block;
+	const split_arguments_import_key *args = call->args;
+
+	/* Check the status. */
+	if (split_status(call))
+		return SPLIT_ERROR_FAILED;
+
+	/* Receive the outputs. */
+	args->key->id = split_get(block + at_key, 8);
+
+	return SPLIT_OK;
+}
+
+static const struct split_entry split_entry_import_key = {
+	.service = &service,
+	.command = 0x665c54dc,
+	.batch = 1,
+	.size = 96,
+	.fixed_size = 96,
+	.local_size = 0,
+	.args_size = sizeof(split_arguments_import_key),
+	.error_offset = offsetof(split_arguments_import_key, error),
+	.status_offset = offsetof(split_arguments_import_key, status),
+	.start = split_start_import_key,
+	.finish = split_finish_import_key,
+};
+
+mlkem768_error mlkem768_import_key(mlkem768_session *session,
+				   mlkem768_key_handle *key,
+				   const uint8_t seed[64])
+{
+	split_arguments_import_key call = {
+		.key = key,
+		.seed = seed,
+	};
+
+	return (mlkem768_error)split_run((struct split_session *)session,
+					 &split_entry_import_key, &call, 1);
+}
+
+static enum split_error split_start_encaps(struct split_call *call)
+{
+	const mlkem768_encaps_call *args = call->args;
+	enum { at_secret = 16 };
+	enum { at_peer = 24 };
+	enum { at_c = 32, bytes_c = 1088 };
+	char *block = call->block;
+
+	/* Check the pointers. */
+	if (!args->secret || !args->c)
+		return SPLIT_ERROR_ARGUMENT;
+
+	/* Send the inputs. */
+	split_put(block + at_peer, 8, args->peer.id);
+
+	return SPLIT_OK;
+}
+
+static enum split_error split_finish_encaps(struct split_call *call)
+{
+	enum { at_secret = 16 };
+	enum { at_peer = 24 };
+	enum { at_c = 32, bytes_c = 1088 };
+	char *block = call->block;
+	const mlkem768_encaps_call *args = call->args;
+
+	/* Check the status. */
+	if (split_status(call))
+		return SPLIT_ERROR_FAILED;
+
+	/* Receive the outputs. */
+	args->secret->id = split_get(block + at_secret, 8);
+	split_move(args->c, block + at_c, bytes_c);
+
+	return SPLIT_OK;
+}
+
+static const struct split_entry split_entry_encaps = {
+	.service = &service,
+	.command = 0x4ce7aaec,
+	.batch = 16,
+	.size = 1120,
+	.fixed_size = 1120,
+	.local_size = 0,
+	.args_size = sizeof(mlkem768_encaps_call),
+	.error_offset = offsetof(mlkem768_encaps_call, error),
+	.status_offset = offsetof(mlkem768_encaps_call, status),
+	.start = split_start_encaps,
+	.finish = split_finish_encaps,
+};
+
+mlkem768_error mlkem768_encaps(mlkem768_session *session,
+			       mlkem768_secret_handle *secret, uint8_t c[1088],
+			       mlkem768_peer_handle peer)
+{
+	mlkem768_encaps_call call = {
+		.secret = secret,
+		.c = c,
+		.peer = peer,
+	};
+
+	return (mlkem768_error)split_run((struct split_session *)session,
+					 &split_entry_encaps, &call, 1);
+}
+
+mlkem768_error mlkem768_encaps_batch(mlkem768_session *session,
+				     mlkem768_encaps_call *calls, size_t count)
+{
+	return (mlkem768_error)split_run((struct split_session *)session,
+					 &split_entry_encaps, calls, count);
 }

@@ -14,11 +14,8 @@ void split_call_decaps(void *split_arg_secret, void *split_arg_key,
 		       void *split_arg_c, void *split_cache_key);
 void split_call_confirm(void *split_arg_tag, void *split_arg_secret,
 			void *split_arg_label, uint64_t split_arg_label_size);
-uint64_t split_call_import_key(void *split_arg_key, void *split_arg_seed);
 uint64_t split_call_import_peer(void *split_arg_peer, void *split_arg_ek);
 void split_call_peer_public_key(void *split_arg_ek, void *split_arg_peer);
-uint64_t split_call_encaps(void *split_arg_secret, void *split_arg_c,
-			   void *split_arg_peer, void *split_cache_peer);
 uint64_t
 split_call_setup_sender(void *split_arg_sender, void *split_arg_enc,
 			void *split_arg_peer, uint64_t split_arg_aead,
@@ -75,6 +72,9 @@ uint64_t split_call_list_pinned(void *split_arg_name, void *split_arg_name_size,
 				uint64_t split_arg_index);
 uint64_t split_call_is_locked(void);
 uint64_t split_call_resists_rollback(void);
+uint64_t split_call_import_key(void *split_arg_key, void *split_arg_seed);
+uint64_t split_call_encaps(void *split_arg_secret, void *split_arg_c,
+			   void *split_arg_peer, void *split_cache_peer);
 int split_restore_key(void *split_object);
 void *split_global_locked(void);
 void split_random(void *split_bytes, size_t split_size);

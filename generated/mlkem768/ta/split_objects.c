@@ -153,6 +153,24 @@ TEE_Result split_delete(const struct split_place *place)
 	return res;
 }
 
+/* The index is built afresh, so a power cut on the way leaves it true. */
+TEE_Result split_delete_kind(const struct split_place *place)
+{
+	struct split_id prefix = split_identify(place);
+	struct split_walk walk = {0};
+	TEE_Result res = split_use_storage(true);
+
+	listed.is_current = false;
+	res = res ? res : split_clear_index();
+	while (!res && split_next_file(&walk))
+		if (split_is_object(&walk.id) &&
+		    !memcmp(walk.id.bytes, prefix.bytes, sizeof(uint32_t)))
+			res = split_remove_file(&walk.id);
+	split_end_walk(&walk);
+	res = res ? res : walk.res;
+	return res ? res : split_build_index();
+}
+
 static TEE_Result remember(const struct split_id *prefix, uint64_t skip)
 {
 	struct split_search search = {.id = *prefix,

@@ -93,6 +93,8 @@ TEE_Result split_load(const struct split_place *place, char *object,
 		      bool *migrated);
 TEE_Result split_replace(const struct split_place *place, const char *object);
 TEE_Result split_delete(const struct split_place *place);
+/* Deletes every object of the place's kind, whoever owns it. */
+TEE_Result split_delete_kind(const struct split_place *place);
 /* Writes up to `*count` records, after `skip` names, and sets `*count`. */
 TEE_Result split_list(const struct split_place *place, uint64_t skip,
 		      char *records, size_t *count);

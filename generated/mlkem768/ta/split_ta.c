@@ -36,14 +36,10 @@ static bool is_provisioner(const struct session *session)
 #define BLOCK_decaps 1120
 #define CMD_confirm 0x636f99e0
 #define BLOCK_confirm 128
-#define CMD_import_key 0x665c54dc
-#define BLOCK_import_key 96
 #define CMD_import_peer 0x4328400c
 #define BLOCK_import_peer 1216
 #define CMD_peer_public_key 0x4fdc9bfe
 #define BLOCK_peer_public_key 1216
-#define CMD_encaps 0x4ce7aaec
-#define BLOCK_encaps 1120
 #define CMD_setup_sender 0x6a1cb780
 #define BLOCK_setup_sender 3456
 #define CMD_setup_recipient 0x4364d52a
@@ -74,6 +70,10 @@ static bool is_provisioner(const struct session *session)
 #define BLOCK_is_locked 32
 #define CMD_resists_rollback 0x4bc00f6a
 #define BLOCK_resists_rollback 32
+#define CMD_import_key 0x665c54dc
+#define BLOCK_import_key 96
+#define CMD_encaps 0x4ce7aaec
+#define BLOCK_encaps 1120
 #define CMD_split_close 0x1
 #define BLOCK_split_close 32
 #define CMD_split_store_key 0x711b7884
@@ -312,54 +312,6 @@ out:
 }
 
 /*
- * CMD_import_key takes a block of 96 bytes.
- *
- *           offset   bytes
- * [out]          0       8  the status
- * [out]         16       8  key: a new handle to a `key`
- * [in]          32      64  seed
- */
-static TEE_Result run_import_key(struct session *session, volatile char *shared)
-{
-	enum { at_key = 16 };
-	enum { at_seed = 32, bytes_seed = 64 };
-	uint64_t new_key = 0;
-	char *object_key = NULL;
-	uint64_t status = 0;
-	TEE_Result res = SPLIT_ERROR_QUOTA;
-
-	/* Clear the frame. */
-	split_wipe(frame, BLOCK_import_key);
-
-	/* Fetch the inputs. */
-	split_copy(frame + at_seed, shared + at_seed, bytes_seed);
-
-	/* Open the new objects. */
-	new_key = split_open(session, KIND_key);
-	object_key = split_find(session, KIND_key, new_key);
-	if (!object_key)
-		goto out;
-
-	/* Call the service. */
-	status = split_call_import_key(object_key, frame + at_seed);
-
-	/* Report how it ended. */
-	split_put(shared, 8, status);
-	res = TEE_SUCCESS;
-	if (status)
-		goto out;
-
-	/* Reply. */
-	split_put(shared + at_key, 8, new_key);
-	new_key = 0;
-
-out:
-	split_close(session, new_key, false);
-	split_wipe(frame, BLOCK_import_key);
-	return res;
-}
-
-/*
  * CMD_import_peer takes a block of 1216 bytes.
  *
  *           offset   bytes
@@ -437,84 +389,6 @@ static TEE_Result run_peer_public_key(struct session *session,
 	split_copy(shared + at_ek, frame + at_ek, bytes_ek);
 
 	split_wipe(frame, BLOCK_peer_public_key);
-	return TEE_SUCCESS;
-}
-
-/*
- * CMD_encaps takes a block of 1120 bytes.
- *
- *           offset   bytes
- * [out]          0       8  the status
- * [out]         16       8  secret: a new handle to a `secret`
- * [in]          24       8  peer: a handle to a `peer`
- * [out]         32    1088  c
- */
-static TEE_Result run_encaps(struct session *session, volatile char *shared)
-{
-	enum { at_secret = 16 };
-	enum { at_peer = 24 };
-	enum { at_c = 32, bytes_c = 1088 };
-	uint64_t handle_peer = split_get(shared + at_peer, 8);
-	char *object_peer = split_find(session, KIND_peer, handle_peer);
-	uint64_t new_secret = 0;
-	char *object_secret = NULL;
-	uint64_t status = 0;
-	TEE_Result res = SPLIT_ERROR_QUOTA;
-
-	/* Check the handles. */
-	if (!object_peer)
-		return SPLIT_ERROR_HANDLE;
-
-	/* Clear the frame. */
-	split_wipe(frame, BLOCK_encaps);
-
-	/* Open the new objects. */
-	new_secret = split_open(session, KIND_secret);
-	object_secret = split_find(session, KIND_secret, new_secret);
-	if (!object_secret)
-		goto out;
-
-	/* Call the service. */
-	status = split_call_encaps(object_secret, frame + at_c, object_peer,
-				   object_peer + AT_CACHE_peer);
-
-	/* Report how it ended. */
-	split_put(shared, 8, status);
-	res = TEE_SUCCESS;
-	if (status)
-		goto out;
-
-	/* Reply. */
-	split_put(shared + at_secret, 8, new_secret);
-	new_secret = 0;
-	split_copy(shared + at_c, frame + at_c, bytes_c);
-
-out:
-	split_close(session, new_secret, false);
-	split_wipe(frame, BLOCK_encaps);
-	return res;
-}
-
-/*
- * CMD_encaps + 1 takes such blocks end to end. It writes each one's result
- * code, in 4 bytes, at offset 8 of that block.
- */
-static TEE_Result batch_encaps(struct session *session, volatile char *shared,
-			       size_t size)
-{
-	enum { max_blocks = 16 };
-
-	if (!size || size % BLOCK_encaps || size / BLOCK_encaps > max_blocks)
-		return TEE_ERROR_BAD_PARAMETERS;
-	/*@ loop invariant receipt: receipts == 0;
-	    loop assigns i, served, stack_used, receipts; */
-	for (size_t i = 0; i < size / BLOCK_encaps; i++) {
-		/*@ ghost served = i * WIRE_SIZE(encaps); */
-		volatile char *block = shared + i * BLOCK_encaps;
-		TEE_Result res = split_settle_globals();
-
-		split_put(block + 8, 4, res ? res : run_encaps(session, block));
-	}
 	return TEE_SUCCESS;
 }
 
@@ -1516,6 +1390,132 @@ static TEE_Result run_resists_rollback(struct session *session __unused,
 }
 
 /*
+ * CMD_import_key takes a block of 96 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [out]         16       8  key: a new handle to a `key`
+ * [in]          32      64  seed
+ */
+static TEE_Result run_import_key(struct session *session, volatile char *shared)
+{
+	enum { at_key = 16 };
+	enum { at_seed = 32, bytes_seed = 64 };
+	uint64_t new_key = 0;
+	char *object_key = NULL;
+	uint64_t status = 0;
+	TEE_Result res = SPLIT_ERROR_QUOTA;
+
+	/* Clear the frame. */
+	split_wipe(frame, BLOCK_import_key);
+
+	/* Fetch the inputs. */
+	split_copy(frame + at_seed, shared + at_seed, bytes_seed);
+
+	/* Open the new objects. */
+	new_key = split_open(session, KIND_key);
+	object_key = split_find(session, KIND_key, new_key);
+	if (!object_key)
+		goto out;
+
+	/* Call the service. */
+	status = split_call_import_key(object_key, frame + at_seed);
+
+	/* Report how it ended. */
+	split_put(shared, 8, status);
+	res = TEE_SUCCESS;
+	if (status)
+		goto out;
+
+	/* Reply. */
+	split_put(shared + at_key, 8, new_key);
+	new_key = 0;
+
+out:
+	split_close(session, new_key, false);
+	split_wipe(frame, BLOCK_import_key);
+	return res;
+}
+
+/*
+ * CMD_encaps takes a block of 1120 bytes.
+ *
+ *           offset   bytes
+ * [out]          0       8  the status
+ * [out]         16       8  secret: a new handle to a `secret`
+ * [in]          24       8  peer: a handle to a `peer`
+ * [out]         32    1088  c
+ */
+static TEE_Result run_encaps(struct session *session, volatile char *shared)
+{
+	enum { at_secret = 16 };
+	enum { at_peer = 24 };
+	enum { at_c = 32, bytes_c = 1088 };
+	uint64_t handle_peer = split_get(shared + at_peer, 8);
+	char *object_peer = split_find(session, KIND_peer, handle_peer);
+	uint64_t new_secret = 0;
+	char *object_secret = NULL;
+	uint64_t status = 0;
+	TEE_Result res = SPLIT_ERROR_QUOTA;
+
+	/* Check the handles. */
+	if (!object_peer)
+		return SPLIT_ERROR_HANDLE;
+
+	/* Clear the frame. */
+	split_wipe(frame, BLOCK_encaps);
+
+	/* Open the new objects. */
+	new_secret = split_open(session, KIND_secret);
+	object_secret = split_find(session, KIND_secret, new_secret);
+	if (!object_secret)
+		goto out;
+
+	/* Call the service. */
+	status = split_call_encaps(object_secret, frame + at_c, object_peer,
+				   object_peer + AT_CACHE_peer);
+
+	/* Report how it ended. */
+	split_put(shared, 8, status);
+	res = TEE_SUCCESS;
+	if (status)
+		goto out;
+
+	/* Reply. */
+	split_put(shared + at_secret, 8, new_secret);
+	new_secret = 0;
+	split_copy(shared + at_c, frame + at_c, bytes_c);
+
+out:
+	split_close(session, new_secret, false);
+	split_wipe(frame, BLOCK_encaps);
+	return res;
+}
+
+/*
+ * CMD_encaps + 1 takes such blocks end to end. It writes each one's result
+ * code, in 4 bytes, at offset 8 of that block.
+ */
+static TEE_Result batch_encaps(struct session *session, volatile char *shared,
+			       size_t size)
+{
+	enum { max_blocks = 16 };
+
+	if (!size || size % BLOCK_encaps || size / BLOCK_encaps > max_blocks)
+		return TEE_ERROR_BAD_PARAMETERS;
+	/*@ loop invariant receipt: receipts == 0;
+	    loop assigns i, served, stack_used, receipts; */
+	for (size_t i = 0; i < size / BLOCK_encaps; i++) {
+		/*@ ghost served = i * WIRE_SIZE(encaps); */
+		volatile char *block = shared + i * BLOCK_encaps;
+		TEE_Result res = split_settle_globals();
+
+		split_put(block + 8, 4, res ? res : run_encaps(session, block));
+	}
+	return TEE_SUCCESS;
+}
+
+/*
  * CMD_split_close takes a block of 32 bytes.
  *
  *           offset   bytes
@@ -1705,10 +1705,6 @@ static __noinline TEE_Result dispatch(struct session *session, uint32_t command,
 	case CMD_confirm:
 		return size == BLOCK_confirm ? run_confirm(session, shared)
 					     : TEE_ERROR_BAD_PARAMETERS;
-	case CMD_import_key:
-		return size == BLOCK_import_key
-			       ? run_import_key(session, shared)
-			       : TEE_ERROR_BAD_PARAMETERS;
 	case CMD_import_peer:
 		return size == BLOCK_import_peer
 			       ? run_import_peer(session, shared)
@@ -1717,11 +1713,6 @@ static __noinline TEE_Result dispatch(struct session *session, uint32_t command,
 		return size == BLOCK_peer_public_key
 			       ? run_peer_public_key(session, shared)
 			       : TEE_ERROR_BAD_PARAMETERS;
-	case CMD_encaps:
-		return size == BLOCK_encaps ? run_encaps(session, shared)
-					    : TEE_ERROR_BAD_PARAMETERS;
-	case CMD_encaps + 1:
-		return batch_encaps(session, shared, size);
 	case CMD_setup_sender:
 		return size == BLOCK_setup_sender
 			       ? run_setup_sender(session, shared)
@@ -1776,6 +1767,15 @@ static __noinline TEE_Result dispatch(struct session *session, uint32_t command,
 		return size == BLOCK_resists_rollback
 			       ? run_resists_rollback(session, shared)
 			       : TEE_ERROR_BAD_PARAMETERS;
+	case CMD_import_key:
+		return size == BLOCK_import_key
+			       ? run_import_key(session, shared)
+			       : TEE_ERROR_BAD_PARAMETERS;
+	case CMD_encaps:
+		return size == BLOCK_encaps ? run_encaps(session, shared)
+					    : TEE_ERROR_BAD_PARAMETERS;
+	case CMD_encaps + 1:
+		return batch_encaps(session, shared, size);
 	case CMD_split_close:
 		return size == BLOCK_split_close
 			       ? run_split_close(session, shared)

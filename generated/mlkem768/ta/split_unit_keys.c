@@ -7,17 +7,12 @@
 
 #include "split_calls.h"
 
-_Static_assert(sizeof(mlkem_key) == 2432, "generate again for this target");
 _Static_assert(sizeof(service_peer) == 1192, "generate again for this target");
+_Static_assert(sizeof(mlkem_key) == 2432, "generate again for this target");
 _Static_assert(sizeof(struct split_cache_peer) <= 6192,
 	       "generate again for this target");
 _Static_assert(sizeof(mlkem_secret) == 32, "generate again for this target");
 _Static_assert(sizeof(locked) == 1, "generate again for this target");
-
-uint64_t split_call_import_key(void *split_arg_key, void *split_arg_seed)
-{
-	return service_import_key(split_arg_key, split_arg_seed);
-}
 
 uint64_t split_call_import_peer(void *split_arg_peer, void *split_arg_ek)
 {
@@ -27,13 +22,6 @@ uint64_t split_call_import_peer(void *split_arg_peer, void *split_arg_ek)
 void split_call_peer_public_key(void *split_arg_ek, void *split_arg_peer)
 {
 	service_peer_public_key(split_arg_ek, split_arg_peer);
-}
-
-uint64_t split_call_encaps(void *split_arg_secret, void *split_arg_c,
-			   void *split_arg_peer, void *split_cache_peer)
-{
-	return service_encaps_cached(split_arg_secret, split_arg_c,
-				     split_arg_peer, split_cache_peer);
 }
 
 uint64_t split_call_pin(void *split_arg_name, uint64_t split_arg_name_size,
@@ -74,6 +62,18 @@ uint64_t split_call_is_locked(void)
 uint64_t split_call_resists_rollback(void)
 {
 	return service_resists_rollback();
+}
+
+uint64_t split_call_import_key(void *split_arg_key, void *split_arg_seed)
+{
+	return service_import_key(split_arg_key, split_arg_seed);
+}
+
+uint64_t split_call_encaps(void *split_arg_secret, void *split_arg_c,
+			   void *split_arg_peer, void *split_cache_peer)
+{
+	return service_encaps_cached(split_arg_secret, split_arg_c,
+				     split_arg_peer, split_cache_peer);
 }
 
 void *split_global_locked(void)

@@ -253,20 +253,6 @@ mlkem768_error mlkem768_confirm(mlkem768_session *session, uint8_t tag[32],
 				const uint8_t *label, size_t label_size);
 
 /**
- * Makes the key that a seed stands for. Fails after the lock.
- *
- * Makes one call into the TA.
- *
- * @param[out] key Receives a new `key`.
- * @param[in] seed Secret: the library wipes its copy. The caller may choose
- *     it: whoever imports a key knows it already.
- * @return MLKEM768_ERROR_FAILED if the entry's status is not zero.
- */
-mlkem768_error mlkem768_import_key(mlkem768_session *session,
-				   mlkem768_key_handle *key,
-				   const uint8_t seed[64]);
-
-/**
  * Takes in a peer's public key. Fails if it is invalid, or after the lock.
  *
  * Makes one call into the TA.
@@ -290,38 +276,6 @@ mlkem768_error mlkem768_import_peer(mlkem768_session *session,
 mlkem768_error mlkem768_peer_public_key(mlkem768_session *session,
 					uint8_t ek[1184],
 					mlkem768_peer_handle peer);
-
-/**
- * Makes a shared secret and the ciphertext that carries it. After the lock,
- * the peer must be a pinned one.
- *
- * Makes one call into the TA.
- *
- * @param[out] secret Receives a new `secret`.
- * @param[out] c Computed from secrets, and released: a ciphertext hides its
- *     secret (IND-CCA).
- * @param[in] peer A `peer`, which the call only reads.
- * @return MLKEM768_ERROR_FAILED if the entry's status is not zero.
- */
-mlkem768_error mlkem768_encaps(mlkem768_session *session,
-			       mlkem768_secret_handle *secret, uint8_t c[1088],
-			       mlkem768_peer_handle peer);
-
-/** One call of a batch: the arguments, then what became of it. */
-typedef struct {
-	mlkem768_secret_handle *secret;
-	uint8_t *c;
-	mlkem768_peer_handle peer;
-	mlkem768_error error;
-	int status;
-} mlkem768_encaps_call;
-
-/** How many calls of mlkem768_encaps fit in one world switch. */
-#define MLKEM768_ENCAPS_BATCH 16
-
-/** Runs all the calls in order, and gives the first error among them. */
-mlkem768_error mlkem768_encaps_batch(mlkem768_session *session,
-				     mlkem768_encaps_call *calls, size_t count);
 
 /**
  * Sets up a sender, and gives the encapsulation that the recipient needs. aead
@@ -590,6 +544,52 @@ mlkem768_error mlkem768_is_locked(mlkem768_session *session, bool *result);
  */
 mlkem768_error mlkem768_resists_rollback(mlkem768_session *session,
 					 bool *result);
+
+/**
+ * Makes the key that a seed stands for. Fails after the lock.
+ *
+ * Makes one call into the TA.
+ *
+ * @param[out] key Receives a new `key`.
+ * @param[in] seed Secret: the library wipes its copy. The caller may choose
+ *     it: whoever imports a key knows it already.
+ * @return MLKEM768_ERROR_FAILED if the entry's status is not zero.
+ */
+mlkem768_error mlkem768_import_key(mlkem768_session *session,
+				   mlkem768_key_handle *key,
+				   const uint8_t seed[64]);
+
+/**
+ * Makes a shared secret and the ciphertext that carries it. After the lock,
+ * the peer must be a pinned one.
+ *
+ * Makes one call into the TA.
+ *
+ * @param[out] secret Receives a new `secret`.
+ * @param[out] c Computed from secrets, and released: a ciphertext hides its
+ *     secret (IND-CCA).
+ * @param[in] peer A `peer`, which the call only reads.
+ * @return MLKEM768_ERROR_FAILED if the entry's status is not zero.
+ */
+mlkem768_error mlkem768_encaps(mlkem768_session *session,
+			       mlkem768_secret_handle *secret, uint8_t c[1088],
+			       mlkem768_peer_handle peer);
+
+/** One call of a batch: the arguments, then what became of it. */
+typedef struct {
+	mlkem768_secret_handle *secret;
+	uint8_t *c;
+	mlkem768_peer_handle peer;
+	mlkem768_error error;
+	int status;
+} mlkem768_encaps_call;
+
+/** How many calls of mlkem768_encaps fit in one world switch. */
+#define MLKEM768_ENCAPS_BATCH 16
+
+/** Runs all the calls in order, and gives the first error among them. */
+mlkem768_error mlkem768_encaps_batch(mlkem768_session *session,
+				     mlkem768_encaps_call *calls, size_t count);
 
 #ifdef __cplusplus
 }

@@ -21,9 +21,15 @@ int service_setup_sender_cached(hpke_sender *sender, uint8_t *enc,
 				const uint8_t *psk_id, size_t psk_id_size,
 				struct split_cache_peer *split_peer_cache)
 {
-	const hpke_options options = {KEM_ID, aead,	info,	info_size,
-				      psk,    psk_size, psk_id, psk_id_size};
-	mlkem_secret secret;
+	const hpke_options options = {KEM_PEER_ID(&peer->key),
+				      aead,
+				      info,
+				      info_size,
+				      psk,
+				      psk_size,
+				      psk_id,
+				      psk_id_size};
+	kem_secret secret;
 	__builtin_memset(&secret, 0, sizeof(secret));
 	int status = 0;
 
@@ -54,9 +60,10 @@ int service_setup_recipient_cached(hpke_recipient *recipient,
 				   size_t psk_id_size,
 				   struct split_cache_key *split_key_cache)
 {
-	const hpke_options options = {KEM_ID, aead,	info,	info_size,
-				      psk,    psk_size, psk_id, psk_id_size};
-	mlkem_secret secret;
+	const hpke_options options = {KEM_ID(key), aead,       info,
+				      info_size,   psk,	       psk_size,
+				      psk_id,	   psk_id_size};
+	kem_secret secret;
 
 	mlkem_decaps_cached(&secret, key, enc, split_key_cache);
 	return hpke_schedule(&recipient->context, secret.bytes, &options);

@@ -1,0 +1,2 @@
+#define MLDSA_SET 65
+#include "signer.inc"

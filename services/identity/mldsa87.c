@@ -1,0 +1,2 @@
+#define MLDSA_SET 87
+#include "signer.inc"

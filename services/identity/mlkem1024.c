@@ -1,0 +1,2 @@
+#define MLKEM_SET 1024
+#include "kem.inc"
