@@ -1,6 +1,6 @@
 # The shipped services: the demo, the client, installation and the long tests.
 
-.PHONY: demo client install stress generated-check
+.PHONY: demo client provider install stress generated-check
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -26,9 +26,15 @@ demo: setup ## split ML-KEM, boot OP-TEE, and agree on secrets with another impl
 build_again = $(TA_SIGN_KEY)$(TA_DEV_KIT_DIR)$(BUILD_FLAGS)$(filter ta,$(MAKECMDGOALS))
 ta_if_needed = $(if $(or $(build_again),$(if $(wildcard $(BUILD_DIR)/*.ta),,missing)),ta)
 
+service_dir = $(if $(filter /%,$(BUILD_DIR)),,../../)$(BUILD_DIR)
+
 client: $(ta_if_needed) ## build the command-line client of SERVICE
-	$(if $(client_dir),,$(error only mlkem512, mlkem768, mlkem1024 and edhoc have a client))
-	$(MAKE) -C $(client_dir) SET=$(client_set) SERVICE_DIR=$(if $(filter /%,$(BUILD_DIR)),,../../)$(BUILD_DIR)
+	$(if $(client_dir),,$(error only mlkem512, mlkem768, mlkem1024, identity and edhoc have a client))
+	$(MAKE) -C $(client_dir) SET=$(client_set) SERVICE_DIR=$(service_dir)
+
+provider: $(ta_if_needed) ## build the OpenSSL provider of SERVICE=identity
+	$(if $(filter identity,$(SERVICE)),,$(error only SERVICE=identity has a provider))
+	$(MAKE) -C apps/identity provider SERVICE_DIR=$(service_dir)
 
 install: $(ta_if_needed) $(if $(client_dir),client) ## install SERVICE under DESTDIR, as last built
 	@test ! -e $(BUILD_DIR)/signed-with-test-key || \

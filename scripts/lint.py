@@ -63,7 +63,7 @@ def is_test(file: Path) -> bool:
 def generated_headers(file: Path, text: str, scratch: Path) -> Iterator[str]:
     """A program with NAME.h, or in apps/NAME, is checked against the nearest service so named."""
     names = re.findall(r'^#include [<"]([\w-]+)\.h[>"]', text, re.MULTILINE)
-    for name in names + ([file.parent.name] if file.is_relative_to("apps") else []):
+    for name in names + ([file.parts[1]] if file.is_relative_to("apps") else []):
         places = [f"{name}.split", f"spec/{name}.split"]
         places += [f"services/{name}{rest}" for rest in (".split", ".c", f"/{name}.split")]
         found = (folder / place for folder in file.parents for place in places)
@@ -75,17 +75,20 @@ def generated_headers(file: Path, text: str, scratch: Path) -> Iterator[str]:
             yield f"-I{output}/host/include"
 
 
-def spec_macros(folder: Path) -> list[str]:
-    """The code in NAME/ is checked with the macros of NAME/NAME.split."""
-    spec = folder / f"{folder.name}.split"
-    defines = loader.load(spec).all(syntax.Define) if spec.is_file() else []
+def spec_macros(file: Path) -> list[str]:
+    """The code in NAME/ has the macros of NAME/NAME.split, and a service's those of its spec."""
+    specs = [file.parent / f"{file.parent.name}.split"]
+    if file.parts[0] in ("apps", "services"):
+        specs.append(Path(f"spec/{file.parts[1]}.split"))
+    spec = next(filter(Path.is_file, specs), None)
+    defines = loader.load(spec).all(syntax.Define) if spec else []
     return [f"-D{each.name.text}{each.parameters}={each.value}" for each in defines]
 
 
 def c_flags(file: Path, scratch: Path) -> list[str]:
     images = provision.images()
     own = [f"-I{file.parent}", "-Iannotations", "-Isrc/mlkem", f"-I{SERVICE}/host/include"]
-    own += ["-Itests/support/differential", *spec_macros(file.parent)]
+    own += ["-Itests/support/differential", *spec_macros(file)]
     arm64 = [f"--target={CROSS_PREFIX.rstrip('-')}"]
     if file.is_relative_to("partitioner/simulator"):
         (scratch / "fuzz_model.h").write_text(fuzz.model(wire.load(SERVICE)))

@@ -6,7 +6,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "../../src/mlkem/params.h"
 #include "../common/cli/files.h"
 
 #define PASTE_(a, b, c) a##b##c
@@ -15,8 +14,24 @@
 #define TEXT(words) TEXT_(words)
 
 /* The client is built once for each service: API(keygen) is mlkem768_keygen. */
+#ifdef KEM_IDENTITY
+#include <identity.h>
+
+#define API(name) identity_##name
+#define CONSTANT(name) IDENTITY_##name
+#define PROGRAM "identity-client"
+#else
+#if MLKEM_SET == 512
+#include <mlkem512.h>
+#elif MLKEM_SET == 768
+#include <mlkem768.h>
+#else
+#include <mlkem1024.h>
+#endif
+
 #define API(name) PASTE(mlkem, MLKEM_SET, _##name)
 #define CONSTANT(name) PASTE(MLKEM, MLKEM_SET, _##name)
 #define PROGRAM "mlkem" TEXT(MLKEM_SET) "-client"
+#endif
 
 #endif

@@ -2,15 +2,9 @@
 #ifndef COMMANDS_H
 #define COMMANDS_H
 
+#include "../../services/keys/kem.h"
+#include "../common/cli/command_line.h"
 #include "client.h"
-
-#if MLKEM_SET == 512
-#include <mlkem512.h>
-#elif MLKEM_SET == 768
-#include <mlkem768.h>
-#else
-#include <mlkem1024.h>
-#endif
 
 struct options {
 	const char *name; /* of a key or a pinned peer */
@@ -21,6 +15,7 @@ struct options {
 	const char *psk;
 	const char *psk_id;
 	uint16_t aead;
+	uint16_t kdf; /* which the TA takes as a part of aead */
 	bool der;
 	bool pinned;
 	bool no_peers;
@@ -31,6 +26,31 @@ struct options {
 
 extern struct options options;
 
+/* clang-format off */
+#define COMMON_OPTIONS \
+	{"in", required_argument, NULL, 'i'}, \
+	{"out", required_argument, NULL, 'o'}, \
+	{"der", no_argument, NULL, 'd'}, \
+	{"pinned", no_argument, NULL, 'p'}, \
+	{"no-peers", no_argument, NULL, 'N'}, \
+	{"delete-all", no_argument, NULL, 'D'}, \
+	{"to-key", required_argument, NULL, 't'}, \
+	{"info", required_argument, NULL, 'n'}, \
+	{"aead", required_argument, NULL, 'a'}, \
+	{"psk", required_argument, NULL, 'k'}, \
+	{"psk-id", required_argument, NULL, 'K'}, \
+	{"group", required_argument, NULL, 'g'}, \
+	{"help", no_argument, NULL, 'h'}
+/* clang-format on */
+
+/* Takes one of those. */
+void set_option(int letter, const char *value);
+
+/* Reads the command line and runs its command. */
+void run_client(const struct command_line *line, int argc, char **argv);
+
+void check_name(const char *name);
+
 /* Opens the session on first use, so that bad input needs no TEE. */
 API(session) * session(void);
 
@@ -40,8 +60,6 @@ void check(API(error) error);
 API(key_handle) load_key(void);
 API(peer_handle) find_pinned(void);
 
-void run_keygen(void);
-void run_import(void);
 void run_list(void);
 void run_delete(void);
 void run_pubkey(void);
@@ -52,5 +70,21 @@ void run_status(void);
 void run_reset(void);
 void run_encrypt(void);
 void run_decrypt(void);
+
+/* Each client has its own of these. */
+
+void run_keygen(void);
+void run_import(void);
+
+/* A public key is in the form that the TA takes. */
+void read_public_key(const char *path, uint8_t ek[KEM_PUBLIC_KEY_BYTES]);
+void write_public_key(const uint8_t ek[KEM_PUBLIC_KEY_BYTES]);
+
+/* The size of an encapsulation to this peer or key. */
+size_t peer_enc_bytes(API(peer_handle) peer);
+size_t key_enc_bytes(API(key_handle) key);
+
+/* NULL if the status is not one of this service alone. */
+const char *own_status(int status);
 
 #endif

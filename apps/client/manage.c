@@ -6,7 +6,8 @@
 #include "../../services/keys/keys.h"
 #include "../../src/hpke/hpke.h"
 #include "commands.h"
-#include "keys.h"
+
+#define INVALID_KEY 1 /* the status of every KEM */
 
 static API(session) * opened;
 
@@ -30,8 +31,10 @@ API(session) * session(void)
 
 __attribute__((noreturn)) static void explain_status(int status)
 {
+	if (own_status(status))
+		fail(FAILED, "%s", own_status(status));
 	switch (status) {
-	case MLKEM_INVALID_KEY:
+	case INVALID_KEY:
 		fail(BAD_INPUT,
 		     "the public key fails the modulus check of FIPS 203");
 	case SERVICE_LOCKED:
@@ -92,31 +95,6 @@ API(peer_handle) find_pinned(void)
 	return peer;
 }
 
-void run_keygen(void)
-{
-	API(key_handle) key = {0};
-	uint8_t ek[MLKEM_PUBLIC_KEY_BYTES];
-
-	open_output(options.out, false);
-	check(API(keygen)(session(), &key, ek));
-	check(API(key_store)(session(), key, options.name));
-	write_public_key(ek, options.der);
-}
-
-void run_import(void)
-{
-	API(key_handle) key = {0};
-	uint8_t seed[MLKEM_SEED_BYTES];
-	API(session) *open = session(); /* first, as failing skips the wipe */
-	API(error) error = CONSTANT(OK);
-
-	read_private_key(options.in, seed);
-	error = API(import_key)(open, &key, seed);
-	explicit_bzero(seed, sizeof(seed));
-	check(error);
-	check(API(key_store)(open, key, options.name));
-}
-
 /* Another client may have stored a name that would drive the terminal. */
 static void print_name(const uint8_t *name, size_t size)
 {
@@ -171,19 +149,19 @@ void run_delete(void)
 
 void run_pubkey(void)
 {
-	uint8_t ek[MLKEM_PUBLIC_KEY_BYTES];
+	uint8_t ek[KEM_PUBLIC_KEY_BYTES];
 
 	open_output(options.out, false);
 	if (options.pinned)
 		check(API(peer_public_key)(session(), ek, find_pinned()));
 	else
 		check(API(public_key)(session(), ek, load_key()));
-	write_public_key(ek, options.der);
+	write_public_key(ek);
 }
 
 void run_pin(void)
 {
-	uint8_t ek[MLKEM_PUBLIC_KEY_BYTES];
+	uint8_t ek[KEM_PUBLIC_KEY_BYTES];
 
 	read_public_key(options.in, ek);
 	check(API(pin)(session(), name_bytes(), strlen(options.name), ek));

@@ -8,7 +8,6 @@
 
 #include "../../src/hpke/hpke.h"
 #include "commands.h"
-#include "keys.h"
 
 /* The format fixes it, whatever the service's limit may become. */
 #define CHUNK_BYTES 16384
@@ -26,8 +25,8 @@ static struct {
 
 #define STRING(text) (const uint8_t *)(text), strlen(text)
 #define AGREED                                                                 \
-	options.aead, STRING(options.info), buffers.psk, buffers.psk_size,     \
-		STRING(options.psk_id)
+	options.aead | options.kdf, STRING(options.info), buffers.psk,         \
+		buffers.psk_size, STRING(options.psk_id)
 
 static void wipe_buffers(void)
 {
@@ -72,7 +71,7 @@ static struct chunk read_chunk(struct input input, uint8_t *data, size_t full,
 static API(peer_handle) choose_peer(void)
 {
 	API(peer_handle) peer = {0};
-	uint8_t ek[MLKEM_PUBLIC_KEY_BYTES];
+	uint8_t ek[KEM_PUBLIC_KEY_BYTES];
 
 	if (!options.name == !options.to_key)
 		fail(BAD_INPUT,
@@ -89,7 +88,7 @@ void run_encrypt(void)
 	struct input input = open_input(options.in);
 	API(sender_handle) sender = {0};
 	API(peer_handle) peer = {0};
-	uint8_t enc[MLKEM_CIPHERTEXT_BYTES];
+	uint8_t enc[KEM_CIPHERTEXT_BYTES];
 	struct chunk chunk;
 
 	prepare();
@@ -99,7 +98,7 @@ void run_encrypt(void)
 	check(API(seal_first)(session(), &sender, enc, peer, AGREED,
 			      buffers.sealed, more, chunk.more_size,
 			      buffers.plain, chunk.size));
-	write_output(enc, sizeof(enc));
+	write_output(enc, peer_enc_bytes(peer));
 	write_output(buffers.sealed, chunk.size + HPKE_TAG_BYTES);
 	while (chunk.more_size) {
 		chunk = read_chunk(input, buffers.plain, CHUNK_BYTES, false);
@@ -127,19 +126,22 @@ void run_decrypt(void)
 	API(recipient_handle) recipient = {0};
 	API(key_handle) key = {0};
 	API(error) error = CONSTANT(OK);
-	uint8_t enc[MLKEM_CIPHERTEXT_BYTES];
+	uint8_t enc[KEM_CIPHERTEXT_BYTES] = {0};
+	size_t enc_size = 0;
 	struct chunk chunk;
 
 	prepare();
 	key = load_key();
+	enc_size = key_enc_bytes(key);
 	open_output(options.out, true);
-	if (read_input(input, enc, sizeof(enc)) < sizeof(enc))
+	if (read_input(input, enc, enc_size) < enc_size)
 		fail(FAILED, "cannot decrypt: the message is cut short");
 	chunk = read_sealed(input, true);
 	error = API(open_first)(session(), &recipient, enc, key, AGREED,
 				buffers.plain, more, chunk.more_size,
 				buffers.sealed, chunk.size);
-	if (error == CONSTANT(ERROR_FAILED) && chunk.more_size)
+	if (error == CONSTANT(ERROR_FAILED) &&
+	    API(last_status)() == SPLIT_TEE_FORGED && chunk.more_size)
 		fail(FAILED,
 		     "cannot decrypt: the message is damaged, has another key, "
 		     "--info, --aead or --psk, or was not sealed in chunks of "

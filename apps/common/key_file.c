@@ -3,6 +3,7 @@
 #include <openssl/err.h>
 #include <openssl/pem.h>
 
+#include "der.h"
 #include "key_asn1.h"
 #include "pem.h"
 #include "text.h"
@@ -28,27 +29,6 @@ static const struct structure {
 
 #define STRUCTURES (sizeof(structures) / sizeof(*structures))
 
-/* libcrypto reads BER too, so the value must encode to the same bytes. */
-static void *from_der(struct bytes der, const ASN1_ITEM *item)
-{
-	const uint8_t *next = der.data;
-	ASN1_VALUE *value = NULL;
-	uint8_t *again = NULL;
-	int size = 0;
-
-	ERR_set_mark();
-	value = ASN1_item_d2i(NULL, &next, (long)der.size, item);
-	size = value ? ASN1_item_i2d(value, &again, item) : 0;
-	if (size <= 0 || (size_t)size != der.size ||
-	    CRYPTO_memcmp(again, der.data, der.size)) {
-		ASN1_item_free(value, item);
-		value = NULL;
-	}
-	OPENSSL_clear_free(again, size > 0 ? size : 0);
-	ERR_pop_to_mark();
-	return value;
-}
-
 static bool holds(struct bytes file, const struct structure *structure)
 {
 	const ASN1_ITEM *item = ASN1_ITEM_ptr(structure->item);
@@ -57,7 +37,7 @@ static bool holds(struct bytes file, const struct structure *structure)
 
 	if (pem_has(file, NULL))
 		return pem_has(file, structure->label);
-	value = from_der(file, item);
+	value = der_read(file, item);
 	found = value != NULL;
 	ASN1_item_free(value, item);
 	return found;
@@ -80,10 +60,7 @@ static bool explain(struct bytes file, enum key_kind kind,
 static bool copy_string(struct buffer *to, const ASN1_STRING *from,
 			struct problem *problem)
 {
-	struct bytes contents = {ASN1_STRING_get0_data(from),
-				 ASN1_STRING_length(from)};
-
-	return buffer_copy(to, contents, problem);
+	return buffer_copy(to, der_bytes(from), problem);
 }
 
 /* The public key may be NULL. */
@@ -113,7 +90,7 @@ static bool read_der(struct key *key, enum key_kind kind, struct bytes der,
 		     struct problem *problem)
 {
 	const ASN1_ITEM *item = ASN1_ITEM_ptr(structures[kind].item);
-	void *value = from_der(der, item);
+	void *value = der_read(der, item);
 	const asn1_public_key *info = value;
 	bool done = false;
 
@@ -151,7 +128,7 @@ bool key_read(struct key *key, enum key_kind kind, struct bytes file,
 bool key_read_seed(struct key *key, struct problem *problem)
 {
 	const ASN1_ITEM *item = ASN1_ITEM_rptr(asn1_key_form);
-	asn1_key_form *form = from_der(buffer_bytes(&key->private_key), item);
+	asn1_key_form *form = der_read(buffer_bytes(&key->private_key), item);
 	bool done = false;
 
 	if (!form)
@@ -196,19 +173,16 @@ bool key_write_public(struct buffer *file, const char *algorithm,
 {
 	const ASN1_ITEM *item = ASN1_ITEM_rptr(asn1_public_key);
 	ASN1_VALUE *info = NULL;
-	uint8_t *der = NULL;
-	int size = 0;
 	bool done = false;
 
 	*file = (struct buffer){0};
 	ERR_set_mark();
 	info = ASN1_item_new(item);
-	if (info && fill_public((asn1_public_key *)info, algorithm, public_key))
-		size = ASN1_item_i2d(info, &der, item);
-	done = size > 0 ? buffer_copy(file, (struct bytes){der, size}, problem)
-			: REFUSE(problem, "cannot be encoded");
+	done = info && fill_public((asn1_public_key *)info, algorithm,
+				   public_key)
+		       ? der_write(file, info, item, problem)
+		       : REFUSE(problem, "cannot be encoded");
 	done = done && (!pem || pem_encode(file, PEM_STRING_PUBLIC, problem));
-	OPENSSL_free(der);
 	ASN1_item_free(info, item);
 	ERR_pop_to_mark();
 	return done;

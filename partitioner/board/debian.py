@@ -75,6 +75,10 @@ class Archive:
             raise UsageError(f"{package} of Debian {RELEASE} depends on no {prefix} package")
         return found[1]
 
+    def with_dependencies(self, packages: list[str]) -> list[str]:
+        plan = self._apt("apt-get", "--simulate", "--no-install-recommends", "install", *packages)
+        return re.findall(r"(?m)^Inst (\S+)", plan)
+
     def unpack(self, packages: list[str], into: Path) -> list[str]:
         """Unpack binary packages into one tree, and return their names with versions."""
         self._apt("apt-get", "-qq", "download", *packages)

@@ -28,6 +28,7 @@ _PACKAGES = [
 ]  # fmt: skip
 _GUEST_LIBRARIES = ["ld-linux-aarch64.so.1", "libc.so.6", "libm.so.6", "libteec.so.2"]
 LIBCRYPTO = "libcrypto.so.3"
+OPENSSL_MODULES = f"/{_LIBRARIES}/ossl-modules"
 _OPENSSL_PACKAGES = ["openssl", "libssl3t64", "libssl-dev", "libzstd1", "zlib1g"]
 _OPENSSL_LIBRARIES = [LIBCRYPTO, "libssl.so.3", "libzstd.so.1", "libz.so.1"]
 

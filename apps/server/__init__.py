@@ -1,0 +1,1 @@
+"""What a server needs for devices with the identity service. See docs/attestation.md."""
