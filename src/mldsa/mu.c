@@ -5,16 +5,16 @@
 /* The caller's state has one layout on every target, which a sponge has not. */
 static int resume(keccak_sponge *sponge, const mldsa_mu_state *state)
 {
-	if (state->used >= SHAKE256_RATE)
+	if (!state->next || state->next > SHAKE256_RATE)
 		return MLDSA_BAD_STATE;
-	sponge->used = (size_t)state->used;
+	sponge->used = (size_t)state->next - 1;
 	memcpy(sponge->lanes, state->lanes, sizeof(sponge->lanes));
 	return 0;
 }
 
 static void suspend(mldsa_mu_state *state, const keccak_sponge *sponge)
 {
-	state->used = sponge->used;
+	state->next = sponge->used + 1;
 	memcpy(state->lanes, sponge->lanes, sizeof(state->lanes));
 }
 

@@ -23,7 +23,7 @@
 /* A message that is being hashed. Only mldsa_mu_start() makes one. */
 typedef struct {
 	uint64_t lanes[25];
-	uint64_t used;
+	uint64_t next; /* the place in the block, from 1: zeros are no state */
 } mldsa_mu_state;
 
 /* These are entries of the services whose specs name them. */

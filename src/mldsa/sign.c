@@ -1,6 +1,6 @@
 /*
  * Signing. An attempt shows its commitment and which check, if any, rejects it.
- * Section 6.1 of FIPS 204 and Dilithium's specification allow both.
+ * Two checks depend on t0, which section 6.1 of FIPS 204 does not keep secret.
  */
 #include "mldsa.h"
 #include "poly.h"
@@ -8,6 +8,9 @@
 /* Appendix C asks for at least 814. The masks' counter then still has 16 bits.
  */
 #define ATTEMPTS_MAX 1000
+
+#define VERDICT_REASON                                                         \
+	"a verdict depends on the key only by t0, which need not be secret"
 
 typedef struct {
 	poly row[MLDSA_K][MLDSA_L];
@@ -92,9 +95,7 @@ static bool rejects(const poly *f, int32_t bound)
 {
 	bool verdict = mldsa_exceeds(f, bound);
 
-	SPLIT_DECLASSIFY(
-		&verdict, sizeof(verdict),
-		"which check rejects an attempt tells nothing of the key");
+	SPLIT_DECLASSIFY(&verdict, sizeof(verdict), VERDICT_REASON);
 	return verdict;
 }
 
@@ -126,9 +127,7 @@ static bool respond(attempt *now, const secrets *s)
 		ones += mldsa_make_hint(&now->high[i], &now->low[i]);
 	}
 	is_light = ones <= MLDSA_OMEGA;
-	SPLIT_DECLASSIFY(
-		&is_light, sizeof(is_light),
-		"which check rejects an attempt tells nothing of the key");
+	SPLIT_DECLASSIFY(&is_light, sizeof(is_light), VERDICT_REASON);
 	return is_light;
 }
 

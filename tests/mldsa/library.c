@@ -34,7 +34,9 @@ static int hash_message(void)
 
 static bool answer_scheme(void)
 {
-	if (asks("keygen")) {
+	if (asks("unstarted")) {
+		reply(mldsa_mu_finish(out, &(mldsa_mu_state){0}), 0);
+	} else if (asks("keygen")) {
 		mldsa_import_key(&key, field[1].bytes);
 		reply(0, 2);
 		mldsa_public_key(out, &key);

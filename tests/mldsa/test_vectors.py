@@ -67,9 +67,10 @@ def _fifths(row):
     return [row[at : at + 256] for at in range(0, 1280, 256)]
 
 
-def test_a_long_context_is_refused(run_folder):
+def test_a_long_context_and_a_zeroed_state_are_refused(run_folder):
     program, pk = builds.library(run_folder, "portable", 44), bytes(1312)
     assert program.ask(("mu", pk, bytes(256), b"", step) for step in (0, 1)) == [(3,), (3,)]
+    assert program.ask([("unstarted",)]) == [(4,)]
 
 
 def test_a_missing_check_on_z_is_caught(tmp_path):
