@@ -20,6 +20,8 @@
 #define API(name) identity_##name
 #define CONSTANT(name) IDENTITY_##name
 #define PROGRAM "identity-client"
+#define AGREED_OPTIONS "--info, --aead, --kdf or --psk"
+#define OR_AN_AUTHORITY "name an authority, "
 #else
 #if MLKEM_SET == 512
 #include <mlkem512.h>
@@ -32,6 +34,8 @@
 #define API(name) PASTE(mlkem, MLKEM_SET, _##name)
 #define CONSTANT(name) PASTE(MLKEM, MLKEM_SET, _##name)
 #define PROGRAM "mlkem" TEXT(MLKEM_SET) "-client"
+#define AGREED_OPTIONS "--info, --aead or --psk"
+#define OR_AN_AUTHORITY ""
 #endif
 
 #endif

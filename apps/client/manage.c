@@ -51,7 +51,7 @@ __attribute__((noreturn)) static void explain_status(int status)
 	case SPLIT_TEE_FORGED:
 		fail(FAILED,
 		     "cannot decrypt: the message is damaged or cut short, "
-		     "or has another key, --info, --aead or --psk");
+		     "or has another key, " AGREED_OPTIONS);
 	default:
 		fail(FAILED, "the TA failed with status %d", status);
 	}
@@ -188,7 +188,8 @@ void run_lock(void)
 	if (!options.no_peers && !is_locked() && !name_pinned(name, &size, 0))
 		fail(FAILED,
 		     "nothing is pinned, so after the lock this device could "
-		     "never encrypt: pin a peer, or confirm with --no-peers");
+		     "never encrypt: pin a peer, " OR_AN_AUTHORITY
+		     "or confirm with --no-peers");
 	check(API(lock)(session()));
 }
 

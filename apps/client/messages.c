@@ -143,8 +143,8 @@ void run_decrypt(void)
 	if (error == CONSTANT(ERROR_FAILED) &&
 	    API(last_status)() == SPLIT_TEE_FORGED && chunk.more_size)
 		fail(FAILED,
-		     "cannot decrypt: the message is damaged, has another key, "
-		     "--info, --aead or --psk, or was not sealed in chunks of "
+		     "cannot decrypt: the message is damaged, has another "
+		     "key, " AGREED_OPTIONS ", or was not sealed in chunks of "
 		     "%d bytes",
 		     CHUNK_BYTES);
 	check(error);

@@ -98,6 +98,12 @@ def _verify(args: argparse.Namespace) -> bytes:
     return "".join(f"{name}: {value}\n" for name, value in facts.items()).encode()
 
 
+def _recipient(args: argparse.Namespace) -> bytes:
+    found = _attested(args)
+    attestation.check_recipient(found, args.authority, accept_rollback=args.accept_rollback)
+    return pem.encode(found.key.der, "PUBLIC KEY")
+
+
 def _root(args: argparse.Namespace) -> bytes:
     return certificates.root(args.key, args.name, args.days).public_bytes(PEM)
 
@@ -113,7 +119,9 @@ def _issue(args: argparse.Namespace) -> bytes:
 
 def _command(args: argparse.Namespace) -> bytes:
     action = ACTIONS[args.action]
-    return commands.make(args.key, args.device, args.number, action, args.peer, args.about).to_pem()
+    return commands.make(
+        args.key, args.device, args.number, action, args.peer, args.about, args.to
+    ).to_pem()
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -147,12 +155,15 @@ def _parser() -> argparse.ArgumentParser:
 
     verifying = add("verify", _verify, "check an attestation, or a request with one")
     issuing = add("issue", _issue, "check the same, and certify the key for TLS", 365)
-    for takes in (verifying, issuing):
+    receiving = add("recipient", _recipient, "check a key for backups, and give its public half")
+    for takes in (verifying, issuing, receiving):
         takes("evidence", type=_file(_evidence))
         takes("--nonce", type=_32_bytes, required=True)
         takes("--root", type=certificate, required=True, help="which certified the device")
         takes("--device", type=certificate, help="its certificate, unless a request has it")
         takes("--any-key", action="store_true", help="accept a key that may be elsewhere")
+    receiving("--authority", type=public, required=True, help="which the device must obey")
+    receiving("--accept-rollback", action="store_true", help="accept a device without RPMB")
     issuing("--name", required=True, help="the DNS name to certify")
     issuing("--issuer", type=certificate, help="the certificate of --key; default: --root")
 
@@ -162,6 +173,7 @@ def _parser() -> argparse.ArgumentParser:
     takes("--number", type=int, required=True, help="its next command's, from the same")
     takes("--peer", help="the name of a pinned peer")
     takes("--about", type=public, metavar="FILE", help="the public key that the command is about")
+    takes("--to", type=public, metavar="FILE", help="the public key of a backup's recipient")
     return parser
 
 

@@ -40,6 +40,19 @@ class Attested:
         return self.origin == "made-inside" and self.use != "may-leave"
 
 
+def check_recipient(found: Attested, authority: keys.PublicKey, *, accept_rollback: bool) -> None:
+    """Refuses a key unless only this authority can have a backup that is sealed to it opened."""
+    for holds, refusal in (
+        (found.origin == "made-inside", "the key was not made inside"),
+        (found.use == "opens-backups", "the host could decrypt with the key"),
+        (found.locked, "the device is not locked"),
+        (found.authority == authority.fingerprint, "the device obeys another authority"),
+        (found.resists_rollback or accept_rollback, "old storage could undo the device's lock"),
+    ):
+        if not holds:
+            raise RefusedError(refusal)
+
+
 @asn1.sequence
 class _Claims:
     version: int

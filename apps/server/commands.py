@@ -30,6 +30,7 @@ class Command:
     action: int
     name: bytes
     key: bytes
+    recipient: bytes
     authority: bytes
     signature: bytes
 
@@ -44,27 +45,35 @@ def make(
     action: Action,
     peer: str | None = None,
     key: keys.PublicKey | None = None,
+    recipient: keys.PublicKey | None = None,
 ) -> Command:
     """`device` and `number` are what `identity-client device` prints."""
     name = (peer or "").encode()
-    _check(action, name, key)
+    _check(action, name, key, recipient)
     if len(device) != 32 or not 0 <= number < 2**64:
         raise ValueError("a device has 32 bytes, and a command's number is not negative")
-    fingerprint = key.fingerprint if key else bytes(32)
-    message = device + number.to_bytes(8, "big") + bytes([action]) + fingerprint + name
+    about, to = (each.fingerprint if each else bytes(32) for each in (key, recipient))
+    message = device + number.to_bytes(8, "big") + bytes([action]) + about + to + name
     return Command(
         device=device,
         number=number,
         action=int(action),
         name=name,
         key=key.typed if key else b"",
+        recipient=to if recipient else b"",
         authority=keys.public_half(authority).typed,
         signature=authority.sign(message, CONTEXT),
     )
 
 
-def _check(action: Action, name: bytes, key: keys.PublicKey | None) -> None:
-    for what, given, wanted in (("peer", name, NAME_A_PEER), ("key", key, NAME_A_KEY)):
+def _check(
+    action: Action, name: bytes, key: keys.PublicKey | None, recipient: keys.PublicKey | None
+) -> None:
+    for what, given, wanted in (
+        ("peer", name, NAME_A_PEER),
+        ("key", key, NAME_A_KEY),
+        ("recipient", recipient, (Action.BACK_UP,)),
+    ):
         if bool(given) != (action in wanted):
             raise ValueError(f"this command takes {'no' if given else 'a'} {what}")
     if len(name) > NAME_MAX or any(byte < 32 or byte == 127 for byte in name):

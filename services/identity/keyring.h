@@ -12,6 +12,7 @@
 #define IDENTITY_NOT_PROVISIONED 14
 #define IDENTITY_NOT_AUTHORISED 15
 #define IDENTITY_OTHER_KEY 16
+#define IDENTITY_NOT_LOCKED 17
 
 /* Where a key comes from. Attestations have these numbers. */
 #define IDENTITY_MADE_INSIDE 0

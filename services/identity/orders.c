@@ -15,13 +15,15 @@ static const char backup_info[] = "identity-backup-v1";
 int order_mu(uint8_t mu[MLDSA_MU_BYTES], uint8_t action, const uint8_t *name,
 	     size_t name_size,
 	     const uint8_t fingerprint[IDENTITY_FINGERPRINT_BYTES],
+	     const uint8_t recipient[IDENTITY_FINGERPRINT_BYTES],
 	     const uint8_t authority[IDENTITY_PUBLIC_KEY_BYTES])
 {
 	enum {
 		NUMBER = 32,
 		ACTION = 40,
 		FINGERPRINT = 41,
-		NAME = 73
+		RECIPIENT = 73,
+		NAME = 105
 	};
 	uint8_t message[NAME + SPLIT_NAME_MAX] = {0};
 	uint8_t key_hash[MLDSA_KEY_HASH_BYTES];
@@ -34,6 +36,7 @@ int order_mu(uint8_t mu[MLDSA_MU_BYTES], uint8_t action, const uint8_t *name,
 			(uint8_t)(device.next_command >> (56 - 8 * i));
 	message[ACTION] = action;
 	memcpy(&message[FINGERPRINT], fingerprint, IDENTITY_FINGERPRINT_BYTES);
+	memcpy(&message[RECIPIENT], recipient, IDENTITY_FINGERPRINT_BYTES);
 	for (size_t i = 0; i < name_size; i++)
 		message[NAME + i] = name[i];
 	scheme_key_hash(key_hash, authority);
@@ -53,13 +56,15 @@ static bool has_fingerprint(const uint8_t public_key[IDENTITY_PUBLIC_KEY_BYTES],
 int order_authorise(order_warrant *warrant, uint8_t action, const uint8_t *name,
 		    size_t name_size,
 		    const uint8_t fingerprint[IDENTITY_FINGERPRINT_BYTES],
+		    const uint8_t recipient[IDENTITY_FINGERPRINT_BYTES],
 		    const uint8_t authority[IDENTITY_PUBLIC_KEY_BYTES],
 		    const uint8_t signature[IDENTITY_SIGNATURE_BYTES])
 {
 	uint8_t mu[MLDSA_MU_BYTES] = {0};
 
 	if (!has_fingerprint(authority, device.authority) ||
-	    order_mu(mu, action, name, name_size, fingerprint, authority) ||
+	    order_mu(mu, action, name, name_size, fingerprint, recipient,
+		     authority) ||
 	    !scheme_verify(signature, authority, mu))
 		return IDENTITY_NOT_AUTHORISED;
 	warrant->number = device.next_command;
@@ -68,6 +73,7 @@ int order_authorise(order_warrant *warrant, uint8_t action, const uint8_t *name,
 	for (size_t i = 0; i < name_size; i++)
 		warrant->name[i] = name[i];
 	memcpy(warrant->fingerprint, fingerprint, sizeof(warrant->fingerprint));
+	memcpy(warrant->recipient, recipient, sizeof(warrant->recipient));
 	return 0;
 }
 
@@ -134,6 +140,9 @@ int obey_back_up(uint8_t enc[IDENTITY_CIPHERTEXT_BYTES],
 
 	if (!allows(warrant, IDENTITY_BACK_UP))
 		return IDENTITY_NOT_AUTHORISED;
+	/* Until the lock, root could name any authority. */
+	if (!service_is_locked())
+		return IDENTITY_NOT_LOCKED;
 	if (key->use != IDENTITY_MAY_LEAVE)
 		return IDENTITY_WRONG_USE;
 	status = check_named(key, warrant);
@@ -142,6 +151,9 @@ int obey_back_up(uint8_t enc[IDENTITY_CIPHERTEXT_BYTES],
 	status = service_find_pinned(&peer, warrant->name, warrant->name_size);
 	if (status)
 		return status;
+	/* Root may have pinned another key under that name. */
+	if (!has_fingerprint(peer.key.ek, warrant->recipient))
+		return IDENTITY_OTHER_KEY;
 	return conclude(service_seal_first(
 		&sender, enc, &peer, HPKE_AES_256_GCM, TEXT(backup_info), NULL,
 		0, NULL, 0, sealed, NULL, 0, key->seed, sizeof(key->seed)));
@@ -158,6 +170,8 @@ int obey_restore(identity_key *key, const order_warrant *warrant,
 
 	if (!allows(warrant, IDENTITY_RESTORE))
 		return IDENTITY_NOT_AUTHORISED;
+	if (!service_is_locked())
+		return IDENTITY_NOT_LOCKED;
 	if (opener->use != IDENTITY_OPENS_BACKUPS)
 		return IDENTITY_WRONG_USE;
 	usable.use = IDENTITY_STAYS;

@@ -26,6 +26,7 @@ typedef struct SPLIT_PUBLIC {
 	uint8_t name_size;
 	uint8_t name[SPLIT_NAME_MAX];			 /* of a peer */
 	uint8_t fingerprint[IDENTITY_FINGERPRINT_BYTES]; /* of a key */
+	uint8_t recipient[IDENTITY_FINGERPRINT_BYTES];	 /* of a backup */
 } order_warrant;
 
 #define SIGNED_BY_AUTHORITY                                                    \
@@ -40,6 +41,7 @@ int order_mu(
 	SPLIT_IN SPLIT_LEN(name_size, SPLIT_NAME_MAX) const uint8_t *name,
 	size_t name_size,
 	SPLIT_IN const uint8_t fingerprint[IDENTITY_FINGERPRINT_BYTES],
+	SPLIT_IN const uint8_t recipient[IDENTITY_FINGERPRINT_BYTES],
 	SPLIT_IN const uint8_t authority[IDENTITY_PUBLIC_KEY_BYTES]);
 
 /* Checks that the authority signed this as the device's next command. */
@@ -49,6 +51,7 @@ int order_authorise(
 	SIGNED_BY_AUTHORITY SPLIT_LEN(name_size, SPLIT_NAME_MAX) const uint8_t *name,
 	size_t name_size,
 	SIGNED_BY_AUTHORITY const uint8_t fingerprint[IDENTITY_FINGERPRINT_BYTES],
+	SIGNED_BY_AUTHORITY const uint8_t recipient[IDENTITY_FINGERPRINT_BYTES],
 	SPLIT_CHOSEN("it must have the authority's fingerprint")
 	const uint8_t authority[IDENTITY_PUBLIC_KEY_BYTES],
 	SPLIT_CHOSEN("ML-DSA is unforgeable")
@@ -66,7 +69,7 @@ int obey_unpin(SPLIT_HANDLE const order_warrant *warrant);
 /* Makes the key that the warrant names the authority. */
 int obey_replace_authority(SPLIT_HANDLE const order_warrant *warrant);
 
-/* Seals the key that the warrant names to the pinned peer that it names. */
+/* Seals the key that the warrant names to its recipient, after the lock. */
 int obey_back_up(
 	SPLIT_RELEASE("a ciphertext hides its secret (IND-CCA)")
 	uint8_t enc[IDENTITY_CIPHERTEXT_BYTES],
@@ -75,7 +78,7 @@ int obey_back_up(
 	SPLIT_HANDLE const order_warrant *warrant,
 	SPLIT_HANDLE const identity_key *key);
 
-/* Opens a backup of the key that the warrant names. */
+/* Opens a backup of the key that the warrant names, after the lock. */
 int obey_restore(
 	SPLIT_NEW identity_key *key,
 	SPLIT_HANDLE const order_warrant *warrant,

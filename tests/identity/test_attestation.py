@@ -101,9 +101,10 @@ def test_enrolment_with_the_servers_tool(device, tmp_path):
     device("lock")
 
     nonce, key = server("nonce").decode().strip(), device.keygen("tls")
-    subject = r"'/O=A\/B/CN=Pümpe 7'"
+    subject = r"'/O=A\/B/CN=Pümpe 7/'"
     request = device(f"request tls --nonce {nonce} --certificate device.crt --subject {subject}")
     assert x509.load_pem_x509_csr(request).subject.rfc4514_string() == "CN=Pümpe 7,O=A/B"
+    device.refuses("request tls --subject ''", "has the form", status=2)
     (tmp_path / "tls.csr").write_bytes(request.decode().replace("\n", "\r\n").encode("utf-16"))
     told = facts(server(f"verify tls.csr --nonce {nonce} --root root.crt"))
     assert (told["fingerprint"], told["locked"]) == (key.fingerprint.hex(), "yes")
@@ -116,7 +117,21 @@ def test_enrolment_with_the_servers_tool(device, tmp_path):
     )
     assert b"may be elsewhere" in server(f"verify l.csr --nonce {nonce} --root root.crt", status=1)
 
-    (tmp_path / "peer.pub").write_bytes(device("keygen peer --type x-wing"))
+    (tmp_path / "ca.pub").write_bytes(public)
+    (tmp_path / "other.pub").write_bytes(device("pubkey tls"))
+    (tmp_path / "device.crt").write_bytes(device.board.get("/tmp/device.crt"))
+    for use in ("stays", "opens-backups"):
+        device.keygen(use, "x-wing", f"--use {use}")
+        (tmp_path / use).write_bytes(device(f"attest {use} --nonce {nonce}"))
+    check = f"recipient --nonce {nonce} --root root.crt --device device.crt --authority"
+    for words, cause in (
+        ("ca.pub stays --accept-rollback", b"host could decrypt"),
+        ("other.pub opens-backups --accept-rollback", b"another authority"),
+        ("ca.pub opens-backups", b"old storage"),
+    ):
+        assert cause in server(f"{check} {words}", status=1)
+    peer = server(f"{check} ca.pub opens-backups --accept-rollback", "peer.pub")
+    assert peer == device("pubkey opens-backups")
     bound = f"--key ca.key --device {told['device']} --number {device.state()[1]}"
     device("obey", stdin=server(f"command pin --peer hq --about peer.pub {bound}"))
     assert device("list --pinned") == b"hq\n"

@@ -78,10 +78,14 @@ def test_a_backup_restores_on_a_second_board(device, built, files, authority):
             each("lock")
         authority.order(device, Action.PIN, peer="spare", key=opener)
 
-        command = authority.command(device, Action.BACK_UP, peer="spare", key=fixed).to_pem()
+        command = authority.command(
+            device, Action.BACK_UP, peer="spare", recipient=opener, key=fixed
+        ).to_pem()
         device.refuses("obey fixed", "use forbids", command)
         device.refuses("obey k", "names another key", command)
-        backup = authority.order(device, Action.BACK_UP, "k", peer="spare", key=key)
+        backup = authority.order(
+            device, Action.BACK_UP, "k", peer="spare", recipient=opener, key=key
+        )
         second.refuses("decrypt opener --info identity-backup-v1", "use forbids", backup)
 
         board.put("/tmp/backup", backup)
@@ -95,12 +99,18 @@ def test_a_backup_restores_on_a_second_board(device, built, files, authority):
         assert facts(second("show copy"))["origin"] == "restored"
 
 
-def test_a_server_opens_a_backup_with_plain_hpke(device, authority):
+def test_a_backup_is_plain_hpke_to_the_signed_recipient_alone(device, authority):
     private, public = new_peer()
     key = device.keygen("k", options="--use may-leave")
     authority.adopt(device)
+    command = authority.command(device, Action.BACK_UP, peer="vault", key=key, recipient=public)
+    device("pin vault", stdin=public_pem(new_peer()[0]))
+    device.refuses("obey k", "only after the lock", command.to_pem())
+    device("lock")
+    device.refuses("obey k", "names another key", command.to_pem())
+
     authority.order(device, Action.PIN, peer="vault", key=public)
-    backup = authority.order(device, Action.BACK_UP, "k", peer="vault", key=key)
+    backup = authority.order(device, Action.BACK_UP, "k", peer="vault", recipient=public, key=key)
     seed = BACKUPS.decrypt(backup, private, b"identity-backup-v1")
     assert keys.public_half(SIGNERS["ml-dsa-65"].from_seed_bytes(seed[:32])) == key
 

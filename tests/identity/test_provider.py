@@ -68,6 +68,8 @@ def test_genpkey_makes_a_key_in_the_ta(device):
     assert (told["type"], told["origin"], told["use"]) == ("ML-DSA-65", "made-inside", "may-leave")
     assert openssl(device, "pkey", "-pubout", stdin=reference) == device("pubkey made")
     assert b"in the TA" in openssl(device, "pkey", "-text -noout", stdin=reference)
+    device.board.put("/tmp/der", openssl(device, "pkey", "-outform DER", stdin=reference))
+    assert b"is valid" in openssl(device, "pkey", "-in der -check -noout")
     assert "already has that name" in refusal(device, "genpkey", f"{make} -pkeyopt name:made")
     assert "needs a name" in refusal(device, "genpkey", make)
 
@@ -88,6 +90,7 @@ def test_failures_come_in_words(device):
     device("delete k")
     device.keygen("k")
     assert "another key now" in refusal(device, "pkeyutl", "-sign -inkey k.pem -in k.pem")
+    assert "another key now" in refusal(device, "pkey", "-in k.pem -check -noout")
 
 
 def test_other_keys_are_as_before_in_either_order(device):

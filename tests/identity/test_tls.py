@@ -205,9 +205,12 @@ def test_no_private_key_is_in_normal_world_ram(boot):
         site.enrol("client")
         site.enrol("server", "--use may-leave")
         site.authority.adopt(site)
+        site("lock")
         site.authority.order(site, Action.PIN, peer="test", key=public)
         key = site.keys["server"]
-        backup = site.authority.order(site, Action.BACK_UP, "server", peer="test", key=key)
+        backup = site.authority.order(
+            site, Action.BACK_UP, "server", peer="test", key=key, recipient=public
+        )
         seed = BACKUPS.decrypt(backup, private, b"identity-backup-v1")[:32]
         site.start_nginx()
         assert ANSWER.match(site.board.run(f"{CURL} https://localhost/").check())

@@ -65,7 +65,13 @@ void run_device(void)
 
 void run_lock_device(void)
 {
+	const bool has_authority = is_set(read_device().authority);
+
 	/* An authority can pin a peer later. */
-	options.no_peers |= is_set(read_device().authority);
+	options.no_peers |= has_authority;
 	run_lock();
+	if (!has_authority)
+		(void)fputs(PROGRAM ": the device has no authority, so it can "
+				    "never be changed or reset\n",
+			    stderr);
 }

@@ -177,7 +177,7 @@ void run_reference(void)
 		fail(FAILED, "OpenSSL has no %s keys",
 		     known_scheme(reference.public_key[0])->name);
 	if (!reference_set_name(&reference, name, &problem) ||
-	    !reference_to_pem(&file, &reference, &problem))
+	    !reference_write(&file, &reference, true, &problem))
 		fail(FAILED, "the reference %s", problem.text);
 	write_output(file.data, file.size);
 	buffer_free(&file);

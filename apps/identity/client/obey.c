@@ -14,7 +14,8 @@ typedef struct {
 	uint64_t number;
 	uint32_t action;
 	ASN1_OCTET_STRING *name;
-	ASN1_OCTET_STRING *key; /* which may be empty */
+	ASN1_OCTET_STRING *key;	      /* which may be empty */
+	ASN1_OCTET_STRING *recipient; /* a fingerprint, or empty */
 	ASN1_OCTET_STRING *authority;
 	ASN1_OCTET_STRING *signature;
 } asn1_command;
@@ -26,6 +27,7 @@ ASN1_SEQUENCE(asn1_command) = {
 	ASN1_EMBED(asn1_command, action, UINT32),
 	ASN1_SIMPLE(asn1_command, name, ASN1_OCTET_STRING),
 	ASN1_SIMPLE(asn1_command, key, ASN1_OCTET_STRING),
+	ASN1_SIMPLE(asn1_command, recipient, ASN1_OCTET_STRING),
 	ASN1_SIMPLE(asn1_command, authority, ASN1_OCTET_STRING),
 	ASN1_SIMPLE(asn1_command, signature, ASN1_OCTET_STRING),
 } static_ASN1_SEQUENCE_END(asn1_command)
@@ -39,6 +41,7 @@ struct order {
 	char name[IDENTITY_NAME_MAX + 1];
 	size_t name_size;
 	uint8_t key[IDENTITY_PUBLIC_KEY_BYTES];
+	uint8_t recipient[IDENTITY_FINGERPRINT_BYTES];
 	uint8_t authority[IDENTITY_PUBLIC_KEY_BYTES];
 	uint8_t signature[IDENTITY_SIGNATURE_BYTES];
 };
@@ -62,6 +65,8 @@ static void read_order(struct order *order)
 		take(order->device, sizeof(order->device), read->device) &&
 		take(order->name, IDENTITY_NAME_MAX, read->name) &&
 		take(order->key, sizeof(order->key), read->key) &&
+		take(order->recipient, sizeof(order->recipient),
+		     read->recipient) &&
 		take(order->authority, sizeof(order->authority),
 		     read->authority) &&
 		take(order->signature, sizeof(order->signature),
@@ -102,10 +107,10 @@ static identity_warrant_handle authorise(const struct order *order)
 
 	/* Without a key it is zeros. */
 	(void)scheme_fingerprint(fingerprint, order->key);
-	error = identity_authorise(session(), &warrant, order->action,
-				   (const uint8_t *)order->name,
-				   order->name_size, fingerprint,
-				   order->authority, order->signature);
+	error = identity_authorise(
+		session(), &warrant, order->action,
+		(const uint8_t *)order->name, order->name_size, fingerprint,
+		order->recipient, order->authority, order->signature);
 	if (error == IDENTITY_ERROR_FAILED &&
 	    identity_last_status() == IDENTITY_NOT_AUTHORISED)
 		explain_refusal(order);

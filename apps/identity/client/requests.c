@@ -115,8 +115,8 @@ static void add_fields(X509_NAME *name, const char *subject)
 	char *copy = OPENSSL_strdup(subject);
 
 	must(copy);
-	for (char *next = copy; *next;) {
-		char *field = next + 1;
+	for (char *next = copy; next == copy || (*next && next[1]);) {
+		char *field = next + (*next != 0);
 		char *value = strchr(field, '=');
 		char *end = value;
 

@@ -119,8 +119,8 @@ bool reference_from_der(struct reference *reference, struct bytes der,
 	return done;
 }
 
-bool reference_to_pem(struct buffer *file, const struct reference *reference,
-		      struct problem *problem)
+bool reference_write(struct buffer *file, const struct reference *reference,
+		     bool pem, struct problem *problem)
 {
 	const int key_size =
 		1 + scheme_of(reference->public_key[0])->public_bytes;
@@ -139,7 +139,7 @@ bool reference_to_pem(struct buffer *file, const struct reference *reference,
 	done = (done || out_of_memory(problem)) &&
 	       der_write(file, &value, ASN1_ITEM_rptr(asn1_reference),
 			 problem) &&
-	       pem_encode(file, REFERENCE_LABEL, problem);
+	       (!pem || pem_encode(file, REFERENCE_LABEL, problem));
 	ASN1_INTEGER_free(value.group);
 	ASN1_OCTET_STRING_free(value.name);
 	ASN1_OCTET_STRING_free(value.public_key);

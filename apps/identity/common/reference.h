@@ -31,8 +31,8 @@ MUST_CHECK bool reference_from_der(struct reference *reference,
 				   struct bytes der, struct problem *problem);
 
 /* The file needs buffer_free() in any case. */
-MUST_CHECK bool reference_to_pem(struct buffer *file,
-				 const struct reference *reference,
-				 struct problem *problem);
+MUST_CHECK bool reference_write(struct buffer *file,
+				const struct reference *reference, bool pem,
+				struct problem *problem);
 
 #endif

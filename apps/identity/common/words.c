@@ -46,7 +46,8 @@ const char *status_words(int status)
 {
 	switch (status) {
 	case IDENTITY_WRONG_TYPE:
-		return "the key has the wrong type: ML-DSA only signs, and "
+		return "the key or the peer has the wrong type: ML-DSA only "
+		       "signs, and "
 		       "ML-KEM and X-Wing only encrypt";
 	case IDENTITY_WRONG_USE:
 		return "the key's use forbids this: a backup takes a may-leave "
@@ -65,6 +66,8 @@ const char *status_words(int status)
 		       "authority signed";
 	case IDENTITY_OTHER_KEY:
 		return "the command names another key";
+	case IDENTITY_NOT_LOCKED:
+		return "keys are backed up and restored only after the lock";
 	default:
 		return NULL;
 	}

@@ -20,27 +20,36 @@ static int encodes(void *provider, int selection)
 	return (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) != 0;
 }
 
-static int encode_pem(void *given, OSSL_CORE_BIO *out, const void *object,
-		      const OSSL_PARAM abstract[], int selection,
-		      OSSL_PASSPHRASE_CALLBACK *ask, void *asked)
+static int write_reference(const struct provider *provider, OSSL_CORE_BIO *out,
+			   const struct key *key, bool pem)
 {
-	const struct provider *provider = given;
-	const struct key *key = object;
 	BIO *file = BIO_new_from_core_bio(provider->own, out);
-	struct buffer text = {0};
+	struct buffer bytes = {0};
 	struct problem problem;
 	const int done =
-		file && key && encodes(given, selection) &&
-		reference_to_pem(&text, &key->reference, &problem) &&
-		BIO_write(file, text.data, (int)text.size) == (int)text.size;
+		file && key &&
+		reference_write(&bytes, &key->reference, pem, &problem) &&
+		BIO_write(file, bytes.data, (int)bytes.size) == (int)bytes.size;
 
-	(void)abstract;
-	(void)ask;
-	(void)asked;
-	buffer_free(&text);
+	buffer_free(&bytes);
 	BIO_free(file);
 	return done;
 }
+
+#define ENCODER(name, pem)                                                     \
+	static int name(void *provider, OSSL_CORE_BIO *out, const void *key,   \
+			const OSSL_PARAM abstract[], int selection,            \
+			OSSL_PASSPHRASE_CALLBACK *ask, void *asked)            \
+	{                                                                      \
+		(void)abstract;                                                \
+		(void)ask;                                                     \
+		(void)asked;                                                   \
+		return encodes(provider, selection) &&                         \
+		       write_reference(provider, out, key, pem);               \
+	}
+
+ENCODER(encode_pem, true)
+ENCODER(encode_der, false)
 
 static int encode_text(void *given, OSSL_CORE_BIO *out, const void *object,
 		       const OSSL_PARAM abstract[], int selection,
@@ -67,6 +76,14 @@ const OSSL_DISPATCH pem_encoder_functions[] = {
 	FUNCTION(ENCODER_FREECTX, free_encoder),
 	FUNCTION(ENCODER_DOES_SELECTION, encodes),
 	FUNCTION(ENCODER_ENCODE, encode_pem),
+	{0},
+};
+
+const OSSL_DISPATCH der_encoder_functions[] = {
+	FUNCTION(ENCODER_NEWCTX, new_encoder),
+	FUNCTION(ENCODER_FREECTX, free_encoder),
+	FUNCTION(ENCODER_DOES_SELECTION, encodes),
+	FUNCTION(ENCODER_ENCODE, encode_der),
 	{0},
 };
 

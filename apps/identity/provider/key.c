@@ -176,6 +176,16 @@ struct key *key_generate(const struct provider *provider,
 	return conclude(key, error);
 }
 
+int key_check(const struct key *key)
+{
+	struct key again = {.provider = key->provider,
+			    .reference = key->reference};
+	const identity_error error = reach(&again);
+
+	disconnect(&again);
+	return error ? explain(key, error) : 1;
+}
+
 struct key *key_share(struct key *key)
 {
 	key->users++;

@@ -28,6 +28,9 @@ struct key *key_generate(const struct provider *provider,
 			 const struct reference *reference, uint8_t type,
 			 uint8_t use);
 
+/* Whether the TA still stores this key under its name. */
+int key_check(const struct key *key);
+
 struct key *key_share(struct key *key);
 void key_release(struct key *key);
 

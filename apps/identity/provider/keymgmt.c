@@ -28,6 +28,12 @@ static int has(const void *key, int selection)
 	return key != NULL;
 }
 
+static int validate(const void *key, int selection, int depth)
+{
+	(void)depth;
+	return !(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) || key_check(key);
+}
+
 /* To refuse the private half is what makes OpenSSL sign through this provider.
  */
 static int export(void *given, int selection, OSSL_CALLBACK *callback,
@@ -222,6 +228,7 @@ BEGIN(ML_KEM_1024)
 	FUNCTION(KEYMGMT_DUP, duplicate), \
 	FUNCTION(KEYMGMT_FREE, key_release), \
 	FUNCTION(KEYMGMT_HAS, has), \
+	FUNCTION(KEYMGMT_VALIDATE, validate), \
 	FUNCTION(KEYMGMT_EXPORT, export), \
 	FUNCTION(KEYMGMT_EXPORT_TYPES, export_types), \
 	FUNCTION(KEYMGMT_GET_PARAMS, get_params), \

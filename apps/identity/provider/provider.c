@@ -49,6 +49,7 @@ static const OSSL_ALGORITHM decoders[] = {
 /* A program that writes the private key gets its reference. */
 static const OSSL_ALGORITHM encoders[] = {
 	ALL(",output=pem,structure=PrivateKeyInfo", pem_encoder_functions),
+	ALL(",output=der,structure=PrivateKeyInfo", der_encoder_functions),
 	ALL(",output=text", text_encoder_functions),
 	{0},
 };

@@ -37,7 +37,7 @@ void *allocate(const struct provider *provider, size_t size);
 #define FUNCTION(id, function) {OSSL_FUNC_##id, (void (*)(void))(function)}
 
 /* The first has an element for each type of key, from type 1. */
-#define KEYMGMT_FUNCTIONS 14
+#define KEYMGMT_FUNCTIONS 15
 extern const OSSL_DISPATCH keymgmt_functions[][KEYMGMT_FUNCTIONS];
 extern const OSSL_DISPATCH signature_functions[];
 extern const OSSL_DISPATCH kem_functions[];
@@ -45,6 +45,7 @@ extern const OSSL_DISPATCH store_functions[];
 extern const OSSL_DISPATCH pem_decoder_functions[];
 extern const OSSL_DISPATCH der_decoder_functions[];
 extern const OSSL_DISPATCH pem_encoder_functions[];
+extern const OSSL_DISPATCH der_encoder_functions[];
 extern const OSSL_DISPATCH text_encoder_functions[];
 
 #endif
