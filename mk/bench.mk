@@ -4,7 +4,7 @@ bench: setup ## count ML-KEM's instructions on the board, into build/bench.json
 	$(PYTHON) -m bench
 
 bench-check: setup ## fail if a count is more than 3% above bench/baseline.json
-	$(PYTHON) -m bench --check
+	$(PYTHON) -m bench --check $(BENCH_FLAGS)
 
 bench-record: setup ## measure, and rewrite the baseline and docs/performance.md
 	$(PYTHON) -m bench --record
