@@ -100,7 +100,7 @@ def c_flags(file: Path, scratch: Path) -> list[str]:
         kit = ["-nostdlibinc", f"-isystem{images.dev_kit}/include", "-DARM64=1", "-DTRACE_LEVEL=1"]
         return [*arm64, *kit, *own, f"-I{SERVICE}/ta"]
     own += generated_headers(file, text, scratch)
-    if "<openssl/" in text:
+    if "<openssl/" in text or file.is_relative_to("apps"):
         own.append(f"-isystem{provision.openssl_kit()}/include")
     return [*arm64, *own, f"-isystem{images.teec}/include", f"-I{SERVICE}/host"]
 

@@ -23,6 +23,8 @@
 #define AGREED_OPTIONS "--info, --aead, --kdf or --psk"
 #define OR_AN_AUTHORITY "name an authority, "
 #else
+#include "../../src/mlkem/params.h"
+
 #if MLKEM_SET == 512
 #include <mlkem512.h>
 #elif MLKEM_SET == 768

@@ -31,7 +31,17 @@ def _draft(
     public, now = serialization.load_der_public_key(key.der), datetime.now(UTC)
     if not isinstance(public, Verifier):
         raise ValueError(f"this needs an ML-DSA key, and that is of {key.type}")
-    usage = x509.KeyUsage(not issues, *[False] * 4, issues, False, False, False)
+    usage = x509.KeyUsage(
+        digital_signature=not issues,
+        key_cert_sign=issues,
+        content_commitment=False,
+        key_encipherment=False,
+        data_encipherment=False,
+        key_agreement=False,
+        crl_sign=False,
+        encipher_only=False,
+        decipher_only=False,
+    )
     return (
         x509.CertificateBuilder()
         .subject_name(subject)

@@ -428,7 +428,7 @@ static void play(const struct example *example)
 	for (size_t i = 0; client->open && i < count; i++)
 		replies[i] = play_step(client, &example->steps[i], replies,
 				       i + 1 == count ? changes : 0);
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < MOST_STEPS; i++)
 		free(replies[i]);
 }
 
