@@ -1,6 +1,5 @@
 /* Answers requests with the unsplit source. */
-/* NOLINTNEXTLINE(bugprone-suspicious-include): its MAC is tested at its bounds.
- */
+/* NOLINTNEXTLINE(bugprone-suspicious-include): the tests need its MAC. */
 #include "../../src/chacha/chacha20_poly1305.c"
 #include "../../src/xwing/xwing.h"
 #include "../support/requests.h"
