@@ -15,8 +15,10 @@ install-provider: provider
 
 proofs: proofs-identity
 
+# Its portable code comes close to the analysis's default limits.
 proofs-identity: setup packages-proofs ## prove the identity service's interface
-	$(PARTITIONER) prove spec/identity.split --skip secrecy --skip safety
+	PARTITIONER_STEPS=2000000000 PARTITIONER_SECONDS=900 \
+		$(PARTITIONER) prove spec/identity.split --skip secrecy --skip safety
 
 demo-tls: setup ## make a key in the TA, have it certified, and connect with mutual TLS
 	$(MAKE) --no-print-directory ta client provider SERVICE=identity BUILD_DIR=build/demo-tls

@@ -159,8 +159,8 @@ def mortal(built, tmp_path):
     return for_board.build_ta(ta, service.uuid, tmp_path / "mortal", service.target)
 
 
-def anonymous_kib(board, pattern):
-    script = f"for p in $(pgrep -f '{pattern}'); do grep RssAnon /proc/$p/status; done; true"
+def anonymous_kib(board, program):
+    script = f"for p in $(pidof {program}); do grep RssAnon /proc/$p/status; done; true"
     return max(map(int, re.findall(rb"\d+", board.run(script).check())))
 
 
@@ -182,13 +182,13 @@ def test_load_with_a_reload_and_a_killed_ta(boot, mortal, stress):
                 board.run("usleep 300000")
                 signed += site.signatures()
             board.run(command).check()
-            memory.append([anonymous_kib(board, name) for name in ("[n]ginx: worker", "^[c]url")])
+            memory.append([anonymous_kib(board, name) for name in ("nginx", "curl")])
         assert [client.wait(900) for client in clients] == [0] * 4
         assert [bytes(client.stderr) for client in clients] == [b""] * 4
         assert sum(len(ANSWER.findall(client.stdout)) for client in clients) == 4 * each
         assert signed + site.signatures() == {0: 4 * each, WWW: 4 * each}
         assert "panicked" in board.secure_console()
-        print(f"KiB of the largest worker and client, at each fifth: {memory}")
+        print(f"KiB of the largest nginx and curl, at each fifth: {memory}")
         assert all(last - before <= 256 for before, last in zip(*memory[-2:], strict=True))
 
 
