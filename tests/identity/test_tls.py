@@ -59,7 +59,7 @@ use_identity_as_username true
 class Site(Device):
     def __init__(self, board, service):
         super().__init__(board)
-        self.authority, self.keys = Authority(), {}
+        self.authority, self.keys, self._counted = Authority(), {}, 0
         self._sign = service.operation("sign").commands[0].id
         board.run("ifconfig lo up && : >calls && chmod 666 calls").check()
         board.put("/tmp/root.crt", self.authority.root.public_bytes(PEM))
@@ -74,7 +74,8 @@ class Site(Device):
 
     def signatures(self) -> Counter:
         """By user, since the last time."""
-        lines = self.board.run("cat calls && : >calls").check().splitlines()
+        lines = self.board.get("/tmp/calls").split(b"\n")[self._counted : -1]
+        self._counted += len(lines)
         calls = [tuple(map(int, line.split())) for line in lines]
         return Counter(
             user for number, result, user in calls if (number, result) == (self._sign, 0)
