@@ -283,10 +283,11 @@ class Facts:
         }
 
     def _notes(self, notes: list[Note]) -> list[Json]:
-        return [
+        found = [
             {**where(n.location, self.name), "function": self._spoken(n.function), "text": n.text}
-            for n in sorted(set(notes), key=lambda note: (note.location, note.function, note.text))
+            for n in set(notes)
         ]
+        return sorted(found, key=lambda note: list(note.values()))
 
 
 def _parameter(function: Function | None, index: int) -> str:

@@ -40,7 +40,7 @@ def listings(service: Service, halves: Halves, name: FileNamer) -> list[Json]:
             "lines": [line.text for line in lines],
             "marks": {str(line.number): line.marks for line in lines if line.marks},
         }
-        for file, lines in _marked(service, halves).items()
+        for file, lines in _marked(service, halves, name).items()
     ]
 
 
@@ -63,7 +63,7 @@ def highlighted(lines: list[str]) -> list[list[tuple[str, str]]]:
     return found
 
 
-def _marked(service: Service, halves: Halves) -> dict[str, list[Line]]:
+def _marked(service: Service, halves: Halves, name: FileNamer) -> dict[str, list[Line]]:
     """By file: the specs, externals' bodies, and each source with used code or a finding."""
     sides = {placed.id: placed.side for placed in halves.functions}
     used = [f for f in service.program.functions if f.defined and sides.get(f.id) != "unused"]
@@ -74,7 +74,7 @@ def _marked(service: Service, halves: Halves) -> dict[str, list[Line]]:
     wanted |= {finding.file for finding in service.findings}
     wanted |= set(interface.spec_files)
     wanted |= {body for e in interface.externals for side in e.bodies.values() for body in side}
-    files = {file: lines for file in sorted(wanted) if (lines := _read(file))}
+    files = {file: lines for file in sorted(wanted, key=name) if (lines := _read(file))}
 
     def between(file: str, first: int, last: int) -> list[Line]:
         return files.get(file, [])[max(first - 1, 0) : last]

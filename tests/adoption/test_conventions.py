@@ -56,10 +56,11 @@ def test_it_passes_the_gate_and_runs_on_the_board(services, board, tmp_path):
     ]
 
 
-def test_the_output_depends_on_neither_the_folder_nor_the_cache(tmp_path, monkeypatch):
+@pytest.mark.parametrize("cache", ["a cache", "the cache"], ids=["sorts first", "sorts last"])
+def test_the_output_depends_on_neither_the_folder_nor_the_cache(tmp_path, monkeypatch, cache):
     here = pipeline.emit(pipeline.load(SPEC))
     shutil.copytree(FOLDER, tmp_path / "else where")
-    monkeypatch.setenv("PARTITIONER_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("PARTITIONER_CACHE", str(tmp_path / cache))
     assert pipeline.emit(pipeline.load(tmp_path / "else where" / SPEC.name)) == here
 
 
