@@ -10,7 +10,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "name",
         metavar="NAME",
-        help="a function, an entry, a global, a kind, function.variable or kind.field",
+        help="a function, entry, global or kind, or a variable or field of one, as owner.name",
     )
 
 

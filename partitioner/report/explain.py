@@ -78,6 +78,8 @@ class _Explainer:
             in_owner = variable.function in [function.id for function in owners]
             if variable.name == name or (in_owner and variable.name == member):
                 yield self._global(variable)
+            elif variable.name == owner and member:
+                yield self._global(variable, member)
 
     def _function(self, function: Function) -> Iterator[str]:
         placed = self.placed.get(function.id)
@@ -173,14 +175,7 @@ class _Explainer:
         return {location: join(found) for location, found in seen.items()}
 
     def _kind(self, kind: Kind, member: str) -> Iterator[str]:
-        spans = self.analysis.kinds.get(kind.name, [])
-        if member:
-            try:
-                _, (start, end) = shapes.member(kind.type, Name(member, kind.location))
-            except InputError as error:
-                raise UsageError(error.diagnostic.message, error.diagnostic.fix) from None
-            inside = [span for span in spans if span.start < end and start < span.end]
-            spans = [Span(max(s.start, start), min(s.end, end), s.label) for s in inside]
+        spans = _of_member(self.analysis.kinds.get(kind.name, []), kind, member)
         yield (
             f"`{kind.name}` ({place(kind.location)}) is a kind of handle: "
             f"its {kind.size:,} bytes stay in the TA"
@@ -193,7 +188,7 @@ class _Explainer:
                 closes = " and closes" if p.consumed else ""
                 yield f"  `{entry.name}` {verb}{closes} one, as `{p.name}`"
 
-    def _global(self, variable: Global) -> Iterator[str]:
+    def _global(self, variable: Global, member: str = "") -> Iterator[str]:
         where = f"`{variable.name}` ({place(variable.location)})"
         readers = [f.name for f in self.facts.values() if variable.id in f.read_globals]
         writers = [f.name for f in self.facts.values() if variable.id in f.written_globals]
@@ -204,7 +199,7 @@ class _Explainer:
             yield f"{where} is kept in the TA{stored}, as {why}"
         else:
             yield f"{where} never changes, so it goes with the functions that name it"
-        yield from _spans(spans, variable.type)
+        yield from _spans(_of_member(spans, variable, member), variable.type)
         for verb, entries in (("written", writers), ("read", readers)):
             if entries:
                 yield f"  it is {verb} under {', '.join(entries)}"
@@ -223,6 +218,17 @@ def _quoted(location: Location, tag: str = "") -> str:
 def _describe(label: Label) -> str:
     stage = {"const": ", constant", "key": f", fixed by {', '.join(label.handles)}", "call": ""}
     return labels.words(label) + stage[label.stage]
+
+
+def _of_member(spans: list[Span], owner: Kind | Global, member: str) -> list[Span]:
+    if not member:
+        return spans
+    try:
+        _, (start, end) = shapes.member(owner.type, Name(member, owner.location))
+    except InputError as error:
+        raise UsageError(error.diagnostic.message, error.diagnostic.fix) from None
+    inside = [span for span in spans if span.start < end and start < span.end]
+    return [Span(max(s.start, start), min(s.end, end), s.label) for s in inside]
 
 
 def _spans(spans: list[Span], c_type: CType) -> Iterator[str]:
