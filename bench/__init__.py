@@ -1,1 +1,1 @@
-"""Measures the ML-KEM services. See docs/performance.md."""
+"""Measures the ML-KEM services. See docs/studies/performance.md."""

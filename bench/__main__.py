@@ -16,7 +16,8 @@ from partitioner.board import BoardError, provision, run_script
 
 BUILD = ROOT / "build"
 BASELINE = ROOT / "bench/baseline.json"
-PAGE = ROOT / "docs/performance.md"
+PAGE = ROOT / "docs/studies/performance.md"
+README = ROOT / "README.md"
 ROUNDS = 51
 DEVICE_ROUNDS = 2001
 
@@ -119,16 +120,16 @@ def rewrite(figures: Figures, calls: Figures) -> None:
     page = PAGE.read_text()
     for name, text in {
         "counts": tables.counts(figures),
-        "targets": tables.verdicts(figures),
         "latency": tables.latency(figures),
         "calls": tables.calls(calls),
         "trusted": trusted.summary(rows),
     }.items():
         page = tables.replace(page, name, text)
     PAGE.write_text(page)
+    README.write_text(tables.replace(README.read_text(), "headline", tables.headline(figures)))
     shutil.copy(BUILD / "bench.json", BASELINE)
     shutil.copy(BUILD / "bench.svg", PAGE.with_suffix(".svg"))
-    print("rewrote bench/baseline.json and docs/performance.md")
+    print("rewrote bench/baseline.json, README.md and docs/studies/performance.md")
 
 
 if __name__ == "__main__":

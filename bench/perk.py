@@ -1,4 +1,4 @@
-"""Count the instructions of PERK on the board, with and without NEON. See docs/perk.md."""
+"""Count the instructions of PERK on the board, with and without NEON. See docs/studies/perk.md."""
 
 import argparse
 import json
@@ -153,9 +153,11 @@ def measure() -> tuple[dict[str, Counts], dict[str, Shares]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m bench.perk", description=__doc__)
-    parser.add_argument("--record", action="store_true", help="rewrite docs/perk.md's tables")
+    parser.add_argument(
+        "--record", action="store_true", help="rewrite docs/studies/perk.md's tables"
+    )
     args = parser.parse_args()
-    output, page = ROOT / "build/perk.json", ROOT / "docs/perk.md"
+    output, page = ROOT / "build/perk.json", ROOT / "docs/studies/perk.md"
     output.unlink(missing_ok=True)
     try:
         sets, shares = measure()

@@ -8,7 +8,7 @@ Figures = dict[str, dict[str, dict[str, int]]]  # by set, variant and operation
 OPERATIONS = ("keygen", "encaps", "decaps")
 TOLERANCE = 0.03
 
-# mlkem-native 2.0.0 with its AArch64 assembly, GCC 12.2 -O3: see docs/performance.md.
+# mlkem-native 2.0.0 with its AArch64 assembly, GCC 12.2 -O3: see docs/studies/performance.md.
 MLKEM_NATIVE = {
     "mlkem512": {"keygen": 87_115, "encaps": 100_207, "decaps": 126_756},
     "mlkem768": {"keygen": 146_698, "encaps": 159_434, "decaps": 197_472},

@@ -1,4 +1,4 @@
-"""The figures as Markdown tables, for the terminal and for docs/performance.md."""
+"""The figures as Markdown tables, for the terminal, the README and docs/studies/performance.md."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -27,6 +27,19 @@ def counts(figures: Figures) -> str:
         rows.append(["mlkem-native", *MLKEM_NATIVE[level].values()])
         blocks.append(table([_title(level), *_TITLES], rows))
     return "\n\n".join(blocks)
+
+
+def headline(figures: Figures) -> str:
+    """The README's table."""
+    ours = figures["mlkem768"]
+    rows = {
+        "Our source, unprotected in the normal world": ours["ree"],
+        "In the TA, on a key's first use": ours["split_cold"],
+        "In the TA, on a later use": ours["split"],
+        "The same, for each of 16 in one call": ours["split_batch"],
+        "mlkem-native's assembly, unprotected": MLKEM_NATIVE["mlkem768"],
+    }
+    return table(["ML-KEM-768", *_TITLES], ([what, *row.values()] for what, row in rows.items()))
 
 
 def verdicts(figures: Figures) -> str:

@@ -1,4 +1,4 @@
-"""Which check catches which control. docs/constant-time.md has the same table."""
+"""Which check catches which control. docs/studies/kyberslash.md has the same table."""
 
 import json
 

@@ -1,4 +1,4 @@
-# Constant time. See docs/constant-time.md.
+# Constant time. See docs/reference/constant-time.md.
 
 CT_SETS := 512 768 1024
 CT_MATRIX = $(PARTITIONER) ct ct-tests/mlkem.split --quick

@@ -1,4 +1,4 @@
-# EDHOC. See docs/edhoc.md, docs/edhoc-coap.md and docs/edhoc-links.md.
+# EDHOC. See docs/services/edhoc.md and docs/studies/edhoc-links.md.
 
 EDHOC_SPEC := services/edhoc/edhoc.split
 EDHOC_PROVE = $(PARTITIONER) prove $(EDHOC_SPEC) --build-dir build/edhoc

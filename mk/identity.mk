@@ -1,4 +1,4 @@
-# The identity service. See docs/identity.md and docs/openssl.md.
+# The identity service. See docs/services/identity.md and docs/services/openssl.md.
 
 .PHONY: install-provider demo-tls proofs-identity
 

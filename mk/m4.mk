@@ -1,4 +1,4 @@
-# PERK on the emulated Cortex-M4. See docs/perk-profile.md.
+# PERK on the emulated Cortex-M4. See docs/studies/perk.md.
 
 RUNS ?= 10
 

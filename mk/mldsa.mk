@@ -1,4 +1,4 @@
-# ML-DSA and X-Wing. See docs/mldsa.md and docs/xwing.md.
+# ML-DSA and X-Wing. See docs/services/mldsa.md and docs/services/keys.md.
 
 MLDSA_SETS := 44 65 87
 

@@ -1,4 +1,4 @@
-# PERK. See docs/perk.md.
+# PERK. See docs/studies/perk.md.
 
 PERK_SETS := fast-3 short-3
 perk_spec = services/perk/perk-128-$(1).split

@@ -1,4 +1,4 @@
-"""Fixtures that all tests share. See docs/testing.md."""
+"""Fixtures that all tests share. See docs/internals/architecture.md."""
 
 import os
 import re

@@ -1,1 +1,1 @@
-"""The key service's command-line client. See docs/client.md."""
+"""The key service's command-line client. See docs/services/client.md."""

@@ -1,4 +1,5 @@
-/* What the parts of the command-line client share. See docs/client.md. */
+/* What the parts of the command-line client share.
+ * See docs/services/client.md. */
 #ifndef CLIENT_H
 #define CLIENT_H
 

@@ -1,1 +1,1 @@
-"""The EDHOC client and server. See docs/edhoc-coap.md."""
+"""The EDHOC client and server. See docs/services/edhoc.md."""

@@ -1,4 +1,4 @@
-/* The command line, once it is checked. See docs/edhoc-coap.md. */
+/* The command line, once it is checked. See docs/services/edhoc.md. */
 #ifndef OPTIONS_H
 #define OPTIONS_H
 

@@ -1,1 +1,1 @@
-"""What a server needs for devices with the identity service. See docs/attestation.md."""
+"""What a server needs for devices with the identity service. See docs/services/identity.md."""

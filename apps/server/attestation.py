@@ -1,4 +1,4 @@
-"""Checks what a device says of a key. See docs/attestation.md."""
+"""Checks what a device says of a key. See docs/services/identity.md."""
 
 import hmac
 from dataclasses import dataclass

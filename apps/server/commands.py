@@ -1,4 +1,4 @@
-"""Makes the authority's commands. See docs/identity.md."""
+"""Makes the authority's commands. See docs/services/identity.md."""
 
 from enum import IntEnum
 

@@ -1,1 +1,1 @@
-"""Measures the EDHOC handshakes against the MTU. See docs/edhoc-links.md."""
+"""Measures the EDHOC handshakes against the MTU. See docs/studies/edhoc-links.md."""

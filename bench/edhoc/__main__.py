@@ -17,7 +17,7 @@ from bench.edhoc import chart, link, results, runs, tables
 from bench.edhoc.runs import Case, Run
 from partitioner.base.errors import UsageError
 
-PAGE = build.ROOT / "docs/edhoc-links.md"
+PAGE = build.ROOT / "docs/studies/edhoc-links.md"
 MTUS = [100, 127, 160, 200, 320, 576, 1000, 1280, 1500]
 RUNS_WITHOUT_LOSS = 5
 # Lossy runs mostly wait for timers, so many can share the processor.
@@ -32,7 +32,7 @@ def parse() -> argparse.Namespace:
     add("--runs", type=int, default=30, help="of each case with loss")
     add("--program", type=Path, help="an edhoc-coap that is already built for the simulator")
     add("--output", type=Path, default=build.ROOT / "build", metavar="FOLDER")
-    add("--record", action="store_true", help="also rewrite the tables and the plot in docs/")
+    add("--record", action="store_true", help="also rewrite the table and the plot in docs/")
     args = parser.parse_args()
     if not all(80 <= mtu <= 1500 for mtu in args.mtu):
         parser.error("an MTU is 80 to 1500 bytes")

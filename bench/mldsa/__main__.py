@@ -22,7 +22,7 @@ HERE = Path(__file__).parent
 BOARD = "release"
 SETS = (44, 65, 87)
 SEEDED_MESSAGES = 1000
-# mldsa-native with its AArch64 assembly, and s2n-bignum: see docs/mldsa.md.
+# mldsa-native with its AArch64 assembly, and s2n-bignum: see docs/services/mldsa.md.
 PEER = {
     44: {"keygen": 351_679, "sign": 907_636, "verify": 344_129, "cached": 640_903},
     65: {"keygen": 617_302, "sign": 1_420_868, "verify": 580_058, "cached": 945_004},
@@ -84,7 +84,9 @@ def summary(counted: dict[int, tuple[Rows, int]], shared_secret: int) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m bench.mldsa", description=__doc__)
     parser.add_argument("--set", type=int, choices=SETS, action="append", help="only this set")
-    parser.add_argument("--record", action="store_true", help="rewrite the table in docs/mldsa.md")
+    parser.add_argument(
+        "--record", action="store_true", help="rewrite the table in docs/services/mldsa.md"
+    )
     args = parser.parse_args()
     if args.record and args.set:
         parser.error("--record measures every set")
@@ -101,7 +103,7 @@ def main() -> int:
     text = summary(counted, curve["shared"])
     print(text, "wrote build/mldsa.json", sep="\n\n")
     if args.record:
-        page = ROOT / "docs/mldsa.md"
+        page = ROOT / "docs/services/mldsa.md"
         page.write_text(tables.replace(page.read_text(), "counts", text))
     return 0
 

@@ -1,6 +1,6 @@
 /*
  * Issues tickets: an authentication tag and check digits for a seat.
- * The mixing function is a toy. See docs/placement.md.
+ * The mixing function is a toy. See docs/internals/placement.md.
  */
 #include <split.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-"""What a service keeps in secure storage, field by field. docs/storage.md has the format."""
+"""What a service keeps in secure storage, field by field. See docs/reference/formats.md."""
 
 from typing import Literal
 

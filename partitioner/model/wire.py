@@ -1,6 +1,6 @@
 """The model of a generated service, from which its glue, proofs and test clients are made.
 
-It is written to service.json. docs/wire.md explains the format that it describes.
+It is written to service.json. docs/reference/formats.md explains the format that it describes.
 """
 
 from pathlib import Path

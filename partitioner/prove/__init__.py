@@ -1,1 +1,1 @@
-"""Checks a generated TA with Frama-C. See docs/proofs.md."""
+"""Checks a generated TA with Frama-C. See docs/reference/proofs.md."""

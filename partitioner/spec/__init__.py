@@ -1,1 +1,4 @@
-"""The spec language, and its merging with the annotations into an Interface. See docs/spec.md."""
+"""The spec language, and its merging with the annotations into an Interface.
+
+See docs/reference/spec.md.
+"""

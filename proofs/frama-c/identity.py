@@ -1,4 +1,4 @@
-"""Eva on the portable code of ML-DSA, X25519 and ChaCha20-Poly1305. See docs/mldsa.md."""
+"""Eva on the portable code of ML-DSA, X25519 and ChaCha20-Poly1305. See docs/services/mldsa.md."""
 
 import argparse
 import shutil

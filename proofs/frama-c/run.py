@@ -1,4 +1,4 @@
-"""Runs the proofs of the shipped services and their controls. See docs/proofs.md."""
+"""Runs the proofs of the shipped services and their controls. See docs/reference/proofs.md."""
 
 import argparse
 import re

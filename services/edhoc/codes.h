@@ -1,4 +1,4 @@
-/* The numbers that the TA and its clients share. See docs/edhoc.md. */
+/* The numbers that the TA and its clients share. See docs/services/edhoc.md. */
 #ifndef EDHOC_CODES_H
 #define EDHOC_CODES_H
 

@@ -1,4 +1,4 @@
-/* The entries that run a handshake. See docs/edhoc.md. */
+/* The entries that run a handshake. See docs/services/edhoc.md. */
 #ifndef EDHOC_HANDSHAKE_H
 #define EDHOC_HANDSHAKE_H
 

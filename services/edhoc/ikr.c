@@ -1,6 +1,6 @@
 /*
  * KEM-IKR, in which the Initiator knows the Responder. It is a reconstruction
- * of the draft: docs/edhoc.md defines it.
+ * of the draft: docs/services/edhoc.md defines it.
  */
 #include "methods.h"
 

@@ -1,4 +1,4 @@
-/* Certificates that say what a key is. See docs/attestation.md. */
+/* Certificates that say what a key is. See docs/services/identity.md. */
 #ifndef IDENTITY_ATTEST_H
 #define IDENTITY_ATTEST_H
 

@@ -1,4 +1,5 @@
-/* What the device is, and whose commands it obeys. See docs/identity.md. */
+/* What the device is, and whose commands it obeys.
+ * See docs/services/identity.md. */
 #ifndef IDENTITY_DEVICE_H
 #define IDENTITY_DEVICE_H
 

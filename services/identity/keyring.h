@@ -1,4 +1,4 @@
-/* The identity service's keys. See docs/identity.md. */
+/* The identity service's keys. See docs/services/identity.md. */
 #ifndef IDENTITY_KEYRING_H
 #define IDENTITY_KEYRING_H
 

@@ -1,6 +1,6 @@
 /*
  * The authority's commands. A good signature gives a warrant, which one of the
- * obey entries then carries out. See docs/identity.md.
+ * obey entries then carries out. See docs/services/identity.md.
  */
 #ifndef IDENTITY_ORDERS_H
 #define IDENTITY_ORDERS_H

@@ -1,6 +1,6 @@
 /*
  * The key service's policy around a KEM: pinned peers and the lock. These
- * are entries of the services whose specs name them. See docs/key-service.md.
+ * are entries of the services whose specs name them. See docs/services/keys.md.
  */
 #ifndef SERVICE_KEYS_H
 #define SERVICE_KEYS_H

@@ -1,4 +1,5 @@
-/* PERK 1.1 signatures. For study, not for deployment: see docs/perk.md. */
+/* PERK 1.1 signatures. For study, not for deployment:
+ * see docs/studies/perk.md. */
 #ifndef PERK_H
 #define PERK_H
 

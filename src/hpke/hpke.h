@@ -1,6 +1,6 @@
 /*
  * HPKE (RFC 9180) after the KEM: the key schedule, and the contexts that it
- * makes. Base and PSK modes, HKDF-SHA256, AES-GCM. See docs/hpke.md.
+ * makes. Base and PSK modes, HKDF-SHA256, AES-GCM. See docs/services/keys.md.
  *
  * HPKE_WITH_SHA384    Also HKDF-SHA384.
  * HPKE_WITH_CHACHA20  Also ChaCha20-Poly1305, from ../chacha.

@@ -1,4 +1,4 @@
-/* ML-DSA (FIPS 204). See docs/mldsa.md. */
+/* ML-DSA (FIPS 204). See docs/services/mldsa.md. */
 #ifndef MLDSA_H
 #define MLDSA_H
 

@@ -1,6 +1,6 @@
 /*
  * The message representative mu of pure ML-DSA (FIPS 204, algorithms 2 and 7).
- * It is the same for all sets, and needs no secret. See docs/mldsa.md.
+ * It is the same for all sets, and needs no secret. See docs/services/mldsa.md.
  */
 #ifndef MLDSA_MU_H
 #define MLDSA_MU_H

@@ -1,4 +1,4 @@
-/* ML-KEM (FIPS 203). See docs/mlkem.md. */
+/* ML-KEM (FIPS 203). See docs/services/keys.md. */
 #ifndef MLKEM_H
 #define MLKEM_H
 

@@ -1,6 +1,6 @@
 /*
  * X-Wing (draft-connolly-cfrg-xwing-kem): ML-KEM-768 and X25519 as one KEM,
- * which is secure if either is. See docs/xwing.md.
+ * which is secure if either is. See docs/services/keys.md.
  */
 #ifndef XWING_H
 #define XWING_H

@@ -1,4 +1,4 @@
-"""A library in the idioms that docs/third-party.md lists, split by a spec alone."""
+"""A library in the idioms of docs/studies/libraries.md, split by a spec alone."""
 
 import shutil
 from pathlib import Path

@@ -58,6 +58,7 @@ def test_a_missed_target_is_shown(figures):
 
 def test_the_docs_hold_the_baseline():
     baseline = json.loads((ROOT / "bench/baseline.json").read_text())
-    page = (ROOT / "docs/performance.md").read_text()
-    for table in (tables.counts, tables.verdicts, tables.latency):
+    page = (ROOT / "docs/studies/performance.md").read_text()
+    for table in (tables.counts, tables.latency):
         assert table(baseline) in page
+    assert tables.headline(baseline) in (ROOT / "README.md").read_text()

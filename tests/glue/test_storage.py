@@ -61,7 +61,7 @@ def test_nothing_runs_while_a_global_is_unsaved(board, vault):
 
 
 class TestFormat:
-    """docs/storage.md, checked in the simulator, whose storage is a file in the clear."""
+    """docs/reference/formats.md, checked in the simulator, whose storage is a file in the clear."""
 
     @pytest.fixture(autouse=True)
     def _start(self, simulated, tmp_path):

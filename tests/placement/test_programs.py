@@ -75,7 +75,9 @@ def test_example_is_cut_before_and_after_and_has_a_hoist():
 def test_manual_shows_the_code_that_is_generated():
     halves = load(TICKET).halves
     texts = [TICKET.read_text(), halves.ta.files["ticket.c"], halves.host.files["ticket.c"]]
-    shown = re.findall(r"```c\n(.*?)```", (ROOT / "docs/placement.md").read_text(), re.DOTALL)
+    shown = re.findall(
+        r"```c\n(.*?)```", (ROOT / "docs/internals/placement.md").read_text(), re.DOTALL
+    )
     assert [snippet in text for snippet, text in zip(shown, texts, strict=True)] == [True] * 3
 
 

@@ -120,6 +120,6 @@ def test_ranges_subtract_as_sets_do():
 
 
 def test_the_manual_lists_every_assumption():
-    page = (Path(__file__).parents[2] / "docs/proofs.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/proofs.md").read_text()
     words = " ".join(page.replace("`", "").split())
     assert [a for a in claims.ASSUMPTIONS if a not in words] == []

@@ -100,7 +100,7 @@ def test_what_is_no_spec_is_refused(tmp_path, data, message):
 
 
 def test_the_examples_of_the_reference_parse():
-    blocks = re.findall(r"```\n(.*?)```", (ROOT / "docs/spec.md").read_text(), re.DOTALL)
+    blocks = re.findall(r"```\n(.*?)```", (ROOT / "docs/reference/spec.md").read_text(), re.DOTALL)
     examples = [block for block in blocks if ";" in block]
     assert len(examples) >= 4
     assert all(parse(example, "spec.md") for example in examples)

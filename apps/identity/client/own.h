@@ -1,5 +1,5 @@
 /* What identity-client has beyond the key service's client. See
- * docs/identity.md. */
+ * docs/services/identity.md. */
 #ifndef IDENTITY_CLIENT_OWN_H
 #define IDENTITY_CLIENT_OWN_H
 

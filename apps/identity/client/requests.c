@@ -1,5 +1,5 @@
 /* Attestations, and certificate requests that carry them. See
- * docs/attestation.md. */
+ * docs/services/identity.md. */
 #include <openssl/asn1t.h>
 #include <openssl/pem.h>
 #include <string.h>

@@ -1,4 +1,5 @@
-/* What names a key in the TA. It holds no secret. See docs/openssl.md. */
+/* What names a key in the TA. It holds no secret.
+ * See docs/services/openssl.md. */
 #ifndef IDENTITY_REFERENCE_H
 #define IDENTITY_REFERENCE_H
 

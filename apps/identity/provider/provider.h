@@ -1,4 +1,5 @@
-/* An OpenSSL 3 provider for the identity service's keys. See docs/openssl.md.
+/* An OpenSSL 3 provider for the identity service's keys.
+ * See docs/services/openssl.md.
  */
 #ifndef IDENTITY_PROVIDER_H
 #define IDENTITY_PROVIDER_H

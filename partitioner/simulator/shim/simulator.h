@@ -1,4 +1,4 @@
-/* What the parts of the simulator share. See docs/simulator.md. */
+/* What the parts of the simulator share. See docs/reference/board.md. */
 #ifndef SIMULATOR_H
 #define SIMULATOR_H
 

@@ -1,6 +1,6 @@
 """Profiles both PERK sets on the emulated Cortex-M4, beside the published profile.
 
-It writes every count as JSON, and prints the tables of docs/perk-profile.md.
+It writes every count as JSON, and prints the tables behind docs/studies/perk.md.
 """
 
 import argparse

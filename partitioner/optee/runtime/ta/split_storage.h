@@ -1,4 +1,4 @@
-/* Objects and globals in secure storage. docs/storage.md has the format. */
+/* Objects and globals in secure storage. See docs/reference/formats.md. */
 #ifndef SPLIT_STORAGE_H
 #define SPLIT_STORAGE_H
 
