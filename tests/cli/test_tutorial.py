@@ -18,7 +18,7 @@ VAULT_STEPS = 10  # The commands after these are about the badge.
 def test_its_listings_are_those_of_the_example():
     files = [path.read_text() for path in EXAMPLE.glob("*.*")]
     listings = [text for language, text in BLOCKS if language in ("c", "")]
-    assert len(listings) == 12
+    assert len(listings) == 13
     for listing in listings:
         assert any(listing in file for file in files), listing
 
