@@ -36,20 +36,21 @@ void MemoryAccessor::makeSecret(Cell &C, TraceId Origin) {
   }
   if (!(C.Label & (Secret | Forged)))
     C.Trace = Origin;
-  if (!(C.Label & Secret) || C.Held.empty())
+  // What was computed from secrets is not raw, even if it is kept in a secret object.
+  if (!(C.Label & Secret))
     C.Held = Payload::ofIdentity(Dom.Identities.fresh());
-  C.Label |= Secret | Plain | (!(C.Label & Secret) ? Raw : C.Label & Raw ? 0 : Derived);
+  C.Label |= Secret | Plain | (C.Label & Secret ? 0 : Raw);
   C.State &= uint8_t(~Cell::Known);
   C.Byte = 0;
   C.dropGuard();
 }
 
-TraceId MemoryAccessor::unwritten(const Variable &Var, int64_t Offset) {
-  const bool Padding = Var.IsPadding && Var.IsPadding(Offset);
-  if (LastUnwritten.Var != &Var || LastUnwritten.Padding != Padding) {
+TraceId MemoryAccessor::unwritten(const Variable &Var) {
+  if (LastUnwritten.Var != &Var) {
     const std::string Name = Var.Name.empty() ? "this object" : "`" + Var.Name + "`";
-    const std::string What = Padding ? "the padding bytes of " : "bytes of ";
-    LastUnwritten = {&Var, Padding, Traces.origin(Var.Site, What + Name + UnwrittenNote)};
+    LastUnwritten = {
+        &Var,
+        Traces.origin(Var.Site, "bytes of " + Name + " that nothing has written count as secret")};
   }
   return LastUnwritten.Trace;
 }
@@ -72,9 +73,8 @@ Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
   const bool StaysUnset = (C.State & Cell::Unwritten) &&
                           Obj.Var->Kind == Variable::Storage::Temporary && Mode.UnwrittenIsSecret;
   if (C.history() == Cell::Unwritten || StaysUnset) {
-    C = Cell::unknown(Mode.UnwrittenIsSecret
-                          ? Taint{Secret | Copied | PerCall, unwritten(*Obj.Var, Offset)}
-                          : Taint{});
+    C = Cell::unknown(Mode.UnwrittenIsSecret ? Taint{Secret | Copied | PerCall, unwritten(*Obj.Var)}
+                                             : Taint{});
     C.Held = Payload::ofIdentity(Mode.UnwrittenIsSecret ? IdentityTable::Unset : 0);
   } else if (C.State & Cell::Unwritten) {
     Obj.Var->PartlyWritten = true;
@@ -257,7 +257,7 @@ void MemoryAccessor::loadAny(const Value &Ptr, const Reaches &Places, std::span<
     First = false;
   });
   Path.ReadText |= Apart;
-  if (Sites[Site].Waived && (Ptr.Label & Followed))
+  if (Sites[Site].Waived && (Ptr.Label & Raw))
     for (Cell &C : Into)
       C.Label |= C.known() ? 0 : Ptr.Label & Copied;
   if (!Named || Into[0].region() || valueOf(Into).known())
@@ -343,12 +343,10 @@ bool MemoryAccessor::storeAt(const Value &Ptr, const Reaches &Places, Scalar Fro
     const Taint Choice = stored(Cell::unknown(Checker.checkAddress(Ptr, Site)), {}, Obj, Site,
                                 TraceTable::Kind::Store)
                              .taint();
-    const bool AnyFollowed =
-        std::ranges::any_of(New, [](const Cell &C) { return C.Label & Followed; });
+    const bool AnyRaw = std::ranges::any_of(New, [](const Cell &C) { return C.Label & Raw; });
     for (int64_t At = Place.First; At <= Place.Last; At += Place.Step) {
       Budget.spend(Size / 2 + 1);
-      const bool Again =
-          At > Place.First && !AnyFollowed && alike(&Obj.Cells[At], Old.data(), Size);
+      const bool Again = At > Place.First && !AnyRaw && alike(&Obj.Cells[At], Old.data(), Size);
       for (int64_t I = 0; I < Size; I++)
         Old[I] = Mem.read(Obj, At + I, false);
       const auto Tears = [&](int64_t I) {
@@ -360,7 +358,7 @@ bool MemoryAccessor::storeAt(const Value &Ptr, const Reaches &Places, Scalar Fro
           Old[I] = Old[I].torn();
       for (int64_t I = 0; I < Size && !Again; I++) {
         Each[I] = New[I];
-        if (New[I].Label & Followed && !New[I].region())
+        if (New[I].Label & Raw && !New[I].region())
           Each[I].Held = Payload::ofIdentity(Dom.Identities.apart(New[I].Held.identity()));
       }
       if (!Again)

@@ -1,1 +1,0 @@
-// The analysis never opens the body of an external.
