@@ -71,14 +71,13 @@ class _Explainer:
             yield from (
                 self._local(function, v) for v in function.variables if member and v.name == member
             )
-        for kind in self.interface.kinds:
-            if owner in (kind.name, kind.type.name):
-                yield self._kind(kind, member)
+        kinds = [kind for kind in self.interface.kinds if owner in (kind.name, kind.type.name)]
+        yield from (self._kind(kind, member) for kind in kinds)
         for variable in self.service.program.globals:
             in_owner = variable.function in [function.id for function in owners]
             if variable.name == name or (in_owner and variable.name == member):
                 yield self._global(variable)
-            elif variable.name == owner and member:
+            elif variable.name == owner and member and not owners and not kinds:
                 yield self._global(variable, member)
 
     def _function(self, function: Function) -> Iterator[str]:
