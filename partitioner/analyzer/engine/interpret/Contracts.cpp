@@ -58,6 +58,9 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
     if (!Any)
       return false;
     Absorb(Any->taint());
+    // It may follow the pointers among those bytes.
+    if (Any->region() || (Any->Label & Address))
+      Absorb(behind(Argument.pointer(), Followed));
     if (Acc.Label != ContractLabel::Public)
       continue;
     Path.Actions.Effects |= Effect::NotMemoisable; // it depends on the branches around it

@@ -1,0 +1,1 @@
+// The analysis never opens the body of an external.

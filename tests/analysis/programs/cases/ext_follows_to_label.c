@@ -1,0 +1,15 @@
+// expect: clean
+// An external reads a pointer to public bytes.
+#include "../common.h"
+
+typedef struct {
+	const uint8_t *base;
+} view;
+
+void gather(uint8_t *out, const view *v);
+
+SPLIT_ENTRY void get(OUT, KEY)
+{
+	view v = {k->label};
+	gather(out, &v);
+}
