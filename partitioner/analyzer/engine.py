@@ -193,23 +193,25 @@ def _may_fail(external: External, program: Program) -> bool:
 
 def _contract(external: External, program: Program) -> request.Contract:
     function = program.function_by_id.get(external.name)
+    types = dict(enumerate(each.type for each in (function.parameters if function else [])))
     # Clang passes nothing for an empty struct.
     empty = [
-        i
-        for i, each in enumerate(function.parameters if function else [])
-        if each.type.category in ("struct", "union") and not each.type.size
+        i for i, each in types.items() if each.category in ("struct", "union") and not each.size
     ]
 
     def place(parameter: int) -> int:
         return parameter - sum(each < parameter for each in empty)
 
     def access(each: Access) -> request.Access:
+        element = types.get(each.parameter, shapes.BYTE).element or shapes.BYTE
         return request.Access(
             parameter=place(each.parameter),
             size=each.size,
             count=None if each.count is None else place(each.count),
             label=each.label,
             kind=each.kind or "",
+            pointers=shapes.pointer_bytes(element),
+            stride=element.size,
         )
 
     return request.Contract(
@@ -218,6 +220,8 @@ def _contract(external: External, program: Program) -> request.Contract:
         reads=[access(each) for each in external.reads],
         writes=[access(each) for each in external.writes],
         result=external.result,
+        result_pointers=shapes.pointer_bytes(function.result) if function else (),
+        integers=[place(i) for i, each in types.items() if shapes.is_integer(each)],
         stateful=external.stateful,
         fallible=_may_fail(external, program),
         twin=external.twin or "",

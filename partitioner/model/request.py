@@ -8,7 +8,7 @@ from partitioner.base.source import Location
 from partitioner.model.interface import Declassification, Entropy, SecretObject, Side
 from partitioner.model.lengths import Expression
 from partitioner.model.program import Stretch
-from partitioner.model.ranges import ByteRange
+from partitioner.model.ranges import ByteRange, Ranges
 
 
 class Parameter(Struct, kw_only=True):
@@ -81,6 +81,8 @@ class Access(Struct, kw_only=True):
     count: int | None
     label: Literal["flow", "secret", "public", "forged"]
     kind: str
+    pointers: Ranges = ()  # in the type that the parameter points to
+    stride: int = 0  # the size of that type
 
 
 class Contract(Struct, kw_only=True):
@@ -89,6 +91,8 @@ class Contract(Struct, kw_only=True):
     reads: list[Access]
     writes: list[Access]
     result: Literal["flow", "secret", "public", "forged"]
+    result_pointers: Ranges = ()
+    integers: list[int] = []  # the parameters that have such a type
     stateful: bool
     fallible: bool = False
     twin: str

@@ -1,9 +1,11 @@
-"""Where the integers, the bools and the padding lie in a C type."""
+"""Where the integers, the bools, the pointers and the padding lie in a C type."""
 
 from itertools import product
 
+from partitioner.model import ranges
 from partitioner.model.interface import Parameter
 from partitioner.model.program import CType
+from partitioner.model.ranges import Ranges
 from partitioner.model.wire import Spot
 
 BYTE = CType(category="integer", spelling="uint8_t", canonical="unsigned char", size=1)
@@ -11,6 +13,14 @@ BYTE = CType(category="integer", spelling="uint8_t", canonical="unsigned char", 
 
 def is_integer(ctype: CType) -> bool:
     return ctype.category in ("integer", "enum", "bool") and ctype.size <= 8
+
+
+def pointer_bytes(ctype: CType, offset: int = 0) -> Ranges:
+    """The bytes that may hold an address. An array counts whole."""
+    in_elements = ctype.category == "array" and ctype.element and pointer_bytes(ctype.element)
+    if ctype.category == "pointer" or in_elements:
+        return ((offset, offset + ctype.size),)
+    return ranges.union(*(pointer_bytes(each.type, offset + each.offset) for each in ctype.fields))
 
 
 def element(parameter: Parameter) -> CType:

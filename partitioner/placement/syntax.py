@@ -6,17 +6,10 @@ from partitioner.model.analysis import Analysis
 from partitioner.model.interface import Interface
 from partitioner.model.program import Call, CType, Function, Global, Program, Variable
 from partitioner.model.ranges import Ranges
+from partitioner.model.shapes import pointer_bytes
 from partitioner.placement.confined import confined
 from partitioner.placement.padding import Padding
 from partitioner.placement.tree import Invocation, Node
-
-
-def pointer_bytes(ctype: CType, offset: int = 0) -> Ranges:
-    """The bytes that may hold an address. An array counts whole."""
-    in_elements = ctype.category == "array" and ctype.element and pointer_bytes(ctype.element)
-    if ctype.category == "pointer" or in_elements:
-        return ((offset, offset + ctype.size),)
-    return ranges.union(*(pointer_bytes(each.type, offset + each.offset) for each in ctype.fields))
 
 
 def is_record(ctype: CType) -> bool:

@@ -158,3 +158,17 @@ def test_explain_takes_a_field_of_a_global(run):
     done = run("explain", "pair.c", "state.pin")
     assert "bytes 4 .. 8: secret" in done.out and "bytes 0" not in done.out
     assert "did you mean `pin`?" in run("explain", "pair.c", "state.pinn").err
+
+
+@pytest.mark.parametrize(
+    ("writes", "cause"),
+    [("r.tag = 1; r.size = 2;", "the padding of a struct"), ("r.size = 2;", "unwritten bytes")],
+)
+def test_a_leak_of_stale_memory_names_its_cause(run, writes, cause):
+    Path("stale.c").write_text(
+        "#include <split.h>\n#include <string.h>\nSPLIT_ENTRY void get(SPLIT_OUT char out[8])\n"
+        f"{{ struct {{ char tag; int size; }} r; {writes} memcpy(out, &r, 8); }}\n"
+    )
+    done = run("--annotate", "stale.c")
+    assert done.status == 1
+    assert f"error[secret-leak]: {cause} reach" in done.out + done.err

@@ -142,13 +142,14 @@ static bool fromJSON(const JsonValue &Json, StoredField &To, JsonPath Path) {
 static bool fromJSON(const JsonValue &Json, AccessSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("parameter", To.Parameter, "size", To.Size, "count", To.Count, "label", To.Label,
-            "kind", To.Kind);
+            "kind", To.Kind, "pointers", To.Pointers, "stride", To.Stride);
 }
 
 static bool fromJSON(const JsonValue &Json, ContractSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("location", To.At, "reads", To.Reads, "writes", To.Writes, "result", To.Result, "twin",
-            To.Twin, "stateful", To.Stateful, "fallible", To.Fallible);
+            To.Twin, "stateful", To.Stateful, "fallible", To.Fallible, "result_pointers",
+            To.ResultPointers, "integers", To.Integers);
 }
 
 static bool fromJSON(const JsonValue &Json, DeclassificationSpec &To, JsonPath Path) {

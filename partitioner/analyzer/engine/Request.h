@@ -104,12 +104,17 @@ struct AccessSpec {
   std::optional<uint64_t> Size, Count;
   ContractLabel Label = ContractLabel::Flow;
   std::string Kind;
+  /// Where the type that the parameter points to has pointers, and its size.
+  std::vector<ByteRange> Pointers;
+  uint64_t Stride = 0;
 };
 
 struct ContractSpec {
   SourcePosition At;
   std::vector<AccessSpec> Reads, Writes;
   ContractLabel Result = ContractLabel::Flow;
+  std::vector<ByteRange> ResultPointers;
+  std::vector<uint64_t> Integers; // the parameters that have such a type
   std::string Twin;
   bool Stateful = false, Fallible = false;
 };

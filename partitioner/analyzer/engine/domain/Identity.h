@@ -26,6 +26,7 @@ public:
   struct Pair {
     std::array<Identity, 2> Ids;
     std::array<LabelSet, 2> Labels;
+    enum class Kind : uint8_t { Xor, Sum, Difference } Of;
   };
 
   static bool isUnion(Identity Id) { return Id & UnionBit; }

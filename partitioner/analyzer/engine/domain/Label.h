@@ -25,21 +25,31 @@ constexpr LabelSet Address = 1U << 6;
 constexpr LabelSet SecretView = 1U << 7;
 /// Computed from one byte of entropy or of a declared secret, and from nothing else that is secret.
 constexpr LabelSet Raw = 1U << 8;
+/// The same for a computed secret in a SPLIT_SECRET object. It may be a keystream, so public data
+/// that is added to it takes this off.
+constexpr LabelSet Derived = 1U << 9;
+/// Moved unchanged from a pointer that an external gave, of which no more is known.
+constexpr LabelSet Opaque = 1U << 10;
 
-constexpr LabelSet Copied = Plain | Raw;
+/// Marks.cpp follows these through computations.
+constexpr LabelSet Followed = Raw | Derived;
+constexpr LabelSet Copied = Plain | Followed;
+constexpr LabelSet AnyAddress = Address | Opaque;
 constexpr LabelSet AnySecret = Secret | Shadow;
-constexpr unsigned HandleCount = 7;
-constexpr LabelSet AnyHandle = 0xfe00;
+constexpr unsigned HandleCount = 5;
+constexpr LabelSet AnyHandle = 0xf800;
 
-/// Handles past the seventh get no bit of their own, so nothing is cached for them.
+/// Handles past the fifth get no bit of their own, so nothing is cached for them.
 constexpr LabelSet handleLabel(unsigned Index) {
-  return Index < HandleCount ? LabelSet(0x200U << Index) : PerCall;
+  return Index < HandleCount ? LabelSet(0x800U << Index) : PerCall;
 }
 
 constexpr LabelSet without(LabelSet Label, unsigned Bits) { return LabelSet(Label & ~Bits); }
 
 /// The label of something computed from a byte, as opposed to a copy of it.
-constexpr LabelSet computed(LabelSet Label) { return without(Label, Copied | SecretView); }
+constexpr LabelSet computed(LabelSet Label) {
+  return without(Label, Copied | SecretView | Opaque) | (Label & Opaque ? Address : 0);
+}
 
 /// The label that a condition or an address passes on to what it selects.
 constexpr LabelSet influence(LabelSet Label) { return computed(Label); }

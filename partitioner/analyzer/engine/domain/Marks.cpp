@@ -2,7 +2,7 @@
 //
 // A raw byte keeps its marks through any computation with itself or with public data, and through
 // any rearrangement of bits. It loses them when it is mixed with another secret byte, unless a
-// public mask can take that byte away.
+// public mask can take that byte away, and gets them back when the mixing is undone.
 #include "domain/Transfer.h"
 
 #include <bit>
@@ -30,7 +30,7 @@ public:
     Several |= Count++ && (!Own || !Other ||
                            (Own != Other && !Ids.isAmong(Own, Other) && !Ids.isAmong(Other, Own)));
     Last = Each.Id;
-    if (Each.Label & Raw)
+    if (Each.Label & Followed)
       Marks = {LabelSet(Marks.Label | (Each.Label & Copied)), Ids.either(Marks.Id, Each.Id)};
   }
 
@@ -58,6 +58,40 @@ uint64_t possible(const Value &V) {
   return Bits;
 }
 
+using Mixing = IdentityTable::Pair::Kind;
+
+/// A byte is followed through this many masks, as code with up to five shares applies them.
+constexpr unsigned MostMasks = 4;
+
+/// What is left of a mixed byte without `Term`. Nothing unless it was mixed in by XOR, for a `Sign`
+/// of zero, or else added with that sign.
+std::optional<Source> cancel(IdentityTable &Ids, Identity Mixed, Identity Term, int Sign,
+                             unsigned Depth = MostMasks) {
+  const IdentityTable::Pair *Found = Ids.pairOf(Mixed);
+  if (!Found || !Depth || (Found->Of == Mixing::Xor) != !Sign)
+    return std::nullopt;
+  IdentityTable::Pair Parts = *Found;
+  for (const unsigned Side : {0, 1}) {
+    const bool Negated = Side && Parts.Of == Mixing::Difference;
+    if (Parts.Ids[Side] == Term && Sign != (Negated ? 1 : -1))
+      return Source{Parts.Labels[!Side], Parts.Ids[!Side]};
+    if (const auto Rest = cancel(Ids, Parts.Ids[Side], Term, Negated ? -Sign : Sign, Depth - 1)) {
+      Parts.Ids[Side] = Rest->Id;
+      Parts.Labels[Side] = Rest->Label;
+      return Source{0, Ids.pair(Parts)};
+    }
+  }
+  return std::nullopt;
+}
+
+/// Whether a byte is made of one that has marks, by few enough masks that one more may follow.
+bool hidesMarks(const IdentityTable &Ids, Identity Mixed, unsigned Depth = MostMasks - 1) {
+  const IdentityTable::Pair *Parts = Ids.pairOf(Mixed);
+  return Parts && Depth &&
+         (((Parts->Labels[0] | Parts->Labels[1]) & Followed) ||
+          hidesMarks(Ids, Parts->Ids[0], Depth - 1) || hidesMarks(Ids, Parts->Ids[1], Depth - 1));
+}
+
 /// The steps of `a ^ (mask & (a ^ b))` and of `(a & mask) | (b & ~mask)`.
 bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &B, unsigned I,
                   Value &Out) {
@@ -75,7 +109,8 @@ bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &
     Kept = {LabelSet(Kept.Label | (Each.Label & Copied)), Ids.either(Kept.Id, Each.Id)};
   };
   for (const auto &[One, Other] : {std::pair{X, Y}, std::pair{Y, X}}) {
-    if (const IdentityTable::Pair *Mixed = Ids.pairOf(Ids.unmasked(One.Id)); Mixed && Other.Id)
+    if (const IdentityTable::Pair *Mixed = Ids.pairOf(Ids.unmasked(One.Id));
+        Mixed && Other.Id && Mixed->Of != Mixing::Sum)
       for (const unsigned Side : {0, 1})
         if (Mixed->Ids[Side] == Ids.unmasked(Other.Id))
           Keep({Mixed->Labels[!Side], Mixed->Ids[!Side]});
@@ -83,12 +118,21 @@ bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &
         (Ids.isMasked(One.Id) || (Code == Opcode::Or && !BothSecret && Ids.isMasked(Other.Id))))
       Keep(Other);
   }
+  const bool Mixes = BothSecret && Code != Opcode::Or && X.Id != Y.Id;
+  const Mixing Of = Code == Opcode::Xor   ? Mixing::Xor
+                    : Code == Opcode::Add ? Mixing::Sum
+                                          : Mixing::Difference;
+  const int Sign = Of == Mixing::Xor ? 0 : Of == Mixing::Sum ? -1 : 1;
+  for (const auto &[One, Other] : {std::pair{X, Y}, std::pair{Y, X}})
+    if (Mixes && Other.Id && !Kept.Label && !Kept.Id)
+      Keep(cancel(Ids, One.Id, Other.Id, Sign).value_or(Source{}));
   if (Kept.Label || Kept.Id)
     mark(Out, I, Kept);
-  else if (BothSecret && Code != Opcode::Or && Code != Opcode::Add && X.Id != Y.Id &&
-           ((X.Label | Y.Label) & Copied) &&
+  else if (Mixes &&
+           (((X.Label | Y.Label) & (Of == Mixing::Xor ? Copied : Followed)) ||
+            hidesMarks(Ids, X.Id) || hidesMarks(Ids, Y.Id)) &&
            !(uint8_t(A.Clear >> (8 * I)) | uint8_t(B.Clear >> (8 * I))))
-    mark(Out, I, {0, Ids.pair({{X.Id, Y.Id}, {X.Label, Y.Label}})});
+    mark(Out, I, {0, Ids.pair({{X.Id, Y.Id}, {X.Label, Y.Label}, Of})});
   return Kept.Label;
 }
 
@@ -110,15 +154,18 @@ void maskWhereHostScales(IdentityTable &Ids, const Value &A, const Value &B, Val
     return;
   for (unsigned I = 0; I < 8; I++)
     if (Out.Labels[I] & Secret)
-      mark(Out, I, {0, Ids.masked((Out.Labels[I] & Raw ? Out : Own).payload(I).identity())});
+      mark(Out, I, {0, Ids.masked((Out.Labels[I] & Followed ? Out : Own).payload(I).identity())});
 }
+
+/// Whether a byte is public data, to which a keystream may be added.
+bool isMessage(const Value &V, int I) { return !V.known(I) && !(V.Labels[I] & Secret); }
 
 void followMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Value &B,
                  Value &Out) {
   using enum Opcode;
-  const bool AnyRaw = (A.Label | B.Label) & Raw;
+  const bool AnyFollowed = (A.Label | B.Label) & Followed;
   const bool Bytewise = Op.Code <= Sub || (Op.Code >= And && Op.Code <= Xor);
-  if (!AnyRaw && !Bytewise)
+  if (!AnyFollowed && !Bytewise)
     return;
   const uint64_t X = possible(A), Y = possible(B);
   const bool Disjoint = (Op.Code == Or || Op.Code == Xor || Op.Code == Add) && !(X & Y);
@@ -132,7 +179,7 @@ void followMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const 
   for (int I = 0; I < int(bytesIn(Compares ? 1 : Op.Width)); I++) {
     if (!(Out.Labels[I] & Secret) || (Out.Labels[I] & Copied) || !Out.payload(I).empty())
       continue;
-    if ((Bytewise && followSelect(Ids, Op.Code, A, B, I, Out)) || !AnyRaw)
+    if ((Bytewise && followSelect(Ids, Op.Code, A, B, I, Out)) || !AnyFollowed)
       continue;
     Sources From(Ids);
     const bool Alone = Disjoint || (Op.Code >= And && Op.Code <= Xor);
@@ -143,10 +190,13 @@ void followMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const 
       for (const Value *Operand : {&A, &B})
         From.add(*Operand, Alone ? I : 0, Alone || Op.Code <= Mul ? I : 7);
     }
-    if (From.Marks.Label && (!From.Several || Shifts || Disjoint))
+    const bool Encrypts = !(From.Marks.Label & Raw) && !Disjoint &&
+                          (Op.Code == Xor || Op.Code == Add || Op.Code == Sub) &&
+                          (isMessage(A, I) || isMessage(B, I));
+    if (From.Marks.Label && !Encrypts && (!From.Several || Shifts || Disjoint))
       mark(Out, I, From.Marks);
   }
-  if (!(Out.Label & Raw))
+  if (!(Out.Label & Followed))
     return;
   uint64_t Set = ~0ULL;
   if (Op.Code == And)

@@ -165,14 +165,24 @@ Linear comparePlaces(Domain &Dom, const Operation &Op, const Linear &A, const Li
 /// Whether a byte may be part of a select by a mask, or may be raw.
 bool mayKeepMarks(const Operation &Op, const Value &A, const Value &B) {
   const LabelSet Labels = A.Label | B.Label;
-  if (!(Labels & Secret) || (Labels & Raw))
-    return Labels & Raw;
+  if (!(Labels & Secret) || (Labels & Followed))
+    return Labels & Followed;
   if (scales(Op.Code))
     return !((A.Label & Secret ? B : A).Label & Secret) && !A.known() && !B.known();
   if (Op.Code == Opcode::And)
     return !(A.Label & B.Label & Secret) && !A.known() && !B.known();
   return (Op.Code == Opcode::Xor && (Labels & Plain)) ||
          (uint32_t(A.Payloads[0]) | uint32_t(B.Payloads[0])) >= IdentityTable::PairBit;
+}
+
+/// Whether an external's pointer is null, or is the same as another, tells nothing of its address.
+bool comparesWholePointers(const Domain &Dom, const Operation &Op, const Value &A, const Value &B) {
+  const auto IsWhole = [&](const Value &V) {
+    return V.known() ? !V.Bits
+                     : std::ranges::all_of(std::span(V.Labels).first(bytesIn(Dom.PointerWidth)),
+                                           [](LabelSet Label) { return Label & Opaque; });
+  };
+  return (Op.Code == Opcode::Equal || Op.Code == Opcode::NotEqual) && IsWhole(A) && IsWhole(B);
 }
 
 bool sameSingleObject(const Domain &Dom, const Region &Left, const Region &Right) {
@@ -295,6 +305,11 @@ Value calculate(Domain &Dom, const Operation &Op, const Value &A, const Value &B
   }
   if (A.Rgn || B.Rgn)
     return onAddresses(Dom, Op, A, B);
+  if (((A.Label | B.Label) & Opaque) && comparesWholePointers(Dom, Op, A, B)) {
+    Taint Both{computed(without(A.Label, Opaque)), A.Trace};
+    Both.add(computed(without(B.Label, Opaque)), B.Trace);
+    return Value::unknown(1, Both);
+  }
   Taint Both{computed(A.Label), A.Trace};
   Both.add(computed(B.Label), B.Trace);
   Value Result = onUnknowns(Op, A, B, Both);
@@ -360,7 +375,7 @@ Value advance(Domain &Dom, const Operation &Op, const Value &Ptr, const Value &I
         Dom.Numbers.represent(Dom.numberOf(Index, Dom.PointerWidth), Dom.PointerWidth);
     const Linear Offset = Dom.offsetOf(Ptr).plus(Steps, Scale);
     // What a table gives for a raw index is as telling as the index.
-    T.Label |= Index.Label & Raw ? Index.Label & Copied : 0;
+    T.Label |= Index.Label & Followed ? Index.Label & Copied : 0;
     Value Moved =
         Dom.pointerTo(Offset.Lost ? Dom.Regions.addMultiple(Ptr.pointer(), 1) : Ptr.pointer(), T);
     Moved.Num = Dom.Numbers.keep(Offset);

@@ -36,21 +36,20 @@ void MemoryAccessor::makeSecret(Cell &C, TraceId Origin) {
   }
   if (!(C.Label & (Secret | Forged)))
     C.Trace = Origin;
-  // What was computed from secrets is not raw, even if it is kept in a secret object.
   if (!(C.Label & Secret))
     C.Held = Payload::ofIdentity(Dom.Identities.fresh());
-  C.Label |= Secret | Plain | (C.Label & Secret ? 0 : Raw);
+  C.Label |= Secret | Plain | (!(C.Label & Secret) ? Raw : C.Label & Raw ? 0 : Derived);
   C.State &= uint8_t(~Cell::Known);
   C.Byte = 0;
   C.dropGuard();
 }
 
-TraceId MemoryAccessor::unwritten(const Variable &Var) {
-  if (LastUnwritten.Var != &Var) {
+TraceId MemoryAccessor::unwritten(const Variable &Var, int64_t Offset) {
+  const bool Padding = Var.IsPadding && Var.IsPadding(Offset);
+  if (LastUnwritten.Var != &Var || LastUnwritten.Padding != Padding) {
     const std::string Name = Var.Name.empty() ? "this object" : "`" + Var.Name + "`";
-    LastUnwritten = {
-        &Var,
-        Traces.origin(Var.Site, "bytes of " + Name + " that nothing has written count as secret")};
+    const std::string What = Padding ? "the padding bytes of " : "bytes of ";
+    LastUnwritten = {&Var, Padding, Traces.origin(Var.Site, What + Name + UnwrittenNote)};
   }
   return LastUnwritten.Trace;
 }
@@ -73,8 +72,9 @@ Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
   const bool StaysUnset = (C.State & Cell::Unwritten) &&
                           Obj.Var->Kind == Variable::Storage::Temporary && Mode.UnwrittenIsSecret;
   if (C.history() == Cell::Unwritten || StaysUnset) {
-    C = Cell::unknown(Mode.UnwrittenIsSecret ? Taint{Secret | Copied | PerCall, unwritten(*Obj.Var)}
-                                             : Taint{});
+    C = Cell::unknown(Mode.UnwrittenIsSecret
+                          ? Taint{Secret | Copied | PerCall, unwritten(*Obj.Var, Offset)}
+                          : Taint{});
     C.Held = Payload::ofIdentity(Mode.UnwrittenIsSecret ? IdentityTable::Unset : 0);
   } else if (C.State & Cell::Unwritten) {
     Obj.Var->PartlyWritten = true;
@@ -257,7 +257,7 @@ void MemoryAccessor::loadAny(const Value &Ptr, const Reaches &Places, std::span<
     First = false;
   });
   Path.ReadText |= Apart;
-  if (Sites[Site].Waived && (Ptr.Label & Raw))
+  if (Sites[Site].Waived && (Ptr.Label & Followed))
     for (Cell &C : Into)
       C.Label |= C.known() ? 0 : Ptr.Label & Copied;
   if (!Named || Into[0].region() || valueOf(Into).known())
@@ -343,10 +343,12 @@ bool MemoryAccessor::storeAt(const Value &Ptr, const Reaches &Places, Scalar Fro
     const Taint Choice = stored(Cell::unknown(Checker.checkAddress(Ptr, Site)), {}, Obj, Site,
                                 TraceTable::Kind::Store)
                              .taint();
-    const bool AnyRaw = std::ranges::any_of(New, [](const Cell &C) { return C.Label & Raw; });
+    const bool AnyFollowed =
+        std::ranges::any_of(New, [](const Cell &C) { return C.Label & Followed; });
     for (int64_t At = Place.First; At <= Place.Last; At += Place.Step) {
       Budget.spend(Size / 2 + 1);
-      const bool Again = At > Place.First && !AnyRaw && alike(&Obj.Cells[At], Old.data(), Size);
+      const bool Again =
+          At > Place.First && !AnyFollowed && alike(&Obj.Cells[At], Old.data(), Size);
       for (int64_t I = 0; I < Size; I++)
         Old[I] = Mem.read(Obj, At + I, false);
       const auto Tears = [&](int64_t I) {
@@ -358,7 +360,7 @@ bool MemoryAccessor::storeAt(const Value &Ptr, const Reaches &Places, Scalar Fro
           Old[I] = Old[I].torn();
       for (int64_t I = 0; I < Size && !Again; I++) {
         Each[I] = New[I];
-        if (New[I].Label & Raw && !New[I].region())
+        if (New[I].Label & Followed && !New[I].region())
           Each[I].Held = Payload::ofIdentity(Dom.Identities.apart(New[I].Held.identity()));
       }
       if (!Again)

@@ -54,6 +54,7 @@ public:
   Cell loadWithin(Object &Obj, int64_t Offset, const Extent &Length, int64_t Index);
   /// A byte that may be any in the range.
   std::optional<Cell> summarise(const Value &Ptr, const Extent &Length, SiteId Site);
+  Cell summarise(const Value &Ptr, const Reaches &Places, const Extent &Length, SiteId Site);
   bool fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site);
   bool copy(const Value &To, const Value &From, const Extent &Length, SiteId Site);
 
@@ -109,7 +110,6 @@ private:
                TraceTable::Kind K);
   void storeWithin(Object &Obj, int64_t Offset, Cell C, const Extent &Length, int64_t Index,
                    Taint Choice, SiteId Site);
-  Cell summarise(const Value &Ptr, const Reaches &Places, const Extent &Length, SiteId Site);
   bool fill(const Value &Ptr, const Reaches &Places, const Extent &Length, const Cell &C,
             SiteId Site);
   bool holdsWholePointers(const Linear &Bytes) const;
@@ -118,7 +118,7 @@ private:
   void makeSecret(Cell &C, TraceId Origin);
   Value selectAmongElements(const Operation &Op, const Value &Ptr);
   Cell stored(Cell C, const Value &Ptr, const Object &Into, SiteId Site, TraceTable::Kind K);
-  TraceId unwritten(const Variable &Var);
+  TraceId unwritten(const Variable &Var, int64_t Offset);
   Target amongArrays(Target Tgt);
 
   const Semantics &Mode;
@@ -150,6 +150,7 @@ private:
   } LastSteps[256] = {};
   struct {
     const Variable *Var = nullptr;
+    bool Padding = false;
     TraceId Trace = 0;
   } LastUnwritten;
 };

@@ -24,10 +24,10 @@ bool Library::observe(Invocation &Call) {
   Path.Actions.Effects |= Effect::NotMemoisable;
   Path.Actions.Seen.add({PerCall});
   Taint T = operandTaint(Call[0]);
-  if ((T.Label & Address) && !T.Trace)
+  if ((T.Label & AnyAddress) && !T.Trace)
     T.Trace = Traces.origin(Call.Site, "this is an address");
   Checker.checkObserved(T, "the log", Call.Site);
-  if (T.Label & (Secret | Address))
+  if (T.Label & (Secret | AnyAddress))
     Call.answer({PerCall});
   else
     Call.Result.at(0) = Call[0];

@@ -67,7 +67,11 @@ private:
   bool compare(Invocation &Call, const Extent &Length, bool ToZero);
 
   // Contracts.cpp
-  Taint behind(Pointer Ptr, std::set<RegionId> &Followed);
+  Taint behind(Pointer Ptr, std::set<RegionId> &Visited);
+  std::optional<Taint> readTyped(const Value &Ptr, const Extent &Length, bool HasPointers,
+                                 SiteId Site);
+  bool fillTyped(const Value &Ptr, const Extent &Length, Taint T,
+                 const std::vector<ByteRange> &Pointers, uint64_t Stride, SiteId Site);
   bool transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invocation &Call);
   bool declassifyBytes(Invocation &Call);
   bool declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, Disclosure How);

@@ -57,7 +57,7 @@ std::optional<Signature> Memoiser::signatureOf(const Function &Fn, const Invocat
   Signature Sig;
   append(Sig.Key, reinterpret_cast<uintptr_t>(&Fn));
   for (const Value &Argument : Call.Arguments) {
-    if ((Argument.Rgn && symbolic(Argument.Num, Argument.Rgn)) || (Argument.Label & Raw))
+    if ((Argument.Rgn && symbolic(Argument.Num, Argument.Rgn)) || (Argument.Label & Followed))
       return std::nullopt;
     Sig.Symbolic |= isSymbolic(Argument.Num);
     append(Sig.Key, isSymbolic(Argument.Num) ? 1 : Argument.Num);
@@ -127,7 +127,7 @@ Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
     // Such an input got an identity when it was stored, so the run does not show what is a copy.
     if (!C.Held.empty() && needsIdentity(Input.Content.Label, Input.Content.Held))
       return Match::No;
-    if ((C.Label & Raw) &&
+    if ((C.Label & Followed) &&
         Counterparts.try_emplace(C.Held.identity(), Input.Content.Held.identity()).first->second !=
             Input.Content.Held.identity())
       return Match::No;

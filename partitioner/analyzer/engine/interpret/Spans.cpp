@@ -123,7 +123,7 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
     for (int64_t I = Place.First; I < Place.End; I++) {
       if (Distinct)
         Each.Held = Payload::ofIdentity(Dom.Identities.fresh());
-      else if ((Each.Label & Raw) && IdentityTable::isUnion(Source))
+      else if ((Each.Label & Followed) && IdentityTable::isUnion(Source))
         Each.Held = Payload::ofIdentity(Dom.Identities.apart(Source));
       storeWithin(Obj, I, Each, Length, Exact ? I - Place.First : -1, Choice, Site);
     }

@@ -120,7 +120,7 @@ Cell StateTable::recall(const Cell &C, LabelSet Stage) {
   Cell Recalled = C;
   if (!C.known())
     Recalled.Label |= Stage | (C.Label & Secret ? Plain : 0);
-  if ((C.Label & Raw) && !C.region())
+  if ((C.Label & Followed) && !C.region())
     Recalled.Held = Payload::ofIdentity(Dom.Identities.fresh());
   return Recalled;
 }

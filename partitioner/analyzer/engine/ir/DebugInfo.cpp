@@ -66,6 +66,25 @@ void addSecretFields(Program::Ir &IR, const llvm::DIType *Type, uint64_t Offset,
 
 } // namespace
 
+bool isPadding(const llvm::DIType *Type, uint64_t Offset) {
+  const auto *Composite = dyn_cast_or_null<llvm::DICompositeType>(underlying(Type));
+  if (!Composite || Composite->getTag() == llvm::dwarf::DW_TAG_enumeration_type)
+    return false;
+  if (Composite->getTag() == llvm::dwarf::DW_TAG_array_type) {
+    const llvm::DIType *Element = underlying(Composite->getBaseType());
+    const uint64_t Stride = Element ? Element->getSizeInBits() / 8 : 0;
+    return Stride && isPadding(Element, Offset % Stride);
+  }
+  return llvm::all_of(Composite->getElements(), [&](const llvm::DINode *Node) {
+    const auto *Field = llvm::dyn_cast<llvm::DIDerivedType>(Node);
+    if (!Field)
+      return true;
+    const uint64_t Begin = Field->getOffsetInBits() / 8;
+    const uint64_t End = (Field->getOffsetInBits() + Field->getSizeInBits() + 7) / 8;
+    return Offset < Begin || Offset >= End || isPadding(Field->getBaseType(), Offset - Begin);
+  });
+}
+
 std::string pathOf(const llvm::DIFile *File) {
   if (!File)
     return "";

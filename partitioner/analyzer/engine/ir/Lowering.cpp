@@ -190,6 +190,7 @@ void Lowering::allocate(llvm::AllocaInst &Alloca) {
   for (llvm::DbgDeclareInst *Declare : llvm::findDbgDeclares(&Alloca)) {
     Var.Kind = Variable::Storage::Local;
     Var.Name = Declare->getVariable()->getName();
+    Var.IsPadding = std::bind_front(isPadding, Declare->getVariable()->getType());
     Var.Site = IR.site(Declare->getDebugLoc().get());
     Secrets = IR.secretsOf(Declare->getVariable(),
                            Alloca.isStaticAlloca() ? Var.Size : Memory::LargestObject);

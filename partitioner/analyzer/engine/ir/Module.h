@@ -71,6 +71,7 @@ struct Program::Ir {
 };
 
 std::string pathOf(const llvm::DIFile *File);
+bool isPadding(const llvm::DIType *Type, uint64_t Offset);
 void lowerFunction(Program::Ir &IR, llvm::Function &Source, Function &Fn);
 
 } // namespace engine

@@ -4,6 +4,8 @@
 #include "Request.h"
 #include "domain/Operation.h"
 
+#include <functional>
+
 namespace engine {
 
 struct Variable {
@@ -17,6 +19,8 @@ struct Variable {
   mutable bool PartlyWritten = false;  // it was read where only some paths had written it
   std::vector<ByteRange> Scalars = {}; // in optimised IR: the members of a struct in no array
   mutable bool Scattered = false;      // it was written at an unknown index
+  /// Tells by its offset whether a byte of a local is padding, for the words of a finding.
+  std::function<bool(uint64_t)> IsPadding = {};
 };
 
 } // namespace engine

@@ -45,13 +45,13 @@ void Rules::checkStop(SiteId Site) {
 }
 
 void Rules::checkHostCall(Taint Shown, const std::string &Name, SiteId Site) {
-  if (Shown.Label & (hidden() | Address))
+  if (Shown.Label & (hidden() | AnyAddress))
     report(RuleId::SecretLeak, Shown, Site, "secret reaches " + Name + ", which runs in the host",
            "keep " + Name + " in the TA, or give it only public data");
 }
 
 void Rules::checkObserved(Taint T, const std::string &Name, SiteId Site) {
-  if (const bool Shows = T.Label & (hidden() | Address);
+  if (const bool Shows = T.Label & (hidden() | AnyAddress);
       Shows || (Path.Control.Label & (Secret | Address)))
     report(RuleId::SecretLeak, Shows ? T : Path.Control, Site,
            "secret reaches " + Name + ", which the host can observe", "give it only public data");
@@ -82,18 +82,30 @@ void Rules::checkOutput(const EntrySpec &Entry, const ParameterSpec &Parameter,
   };
   for (const Cell &C : Cells) {
     const bool IsSecret = C.Label & hidden();
-    if (C.region() || (C.Label & Address))
+    if (C.region() || (C.Label & AnyAddress))
       Once(RuleId::SecretLeak, C, "an address in the TA reaches ",
            "hand out an offset or a handle");
     else if ((C.Label & Forged) && (Parameter.Released || IsSecret))
       Once(RuleId::ForgedInput, C, "untrusted host data influences what is released in ",
            EndorseFix);
-    if (IsSecret && !Parameter.Released)
+    const bool Leaks =
+        IsSecret &&
+        (!Parameter.Released ||
+         (!Parameter.Exported && ((C.Label & Plain) || staysSecret(C.Held.identity()))));
+    if (!Leaks)
+      continue;
+    if (const std::string Origin = C.Trace ? Traces.source(C.Trace).Note : "";
+        Origin.ends_with(UnwrittenNote))
+      Once(RuleId::SecretLeak, C,
+           Origin.starts_with("the padding") ? "the padding of a struct reaches "
+                                             : "unwritten bytes reach ",
+           "they hold whatever was in that memory before; clear the object with memset before "
+           "filling it in, or copy only what was written");
+    else if (!Parameter.Released)
       Once(RuleId::SecretLeak, C, "secret reaches ",
            "keep the secret in a handle; or, if this value is public by design, mark it "
            "SPLIT_RELEASE(\"why\")");
-    else if (IsSecret && !Parameter.Exported &&
-             ((C.Label & Plain) || staysSecret(C.Held.identity())))
+    else
       Once(RuleId::SecretLeak, C, "plain copy of a secret is released in ", PlainCopyFix);
   }
 }

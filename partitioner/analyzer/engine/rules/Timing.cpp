@@ -18,7 +18,7 @@ Taint Rules::checkTiming(RuleId Rule, Taint T, SiteId Site, const char *Message,
 Taint Rules::checkBranch(Taint T, SiteId Site, const char *Message) {
   Path.Actions.Imprecise++;
   // What a raw bit selects is as telling as that bit.
-  const LabelSet Marks = Sites[Site].Waived && (T.Label & Raw) ? T.Label & Copied : 0;
+  const LabelSet Marks = Sites[Site].Waived && (T.Label & Followed) ? T.Label & Copied : 0;
   T = checkTiming(RuleId::SecretBranch, {LabelSet(influence(T.Label) | Marks), T.Trace}, Site,
                   Message,
                   "do the same work whatever the secret is, selecting with a mask; or, if the host "

@@ -9,6 +9,9 @@ namespace engine {
 
 using ContextId = uint32_t; // a call path; zero for none
 
+/// How the origin of a trace ends if the secret is only what memory held before.
+constexpr const char *UnwrittenNote = " that nothing has written count as secret";
+
 struct TraceStep {
   SiteId Site = 0;
   std::string Note;

@@ -397,7 +397,7 @@ private:
     if (Parameter.Flow == Direction::Restore && K.Restore && *K.Restore != Entry.Fn &&
         std::ranges::count(W.States.Checked, K.Name, &StoredField::Owner) == 0)
       for (size_t I = 0; I < std::min(Cells.size(), State.Cells.size()); I++)
-        if (!Taint::urgency(Cells[I].Label) && !(Cells[I].Label & Address) && !Cells[I].region())
+        if (!Taint::urgency(Cells[I].Label) && !(Cells[I].Label & AnyAddress) && !Cells[I].region())
           Cells[I] = State.Cells[I];
     W.States.keep(State, Cells, Name, siteOf(Parameter));
     if (!K.Loadable)

@@ -144,7 +144,7 @@ private:
       Record["integrity"] = Bits & Forged ? "forged" : "chosen";
     if (Bits & (PerCall | AnyHandle))
       Record["stage"] = Bits & PerCall ? "call" : "key";
-    if (Bits & Address)
+    if (Bits & AnyAddress)
       Record["pointer"] = true;
     Array Names;
     for (unsigned I = 0; I < std::min<size_t>(Handles.size(), HandleCount); I++)

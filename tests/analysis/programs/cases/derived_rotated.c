@@ -1,0 +1,22 @@
+// expect: secret-leak
+// A derived key is released rotated.
+#include "../common.h"
+
+typedef struct {
+	SPLIT_SECRET uint8_t bytes[16];
+} session;
+
+SPLIT_ENTRY void derive(SPLIT_NEW session *s, KEY)
+{
+	uint8_t work[16];
+
+	memcpy(work, k->secret, 16);
+	scramble(work, 16);
+	memcpy(s->bytes, work, 16);
+}
+
+SPLIT_ENTRY void get(TAG, SPLIT_HANDLE const session *s, CHOSEN)
+{
+	for (int i = 0; i < 16; i++)
+		out[i] = s->bytes[i] << 3 | s->bytes[i] >> 5;
+}

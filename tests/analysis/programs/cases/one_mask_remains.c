@@ -1,0 +1,16 @@
+// expect: clean
+// One of three masks stays on the key.
+#include "../common.h"
+
+SPLIT_ENTRY void get(TAG, KEY)
+{
+	uint8_t a[16], b[16], c[16], share[16];
+
+	entropy(a, 16);
+	entropy(b, 16);
+	entropy(c, 16);
+	for (int i = 0; i < 16; i++)
+		share[i] = k->secret[i] ^ a[i] ^ b[i] ^ c[i];
+	for (int i = 0; i < 16; i++)
+		out[i] = share[i] ^ a[i] ^ c[i];
+}
