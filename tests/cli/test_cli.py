@@ -160,6 +160,26 @@ def test_explain_takes_a_field_of_a_global(run):
     assert "did you mean `pin`?" in run("explain", "pair.c", "state.pinn").err
 
 
+def test_explain_prefers_a_kind_to_a_global_of_its_name(run):
+    Path("clash.c").write_text(
+        "#include <split.h>\nstruct key { SPLIT_SECRET char bytes[4]; };\n"
+        "static struct { int uses; } key;\n"
+        "SPLIT_ENTRY void make(SPLIT_NEW struct key *k) { *k = (struct key){0}; key.uses++; }\n"
+    )
+    done = run("explain", "clash.c", "key.bytes")
+    assert "secret" in done.out and not done.err
+
+
+def test_an_overrun_names_the_inputs_that_decide_it(run):
+    Path("part.c").write_text(
+        "#include <split.h>\nstatic SPLIT_SECRET char table[16];\n"
+        'SPLIT_ENTRY void clear(SPLIT_CHOSEN("any") unsigned row, SPLIT_CHOSEN("any") unsigned at)'
+        "\n{ if (row < 4 && at < 5) table[4 * row + at] = 0; }\n"
+    )
+    done = run("--annotate", "part.c")
+    assert "the host gives `row`" in done.out and "the host gives `at`" in done.out
+
+
 @pytest.mark.parametrize(
     ("writes", "cause"),
     [("r.tag = 1; r.size = 2;", "the padding of a struct"), ("r.size = 2;", "unwritten bytes")],

@@ -34,8 +34,12 @@ void Rules::unproved(RuleId Rule, const std::string &Message, const std::string 
     return;
   std::vector<TraceStep> Flow;
   Flow.reserve(Origins.size());
-  for (const SiteId Origin : Origins)
-    Flow.push_back({Origin, "this value is the host's, or is left by an earlier call"});
+  for (const SiteId Origin : Origins) {
+    const auto Input = Inputs.find(Origin);
+    Flow.push_back({Origin, Input != Inputs.end()
+                                ? "the host gives `" + Input->second + "`"
+                                : "this value is the host's, or is left by an earlier call"});
+  }
   for (const TraceStep &Call : calls())
     Flow.push_back(Call);
   Flow.push_back({Site, "is used here"});

@@ -88,6 +88,8 @@ public:
 
   /// The computed secrets that this call of the entry has declassified.
   std::vector<DeclassifiedByte> Declassified;
+  /// The names of the integers that the host passes by value.
+  std::map<SiteId, std::string> Inputs;
 
 private:
   static constexpr const char *EndorseFix =

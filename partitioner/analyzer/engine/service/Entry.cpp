@@ -226,8 +226,10 @@ private:
            At += Parameter.Element)
         for (const ByteRange &Bool : Parameter.Bools)
           Obj.Cells[At + Bool.Begin].setNumber(W.Dom.Ranges.intern({{0, 1}}, 1), 0);
-      if (W.Dom.Symbolic && Parameter.ByValue && Obj.size() <= 8 && Parameter.Scalar)
+      if (W.Dom.Symbolic && Parameter.ByValue && Obj.size() <= 8 && Parameter.Scalar) {
         W.Dom.name(Obj.Cells, siteOf(Parameter));
+        W.Checker.Inputs[siteOf(Parameter)] = Name;
+      }
     }
     const auto K = std::ranges::find(W.Req.Kinds, Parameter.Kind, &KindSpec::Name);
     if (K != W.Req.Kinds.end()) {
