@@ -121,6 +121,7 @@ def rewrite(figures: Figures, calls: Figures) -> None:
     for name, text in {
         "counts": tables.counts(figures),
         "latency": tables.latency(figures),
+        "targets": tables.verdicts(figures),
         "calls": tables.calls(calls),
         "trusted": trusted.summary(rows),
     }.items():

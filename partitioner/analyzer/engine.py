@@ -185,10 +185,25 @@ def _may_fail(external: External, program: Program) -> bool:
     function = program.function_by_id.get(external.name)
     if function is None:
         return False
-    written = (function.parameters[each.parameter].type.element for each in external.writes)
     return function.result.category != "void" or any(
-        each and (each.category in ("bool", "enum") or each.canonical == "int") for each in written
+        _may_hold_status(each, function.parameters[each.parameter].type.element or shapes.BYTE)
+        for each in external.writes
     )
+
+
+def _may_hold_status(write: Access, element: CType) -> bool:
+    """A status is a number on its own, where data comes in arrays."""
+    if element.category in ("bool", "enum") or element.canonical == "int":
+        return True
+    if element.fields:
+        return _has_lone_number(element)
+    return write.count is None and (write.size or 0) <= max(element.size, 1)
+
+
+def _has_lone_number(ctype: CType) -> bool:
+    if ctype.category == "array":
+        return bool(ctype.element and ctype.element.fields and _has_lone_number(ctype.element))
+    return not ctype.fields or any(_has_lone_number(each.type) for each in ctype.fields)
 
 
 def _contract(external: External, program: Program) -> request.Contract:

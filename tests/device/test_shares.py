@@ -1,5 +1,7 @@
 """No identity shuts out another, and a child does not use its parent's session."""
 
+import pytest
+
 from partitioner import pipeline
 
 
@@ -36,13 +38,28 @@ def test_a_child_is_refused_and_opens_its_own(safe):
     assert safe("open make fork locked") == "ok ok 0 0"
 
 
-def test_work_that_may_fail_is_not_cached(tmp_path):
-    source = """#include <split.h>
+@pytest.mark.parametrize(
+    ("result", "written", "length", "is_cached"),
+    [
+        ("void", "unsigned", 4, True),
+        ("void", "struct { short words[4]; }", 1, True),
+        ("int", "unsigned", 4, False),
+        ("void", "unsigned", 1, False),
+        ("void", "unsigned char", 1, False),
+        ("void", "struct { short words[4]; unsigned status; }", 1, False),
+    ],
+)
+def test_work_that_may_fail_is_not_cached(tmp_path, result, written, length, is_cached):
+    (tmp_path / "s.c").write_text(
+        f"typedef {result} result; typedef {written} written; enum {{ LENGTH = {length} }};"
+        """
+    #include <split.h>
     typedef struct { SPLIT_SECRET unsigned char seed[16]; } key;
-    %s prepare(unsigned char out[16], const unsigned char in[16]);
+    result prepare(unsigned char out[16], const unsigned char in[16], written more[LENGTH]);
     static void expand(unsigned char out[16], const key *k) {
-        prepare(out, k->seed);
-        for (int i = 0; i < 500; i++) out[i %% 16] += out[(i + 1) %% 16];
+        written more[LENGTH];
+        prepare(out, k->seed, more);
+        for (int i = 0; i < 500; i++) out[i % 16] += out[(i + 1) % 16];
     }
     SPLIT_ENTRY void make(SPLIT_NEW key *k) { k->seed[0] = 1; }
     SPLIT_ENTRY void use(SPLIT_RELEASE("x") unsigned char *out, SPLIT_HANDLE const key *k,
@@ -51,8 +68,7 @@ def test_work_that_may_fail_is_not_cached(tmp_path):
         expand(round, k);
         *out = round[0] * n + round[1];
     }"""
+    )
     spec = tmp_path / "s.split"
-    spec.write_text('service s; sources "s.c"; external prepare { reads in; writes out; }')
-    for result, is_cached in (("void", True), ("int", False)):
-        (tmp_path / "s.c").write_text(source % result)
-        assert bool(pipeline.load(spec).halves.plan.caches) == is_cached
+    spec.write_text('service s; sources "s.c"; external prepare { reads in; writes out, more; }')
+    assert bool(pipeline.load(spec).halves.plan.caches) == is_cached
