@@ -206,6 +206,10 @@ def _has_lone_number(ctype: CType) -> bool:
     return not ctype.fields or any(_has_lone_number(each.type) for each in ctype.fields)
 
 
+def _layout(ctype: CType) -> request.PointerLayout:
+    return request.PointerLayout(shapes.pointer_bytes(ctype), max(ctype.size, 1))
+
+
 def _contract(external: External, program: Program) -> request.Contract:
     function = program.function_by_id.get(external.name)
     types = dict(enumerate(each.type for each in (function.parameters if function else [])))
@@ -218,15 +222,14 @@ def _contract(external: External, program: Program) -> request.Contract:
         return parameter - sum(each < parameter for each in empty)
 
     def access(each: Access) -> request.Access:
-        element = types.get(each.parameter, shapes.BYTE).element or shapes.BYTE
+        declared = types.get(each.parameter, shapes.BYTE)
         return request.Access(
             parameter=place(each.parameter),
             size=each.size,
             count=None if each.count is None else place(each.count),
             label=each.label,
             kind=each.kind or "",
-            pointers=shapes.pointer_bytes(element),
-            stride=element.size,
+            layout=_layout(declared.element or declared),
         )
 
     return request.Contract(
@@ -235,8 +238,12 @@ def _contract(external: External, program: Program) -> request.Contract:
         reads=[access(each) for each in external.reads],
         writes=[access(each) for each in external.writes],
         result=external.result,
-        result_pointers=shapes.pointer_bytes(function.result) if function else (),
-        integers=[place(i) for i, each in types.items() if shapes.is_integer(each)],
+        result_layout=_layout(function.result if function else shapes.BYTE),
+        by_value=[
+            access(Access(parameter=i, size=each.size))
+            for i, each in types.items()
+            if each.category not in ("pointer", "array") and i not in empty
+        ],
         stateful=external.stateful,
         fallible=_may_fail(external, program),
         twin=external.twin or "",

@@ -75,14 +75,18 @@ class StoredField(Struct, kw_only=True):
     range: tuple[int, int] | None  # that a load checks; without one, the engine may ask for one
 
 
+class PointerLayout(Struct):
+    pointers: Ranges  # in one element
+    stride: int
+
+
 class Access(Struct, kw_only=True):
     parameter: int
     size: int | None
     count: int | None
     label: Literal["flow", "secret", "public", "forged"]
     kind: str
-    pointers: Ranges = ()  # in the type that the parameter points to
-    stride: int = 0  # the size of that type
+    layout: PointerLayout  # of the type that the parameter points to
 
 
 class Contract(Struct, kw_only=True):
@@ -91,8 +95,8 @@ class Contract(Struct, kw_only=True):
     reads: list[Access]
     writes: list[Access]
     result: Literal["flow", "secret", "public", "forged"]
-    result_pointers: Ranges = ()
-    integers: list[int] = []  # the parameters that have such a type
+    result_layout: PointerLayout
+    by_value: list[Access]  # the parameters that are no pointers
     stateful: bool
     fallible: bool = False
     twin: str

@@ -104,7 +104,9 @@ def route(plan: EntryPlan, names: Mapping[str, str]) -> str:
     calls = sum(part.side == "ta" for part in plan.parts)
     sides = " -> ".join(part.side for part in plan.parts)
     text = f"{sides}, {counted(calls, 'call') if calls else 'no call'} into the TA"
-    if cached := dict.fromkeys(names.get(h.function, h.function or "a statement") for h in plan.hoists):
+    if cached := dict.fromkeys(
+        names.get(h.function, h.function or "a statement") for h in plan.hoists
+    ):
         text += f"; caches {', '.join(cached)}"
     return text
 

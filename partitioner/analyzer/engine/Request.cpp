@@ -139,17 +139,21 @@ static bool fromJSON(const JsonValue &Json, StoredField &To, JsonPath Path) {
   return Valid;
 }
 
+static bool fromJSON(const JsonValue &Json, PointerLayout &To, JsonPath Path) {
+  return Fields(Json, Path).read("pointers", To.Pointers, "stride", To.Stride);
+}
+
 static bool fromJSON(const JsonValue &Json, AccessSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("parameter", To.Parameter, "size", To.Size, "count", To.Count, "label", To.Label,
-            "kind", To.Kind, "pointers", To.Pointers, "stride", To.Stride);
+            "kind", To.Kind, "layout", To.Layout);
 }
 
 static bool fromJSON(const JsonValue &Json, ContractSpec &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("location", To.At, "reads", To.Reads, "writes", To.Writes, "result", To.Result, "twin",
-            To.Twin, "stateful", To.Stateful, "fallible", To.Fallible, "result_pointers",
-            To.ResultPointers, "integers", To.Integers);
+            To.Twin, "stateful", To.Stateful, "fallible", To.Fallible, "result_layout",
+            To.ResultLayout, "by_value", To.ByValue);
 }
 
 static bool fromJSON(const JsonValue &Json, DeclassificationSpec &To, JsonPath Path) {

@@ -4,6 +4,7 @@
 #include "Semantics.h"
 #include "domain/Linear.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -99,22 +100,32 @@ struct StoredField {
   std::optional<Interval> Range; // against which it is checked when it is loaded
 };
 
+/// Where an array of some type has pointers.
+struct PointerLayout {
+  std::vector<ByteRange> Pointers; // in one element
+  int64_t Stride = 1;
+
+  bool covers(int64_t Offset) const {
+    return std::ranges::any_of(Pointers, [&](ByteRange Range) {
+      return Range.Begin <= Offset % Stride && Offset % Stride < Range.End;
+    });
+  }
+};
+
 struct AccessSpec {
   unsigned Parameter = 0;
   std::optional<uint64_t> Size, Count;
   ContractLabel Label = ContractLabel::Flow;
   std::string Kind;
-  /// Where the type that the parameter points to has pointers, and its size.
-  std::vector<ByteRange> Pointers;
-  uint64_t Stride = 0;
+  PointerLayout Layout; // of the type that the parameter points to
 };
 
 struct ContractSpec {
   SourcePosition At;
   std::vector<AccessSpec> Reads, Writes;
   ContractLabel Result = ContractLabel::Flow;
-  std::vector<ByteRange> ResultPointers;
-  std::vector<uint64_t> Integers; // the parameters that have such a type
+  PointerLayout ResultLayout;
+  std::vector<AccessSpec> ByValue; // the parameters that are no pointers
   std::string Twin;
   bool Stateful = false, Fallible = false;
 };

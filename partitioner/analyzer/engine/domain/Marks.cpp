@@ -6,6 +6,7 @@
 #include "domain/Transfer.h"
 
 #include <bit>
+#include <span>
 
 namespace engine {
 
@@ -63,26 +64,52 @@ using Mixing = IdentityTable::Pair::Kind;
 /// A byte is followed through this many masks, as code with up to five shares applies them.
 constexpr unsigned MostMasks = 4;
 
-/// What is left of a mixed byte without `Term`. Nothing unless it was mixed in by XOR, for a `Sign`
-/// of zero, or else added with that sign.
-std::optional<Source> cancel(IdentityTable &Ids, Identity Mixed, Identity Term, int Sign,
-                             unsigned Depth = MostMasks) {
-  const IdentityTable::Pair *Found = Ids.pairOf(Mixed);
-  if (!Found || !Depth || (Found->Of == Mixing::Xor) != !Sign)
-    return std::nullopt;
-  IdentityTable::Pair Parts = *Found;
-  for (const unsigned Side : {0, 1}) {
-    const bool Negated = Side && Parts.Of == Mixing::Difference;
-    if (Parts.Ids[Side] == Term && Sign != (Negated ? 1 : -1))
-      return Source{Parts.Labels[!Side], Parts.Ids[!Side]};
-    if (const auto Rest = cancel(Ids, Parts.Ids[Side], Term, Negated ? -Sign : Sign, Depth - 1)) {
-      Parts.Ids[Side] = Rest->Id;
-      Parts.Labels[Side] = Rest->Label;
-      return Source{0, Ids.pair(Parts)};
+/// The bytes that were mixed into one, all by XOR or all by adding and subtracting.
+class Terms {
+public:
+  Terms(IdentityTable &Ids, bool ByXor) : Ids(Ids), ByXor(ByXor) {}
+
+  void add(Source Each, bool Negated, unsigned Depth = MostMasks) {
+    const IdentityTable::Pair *Parts = Ids.pairOf(Each.Id);
+    if (Parts && Depth && (Parts->Of == Mixing::Xor) == ByXor) {
+      add({Parts->Labels[0], Parts->Ids[0]}, Negated, Depth - 1);
+      add({Parts->Labels[1], Parts->Ids[1]}, Negated != (Parts->Of == Mixing::Difference),
+          Depth - 1);
+      return;
     }
+    for (unsigned I = 0; I < Count && Each.Id; I++)
+      if (All[I].Byte.Id == Each.Id && (ByXor || All[I].Negated != Negated)) {
+        All[I] = All[--Count];
+        Cancelled = true;
+        return;
+      }
+    All[Count++] = {Each, Negated};
   }
-  return std::nullopt;
-}
+
+  /// What is left, if any two cancelled out.
+  Source rest() {
+    if (!Cancelled || !Count || Count > MostMasks + 1)
+      return {};
+    std::partition(All.begin(), All.begin() + Count, [](const Term &T) { return !T.Negated; });
+    Source Sum = All[0].Byte;
+    for (const Term &T : std::span(All).subspan(1, Count - 1)) {
+      const Mixing Of = ByXor ? Mixing::Xor : T.Negated ? Mixing::Difference : Mixing::Sum;
+      Sum = {0, Ids.pair({{Sum.Id, T.Byte.Id}, {Sum.Label, T.Byte.Label}, Of})};
+    }
+    return Sum;
+  }
+
+private:
+  struct Term {
+    Source Byte;
+    bool Negated;
+  };
+
+  IdentityTable &Ids;
+  bool ByXor, Cancelled = false;
+  std::array<Term, 2U << MostMasks> All;
+  unsigned Count = 0;
+};
 
 /// Whether a byte is made of one that has marks, by few enough masks that one more may follow.
 bool hidesMarks(const IdentityTable &Ids, Identity Mixed, unsigned Depth = MostMasks - 1) {
@@ -122,10 +149,12 @@ bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &
   const Mixing Of = Code == Opcode::Xor   ? Mixing::Xor
                     : Code == Opcode::Add ? Mixing::Sum
                                           : Mixing::Difference;
-  const int Sign = Of == Mixing::Xor ? 0 : Of == Mixing::Sum ? -1 : 1;
-  for (const auto &[One, Other] : {std::pair{X, Y}, std::pair{Y, X}})
-    if (Mixes && Other.Id && !Kept.Label && !Kept.Id)
-      Keep(cancel(Ids, One.Id, Other.Id, Sign).value_or(Source{}));
+  if (Mixes && !Kept.Label && !Kept.Id && (Ids.pairOf(X.Id) || Ids.pairOf(Y.Id))) {
+    Terms Mixed(Ids, Of == Mixing::Xor);
+    Mixed.add(X, false);
+    Mixed.add(Y, Of == Mixing::Difference);
+    Keep(Mixed.rest());
+  }
   if (Kept.Label || Kept.Id)
     mark(Out, I, Kept);
   else if (Mixes &&
@@ -157,8 +186,10 @@ void maskWhereHostScales(IdentityTable &Ids, const Value &A, const Value &B, Val
       mark(Out, I, {0, Ids.masked((Out.Labels[I] & Followed ? Out : Own).payload(I).identity())});
 }
 
-/// Whether a byte is public data, to which a keystream may be added.
-bool isMessage(const Value &V, int I) { return !V.known(I) && !(V.Labels[I] & Secret); }
+/// Whether one byte is public data, and the other has all the bits of a keystream.
+bool encrypts(const Value &Text, const Value &Stream, int I) {
+  return !Text.known(I) && !(Text.Labels[I] & Secret) && !uint8_t(Stream.Clear >> (8 * I));
+}
 
 void followMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Value &B,
                  Value &Out) {
@@ -192,7 +223,7 @@ void followMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const 
     }
     const bool Encrypts = !(From.Marks.Label & Raw) && !Disjoint &&
                           (Op.Code == Xor || Op.Code == Add || Op.Code == Sub) &&
-                          (isMessage(A, I) || isMessage(B, I));
+                          (encrypts(A, B, I) || encrypts(B, A, I));
     if (From.Marks.Label && !Encrypts && (!From.Several || Shifts || Disjoint))
       mark(Out, I, From.Marks);
   }

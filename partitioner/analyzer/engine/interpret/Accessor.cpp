@@ -26,9 +26,12 @@ bool alike(const Cell *A, const Cell *B, int64_t Size) {
   });
 }
 
+/// A secret object of up to this size gathers a comparison, whose verdict is no copy of it.
+constexpr int64_t LargestAccumulator = 4;
+
 } // namespace
 
-void MemoryAccessor::makeSecret(Cell &C, TraceId Origin) {
+void MemoryAccessor::makeSecret(Cell &C, TraceId Origin, bool MayBeKey) {
   if (C.region()) {
     C.Label |= SecretView;
     C.Trace = Taint::urgency(C.Label) ? C.Trace : Origin;
@@ -38,7 +41,10 @@ void MemoryAccessor::makeSecret(Cell &C, TraceId Origin) {
     C.Trace = Origin;
   if (!(C.Label & Secret))
     C.Held = Payload::ofIdentity(Dom.Identities.fresh());
-  C.Label |= Secret | Plain | (!(C.Label & Secret) ? Raw : C.Label & Raw ? 0 : Derived);
+  C.Label |= Secret | Plain |
+             (!(C.Label & Secret)            ? Raw
+              : (C.Label & Raw) || !MayBeKey ? 0
+                                             : Derived);
   C.State &= uint8_t(~Cell::Known);
   C.Byte = 0;
   C.dropGuard();
@@ -88,7 +94,7 @@ void MemoryAccessor::storeByte(Object &Obj, int64_t Offset, Cell C, SiteId Site)
   const uint8_t Sticky = Obj.Cells[Offset].stickiness();
   C.State |= Sticky;
   if ((Sticky & Cell::Sticky) || (Sticky && C.region()))
-    makeSecret(C, Obj.SecretOrigin);
+    makeSecret(C, Obj.SecretOrigin, Obj.size() > LargestAccumulator);
   if (Sticky && forgedSecret(C.Label))
     C.Label = Checker.checkForged(C.taint(), Site, {Secret, Obj.SecretOrigin}).Label;
   if (C.region() && !(C.State & Cell::Continues))

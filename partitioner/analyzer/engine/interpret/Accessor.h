@@ -55,7 +55,9 @@ public:
   /// A byte that may be any in the range.
   std::optional<Cell> summarise(const Value &Ptr, const Extent &Length, SiteId Site);
   Cell summarise(const Value &Ptr, const Reaches &Places, const Extent &Length, SiteId Site);
-  bool fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site);
+  /// The bytes that `Layout` covers become `Opaque` too.
+  bool fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site,
+            const PointerLayout &Layout = {});
   bool copy(const Value &To, const Value &From, const Extent &Length, SiteId Site);
 
   /// The same symbol for as long as the string stays as it is.
@@ -111,11 +113,11 @@ private:
   void storeWithin(Object &Obj, int64_t Offset, Cell C, const Extent &Length, int64_t Index,
                    Taint Choice, SiteId Site);
   bool fill(const Value &Ptr, const Reaches &Places, const Extent &Length, const Cell &C,
-            SiteId Site);
+            SiteId Site, const PointerLayout &Layout = {});
   bool holdsWholePointers(const Linear &Bytes) const;
   static Cell smeared(Cell C);
   bool shielded(const Object &Obj, int64_t Offset);
-  void makeSecret(Cell &C, TraceId Origin);
+  void makeSecret(Cell &C, TraceId Origin, bool MayBeKey = true);
   Value selectAmongElements(const Operation &Op, const Value &Ptr);
   Cell stored(Cell C, const Value &Ptr, const Object &Into, SiteId Site, TraceTable::Kind K);
   TraceId unwritten(const Variable &Var, int64_t Offset);

@@ -1,8 +1,6 @@
 // Functions that have no body because an annotation or a spec says what they do.
 #include "interpret/Library.h"
 
-#include "domain/Transfer.h"
-
 namespace engine {
 
 bool Library::drawRandom(const Function &Fn, const EntropySpec &Source, Invocation &Call) {
@@ -36,8 +34,7 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
   // It follows what it gets as a pointer. An address that it gets as data is part of its results.
   for (const Value &Argument : Call.Arguments)
     Absorb({without(Argument.Label, Opaque), Argument.Trace});
-  for (const uint64_t Parameter : Contract.Integers)
-    Absorb(operandTaint(Call[Parameter]));
+  Absorb(addressesByValue(Contract, Call));
   // A struct that is passed by value, or a further argument, may bring a pointer that no contract
   // can name.
   std::set<RegionId> Visited;
@@ -57,10 +54,9 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
       continue;
     }
     const Value &Argument = Call[Acc.Parameter];
-    const std::optional<Taint> Read =
-        Argument.Rgn || Acc.Label != ContractLabel::Public
-            ? readTyped(Argument, SizeOf(Acc), !Acc.Pointers.empty(), Call.Site)
-            : Taint{without(Argument.Label, Opaque), Argument.Trace};
+    const std::optional<Taint> Read = Argument.Rgn || Acc.Label != ContractLabel::Public
+                                          ? readTyped(Argument, SizeOf(Acc), Acc.Layout, Call.Site)
+                                          : Taint{without(Argument.Label, Opaque), Argument.Trace};
     if (!Read)
       return false;
     Absorb(*Read);
@@ -83,7 +79,7 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
     if (Contract.Fallible)
       T.Label |= PerCall;
     if (Label == ContractLabel::Public)
-      T.Label = without(T.Label, AnySecret);
+      T.Label = without(T.Label, AnySecret | Address);
     else if (Label != ContractLabel::Flow)
       T.add(PerCall | (Label == ContractLabel::Secret ? Secret : Forged),
             Traces.origin(Prog.siteAt(Contract.At),
@@ -95,74 +91,20 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
   for (const AccessSpec &Acc : Contract.Writes) {
     if (IsNull(Acc))
       continue;
-    if (!(Acc.Kind.empty() ? fillTyped(Call[Acc.Parameter], SizeOf(Acc), Labelled(Acc.Label),
-                                       Acc.Pointers, Acc.Stride, Call.Site)
-                           : transferKind(Acc, false, Flow, Call)))
+    if (!(Acc.Kind.empty()
+              ? Accessor.fill(Call[Acc.Parameter], SizeOf(Acc), Cell::unknown(Labelled(Acc.Label)),
+                              Call.Site, Acc.Layout)
+              : transferKind(Acc, false, Flow, Call)))
       return false;
   }
   Call.answer(Labelled(Contract.Result));
   for (size_t I = 0; I < Call.Result.size(); I++)
-    for (const Slot &S = Call.Shape->Result[I]; const ByteRange Range : Contract.ResultPointers)
-      if (Value &V = Call.Result[I]; Range.Begin <= S.Offset && S.Offset < Range.End)
-        V = Value::unknown(S.Width, {LabelSet(V.Label | Opaque), V.Trace});
-  const uint64_t Size = Call.hidden() ? Call.Shape->ResultInMemory : 0;
-  return !Size || fillTyped(Call.Arguments[0], Extent::of(Size), Labelled(Contract.Result),
-                            Contract.ResultPointers, Size, Call.Site);
-}
-
-/// Fills elements of `Stride` bytes, each of which has these pointers.
-bool Library::fillTyped(const Value &Ptr, const Extent &Length, Taint T,
-                        const std::vector<ByteRange> &Pointers, uint64_t Stride, SiteId Site) {
-  const Cell Data = Cell::unknown(T),
-             Address = Cell::unknown({LabelSet(T.Label | Opaque), T.Trace});
-  if (Pointers.empty() || !Ptr.Rgn || !Length.exact())
-    return Accessor.fill(Ptr, Length, Pointers.empty() ? Data : Address, Site);
-  if (!Accessor.fill(Ptr, Length, Data, Site))
-    return false;
-  for (int64_t Base = 0; Base < std::min(Length.Most, Memory::LargestObject);
-       Base += int64_t(Stride))
-    for (const ByteRange Range : Pointers) {
-      Value Member = Ptr;
-      Member.Bits += Base + Range.Begin;
-      if (Base + Range.End <= Length.Most &&
-          !Accessor.fill(Member, Extent::of(Range.End - Range.Begin), Address, Site))
-        return false;
-    }
-  return true;
-}
-
-/// The labels of a range, and of all that its pointers lead to. Where its type has no pointers,
-/// they are read as data.
-std::optional<Taint> Library::readTyped(const Value &Ptr, const Extent &Length, bool HasPointers,
-                                        SiteId Site) {
-  const std::optional<Reaches> Spans = Accessor.locate(Ptr, 0, Length, Site);
-  if (!Spans)
-    return std::nullopt;
-  const Cell Any = Accessor.summarise(Ptr, *Spans, Length, Site);
-  Taint All = HasPointers ? Taint{without(Any.Label, Opaque), Any.Trace} : Any.torn().taint();
-  std::set<RegionId> Visited;
-  for (const Reach &Span : Spans->All)
-    for (int64_t I = Span.First; I < Span.End; I++)
-      if (const Cell C = Mem.read(*Span.Obj, I); C.region() && Visited.insert(C.region()).second)
-        All.add(behind(C.pointer(), Visited));
-  return All;
-}
-
-/// The labels of all that a pointer leads to.
-Taint Library::behind(Pointer Ptr, std::set<RegionId> &Visited) {
-  Taint All;
-  for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets) {
-    Object &Obj = Mem[Tgt.Obj];
-    Path.Actions.UsesBounds = true;
-    for (int64_t I = Tgt.Low; I < std::min(Tgt.High, Obj.size()); I++) {
-      const Cell C = Mem.read(Obj, I);
-      All.add(without(C.Label, Opaque), C.Trace);
-      if (C.region() && Visited.insert(C.region()).second)
-        All.add(behind(C.pointer(), Visited));
-    }
-  }
-  Path.Actions.Seen.add(All);
-  return All;
+    if (const Slot &S = Call.Shape->Result[I]; Contract.ResultLayout.covers(S.Offset))
+      Call.Result[I] =
+          Value::unknown(S.Width, {LabelSet(Call.Result[I].Label | Opaque), Call.Result[I].Trace});
+  return !Call.hidden() ||
+         Accessor.fill(Call.Arguments[0], Extent::of(Call.Shape->ResultInMemory),
+                       Cell::unknown(Labelled(Contract.Result)), Call.Site, Contract.ResultLayout);
 }
 
 /// An object that is put into storage joins its kind, and one that is found has its kind's labels.

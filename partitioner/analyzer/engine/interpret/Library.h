@@ -66,12 +66,15 @@ private:
   void free(const Value &Ptr, SiteId Site);
   bool compare(Invocation &Call, const Extent &Length, bool ToZero);
 
-  // Contracts.cpp
+  // Reachable.cpp
+  Taint addressesAsData(const Reaches &Spans, const PointerLayout &Layout);
+  Taint addressesByValue(const ContractSpec &Contract, const Invocation &Call);
+  std::optional<Taint> readTyped(const Value &Ptr, const Extent &Length,
+                                 const PointerLayout &Layout, SiteId Site);
+  Taint follow(const Cell &C, std::set<RegionId> &Visited);
   Taint behind(Pointer Ptr, std::set<RegionId> &Visited);
-  std::optional<Taint> readTyped(const Value &Ptr, const Extent &Length, bool HasPointers,
-                                 SiteId Site);
-  bool fillTyped(const Value &Ptr, const Extent &Length, Taint T,
-                 const std::vector<ByteRange> &Pointers, uint64_t Stride, SiteId Site);
+
+  // Contracts.cpp
   bool transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invocation &Call);
   bool declassifyBytes(Invocation &Call);
   bool declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, Disclosure How);

@@ -94,13 +94,14 @@ Cell MemoryAccessor::summarise(const Value &Ptr, const Reaches &Places, const Ex
 }
 
 /// With a secret byte that has no identity, each byte of the range becomes a secret of its own.
-bool MemoryAccessor::fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site) {
+bool MemoryAccessor::fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site,
+                          const PointerLayout &Layout) {
   const std::optional<Reaches> Places = locate(Ptr, 0, Length, Site);
-  return Places && fill(Ptr, *Places, Length, C, Site);
+  return Places && fill(Ptr, *Places, Length, C, Site, Layout);
 }
 
 bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent &Length,
-                          const Cell &C, SiteId Site) {
+                          const Cell &C, SiteId Site, const PointerLayout &Layout) {
   Sites[Site].Seen |= C.Label;
   Sites[Site].Ran = true;
   if (C.known() && !Places.exact() && orderly(Places, Length))
@@ -120,11 +121,15 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
     Each.Part = Each.region() ? Each.Part : 0;
     const bool Distinct = needsIdentity(Each.Label, Each.Held);
     const Identity Source = Each.Held.identity();
+    const bool Aligned = Place.First == Place.Last || Place.Step % Layout.Stride == 0;
     for (int64_t I = Place.First; I < Place.End; I++) {
       if (Distinct)
         Each.Held = Payload::ofIdentity(Dom.Identities.fresh());
       else if ((Each.Label & Followed) && IdentityTable::isUnion(Source))
         Each.Held = Payload::ofIdentity(Dom.Identities.apart(Source));
+      if (!Layout.Pointers.empty())
+        Each.Label =
+            without(Each.Label, Opaque) | (!Aligned || Layout.covers(I - Place.First) ? Opaque : 0);
       storeWithin(Obj, I, Each, Length, Exact ? I - Place.First : -1, Choice, Site);
     }
   }

@@ -38,6 +38,7 @@ struct CallShape {
   Register Callee = 0;
   std::vector<SlotList> Arguments;
   SlotList Result;
+  std::vector<bool> IsPointer = {}; // for each argument, as the calling convention passes it
   bool HasBody = false, InLoop = false;
   /// Of a call with variable arguments: how many are named, and how many in all come before the
   /// first further one that is no integer and no pointer.

@@ -47,6 +47,8 @@ SlotList Lowering::plainCall(llvm::CallBase &Call, Register Callee) {
   CallShape Lowered{Callee, operands(Call.args()),
                     eachLane(Call.getType(), [&](size_t, unsigned) { return fresh(); })};
   Lowered.HasBody = Call.getCalledFunction() && !Call.getCalledFunction()->isDeclaration();
+  for (const llvm::Use &Argument : Call.args())
+    Lowered.IsPointer.push_back(Argument->getType()->isPointerTy());
   if (Call.getFunctionType()->isVarArg()) {
     const auto IsWord = [&](unsigned I) {
       const llvm::Type *Type = Call.getArgOperand(I)->getType();

@@ -54,7 +54,9 @@ void Rules::checkObserved(Taint T, const std::string &Name, SiteId Site) {
   if (const bool Shows = T.Label & (hidden() | AnyAddress);
       Shows || (Path.Control.Label & (Secret | Address)))
     report(RuleId::SecretLeak, Shows ? T : Path.Control, Site,
-           "secret reaches " + Name + ", which the host can observe", "give it only public data");
+           (Shows && !(T.Label & hidden()) ? "an address in the TA" : "secret") +
+               (" reaches " + Name) + ", which the host can observe",
+           "give it only public data");
 }
 
 /// A local entry draws its own secrets. Those that are compiled in must stay in the TA.
