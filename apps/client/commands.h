@@ -49,8 +49,6 @@ void set_option(int letter, const char *value);
 /* Reads the command line and runs its command. */
 void run_client(const struct command_line *line, int argc, char **argv);
 
-void check_name(const char *name);
-
 /* Opens the session on first use, so that bad input needs no TEE. */
 API(session) * session(void);
 

@@ -5,6 +5,7 @@
 
 #include "../../services/keys/keys.h"
 #include "../../src/hpke/hpke.h"
+#include "../common/arguments.h"
 #include "commands.h"
 
 #define INVALID_KEY 1 /* the status of every KEM */
@@ -101,7 +102,7 @@ static void print_name(const uint8_t *name, size_t size)
 	for (size_t i = 0; i < size; i++) {
 		char escaped[sizeof("\\xff")];
 
-		if (name[i] >= ' ' && name[i] != 0x7f)
+		if (!is_control(name[i]))
 			write_output(&name[i], 1);
 		else
 			write_output(escaped, snprintf(escaped, sizeof(escaped),

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../../src/hpke/hpke.h"
+#include "../common/arguments.h"
 #include "commands.h"
 
 const char program[] = PROGRAM;
@@ -22,16 +23,6 @@ static uint16_t parse_aead(const char *text)
 #else
 	fail(BAD_INPUT, "--aead is aes-256-gcm or aes-128-gcm");
 #endif
-}
-
-static uint32_t parse_group(const char *text)
-{
-	char *end = NULL;
-	unsigned long long group = strtoull(text, &end, 10);
-
-	if (text[0] < '0' || text[0] > '9' || *end || group >= UINT32_MAX)
-		fail(BAD_INPUT, "--group takes a group's number");
-	return group;
 }
 
 void set_option(int letter, const char *value)
@@ -72,22 +63,12 @@ void set_option(int letter, const char *value)
 		break;
 	case 'g':
 		options.by_group = true;
-		options.group = parse_group(value);
+		if (!read_number(&options.group, value, GROUP_MAX))
+			fail(BAD_INPUT, "--group takes a group's number");
 		break;
 	default:
 		abort();
 	}
-}
-
-void check_name(const char *name)
-{
-	size_t size = strlen(name);
-
-	if (!size || size > CONSTANT(NAME_MAX))
-		fail(BAD_INPUT, "a name has 1 to %d bytes", CONSTANT(NAME_MAX));
-	for (size_t i = 0; i < size; i++)
-		if ((uint8_t)name[i] < ' ' || name[i] == 0x7f)
-			fail(BAD_INPUT, "a name has no control characters");
 }
 
 static bool is_stdin(const char *path)
@@ -107,7 +88,7 @@ void run_client(const struct command_line *line, int argc, char **argv)
 		     command->name, command->most_words ? "one" : "no");
 	if (names) {
 		options.name = argv[optind];
-		check_name(options.name);
+		check_name(options.name, CONSTANT(NAME_MAX));
 	}
 	if ((!options.in || is_stdin(options.in)) + is_stdin(options.to_key) +
 		    is_stdin(options.psk) >

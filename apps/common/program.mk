@@ -1,13 +1,7 @@
-# What the makefiles of programs share. Each sets SERVICE_DIR, where `make ta` left the library.
-# They use the compiler and libteec of that build, unless CC or TEEC_LIBS says otherwise.
-# libcrypto is the compiler's own or else the board's, unless CRYPTO_LIBS and CRYPTO_CFLAGS name one.
+# What the makefiles of the programs that link libcrypto share.
+# It is the compiler's own or else the board's, unless CRYPTO_LIBS and CRYPTO_CFLAGS name one.
 
-CFLAGS ?= -O2 -g -Wall -Wextra -fstack-protector-strong -D_FORTIFY_SOURCE=2
-
-include $(SERVICE_DIR)/toolchain.mk
-ifeq ($(origin CC),default)
-CC := $(HOST_CC)
-endif
+include $(ROOT)/apps/common/compiler.mk
 
 ifndef CRYPTO_LIBS
 ifneq ($(filter /%,$(shell $(CC) -print-file-name=libcrypto.so)),)

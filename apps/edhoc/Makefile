@@ -1,15 +1,9 @@
-# Builds edhoc-coap against the library that `make ta SERVICE=edhoc` left in $(SERVICE_DIR).
-# It uses the compiler and libteec of that build, unless CC or TEEC_LIBS says otherwise,
-# and the board's libcoap, unless COAP_LIBS and COAP_CFLAGS name the device's.
+# Builds edhoc-coap. See ../common/compiler.mk.
+# It uses the board's libcoap, unless COAP_LIBS and COAP_CFLAGS name the device's.
 
 ROOT := ../..
 SERVICE_DIR ?= $(ROOT)/build/edhoc
-CFLAGS ?= -O2 -g -Wall -Wextra -fstack-protector-strong -D_FORTIFY_SOURCE=2
-
-include $(SERVICE_DIR)/toolchain.mk
-ifeq ($(origin CC),default)
-CC := $(HOST_CC)
-endif
+include ../common/compiler.mk
 
 ifndef COAP_LIBS
 LIBCOAP := $(shell cd $(ROOT) && .venv/bin/python -m apps.edhoc.build libcoap)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/arguments.h"
 #include "commands.h"
 #include "formats.h"
 #include "service.h"
@@ -95,8 +96,7 @@ static void print_name(const char *name, void *context)
 {
 	(void)context;
 	for (; *name; name++)
-		write_output((uint8_t)*name < ' ' || *name == 0x7f ? "?" : name,
-			     1);
+		write_output(is_control(*name) ? "?" : name, 1);
 	print("\n");
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/arguments.h"
 #include "hex.h"
 #include "link.h"
 
@@ -46,11 +47,9 @@ static int choose(const struct choice *choices, const char *text,
 static unsigned parse_number(const char *what, const char *text, unsigned least,
 			     unsigned most)
 {
-	char *end = NULL;
-	unsigned long long number = strtoull(text, &end, 10);
+	uint32_t number = 0;
 
-	if (text[0] < '0' || text[0] > '9' || *end || number < least ||
-	    number > most)
+	if (!read_number(&number, text, most) || number < least)
 		fail(BAD_INPUT, "%s is a whole number from %u to %u, not `%s`",
 		     what, least, most, text);
 	return number;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/cli/command_line.h"
+
 #define LIBRARY_ERROR 1000 /* above every status of an entry */
 
 static edhoc_session *opened;
@@ -95,13 +97,7 @@ void check(edhoc_error error)
 
 const char *checked_name(const char *name)
 {
-	size_t size = strlen(name);
-
-	if (!size || size > EDHOC_NAME_MAX)
-		fail(BAD_INPUT, "a name has 1 to %d bytes", EDHOC_NAME_MAX);
-	for (size_t i = 0; i < size; i++)
-		if ((uint8_t)name[i] < ' ' || name[i] == 0x7f)
-			fail(BAD_INPUT, "a name has no control characters");
+	check_name(name, EDHOC_NAME_MAX);
 	return name;
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../arguments.h"
 #include "files.h"
 
 static const struct command *find(const struct command *commands,
@@ -42,4 +43,14 @@ const struct command *read_command_line(const struct command_line *line,
 			fail(BAD_INPUT, "%s takes no --%s", command->name,
 			     option->name);
 	return command;
+}
+
+void check_name(const char *name, size_t most_bytes)
+{
+	const struct bytes bytes = {(const uint8_t *)name, strlen(name)};
+
+	if (!bytes.size || bytes.size > most_bytes)
+		fail(BAD_INPUT, "a name has 1 to %zu bytes", most_bytes);
+	if (has_control(bytes))
+		fail(BAD_INPUT, "a name has no control characters");
 }

@@ -3,6 +3,7 @@
 #define COMMAND_LINE_H
 
 #include <getopt.h>
+#include <stddef.h>
 
 struct command {
 	const char *name;
@@ -24,5 +25,8 @@ struct command_line {
 /* Exits on --help or a mistake. The command's words start at `optind`. */
 const struct command *read_command_line(const struct command_line *line,
 					int argc, char **argv);
+
+/* Exits unless it can name a stored object. */
+void check_name(const char *name, size_t most_bytes);
 
 #endif

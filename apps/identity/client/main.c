@@ -159,7 +159,7 @@ static void set_own_option(int letter, const char *value)
 		own.backup = value;
 		break;
 	case 'O':
-		check_name(value);
+		check_name(value, IDENTITY_NAME_MAX);
 		own.opener = value;
 		break;
 	default:

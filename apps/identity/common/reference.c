@@ -1,9 +1,9 @@
 #include "reference.h"
 
 #include <openssl/asn1t.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "../../common/arguments.h"
 #include "../../common/der.h"
 #include "../../common/pem.h"
 
@@ -32,10 +32,8 @@ bool reference_set_name(struct reference *reference, struct bytes name,
 	if (!name.size || name.size > IDENTITY_NAME_MAX)
 		return REFUSE(problem, "needs a name of 1 to %d bytes",
 			      IDENTITY_NAME_MAX);
-	for (size_t i = 0; i < name.size; i++)
-		if (name.data[i] < ' ' || name.data[i] == 0x7f)
-			return REFUSE(problem,
-				      "has a control character in its name");
+	if (has_control(name))
+		return REFUSE(problem, "has a control character in its name");
 	memcpy(reference->name, name.data, name.size);
 	reference->name[name.size] = 0;
 	return true;
@@ -44,13 +42,9 @@ bool reference_set_name(struct reference *reference, struct bytes name,
 bool reference_set_group(struct reference *reference, const char *number,
 			 struct problem *problem)
 {
-	char *end = NULL;
-	const unsigned long long group = strtoull(number, &end, 10);
-
-	if (number[0] < '0' || number[0] > '9' || *end || group >= UINT32_MAX)
+	if (!read_number(&reference->group, number, GROUP_MAX))
 		return REFUSE(problem, "has a group that is not a number");
 	reference->by_group = true;
-	reference->group = group;
 	return true;
 }
 
@@ -104,7 +98,7 @@ bool reference_from_der(struct reference *reference, struct bytes der,
 		    key.size == 1U + scheme->public_bytes &&
 		    (!read->group ||
 		     ASN1_INTEGER_get_uint64(&group, read->group)) &&
-		    group < UINT32_MAX;
+		    group <= GROUP_MAX;
 
 	*reference = (struct reference){0};
 	done = done ? reference_set_name(reference, der_bytes(read->name),
