@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from partitioner.analyzer import frontend, libc, native, stored
+from partitioner.analyzer import frontend, global_platform, libc, native, stored
 from partitioner.analyzer.budgets import BUDGETS, budget
 from partitioner.base import cache, process
 from partitioner.base.diagnostics import Diagnostic
@@ -60,6 +60,8 @@ def analyse(
     analysis = _answer(wanted, optimised or program.bitcode, library)
     analysis.findings = _one_for_each_cause(analysis.findings)
     _use_written_names(analysis.findings, program.written_names)
+    for finding in analysis.findings:
+        finding.fix = global_platform.advice(finding.message) or finding.fix
     return analysis
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from partitioner.analyzer import compiler, libc, native
+from partitioner.analyzer import compiler, global_platform, libc, native
 from partitioner.analyzer.budgets import budget
 from partitioner.analyzer.units import Answer, Definition, complete, merge
 from partitioner.base import process
@@ -305,7 +305,7 @@ def _clang_error(text: str) -> UsageError:
     match = re.fullmatch(r"(/[^\n]*?):(\d+):(\d+): ([^\n]*)\n?(.*)", text, re.DOTALL)
     if not match:
         return UsageError(text)
-    fix = match[5]
+    fix = global_platform.advice(match[4]) or match[5]
     if not fix and match[4].endswith("file not found"):
         fix = "name the header's folder with -I or a spec's `include`, or `exclude` this source"
     return InputError(Location(match[1], int(match[2]), int(match[3])), match[4], fix)
