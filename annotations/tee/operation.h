@@ -20,18 +20,16 @@ static inline int fail(int status, uint8_t *output, size_t size)
 
 /* Gives TEE_HANDLE_NULL if the TEE refuses the key or has no memory. */
 static inline TEE_OperationHandle
-keyed_operation(uint32_t algorithm, uint32_t mode, uint32_t key_type,
-		const uint8_t *key, uint32_t key_size)
+operation_with(uint32_t algorithm, uint32_t mode, uint32_t key_type,
+	       uint32_t bits, const TEE_Attribute *parts, uint32_t count)
 {
 	TEE_OperationHandle operation = TEE_HANDLE_NULL;
 	TEE_ObjectHandle object = TEE_HANDLE_NULL;
-	TEE_Attribute value = {0};
 
-	if (TEE_AllocateTransientObject(key_type, 8 * key_size, &object))
+	if (TEE_AllocateTransientObject(key_type, bits, &object))
 		return TEE_HANDLE_NULL;
-	TEE_InitRefAttribute(&value, TEE_ATTR_SECRET_VALUE, key, key_size);
-	if (TEE_PopulateTransientObject(object, &value, 1) ||
-	    TEE_AllocateOperation(&operation, algorithm, mode, 8 * key_size)) {
+	if (TEE_PopulateTransientObject(object, parts, count) ||
+	    TEE_AllocateOperation(&operation, algorithm, mode, bits)) {
 		operation = TEE_HANDLE_NULL;
 	} else if (TEE_SetOperationKey(operation, object)) {
 		TEE_FreeOperation(operation);
@@ -39,6 +37,17 @@ keyed_operation(uint32_t algorithm, uint32_t mode, uint32_t key_type,
 	}
 	TEE_FreeTransientObject(object);
 	return operation;
+}
+
+static inline TEE_OperationHandle
+keyed_operation(uint32_t algorithm, uint32_t mode, uint32_t key_type,
+		const uint8_t *key, uint32_t key_size)
+{
+	TEE_Attribute value = {0};
+
+	TEE_InitRefAttribute(&value, TEE_ATTR_SECRET_VALUE, key, key_size);
+	return operation_with(algorithm, mode, key_type, 8 * key_size, &value,
+			      1);
 }
 
 #endif

@@ -91,7 +91,7 @@ def _obey(
 
     # The other worlds cannot open the reference's ciphertexts, yet go on as if they had. So a
     # true function that fails leaves its outputs to the contract, under which they still vary.
-    function = tee_crypto.FUNCTIONS.get(external.name) if tee.computes else None
+    function = tee_crypto.find(external.name, draw) if tee.computes else None
     status = function(machine) if function else 0
     if function and not status:
         return 0

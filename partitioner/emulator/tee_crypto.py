@@ -8,14 +8,17 @@ import hmac
 from collections.abc import Callable
 from functools import partial
 
-from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.exceptions import InvalidSignature, InvalidTag
+from cryptography.hazmat.primitives.asymmetric import ec, utils
 from cryptography.hazmat.primitives.ciphers.aead import AESCCM, AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
 
 from partitioner.emulator.machine import Machine
 
 _FAILED, _FORGED, _INVALID = (code % 2**32 for code in (-201, -202, -203))
 _HMAC_KEY_MAX, _GCM_TAG, _GCM_NONCE, _CCM_NONCE, _P256 = 64, 16, 12, 13, 32
+# Two runs must agree, so the nonce is that of RFC 6979.
+_ECDSA = ec.ECDSA(utils.Prehashed(SHA256()), deterministic_signing=True)
 
 
 def _count(machine: Machine, index: int) -> int:
@@ -72,16 +75,57 @@ def _p256_lift(machine: Machine) -> int:
         return _INVALID
 
 
+def _number(machine: Machine, index: int, place: int = 0) -> int:
+    return int.from_bytes(machine.read(machine.argument(index) + place * _P256, _P256), "big")
+
+
+def _joined(*numbers: int) -> bytes:
+    return b"".join(number.to_bytes(_P256, "big") for number in numbers)
+
+
 def _p256_ecdh(machine: Machine) -> int:
-    scalar = int.from_bytes(machine.read(machine.argument(1), _P256), "big")
     try:
-        key = ec.derive_private_key(scalar, ec.SECP256R1())
+        key = ec.derive_private_key(_number(machine, 1), ec.SECP256R1())
         return _give(machine, key.exchange(ec.ECDH(), _point(machine, 2)))
     except ValueError:
         return _INVALID
 
 
-FUNCTIONS: dict[str, Callable[[Machine], int]] = {
+def _p256_keygen(machine: Machine, *, draw: Callable[[int], bytes]) -> int:
+    curve = ec.SECP256R1()
+    # Some worlds draw the same byte for ever, so drawing again might not end.
+    scalar = int.from_bytes(draw(_P256), "big") % (curve.group_order - 1) + 1
+    point = ec.derive_private_key(scalar, curve).public_key().public_numbers()
+    _give(machine, _joined(point.x, point.y), 1)
+    return _give(machine, _joined(scalar))
+
+
+def _p256_sign(machine: Machine) -> int:
+    try:
+        key = ec.derive_private_key(_number(machine, 1), ec.SECP256R1())
+    except ValueError:
+        return _INVALID
+    signature = key.sign(machine.read(machine.argument(2), SHA256.digest_size), _ECDSA)
+    return _give(machine, _joined(*utils.decode_dss_signature(signature)))
+
+
+def _p256_verify(machine: Machine) -> int:
+    signature = utils.encode_dss_signature(_number(machine, 0), _number(machine, 0, 1))
+    point = b"\4" + machine.read(machine.argument(1), 2 * _P256)
+    try:
+        key = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), point)
+        key.verify(signature, machine.read(machine.argument(2), SHA256.digest_size), _ECDSA)
+    except (InvalidSignature, ValueError) as error:
+        return _FORGED if isinstance(error, InvalidSignature) else _INVALID
+    return 0
+
+
+def find(name: str, draw: Callable[[int], bytes]) -> Callable[[Machine], int] | None:
+    """The function of this name, if it is computed. New keys come from `draw`."""
+    return partial(_p256_keygen, draw=draw) if name == "split_p256_keygen" else _FUNCTIONS.get(name)
+
+
+_FUNCTIONS: dict[str, Callable[[Machine], int]] = {
     "split_sha256": _sha256,
     "split_hmac_sha256": partial(_hmac, digest="sha256"),
     "split_hmac_sha384": partial(_hmac, digest="sha384"),
@@ -91,4 +135,6 @@ FUNCTIONS: dict[str, Callable[[Machine], int]] = {
     "split_aes_ccm_open": partial(_aead, ccm=True, seals=False),
     "split_p256_lift": _p256_lift,
     "split_p256_ecdh": _p256_ecdh,
+    "split_p256_sign": _p256_sign,
+    "split_p256_verify": _p256_verify,
 }

@@ -25,7 +25,7 @@ COMPILER = llvm.CLANG
 _SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 _COMMON = ["-O1", "-g", "-fno-omit-frame-pointer", "-DSPLIT_SIMULATOR=1"]
 _ONE_DATA_SECTION = ["-fno-sanitize-address-globals-dead-stripping", "-fno-data-sections"]
-_CRYPTO_UNITS = ("aead.c", "bigint.c", "digest.c", "ecdh.c", "keys.c")
+_CRYPTO_UNITS = ("aead.c", "bigint.c", "digest.c", "ecdh.c", "ecdsa.c", "keys.c")
 _SHIM_UNITS = ("client.c", "core.c", "storage.c", "system_pta.c", *_CRYPTO_UNITS)
 _PORTABLE_FLAG = re.compile(
     r"-([DUI]|std=|include|f(wrapv|signed-char|ms-ext|no-(strict-|delete-null|builtin)))|[^-]"

@@ -2,6 +2,7 @@
 #include <split.h>
 #include <split_tee.h>
 #include <stdbool.h>
+#include <string.h>
 
 SPLIT_ENTRY int hash(SPLIT_RELEASE("a test") uint8_t out[32],
 		     SPLIT_SECRET SPLIT_CHOSEN("a test") SPLIT_LEN(size, 2048)
@@ -56,4 +57,36 @@ SPLIT_ENTRY int ecdh(SPLIT_OUT uint8_t shared[32],
 		     SPLIT_CHOSEN("a test") const uint8_t x[32])
 {
 	return split_p256_ecdh(shared, scalar, x);
+}
+
+/* A new key's signature shows that its scalar belongs to its point. */
+SPLIT_ENTRY int keygen(SPLIT_RELEASE("a test") uint8_t signature[64],
+		       SPLIT_RELEASE("a test") uint8_t point[64],
+		       SPLIT_CHOSEN("a test") const uint8_t digest[32])
+{
+	uint8_t scalar[32];
+	int status = split_p256_keygen(scalar, point);
+
+	if (status)
+		return status;
+	status = split_p256_sign(signature, scalar, digest);
+	SPLIT_DECLASSIFY(&status, sizeof(status), "a new scalar is in range");
+	return status;
+}
+
+SPLIT_ENTRY void sign(SPLIT_OUT uint8_t signature[64], SPLIT_OUT int *verdict,
+		      SPLIT_CHOSEN("a test") const uint8_t scalar[32],
+		      SPLIT_CHOSEN("a test") const uint8_t digest[32])
+{
+	/* A failure must overwrite this. */
+	memset(signature, 0xff, 64);
+	*verdict = split_p256_sign(signature, scalar, digest);
+}
+
+SPLIT_ENTRY void verify(SPLIT_OUT int *verdict,
+			SPLIT_CHOSEN("a test") const uint8_t signature[64],
+			SPLIT_CHOSEN("a test") const uint8_t point[64],
+			SPLIT_CHOSEN("a test") const uint8_t digest[32])
+{
+	*verdict = split_p256_verify(signature, point, digest);
 }

@@ -37,6 +37,34 @@ static void ccm(void)
 	give(out + 256, field[4].size);
 }
 
+static void keygen(void)
+{
+	reply(status_of(tee_probe_keygen(s, out, out + 64, field[1].bytes)), 2);
+	give(out, 64);
+	give(out + 64, 64);
+}
+
+/* The verdict is an output, so that a refused signature is seen too. */
+static void sign(void)
+{
+	int verdict = 0;
+
+	reply(status_of(tee_probe_sign(s, out, &verdict, field[1].bytes,
+				       field[2].bytes)),
+	      2);
+	give(&verdict, sizeof(verdict));
+	give(out, 64);
+}
+
+static void verify(void)
+{
+	int verdict = 0;
+	const int status = status_of(tee_probe_verify(
+		s, &verdict, field[1].bytes, field[2].bytes, field[3].bytes));
+
+	reply(status ? status : verdict, 0);
+}
+
 int main(void)
 {
 	if (tee_probe_open_session(&s))
@@ -44,6 +72,12 @@ int main(void)
 	while (next_request()) {
 		if (asks("seal") || asks("open")) {
 			ccm();
+		} else if (asks("keygen")) {
+			keygen();
+		} else if (asks("sign")) {
+			sign();
+		} else if (asks("verify")) {
+			verify();
 		} else {
 			reply(status_of(digest()), 1);
 			give(out, 32);

@@ -18,6 +18,7 @@ struct key {
 	uint32_t most_bits;
 	size_t size;		/* zero until it is populated */
 	uint8_t bytes[KEY_MAX]; /* of a pair, the private value */
+	uint8_t point[2 * P256_BYTES];
 };
 
 struct algorithm {
@@ -45,6 +46,8 @@ struct __TEE_OperationHandle {
 /* Stops the program if it is missing. */
 const TEE_Attribute *simulator_attribute(const TEE_Attribute *attrs,
 					 uint32_t count, uint32_t id);
+
+void simulator_require_p256(const TEE_Attribute *attrs, uint32_t count);
 
 static inline void must(int succeeded)
 {

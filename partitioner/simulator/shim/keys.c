@@ -17,6 +17,8 @@ static const struct algorithm algorithms[] = {
 	{TEE_ALG_AES_CCM, NULL, TEE_TYPE_AES, 128, 256, 64},
 	{TEE_ALG_ECDH_DERIVE_SHARED_SECRET, NULL, TEE_TYPE_ECDH_KEYPAIR, 256,
 	 256, 8},
+	{TEE_ALG_ECDSA_SHA256, NULL, TEE_TYPE_ECDSA_KEYPAIR, 256, 256, 8},
+	{0, NULL, TEE_TYPE_ECDSA_PUBLIC_KEY, 256, 256, 8},
 	{0, NULL, TEE_TYPE_GENERIC_SECRET, 8, 8 * KEY_MAX, 8},
 };
 
@@ -85,17 +87,57 @@ const TEE_Attribute *simulator_attribute(const TEE_Attribute *attrs,
 	simulator_die("every attribute that is needed");
 }
 
-static const TEE_Attribute *private_value(const TEE_Attribute *attrs,
-					  uint32_t count)
+void simulator_require_p256(const TEE_Attribute *attrs, uint32_t count)
 {
 	const TEE_Attribute *curve =
 		simulator_attribute(attrs, count, TEE_ATTR_ECC_CURVE);
 
 	simulator_require(curve->content.value.a == TEE_ECC_CURVE_NIST_P256,
 			  "a curve that the simulator has");
-	simulator_attribute(attrs, count, TEE_ATTR_ECC_PUBLIC_VALUE_X);
-	simulator_attribute(attrs, count, TEE_ATTR_ECC_PUBLIC_VALUE_Y);
-	return simulator_attribute(attrs, count, TEE_ATTR_ECC_PRIVATE_VALUE);
+}
+
+/* Gives NULL if the key has no such part. */
+static uint8_t *part_of(struct key *key, uint32_t id)
+{
+	if (id == TEE_ATTR_ECC_PUBLIC_VALUE_X)
+		return key->point;
+	if (id == TEE_ATTR_ECC_PUBLIC_VALUE_Y)
+		return &key->point[P256_BYTES];
+	if (id == TEE_ATTR_ECC_PRIVATE_VALUE &&
+	    key->type != TEE_TYPE_ECDSA_PUBLIC_KEY)
+		return key->bytes;
+	return NULL;
+}
+
+static bool is_of_curve(const struct key *key)
+{
+	return key->type == TEE_TYPE_ECDH_KEYPAIR ||
+	       key->type == TEE_TYPE_ECDSA_KEYPAIR ||
+	       key->type == TEE_TYPE_ECDSA_PUBLIC_KEY;
+}
+
+static void populate_curve(struct key *key, const TEE_Attribute *attrs,
+			   uint32_t count)
+{
+	static const uint32_t ids[] = {TEE_ATTR_ECC_PUBLIC_VALUE_X,
+				       TEE_ATTR_ECC_PUBLIC_VALUE_Y,
+				       TEE_ATTR_ECC_PRIVATE_VALUE};
+	const uint32_t parts = key->type == TEE_TYPE_ECDSA_PUBLIC_KEY ? 2 : 3;
+
+	simulator_require(count == parts + 1, "a curve, and a key's parts");
+	simulator_require_p256(attrs, count);
+	for (uint32_t i = 0; i < parts; i++) {
+		const TEE_Attribute *given =
+			simulator_attribute(attrs, count, ids[i]);
+		const size_t size = given->content.ref.length;
+		uint8_t *part = part_of(key, ids[i]);
+
+		simulator_require(size <= P256_BYTES, "numbers that fit");
+		memset(part, 0, P256_BYTES);
+		memcpy(&part[P256_BYTES - size], given->content.ref.buffer,
+		       size);
+	}
+	key->size = P256_BYTES;
 }
 
 TEE_Result TEE_PopulateTransientObject(TEE_ObjectHandle object,
@@ -103,16 +145,18 @@ TEE_Result TEE_PopulateTransientObject(TEE_ObjectHandle object,
 				       uint32_t attrCount)
 {
 	struct key *key = (struct key *)object;
-	const bool is_pair = key->type == TEE_TYPE_ECDH_KEYPAIR;
-	const TEE_Attribute *secret =
-		is_pair ? private_value(attrs, attrCount)
-			: simulator_attribute(attrs, attrCount,
-					      TEE_ATTR_SECRET_VALUE);
-	const size_t size = secret->content.ref.length;
+	const TEE_Attribute *secret = NULL;
+	size_t size = 0;
 
-	simulator_require(!key->size && attrCount == (is_pair ? 4 : 1) &&
-				  size <= key->most_bits / 8,
-			  "an empty object, and one secret value that fits");
+	simulator_require(!key->size, "an empty object");
+	if (is_of_curve(key)) {
+		populate_curve(key, attrs, attrCount);
+		return TEE_SUCCESS;
+	}
+	secret = simulator_attribute(attrs, attrCount, TEE_ATTR_SECRET_VALUE);
+	size = secret->content.ref.length;
+	simulator_require(attrCount == 1 && size <= key->most_bits / 8,
+			  "one secret value that fits");
 	if (!takes(find(0, key->type), size * 8))
 		return TEE_ERROR_BAD_PARAMETERS;
 	key->size = size;
@@ -124,14 +168,22 @@ TEE_Result TEE_GetObjectBufferAttribute(TEE_ObjectHandle object,
 					uint32_t attributeID, void *buffer,
 					size_t *size)
 {
-	const struct key *key = (struct key *)object;
+	struct key *key = (struct key *)object;
+	const uint8_t *part = NULL;
+	size_t length = 0;
 
-	simulator_require(object->transient && key->size &&
-				  attributeID == TEE_ATTR_SECRET_VALUE,
-			  "the secret value of a populated key");
-	if (!fits(buffer, size, key->size))
+	simulator_require(object->transient && key->size, "a populated key");
+	if (is_of_curve(key))
+		part = part_of(key, attributeID);
+	else if (attributeID == TEE_ATTR_SECRET_VALUE)
+		part = key->bytes;
+	simulator_require(part, "a part that the key has");
+	/* OP-TEE drops a number's leading zeros. */
+	for (length = key->size; is_of_curve(key) && length && !*part; length--)
+		part++;
+	if (!fits(buffer, size, length))
 		return TEE_ERROR_SHORT_BUFFER;
-	memcpy(buffer, key->bytes, key->size);
+	memcpy(buffer, part, length);
 	return TEE_SUCCESS;
 }
 
@@ -186,16 +238,19 @@ TEE_Result TEE_SetOperationKey(TEE_OperationHandle operation,
 			       TEE_ObjectHandle key)
 {
 	const struct key *from = (struct key *)key;
+	const uint32_t type = operation->mode == TEE_MODE_VERIFY
+				      ? TEE_TYPE_ECDSA_PUBLIC_KEY
+				      : operation->algorithm->key_type;
 
 	operation->key.size = 0;
 	if (!from)
 		return TEE_SUCCESS;
 	simulator_require(!operation->started && from->size &&
-				  from->type ==
-					  operation->algorithm->key_type &&
+				  from->type == type &&
 				  from->size <= operation->key.most_bits / 8,
 			  "an idle operation, and a key that suits it");
 	operation->key.size = from->size;
 	memcpy(operation->key.bytes, from->bytes, from->size);
+	memcpy(operation->key.point, from->point, sizeof(from->point));
 	return TEE_SUCCESS;
 }
