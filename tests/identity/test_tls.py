@@ -54,6 +54,13 @@ keyfile /tmp/server.pem
 require_certificate true
 use_identity_as_username true
 """
+ONE_GROUP = b"""[init]
+ssl_conf = ssl
+[ssl]
+system_default = tls
+[tls]
+Groups = %s
+"""
 
 
 class Site(Device):
@@ -143,12 +150,21 @@ def test_each_program_signs_in_the_ta(boot):
 
         site.enrol("server", f"--group {WWW}", user=WWW)
         board.put("/tmp/mosquitto.conf", MOSQUITTO)
-        board.start(f"{WITH} mosquitto -c mosquitto.conf")
+        # Mosquitto does not print its group, so the broker is allowed only one.
+        board.put("/tmp/openssl.cnf", CONFIGURATION + ONE_GROUP % b"X25519MLKEM768")
+        broker = board.start(f"{WITH} mosquitto -c mosquitto.conf")
         site.wait_for(8883)
         tls = "-h localhost -p 8883 --cafile root.crt --cert client.crt --key client.pem -t t"
         board.run(f"{WITH} mosquitto_pub {tls} -q 1 -r -m 21C").check()
         assert board.run(f"{WITH} mosquitto_sub {tls} -C 1").check() == b"21C\n"
         assert site.signatures() == {0: 2, WWW: 2}
+
+        # The broker has read its configuration, so this changes only the control's client.
+        board.put("/tmp/openssl.cnf", CONFIGURATION + ONE_GROUP % b"X25519:P-256")
+        assert board.run(f"{WITH} mosquitto_pub {tls} -q 1 -m 22C").status
+        board.run("usleep 300000")
+        assert b"no suitable key share" in broker.stderr
+        assert site.signatures() == {}
 
 
 @pytest.fixture
