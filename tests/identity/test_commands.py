@@ -136,3 +136,30 @@ def test_a_reset_destroys_every_users_keys(device, authority):
     assert device.state()[0] != earlier
     device.refuses("obey", "another device", command)
     device.keygen("k", user=1000)
+
+
+def test_a_command_that_is_delivered_several_times_at_once_is_done_once(device, authority):
+    opener = device.keygen("opener", "ml-kem-768", "--use opens-backups")
+    key = device.keygen("k", options="--use may-leave")
+    authority.adopt(device)
+    device("lock")
+
+    def race(action, words="", **about):
+        """Gives the output of the one client that succeeds."""
+        number, command = device.state()[1], authority.command(device, action, **about).to_pem()
+        clients = [device.board.start(f"identity-client obey {words.format(n)}") for n in range(3)]
+        for client in clients:
+            client.write(command)
+        for client in clients:
+            client.close_stdin()
+        assert sorted(client.wait(120) for client in clients) == [0, 1, 1]
+        assert facts(device("device"))["next command"] == str(number + 1)
+        return b"".join(client.stdout for client in clients)
+
+    race(Action.PIN, peer="self", key=opener)
+    device.board.put(
+        "/tmp/backup", race(Action.BACK_UP, "k", peer="self", recipient=opener, key=key)
+    )
+    race(Action.RESTORE, "copy{} --backup backup --opener opener", key=key)
+    assert device("list").count(b"copy") == 1
+    race(Action.RESET)

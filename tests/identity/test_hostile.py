@@ -43,11 +43,11 @@ class Chief:
         typed = self.public[: 1 + 1952]
         assert session.call("set_authority", fingerprint=sha3_256(typed).digest()).succeeded
 
-    def warrant(self, action):
+    def warrant(self, action, holder=None):
         order = {"action": action, "authority": self.public, "name": b"p", "name_size": 1}
         mu = self.session.call("command_mu", **order)["mu"]
         signature = self.session.call("sign", key=self.key, mu=mu)["signature"]
-        return self.session.call("authorise", signature=signature, **order)["warrant"]
+        return (holder or self.session).call("authorise", signature=signature, **order)["warrant"]
 
 
 def one_of_each(session, chief):
@@ -105,6 +105,23 @@ def test_a_warrant_serves_once_and_for_its_action(session):
     assert session.call("obey_unpin", warrant=first).succeeded
     assert session.call("obey_unpin", warrant=first).status == NOT_AUTHORISED
     assert session.call("obey_reset", warrant=saved).status == NOT_AUTHORISED
+
+
+def next_command(session):
+    return int.from_bytes(session.call("describe_device")["next_command"], "little")
+
+
+def test_of_two_warrants_for_one_command_only_one_serves(client, board, built):
+    session = client.open(wire.load(built.compiled.generated))
+    chief = Chief(session)
+    number = next_command(session)
+    with raw_teec.Client(board, user=1000) as stranger:
+        rivals = session, stranger.open(session.service)
+        held = [(each, chief.warrant(RESET, each)) for each in rivals]
+        waiting = [each.begin("obey_reset", warrant=warrant) for each, warrant in held]
+        replies = sorted((reply.result, reply.status) for reply in (wait() for wait in waiting))
+    assert replies == [(0, 0), (0, NOT_AUTHORISED)]
+    assert next_command(session) == number + 1
 
 
 def test_no_login_reaches_the_attestation_key(session, client, board):
