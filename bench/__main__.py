@@ -1,14 +1,13 @@
 """Count the instructions of the ML-KEM services on the board."""
 
 import argparse
-import json
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bench import chart, results, subjects, tables, trusted
-from bench.results import Figures
+from bench.results import RELEASE, Counts, Figures
 from bench.subjects import ROOT, Subject
 from partitioner.base.errors import UsageError
 from partitioner.base.process import jobs
@@ -19,12 +18,13 @@ BASELINE = ROOT / "bench/baseline.json"
 PAGE = ROOT / "docs/studies/performance.md"
 README = ROOT / "README.md"
 ROUNDS = 51
+RELEASE_ROUNDS = 256  # a mean needs many refills of the pool of entropy
 DEVICE_ROUNDS = 2001
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parser.add_argument("only", nargs="*", metavar="NAME", help="such as mlkem768-split")
+    parser.add_argument("only", nargs="*", metavar="NAME", help="such as release/mlkem768-split")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--check", action="store_true", help="fail on a count over the baseline")
     mode.add_argument("--record", action="store_true", help="rewrite the baseline and the docs")
@@ -32,11 +32,11 @@ def main() -> int:
     args = parser.parse_args()
 
     chosen = subjects.everything()
-    names = [subject.name for subject in chosen]
+    names = [subject.full_name for subject in chosen]
     if args.only and (args.record or not set(args.only) <= set(names)):
         parser.error(f"--record takes no names, and the names are {', '.join(names)}")
     if args.only:
-        chosen = [subject for subject in chosen if subject.name in args.only]
+        chosen = [subject for subject in chosen if subject.full_name in args.only]
     elif args.check:
         chosen = [subject for subject in chosen if subject.variant != "openssl"]  # not our code
     try:
@@ -48,7 +48,7 @@ def main() -> int:
 
 def build(chosen: list[Subject], *, for_device: bool) -> list[list[Path]]:
     def one(subject: Subject) -> list[Path]:
-        print(f"building {subject.name}", file=sys.stderr)
+        print(f"building {subject.full_name}", file=sys.stderr)
         folder = BUILD / "bench" / ("device-builds" if for_device else "board")
         return subjects.build(subject, folder, for_device=for_device)
 
@@ -62,6 +62,7 @@ def script(chosen: list[Subject], folder: str, rounds: int) -> str:
 
 
 def stage(chosen: list[Subject]) -> int:
+    chosen = [subject for subject in chosen if subject.board != RELEASE]
     built = build(chosen, for_device=True)
     folder = BUILD / "bench/device"
     shutil.rmtree(folder, ignore_errors=True)
@@ -79,55 +80,75 @@ def boot(built: dict[Subject, list[Path]]) -> str:
     if any(subject.variant == "openssl" for subject in built):
         files |= provision.openssl()
     tas = [ta for _, *signed in built.values() for ta in signed]
-    commands = script(list(built), "/bench", ROUNDS)
-    return run_script(commands, tas=tas, files=files, counting=True).check().decode()
+    [kind] = {subject.board for subject in built}
+    commands = script(list(built), "/bench", RELEASE_ROUNDS if kind == RELEASE else ROUNDS)
+    return run_script(commands, tas=tas, files=files, counting=True, kind=kind).check().decode()
 
 
 def count(chosen: list[Subject], check: bool, record: bool) -> int:
     # A boot for each set: TAs stay loaded, and secure memory is small.
-    boots: dict[int, dict[Subject, list[Path]]] = {}
+    boots: dict[tuple[bool, int], dict[Subject, list[Path]]] = {}
     for subject, files in zip(chosen, build(chosen, for_device=False), strict=True):
-        boots.setdefault(subject.level, {})[subject] = files
+        boots.setdefault((subject.board == RELEASE, subject.level), {})[subject] = files
     print("counting on the board", file=sys.stderr)
+    output = {False: "", True: ""}
     with ThreadPoolExecutor(jobs()) as pool:
-        figures, calls = results.parse("".join(pool.map(boot, boots.values())))
+        for (on_release, _), text in zip(boots, pool.map(boot, boots.values()), strict=True):
+            output[on_release] += text
+    debug, calls = results.parse(output[False])
+    counts = Counts(debug, results.parse(output[True], means=True)[0])
 
-    (BUILD / "bench.json").write_text(json.dumps(figures, indent=2) + "\n")
-    print(tables.counts(figures), tables.verdicts(figures), sep="\n\n", end="\n\n")
+    counts.write(BUILD / "bench.json")
+    if counts.release:
+        print(
+            "Means on the release core:\n", tables.counts(counts.release, with_peer=True), sep="\n"
+        )
+        print("", tables.verdicts(counts.release), "", sep="\n")
+    if counts.debug:
+        print("Medians on the debug core:\n", tables.counts(counts.debug), "", sep="\n")
     if check:
-        return judge(figures)
-    chart.draw(figures, BUILD / "bench.svg")
-    print("wrote build/bench.json and build/bench.svg")
+        return judge(counts)
+    print("wrote build/bench.json")
+    if counts.release:
+        chart.draw(counts.release, BUILD / "bench.svg")
+        print("wrote build/bench.svg")
     if record:
-        rewrite(figures, calls)
+        rewrite(counts, calls)
     return 0
 
 
-def judge(figures: Figures) -> int:
-    failures = list(results.regressions(figures, json.loads(BASELINE.read_text())))
+def judge(counts: Counts) -> int:
+    baseline = Counts.read(BASELINE)
+    failures = [
+        *results.regressions(counts.debug, baseline.debug),
+        *(f"on release, {each}" for each in results.regressions(counts.release, baseline.release)),
+    ]
     for failure in failures:
         print(f"error: {failure}")
     if failures:
         print("  = help: if the cost is meant, run `make bench-record`")
-    total = sum(len(row) for variants in figures.values() for row in variants.values())
+    sets = (*counts.debug.values(), *counts.release.values())
+    total = sum(len(row) for variants in sets for row in variants.values())
     print(f"{total - len(failures)} passed, {len(failures)} failed")
     return 1 if failures else 0
 
 
-def rewrite(figures: Figures, calls: Figures) -> None:
+def rewrite(counts: Counts, calls: Figures) -> None:
     with ThreadPoolExecutor(jobs()) as pool:
         rows = list(pool.map(lambda s: trusted.row(s, BUILD / "bench/shipped"), trusted.specs()))
     page = PAGE.read_text()
     for name, text in {
-        "counts": tables.counts(figures),
-        "latency": tables.latency(figures),
-        "targets": tables.verdicts(figures),
+        "counts": tables.counts(counts.release, with_peer=True),
+        "debug": tables.counts(counts.debug),
+        "latency": tables.latency(counts.release),
+        "targets": tables.verdicts(counts.release),
         "calls": tables.calls(calls),
         "trusted": trusted.summary(rows),
     }.items():
         page = tables.replace(page, name, text)
     PAGE.write_text(page)
-    README.write_text(tables.replace(README.read_text(), "headline", tables.headline(figures)))
+    headline = tables.headline(counts.release)
+    README.write_text(tables.replace(README.read_text(), "headline", headline))
     shutil.copy(BUILD / "bench.json", BASELINE)
     shutil.copy(BUILD / "bench.svg", PAGE.with_suffix(".svg"))
     print("rewrote bench/baseline.json, README.md and docs/studies/performance.md")

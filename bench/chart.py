@@ -5,12 +5,11 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-from bench.results import MLKEM_NATIVE, OPERATIONS, Figures
+from bench.results import AS_IF_CACHED, MLKEM_NATIVE, OPERATIONS, Figures
 
 _TEE, _REE = "#1f6fb2", "#9aa5b1"
 _VARIANTS = {
-    "openssl": _REE, "ree": _REE,
-    "full_tee": _TEE, "split_cold": _TEE, "split": _TEE, "split_batch": _TEE,
+    "ree": _REE, "full_tee": _TEE, "split_cold": _TEE, "split": _TEE, "split_batch": _TEE,
 }  # fmt: skip
 
 
@@ -23,13 +22,14 @@ def draw(figures: Figures, path: Path) -> None:
             thousands = [variants[name][operation] / 1000 for name in names]
             bars = panel.barh(names, thousands, color=[_VARIANTS[name] for name in names])
             panel.bar_label(bars, fmt="%.0f", padding=2, fontsize=8)
-            panel.axvline(MLKEM_NATIVE[level][operation] / 1000, color="#c2410c", zorder=0)
+            for peer, style in ((AS_IF_CACHED, "solid"), (MLKEM_NATIVE, "dashed")):
+                panel.axvline(peer[level][operation] / 1000, color="#c2410c", ls=style, zorder=0)
             panel.set_title(f"{level} {operation}", loc="left", fontsize=10)
             panel.spines[["top", "right"]].set_visible(False)
             panel.margins(x=0.12)
     figure.supxlabel(
-        "Thousands of instructions. Grey: normal world. Blue: in the TA, world switch included. "
-        "Line: mlkem-native.",
+        "Thousands of instructions. Grey: normal world. Blue: in the TA, world switch included."
+        "\nLine: mlkem-native as if it cached. Dashed: its standard API.",
         fontsize=10,
     )
     # The same figures give the same file.

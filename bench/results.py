@@ -1,12 +1,15 @@
 """The figures: reading them, and judging them against the targets and the baseline."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 Figures = dict[str, dict[str, dict[str, int]]]  # by set, variant and operation
 
 OPERATIONS = ("keygen", "encaps", "decaps")
 TOLERANCE = 0.03
+RELEASE = "release"
 
 # mlkem-native 2.0.0 with its AArch64 assembly, GCC 12.2 -O3: see docs/studies/performance.md.
 MLKEM_NATIVE = {
@@ -14,27 +17,50 @@ MLKEM_NATIVE = {
     "mlkem768": {"keygen": 146_698, "encaps": 159_434, "decaps": 197_472},
     "mlkem1024": {"keygen": 220_942, "encaps": 240_550, "decaps": 294_885},
 }
+# The same, less what a cache for each key would save.
+AS_IF_CACHED = {
+    "mlkem512": MLKEM_NATIVE["mlkem512"] | {"encaps": 46_076, "decaps": 73_960},
+    "mlkem768": MLKEM_NATIVE["mlkem768"] | {"encaps": 51_236, "decaps": 91_265},
+    "mlkem1024": MLKEM_NATIVE["mlkem1024"] | {"encaps": 64_180, "decaps": 121_149},
+}
 
 
-def parse(output: str) -> tuple[Figures, Figures]:
-    """The medians, and the calls into the TA, from what run.sh prints."""
-    medians: Figures = {}
+@dataclass(frozen=True)
+class Counts:
+    """The medians on the default board, and the means on the release board."""
+
+    debug: Figures
+    release: Figures
+
+    @staticmethod
+    def read(path: Path) -> "Counts":
+        figures = json.loads(path.read_text())
+        release = figures.pop(RELEASE, {})
+        return Counts(figures, release)
+
+    def write(self, path: Path) -> None:
+        path.write_text(json.dumps({**self.debug, RELEASE: self.release}, indent=2) + "\n")
+
+
+def parse(output: str, *, means: bool = False) -> tuple[Figures, Figures]:
+    """The medians or means, and the calls into the TA, from what run.sh prints."""
+    counts: Figures = {}
     calls: Figures = {}
     level = variant = ""
     for line in output.splitlines():
         if line.startswith("# "):
             level, variant = line[2:].split("-")
             continue
-        series, operation, median, _, count = line.split(" ")
+        series, operation, median, mean, count = line.split(" ")
         if series and variant != "split":
             continue
-        for figures, value in ((medians, median), (calls, count)):
+        for figures, value in ((counts, mean if means else median), (calls, count)):
             row = figures.setdefault(level, {}).setdefault(variant + series, {})
             row[operation] = int(value)
-    for variants in (*medians.values(), *calls.values()):
+    for variants in (*counts.values(), *calls.values()):
         if "split_cold" in variants:  # making a key is always a first use
             variants["split_cold"]["keygen"] = variants["split"]["keygen"]
-    return _ordered(medians), _ordered(calls)
+    return _ordered(counts), _ordered(calls)
 
 
 def _ordered(figures: Figures) -> Figures:
@@ -69,17 +95,25 @@ class Target:
         return self.ratio <= self.limit
 
 
+_LIMITS = {
+    "ree": {"keygen": 1.0, "encaps": 1.0, "decaps": 1.0},
+    "split": {"keygen": 1.15, "encaps": 1.2, "decaps": 1.0},
+    "split_batch": {"encaps": 0.95, "decaps": 0.85},
+}
+PUBLISHED_RATIO = 0.745
+
+
 def targets(figures: Figures) -> Iterator[Target]:
-    against_native = [("ree", OPERATIONS, 1.15), ("split", OPERATIONS[1:], 0.95),
-                      ("split_batch", OPERATIONS[1:], 0.60)]  # fmt: skip
-    for variant, operations, limit in against_native:
-        for operation in operations:
+    """The targets on the release board. `ree` keeps no cache, so its peer keeps none."""
+    for variant, limits in _LIMITS.items():
+        peer, name = (MLKEM_NATIVE, "") if variant == "ree" else (AS_IF_CACHED, ", as if cached")
+        for operation, limit in limits.items():
             for level, variants in figures.items():
                 if variant in variants and (variant == "ree" or level != "mlkem512"):
-                    ratio = variants[variant][operation] / MLKEM_NATIVE[level][operation]
-                    yield Target(f"`{variant}` {operation} / mlkem-native", level, ratio, limit)
+                    ratio = variants[variant][operation] / peer[level][operation]
+                    what = f"`{variant}` {operation} / mlkem-native{name}"
+                    yield Target(what, level, ratio, limit)
     for level, variants in figures.items():
         if {"split", "full_tee"} <= variants.keys():
             ratio = sum(variants["split"].values()) / sum(variants["full_tee"].values())
-            limit = 0.85 if level == "mlkem512" else 0.745
-            yield Target("`split` / `full_tee`, three operations", level, ratio, limit)
+            yield Target("`split` / `full_tee`, three operations", level, ratio, PUBLISHED_RATIO)

@@ -3,10 +3,12 @@
 import subprocess
 import sys
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from bench.results import RELEASE
 from partitioner.base.errors import UsageError
+from partitioner.board import kinds
 from partitioner.build import for_board, toolchain
 from partitioner.build.compile import compile_service, link_program
 from partitioner.model.target import AARCH64, ARMV7
@@ -14,6 +16,7 @@ from partitioner.model.target import AARCH64, ARMV7
 ROOT = Path(__file__).resolve().parents[1]
 SETS = (512, 768, 1024)
 
+_ON_RELEASE = ("ree", "full_tee", "split")
 _HERE = ROOT / "bench"
 _SOURCE = ROOT / "src/mlkem"
 # The neon back end's options for the host, as in spec/parts/mlkem.split.
@@ -27,10 +30,15 @@ class Subject:
     driver: str
     spec: str | None = None
     options: tuple[str, ...] = ()  # of `partitioner generate`
+    board: str = kinds.DEFAULT
 
     @property
     def name(self) -> str:
         return f"mlkem{self.level}-{self.variant}"
+
+    @property
+    def full_name(self) -> str:
+        return self.name if self.board == kinds.DEFAULT else f"{self.board}/{self.name}"
 
 
 def everything() -> list[Subject]:
@@ -51,15 +59,20 @@ def everything() -> list[Subject]:
         Subject(512, "core", "core_service.c", "mlkem512-core"),
         Subject(512, "passive", "core_service.c", "mlkem512-passive"),
         Subject(512, "published", "core_service.c", "mlkem512-published", ("--allow-unsound",)),
+        *(replace(each, board=RELEASE) for each in subjects if each.variant in _ON_RELEASE),
     ]
 
 
 def build(subject: Subject, folder: Path, *, for_device: bool) -> list[Path]:
     """The subject's program, and then its signed TA if it has one."""
-    folder = folder / subject.name
+    folder = folder / subject.full_name
     folder.mkdir(parents=True, exist_ok=True)
     targets = (ARMV7 if subject.variant == "armv7" else AARCH64), AARCH64
-    tools = toolchain.from_environment(*targets) if for_device else toolchain.of_board(*targets)
+    tools = (
+        toolchain.from_environment(*targets)
+        if for_device
+        else toolchain.of_board(*targets, subject.board)
+    )
     sources = [_HERE / "measure.c", _HERE / subject.driver]
     flags = [f"-DMLKEM_SET={subject.level}", "-Wl,--wrap=TEEC_InvokeCommand"]
     if subject.variant == "ree":
@@ -79,7 +92,7 @@ def build(subject: Subject, folder: Path, *, for_device: bool) -> list[Path]:
         )
         ta = folder / f"{compiled.identity.uuid}.ta"
     else:
-        ta = for_board.build(generated, folder).ta
+        ta = for_board.build(generated, folder, subject.board).ta
     return [link_program(sources, folder / subject.name, tools, [compiled], flags), ta]
 
 

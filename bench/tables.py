@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from bench.results import MLKEM_NATIVE, OPERATIONS, Figures, Target, targets
+from bench.results import AS_IF_CACHED, MLKEM_NATIVE, OPERATIONS, Figures, Target, targets
 
 _TITLES = ("KeyGen", "Encaps", "Decaps")
 _PUBLISHED_RATIOS = (0.757, 0.665, 0.804, 0.745)  # Split / Full-TEE, and their mean's
@@ -20,11 +20,13 @@ def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join([lines[0], rule, *lines[1:]])
 
 
-def counts(figures: Figures) -> str:
+def counts(figures: Figures, *, with_peer: bool = False) -> str:
     blocks = []
     for level, variants in figures.items():
         rows = [[f"`{name}`", *row.values()] for name, row in variants.items()]
-        rows.append(["mlkem-native", *MLKEM_NATIVE[level].values()])
+        if with_peer:
+            rows.append(["mlkem-native, as if cached", *AS_IF_CACHED[level].values()])
+            rows.append(["mlkem-native", *MLKEM_NATIVE[level].values()])
         blocks.append(table([_title(level), *_TITLES], rows))
     return "\n\n".join(blocks)
 
@@ -33,11 +35,12 @@ def headline(figures: Figures) -> str:
     """The README's table."""
     ours = figures["mlkem768"]
     rows = {
-        "Our source, unprotected in the normal world": ours["ree"],
+        "In the TA, with a key in use": ours["split"],
+        "mlkem-native's assembly, unprotected, as if it cached": AS_IF_CACHED["mlkem768"],
+        "In the TA, for each of 16 in one call": ours["split_batch"],
         "In the TA, on a key's first use": ours["split_cold"],
-        "In the TA, on a later use": ours["split"],
-        "The same, for each of 16 in one call": ours["split_batch"],
-        "mlkem-native's assembly, unprotected": MLKEM_NATIVE["mlkem768"],
+        "Our source, unprotected, with no cache": ours["ree"],
+        "mlkem-native's standard API, with no cache": MLKEM_NATIVE["mlkem768"],
     }
     return table(["ML-KEM-768", *_TITLES], ([what, *row.values()] for what, row in rows.items()))
 

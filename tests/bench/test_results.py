@@ -52,13 +52,25 @@ def test_a_count_with_no_baseline_fails(figures):
 
 
 def test_a_missed_target_is_shown(figures):
-    assert [target.met for target in results.targets(figures)] == [True, False, True]
-    assert "0.962 (0.95, **missed**)" in tables.verdicts(figures)
+    figures["mlkem768"]["split"]["encaps"] = 61_000
+    assert [target.met for target in results.targets(figures)] == [False, True, False, True]
+    assert "2.082 (1, **missed**)" in tables.verdicts(figures)
+
+
+def test_the_release_board_gives_means_under_its_own_key(figures, tmp_path):
+    counts = results.Counts(figures, results.parse(OUTPUT, means=True)[0])
+    counts.write(tmp_path / "bench.json")
+    written = json.loads((tmp_path / "bench.json").read_text())
+    assert written["release"]["mlkem768"]["split"]["encaps"] == 9
+    assert written["mlkem768"]["split"]["encaps"] == 100000
+    assert results.Counts.read(tmp_path / "bench.json") == counts
 
 
 def test_the_docs_hold_the_baseline():
-    baseline = json.loads((ROOT / "bench/baseline.json").read_text())
+    baseline = results.Counts.read(ROOT / "bench/baseline.json")
     page = (ROOT / "docs/studies/performance.md").read_text()
-    for table in (tables.counts, tables.latency):
-        assert table(baseline) in page
-    assert tables.headline(baseline) in (ROOT / "README.md").read_text()
+    assert tables.counts(baseline.debug) in page
+    assert tables.counts(baseline.release, with_peer=True) in page
+    for table in (tables.verdicts, tables.latency):
+        assert table(baseline.release) in page
+    assert tables.headline(baseline.release) in (ROOT / "README.md").read_text()
