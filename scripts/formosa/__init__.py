@@ -1,1 +1,1 @@
-"""Checks the Jasmin kernels and the EasyCrypt proofs. See docs/formosa.md."""
+"""Checks the Jasmin kernels and the EasyCrypt proofs. See docs/reference/formosa.md."""

@@ -15,7 +15,7 @@ def _say(text: str) -> None:
 
 def _check_stamp(missing: list[str]) -> None:
     _say(f"proofs SKIPPED, since {', '.join(missing)} cannot be found on PATH")
-    tools = stamp.require_fresh(ROOT, easycrypt.listed_axioms(ROOT))
+    tools = stamp.require_fresh(ROOT)
     versions = ", ".join(f"{tool} ({version})" for tool, version in tools.items())
     _say(f"the stamp is fresh: these very files passed with {versions}")
 
@@ -23,20 +23,19 @@ def _check_stamp(missing: list[str]) -> None:
 def _check_everything(snapshot: Path) -> None:
     """Works on a copy, so that an edit made meanwhile is not stamped as checked."""
     tools = {"jasmin": jasmin.version(), **easycrypt.versions()}
-    axioms: set[str] = set()
+    checks.screen(snapshot)
+    checks.prove_service(snapshot)
+    _say("the service's theorems hold as they are stated")
     for target in TARGETS:
-        assembly, used = checks.kernels(snapshot, target)
-        (snapshot / target.assembly).write_text(assembly)
-        axioms |= used
+        (snapshot / target.assembly).write_text(checks.compile_kernels(snapshot, target))
+        checks.prove_kernels(snapshot, target)
         _say(f"{target.name}: the kernels are constant time, safe and correct")
-    axioms |= checks.split_theorem(snapshot)
-    _say("the split theorem holds")
     for fault in faults.FAULTS:
         faults.require_caught(snapshot, fault)
         _say(f"{fault.step} catches {fault.name}")
     for target in TARGETS:
         shutil.copy(snapshot / target.assembly, ROOT / target.assembly)
-    stamp.write(ROOT, stamp.hashes(snapshot), tools, axioms)
+    stamp.write(ROOT, stamp.hashes(snapshot), tools)
     _say(f"wrote the assembly and {stamp.STAMP}")
 
 

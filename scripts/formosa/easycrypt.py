@@ -1,16 +1,18 @@
 """Checks proofs, and finds what they take on trust."""
 
 import re
+import tempfile
 from pathlib import Path
 
-from scripts.formosa.tree import MANUAL, Rejected, run
+from scripts.formosa.tree import Rejected, run
 
 TOOLS = ("easycrypt",)
 PROVERS = ("Z3", "CVC5")
 
 # EasyCrypt exits 0 after each of these. They are refused even in a comment.
 _ESCAPES = re.compile(r"\b(?:admit|admitted|abort|exit|pragma|undo)\b")
-_AXIOM = re.compile(r"\baxiom\s+(?:\[[^\]]*\]\s*)?(?:nosmt\s+)?([\w']+)")
+# A declared axiom becomes a premise of its section's lemmas, where Statements.ec pins it.
+_AXIOM = re.compile(r"\b(declare\s+)?axiom\s+(?:\[[^\]]*\]\s*)?(?:nosmt\s+)?([\w']+)")
 
 
 def versions() -> dict[str, str]:
@@ -24,22 +26,15 @@ def versions() -> dict[str, str]:
     return found
 
 
-def listed_axioms(root: Path) -> set[str]:
-    """The first column of the table under the manual's heading "Axioms"."""
-    _, _, section = (root / MANUAL).read_text().partition("\n## Axioms\n")
-    return set(re.findall(r"^\| `([\w']+)` \|", section.partition("\n## ")[0], re.MULTILINE))
-
-
-def screen(files: list[Path], allowed: set[str]) -> set[str]:
-    """Refuses unfinished proofs and unlisted axioms by their text. Gives the axioms."""
-    axioms: set[str] = set()
+def screen(files: list[Path]) -> None:
+    """Refuses unfinished proofs and axioms by their text."""
     for file in files:
         text = file.read_text()
         if escape := _ESCAPES.search(text):
             line = text.count("\n", 0, escape.start()) + 1
             raise Rejected("gate", f"{file.name}:{line}: `{escape[0]}` is not allowed")
-        axioms.update(_AXIOM.findall(text))
-    return _only(axioms, allowed)
+        if axioms := [name for declared, name in _AXIOM.findall(text) if not declared]:
+            raise Rejected("gate", f"{file.name}: {_refusal(axioms)}")
 
 
 def check(file: Path, folders: list[Path]) -> None:
@@ -47,19 +42,18 @@ def check(file: Path, folders: list[Path]) -> None:
     _compile(file.name, file, folders)
 
 
-def hidden_axioms(
-    files: list[Path], folders: list[Path], allowed: set[str], scratch: Path
-) -> set[str]:
+def refuse_hidden_axioms(files: list[Path], folders: list[Path]) -> None:
     """Asks EasyCrypt, since a clone or a tagged operator adds axioms without the word."""
-    listing = scratch / "Listing.ec"
-    listing.write_text("".join(f"require {f.stem}. print theory {f.stem}.\n" for f in files))
-    return _only(set(_AXIOM.findall(_compile("gate", listing, folders))), allowed)
+    with tempfile.TemporaryDirectory() as scratch:
+        listing = Path(scratch) / "Listing.ec"
+        listing.write_text("".join(f"require {f.stem}. print theory {f.stem}.\n" for f in files))
+        printed = _compile("axioms", listing, folders)
+    if axioms := [name for _, name in _AXIOM.findall(printed)]:
+        raise Rejected("axioms", _refusal(axioms))
 
 
-def _only(axioms: set[str], allowed: set[str]) -> set[str]:
-    if unlisted := sorted(axioms - allowed):
-        raise Rejected("gate", f"{MANUAL} does not list the axiom {', '.join(unlisted)}")
-    return axioms
+def _refusal(axioms: list[str]) -> str:
+    return f"the axiom {', '.join(axioms)} is not allowed: make it a premise in Statements.ec"
 
 
 def _compile(step: str, file: Path, folders: list[Path]) -> str:

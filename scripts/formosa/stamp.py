@@ -7,7 +7,7 @@ from pathlib import Path
 from scripts.formosa.tree import JASMIN, PROOFS, Rejected
 
 STAMP = PROOFS / "stamp.json"
-_FORMAT = 1
+_FORMAT = 2
 _COVERED = (f"{JASMIN}/**/*.jazz", f"{JASMIN}/**/*.jinc", f"{JASMIN}/**/*.S", f"{PROOFS}/**/*.ec")
 
 
@@ -21,18 +21,18 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
-def write(root: Path, checked: dict[str, str], tools: dict[str, str], axioms: set[str]) -> None:
-    stamp = {"format": _FORMAT, "tools": tools, "axioms": sorted(axioms), "sha256": checked}
+def write(root: Path, checked: dict[str, str], tools: dict[str, str]) -> None:
+    stamp = {"format": _FORMAT, "tools": tools, "sha256": checked}
     (root / STAMP).write_text(json.dumps(stamp, indent=2) + "\n")
 
 
-def require_fresh(root: Path, allowed_axioms: set[str]) -> dict[str, str]:
+def require_fresh(root: Path) -> dict[str, str]:
     """Gives the versions of the tools that made the stamp."""
     try:
         stamp = json.loads((root / STAMP).read_text())
         if stamp["format"] != _FORMAT:
             raise ValueError("unknown format")
-        recorded, tools, axioms = dict(stamp["sha256"]), dict(stamp["tools"]), set(stamp["axioms"])
+        recorded, tools = dict(stamp["sha256"]), dict(stamp["tools"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise Rejected("stamp", f"cannot read {STAMP}: {error}") from None
     if changed := sorted({name for name, _ in recorded.items() ^ hashes(root).items()}):
@@ -40,6 +40,4 @@ def require_fresh(root: Path, allowed_axioms: set[str]) -> dict[str, str]:
             "stamp",
             f"stale for {', '.join(changed)}: run `make proofs-formosa` with Jasmin and EasyCrypt",
         )
-    if unlisted := sorted(axioms - allowed_axioms):
-        raise Rejected("stamp", f"the manual no longer lists the axiom {', '.join(unlisted)}")
     return tools

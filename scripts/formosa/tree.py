@@ -7,7 +7,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 JASMIN = Path("src/jasmin")
 PROOFS = Path("proofs/easycrypt")
-MANUAL = Path("docs/formosa.md")
+MANUAL = Path("docs/reference/formosa.md")
+STATEMENTS_PAGE = Path("docs/reference/statements.md")
 
 
 class Rejected(Exception):
@@ -38,6 +39,34 @@ TARGETS = (
     Target("x86-64", "x86-64", "defined(__x86_64__) && defined(__ELF__)"),
     Target("cortex-m4", "arm-m4", "defined(__ARM_ARCH_7EM__)"),
 )
+
+
+@dataclass(frozen=True)
+class Folder:
+    """Some theorems: the files that give them meaning, their proofs, and their statements."""
+
+    path: Path
+    definitions: tuple[str, ...]
+    proofs: tuple[str, ...]
+
+    @property
+    def statements(self) -> Path:
+        return self.path / "Statements.ec"
+
+    def files(self, root: Path) -> list[Path]:
+        names = (*self.definitions, *self.proofs, self.statements.name)
+        return [root / self.path / name for name in names]
+
+
+KERNELS = Folder(
+    PROOFS / "kernels", ("Fips203.ec",), ("Words.ec", "Compress.ec", "Message.ec", "Select.ec")
+)
+SERVICE = Folder(
+    PROOFS / "split",
+    ("Kem.ec", "Service.ec", "Idealised.ec", "Games.ec"),
+    ("Hoisting.ec", "Lock.ec", "Confidentiality.ec"),
+)
+FOLDERS = (SERVICE, KERNELS)
 
 
 def run(step: str, *command: str | Path) -> str:

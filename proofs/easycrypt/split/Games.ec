@@ -1,88 +1,151 @@
-(* The games of the split theorem, and the simulator. *)
-require import AllCore FMap Kem Service.
+(* The games in which the theorems are stated, and the two reductions. *)
+require import AllCore FMap Kem Service Idealised.
+
+(* Any program that drives the service and ends with a verdict. *)
+module type Client (T : Commands) = {
+  proc run() : bool
+}.
+
+module Run (E : Engine) (C : Client) = {
+  proc main() = {
+    var verdict;
+    Service(E).init();
+    verdict <@ C(Service(E)).run();
+    return verdict;
+  }
+}.
+
+(* The lock. *)
+
+module type Intruder (T : Commands) = {
+  proc provision() : unit
+  (* Gives the arguments of an encapsulation. *)
+  proc attack() : handle * handle * cache
+}.
+
+(* The intruder wins if the locked TA answers with anything but an encapsulation
+   to a key that was pinned at the moment of the lock. *)
+module Unpinned (I : Intruder) = {
+  module T = Service(Cached)
+
+  proc main() = {
+    var pinned, h, peer, offered, released;
+    T.init();
+    I(T).provision();
+    T.lock();
+    pinned <- Policy.pins;
+    (h, peer, offered) <@ I(T).attack();
+    released <@ T.encaps(h, peer, offered);
+    return released <> None /\
+      !exists pk r, rng pinned pk /\
+        encaps_unpacked pk r = (oget Objects.secrets.[h], oget released);
+  }
+}.
+
+(* Confidentiality. *)
 
 (* The host issues any commands in each of three phases. Between them the TA
    makes the key under test, and then encapsulates to it. *)
 module type Host (T : Commands) = {
   (* Gives the handle for the key under test. *)
   proc prepare() : handle
-  (* Gives the handles for the peer and the secret under test, and an offer. *)
+  (* Gives the arguments of the encapsulation under test. The host must itself
+     have imported or pinned the public key, to get a peer. *)
   proc choose(pk : public_key) : handle * handle * cache
-  proc guess(c : ciphertext option) : bool
+  proc guess(released : unpacked option) : bool
 }.
 
-(* Run(Cached, Play(H)) is the real world: the TA, with nothing replaced. *)
+(* A peer with another key is closed, so the encapsulation to it is refused. *)
 module Play (H : Host) (T : Commands) = {
   proc run() = {
-    var key, peer, held, offered, pk, c, verdict;
+    var key, pk, h, peer, offered, found, released, verdict;
     key <@ H(T).prepare();
     pk <@ T.keygen(key);
-    (peer, held, offered) <@ H(T).choose(pk);
-    T.import_peer(peer, pk);
-    c <@ T.encaps(held, peer, offered);
-    verdict <@ H(T).guess(c);
+    (h, peer, offered) <@ H(T).choose(pk);
+    found <@ T.peer_public_key(peer);
+    if (found <> Some pk) {
+      T.close(peer);
+    }
+    released <@ T.encaps(h, peer, offered);
+    verdict <@ H(T).guess(released);
     return verdict;
   }
 }.
 
-module Test = {
-  (* The handle of the key under test, while it is open. *)
-  var key : handle option
-  (* The ciphertext under test, and the secret that stands for it. *)
-  var challenge : (ciphertext * secret) option
-}.
+module Real (H : Host) = Run(Cached, Play(H)).
 
-(* Asks O about the key under test, and never reads that key's private half. *)
-module Asking (O : Oracles_CCA) : Engine = {
-  proc init() = {
-    Test.key <- None;
-    Test.challenge <- None;
-  }
+(* The same play against the ideal service, in two halves. *)
+module Replay (H : Host) (O : Oracles_CCA) (F : Function) = {
+  module T = Idealised(O, F)
 
-  proc forget(h : handle) = {
-    if (Test.key = Some h) {
-      Test.key <- None;
-    }
-  }
+  var h, peer : handle
 
-  proc encaps = Plain.encaps
-
-  proc decaps(h : handle, sk : private_key, c : ciphertext, offered : cache) = {
-    var k;
-    if (Test.key <> Some h) {
-      k <- Some (decaps sk c);
-    } elif (omap fst Test.challenge = Some c) {
-      k <- omap snd Test.challenge;
-    } else {
-      k <@ O.decaps(c);
-    }
-    return oget k;
-  }
-}.
-
-(* Makes the host's whole view from the public key, one ciphertext with its
-   secret, and a decapsulation oracle. It is an IND-CCA adversary. *)
-module (Simulator (H : Host) : Adv_INDCCA2) (O : Oracles_CCA) = {
-  module T = Service(Asking(O))
-
-  var held : handle
-
-  proc scout(pk : public_key) = {
-    var key, peer, offered;
-    T.init();
+  proc before(pk : public_key) = {
+    var key, offered, found;
+    T.init(pk);
     key <@ H(T).prepare();
-    T.close(key);
-    Objects.keys.[key] <- (pk, witness);
-    Test.key <- Some key;
-    (peer, held, offered) <@ H(T).choose(pk);
-    T.import_peer(peer, pk);
+    T.keygen_under_test(key);
+    (h, peer, offered) <@ H(T).choose(pk);
+    found <@ T.peer_public_key(peer);
+    if (found <> Some pk) {
+      T.close(peer);
+    }
   }
 
-  proc distinguish(k : secret, c : ciphertext) = {
+  proc after(c : ciphertext) = {
+    var released, verdict;
+    released <@ T.encaps_under_test(h, peer, c);
+    verdict <@ H(T).guess(released);
+    return verdict;
+  }
+}.
+
+(* The PRF game: tell `answer` under a random secret from a random function. *)
+op dreply : query -> reply distr.
+
+module type Sampled = {
+  proc init() : unit
+  include Function
+}.
+
+module Keyed : Sampled = {
+  var k : secret
+
+  proc init() = {
+    k <$ dsecret;
+  }
+
+  proc at(q : query) = {
+    return answer k q;
+  }
+}.
+
+module Random : Sampled = {
+  var table : (query, reply) fmap
+
+  proc init() = {
+    table <- empty;
+  }
+
+  proc at(q : query) = {
+    var y;
+    if (q \notin table) {
+      y <$ dreply q;
+      table.[q] <- y;
+    }
+    return oget table.[q];
+  }
+}.
+
+module type Distinguisher (F : Function) = {
+  proc distinguish() : bool
+}.
+
+module Prf (F : Sampled) (D : Distinguisher) = {
+  proc main() = {
     var verdict;
-    T.hold(held, k);
-    Test.challenge <- Some (c, k);
-    verdict <@ H(T).guess(Some c);
+    F.init();
+    verdict <@ D(F).distinguish();
     return verdict;
   }
 }.
@@ -95,28 +158,32 @@ module Holder : Oracles_CCA = {
   }
 }.
 
-(* The ideal world: the secret under test is kept, or drawn at random. Both of
-   its ends get the same one: the handle from encaps, and any from decaps. *)
-module Ideal (H : Host) = {
-  (* The KEM itself fails to decapsulate the ciphertext under test. *)
-  var failed : bool
-
-  proc draw() = {
-    var seed, r, pk, k, c;
+(* The ciphertext under test is genuine, but its secret is thrown away. *)
+module (Experiment (H : Host) : Distinguisher) (F : Function) = {
+  proc distinguish() = {
+    var seed, r, pk, verdict;
     seed <$ dseed;
     r <$ dcoins;
     (pk, Holder.sk) <- derive seed;
-    (k, c) <- encaps pk r;
-    failed <- decaps Holder.sk c <> k;
-    return (pk, k, c);
-  }
-
-  proc main(random : bool) = {
-    var pk, k, k', c, verdict;
-    (pk, k, c) <@ draw();
-    Simulator(H, Holder).scout(pk);
-    k' <$ dsecret;
-    verdict <@ Simulator(H, Holder).distinguish(if random then k' else k, c);
+    Replay(H, Holder, F).before(pk);
+    verdict <@ Replay(H, Holder, F).after((encaps pk r).`2);
     return verdict;
   }
 }.
+
+(* In the ideal world, a random function answers for the secret under test. *)
+module Ideal (H : Host) = Prf(Random, Experiment(H)).
+
+(* The IND-CCA adversary has only a public key, a challenge and an oracle. *)
+module (Simulator (H : Host) : Adv_INDCCA2) (O : Oracles_CCA) = {
+  proc scout = Replay(H, O, Keyed).before
+
+  proc distinguish(k : secret, c : ciphertext) = {
+    var verdict;
+    Keyed.k <- k;
+    verdict <@ Replay(H, O, Keyed).after(c);
+    return verdict;
+  }
+}.
+
+module Cca (H : Host) = IND_CCA2_P(Kem, O_CCA1_Default, O_CCA2_Default, Simulator(H)).

@@ -1,5 +1,5 @@
-(* An abstract KEM, cut where the partitioner cuts it: work that depends on a
-   key alone, and the rest. Nothing is assumed of the operators. *)
+(* An abstract KEM, cut where the partitioner cuts it. Work that depends on a key
+   alone is hoisted, and the host packs ciphertexts. Nothing is assumed here. *)
 require import AllCore Distr.
 require KeyEncapsulationMechanisms.
 
@@ -8,18 +8,25 @@ type seed, coins, public_key, private_key, ciphertext, secret.
 (* What is hoisted. For ML-KEM: the matrix, the decoded vectors and H(ek). *)
 type cache.
 
-op [lossless] dseed : seed distr.
-op [lossless] dcoins : coins distr.
-op [lossless] dsecret : secret distr.
+(* What the TA releases for the host to pack. For ML-KEM: the compressed u and v. *)
+type unpacked.
+
+op dseed : seed distr.
+op dcoins : coins distr.
+op dsecret : secret distr.
 
 op derive : seed -> public_key * private_key.
+op valid : public_key -> bool.
 op expand_peer : public_key -> cache.
 op expand_key : private_key -> cache.
-op encaps_with : cache -> public_key -> coins -> secret * ciphertext.
+op encaps_with : cache -> public_key -> coins -> secret * unpacked.
 op decaps_with : cache -> private_key -> ciphertext -> secret.
+op pack : unpacked -> ciphertext.
+op unpack : ciphertext -> unpacked.
 
-(* The unsplit source, which recomputes everything on each call. *)
-op encaps pk r = encaps_with (expand_peer pk) pk r.
+(* The source, which recomputes everything on each call. *)
+op encaps_unpacked pk r = encaps_with (expand_peer pk) pk r.
+op encaps pk r = ((encaps_unpacked pk r).`1, pack (encaps_unpacked pk r).`2).
 op decaps sk c = decaps_with (expand_key sk) sk c.
 
 (* Correctness and IND-CCA are those of EasyCrypt's library. *)
