@@ -20,19 +20,25 @@ def _check_stamp(missing: list[str]) -> None:
     _say(f"the stamp is fresh: these very files passed with {versions}")
 
 
+def _require_caught(snapshot: Path, planted: tuple[faults.Fault, ...]) -> None:
+    for fault in planted:
+        faults.require_caught(snapshot, fault)
+        _say(f"{fault.step} catches {fault.name}")
+
+
 def _check_everything(snapshot: Path) -> None:
     """Works on a copy, so that an edit made meanwhile is not stamped as checked."""
-    tools = {"jasmin": jasmin.version(), **easycrypt.versions()}
+    provers = easycrypt.versions()
     checks.screen(snapshot)
     checks.prove_service(snapshot)
     _say("the service's theorems hold as they are stated")
+    _require_caught(snapshot, faults.OF_THE_CLAIMS + faults.OF_THE_MODEL)
+    tools = {"jasmin": jasmin.version(), **provers}
     for target in TARGETS:
         (snapshot / target.assembly).write_text(checks.compile_kernels(snapshot, target))
         checks.prove_kernels(snapshot, target)
         _say(f"{target.name}: the kernels are constant time, safe and correct")
-    for fault in faults.FAULTS:
-        faults.require_caught(snapshot, fault)
-        _say(f"{fault.step} catches {fault.name}")
+    _require_caught(snapshot, faults.OF_THE_KERNELS)
     for target in TARGETS:
         shutil.copy(snapshot / target.assembly, ROOT / target.assembly)
     stamp.write(ROOT, stamp.hashes(snapshot), tools)

@@ -47,7 +47,7 @@ _MISMATCH = "does not apply"
 _LOCK_LEMMA = "lemma locked_to_pins &m : Pr[Unpinned(I).main() @ &m : res] = 0%r.\n"
 _LOCK_PROOF = "proof. by byphoare => //; hoare; apply never_unpinned. qed.\n"
 
-_OF_THE_KERNELS = (
+OF_THE_KERNELS = (
     Fault("a wrong constant", (Edit(_SOURCE, "= 40318;", "= 40317;"),), _COMPRESS, _UNPROVED),
     Fault(
         "a secret division",
@@ -58,10 +58,16 @@ _OF_THE_KERNELS = (
     Fault(
         "an index out of bounds", (Edit(_SOURCE, "at <<= 3;", "at <<= 4;"),), "safety", "Violation"
     ),
+    Fault(
+        "a weakened lemma of a kernel",
+        (Edit(_COMPRESS, "1 <= d <= 11 ==>", "1 <= d <= 10 ==>"),),
+        KERNELS.statements,
+        _MISMATCH,
+    ),
 )
 
 # Each leak is planted in the ideal service too, so that only the secret under test shows it.
-_OF_THE_MODEL = (
+OF_THE_MODEL = (
     Fault(
         "a `use` that returns the secret",
         (
@@ -100,12 +106,12 @@ _OF_THE_MODEL = (
     ),
 )
 
-_OF_THE_CLAIMS = (
+OF_THE_CLAIMS = (
     Fault(
         "a false premise under a listed name",
         (Edit(_CONFIDENTIALITY, "dseed_ll : is_lossless dseed.", "dseed_ll : false."),),
         SERVICE.statements,
-        _MISMATCH,
+        "is expected to prove",
     ),
     Fault(
         "a weakened lemma",
@@ -118,12 +124,6 @@ _OF_THE_CLAIMS = (
         (Edit(_LOCK, _LOCK_LEMMA + _LOCK_PROOF, ""),),
         SERVICE.statements,
         "locked_to_pins",
-    ),
-    Fault(
-        "a weakened lemma of a kernel",
-        (Edit(_COMPRESS, "1 <= d <= 11 ==>", "1 <= d <= 10 ==>"),),
-        KERNELS.statements,
-        _MISMATCH,
     ),
     Fault(
         "a false axiom under a listed name",
@@ -152,7 +152,7 @@ _OF_THE_CLAIMS = (
     ),
 )
 
-FAULTS = _OF_THE_KERNELS + _OF_THE_MODEL + _OF_THE_CLAIMS
+FAULTS = OF_THE_KERNELS + OF_THE_MODEL + OF_THE_CLAIMS
 
 
 def copy(root: Path, destination: Path) -> Path:

@@ -182,7 +182,7 @@ by auto.
 qed.
 
 local lemma simulation &m :
-  `|Pr[Real(H).main() @ &m : res] - Pr[Hybrid.main(false) @ &m : res]|
+  `|Pr[RealWorld(H).main() @ &m : res] - Pr[Hybrid.main(false) @ &m : res]|
   <= Pr[Correctness(Kem).main() @ &m : !res].
 proof.
 rewrite (hoisting (Play(H))).
@@ -203,7 +203,7 @@ by rewrite Pr[mu_or]; smt(ge0_mu).
 qed.
 
 lemma confidentiality &m :
-  `|Pr[Real(H).main() @ &m : res] - Pr[Ideal(H).main() @ &m : res]|
+  `|Pr[RealWorld(H).main() @ &m : res] - Pr[IdealWorld(H).main() @ &m : res]|
   <= `|Pr[Cca(H).main(false) @ &m : res] - Pr[Cca(H).main(true) @ &m : res]|
    + `|Pr[Prf(Keyed, Experiment(H)).main() @ &m : res]
      - Pr[Prf(Random, Experiment(H)).main() @ &m : res]|

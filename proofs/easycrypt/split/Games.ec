@@ -72,7 +72,7 @@ module Play (H : Host) (T : Commands) = {
   }
 }.
 
-module Real (H : Host) = Run(Cached, Play(H)).
+module RealWorld (H : Host) = Run(Cached, Play(H)).
 
 (* The same play against the ideal service, in two halves. *)
 module Replay (H : Host) (O : Oracles_CCA) (F : Function) = {
@@ -172,7 +172,7 @@ module (Experiment (H : Host) : Distinguisher) (F : Function) = {
 }.
 
 (* In the ideal world, a random function answers for the secret under test. *)
-module Ideal (H : Host) = Prf(Random, Experiment(H)).
+module IdealWorld (H : Host) = Prf(Random, Experiment(H)).
 
 (* The IND-CCA adversary has only a public key, a challenge and an oracle. *)
 module (Simulator (H : Host) : Adv_INDCCA2) (O : Oracles_CCA) = {

@@ -4,7 +4,7 @@
    Kem.ec       b0db43d15254b177611dad962011c40e60fa6b96c962fe28dabbaeb1d52b6af6
    Service.ec   4fed886f46797a798b48a6239a38ea4e29953a17ade50784f4d65a30eb2075b2
    Idealised.ec ad52a407cdd05f5fc5c39bef519d28fd05adb98c883afbdb04a3bba9a7164200
-   Games.ec     15f64f9989dd2cd0bfe9586ccb352d4b83950dce8d1e60de324cb0956b94c2fa *)
+   Games.ec     3187e6bf0e64b48f0f73181dde8ee0663efbff9cabb5f8949e255602ff219c53 *)
 require import AllCore Distr Kem Service Idealised Games.
 require Hoisting Lock Confidentiality.
 
@@ -31,7 +31,7 @@ lemma confidentiality
      islossless T.public_key => islossless T.store_key => islossless T.load_key =>
      islossless T.delete_key => islossless T.encaps => islossless T.decaps =>
      islossless T.use => islossless T.close => islossless H(T).guess) =>
-  `|Pr[Real(H).main() @ &m : res] - Pr[Ideal(H).main() @ &m : res]|
+  `|Pr[RealWorld(H).main() @ &m : res] - Pr[IdealWorld(H).main() @ &m : res]|
   <= `|Pr[Cca(H).main(false) @ &m : res] - Pr[Cca(H).main(true) @ &m : res]|
    + `|Pr[Prf(Keyed, Experiment(H)).main() @ &m : res]
      - Pr[Prf(Random, Experiment(H)).main() @ &m : res]|
