@@ -44,6 +44,8 @@ _CONFIDENTIALITY = SERVICE.path / "Confidentiality.ec"
 
 _UNPROVED = "cannot prove goal"
 _MISMATCH = "does not apply"
+_OWN_DECAPS = "decaps (derive (oget (oget keys.[key]))).`2 c"
+_OWN_BIT = f"ok <- low_bit ({_OWN_DECAPS});"
 _LOCK_LEMMA = "lemma locked_to_pins &m : Pr[Unpinned(I).main() @ &m : res] = 0%r.\n"
 _LOCK_PROOF = "proof. by byphoare => //; hoare; apply never_unpinned. qed.\n"
 
@@ -83,11 +85,8 @@ OF_THE_MODEL = (
         (
             Edit(_REAL, "op answer ", "op low_bit : secret -> bool.\nop answer "),
             Edit(_REAL, ".`2, c, offered);", ".`2, c, offered); ok <- low_bit k;"),
-            Edit(
-                _IDEAL,
-                "Some (oget k);\n      }",
-                "Some (oget k);\n      } ok <- low_bit (oget (oget secrets.[h]));",
-            ),
+            Edit(_IDEAL, f"Some ({_OWN_DECAPS});", f"Some ({_OWN_DECAPS}); {_OWN_BIT}"),
+            Edit(_IDEAL, "Some (oget k);", "Some (oget k); ok <- low_bit (oget k);"),
         ),
         _CONFIDENTIALITY,
         _UNPROVED,
