@@ -178,12 +178,13 @@ def test_power_cuts_in_migrations_stores_deletes_and_locks(
 
 
 def test_a_client_that_is_killed_harms_no_other(setting):
+    """A child's end interrupts the shell's wait for a FIFO, so a subshell without any waits."""
     script = """
     mkfifo hold; (safe open make wait=hold guess=0 store=mine list > kept) &
     for delay in 3 4 5 6; do
         safe user=$delay open many=300 > /dev/null & usleep ${delay}00000; kill -9 $!
     done
-    : > hold; wait; pidof tee-supplicant > /dev/null && cat kept"""
+    (: > hold); wait; pidof tee-supplicant > /dev/null && cat kept"""
     with Board(**setting, cpus=2) as board:
         assert board.run(script, timeout=60).check() == b"ok\nok\nok\nstatus1\nok\nmine\n"
 
@@ -195,7 +196,7 @@ def test_the_ta_outlives_an_error_of_storage(board, setting):
     script = """
     rm -f in out; mkfifo in out
     safe open make wait=out wait=in store=a wait=out wait=in guess=0 store=a list &
-    : > out; mkdir /data/tee/2; : > in; : > out; rmdir /data/tee/2; : > in; wait"""
+    (: > out); mkdir /data/tee/2; (: > in; : > out); rmdir /data/tee/2; (: > in); wait"""
     said = board.run(script, timeout=60).check().decode().split()
     assert said[4:] == ["STORAGE", "ok", "ok", "status1", "ok", "a"]
 
