@@ -56,6 +56,7 @@ enum class Opcode : uint8_t {
   Allocate,        // the same, with A * B bytes
   Classify,        // A holds `Secrets[Constant]`
   ClassifyPointee, // the same, where no declaration has said so
+  TypePointee,     // A points to objects like `Pointees[Constant]`
   Call,            // Calls[Constant]
   Statement,       // statement `Constant` begins
   CheckShift,      // A is less than `Constant`

@@ -55,7 +55,10 @@ TraceId MemoryAccessor::unwritten(const Variable &Var, int64_t Offset) {
   if (LastUnwritten.Var != &Var || LastUnwritten.Padding != Padding) {
     const std::string Name = Var.Name.empty() ? "this object" : "`" + Var.Name + "`";
     const std::string What = Padding ? "the padding bytes of " : "bytes of ";
-    LastUnwritten = {&Var, Padding, Traces.origin(Var.Site, What + Name + UnwrittenNote)};
+    LastUnwritten = {
+        &Var, Padding,
+        Traces.origin(Var.Site, What + Name + " that nothing has written count as secret",
+                      Padding ? TraceTable::Kind::Padding : TraceTable::Kind::Unwritten)};
   }
   return LastUnwritten.Trace;
 }

@@ -55,9 +55,12 @@ public:
   /// A byte that may be any in the range.
   std::optional<Cell> summarise(const Value &Ptr, const Extent &Length, SiteId Site);
   Cell summarise(const Value &Ptr, const Reaches &Places, const Extent &Length, SiteId Site);
-  /// The bytes that `Layout` covers become `Opaque` too.
+  /// An external gives the `Layout` of its prototype. The bytes that are pointers by that, or by
+  /// the type of their object, become `Opaque` too.
   bool fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site,
-            const PointerLayout &Layout = {});
+            const PointerLayout *Layout = nullptr);
+  /// Notes the type of what a pointer points to. True if that changes what an external has written.
+  bool typePointee(const Value &Ptr, const PointerLayout &Layout);
   bool copy(const Value &To, const Value &From, const Extent &Length, SiteId Site);
 
   /// The same symbol for as long as the string stays as it is.
@@ -113,7 +116,7 @@ private:
   void storeWithin(Object &Obj, int64_t Offset, Cell C, const Extent &Length, int64_t Index,
                    Taint Choice, SiteId Site);
   bool fill(const Value &Ptr, const Reaches &Places, const Extent &Length, const Cell &C,
-            SiteId Site, const PointerLayout &Layout = {});
+            SiteId Site, const PointerLayout *Layout = nullptr);
   bool holdsWholePointers(const Linear &Bytes) const;
   static Cell smeared(Cell C);
   bool shielded(const Object &Obj, int64_t Offset);

@@ -93,7 +93,7 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
       continue;
     if (!(Acc.Kind.empty()
               ? Accessor.fill(Call[Acc.Parameter], SizeOf(Acc), Cell::unknown(Labelled(Acc.Label)),
-                              Call.Site, Acc.Layout)
+                              Call.Site, &Acc.Layout)
               : transferKind(Acc, false, Flow, Call)))
       return false;
   }
@@ -104,7 +104,7 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
           Value::unknown(S.Width, {LabelSet(Call.Result[I].Label | Opaque), Call.Result[I].Trace});
   return !Call.hidden() ||
          Accessor.fill(Call.Arguments[0], Extent::of(Call.Shape->ResultInMemory),
-                       Cell::unknown(Labelled(Contract.Result)), Call.Site, Contract.ResultLayout);
+                       Cell::unknown(Labelled(Contract.Result)), Call.Site, &Contract.ResultLayout);
 }
 
 /// An object that is put into storage joins its kind, and one that is found has its kind's labels.

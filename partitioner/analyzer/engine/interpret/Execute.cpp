@@ -114,6 +114,10 @@ bool Interpreter::execute(const CodeBlock &Block) {
     case Opcode::ClassifyPointee:
       Accessor.classifyPointee(A, Path.Frame->Fn.Secrets[Op.Constant]);
       break;
+    case Opcode::TypePointee:
+      if (Accessor.typePointee(A, *Path.Frame->Fn.Pointees[Op.Constant]))
+        W.Memos.forget();
+      break;
     case Opcode::Call:
       if (!call(Op))
         return false;

@@ -14,7 +14,8 @@ Taint Library::addressesAsData(const Reaches &Spans, const PointerLayout &Layout
       const Cell C = Mem.read(*Span.Obj, I);
       // What was computed from an address cannot be followed, so it is data anywhere.
       if ((C.Label & Address) ||
-          ((C.region() || (C.Label & Opaque)) && !Layout.covers(I - Span.First)))
+          ((C.region() || (C.Label & Opaque)) &&
+           !(Span.keepsStride(Layout.Stride) && Layout.covers(I - Span.First))))
         Found.add(Address | PerCall, C.Trace);
     }
   return Found;

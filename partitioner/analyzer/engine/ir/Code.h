@@ -120,6 +120,7 @@ struct Function {
   std::vector<StructLayout> Layouts;
   std::vector<std::string> Messages;
   std::vector<std::vector<SecretRange>> Secrets;
+  std::vector<const PointerLayout *> Pointees;
   bool HasStatements = false;
   bool Wrapper = false; // calls a function with a body outside any loop
   std::set<int> RepeatingStatements;

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/Path.h"
 
 namespace engine {
@@ -12,16 +13,6 @@ namespace engine {
 namespace {
 
 using llvm::dyn_cast_or_null;
-
-/// Looks through typedefs and qualifiers.
-const llvm::DIType *underlying(const llvm::DIType *Type) {
-  while (const auto *Derived = dyn_cast_or_null<llvm::DIDerivedType>(Type)) {
-    if (Derived->getTag() == llvm::dwarf::DW_TAG_pointer_type)
-      break;
-    Type = Derived->getBaseType();
-  }
-  return Type;
-}
 
 bool isPointer(const llvm::DIType *Type) {
   Type = underlying(Type);
@@ -65,6 +56,26 @@ void addSecretFields(Program::Ir &IR, const llvm::DIType *Type, uint64_t Offset,
 }
 
 } // namespace
+
+const llvm::DIType *underlying(const llvm::DIType *Type) {
+  while (const auto *Derived = dyn_cast_or_null<llvm::DIDerivedType>(Type)) {
+    if (Derived->getTag() == llvm::dwarf::DW_TAG_pointer_type)
+      break;
+    Type = Derived->getBaseType();
+  }
+  return Type;
+}
+
+const llvm::DIVariable *variableAt(const llvm::Value &Address) {
+  llvm::SmallVector<llvm::DIGlobalVariableExpression *> Globals;
+  if (const auto *Global = llvm::dyn_cast<llvm::GlobalVariable>(&Address))
+    Global->getDebugInfo(Globals);
+  if (!Globals.empty())
+    return Globals.back()->getVariable();
+  // NOLINTNEXTLINE(*-const-cast)
+  const auto Declares = llvm::findDbgDeclares(const_cast<llvm::Value *>(&Address));
+  return Declares.empty() ? nullptr : Declares.back()->getVariable();
+}
 
 bool isPadding(const llvm::DIType *Type, uint64_t Offset) {
   const auto *Composite = dyn_cast_or_null<llvm::DICompositeType>(underlying(Type));

@@ -191,6 +191,8 @@ void Lowering::allocate(llvm::AllocaInst &Alloca) {
     Var.Kind = Variable::Storage::Local;
     Var.Name = Declare->getVariable()->getName();
     Var.IsPadding = std::bind_front(isPadding, Declare->getVariable()->getType());
+    if (const PointerLayout *Layout = IR.pointersIn(Declare->getVariable()->getType()))
+      Var.Typed = {{0, Memory::LargestObject, Layout}};
     Var.Site = IR.site(Declare->getDebugLoc().get());
     Secrets = IR.secretsOf(Declare->getVariable(),
                            Alloca.isStaticAlloca() ? Var.Size : Memory::LargestObject);
@@ -220,22 +222,18 @@ void Lowering::declare(llvm::DbgDeclareInst &Declare) {
   }
 }
 
-/// What a variable is made to point to has the secret fields of its type, even on the heap.
+/// What a variable is made to point to has the secret fields and the pointers of its type, even on
+/// the heap.
 void Lowering::classifyPointee(const llvm::StoreInst &Store) {
-  auto *Holder = const_cast<llvm::Value *>(Store.getPointerOperand()); // NOLINT(*-const-cast)
-  if (!Mode.FollowsSource || IR.Req.Secrets.empty() ||
-      !Store.getValueOperand()->getType()->isPointerTy())
+  if (!Mode.FollowsSource || !Store.getValueOperand()->getType()->isPointerTy())
     return;
-  llvm::SmallVector<llvm::DIGlobalVariableExpression *> Globals;
-  const llvm::DIVariable *Var = nullptr;
-  if (const auto *Global = dyn_cast<llvm::GlobalVariable>(Holder))
-    Global->getDebugInfo(Globals);
-  for (const auto *Each : Globals)
-    Var = Each->getVariable();
-  for (const llvm::DbgDeclareInst *Each : llvm::findDbgDeclares(Holder))
-    Var = Each->getVariable();
-  if (Var)
+  if (const llvm::DIVariable *Var = variableAt(*Store.getPointerOperand()))
     classify(scalar(Store.getValueOperand()), IR.secretsBehind(Var), Opcode::ClassifyPointee);
+  if (const PointerLayout *Layout = IR.pointersBehind(Store)) {
+    Fn.Pointees.push_back(Layout);
+    emit(Opcode::TypePointee, 0, scalar(Store.getValueOperand()), 0,
+         int64_t(Fn.Pointees.size() - 1));
+  }
 }
 
 void Lowering::classify(Register Addr, std::vector<SecretRange> Ranges, Opcode Code) {

@@ -5,6 +5,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 
@@ -36,6 +37,7 @@ struct Program::Ir {
   std::map<std::pair<const Function *, SiteId>, Function *> AtSites{};
   llvm::DenseSet<const llvm::Value *> Relevant{};
   llvm::StringMap<const llvm::DIType *> NamedTypes{};
+  std::map<const llvm::DIType *, PointerLayout> PointerLayouts{};
 
   const llvm::DataLayout &layout() const { return Module->getDataLayout(); }
 
@@ -59,6 +61,11 @@ struct Program::Ir {
   std::vector<SecretRange> secretsBehind(const llvm::DIVariable *Var);
   std::vector<SecretRange> secretsOf(llvm::Type *Type);
 
+  /// The pointers in objects of a type, or null if there are none or no external can write them.
+  const PointerLayout *pointersIn(const llvm::DIType *Type);
+  /// The same of what the variable or member that a pointer is stored in is declared to point to.
+  const PointerLayout *pointersBehind(const llvm::StoreInst &Store);
+
   void linkLibrary();
   void prepare();
   void decodeAssembly(llvm::Function &Fn);
@@ -71,6 +78,9 @@ struct Program::Ir {
 };
 
 std::string pathOf(const llvm::DIFile *File);
+/// Looks through typedefs and qualifiers.
+const llvm::DIType *underlying(const llvm::DIType *Type);
+const llvm::DIVariable *variableAt(const llvm::Value &Address);
 bool isPadding(const llvm::DIType *Type, uint64_t Offset);
 void lowerFunction(Program::Ir &IR, llvm::Function &Source, Function &Fn);
 

@@ -154,6 +154,8 @@ void Program::Ir::addGlobals() {
     Source.getDebugInfo(Debug);
     for (const auto *Expression : Debug) {
       Global.Site = site(Expression->getVariable());
+      if (const PointerLayout *Layout = pointersIn(Expression->getVariable()->getType()))
+        Global.Typed = {{0, int64_t(Size), Layout}};
       Prog.GlobalSecrets.push_back({Obj.Id, secretsOf(Expression->getVariable(), Size)});
     }
   }

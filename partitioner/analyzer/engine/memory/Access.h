@@ -30,6 +30,9 @@ struct Reach {
   /// `End`, since the last cells stand for all that lies beyond.
   bool Smeared = false;
   Linear Room = Linear::lost(); // the size of the object in this call
+
+  /// Whether all places where it may start are the same within an element of this size.
+  bool keepsStride(int64_t Stride) const { return First == Last || Step % Stride == 0; }
 };
 
 struct Reaches {

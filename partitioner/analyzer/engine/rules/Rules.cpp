@@ -19,8 +19,8 @@ void Rules::report(RuleId Rule, Taint T, SiteId Site, const std::string &Message
 void Rules::blame(RuleId Rule, TraceId Trace, SiteId Site, const std::string &Message,
                   const std::string &Fix, const std::string &LastNote) {
   const TraceId Culprit = Traces.culprit(Trace);
-  const bool Located = Traces.kind(Culprit) != TraceTable::Kind::Origin && Traces.site(Culprit) &&
-                       Traces.entry(Trace) == Running;
+  const bool Located =
+      !Traces.isOrigin(Culprit) && Traces.site(Culprit) && Traces.entry(Trace) == Running;
   const SiteId At = Located ? Traces.site(Culprit) : Site;
   if (!Findings.wanted(Rule, At))
     return;

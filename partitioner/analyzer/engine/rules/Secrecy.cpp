@@ -46,7 +46,9 @@ void Rules::checkStop(SiteId Site) {
 
 void Rules::checkHostCall(Taint Shown, const std::string &Name, SiteId Site) {
   if (Shown.Label & (hidden() | AnyAddress))
-    report(RuleId::SecretLeak, Shown, Site, "secret reaches " + Name + ", which runs in the host",
+    report(RuleId::SecretLeak, Shown, Site,
+           (Shown.Label & hidden() ? "secret" : "an address in the TA") + (" reaches " + Name) +
+               ", which runs in the host",
            "keep " + Name + " in the TA, or give it only public data");
 }
 
@@ -96,11 +98,11 @@ void Rules::checkOutput(const EntrySpec &Entry, const ParameterSpec &Parameter,
          (!Parameter.Exported && ((C.Label & Plain) || staysSecret(C.Held.identity()))));
     if (!Leaks)
       continue;
-    if (const std::string Origin = C.Trace ? Traces.source(C.Trace).Note : "";
-        Origin.ends_with(UnwrittenNote))
+    if (const TraceTable::Kind Origin = Traces.originKind(C.Trace);
+        Origin == TraceTable::Kind::Padding || Origin == TraceTable::Kind::Unwritten)
       Once(RuleId::SecretLeak, C,
-           Origin.starts_with("the padding") ? "the padding of a struct reaches "
-                                             : "unwritten bytes reach ",
+           Origin == TraceTable::Kind::Padding ? "the padding of a struct reaches "
+                                               : "unwritten bytes reach ",
            "they hold whatever was in that memory before; clear the object with memset before "
            "filling it in, or copy only what was written");
     else if (!Parameter.Released)

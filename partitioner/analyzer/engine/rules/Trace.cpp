@@ -22,10 +22,11 @@ ContextId TraceTable::enter(ContextId Caller, SiteId Site, const Function *Calle
   return Entry->second;
 }
 
-TraceId TraceTable::origin(SiteId Site, const std::string &Note) {
+TraceId TraceTable::origin(SiteId Site, const std::string &Note, Kind K) {
   auto [Entry, Added] = Origins.try_emplace({Site, Note}, Nodes.size());
   if (Added)
-    Nodes.push_back({.Origin = Entry->second, .Site = Site, .Note = &Entry->first.second});
+    Nodes.push_back(
+        {.Origin = Entry->second, .How = K, .Site = Site, .Note = &Entry->first.second});
   return Entry->second;
 }
 
@@ -47,7 +48,7 @@ TraceId TraceTable::culprit(TraceId Id) const {
   TraceId At = Id;
   while (Nodes[At].How == Kind::CopyOfMixedArray)
     At = Nodes[At].Parent;
-  return Nodes[At].How == Kind::Origin ? Id : At;
+  return isOrigin(At) ? Id : At;
 }
 
 const Function *TraceTable::entry(TraceId Id) const {
@@ -60,6 +61,8 @@ const Function *TraceTable::entry(TraceId Id) const {
 std::string TraceTable::describe(const Node &Node) const {
   switch (Node.How) {
   case Kind::Origin:
+  case Kind::Unwritten:
+  case Kind::Padding:
     return Node.Note ? *Node.Note : "";
   case Kind::Control:
     return "decides this branch, and so all that it writes";

@@ -9,9 +9,6 @@ namespace engine {
 
 using ContextId = uint32_t; // a call path; zero for none
 
-/// How the origin of a trace ends if the secret is only what memory held before.
-constexpr const char *UnwrittenNote = " that nothing has written count as secret";
-
 struct TraceStep {
   SiteId Site = 0;
   std::string Note;
@@ -21,6 +18,9 @@ class TraceTable {
 public:
   enum class Kind : uint8_t {
     Origin,
+    // Origins of a secret that is only what memory held before.
+    Unwritten,
+    Padding,
     Store,
     // A copy of a whole array that is partly public. The fault is where the secret got into it.
     CopyOfMixedArray,
@@ -33,13 +33,15 @@ public:
 
   ContextId enter(ContextId Caller, SiteId Site, const Function *Callee);
 
-  TraceId origin(SiteId Site, const std::string &Note);
+  TraceId origin(SiteId Site, const std::string &Note, Kind K = Kind::Origin);
   /// A value from one origin that reaches one site again keeps its first path, so that loops
   /// do not make traces grow.
   TraceId extend(TraceId Parent, Kind K, ContextId Context, SiteId Site,
                  const Variable *Into = nullptr);
 
   Kind kind(TraceId Id) const { return Nodes[Id].How; }
+  bool isOrigin(TraceId Id) const { return Nodes[Id].Origin == Id; }
+  Kind originKind(TraceId Id) const { return kind(Nodes[Id].Origin); }
   SiteId site(TraceId Id) const { return Nodes[Id].Site; }
   TraceStep source(TraceId Id) const;
   /// The step to point at when a value ends up where it must not be.

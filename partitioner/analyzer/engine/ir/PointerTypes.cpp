@@ -1,0 +1,93 @@
+// Where the types of the source hold pointers. An external that writes behind a `void *` may put
+// addresses there, and its prototype does not say so.
+#include "ir/Module.h"
+
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
+
+namespace engine {
+
+namespace {
+
+using llvm::dyn_cast;
+using llvm::dyn_cast_or_null;
+
+/// The type of an object, or of the elements of an array of any rank.
+const llvm::DIType *elementOf(const llvm::DIType *Type) {
+  Type = underlying(Type);
+  while (Type && Type->getTag() == llvm::dwarf::DW_TAG_array_type)
+    Type = underlying(llvm::cast<llvm::DICompositeType>(Type)->getBaseType());
+  return Type && Type->getSizeInBits() >= 8 ? Type : nullptr;
+}
+
+template <typename Visit> void eachMember(const llvm::DIType *Type, Visit OnMember) {
+  if (const auto *Composite = dyn_cast<llvm::DICompositeType>(Type))
+    for (const llvm::DINode *Node : Composite->getElements())
+      if (const auto *Field = dyn_cast<llvm::DIDerivedType>(Node))
+        OnMember(Field->getBaseType(), int64_t(Field->getOffsetInBits() / 8),
+                 int64_t(Field->getSizeInBits() / 8));
+}
+
+/// What the pointer at an offset within objects of a type points to.
+const llvm::DIType *pointeeAt(const llvm::DIType *Type, int64_t Offset) {
+  if (!(Type = elementOf(Type)) || Offset < 0)
+    return nullptr;
+  if (Type->getTag() == llvm::dwarf::DW_TAG_pointer_type)
+    return llvm::cast<llvm::DIDerivedType>(Type)->getBaseType();
+  Offset %= int64_t(Type->getSizeInBits() / 8);
+  const llvm::DIType *Found = nullptr;
+  eachMember(Type, [&](const llvm::DIType *Member, int64_t Begin, int64_t Size) {
+    if (!Found && Offset < Begin + Size)
+      Found = pointeeAt(Member, Offset - Begin);
+  });
+  return Found;
+}
+
+/// What the declarations say that the pointer at an address points to.
+const llvm::DIType *declaredPointee(const llvm::Value *Address, const llvm::DataLayout &Layout) {
+  const unsigned Width = Layout.getIndexSizeInBits(0);
+  llvm::APInt Offset(Width, 0);
+  // All elements of an array have one type, so indices that are not constant are left out.
+  llvm::MapVector<llvm::Value *, llvm::APInt> Indices;
+  while (const auto *GEP = dyn_cast<llvm::GEPOperator>(Address)) {
+    if (!GEP->collectOffset(Layout, Width, Indices, Offset))
+      return nullptr;
+    Address = GEP->getPointerOperand();
+  }
+  const auto *Load = dyn_cast<llvm::LoadInst>(Address);
+  const llvm::DIVariable *Var = variableAt(*Address);
+  return pointeeAt(Load  ? declaredPointee(Load->getPointerOperand(), Layout)
+                   : Var ? Var->getType()
+                         : nullptr,
+                   Offset.getSExtValue());
+}
+
+} // namespace
+
+const PointerLayout *Program::Ir::pointersIn(const llvm::DIType *Type) {
+  if (!(Type = elementOf(Type)) || Req.Contracts.empty())
+    return nullptr;
+  const auto [Entry, IsNew] = PointerLayouts.try_emplace(Type);
+  PointerLayout &Layout = Entry->second;
+  if (IsNew) {
+    Layout.Stride = int64_t(Type->getSizeInBits() / 8);
+    if (Type->getTag() == llvm::dwarf::DW_TAG_pointer_type)
+      Layout.Pointers.push_back({0, uint32_t(Layout.Stride)});
+    eachMember(Type, [&](const llvm::DIType *Member, int64_t Begin, int64_t Size) {
+      const PointerLayout *Inner = pointersIn(Member);
+      for (int64_t At = Begin; Inner && At < std::min(Begin + Size, Memory::LargestObject);
+           At += Inner->Stride)
+        for (const ByteRange Range : Inner->Pointers)
+          Layout.Pointers.push_back({uint32_t(At + Range.Begin), uint32_t(At + Range.End)});
+    });
+  }
+  return Layout.Pointers.empty() ? nullptr : &Layout;
+}
+
+const PointerLayout *Program::Ir::pointersBehind(const llvm::StoreInst &Store) {
+  return pointersIn(declaredPointee(Store.getPointerOperand(), layout()));
+}
+
+} // namespace engine
