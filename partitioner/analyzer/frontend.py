@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from partitioner.analyzer import compiler, global_platform, libc, native
+from partitioner.analyzer import compiler, global_platform, libc, native, readings
 from partitioner.analyzer.budgets import budget
 from partitioner.analyzer.units import Answer, Definition, complete, merge
 from partitioner.base import process
@@ -268,10 +268,17 @@ def _compile(
     replaced: Mapping[str, str] | None = None,
 ) -> tuple[str, bytes]:
     """What Clang says of the units, and their linked bitcode."""
-    with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
-        bitcode = Path(folder, "program.bc")
-        request = {"units": units, "passes": passes, "unfolded": unfolded, "bitcode": str(bitcode)}
-        return _run({**request, "replaced": replaced or {}}, builder), bitcode.read_bytes()
+    request = {"units": units, "passes": passes, "unfolded": unfolded, "replaced": replaced or {}}
+
+    def read_anew() -> readings.Reading:
+        with tempfile.TemporaryDirectory(prefix="partitioner-") as folder:
+            bitcode, paths = Path(folder, "program.bc"), Path(folder, "paths.json")
+            answer = _run({**request, "bitcode": str(bitcode), "looked_up": str(paths)}, builder)
+            looked_up = msgspec.json.decode(paths.read_bytes())
+            return readings.Reading(answer, bitcode.read_bytes(), looked_up)
+
+    reading = readings.reused((request, budget("mebibytes")), builder, read_anew)
+    return reading.answer, reading.bitcode
 
 
 def _run(request: Mapping[str, object], builder: Compiler | None) -> str:

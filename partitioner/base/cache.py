@@ -30,12 +30,20 @@ def of_adapters() -> Path:
     return root().resolve() / "adapters"
 
 
+def optional(name: str) -> Path | None:
+    """A folder for what only saves time, or None if it cannot be written."""
+    folder = root() / name
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else None
+
+
 def progress(message: str) -> None:
     print(f"partitioner: {message}", file=sys.stderr, flush=True)
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, *, quiet: bool = False) -> Iterator[None]:
     """Keep other processes out of `folder`, which need not exist yet."""
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -46,16 +54,17 @@ def locked(folder: Path) -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            progress(f"waiting for another process that is making {folder}")
+            if not quiet:
+                progress(f"waiting for another process that is making {folder}")
             fcntl.flock(lock, fcntl.LOCK_EX)
         yield
 
 
-def once(folder: Path, fill: Callable[[Path], None]) -> Path:
+def once(folder: Path, fill: Callable[[Path], None], *, quiet: bool = False) -> Path:
     """Return `folder`, first having `fill` make its contents if it does not exist."""
     if folder.is_dir():
         return folder
-    with locked(folder):
+    with locked(folder, quiet=quiet):
         if not folder.is_dir():
             draft = folder.with_name(f".{folder.name}.draft")
             shutil.rmtree(draft, ignore_errors=True)

@@ -35,7 +35,7 @@ def obstacles(service: Service) -> list[Diagnostic]:
     """Each half's compiler reads it, if both and a dev kit are at hand. Nothing is fetched."""
     assert service.halves
     try:
-        generated = optee.emit(service)
+        generated = optee.emit(service, formatted=False)
     except UsageError as error:
         error.diagnostic.rule = "unsupported"
         return [error.diagnostic]

@@ -6,6 +6,7 @@ Each module here whose name has no leading underscore is a subcommand: it has a 
 
 import argparse
 import difflib
+import gc
 import importlib
 import io
 import os
@@ -28,6 +29,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # A program is millions of small objects that live to the end, so collecting often is waste.
+    gc.set_threshold(100_000)
     previous = signal.signal(signal.SIGTERM, _unwind)
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))

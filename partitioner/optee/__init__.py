@@ -20,7 +20,7 @@ def _inputs(service: Service) -> Inputs:
     return Inputs(service.program, service.interface, service.analysis, service.halves, in_host)
 
 
-def emit(service: Service) -> Generated:
+def emit(service: Service, *, formatted: bool = True) -> Generated:
     """ta/, host/ and service.json. A service with findings is marked as unsound in them."""
     inputs = _inputs(service)
     laid_out = layout.build(inputs, callers.identify, unsound=bool(service.findings))
@@ -37,5 +37,9 @@ def emit(service: Service) -> Generated:
     folders = {"ta": in_ta, "host": in_host}
     copied = {f"{side}/{n}": text for side, f in folders.items() for n, text in f.copied.items()}
     made = {f"{side}/{n}": text for side, f in folders.items() for n, text in f.generated.items()}
-    files = {**copied, **render.formatted(made), "service.json": wire.dump(model)}
+    files = {
+        **copied,
+        **(render.formatted(made) if formatted else made),
+        "service.json": wire.dump(model),
+    }
     return Generated(model, dict(sorted(files.items())))

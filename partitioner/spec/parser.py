@@ -2,13 +2,17 @@
 
 import functools
 import re
+import sys
 from pathlib import Path
 
+import lark
 from lark import Lark, UnexpectedCharacters, UnexpectedToken
 from lark import Token as LarkToken
 from lark.exceptions import VisitError
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
+from partitioner.base import cache
+from partitioner.base.digest import digest
 from partitioner.base.errors import InputError, UsageError
 from partitioner.base.source import Location
 from partitioner.base.wording import shown, suggestion
@@ -76,7 +80,20 @@ def parse(text: str, file: str) -> list[Statement]:
 @functools.cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text()
-    return Lark(grammar, parser="lalr", edit_terminals=_match_whole_keywords)
+
+    def make() -> Lark:
+        return Lark(grammar, parser="lalr", edit_terminals=_match_whole_keywords)
+
+    def save(folder: Path) -> None:
+        with (folder / "tables").open("wb") as file:
+            make().save(file)
+
+    # Lark's own cache is not written atomically.
+    if not (parent := cache.optional("grammars")):
+        return make()
+    name = digest(Path(__file__), grammar, lark.__version__, sys.version)
+    with (cache.once(parent / name, save, quiet=True) / "tables").open("rb") as file:
+        return Lark.load(file)
 
 
 def _match_whole_keywords(terminal: TerminalDef) -> None:

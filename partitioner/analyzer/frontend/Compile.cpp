@@ -3,6 +3,7 @@
 #include "Contents.h"
 #include "Declarations.h"
 #include "Disguise.h"
+#include "Disk.h"
 #include "Types.h"
 
 #include "clang/AST/Attr.h"
@@ -46,7 +47,7 @@ bool runClang(std::vector<std::string> Arguments, std::unique_ptr<FrontendAction
               ErrorLog &Errors) {
   Arguments.insert(Arguments.begin(), {CLANG_PATH, "-resource-dir=" RESOURCE_DIR, "-fsyntax-only",
                                        "-fno-caret-diagnostics"});
-  const IntrusiveRefCntPtr<FileManager> Disk(new FileManager({}));
+  const IntrusiveRefCntPtr<FileManager> Disk(new FileManager({}, watchedDisk()));
   tooling::ToolInvocation Invocation(std::move(Arguments), std::move(Action), Disk.get());
   Invocation.setDiagnosticConsumer(&Errors);
   return Invocation.run() && Errors.First.empty();

@@ -3,12 +3,13 @@
 //   {"probe": [argument...]}
 //   {"units": [{"arguments": [...], "keep": {name: id}, "opaque": [name...]}], "unfolded":
 //   [name...],
-//    "replaced": {path: path}, "passes": "...", "bitcode": path}
+//    "replaced": {path: path}, "passes": "...", "bitcode": path, "looked_up": path}
 //
 // Either may have "compiler": {"program": path, "macros": {name: value or null}}, and "mebibytes".
 // Bad input gives one line on standard error and exit status 2. analyzer/frontend.py is the
 // only caller.
 #include "Compile.h"
+#include "Disk.h"
 #include "Link.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -35,7 +36,7 @@ struct Request {
   std::vector<std::string> Probe, Unfolded;
   std::vector<UnitRequest> Units;
   std::map<std::string, std::string> Replaced;
-  std::string Passes, Bitcode;
+  std::string Passes, Bitcode, LookedUp;
   BuildingCompiler Builder;
   uint64_t Mebibytes = 0;
 };
@@ -58,6 +59,7 @@ static bool fromJSON(const json::Value &Value, Request &Job, json::Path Path) {
          Fields.mapOptional("unfolded", Job.Unfolded) &&
          Fields.mapOptional("replaced", Job.Replaced) &&
          Fields.mapOptional("bitcode", Job.Bitcode) &&
+         Fields.mapOptional("looked_up", Job.LookedUp) &&
          Fields.mapOptional("compiler", Job.Builder) &&
          Fields.mapOptional("mebibytes", Job.Mebibytes);
 }
@@ -126,6 +128,11 @@ static llvm::Error readProgram(const Request &Job) {
     return Program.takeError();
   if (llvm::Error Failure = llvm::writeToOutput(Job.Bitcode, [&](llvm::raw_ostream &Stream) {
         llvm::WriteBitcodeToFile(*Program->Code, Stream);
+        return llvm::Error::success();
+      }))
+    return Failure;
+  if (llvm::Error Failure = llvm::writeToOutput(Job.LookedUp, [](llvm::raw_ostream &Stream) {
+        Stream << pathsLookedUp();
         return llvm::Error::success();
       }))
     return Failure;

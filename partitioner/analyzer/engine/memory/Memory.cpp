@@ -1,15 +1,28 @@
 #include "memory/Memory.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace engine {
 
 namespace {
 
+/// Bytes are mostly touched in long ascending runs, so this merges those.
 template <typename Iterator> void sortByPlace(Iterator Begin, Iterator End) {
-  auto Before = [](const auto &A, const auto &B) { return A.Place < B.Place; };
-  if (!std::is_sorted(Begin, End, Before))
-    std::sort(Begin, End, Before);
+  const auto Before = [](const auto &A, const auto &B) {
+    return (uint64_t(A.Place.Obj) << 32 | A.Place.Offset) <
+           (uint64_t(B.Place.Obj) << 32 | B.Place.Offset);
+  };
+  // Each run that waits is more than twice as long as the next.
+  std::vector<Iterator> Starts;
+  for (Iterator Start = Begin, Next; Start != End; Start = Next) {
+    Next = std::is_sorted_until(Start, End, Before);
+    for (; !Starts.empty() && (Next == End || Start - Starts.back() <= 2 * (Next - Start));
+         Starts.pop_back())
+      std::inplace_merge(Starts.back(), std::exchange(Start, Starts.back()), Next, Before);
+    if (Next != End)
+      Starts.push_back(Start);
+  }
 }
 
 } // namespace
