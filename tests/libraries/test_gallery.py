@@ -16,6 +16,8 @@ from tests.support.services import ROOT, partitioner
 SPECS = sorted((ROOT / "examples/libraries").glob("*.split"))
 PROGRAMS = Path(__file__).with_name("programs")
 MOST_LINES = 40
+# It branches on whether a scalar is too large.
+TIMING_WAIVERS = {"mbedtls_p256": ["scalar_from_bytes"]}
 
 
 def fetch(package):
@@ -32,10 +34,11 @@ def fetch(package):
 
 
 @pytest.mark.parametrize("spec", SPECS, ids=lambda path: path.stem)
-def test_the_spec_is_short_and_waives_nothing(spec):
+def test_the_spec_is_short_and_waives_only_true_findings(spec):
     text = spec.read_text()
     assert len(text.splitlines()) <= MOST_LINES
-    assert not re.search(r"\b(export|timing_ok|bounds_ok|external)\b", text)
+    assert not re.search(r"\b(export|bounds_ok|external)\b", text)
+    assert re.findall(r"\btiming_ok.*\) (.*);", text) == TIMING_WAIVERS.get(spec.stem, [])
 
 
 @pytest.mark.parametrize("spec", SPECS, ids=lambda path: path.stem)
@@ -48,6 +51,7 @@ def test_it_equals_the_library_on_the_board(spec, request, services, tmp_path):
 
     built, originals = services.build(spec), sources.collect(loader.load(spec), None)
     flags = [*originals[0].flags, "-O2", "-w", "-ffunction-sections", "-fdata-sections"]
+    flags.append(f"-I{ROOT / 'annotations'}")  # for the marks, which do nothing here
     compiler = built.compiled.toolchain.host_compiler
     objects = [tmp_path / f"{number}.o" for number in range(len(originals))]
     for source, output in zip(originals, objects, strict=True):
