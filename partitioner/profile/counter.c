@@ -91,7 +91,9 @@ static void enter(struct counter *c, uint32_t place)
 
 	/* A call may go to the very next address, where a function starts. */
 	if (c->transfers[last] == CALLS && (place != c->block_end || starts)) {
-		c->calls[c->ordinals[place]]++;
+		/* A subroutine within a function is not another call of it. */
+		if (starts || function != c->functions[last])
+			c->calls[c->ordinals[place]]++;
 		if (c->depth == MAX_DEPTH) {
 			c->overflowed = true;
 			return;

@@ -33,6 +33,20 @@ def test_a_function_of_known_cost_on_each_side():
         assert list(entries[name]["sides"]) == [side]
 
 
+def test_a_subroutine_within_a_function_is_no_call_of_it(tmp_path):
+    (tmp_path / "s.S").write_text(
+        ".syntax unified; .thumb; .global outer; .type outer, %function\n"
+        "outer: push {lr}; bl 1f; bl 1f; pop {pc}\n1: bx lr\n"
+    )
+    (tmp_path / "s.c").write_text(
+        "#include <split.h>\nvoid outer(void);\nSPLIT_ENTRY void run(void) { outer(); outer(); }\n"
+    )
+    spec = tmp_path / "s.split"
+    spec.write_text('service s; sources "s.c"; external outer { body ta, host "s.S"; }')
+    outer = functions(profile(spec, *M4)["entries"]["run"])["outer"]
+    assert (outer["calls"], outer["own"], outer["with_callees"]) == (2, 12, 12)
+
+
 def test_planted_memory_shows_to_the_byte():
     before = profile(KNOWN, *M4)
     after = profile(KNOWN, *M4, "-DDEPTH=41000", "-DHEAP=5300", "-DTABLE=1224")
