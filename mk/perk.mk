@@ -21,11 +21,12 @@ ct-perk: ct-setup ## check constant time of PERK: fast-3, short-3's IR, and a pl
 	$(PARTITIONER) ct $(call perk_spec,short-3) --only static
 	$(PYTHON) -m pytest -q tests/perk/control_ct.py
 
-ct-perk-full: ct-setup ## trace every input of both PERK services, and their portable builds
+ct-perk-full: ct-setup packages-armv7 ## trace every input of both PERK services, and the other back ends
 	$(PARTITIONER) ct $(call perk_spec,fast-3) --all-inputs
 	$(PARTITIONER) ct $(call perk_spec,short-3) --all-inputs
 	$(PARTITIONER) ct $(call perk_spec,fast-3) --backend portable
 	$(PARTITIONER) ct $(call perk_spec,fast-3) --backend portable --target cortex-m4 --level O2 --quick
+	$(PARTITIONER) ct $(call perk_spec,fast-3) --ta-target armv7 --target cortex-m4 --level O2 --quick
 
 proofs-perk: setup packages-proofs ## prove the interfaces of both PERK services
 	set -e; for set in $(PERK_SETS); do \

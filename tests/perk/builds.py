@@ -1,4 +1,4 @@
-"""What the tests build. library.c is portable under sanitizers, or NEON for qemu-user."""
+"""What the tests build. library.c is portable under sanitizers, or Arm code for qemu-user."""
 
 import shutil
 from pathlib import Path
@@ -9,9 +9,10 @@ from tests.support import libraries
 from tests.support.requests import Program
 from tests.support.services import ROOT
 
-BACKENDS = libraries.BACKENDS
+BACKENDS = [*libraries.BACKENDS, "armv7"]
 SOURCE = ROOT / "services/perk"
 
+_DEFINES = {"portable": [], "neon": ["-DPERK_NEON"], "armv7": ["-DKECCAK_PORTABLE"]}
 _KECCAK = sorted(ROOT.glob("src/keccak/*.c"))
 
 
@@ -33,7 +34,7 @@ def planted(folder: Path, file: str, old: str, new: str) -> tuple[Path, int]:
 def library(folder: Path, backend: str, scheme: Scheme) -> Program:
     def build(into: Path) -> None:
         files = [*sorted(SOURCE.glob("*.c")), *_KECCAK, Path(__file__).with_name("library.c")]
-        options = ["-O2", *scheme.defines, *(["-DPERK_NEON"] if backend == "neon" else [])]
+        options = ["-O2", *scheme.defines, *_DEFINES[backend]]
         libraries.compile_for(backend, [*options, *files], into / "library")
 
     return libraries.program(

@@ -10,6 +10,7 @@ from tests.support.requests import Program
 
 HERE = Path(__file__).parent
 ERROR_ARGUMENT = 2
+THUMB = "target ta armv7; target host aarch64; use thumb;"
 
 
 def installed(board, built, source, scheme, folder):
@@ -20,11 +21,12 @@ def installed(board, built, source, scheme, folder):
 
 @pytest.fixture
 def kat(services, board, tmp_path, scheme, backend, stress):
-    if backend != "neon" and not stress:
+    if backend == "portable" and not stress:
         pytest.skip("`make stress` runs the portable back end on the board")
     # A TA stays loaded, so each build needs a UUID of its own.
     spec, identity = tmp_path / "kat.split", uuid.uuid5(uuid.NAMESPACE_OID, scheme.name + backend)
-    spec.write_text(f'service kat extends "{HERE}/kat.split"; uuid "{identity}"; use {backend};')
+    choice = THUMB if backend == "armv7" else f"use {backend};"
+    spec.write_text(f'service kat extends "{HERE}/kat.split"; uuid "{identity}"; {choice}')
     return installed(board, services.build(spec, *scheme.defines), "kat_host.c", scheme, tmp_path)
 
 

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from partitioner.spec import loader
 from tests.perk import builds
 from tests.support.services import partitioner
 
@@ -23,6 +24,10 @@ def test_the_ta_signs_and_the_host_verifies(report):
     assert report["backend"] == "neon"
     assert sides["keccak_round"] == sides["sort_columns"] == "both"
     assert report["findings"] == report["warnings"] == []
+
+
+def test_a_32_bit_ta_gets_the_thumb_keccak(scheme):
+    assert loader.load(builds.spec(scheme), ta_target="armv7").backend == "thumb"
 
 
 def test_only_the_seed_of_a_key_is_secret(report):
