@@ -4,6 +4,6 @@ RUNS ?= 10
 
 .PHONY: profile-perk
 
-profile-perk: setup packages-test ## profile PERK on Cortex-M4, beside the published shares
-	@$(PARTITIONER) doctor --prepare board --quiet
+profile-perk: setup packages-test packages-armv7 ## profile PERK on Cortex-M4, beside the published shares
+	@$(PARTITIONER) doctor --prepare armv7 --quiet
 	$(PYTHON) -m services.perk.m4.compare --runs $(RUNS)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 
 import pytest
@@ -41,12 +42,18 @@ def test_a_known_answer(name, shared, tmp_path):
 def test_the_longest_message_gives_what_the_native_build_gives(name, tmp_path):
     (tmp_path / "board.c").write_text(NATIVE_BOARD)
     program = tmp_path / "native"
-    subprocess.run(
-        ["gcc", "-O2", *firmware.program(name), tmp_path / "board.c", "-o", program], check=True
-    )
+    sources = [*firmware.program(name, "portable"), tmp_path / "board.c"]
+    subprocess.run(["gcc", "-O2", *sources, "-o", program], check=True)
     native = subprocess.check_output([program], input=firmware.request(MESSAGE, ENTROPY))
     assert native.endswith(GOOD_THEN_BAD)
     assert run(name, tmp_path).output == native
+
+
+def test_the_firmware_calls_only_the_thumb_keccak(tmp_path):
+    elf = firmware.build("fast-3", tmp_path / "perk.elf")
+    listing = subprocess.check_output(["arm-none-eabi-objdump", "-d", elf], text=True)
+    called = set(re.findall(r"<(keccak_permute\w*)>$", listing, re.MULTILINE))
+    assert called == {"keccak_permute_thumb"}
 
 
 def planted(folder, statements):

@@ -7,6 +7,8 @@ from services.perk.m4.compare import DRAWING, KECCAK, SORT
 from tests.profile.replay import both_counts
 
 ROUNDS, PARTIES = 30, 32
+SIGNING_IN_C = 583_354_751  # instructions, with the portable Keccak at -O2
+PUBLISHED = {"fast-3": {"keccak": 45.7, "sort": 28.7}, "short-3": {"keccak": 42.5, "sort": 27.5}}
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +40,39 @@ def test_sampling_finds_the_exact_share(fast, phase, name):
     assert compare.sampled_share(profile, phase, name) == pytest.approx(exact, abs=0.5)
 
 
+@pytest.mark.parametrize("level", compare.LEVELS)
+def test_a_permutation_takes_at_most_10_000_instructions(fast, level):
+    assert compare.cost_of_a_call(fast[level], KECCAK) <= 10_000
+    assert compare.instructions(fast[level], "overall", "keccak_permute") == 0
+
+
+def test_signing_costs_about_a_third_of_what_it_does_in_c(fast):
+    assert compare.phase_of(fast["O2"], "sign")["instructions"] <= 0.35 * SIGNING_IN_C
+
+
+@pytest.mark.parametrize("name", firmware.SETS)
+def test_the_shares_are_within_8_points_of_the_published(fast, name, monkeypatch):
+    monkeypatch.setattr(compare, "LEVELS", ["O2"])
+    measured = fast if name == "fast-3" else compare.measure(name, runs=1)
+    shares = compare.figures({name: measured})["shares"]
+    assert shares == {name: pytest.approx(PUBLISHED[name], abs=8)}
+    overall = measured["O2"]["overall"]
+    for spot, function in ("keccak", KECCAK), ("sort", SORT):
+        counted = sum(measured["O2"]["with_callees"][phase][function] for phase in compare.PHASES)
+        assert shares[name][spot] == round(100 * counted / overall["instructions"], 2)
+
+
+def test_the_breakdown_takes_out_the_sorts_that_apply(fast):
+    keccak, sort, drawing = (
+        compare.instructions(fast["O2"], "overall", name) for name in (KECCAK, SORT, DRAWING)
+    )
+    whole = fast["O2"]["overall"]["instructions"]
+    left = whole - sort + drawing
+    _, *rows = compare.breakdown_rows({"fast-3": fast})
+    parts = drawing / whole, (sort - drawing) / whole, keccak / left, drawing / left
+    assert [share for _, share in rows] == [f"{100 * part:.1f}" for part in parts]
+
+
 def test_the_stack_is_what_the_firmware_uses(fast):
     stack = fast["O2"]["overall"]["stack_bytes"]
     assert stack == pytest.approx(fast["firmware"]["stack"], abs=512)
@@ -53,6 +88,7 @@ def test_the_tables_set_our_shares_beside_the_published(fast):
 
 
 def test_qemu_counts_the_same_verification(monkeypatch, capsys, tmp_path):
-    ours, qemu = both_counts(monkeypatch, capsys, tmp_path, "verify", firmware.spec("fast-3"))
+    arguments = firmware.spec("fast-3"), "--ta-target", firmware.READ_FOR
+    ours, qemu = both_counts(monkeypatch, capsys, tmp_path, "verify", *arguments)
     assert ours == qemu
-    assert ours[SORT] > 10_000_000
+    assert min(ours[SORT], ours[KECCAK]) > 10_000_000

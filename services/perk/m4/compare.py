@@ -25,7 +25,7 @@ FORMAT = 1
 PERIOD = 7168
 PHASES = ("keygen", "sign", "verify")
 LEVELS = ("O2", "O3")
-KECCAK, SORT = "keccak_permute", "perk_sort"
+KECCAK, SORT = "keccak_permute_thumb", "perk_sort"
 DRAWING = "perk_sort, to draw a permutation"  # the only sort in the published code
 
 # Lee and Kim's per cent of time, for fast-3 and short-3. With no function, it is the phase's
@@ -56,7 +56,8 @@ Json = dict[str, Any]
 
 def measure(name: str, runs: int) -> Json:
     """One set, as `partitioner profile --format json` gives it for each level."""
-    service, found = pipeline.load(firmware.spec(name), backend="portable"), {}
+    service = pipeline.load(firmware.spec(name), backend="thumb", ta_target=firmware.READ_FOR)
+    found = {}
     with pipeline.in_scratch(service) as built:
         for level in LEVELS:
             cell = Cell("cortex-m4", "gcc", level)
@@ -126,6 +127,18 @@ def sampled_share(profile: Json, phase: str, name: str | None) -> float:
     return 100 * int(function_of(profile, phase, name)["with_callees"]) / samples(profile, phase)
 
 
+def figures(sets: Json) -> Json:
+    """What is written: the hot spots' per cent of all phases at -O2, and every count."""
+    shares = {
+        name: {
+            spot: round(exact_share(each["O2"], "overall", function), 2)
+            for spot, function in (("keccak", KECCAK), ("sort", SORT))
+        }
+        for name, each in sets.items()
+    }
+    return {"format": FORMAT, "shares": shares, "sets": sets}
+
+
 def pair(numbers: Iterable[float], form: str = ".1f") -> str:
     return " / ".join(format(number, form) for number in numbers)
 
@@ -140,6 +153,25 @@ def share_rows(sets: Json) -> Iterator[list[str]]:
         ]
         form = ".2f" if published[0] < 1 else ".1f"
         yield [phase, label, pair(published, "g"), *(pair(shares, form) for shares in columns)]
+
+
+def breakdown_rows(sets: Json) -> Iterator[list[str]]:
+    """Splits the sorting by its purpose, and takes out what the published code does not sort."""
+
+    def parts(profile: Json) -> dict[str, float]:
+        keccak, sort, draw = (exact_share(profile, "overall", n) for n in (KECCAK, SORT, DRAWING))
+        without = (100 - (sort - draw)) / 100
+        return {
+            "sorting, to draw": draw,
+            "sorting, to apply": sort - draw,
+            "Keccak-f[1600], if applying were free": keccak / without,
+            "sorting, if applying were free": draw / without,
+        }
+
+    columns = [parts(each["O2"]) for each in sets.values()]
+    yield ["Per cent of all phases", "`-O2`"]
+    for label in columns[0]:
+        yield [label, pair(column[label] for column in columns)]
 
 
 def cost_rows(sets: Json) -> Iterator[list[str]]:
@@ -195,7 +227,10 @@ def markdown(rows: Sequence[list[str]], labels: int) -> str:
 
 
 def tables(sets: Json) -> str:
-    parts = (share_rows, 2), (cost_rows, 1), (prediction_rows, 2), (firmware_rows, 1)
+    parts = (
+        (share_rows, 2), (breakdown_rows, 1), (cost_rows, 1), (prediction_rows, 2),
+        (firmware_rows, 1),
+    )  # fmt: skip
     return "\n".join(markdown(list(rows(sets)), labels) for rows, labels in parts)
 
 
@@ -208,7 +243,7 @@ def main() -> None:
     with ProcessPoolExecutor(min(jobs(), len(firmware.SETS))) as pool:
         results = pool.map(measure, firmware.SETS, [args.runs] * len(firmware.SETS))
         sets = dict(zip(firmware.SETS, results, strict=True))
-    args.output.write_text(json.dumps({"format": FORMAT, "sets": sets}, indent=1) + "\n")
+    args.output.write_text(json.dumps(figures(sets), indent=1) + "\n")
     print(f"Each pair is {' / '.join(sets)}. Ours are instructions, the published ones time.\n")
     print(tables(sets), end="")
 

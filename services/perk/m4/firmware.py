@@ -9,13 +9,17 @@ from typing import NamedTuple
 from partitioner.base import process
 from partitioner.ct import compilers
 from partitioner.emulator.image import BARE_LIBRARY
+from partitioner.model.target import ARMV7
 from partitioner.spec import loader, sources
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[2]
 RAM_BYTES = 128 * 1024
 SETS = ("fast-3", "short-3")
+# A spec cannot name the Cortex-M4. Armv7 has the same sizes, and chooses the Thumb-2 Keccak.
+READ_FOR = ARMV7.name
 
+_KECCAK = ROOT / "src/keccak/keccak_thumb.S"
 _FAULTS = {70: "it reached outside its RAM", 71: "the processor faulted"}
 
 
@@ -33,9 +37,9 @@ def spec(name: str) -> Path:
     return HERE.parent / f"perk-128-{name}.split"
 
 
-def program(name: str) -> list[str | Path]:
-    """A compiler's arguments for record.c and a set's portable code, on any processor."""
-    files = sources.collect(loader.load(spec(name), "portable"), None)
+def program(name: str, backend: str) -> list[str | Path]:
+    """A compiler's arguments for record.c and a set's C. Those of `portable` suit any processor."""
+    files = sources.collect(loader.load(spec(name), backend, READ_FOR), None)
     return [*files[0].flags, f"-I{ROOT}/annotations", HERE / "record.c", *(f.path for f in files)]
 
 
@@ -48,8 +52,8 @@ def build(name: str, output: Path, more: Sequence[str | Path] = ()) -> Path:
     )
     process.call(
         [*compiler, "-Wall", "-Wextra", "-Werror", "-nostdlib", "-isystem", BARE_LIBRARY,
-         "-T", HERE / "board.ld", HERE / "board.c", *program(name), *more, library, "-lgcc",
-         "-o", output], "build the firmware"
+         "-T", HERE / "board.ld", HERE / "board.c", *program(name, "thumb"), _KECCAK, *more,
+         library, "-lgcc", "-o", output], "build the firmware"
     )  # fmt: skip
     return output
 
