@@ -22,7 +22,7 @@ def spec(scheme: Scheme) -> Path:
 
 def planted(folder: Path, file: str, old: str, new: str) -> tuple[Path, int]:
     """A copy of fast-3's spec and sources with a fault in one file, and the fault's line."""
-    for part in ("services/perk", "src"):
+    for part in ("services/perk", "spec/parts", "src"):
         shutil.copytree(ROOT / part, folder / part)
     source = folder / "services/perk" / file
     head, found, tail = source.read_text().partition(old)
