@@ -13,6 +13,7 @@ import os
 import pkgutil
 import signal
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from types import FrameType
@@ -32,6 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A program is millions of small objects that live to the end, so collecting often is waste.
     gc.set_threshold(100_000)
     previous = signal.signal(signal.SIGTERM, _unwind)
+    hook, sys.unraisablehook = sys.unraisablehook, _signal_again
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -49,12 +51,24 @@ def main(argv: Sequence[str] | None = None) -> int:
         return BAD_USAGE
     finally:
         signal.signal(signal.SIGTERM, previous)
+        sys.unraisablehook = hook
     return status
 
 
 def _unwind(number: int, _frame: FrameType | None) -> None:
     """Leave by an exception, so that temporary folders and child processes are cleaned up."""
     raise SystemExit(SIGNALLED + number)
+
+
+def _signal_again(lost: "sys.UnraisableHookArgs") -> None:
+    """An exception cannot leave a callback from C, such as the emulator's, so it is tried later."""
+    if not isinstance(lost.exc_value, SystemExit | KeyboardInterrupt):
+        sys.__unraisablehook__(lost)
+        return
+    number = signal.SIGTERM if lost.exc_type is SystemExit else signal.SIGINT
+    later = threading.Timer(0.05, os.kill, (os.getpid(), number))
+    later.daemon = True
+    later.start()
 
 
 def _diagnose(error: Exception) -> Diagnostic:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from partitioner.base import llvm
 from partitioner.base.errors import UsageError
+from partitioner.base.files import annotations_dir
 from partitioner.base.process import call
 from partitioner.board.provision import CROSS_PREFIX
 
@@ -30,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     checks: dict[str, Callable[[], str]] = {name: _version_of(name) for name in _PROGRAMS}
     checks["C library"] = _c_library
+    checks["headers"] = lambda: str(annotations_dir())
     checks["analyzer"] = lambda: _analyzer(prepare="analyzer" in args.prepare)
     checks["board"] = lambda: _board(prepare=args.boot or "board" in args.prepare)
     checks |= {name: partial(_make, name) for name in args.prepare if name in _OPTIONAL}

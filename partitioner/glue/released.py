@@ -287,7 +287,7 @@ def check(now: wire.Layout, releases: list[Release]) -> None:
         ):
             wrong += [f"its `{word}` is {old}, and this one's is {new}"] if new < old else []
         _refuse(release, "be no upgrade", wrong, "keep its `uuid`, and lower neither number")
-        fix = "say what became of it, with `rename`, `drop`, `formerly` or `migrate`"
+        fix = "say what became of each part, with `rename`, `drop`, `formerly` or `migrate`"
         _refuse(release, "strand the stored data", list(_data(was, now, named)), fix)
         # Every library of format 1 is refused by the TA, and its soname counts as 0 here.
         if was.soname == now.soname:

@@ -136,7 +136,7 @@ class _Explainer:
             yield "  it handles secrets at:"
             yield from (_quoted(Location(first.file, line)) for line in lines[:_MOST_LINES])
         if len(lines) > _MOST_LINES:
-            yield f"    and {len(lines) - _MOST_LINES} more lines"
+            yield f"    and {len(lines) - _MOST_LINES} more"
 
     def _local(self, function: Function, variable: Variable) -> Iterator[str]:
         placed = self.placed.get(function.id)
