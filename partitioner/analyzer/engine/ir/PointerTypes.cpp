@@ -32,7 +32,8 @@ template <typename Visit> void eachMember(const llvm::DIType *Type, Visit OnMemb
 
 /// What the pointer at an offset within objects of a type points to.
 const llvm::DIType *pointeeAt(const llvm::DIType *Type, int64_t Offset) {
-  if (!(Type = elementOf(Type)) || Offset < 0)
+  Type = elementOf(Type);
+  if (!Type || Offset < 0)
     return nullptr;
   if (Type->getTag() == llvm::dwarf::DW_TAG_pointer_type)
     return llvm::cast<llvm::DIDerivedType>(Type)->getBaseType();
@@ -67,7 +68,8 @@ const llvm::DIType *declaredPointee(const llvm::Value *Address, const llvm::Data
 } // namespace
 
 const PointerLayout *Program::Ir::pointersIn(const llvm::DIType *Type) {
-  if (!(Type = elementOf(Type)) || Req.Contracts.empty())
+  Type = elementOf(Type);
+  if (!Type || Req.Contracts.empty())
     return nullptr;
   const auto [Entry, IsNew] = PointerLayouts.try_emplace(Type);
   PointerLayout &Layout = Entry->second;

@@ -1,7 +1,7 @@
 #include "memory/Memory.h"
 
 #include <algorithm>
-#include <utility>
+#include <iterator>
 
 namespace engine {
 
@@ -15,11 +15,16 @@ template <typename Iterator> void sortByPlace(Iterator Begin, Iterator End) {
   };
   // Each run that waits is more than twice as long as the next.
   std::vector<Iterator> Starts;
+  std::vector<std::iter_value_t<Iterator>> Merged;
   for (Iterator Start = Begin, Next; Start != End; Start = Next) {
     Next = std::is_sorted_until(Start, End, Before);
     for (; !Starts.empty() && (Next == End || Start - Starts.back() <= 2 * (Next - Start));
-         Starts.pop_back())
-      std::inplace_merge(Starts.back(), std::exchange(Start, Starts.back()), Next, Before);
+         Starts.pop_back()) {
+      Merged.clear();
+      std::merge(Starts.back(), Start, Start, Next, std::back_inserter(Merged), Before);
+      Start = Starts.back();
+      std::ranges::copy(Merged, Start);
+    }
     if (Next != End)
       Starts.push_back(Start);
   }
