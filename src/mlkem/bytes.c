@@ -1,6 +1,7 @@
 #include "bytes.h"
 
 #ifdef MLKEM_NEON
+#include "../common/neon.h"
 
 uint8_t mlkem_bytes_differ(const uint8_t *a, const uint8_t *b, size_t size)
 {

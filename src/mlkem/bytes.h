@@ -4,10 +4,6 @@
 
 #include "params.h"
 
-#ifdef MLKEM_NEON
-#include "../common/neon.h"
-#endif
-
 /* 0xff if a and b differ, else 0. The size is a multiple of 32. */
 uint8_t mlkem_bytes_differ(const uint8_t *a, const uint8_t *b, size_t size);
 
@@ -15,19 +11,8 @@ uint8_t mlkem_bytes_differ(const uint8_t *a, const uint8_t *b, size_t size);
 static inline void mlkem_bytes_move_if(uint8_t to[32], const uint8_t from[32],
 				       uint8_t mask)
 {
-#ifdef MLKEM_NEON
-	const uint8x16x2_t change = xor_wide(to, from);
-	uint8x16x2_t x = vld1q_u8_x2(to);
-
-	x.val[0] =
-		veorq_u8(x.val[0], vandq_u8(change.val[0], vdupq_n_u8(mask)));
-	x.val[1] =
-		veorq_u8(x.val[1], vandq_u8(change.val[1], vdupq_n_u8(mask)));
-	vst1q_u8_x2(to, x);
-#else
 	for (size_t i = 0; i < 32; i++)
 		to[i] ^= mask & (to[i] ^ from[i]);
-#endif
 }
 
 #endif

@@ -3,6 +3,8 @@
 #define MLKEM_H
 
 #include <split.h>
+#include <stddef.h>
+#include <stdint.h>
 
 #include "params.h"
 

@@ -6,10 +6,8 @@
 
 /* An estimate. The Makefile puts the compiler's own figure in its place. */
 #ifndef SPLIT_STACK
-#define SPLIT_STACK 43008
+#define SPLIT_STACK 44032
 #endif
-
-#define SPLIT_REQUIRES_DIT 0
 
 #define SPLIT_SESSION_SHARE 200
 #define SPLIT_SESSION_RESERVE 100

@@ -4,10 +4,11 @@
  */
 #include "split_service.h"
 
-/* clang-format off */
-#define TA_UUID {0x7a242d4b, 0xf243, 0x40e6, \
-	{0xa2, 0x9d, 0x9b, 0x01, 0x1d, 0x59, 0x83, 0x9e}}
-/* clang-format on */
+#define TA_UUID                                                                \
+	{0x7a242d4b,                                                           \
+	 0xf243,                                                               \
+	 0x40e6,                                                               \
+	 {0xa2, 0x9d, 0x9b, 0x01, 0x1d, 0x59, 0x83, 0x9e}}
 #define TA_FLAGS                                                               \
 	(TA_FLAG_SINGLE_INSTANCE | TA_FLAG_MULTI_SESSION |                     \
 	 TA_FLAG_INSTANCE_KEEP_ALIVE)

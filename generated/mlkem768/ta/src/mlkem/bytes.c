@@ -1,5 +1,7 @@
 #include "bytes.h"
 
+#include "../common/neon.h"
+
 uint8_t mlkem_bytes_differ(const uint8_t *a, const uint8_t *b, size_t size)
 {
 	uint8x16_t difference = vdupq_n_u8(0);

@@ -4,8 +4,7 @@
  * MLKEM_SET           512, 768 (the default) or 1024.
  * MLKEM_SET_IN_NAMES  Names have the set, as in mlkem_768_keygen, so that one
  *                     program can hold several. See unit.inc.
- * MLKEM_PORTABLE      Plain C even where NEON is available, for Keccak too.
- * MLKEM_ASSEMBLY      As KECCAK_ASSEMBLY of ../keccak/state.h.
+ * MLKEM_PORTABLE      Plain C even where NEON is available.
  */
 #ifndef MLKEM_PARAMS_H
 #define MLKEM_PARAMS_H
