@@ -2,6 +2,7 @@
 #include "poly.h"
 
 #ifdef MLDSA_NEON
+#include "../common/neon.h"
 
 size_t mldsa_take_uniform(poly *f, size_t count,
 			  const uint8_t block[SHAKE128_RATE])

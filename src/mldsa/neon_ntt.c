@@ -5,6 +5,7 @@
 #include "poly.h"
 
 #ifdef MLDSA_NEON
+#include "../common/neon.h"
 #include "zetas.h"
 
 /* 2^31 z / q, rounded, for Barrett's multiplication. */
@@ -103,7 +104,7 @@ INLINED void lane_factors(factor by[3], size_t g)
 	by[2] = (factor){z.val[1], ratio.val[1]};
 }
 
-INLINED void last_layers(int32x4_t out[4], const int32x4_t in[4], size_t group)
+INLINED void last_layers(vector32 out[4], const int32x4_t in[4], size_t group)
 {
 	int32x4x4_t t = transposed(in[0], in[1], in[2], in[3]);
 	factor by[3];
@@ -120,7 +121,7 @@ INLINED void last_layers(int32x4_t out[4], const int32x4_t in[4], size_t group)
 }
 
 /* The vectors go in backwards, so that the same table serves. */
-INLINED void undo_last_layers(int32x4_t out[4], const int32x4_t in[4],
+INLINED void undo_last_layers(int32x4_t out[4], const vector32 in[4],
 			      size_t group)
 {
 	int32x4x4_t t = transposed(in[3], in[2], in[1], in[0]);
@@ -151,7 +152,7 @@ void mldsa_ntt(poly *f)
 			f->v[8 * i + column] = v[i];
 	}
 	for (size_t block = 0; block < 8; block++) {
-		int32x4_t *at = &f->v[8 * block];
+		vector32 *at = &f->v[8 * block];
 
 		UNROLLED
 		for (size_t i = 0; i < 8; i++)
@@ -170,7 +171,7 @@ void mldsa_inverse_ntt(poly *f)
 	int32x4_t v[8];
 
 	for (size_t block = 0; block < 8; block++) {
-		int32x4_t *at = &f->v[8 * block];
+		vector32 *at = &f->v[8 * block];
 
 		undo_last_layers(&v[0], &at[0], 2 * block);
 		undo_last_layers(&v[4], &at[4], 2 * block + 1);

@@ -14,11 +14,12 @@
 #include "params.h"
 
 #ifdef MLDSA_NEON
-#include "../common/neon.h"
+/* It converts to int32x4_t, whose header is slow to read in every file. */
+typedef int32_t vector32 __attribute__((vector_size(16)));
 
 typedef union {
 	int32_t c[MLDSA_N];
-	int32x4_t v[MLDSA_N / 4];
+	vector32 v[MLDSA_N / 4];
 } poly;
 #else
 typedef struct {

@@ -84,7 +84,7 @@ void mlkem_poly_ntt(poly *f)
 	}
 	for (size_t block = 0; block < 8; block++) {
 		const factor *zetas = inner[block];
-		int16x8_t *at = &f->v[4 * block];
+		vector16 *at = &f->v[4 * block];
 		int16x8_t v[4] = {at[0], at[1], at[2], at[3]};
 
 		two_layers(v, &zetas[0], &zetas[1]);
@@ -101,7 +101,7 @@ void mlkem_poly_inverse_ntt(poly *f)
 {
 	for (size_t block = 0; block < 8; block++) {
 		const factor *zetas = inner_inverse[block];
-		int16x8_t *at = &f->v[4 * block];
+		vector16 *at = &f->v[4 * block];
 		int16x8_t v[4] = {at[0], at[1], at[2], at[3]};
 
 		transpose(v);

@@ -71,7 +71,7 @@ size_t mlkem_poly_take_uniform(poly *f, size_t count,
  * With the eta bits that count against it inverted, a coefficient is its
  * number of ones, less eta. For eta = 2 it takes half a byte.
  */
-static inline void sample_nibbles(int16x8_t v[4], uint8x16_t bytes)
+static inline void sample_nibbles(vector16 v[4], uint8x16_t bytes)
 {
 	const uint8x16_t x = veorq_u8(bytes, vdupq_n_u8(0xcc));
 	const uint8x16_t low = vcntq_u8(vandq_u8(x, vdupq_n_u8(15)));

@@ -12,11 +12,12 @@
 #include "../keccak/sponge.h"
 #include "bytes.h"
 
-#include <arm_neon.h>
+/* It converts to int16x8_t, whose header is slow to read in every file. */
+typedef int16_t vector16 __attribute__((vector_size(16)));
 
 typedef union {
 	int16_t c[MLKEM_N];
-	int16x8_t v[MLKEM_N / 8];
+	vector16 v[MLKEM_N / 8];
 } poly;
 
 typedef struct {
