@@ -51,7 +51,8 @@ Cell Domain::join(const Cell &A, const Cell &B, Taint Choice) {
     Joined.Trace = T.Trace;
     Joined.State |= A.history() | B.history();
   }
-  Joined.State |= (A.State | B.State) & (Cell::Sticky | Cell::StickyView | Cell::Hints);
+  Joined.State |=
+      (A.State | B.State) & (Cell::Sticky | Cell::StickyView | Cell::Hints | Cell::Foreign);
   Joined.Stamp = std::max(A.Stamp, B.Stamp);
   return Joined;
 }

@@ -241,8 +241,8 @@ private:
   std::vector<Symbol> Symbols{1};
   std::deque<std::pair<Int, FormId>> Numbers{1};
   std::deque<Linear> Forms;
-  std::vector<uint64_t> Mentions; // for each form, the `bitOf` each of its symbols
-  std::unordered_map<Linear, FormId, Hash> FormIds;
+  std::vector<uint64_t> Mentions;                  // for each form, the `bitOf` each of its symbols
+  std::unordered_multimap<size_t, FormId> FormIds; // by hash, since a form is large
   std::deque<Fact> Definitions;
   std::deque<Join> Joins{1};
   std::unordered_map<std::array<Int, 6>, NumberId, Hash> Derived;

@@ -53,14 +53,17 @@ void Solver::addRule(const Linear &E, Interval Range) {
 FormId Solver::formOf(const Linear &E) {
   if (!E.Count || (E.Count == 1 && E.Terms[0].Factor == 1))
     return E.Count ? E.Terms[0].Symbol : 0;
-  const auto [Entry, Added] = FormIds.try_emplace(E.termsOver(1), Forms.size() | SeveralTerms);
-  if (Added) {
-    Forms.push_back(Entry->first);
-    uint64_t &Bits = Mentions.emplace_back();
-    for (const Term &T : E.terms())
-      Bits |= bitOf(T.Symbol);
-  }
-  return Entry->second;
+  const size_t Key = Hash()(E);
+  for (auto [Each, End] = FormIds.equal_range(Key); Each != End && !E.Lost; ++Each)
+    if (std::ranges::equal(Forms[Each->second ^ SeveralTerms].terms(), E.terms()))
+      return Each->second;
+  const auto Id = FormId(Forms.size() | SeveralTerms);
+  FormIds.emplace(Key, Id);
+  Forms.push_back(E.termsOver(1));
+  uint64_t &Bits = Mentions.emplace_back();
+  for (const Term &T : E.terms())
+    Bits |= bitOf(T.Symbol);
+  return Id;
 }
 
 NumberId Solver::keep(const Linear &E) {

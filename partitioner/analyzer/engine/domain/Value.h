@@ -39,6 +39,9 @@ struct Cell {
   /// Hints for joins, which change no meaning: it was stored together with the byte before it, and
   /// its value may come to decide a branch or an address.
   static constexpr uint8_t Continues = 32, Tracked = 64, Hints = Continues | Tracked;
+  /// Copied from what an external wrote as plain data, so it is an address if it is given that
+  /// type.
+  static constexpr uint8_t Foreign = 128;
 
   /// The `Byte` of a cell that whole pointers were copied over, at an unknown offset.
   static constexpr uint8_t AnyPosition = 8;
@@ -76,6 +79,13 @@ struct Cell {
   /// A part of a pointer is an address that cannot be followed.
   Cell torn() const {
     return region() ? unknown({LabelSet(Label | Address | PerCall), Trace}) : *this;
+  }
+
+  /// As it is where the source has a pointer.
+  Cell inPointer() const {
+    Cell C = *this;
+    C.Label |= (State & Foreign) && !known() && !region() ? Opaque : 0;
+    return C;
   }
 
   /// Equal in all that can change the course of the analysis.
@@ -164,12 +174,18 @@ struct Value {
 
 inline Value Value::from(const Cell *Cells, unsigned Count) {
   Value V;
+  unsigned Known = 0;
+  // Most values are counters and constants.
+  for (; Known < Count && Cells[Known].known(); Known++)
+    V.Bits |= uint64_t(Cells[Known].Byte) << (8 * Known);
+  if (Known == Count)
+    return V;
   RegionId Any = 0;
-  for (unsigned I = 0; I < Count; I++) {
+  for (unsigned I = Known; I < Count; I++) {
     V.set(I, Cells[I]);
     Any |= Cells[I].region();
   }
-  if (Count && Cells[0].Part && !V.known()) {
+  if (Cells[0].Part) {
     const NumberId Id = Cells[0].number();
     bool Whole = isExpression(Id) || (isRange(Id) && sizeOfRange(Id) == Count);
     for (unsigned I = 0; I < Count; I++)

@@ -66,7 +66,7 @@ TraceId MemoryAccessor::unwritten(const Variable &Var, int64_t Offset) {
 Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
   Cell C = Mem.read(Obj, Offset);
   if (C.history() == Cell::Written && !isGuard(C.number())) {
-    C.State &= Cell::Written | Cell::Known | Cell::Hints;
+    C.State &= Cell::Written | Cell::Known | Cell::Hints | Cell::Foreign;
     Path.Actions.Seen.add(C.taint());
     return C;
   }
@@ -88,7 +88,7 @@ Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
   } else if (C.State & Cell::Unwritten) {
     Obj.Var->PartlyWritten = true;
   }
-  C.State = Cell::Written | (C.State & (Cell::Known | Cell::Hints));
+  C.State = Cell::Written | (C.State & (Cell::Known | Cell::Hints | Cell::Foreign));
   Path.Actions.Seen.add(C.taint());
   return C;
 }
@@ -112,39 +112,6 @@ bool MemoryAccessor::shielded(const Object &Obj, int64_t Offset) {
     return false;
   Path.Actions.Effects |= Effect::NotMemoisable;
   return true;
-}
-
-void MemoryAccessor::classify(Object &Obj, int64_t Begin, int64_t End, bool IsPointer,
-                              TraceId Origin) {
-  Obj.SecretOrigin = Obj.SecretOrigin ? Obj.SecretOrigin : Origin;
-  for (int64_t I = Begin; I < std::min(End, Obj.size()); I++) {
-    Cell C = Mem.read(Obj, I, false);
-    C.State |= IsPointer ? Cell::StickyView : Cell::Sticky;
-    if ((C.State & Cell::Written) && (!IsPointer || C.region()))
-      makeSecret(C, Origin);
-    Mem.write(Obj, I, C);
-  }
-}
-
-void MemoryAccessor::classify(Object &Obj, int64_t Base, const std::vector<SecretRange> &Ranges) {
-  for (const SecretRange &Range : Ranges)
-    classify(Obj, Base + Range.Begin, Base + Range.End, Range.IsPointer,
-             Traces.origin(Range.Site, "`" + Range.Name + "` is SPLIT_SECRET"));
-}
-
-void MemoryAccessor::classifyPointee(const Value &Ptr, const std::vector<SecretRange> &Ranges) {
-  for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets) {
-    Object &Obj = Mem[Tgt.Obj];
-    const int64_t Base = Tgt.Offset + int64_t(Ptr.Bits);
-    const auto Lacks = [&](const SecretRange &Range) {
-      return Base + Range.End <= std::min(Tgt.High, Obj.size()) &&
-             !Obj.Cells[Base + Range.Begin].stickiness();
-    };
-    if (!Ptr.Num && !Tgt.Step && Base >= Tgt.Low && !Obj.Constant &&
-        std::ranges::any_of(Ranges, Lacks) &&
-        (Obj.Var->Kind == Variable::Storage::Heap || Obj.Var->Kind == Variable::Storage::Parameter))
-      classify(Obj, Base, Ranges);
-  }
 }
 
 Cell MemoryAccessor::viewed(Cell C, const Value &Ptr, bool IsPointer) {
@@ -312,6 +279,9 @@ bool MemoryAccessor::load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *
   if (Ptr.Label & SecretView)
     for (Cell &C : Cells)
       C = viewed(C, Ptr, LoadsPointer);
+  if (LoadsPointer && (Into->State & Cell::Foreign))
+    for (Cell &C : Cells)
+      C = C.inPointer();
   return true;
 }
 

@@ -43,11 +43,14 @@ public:
   void storeByte(Object &Obj, int64_t Offset, Cell C, SiteId Site);
   /// A byte as it is seen through a pointer, which may be to a SPLIT_SECRET field.
   Cell viewed(Cell C, const Value &Ptr, bool IsPointer = false);
+
+  // Declared.cpp
   /// Marks bytes SPLIT_SECRET, now and whatever is stored in them later.
   void classify(Object &Obj, int64_t Begin, int64_t End, bool IsPointer, TraceId Origin);
   void classify(Object &Obj, int64_t Base, const std::vector<SecretRange> &Ranges);
-
   void classifyPointee(const Value &Ptr, const std::vector<SecretRange> &Ranges);
+  /// Notes the type of what a pointer points to. True if that changes what an external has written.
+  bool typePointee(const Value &Ptr, const PointerLayout &Layout);
 
   // Spans.cpp: ranges whose start or length may be unknown
   /// Byte `Index` of an access, on the runs in which it has that many.
@@ -56,11 +59,9 @@ public:
   std::optional<Cell> summarise(const Value &Ptr, const Extent &Length, SiteId Site);
   Cell summarise(const Value &Ptr, const Reaches &Places, const Extent &Length, SiteId Site);
   /// An external gives the `Layout` of its prototype. The bytes that are pointers by that, or by
-  /// the type of their object, become `Opaque` too.
+  /// the type of their object, become `Opaque` too, and the others `Foreign`.
   bool fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site,
             const PointerLayout *Layout = nullptr);
-  /// Notes the type of what a pointer points to. True if that changes what an external has written.
-  bool typePointee(const Value &Ptr, const PointerLayout &Layout);
   bool copy(const Value &To, const Value &From, const Extent &Length, SiteId Site);
 
   /// The same symbol for as long as the string stays as it is.

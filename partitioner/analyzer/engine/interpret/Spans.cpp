@@ -121,7 +121,6 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
     Each.Part = Each.region() ? Each.Part : 0;
     const bool Distinct = needsIdentity(Each.Label, Each.Held);
     const Identity Source = Each.Held.identity();
-    Obj.Var->WrittenByExternal |= Layout != nullptr;
     for (int64_t I = Place.First; I < Place.End; I++) {
       if (Distinct)
         Each.Held = Payload::ofIdentity(Dom.Identities.fresh());
@@ -131,40 +130,13 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
         const bool IsPointer = Obj.Var->holdsPointerAt(I) ||
                                (Place.keepsStride(Layout->Stride) ? Layout->covers(I - Place.First)
                                                                   : !Layout->Pointers.empty());
+        Each.State |= Each.Label & Secret ? 0 : Cell::Foreign;
         Each.Label = without(Each.Label, Opaque) | (IsPointer ? Opaque : 0);
       }
       storeWithin(Obj, I, Each, Length, Exact ? I - Place.First : -1, Choice, Site);
     }
   }
   return true;
-}
-
-bool MemoryAccessor::typePointee(const Value &Ptr, const PointerLayout &Layout) {
-  bool Changed = false;
-  for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets) {
-    Object &Obj = Mem[Tgt.Obj];
-    const int64_t Base = Tgt.Offset + int64_t(Ptr.Bits), End = std::min(Tgt.High, Obj.size());
-    const auto IsKnown = [&](ByteRange Range) {
-      return Obj.Var->holdsPointerAt(Base + Range.Begin);
-    };
-    if (Obj.Constant || Base < Tgt.Low || Base + Layout.Stride > End ||
-        std::ranges::all_of(Layout.Pointers, IsKnown))
-      continue;
-    // What is no whole number of objects is one object with other data after it.
-    const bool IsArray = Ptr.Num || Tgt.Step || (End - Base) % Layout.Stride == 0;
-    const TypedRange &Range =
-        Obj.Var->Typed.emplace_back(Base, IsArray ? End : Base + Layout.Stride, &Layout);
-    Path.Actions.Effects |= Effect::NotMemoisable;
-    if (!Obj.Var->WrittenByExternal)
-      continue;
-    Changed = true;
-    for (int64_t I = Range.Begin; I < Range.End; I++)
-      if (Cell C = Mem.read(Obj, I); Range.covers(I) && !C.known() && !C.region()) {
-        C.Label |= Opaque;
-        Mem.write(Obj, I, C);
-      }
-  }
-  return Changed;
 }
 
 Linear MemoryAccessor::lengthOfString(const Reaches &Places, Interval Range) {

@@ -133,6 +133,8 @@ public:
     Obj.Version++;
     Obj.HoldsNumbers |= Content.Part != 0;
     C = Content;
+    if ((C.State & Cell::Foreign) && Obj.Var->holdsPointerAt(Offset))
+      C = C.inPointer();
     C.Stamp = Clock;
   }
 

@@ -33,7 +33,6 @@ struct Variable {
   std::function<bool(uint64_t)> IsPadding = {};
   /// By its declaration, and by those of the pointers that have been made to point into it.
   mutable std::vector<TypedRange> Typed = {};
-  mutable bool WrittenByExternal = false;
 
   bool holdsPointerAt(int64_t Offset) const {
     return std::ranges::any_of(Typed, [&](auto &Range) { return Range.covers(Offset); });
