@@ -85,6 +85,8 @@ class _Explainer:
         where = f"`{spoken(function)}` ({place(function.location)})"
         if function.id in self.interface.random:
             yield f"{where} is the entropy source: each side that calls it gets a generated body"
+        elif placed and placed.why.startswith("in the "):
+            yield f"{where} runs {placed.why}"
         elif placed:
             yield f"{where} {_SIDES[placed.side]}: {placed.why}"
         else:
