@@ -36,6 +36,8 @@ from partitioner.model.wire import Spot
 
 SECONDS_WORTH_KEEPING = 1.0
 
+_LENGTH = re.compile(r"n|\w*(len|length|size|sz|count)", re.IGNORECASE)
+
 
 def analyse(
     program: Program,
@@ -208,8 +210,28 @@ def _has_lone_number(ctype: CType) -> bool:
     return not ctype.fields or any(_has_lone_number(each.type) for each in ctype.fields)
 
 
+def _spans(ctype: CType, offset: int = 0) -> Iterator[request.Span]:
+    """The structs that have one pointer and one length."""
+    if ctype.category == "array" and ctype.element and shapes.pointer_bytes(ctype.element):
+        for index in range(ctype.count or 0):
+            yield from _spans(ctype.element, offset + index * ctype.element.size)
+    fields = ctype.fields if ctype.category == "struct" else []
+    pointers = [each for each in fields if each.type.category == "pointer"]
+    lengths = [
+        each
+        for each in fields
+        if each.type.category == "integer" and not each.bits and _LENGTH.fullmatch(each.name)
+    ]
+    if len(pointers) == len(lengths) == 1:
+        start = offset + lengths[0].offset
+        yield request.Span(offset + pointers[0].offset, (start, start + lengths[0].type.size))
+    for each in fields:
+        yield from _spans(each.type, offset + each.offset)
+
+
 def _layout(ctype: CType) -> request.PointerLayout:
-    return request.PointerLayout(shapes.pointer_bytes(ctype), max(ctype.size, 1))
+    pointers, stride = shapes.pointer_bytes(ctype), max(ctype.size, 1)
+    return request.PointerLayout(pointers, stride, list(_spans(ctype)), ctype.category == "void")
 
 
 def _contract(external: External, program: Program) -> request.Contract:

@@ -75,9 +75,18 @@ class StoredField(Struct, kw_only=True):
     range: tuple[int, int] | None  # that a load checks; without one, the engine may ask for one
 
 
+class Span(Struct):
+    """A pointer, and the member beside it that says how much it leads to."""
+
+    pointer: int
+    length: ByteRange
+
+
 class PointerLayout(Struct):
     pointers: Ranges  # in one element
     stride: int
+    spans: list[Span]
+    untyped: bool  # it is behind `void *`
 
 
 class Access(Struct, kw_only=True):

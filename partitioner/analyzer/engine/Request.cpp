@@ -139,8 +139,13 @@ static bool fromJSON(const JsonValue &Json, StoredField &To, JsonPath Path) {
   return Valid;
 }
 
+static bool fromJSON(const JsonValue &Json, SpanLayout &To, JsonPath Path) {
+  return Fields(Json, Path).read("pointer", To.Pointer, "length", To.Length);
+}
+
 static bool fromJSON(const JsonValue &Json, PointerLayout &To, JsonPath Path) {
-  return Fields(Json, Path).read("pointers", To.Pointers, "stride", To.Stride);
+  return Fields(Json, Path)
+      .read("pointers", To.Pointers, "stride", To.Stride, "spans", To.Spans, "untyped", To.Untyped);
 }
 
 static bool fromJSON(const JsonValue &Json, AccessSpec &To, JsonPath Path) {

@@ -100,10 +100,19 @@ struct StoredField {
   std::optional<Interval> Range; // against which it is checked when it is loaded
 };
 
+/// A pointer, and the member beside it that says how much it leads to.
+struct SpanLayout {
+  uint64_t Pointer = 0;
+  ByteRange Length;
+};
+
 /// Where an array of some type has pointers.
 struct PointerLayout {
   std::vector<ByteRange> Pointers; // in one element
   int64_t Stride = 1;
+  std::vector<SpanLayout> Spans;
+  bool Untyped = false;  // it is behind `void *`
+  bool Flexible = false; // it ends in a flexible array, so no other element follows
 
   bool covers(int64_t Offset) const {
     return std::ranges::any_of(Pointers, [&](ByteRange Range) {

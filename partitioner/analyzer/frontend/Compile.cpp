@@ -4,6 +4,7 @@
 #include "Declarations.h"
 #include "Disguise.h"
 #include "Disk.h"
+#include "Explicit.h"
 #include "Types.h"
 
 #include "clang/AST/Attr.h"
@@ -88,7 +89,9 @@ public:
         Result.Inline.insert(symbolOf(Function));
       Function->setImplicitlyInline(false);
     }
+    Forms.exchange();
     json::Object Facts = describeUnit(Context, Files, *Text, *Macros, Result.Inline);
+    Forms.exchange();
     for (const char *List : {"functions", "globals"})
       for (const json::Value &Symbol : *Facts.getArray(List))
         if (Symbol.getAsObject()->getString("linkage") != "static")
@@ -98,8 +101,11 @@ public:
 
 private:
   void prepare(FunctionDecl *Function) {
-    if (!Options.KeepForcedInlining)
+    if (!Options.KeepForcedInlining) {
       Function->dropAttr<AlwaysInlineAttr>();
+      if (!Function->getASTContext().getDiagnostics().hasErrorOccurred())
+        Forms.rewrite(Function);
+    }
     Function->dropAttr<NoDebugAttr>();
     // Clang would emit no body for a C99 inline definition.
     if (Function->isInlined() && Function->isExternallyVisible()) {
@@ -144,6 +150,7 @@ private:
   CompiledUnit &Result;
   const CompileOptions &Options;
   std::vector<FunctionDecl *> Inlined;
+  ExplicitForms Forms;
 };
 
 class CompileAction : public EmitLLVMOnlyAction {

@@ -26,6 +26,7 @@ struct ResultBuilder {
       return known(I, From.byte(J));
     unknown(I, From.Labels[J]);
     Result.Payloads[I] = From.Payloads[J];
+    Result.ForeignBytes |= ((From.ForeignBytes >> J) & 1U) << I;
   }
 };
 
@@ -162,6 +163,19 @@ Linear comparePlaces(Domain &Dom, const Operation &Op, const Linear &A, const Li
                                  (Op.Code == Opcode::Less || Op.Code == Opcode::SignedLess));
 }
 
+/// Whether the host can move a pointer further than `Slack` from its object. How it then compares
+/// depends on where that object is.
+bool strays(Domain &Dom, const Value &Ptr, Int Slack) {
+  if (!Ptr.Num || !(Ptr.Label & (Chosen | Forged)))
+    return false;
+  const Linear Further = Dom.offsetOf(Ptr) + int64_t(Ptr.Bits);
+  return std::ranges::any_of(Dom.Regions[Ptr.Rgn].Targets, [&](const Target &Tgt) {
+    const Interval Near{-Slack - Tgt.Offset, Slack + Tgt.High - Tgt.Offset};
+    return !Near.covers(Dom.Numbers.plain(Further)) &&
+           !Near.covers(Dom.Numbers.bounds(Further, Near, Effort::Utmost));
+  });
+}
+
 /// Whether a byte may be part of a select by a mask, or may be raw.
 bool mayKeepMarks(const Operation &Op, const Value &A, const Value &B) {
   const LabelSet Labels = A.Label | B.Label;
@@ -245,6 +259,9 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
   if (isComparison(Op.Code)) {
     const bool Comparable = Other.Rgn || (Other.known() && Other.Bits == 0);
     const bool Equality = Op.Code == Opcode::Equal || Op.Code == Opcode::NotEqual;
+    if (const Int Slack = Related ? power(Dom.PointerWidth * 3 / 4) : Int(LargestAlignment);
+        !Equality && Other.Rgn && Dom.Symbolic && (strays(Dom, A, Slack) || strays(Dom, B, Slack)))
+      T.Label |= Address | PerCall;
     if (Related && (Dom.Symbolic || !(Equality && Dom.Summaries.contains(Left.Targets[0].Obj))))
       return withNumber(
           Dom, comparePlaces(Dom, Op, placeOf(Dom, A, InStep), placeOf(Dom, B, InStep)), 1, T);
@@ -263,7 +280,10 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
     // Where an object lies may differ from call to call.
     T.Label |= Related || (Equality && Comparable) ? 0 : PerCall;
     // A constant such as -1 is a sentinel. A number that varies could search for the address.
-    T.Label |= Other.Rgn || (Other.known() && (!Addr.Num || Comparable)) ? 0 : Address;
+    const bool IsSentinel =
+        Other.known() && !Addr.Num &&
+        (Equality || magnitude(signExtend(Other.Bits, Op.Width)) <= LargestAlignment);
+    T.Label |= Comparable || IsSentinel ? 0 : Address;
     return withNumber(Dom, Linear::lost(), 1, T);
   }
   const auto UpTo = [&](uint64_t Most, Taint Why) {

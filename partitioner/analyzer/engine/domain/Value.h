@@ -39,8 +39,7 @@ struct Cell {
   /// Hints for joins, which change no meaning: it was stored together with the byte before it, and
   /// its value may come to decide a branch or an address.
   static constexpr uint8_t Continues = 32, Tracked = 64, Hints = Continues | Tracked;
-  /// Copied from what an external wrote as plain data, so it is an address if it is given that
-  /// type.
+  /// Moved from what an external wrote behind `void *`, so it is an address if it gets that type.
   static constexpr uint8_t Foreign = 128;
 
   /// The `Byte` of a cell that whole pointers were copied over, at an unknown offset.
@@ -108,6 +107,7 @@ struct Value {
   uint64_t Bits = 0;  // the known bytes, or a pointer's displacement as 64 signed bits
   uint64_t Clear = 0; // the bits that the raw secrets among the other bytes lack
   uint8_t KnownBytes = AllKnown;
+  uint8_t ForeignBytes = 0;
   LabelSet Label = 0; // the join of `Labels`
   TraceId Trace = 0;
   RegionId Rgn = 0;
@@ -147,6 +147,7 @@ struct Value {
       C = Cell::unknown({Labels[I], Trace});
       C.Byte = uint8_t(Rgn ? I : Clear >> (8 * I));
       C.Held = payload(I);
+      C.State |= (ForeignBytes >> I) & 1U ? Cell::Foreign : 0;
     }
     C.State |= I ? Cell::Continues : 0;
     C.setNumber(Num, I);
@@ -160,6 +161,7 @@ struct Value {
       return;
     }
     KnownBytes &= uint8_t(~(1U << I));
+    ForeignBytes |= C.State & Cell::Foreign ? 1U << I : 0;
     Clear |= uint64_t(C.region() ? 0 : C.Byte) << (8 * I);
     Labels[I] = C.Label;
     Payloads[I] = C.Held.packed();

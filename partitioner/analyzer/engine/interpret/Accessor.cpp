@@ -279,7 +279,7 @@ bool MemoryAccessor::load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *
   if (Ptr.Label & SecretView)
     for (Cell &C : Cells)
       C = viewed(C, Ptr, LoadsPointer);
-  if (LoadsPointer && (Into->State & Cell::Foreign))
+  if (LoadsPointer)
     for (Cell &C : Cells)
       C = C.inPointer();
   return true;

@@ -19,6 +19,9 @@ public:
   /// comes through here first, unless `direct` has seen at a glance that it is in bounds.
   std::optional<Reaches> locate(const Value &Ptr, int64_t Displacement, const Extent &Length,
                                 SiteId Site);
+  /// Proves that a pointer which an external may follow is null, or is in or at the end of an
+  /// array.
+  void checkHandedOver(const Value &Ptr, SiteId Site);
   Extent extentOf(const Value &Count, unsigned Width, uint64_t Scale, SiteId Site);
   /// Fills in the least and the most from the count.
   Extent measured(Extent Length);
@@ -48,7 +51,8 @@ public:
   /// Marks bytes SPLIT_SECRET, now and whatever is stored in them later.
   void classify(Object &Obj, int64_t Begin, int64_t End, bool IsPointer, TraceId Origin);
   void classify(Object &Obj, int64_t Base, const std::vector<SecretRange> &Ranges);
-  void classifyPointee(const Value &Ptr, const std::vector<SecretRange> &Ranges);
+  /// The `Stride` is zero unless the pointer was made by an index.
+  void classifyPointee(const Value &Ptr, const std::vector<SecretRange> &Ranges, int64_t Stride);
   /// Notes the type of what a pointer points to. True if that changes what an external has written.
   bool typePointee(const Value &Ptr, const PointerLayout &Layout);
 
@@ -59,7 +63,7 @@ public:
   std::optional<Cell> summarise(const Value &Ptr, const Extent &Length, SiteId Site);
   Cell summarise(const Value &Ptr, const Reaches &Places, const Extent &Length, SiteId Site);
   /// An external gives the `Layout` of its prototype. The bytes that are pointers by that, or by
-  /// the type of their object, become `Opaque` too, and the others `Foreign`.
+  /// the type of their object, become `Opaque` too.
   bool fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site,
             const PointerLayout *Layout = nullptr);
   bool copy(const Value &To, const Value &From, const Extent &Length, SiteId Site);

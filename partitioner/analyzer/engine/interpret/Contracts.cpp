@@ -21,9 +21,6 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
       return extentOf(Call, *Acc.Count, Acc.Size.value_or(1));
     return Acc.Size ? Extent::of(*Acc.Size) : Extent{};
   };
-  auto IsNull = [&](const AccessSpec &Acc) {
-    return Call[Acc.Parameter].known() && Call[Acc.Parameter].Bits == 0;
-  };
 
   // Without inputs, nothing says that the next call will give the same.
   Taint Flow{Contract.Stateful || Contract.Reads.empty() ? PerCall : LabelSet(0)}, SecretSource;
@@ -35,6 +32,7 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
   for (const Value &Argument : Call.Arguments)
     Absorb({without(Argument.Label, Opaque), Argument.Trace});
   Absorb(addressesByValue(Contract, Call));
+  Absorb(spansByValue(Contract, Call));
   // A struct that is passed by value, or a further argument, may bring a pointer that no contract
   // can name.
   std::set<RegionId> Visited;
@@ -43,11 +41,9 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
       return &Call[Acc.Parameter] == &Call.Arguments[I];
     };
     if (std::ranges::none_of(Contract.Reads, Names) && std::ranges::none_of(Contract.Writes, Names))
-      Absorb(behind(Call.Arguments[I].pointer(), Visited));
+      Absorb(behind(Call.Arguments[I], Visited, Call.Site));
   }
   for (const AccessSpec &Acc : Contract.Reads) {
-    if (IsNull(Acc))
-      continue;
     if (!Acc.Kind.empty()) {
       if (!transferKind(Acc, true, Flow, Call))
         return false;
@@ -89,8 +85,6 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
     return Checker.checkForged(T, Call.Site, SecretSource);
   };
   for (const AccessSpec &Acc : Contract.Writes) {
-    if (IsNull(Acc))
-      continue;
     if (!(Acc.Kind.empty()
               ? Accessor.fill(Call[Acc.Parameter], SizeOf(Acc), Cell::unknown(Labelled(Acc.Label)),
                               Call.Site, &Acc.Layout)
@@ -136,7 +130,7 @@ bool Library::transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invoca
   Dom.weaken(std::span(Cells).first(Found.size()), Found,
              {LabelSet(Flow.Label | PerCall), Flow.Trace});
   for (Cell &C : Cells) {
-    C.State &= Cell::Written | Cell::Known | Cell::Hints;
+    C.State &= Cell::Written | Cell::Known | Cell::Hints | Cell::Foreign;
     Path.Actions.Seen.add(C.taint());
   }
   return Accessor.store(Ptr, 0, K->Size, Cells.data(), Call.Site);

@@ -22,18 +22,30 @@ void MemoryAccessor::classify(Object &Obj, int64_t Base, const std::vector<Secre
              Traces.origin(Range.Site, "`" + Range.Name + "` is SPLIT_SECRET"));
 }
 
-void MemoryAccessor::classifyPointee(const Value &Ptr, const std::vector<SecretRange> &Ranges) {
+void MemoryAccessor::classifyPointee(const Value &Ptr, const std::vector<SecretRange> &Ranges,
+                                     int64_t Stride) {
   for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets) {
     Object &Obj = Mem[Tgt.Obj];
-    const int64_t Base = Tgt.Offset + int64_t(Ptr.Bits);
-    const auto Lacks = [&](const SecretRange &Range) {
-      return Base + Range.End <= std::min(Tgt.High, Obj.size()) &&
-             !Obj.Cells[Base + Range.Begin].stickiness();
-    };
-    if (!Ptr.Num && !Tgt.Step && Base >= Tgt.Low && !Obj.Constant &&
-        std::ranges::any_of(Ranges, Lacks) &&
-        (Obj.Var->Kind == Variable::Storage::Heap || Obj.Var->Kind == Variable::Storage::Parameter))
-      classify(Obj, Base, Ranges);
+    const bool Moves = Ptr.Num || Tgt.Step;
+    if (Obj.Constant || Obj.Var->Kind == Variable::Storage::Temporary || (Moves && !Stride))
+      continue;
+    const int64_t Own = Tgt.Offset + int64_t(Ptr.Bits), End = std::min(Tgt.High, Obj.size());
+    Interval Bases{Own, Own};
+    // At an unknown index it may be any element that is in its array.
+    if (Moves) {
+      const Linear Offset = Tgt.Step ? Linear::lost() : Dom.offsetOf(Ptr) + Own;
+      Bases = Dom.Numbers.bounds(Offset).meet({Tgt.Low, End});
+      Bases.Low += ((Offset.Lost ? Own : Offset.Constant) - Bases.Low) % Stride;
+      Bases.Low += Bases.Low < Tgt.Low ? Stride : 0;
+    }
+    for (Int Base = Bases.Low; Base >= Tgt.Low && Base <= Bases.High; Base += Moves ? Stride : 1) {
+      Budget.spend(1);
+      const auto Lacks = [&](const SecretRange &Range) {
+        return Base + Range.End <= End && !Obj.Cells[Base + Range.Begin].stickiness();
+      };
+      if (std::ranges::any_of(Ranges, Lacks))
+        classify(Obj, int64_t(Base), Ranges);
+    }
   }
 }
 
@@ -43,18 +55,19 @@ bool MemoryAccessor::typePointee(const Value &Ptr, const PointerLayout &Layout) 
     Object &Obj = Mem[Tgt.Obj];
     const int64_t Base = Tgt.Offset + int64_t(Ptr.Bits), End = std::min(Tgt.High, Obj.size());
     const auto IsKnown = [&](ByteRange Range) {
-      return Obj.Var->holdsPointerAt(Base + Range.Begin);
+      return Obj.Var->holdsPointerAt(Base + Range.Begin, false);
     };
     if (Obj.Constant || Base < Tgt.Low || Base + Layout.Stride > End ||
         std::ranges::all_of(Layout.Pointers, IsKnown))
       continue;
-    // What is no whole number of objects is one object with other data after it.
-    const bool IsArray = Ptr.Num || Tgt.Step || (End - Base) % Layout.Stride == 0;
-    const TypedRange &Range =
-        Obj.Var->Typed.emplace_back(Base, IsArray ? End : Base + Layout.Stride, &Layout);
+    const int64_t Sure = Ptr.Num || Tgt.Step ? End : Base + Layout.Stride;
+    const int64_t Last = Layout.Flexible ? Sure : End - (End - Base) % Layout.Stride;
+    Obj.Var->Typed.emplace_back(Base, Sure, &Layout);
+    if (Sure < Last)
+      Obj.Var->Typed.emplace_back(Sure, Last, &Layout, true);
     Path.Actions.Effects |= Effect::NotMemoisable;
-    for (int64_t I = Range.Begin; I < Range.End; I++)
-      if ((Obj.Cells[I].State & Cell::Foreign) && Range.covers(I)) {
+    for (int64_t I = Base; I < std::max(Sure, Last); I++)
+      if ((Obj.Cells[I].State & Cell::Foreign) && Layout.covers(I - Base)) {
         Mem.write(Obj, I, Mem.read(Obj, I).inPointer());
         Changed = true;
       }

@@ -71,8 +71,11 @@ private:
   Taint addressesByValue(const ContractSpec &Contract, const Invocation &Call);
   std::optional<Taint> readTyped(const Value &Ptr, const Extent &Length,
                                  const PointerLayout &Layout, SiteId Site);
-  Taint follow(const Cell &C, std::set<RegionId> &Visited);
-  Taint behind(Pointer Ptr, std::set<RegionId> &Visited);
+  Taint checkSpan(Value Ptr, const Value &Length, unsigned Width, SiteId Site);
+  Taint spansAt(const Value &Ptr, const Reaches &Places, const PointerLayout &Layout, SiteId Site);
+  Taint spansByValue(const ContractSpec &Contract, const Invocation &Call);
+  Taint follow(const Cell &C, std::set<RegionId> &Visited, SiteId Site);
+  Taint behind(const Value &Ptr, std::set<RegionId> &Visited, SiteId Site);
 
   // Contracts.cpp
   bool transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invocation &Call);

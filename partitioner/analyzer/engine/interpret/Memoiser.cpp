@@ -62,7 +62,7 @@ std::optional<Signature> Memoiser::signatureOf(const Function &Fn, const Invocat
     Sig.Symbolic |= isSymbolic(Argument.Num);
     append(Sig.Key, isSymbolic(Argument.Num) ? 1 : Argument.Num);
     append(Sig.Key, Argument.Labels);
-    append(Sig.Key, Argument.KnownBytes);
+    append(Sig.Key, std::array{Argument.KnownBytes, Argument.ForeignBytes});
     if (!onStack(Argument.Rgn)) {
       append(Sig.Key, Argument.Rgn);
       append(Sig.Key, Argument.Bits);
@@ -92,7 +92,7 @@ std::optional<Signature> Memoiser::signatureOf(const Function &Fn, const Invocat
     // What an external writes there depends on the object's type.
     append(Sig.Key, Obj.Var->Typed.size());
     for (const TypedRange &Range : Obj.Var->Typed)
-      append(Sig.Key, std::array{Range.Begin - Offset, Range.End - Offset,
+      append(Sig.Key, std::array{Range.Begin - Offset, Range.End - Offset, int64_t(Range.Guessed),
                                  int64_t(reinterpret_cast<uintptr_t>(Range.Layout))});
     Sig.Bounds.push_back({Tgt.Low - Offset, Tgt.High - Offset, -Offset, Obj.size() - Offset});
     Sig.Places.emplace_back(Tgt.Obj, Offset);
@@ -119,7 +119,7 @@ Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
   // Under a branch that the host can forge, a declassification is a finding.
   if ((M.Actions.Effects & Effect::Declassify) && (Path.Control.Label & Forged))
     return Match::No;
-  if ((M.Actions.Effects & Effect::Abort) && (Path.Control.Label & Secret))
+  if ((M.Actions.Effects & Effect::Abort) && (Path.Control.Label & (Secret | Address)))
     return Match::No;
   Match Answer = Match::Yes;
   // Raw bytes must be the same or different as they were, since mixing depends on that.

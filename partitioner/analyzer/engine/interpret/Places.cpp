@@ -12,6 +12,11 @@ int64_t clamped(Int X) {
   return int64_t(std::clamp<Int>(X, -Target::Unbounded, Target::Unbounded));
 }
 
+const char *howEnded(const Target &Tgt) {
+  return Tgt.Obj == Memory::Freed ? "this memory may have been freed"
+                                  : "this points to a local whose scope may have ended";
+}
+
 } // namespace
 
 Extent MemoryAccessor::extentOf(const Value &Count, unsigned Width, uint64_t Scale, SiteId Site) {
@@ -159,12 +164,9 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
     Checker.dangling("this pointer may be null", Site);
   const Linear Further = Dom.offsetOf(Ptr);
   for (Target Tgt : Rgn.Targets) {
-    if (Tgt.Obj == Memory::Freed || Tgt.Obj == Memory::Expired) {
+    if (Tgt.ended()) {
       if (Possible(Tgt.Tag))
-        Checker.ended(Tgt.Obj == Memory::Freed
-                          ? "this memory may have been freed"
-                          : "this points to a local whose scope may have ended",
-                      Site);
+        Checker.ended(howEnded(Tgt), Site);
       continue;
     }
     const Solver::Aside Again(Dom.Numbers);
@@ -183,6 +185,24 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
   // The path goes on past a waived access that has no place, so that what follows is checked too.
   const bool Ends = Found.All.empty() && !MayBeEmpty && !Sites[Site].BoundsWaived;
   return Ends ? std::nullopt : std::optional(std::move(Found));
+}
+
+void MemoryAccessor::checkHandedOver(const Value &Ptr, SiteId Site) {
+  const Region &Rgn = Dom.Regions[Ptr.Rgn];
+  Path.Actions.UsesBounds = true;
+  if (Ptr.Num || !Rgn.exact())
+    Checker.checkAddress(Ptr, Site);
+  for (Target Tgt : Rgn.Targets) {
+    const Solver::Aside Back(Dom.Numbers);
+    const Object &Obj = Mem[Tgt.Obj];
+    if (!Dom.Symbolic || Obj.Fn || Obj.External || !Dom.supposeTag(Rgn, Tgt.Tag))
+      continue;
+    Linear Offset = Tgt.Step ? Linear::lost() : Dom.offsetOf(Ptr) + Tgt.Offset + int64_t(Ptr.Bits);
+    if (!Tgt.ended())
+      prove(Tgt, Obj, Offset, Extent::of(0), Rgn.Which, Site);
+    else if (!Dom.Numbers.impossible())
+      Checker.ended(howEnded(Tgt), Site);
+  }
 }
 
 } // namespace engine

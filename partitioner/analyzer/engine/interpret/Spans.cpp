@@ -127,10 +127,10 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
       else if ((Each.Label & Followed) && IdentityTable::isUnion(Source))
         Each.Held = Payload::ofIdentity(Dom.Identities.apart(Source));
       if (Layout) {
-        const bool IsPointer = Obj.Var->holdsPointerAt(I) ||
+        const bool IsPointer = Obj.Var->holdsPointerAt(I, Layout->Untyped) ||
                                (Place.keepsStride(Layout->Stride) ? Layout->covers(I - Place.First)
                                                                   : !Layout->Pointers.empty());
-        Each.State |= Each.Label & Secret ? 0 : Cell::Foreign;
+        Each.State |= Layout->Untyped ? Cell::Foreign : 0;
         Each.Label = without(Each.Label, Opaque) | (IsPointer ? Opaque : 0);
       }
       storeWithin(Obj, I, Each, Length, Exact ? I - Place.First : -1, Choice, Site);

@@ -139,11 +139,10 @@ std::vector<SecretRange> Program::Ir::secretsBehind(const llvm::DIVariable *Var)
   return Ranges;
 }
 
-std::vector<SecretRange> Program::Ir::secretsOf(llvm::Type *Type) {
-  std::vector<SecretRange> Ranges;
+const llvm::DIType *Program::Ir::declared(llvm::Type *Type) {
   auto *Record = llvm::dyn_cast<llvm::StructType>(Type);
-  if (!Record || !Record->hasName() || Req.Secrets.empty())
-    return Ranges;
+  if (!Record || !Record->hasName())
+    return nullptr;
   if (NamedTypes.empty()) {
     llvm::DebugInfoFinder Finder;
     Finder.processModule(*Module);
@@ -151,8 +150,12 @@ std::vector<SecretRange> Program::Ir::secretsOf(llvm::Type *Type) {
       if (Each->getTag() != llvm::dwarf::DW_TAG_member)
         NamedTypes.try_emplace(Each->getName(), Each);
   }
-  if (const llvm::DIType *Found =
-          NamedTypes.lookup(Record->getName().split('.').second.split('.').first))
+  return NamedTypes.lookup(Record->getName().split('.').second.split('.').first);
+}
+
+std::vector<SecretRange> Program::Ir::secretsOf(llvm::Type *Type) {
+  std::vector<SecretRange> Ranges;
+  if (const llvm::DIType *Found = Req.Secrets.empty() ? nullptr : declared(Type))
     addSecretFields(*this, Found, 0, layout().getTypeAllocSize(Type), Ranges);
   return Ranges;
 }

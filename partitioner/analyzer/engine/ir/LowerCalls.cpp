@@ -183,7 +183,8 @@ SlotList Lowering::intrinsic(llvm::IntrinsicInst &Call) {
   bool MovesBits = Call.getIntrinsicID() == Intrinsic::bitreverse;
   bool LaneWise =
       !Name.starts_with("llvm.vector.") && !Call.getCalledFunction()->isTargetIntrinsic();
-  if (Name.consume_front("llvm.aarch64.neon.") || Name.consume_front("llvm.arm.neon.")) {
+  if (Name.consume_front("llvm.aarch64.neon.") || Name.consume_front("llvm.aarch64.crypto.") ||
+      Name.consume_front("llvm.arm.neon.")) {
     const llvm::StringRef Operation = Name.split('.').first;
     if (std::optional<SlotList> Slots = neon(Call, Operation))
       return *Slots;

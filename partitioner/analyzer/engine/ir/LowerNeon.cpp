@@ -8,15 +8,16 @@ namespace engine {
 bool Lowering::neonLaneWise(llvm::StringRef Name) {
   static const llvm::Regex Pattern(
       "^(sqr?dmul[hl]l?|sqrdml[as]h|[sup]mull?|[su]q(add|sub|neg|abs)|[su]r?h(add|sub)|[su]abd|abs|"
-      "[su]m(in|ax)|r?(add|sub)hn|cls|"
+      "[su]m(in|ax)|r?(add|sub)hn|cls|(us|su)qadd|ur(ecp|sqrt)e|(eor3|bcax)[su]|vr(ecp|sqrt)e|"
       "v(qr?dmul[hl]|qrdml[as]h|mull[sup]|mulp|q?abs|qneg|(r?hadd|hsub|abd|min|max)[su]|"
       "r(add|sub)hn|cls))$");
   return Pattern.match(Name) || neonMovesBits(Name);
 }
 
 bool Lowering::neonMovesBits(llvm::StringRef Name) {
-  static const llvm::Regex Pattern("^([su]q?r?shl|sqshlu|[su]?q?r?shru?n|[su]qxtu?n|vs[lr]i|"
-                                   "vq?r?shiftn?s?u?|vshiftins|vqmovns?u?)$");
+  static const llvm::Regex Pattern(
+      "^([su]q?r?shl|sqshlu|xar|rax1|[su]?q?r?shru?n|[su]qxtu?n|vs[lr]i|"
+      "vq?r?shiftn?s?u?|vshiftins|vqmovns?u?)$");
   return Pattern.match(Name);
 }
 
@@ -30,6 +31,12 @@ std::optional<SlotList> Lowering::neon(llvm::IntrinsicInst &Call, llvm::StringRe
     return std::nullopt;
   if (Name == "uaddv" || Name == "padd")
     return neonSums(Call);
+  static const llvm::Regex Pairs("^(addp|[su]m(in|ax)p|pm(in|ax)[su])$"),
+      Runs("^([su]addlp|pad(dl|al)[su]|(s|u|us)dot)$");
+  if (Pairs.match(Name) || Runs.match(Name))
+    return neonRuns(Call, Pairs.match(Name));
+  if (Call.getCalledFunction()->getName().contains(".lane") && Name.ends_with("dmulh"))
+    return neonByLane(Call);
   if (Name != "bsl")
     return std::nullopt;
   const std::vector<SlotList> In = operands(Call.args());
@@ -54,6 +61,30 @@ SlotList Lowering::neonSums(llvm::IntrinsicInst &Call) {
       Sum = emit(Opcode::Add, Narrow, Sum, Lanes[Lane * Run + I].Reg);
     return Width == Narrow ? Sum : emit(Opcode::Resize, Width, Sum, 0, Narrow);
   });
+}
+
+/// Each lane of the result is made of an equal run of each operand's lanes, or of theirs end to
+/// end.
+SlotList Lowering::neonRuns(llvm::IntrinsicInst &Call, bool EndToEnd) {
+  std::vector<SlotList> In = operands(Call.args());
+  if (EndToEnd) {
+    llvm::append_range(In[0], In[1]);
+    In.pop_back();
+  }
+  const size_t Lanes = IR.shape(Call.getType()).size();
+  return eachLane(Call.getType(), [&](size_t Lane, unsigned Width) {
+    SlotList Sources;
+    for (const llvm::ArrayRef<Slot> Each : In)
+      llvm::append_range(Sources, Each.slice(Lane * Each.size() / Lanes, Each.size() / Lanes));
+    return emit(Opcode::Mix, Width, 0, 0, list(Sources));
+  });
+}
+
+/// A product of each lane with one lane of another vector.
+SlotList Lowering::neonByLane(llvm::IntrinsicInst &Call) {
+  const std::vector<SlotList> In = operands(Call.args());
+  const uint64_t Only = llvm::cast<llvm::ConstantInt>(Call.getArgOperand(2))->getZExtValue();
+  return mix(Call.getType(), {In[0], {In[1].at(Only)}}, true);
 }
 
 /// ld1 to ld4 and st1 to st4, with their consecutive, replicating and single-lane forms.

@@ -22,6 +22,27 @@ bool mayBeFlexible(llvm::Type *Type) {
   return Type->isArrayTy() && Type->getArrayNumElements() <= 1;
 }
 
+/// Whether the struct whose member is taken is a variable or an element, so that it cannot go on.
+bool hasFixedSize(const llvm::GEPOperator &GEP) {
+  const llvm::Value *Base = GEP.getPointerOperand();
+  const auto *Local = dyn_cast<llvm::AllocaInst>(Base);
+  const auto *Element = dyn_cast<llvm::GEPOperator>(Base);
+  return GEP.getSourceElementType() == (Local ? Local->getAllocatedType()
+                                        : Element && Element->getSourceElementType()->isArrayTy()
+                                            ? Element->getResultElementType()
+                                            : nullptr);
+}
+
+/// The C library's functions on bytes cast no pointer back to its struct.
+bool isOnlyBytes(const llvm::GEPOperator &GEP) {
+  return isa<Instruction>(GEP) && llvm::all_of(GEP.users(), [](const llvm::User *User) {
+           const auto *Call = dyn_cast<llvm::CallBase>(User);
+           return Call && (isa<llvm::MemIntrinsic>(Call) ||
+                           llvm::is_contained({"memcpy", "memmove", "memset", "memcmp"},
+                                              Call->getCalledOperand()->getName()));
+         });
+}
+
 void addMembers(const llvm::DataLayout &Layout, llvm::StructType *Record, int64_t Base,
                 StructLayout &Into) {
   for (unsigned I = 0; I < Record->getNumElements(); I++) {
@@ -106,8 +127,11 @@ SlotList Lowering::instruction(Instruction &Inst) {
     return select(*Each);
   if (auto *Each = dyn_cast<llvm::CallBase>(&Inst))
     return call(*Each);
-  if (auto *Each = dyn_cast<llvm::GEPOperator>(&Inst); Each && Type->isPointerTy())
-    return address(*Each);
+  if (auto *Each = dyn_cast<llvm::GetElementPtrInst>(&Inst); Each && Type->isPointerTy()) {
+    SlotList Addr = address(*llvm::cast<llvm::GEPOperator>(Each));
+    classifyParts(*Each, Addr[0].Reg);
+    return Addr;
+  }
 
   switch (Inst.getOpcode()) {
   case Instruction::FNeg:
@@ -437,11 +461,12 @@ SlotList Lowering::address(const llvm::GEPOperator &GEP) {
       if (!Declared)
         continue;
       // A pointer to a first member may be cast back to its struct, unless that member is an array.
-      const bool Last = Field + 1 == Record->getNumElements();
+      const bool Last =
+          Field + 1 == Record->getNumElements() && !(SizeOf(Type) && hasFixedSize(GEP));
       if (!Mode.ChecksBounds || (Type->isArrayTy() && Last) ||
           (Type->isStructTy() && Offset && Last))
         Narrow(Type);
-      else if (Type->isArrayTy() ||
+      else if (Type->isArrayTy() || (!Last && isOnlyBytes(GEP)) ||
                (Offset && (Type->isStructTy() || !isa<Instruction>(GEP) || addressEscapes(GEP))))
         At = emit(Opcode::Narrow, PointerWidth, At, 0, SizeOf(Type));
     } else if (Fixed) {

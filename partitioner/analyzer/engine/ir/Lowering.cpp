@@ -229,18 +229,34 @@ void Lowering::classifyPointee(const llvm::StoreInst &Store) {
     return;
   if (const llvm::DIVariable *Var = variableAt(*Store.getPointerOperand()))
     classify(scalar(Store.getValueOperand()), IR.secretsBehind(Var), Opcode::ClassifyPointee);
-  if (const PointerLayout *Layout = IR.pointersBehind(Store)) {
-    Fn.Pointees.push_back(Layout);
-    emit(Opcode::TypePointee, 0, scalar(Store.getValueOperand()), 0,
-         int64_t(Fn.Pointees.size() - 1));
-  }
+  typePointee(scalar(Store.getValueOperand()), IR.pointersBehind(Store));
 }
 
-void Lowering::classify(Register Addr, std::vector<SecretRange> Ranges, Opcode Code) {
+/// So has an element of an array, and a struct whose member is taken through a cast.
+void Lowering::classifyParts(const llvm::GetElementPtrInst &GEP, Register Addr) {
+  llvm::Type *Part = GEP.getResultElementType();
+  if (!Mode.FollowsSource || isa<llvm::AllocaInst>(GEP.getPointerOperand()))
+    return;
+  if (GEP.getNumIndices() == 1 && GEP.getName().starts_with("arrayidx"))
+    classify(Addr, IR.secretsOf(Part), Opcode::ClassifyPointee, IR.layout().getTypeAllocSize(Part));
+  if (Part->isPointerTy() && GEP.getSourceElementType()->isStructTy() && addressEscapes(GEP))
+    typePointee(scalar(GEP.getPointerOperand()),
+                IR.pointersIn(IR.declared(GEP.getSourceElementType())));
+}
+
+void Lowering::typePointee(Register Addr, const PointerLayout *Layout) {
+  if (!Layout)
+    return;
+  Fn.Pointees.push_back(Layout);
+  emit(Opcode::TypePointee, 0, Addr, 0, int64_t(Fn.Pointees.size() - 1));
+}
+
+void Lowering::classify(Register Addr, std::vector<SecretRange> Ranges, Opcode Code,
+                        uint64_t Stride) {
   if (Ranges.empty())
     return;
   Fn.Secrets.push_back(std::move(Ranges));
-  emit(Code, 0, Addr, 0, int64_t(Fn.Secrets.size() - 1));
+  emit(Code, 0, Addr, number(Stride), int64_t(Fn.Secrets.size() - 1));
 }
 
 void Lowering::locate(const llvm::Instruction &Inst) {

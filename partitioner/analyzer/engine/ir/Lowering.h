@@ -33,8 +33,11 @@ private:
   Register carrier(llvm::DenseMap<const llvm::Value *, Register> &Carriers, const llvm::Value *V);
   void allocate(llvm::AllocaInst &Alloca);
   void declare(llvm::DbgDeclareInst &Declare);
-  void classify(Register Addr, std::vector<SecretRange> Ranges, Opcode Code = Opcode::Classify);
+  void classify(Register Addr, std::vector<SecretRange> Ranges, Opcode Code = Opcode::Classify,
+                uint64_t Stride = 0);
   void classifyPointee(const llvm::StoreInst &Store);
+  void classifyParts(const llvm::GetElementPtrInst &GEP, Register Addr);
+  void typePointee(Register Addr, const PointerLayout *Layout);
   void locate(const llvm::Instruction &Inst);
   void lowerBlock(llvm::BasicBlock &Basic);
   void terminate(llvm::Instruction &Terminator);
@@ -84,6 +87,8 @@ private:
   /// Nothing for an operation that is not spelt out.
   std::optional<SlotList> neon(llvm::IntrinsicInst &Call, llvm::StringRef Name);
   SlotList neonSums(llvm::IntrinsicInst &Call);
+  SlotList neonRuns(llvm::IntrinsicInst &Call, bool EndToEnd);
+  SlotList neonByLane(llvm::IntrinsicInst &Call);
   std::optional<SlotList> neonTransfer(llvm::IntrinsicInst &Call, llvm::StringRef Name,
                                        bool AddressFirst);
   SlotList neonLookup(llvm::IntrinsicInst &Call, bool KeepsOld);

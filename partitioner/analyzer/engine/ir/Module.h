@@ -60,6 +60,8 @@ struct Program::Ir {
   /// The same of a struct that has no declaration: one that a variable points to, or a literal.
   std::vector<SecretRange> secretsBehind(const llvm::DIVariable *Var);
   std::vector<SecretRange> secretsOf(llvm::Type *Type);
+  /// The source's type for a struct, found by its name.
+  const llvm::DIType *declared(llvm::Type *Type);
 
   /// The pointers in objects of a type, or null if there are none or no external can write them.
   const PointerLayout *pointersIn(const llvm::DIType *Type);

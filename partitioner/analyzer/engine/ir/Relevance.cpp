@@ -71,9 +71,34 @@ PlaceClass classOf(const llvm::Value *Ptr, llvm::Type *Type) {
   return {Fixed && staysPut(Ptr) ? Type : nullptr, WholePlace};
 }
 
+/// Whether it reads a length that is beside a pointer.
+bool takesSpans(const ContractSpec &Contract) {
+  const auto Has = [](const AccessSpec &Acc) { return !Acc.Layout.Spans.empty(); };
+  return llvm::any_of(Contract.Reads, Has) || llvm::any_of(Contract.ByValue, Has);
+}
+
+/// Whether it stores an integer in a struct that has a pointer. SROA leaves no type where it has
+/// taken the copy of a struct apart.
+bool maySetLength(const llvm::Instruction &Inst) {
+  const auto *Store = dyn_cast<llvm::StoreInst>(&Inst);
+  if (!Store || !Store->getValueOperand()->getType()->isIntegerTy())
+    return false;
+  const auto HasPointer = [](const llvm::Type *Type) {
+    return Type->isStructTy() &&
+           llvm::any_of(Type->subtypes(), std::mem_fn(&llvm::Type::isPointerTy));
+  };
+  const llvm::Value *Place = Store->getPointerOperand();
+  if (const auto *GEP = dyn_cast<llvm::GEPOperator>(Place))
+    return GEP->getName().contains("sroa") || HasPointer(GEP->getSourceElementType()) ||
+           HasPointer(GEP->getResultElementType()) || isa<llvm::Constant>(GEP);
+  const auto *Local = dyn_cast<llvm::AllocaInst>(Place);
+  return !Local || HasPointer(Local->getAllocatedType());
+}
+
 class RelevanceSearch {
 public:
-  RelevanceSearch(const llvm::Module &Module, const Request &Req) {
+  RelevanceSearch(const llvm::Module &Module, const Request &Req)
+      : HasSpans(llvm::any_of(llvm::make_second_range(Req.Contracts), takesSpans)) {
     for (const llvm::GlobalVariable &Global : Module.globals())
       share(Global, Global.getValueType());
     for (const llvm::Function &Fn : Module)
@@ -129,6 +154,8 @@ private:
     const auto *GEP = dyn_cast<llvm::GetElementPtrInst>(&Inst);
     if (GEP && GEP->getSourceElementType()->isStructTy())
       share(Inst, GEP->getResultElementType());
+    if (HasSpans && maySetLength(Inst))
+      add(&Inst);
 
     bool Decides = isa<llvm::GetElementPtrInst, llvm::BranchInst, llvm::SwitchInst,
                        llvm::AllocaInst, llvm::IntToPtrInst>(Inst);
@@ -183,6 +210,7 @@ private:
   std::map<PlaceClass, std::vector<const llvm::StoreInst *>> Stores;
   std::map<PlaceClass, std::set<PlaceClass>> Shared;
   std::set<PlaceClass> Classes;
+  bool HasSpans;
 };
 
 } // namespace

@@ -27,6 +27,20 @@ bool within(const llvm::DIScope *Inner, const llvm::DIScope *Outer) {
   return Inner;
 }
 
+/// Whether a jump goes round a loop whose body has this declaration. `while (1)` has no other code
+/// outside its body.
+bool repeats(const llvm::Instruction &Jump, const llvm::BasicBlock *Declared) {
+  const auto Precedes = [](const llvm::BasicBlock *First, const llvm::BasicBlock *Second) {
+    while (First && First != Second)
+      First = First->getNextNode();
+    return First;
+  };
+  const llvm::BasicBlock *Head = Jump.getNumSuccessors() ? Jump.getSuccessor(0) : nullptr;
+  return Head && Head->getName().contains('.') && Precedes(Head, Declared) &&
+         Precedes(Declared, Jump.getParent()) &&
+         llvm::is_contained({"while", "for", "do"}, Head->getName().split('.').first);
+}
+
 } // namespace
 
 void Lowering::endOperands(const llvm::Instruction &Inst) {
@@ -67,7 +81,7 @@ void Lowering::findScopeEnds() {
       };
       while (!At->isTerminator() && !Left())
         At = At->getNextNode();
-      if (!At->isTerminator())
+      if (!At->isTerminator() || repeats(*At, Start.getParent()))
         ScopeEnds[At].push_back(Local);
       else
         for (const llvm::BasicBlock *Next : llvm::successors(At))

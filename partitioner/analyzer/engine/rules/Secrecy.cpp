@@ -42,6 +42,9 @@ void Rules::checkStop(SiteId Site) {
   if (Path.Control.Label & Secret)
     report(RuleId::SecretLeak, Path.Control, Site, "a secret decides whether the TA stops",
            "return a status that is declassified instead");
+  else if (Path.Control.Label & Address)
+    report(RuleId::SecretLeak, Path.Control, Site, "an address decides whether the TA stops",
+           "test the offset or the length, and not the address that it gives");
 }
 
 void Rules::checkHostCall(Taint Shown, const std::string &Name, SiteId Site) {

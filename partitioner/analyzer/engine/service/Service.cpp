@@ -75,7 +75,9 @@ void setPrecision(World &W, Precision Level, bool Guarding) {
 bool attempt(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts,
              bool ByLength) {
   try {
-    analyseEntry(W, Interp, Entry, Facts, ByLength);
+    do
+      analyseEntry(W, Interp, Entry, Facts, ByLength);
+    while (std::exchange(W.Retyped, false));
     return true;
   } catch (const GiveUp &Failure) {
     Facts.Reached = false;

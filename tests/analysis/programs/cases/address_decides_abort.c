@@ -1,0 +1,11 @@
+// expect: secret-leak
+// Whether the TA aborts tells how an address compares with the host's number.
+#include "../common.h"
+
+#include <stdlib.h>
+
+SPLIT_ENTRY void check_window(KEY, uint64_t limit)
+{
+	if ((uintptr_t)k->label > limit)
+		abort();
+}
