@@ -7,18 +7,18 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bench import chart, results, subjects, tables, trusted
-from bench.results import RELEASE, Counts, Figures
+from bench.results import Counts, Figures
 from bench.subjects import ROOT, Subject
 from partitioner.base.errors import UsageError
 from partitioner.base.process import jobs
-from partitioner.board import BoardError, provision, run_script
+from partitioner.board import BoardError, kinds, provision, run_script
 
 BUILD = ROOT / "build"
 BASELINE = ROOT / "bench/baseline.json"
 PAGE = ROOT / "docs/studies/performance.md"
 README = ROOT / "README.md"
 ROUNDS = 51
-RELEASE_ROUNDS = 256  # a mean needs many refills of the pool of entropy
+RELEASE_ROUNDS = 256  # whole cycles of the refills of the pool of entropy
 DEVICE_ROUNDS = 2001
 
 
@@ -62,7 +62,7 @@ def script(chosen: list[Subject], folder: str, rounds: int) -> str:
 
 
 def stage(chosen: list[Subject]) -> int:
-    chosen = [subject for subject in chosen if subject.board != RELEASE]
+    chosen = [subject for subject in chosen if subject.board == kinds.DEFAULT]
     built = build(chosen, for_device=True)
     folder = BUILD / "bench/device"
     shutil.rmtree(folder, ignore_errors=True)
@@ -81,20 +81,20 @@ def boot(built: dict[Subject, list[Path]]) -> str:
         files |= provision.openssl()
     tas = [ta for _, *signed in built.values() for ta in signed]
     [kind] = {subject.board for subject in built}
-    commands = script(list(built), "/bench", RELEASE_ROUNDS if kind == RELEASE else ROUNDS)
+    commands = script(list(built), "/bench", ROUNDS if kind == kinds.DEFAULT else RELEASE_ROUNDS)
     return run_script(commands, tas=tas, files=files, counting=True, kind=kind).check().decode()
 
 
 def count(chosen: list[Subject], check: bool, record: bool) -> int:
     # A boot for each set: TAs stay loaded, and secure memory is small.
-    boots: dict[tuple[bool, int], dict[Subject, list[Path]]] = {}
+    boots: dict[tuple[str, int], dict[Subject, list[Path]]] = {}
     for subject, files in zip(chosen, build(chosen, for_device=False), strict=True):
-        boots.setdefault((subject.board == RELEASE, subject.level), {})[subject] = files
+        boots.setdefault((subject.board, subject.level), {})[subject] = files
     print("counting on the board", file=sys.stderr)
     output = {False: "", True: ""}
     with ThreadPoolExecutor(jobs()) as pool:
-        for (on_release, _), text in zip(boots, pool.map(boot, boots.values()), strict=True):
-            output[on_release] += text
+        for (kind, _), text in zip(boots, pool.map(boot, boots.values()), strict=True):
+            output[kind != kinds.DEFAULT] += text
     debug, calls = results.parse(output[False])
     counts = Counts(debug, results.parse(output[True], means=True)[0])
 

@@ -75,6 +75,18 @@ static void keygen_batch(void)
 }
 #endif
 
+/*
+ * The rest of a round draws an even number of the 32-byte units of the TA's
+ * pool of entropy. With this one, a refill falls on each draw equally often.
+ */
+static void shift_refills(subject_peer_handle peer)
+{
+	subject_secret_handle spare = {0};
+
+	PREPARE(subject_encaps(s, &spare, c[0], peer));
+	PREPARE(subject_secret_close(s, spare));
+}
+
 void bench_round(void)
 {
 	subject_key_handle key = {0};
@@ -87,6 +99,7 @@ void bench_round(void)
 #ifdef WITH_BATCHES
 	exchange_batch(key, peer);
 #endif
+	shift_refills(peer);
 	PREPARE(subject_peer_close(s, peer));
 	PREPARE(subject_key_close(s, key));
 #ifdef WITH_BATCHES

@@ -10,6 +10,9 @@ Figures = dict[str, dict[str, dict[str, int]]]  # by set, variant and operation
 OPERATIONS = ("keygen", "encaps", "decaps")
 TOLERANCE = 0.03
 RELEASE = "release"
+# The release core on a processor with the SHA-3 instructions. Its figures go under RELEASE.
+HARDENED = "hardened"
+COMPARED_BACKENDS = ("neon", "sha3")
 
 # mlkem-native 2.0.0 with its AArch64 assembly, GCC 12.2 -O3: see docs/studies/performance.md.
 MLKEM_NATIVE = {
@@ -101,6 +104,7 @@ _LIMITS = {
     "split_batch": {"encaps": 0.95, "decaps": 0.85},
 }
 PUBLISHED_RATIO = 0.745
+_SUMS = {("split", "full_tee"): PUBLISHED_RATIO, ("sha3", "neon"): 0.7}
 
 
 def targets(figures: Figures) -> Iterator[Target]:
@@ -113,7 +117,8 @@ def targets(figures: Figures) -> Iterator[Target]:
                     ratio = variants[variant][operation] / peer[level][operation]
                     what = f"`{variant}` {operation} / mlkem-native{name}"
                     yield Target(what, level, ratio, limit)
-    for level, variants in figures.items():
-        if {"split", "full_tee"} <= variants.keys():
-            ratio = sum(variants["split"].values()) / sum(variants["full_tee"].values())
-            yield Target("`split` / `full_tee`, three operations", level, ratio, PUBLISHED_RATIO)
+    for (one, other), limit in _SUMS.items():
+        for level, variants in figures.items():
+            if {one, other} <= variants.keys():
+                ratio = sum(variants[one].values()) / sum(variants[other].values())
+                yield Target(f"`{one}` / `{other}`, three operations", level, ratio, limit)

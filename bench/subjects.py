@@ -6,7 +6,7 @@ import uuid
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bench.results import RELEASE
+from bench.results import COMPARED_BACKENDS, HARDENED, RELEASE
 from partitioner.base.errors import UsageError
 from partitioner.board import kinds
 from partitioner.build import for_board, toolchain
@@ -60,6 +60,11 @@ def everything() -> list[Subject]:
         Subject(512, "passive", "core_service.c", "mlkem512-passive"),
         Subject(512, "published", "core_service.c", "mlkem512-published", ("--allow-unsound",)),
         *(replace(each, board=RELEASE) for each in subjects if each.variant in _ON_RELEASE),
+        *(
+            Subject(level, name, "key_service.c", f"mlkem{level}", ("--backend", name), HARDENED)
+            for level in SETS
+            for name in COMPARED_BACKENDS
+        ),
     ]
 
 

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bench import tables, trusted
+from bench.results import COMPARED_BACKENDS, HARDENED
 from bench.subjects import ROOT, partitioner
 from partitioner.base.errors import UsageError
 from partitioner.base.process import jobs
@@ -21,6 +22,7 @@ Rows = dict[str, dict[str, int]]  # by variant and operation
 HERE = Path(__file__).parent
 BOARD = "release"
 SETS = (44, 65, 87)
+COMPARED_SET = 65  # with each back end, on the hardened board
 SEEDED_MESSAGES = 1000
 # mldsa-native with its AArch64 assembly, and s2n-bignum: see docs/services/mldsa.md.
 PEER = {
@@ -44,9 +46,17 @@ def messages(level: int) -> list[str]:
 
 def count(level: int) -> tuple[Rows, int]:
     """The means, and the TA's stack."""
-    folder, define = ROOT / f"build/bench/mldsa{level}", f"-DMLDSA_SET={level}"
-    partitioner("generate", HERE / "subject.split", define, "-o", folder / "generated")
-    built = for_board.build(folder / "generated", folder, BOARD)
+    rows, stack = count_on(BOARD, "neon", level)
+    for backend in COMPARED_BACKENDS if level == COMPARED_SET else ():
+        rows[backend] = count_on(HARDENED, backend, level)[0]["split"]
+    return rows, stack
+
+
+def count_on(board: str, backend: str, level: int) -> tuple[Rows, int]:
+    folder, define = ROOT / f"build/bench/{board}-mldsa{level}-{backend}", f"-DMLDSA_SET={level}"
+    options = (define, "--backend", backend, "-o", folder / "generated")
+    partitioner("generate", HERE / "subject.split", *options)
+    built = for_board.build(folder / "generated", folder, board)
     sources = [HERE / "driver.c", HERE.parent / "measure.c"]
     sources += [file for pattern in _UNSPLIT for file in sorted(ROOT.glob(pattern))]
     flags = [*_FLAGS, define, "-Wl,--wrap=TEEC_InvokeCommand"]
@@ -57,7 +67,7 @@ def count(level: int) -> tuple[Rows, int]:
         tas=[built.ta],
         files={"/bench/driver": program, "/bench/messages": "\n".join(lines).encode()},
         counting=True,
-        kind=BOARD,
+        kind=board,
     )
     rows: Rows = {}
     for line in done.check().decode().splitlines():
@@ -76,6 +86,8 @@ def summary(counted: dict[int, tuple[Rows, int]], shared_secret: int) -> str:
         rows += [row(f"{name} `ree` {each}", n, peer[each]) for each, n in own["ree"].items()]
         rows.append(row(f"{name} `split` keygen", own["split"]["keygen"], None))
         rows.append(row(f"{name} `split` sign", own["split"]["sign"], peer["cached"]))
+        for each, n in own.get("sha3", {}).items():
+            rows.append(row(f"{name} `sha3` {each}, and `neon`", n, own["neon"][each]))
         rows.append(row(f"{name} bytes of the TA's stack", stack, None))
     rows.append(row("X25519 shared secret", shared_secret, S2N_BIGNUM))
     return tables.table(["Instructions", "Ours", "Peer", "Ratio"], rows)

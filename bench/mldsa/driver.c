@@ -8,6 +8,8 @@
 #include "../measure.h"
 
 #define SEEDS 21
+/* So that the mean has its share of one refill of the TA's entropy. */
+#define DRAWS_IN_POOL 128
 
 static subject_session *s;
 static subject_key_handle handle;
@@ -66,9 +68,11 @@ void bench_prepare(void)
 	for (int i = 0; i < SEEDS; i++) {
 		memset(seed, i, sizeof(seed));
 		MEASURE("ree", "keygen", make_key(seed));
+		MEASURE("x25519", "shared", (x25519(point, seed, point), 0));
+	}
+	for (int i = 0; i < DRAWS_IN_POOL; i++) {
 		MEASURE("split", "keygen", subject_keygen(s, &handle, pk));
 		PREPARE(subject_key_close(s, handle));
-		MEASURE("x25519", "shared", (x25519(point, seed, point), 0));
 	}
 	PREPARE(make_key(zeros));
 	PREPARE(subject_import_key(s, &handle, zeros));

@@ -10,6 +10,11 @@
 	vbslq_u16(vdupq_n_u16((1 << (n)) - 1), low, vshlq_n_u16(high, n))
 #endif
 
+#ifndef vsli_n_u8
+#define vsli_n_u8(low, high, n)                                                \
+	vbsl_u8(vdup_n_u8((1 << (n)) - 1), low, vshl_n_u8(high, n))
+#endif
+
 #ifndef vst1_u8_x2
 static inline void vst1_u8_x2(uint8_t *to, uint8x8x2_t value)
 {

@@ -47,6 +47,7 @@ class Halves:
         machine.replace("TEEC_CloseSession", self._ta.close_session)
         machine.replace("TEEC_AllocateSharedMemory", self._share)
         machine.replace("TEEC_InvokeCommand", self._invoke)
+        machine.replace("getauxval", lambda: 2**32 - 1)  # the processor has every feature
         machine.replace("mmap", lambda: machine.allocate(bytes(machine.argument(1)), PAGE))
         self._caller: wire.Caller | None = None
         self._session_at = machine.allocate(bytes(wire.WORD))

@@ -76,6 +76,8 @@ class Tee:
         for name in ("TEE_CloseObject", "TEE_StartPersistentObjectEnumerator",
                      "TEE_FreePersistentObjectEnumerator", "_utee_log", "_utee_cryp_obj_close",
                      "_utee_storage_start_enum", "_utee_storage_free_enum",
+                     # Unicorn has no PSTATE.DIT.
+                     "split_try_cpu", "split_fix_timing",
                      # Storage never fails here, and a guard that does is a panic.
                      "setjmp", "_setjmp"):  # fmt: skip
             self.modelled[name] = lambda: 0

@@ -7,6 +7,7 @@ from partitioner.glue.inputs import Inputs
 from partitioner.glue.render import Stock
 from partitioner.glue.source_half import SourceHalf
 from partitioner.model import wire
+from partitioner.model.features import FEATURES
 
 # In the order of the runtime's enum split_error.
 ERRORS = (
@@ -31,6 +32,7 @@ ERRORS = (
     ("ERROR_NO_RPMB", "the service keeps its data in RPMB, and the TEE has none"),
     ("ERROR_DOWNGRADE", "a later version of the TA has run here, so this one is refused"),
     ("ERROR_BOUNDS", "a guard ended the call before an access out of bounds"),
+    ("ERROR_CPU", "the processor lacks instructions that this build of the service needs"),
 )
 
 _PASSIVE = (
@@ -77,6 +79,7 @@ def _context(inputs: Inputs, service: wire.Layout) -> dict[str, object]:
         "finish": calls.finish,
         "records": types.defined,
         "errors": ERRORS,
+        "hwcaps": sum(1 << FEATURES[name].hwcap for name in service.features),
         "local_size": max((entry.local_size * entry.most_at_once for entry in in_ta), default=0),
         "warnings": [warning for warning, holds in warnings if holds],
         "notices": [

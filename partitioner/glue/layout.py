@@ -210,6 +210,7 @@ def build(
         soname=interface.soname,
         target=inputs.program.target,
         host_target=interface.host_target,
+        features=interface.features,
         passive=interface.host == "passive",
         unsound=unsound,
         alignment=alignment,

@@ -68,6 +68,8 @@ def context(half: SourceHalf, service: wire.Layout) -> dict[str, object]:
 def add_runtime(ta: Folder, service: wire.Layout, context: dict[str, object]) -> None:
     """Only what the service uses. The TEE's package adds split_storage.h and what it declares."""
     ta.add_runtime("ta", "split_runtime.h", "split_memory.c")
+    if service.target.architecture == "arm":
+        ta.add_runtime("ta", "split_wipe_arm.h")
     ta.add_template("split_service.h", "ta/split_service.h", context)
     if service.kinds:
         ta.add_runtime("ta", "split_handles.c")

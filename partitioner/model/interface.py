@@ -219,6 +219,7 @@ class Interface(Struct, kw_only=True):
     version: int = 1
     soname: int = 1
     released: list[Release] = []
+    features: list[str] = []  # of the processor, which the back end requires
     host: Literal["active", "passive"] = "active"
     entries: list[Entry]
     kinds: list[Kind] = []

@@ -227,6 +227,7 @@ class Layout(Struct, kw_only=True):
     soname: int  # the library's
     target: Target
     host_target: Target | None = None  # if it is not the TA's
+    features: list[str] = []  # that the processor must have
     passive: bool
     unsound: bool
     alignment: int

@@ -7,6 +7,7 @@ from partitioner.glue.inputs import Inputs
 from partitioner.glue.render import Stock
 from partitioner.glue.source_half import SourceHalf
 from partitioner.model import wire
+from partitioner.model.features import FEATURES
 from partitioner.model.interface import Caller
 from partitioner.optee import callers, libc, sizes
 from partitioner.optee.sizes import Sizes
@@ -31,11 +32,13 @@ def emit(stock: Stock, inputs: Inputs, service: wire.Layout) -> tuple[folder.Fol
         "array_bytes": inputs.analysis.array_bytes,
         "sizes": needed,
         "root": callers.identify("root", Caller("user", 0)),
+        "probes": "\\n".join(f".inst {FEATURES[name].probe:#x}" for name in service.features),
         "storage": f"TEE_STORAGE_PRIVATE_{service.storage.upper()}",
     }
     ta.add_template("split_ta.c", "ta/split_ta.c", context)
     portable.add_runtime(ta, service, context)
     ta.add_runtime("ta", "measure_stack.py", "split_clients.h", "split_clients.c")
+    ta.add_template("split_cpu.c", "ta/split_cpu.c", context)
     if half.heap_functions:
         ta.add_runtime("ta", "split_heap.c")
     if service.state:

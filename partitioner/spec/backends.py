@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from partitioner.base.errors import InputError, UsageError
 from partitioner.base.wording import listed, suggestion
-from partitioner.model.target import DEPLOYED, Target
+from partitioner.model.features import FEATURES
+from partitioner.model.target import AARCH64, DEPLOYED, Target
 from partitioner.spec.syntax import Backend, Clause, Statement
 
-_REQUIREMENTS = (*DEPLOYED, "neon")
+_REQUIREMENTS = (*DEPLOYED, "neon", *FEATURES)
 
 
 def choose(
@@ -52,6 +53,18 @@ def opened(statements: Sequence[Statement], chosen: str | None) -> list[Statemen
     return kept
 
 
+def features(statements: Sequence[Statement], chosen: str | None) -> list[str]:
+    """What the chosen back end requires that only the processor can tell, when it runs."""
+    words = {
+        word.text
+        for backend in statements
+        if isinstance(backend, Backend) and backend.name.text == chosen
+        for clause in _clauses(backend.statements, "requires")
+        for word in clause.tokens
+    }
+    return [name for name in FEATURES if name in words]
+
+
 def _clauses(statements: Sequence[Statement], keyword: str) -> Iterator[Clause]:
     return (s for s in statements if isinstance(s, Clause) and s.keyword.text == keyword)
 
@@ -62,5 +75,11 @@ def _unmet(backend: Backend, target: Target) -> Iterator[str]:
             if word.text not in _REQUIREMENTS:
                 hint = suggestion(word.text, _REQUIREMENTS)
                 raise InputError(word.location, f"unknown word `{word.text}`", hint)
-            if not (target.neon if word.text == "neon" else word.text == target.name):
+            if not _may_have(target, word.text):
                 yield word.text
+
+
+def _may_have(target: Target, word: str) -> bool:
+    if word in FEATURES:
+        return target.name == AARCH64.name and (target.neon or not FEATURES[word].is_of_neon)
+    return target.neon if word == "neon" else word == target.name

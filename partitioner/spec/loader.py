@@ -37,6 +37,7 @@ class Spec:
     uuid: str
     path: Path | None = None
     backend: str | None = None
+    features: list[str] = field(default_factory=list)  # that it requires of the processor
     target: Target = DEFAULT
     host_target: Target = DEFAULT
     statements: list[Statement] = field(default_factory=list)
@@ -99,6 +100,7 @@ def load(
     spec.files = sorted(reader.services | reader.imported)
     _choose_targets(spec, ta_target, host_target)
     spec.backend = backends.choose(spec.name, spec.statements, spec.target, backend)
+    spec.features = backends.features(spec.statements, spec.backend)
     spec.statements = backends.opened(spec.statements, spec.backend)
     return spec
 

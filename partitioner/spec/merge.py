@@ -40,6 +40,7 @@ def merge(program: Program, spec: Spec) -> tuple[Interface, list[Diagnostic]]:
         spec=str(spec.path) if spec.path else None,
         spec_files=spec.files,
         backend=spec.backend,
+        features=spec.features,
         host_target=None if spec.host_target == spec.target else spec.host_target,
         states_uuid=spec.states_uuid,
         uuid=spec.uuid,

@@ -68,7 +68,9 @@ static void run_kernels(void)
 	uint8_t seed[64];
 	poly a[MLDSA_L + 1];
 	poly b[MLDSA_L + 1];
-	poly f[6];
+	poly f[4];
+	poly uniform[MLDSA_L];
+	poly masks[MLDSA_L];
 
 	fill(&transformed, TRANSFORMED);
 	fill(&inverted, INVERTED);
@@ -91,13 +93,14 @@ static void run_kernels(void)
 	a[MLDSA_L] = transformed;
 	kernel_dot(&f[2], a, b, MLDSA_L + 1);
 	expect(&f[2], PRODUCT);
-	kernel_uniform(&f[3], seed, Frama_C_interval(0, 255),
-		       Frama_C_interval(0, 255));
-	expect(&f[3], REDUCED);
-	kernel_bounded(&f[4], seed, Frama_C_interval(0, 65535));
-	expect(&f[4], BOUNDED);
-	kernel_mask(&f[5], seed, Frama_C_interval(0, 65535));
-	expect(&f[5], MASK);
+	kernel_bounded(&f[3], seed, Frama_C_interval(0, 65535));
+	expect(&f[3], BOUNDED);
+	kernel_uniform(uniform, seed, Frama_C_interval(0, 255));
+	kernel_mask(masks, seed, Frama_C_interval(0, 65536 - MLDSA_L));
+	for (size_t j = 0; j < MLDSA_L; j++) {
+		expect(&uniform[j], REDUCED);
+		expect(&masks[j], MASK);
+	}
 }
 
 /* mlkem.c analyses the permutation itself. */
@@ -131,12 +134,12 @@ void mldsa_dot(poly *h, const poly *a, const poly *b, size_t count)
 	*h = product;
 }
 
-void mldsa_sample_uniform(poly *f, const uint8_t rho[32], size_t row,
-			  size_t column)
+void mldsa_sample_uniform(poly f[MLDSA_L], const uint8_t rho[32], size_t row)
 {
 	//@ assert rho_is_set: \initialized(rho + (0 .. 31));
-	//@ assert position_fits: row < 256 && column < 256;
-	*f = reduced;
+	//@ assert row_fits: row < 256;
+	for (size_t j = 0; j < MLDSA_L; j++)
+		f[j] = reduced;
 }
 
 void mldsa_sample_bounded(poly *f, const uint8_t seed[64], size_t index)
@@ -146,11 +149,12 @@ void mldsa_sample_bounded(poly *f, const uint8_t seed[64], size_t index)
 	*f = bounded;
 }
 
-void mldsa_sample_mask(poly *f, const uint8_t seed[64], size_t index)
+void mldsa_sample_mask(poly f[MLDSA_L], const uint8_t seed[64], size_t kappa)
 {
 	//@ assert seed_is_set: \initialized(seed + (0 .. 63));
-	//@ assert index_fits: index < 65536;
-	*f = mask;
+	//@ assert index_fits: kappa + MLDSA_L <= 65536;
+	for (size_t j = 0; j < MLDSA_L; j++)
+		f[j] = mask;
 }
 
 #include "../../src/keccak/sponge.c"

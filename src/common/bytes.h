@@ -2,7 +2,6 @@
 #ifndef COMMON_BYTES_H
 #define COMMON_BYTES_H
 
-#include <stddef.h>
 #include <stdint.h>
 
 #if __STDC_HOSTED__
@@ -19,10 +18,12 @@ void *memcpy(void *restrict to, const void *restrict from, size_t size);
 /* Hints that keep values in registers, and let loops over bytes use vectors. */
 #if defined(__GNUC__) && !defined(__FRAMAC__)
 #define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED_FULLY _Pragma("GCC unroll 32")
 #define INLINED static inline __attribute__((always_inline))
 #define VECTOR_ALIGNED _Alignas(16)
 #else
 #define UNROLLED
+#define UNROLLED_FULLY
 #define INLINED static inline
 #define VECTOR_ALIGNED
 #endif

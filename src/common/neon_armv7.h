@@ -49,6 +49,15 @@ static inline uint8x16_t armv7_vqtbl2q_u8(uint8x16x2_t table, uint8x16_t which)
 			   vtbl4_u8(quarters, vget_high_u8(which)));
 }
 
+static inline uint8x16_t armv7_vqtbl3q_u8(uint8x16x3_t table, uint8x16_t which)
+{
+	const uint8x16x2_t two = {{table.val[0], table.val[1]}};
+
+	return vorrq_u8(armv7_vqtbl2q_u8(two, which),
+			armv7_vqtbl1q_u8(table.val[2],
+					 vsubq_u8(which, vdupq_n_u8(32))));
+}
+
 static inline uint16_t armv7_vaddvq_u16(uint16x8_t x)
 {
 	uint16x4_t sums = vpadd_u16(vget_low_u16(x), vget_high_u16(x));
@@ -78,6 +87,7 @@ static inline uint8_t armv7_vmaxvq_u8(uint8x16_t x)
 #define vqtbl1_u8 armv7_vqtbl1_u8
 #define vqtbl1q_u8 armv7_vqtbl1q_u8
 #define vqtbl2q_u8 armv7_vqtbl2q_u8
+#define vqtbl3q_u8 armv7_vqtbl3q_u8
 #define vaddvq_u16 armv7_vaddvq_u16
 #define vmaxvq_u8 armv7_vmaxvq_u8
 #define vmaxv_u8(x) armv7_vmaxvq_u8(vcombine_u8(x, x))
@@ -95,6 +105,7 @@ static inline uint8_t armv7_vmaxvq_u8(uint8x16_t x)
 #define vuzp2q_s32(a, b) (vuzpq_s32(a, b).val[1])
 
 #define vaddw_high_s8(a, b) vaddw_s8(a, vget_high_s8(b))
+#define vmull_high_s16(a, b) vmull_s16(vget_high_s16(a), vget_high_s16(b))
 #define vmlal_high_s16(sum, a, b)                                              \
 	vmlal_s16(sum, vget_high_s16(a), vget_high_s16(b))
 #define vmlal_high_s32(sum, a, b)                                              \

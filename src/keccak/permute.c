@@ -49,3 +49,11 @@ void keccak_permute(uint64_t lanes[25])
 		lanes[0] ^= iota[round];
 	}
 }
+
+#ifdef KECCAK_SHA3
+void keccak_permute_pair(uint64_t lanes[50])
+{
+	keccak_permute(lanes);
+	keccak_permute(&lanes[25]);
+}
+#endif

@@ -33,6 +33,14 @@ void keccak_absorb(uint64_t lanes[25], const keccak_mode *mode,
 		   const uint8_t *a, size_t a_size, const uint8_t *b,
 		   size_t b_size);
 
+/*
+ * Starts SHAKE, of this rate, on seed || index. The seed is whole lanes, and
+ * the index is little-endian in one or two bytes. Both fit in less than a
+ * block.
+ */
+void keccak_start_indexed(uint64_t lanes[25], size_t rate, const uint8_t *seed,
+			  size_t seed_size, size_t index, size_t index_size);
+
 /* Gives the next blocks. What is left of the last one is dropped. */
 void keccak_squeeze(uint8_t *out, size_t size, uint64_t lanes[25],
 		    const keccak_mode *mode);

@@ -18,8 +18,7 @@ static void generate_row(mldsa_key *key, size_t i, const poly s1[MLDSA_L],
 	poly t;
 	poly other;
 
-	for (size_t j = 0; j < MLDSA_L; j++)
-		mldsa_sample_uniform(&row[j], key->pk, i, j);
+	mldsa_sample_uniform(row, key->pk, i);
 	mldsa_dot(&t, row, s1, MLDSA_L);
 	mldsa_inverse_ntt(&t);
 	mldsa_sample_bounded(&other, noise_seed, MLDSA_L + i);

@@ -107,15 +107,14 @@ bool mldsa_are_hints(const uint8_t in[MLDSA_HINT_BYTES]);
 
 /* sampling.c */
 
-/* One element of algorithm 32. Its time depends on rho. */
-void mldsa_sample_uniform(poly *f, const uint8_t rho[32], size_t row,
-			  size_t column);
+/* One row of algorithm 32. Its time depends on rho. */
+void mldsa_sample_uniform(poly f[MLDSA_L], const uint8_t rho[32], size_t row);
 
 /* One element of algorithm 33. It declassifies which candidates it drops. */
 void mldsa_sample_bounded(poly *f, const uint8_t seed[64], size_t index);
 
-/* One element of algorithm 34. */
-void mldsa_sample_mask(poly *f, const uint8_t seed[64], size_t index);
+/* Algorithm 34. */
+void mldsa_sample_mask(poly f[MLDSA_L], const uint8_t seed[64], size_t kappa);
 
 /* Algorithm 29. Its time depends on the commitment. */
 void mldsa_sample_in_ball(poly *f,

@@ -1,6 +1,7 @@
 /* Polynomials from seeds. */
 #include <split.h>
 
+#include "../keccak/streams.h"
 #include "poly.h"
 
 /* Analysers cannot tell that a sampler's loop writes every coefficient. */
@@ -11,27 +12,41 @@ static void clear(poly *f)
 		f->c[i] = 0;
 }
 
-static void absorb_indexed(uint64_t lanes[25], const uint8_t seed[64],
-			   size_t index)
-{
-	const uint8_t little_endian[2] = {(uint8_t)index,
-					  (uint8_t)(index >> 8)};
+_Static_assert(KECCAK_WAYS <= 2, "the sampler looks at the first and the last");
 
-	keccak_absorb(lanes, &keccak_shake256, seed, 64, little_endian, 2);
+static size_t ways_for(size_t left)
+{
+	return left < KECCAK_WAYS ? left : KECCAK_WAYS;
 }
 
-void mldsa_sample_uniform(poly *f, const uint8_t rho[32], size_t row,
-			  size_t column)
+/* Algorithm 30, from each of the first `ways` streams. */
+static void fill_uniform(poly *f, size_t ways, keccak_streams *streams)
 {
-	const uint8_t position[2] = {(uint8_t)column, (uint8_t)row};
-	uint8_t block[SHAKE128_RATE];
-	uint64_t lanes[25];
+	VECTOR_ALIGNED uint8_t blocks[KECCAK_WAYS * SHAKE128_RATE];
+	size_t counts[KECCAK_WAYS] = {0};
 
-	clear(f);
-	keccak_absorb(lanes, &keccak_shake128, rho, 32, position, 2);
-	for (size_t count = 0; count < MLDSA_N;) {
-		keccak_squeeze(block, sizeof(block), lanes, &keccak_shake128);
-		count = mldsa_take_uniform(f, count, block);
+	for (size_t way = 0; way < ways; way++)
+		clear(&f[way]);
+	while (counts[0] < MLDSA_N || counts[ways - 1] < MLDSA_N) {
+		keccak_squeeze_each(blocks, SHAKE128_RATE, streams,
+				    SHAKE128_RATE);
+		for (size_t way = 0; way < ways; way++)
+			counts[way] = mldsa_take_uniform(
+				&f[way], counts[way],
+				&blocks[way * SHAKE128_RATE]);
+	}
+}
+
+void mldsa_sample_uniform(poly f[MLDSA_L], const uint8_t rho[32], size_t row)
+{
+	keccak_streams streams;
+
+	for (size_t j = 0; j < MLDSA_L; j += KECCAK_WAYS) {
+		for (size_t way = 0; way < KECCAK_WAYS; way++)
+			keccak_start_indexed(&streams.lanes[25 * way],
+					     SHAKE128_RATE, rho, 32,
+					     (j + way) | row << 8, 2);
+		fill_uniform(&f[j], ways_for(MLDSA_L - j), &streams);
 	}
 }
 
@@ -73,7 +88,7 @@ void mldsa_sample_bounded(poly *f, const uint8_t seed[64], size_t index)
 	uint64_t lanes[25];
 
 	clear(f);
-	absorb_indexed(lanes, seed, index);
+	keccak_start_indexed(lanes, SHAKE256_RATE, seed, 64, index, 2);
 	for (size_t count = 0; count < MLDSA_N;) {
 		keccak_squeeze(block, sizeof(block), lanes, &keccak_shake256);
 		count = take_bounded(f, count, block);
@@ -82,14 +97,22 @@ void mldsa_sample_bounded(poly *f, const uint8_t seed[64], size_t index)
 		f->c[i] = from_half_byte(f->c[i]);
 }
 
-void mldsa_sample_mask(poly *f, const uint8_t seed[64], size_t index)
+void mldsa_sample_mask(poly f[MLDSA_L], const uint8_t seed[64], size_t kappa)
 {
-	uint8_t bytes[MLDSA_Z_BYTES];
-	uint64_t lanes[25];
+	VECTOR_ALIGNED uint8_t bytes[KECCAK_WAYS * MLDSA_Z_BYTES];
+	keccak_streams streams;
 
-	absorb_indexed(lanes, seed, index);
-	keccak_squeeze(bytes, sizeof(bytes), lanes, &keccak_shake256);
-	mldsa_decode(f, bytes, MLDSA_Z_BITS, MLDSA_GAMMA1);
+	for (size_t j = 0; j < MLDSA_L; j += KECCAK_WAYS) {
+		for (size_t way = 0; way < KECCAK_WAYS; way++)
+			keccak_start_indexed(&streams.lanes[25 * way],
+					     SHAKE256_RATE, seed, 64,
+					     kappa + j + way, 2);
+		keccak_squeeze_each(bytes, MLDSA_Z_BYTES, &streams,
+				    SHAKE256_RATE);
+		for (size_t way = 0; way < ways_for(MLDSA_L - j); way++)
+			mldsa_decode(&f[j + way], &bytes[way * MLDSA_Z_BYTES],
+				     MLDSA_Z_BITS, MLDSA_GAMMA1);
+	}
 }
 
 void mldsa_sample_in_ball(poly *f,

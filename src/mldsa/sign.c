@@ -35,8 +35,7 @@ typedef struct {
 static void expand_matrix(matrix *a, const uint8_t rho[32])
 {
 	for (size_t i = 0; i < MLDSA_K; i++)
-		for (size_t j = 0; j < MLDSA_L; j++)
-			mldsa_sample_uniform(&a->row[i][j], rho, i, j);
+		mldsa_sample_uniform(a->row[i], rho, i);
 }
 
 static void transform_secrets(secrets *s, const mldsa_key *key)
@@ -63,8 +62,8 @@ static void commit(attempt *now, const matrix *a,
 	uint8_t w1[MLDSA_K * MLDSA_W1_BYTES];
 	poly y[MLDSA_L];
 
+	mldsa_sample_mask(now->z, mask_seed, kappa);
 	for (size_t j = 0; j < MLDSA_L; j++) {
-		mldsa_sample_mask(&now->z[j], mask_seed, kappa + j);
 		y[j] = now->z[j];
 		mldsa_ntt(&y[j]);
 	}

@@ -14,8 +14,7 @@ static void recover_row(uint8_t out[MLDSA_W1_BYTES], size_t i,
 	poly low;
 	poly high;
 
-	for (size_t j = 0; j < MLDSA_L; j++)
-		mldsa_sample_uniform(&row[j], pk, i, j);
+	mldsa_sample_uniform(row, pk, i);
 	mldsa_decode(minus_t, &pk[32 + i * MLDSA_T1_BYTES], MLDSA_T1_BITS, 0);
 	for (size_t n = 0; n < MLDSA_N; n++)
 		minus_t->c[n] *= 1 << MLDSA_D;

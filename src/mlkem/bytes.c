@@ -16,6 +16,17 @@ uint8_t mlkem_bytes_differ(const uint8_t *a, const uint8_t *b, size_t size)
 		vmaxvq_u8(vtstq_u8(difference, difference)));
 }
 
+void mlkem_bytes_move_if(uint8_t to[32], const uint8_t from[32], uint8_t mask)
+{
+	const uint8x16x2_t change = xor_wide(to, from);
+	uint8x16x2_t x = vld1q_u8_x2(to);
+
+	for (size_t i = 0; i < 2; i++)
+		x.val[i] = veorq_u8(x.val[i],
+				    vandq_u8(change.val[i], vdupq_n_u8(mask)));
+	vst1q_u8_x2(to, x);
+}
+
 #else
 
 uint8_t mlkem_bytes_differ(const uint8_t *a, const uint8_t *b, size_t size)

@@ -97,7 +97,7 @@ void mlkem_encaps_internal(mlkem_secret *secret,
 void mlkem_encaps(mlkem_secret *secret, uint8_t c[MLKEM_CIPHERTEXT_BYTES],
 		  const mlkem_peer *peer)
 {
-	uint8_t m[32];
+	VECTOR_ALIGNED uint8_t m[32];
 
 	mlkem_random(m, sizeof(m));
 	mlkem_encaps_internal(secret, c, peer->ek, m);

@@ -44,5 +44,6 @@
 #define mlkem_poly_take_uniform MLKEM_NAME(poly_take_uniform)
 #define mlkem_poly_sample_cbd MLKEM_NAME(poly_sample_cbd)
 #define mlkem_bytes_differ MLKEM_NAME(bytes_differ)
+#define mlkem_bytes_move_if MLKEM_NAME(bytes_move_if)
 
 #endif

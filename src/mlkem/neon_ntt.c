@@ -5,11 +5,12 @@
 #include "poly.h"
 
 #ifdef MLKEM_NEON
+#include <stdbool.h>
+
 #include "neon_zetas.h"
 
-#define MINUS_Q_INVERSE 3327 /* -q^-1 mod 2^16 */
+#define Q_RECIPROCAL_31 645084 /* round(2^31 / q) */
 
-static const factor two_to_16 = ALL(-1044);
 static const factor one_over_128 = ALL(-26);
 
 /* Each output is at most q larger than a was. */
@@ -134,53 +135,68 @@ void mlkem_poly_inverse_ntt(poly *f)
 	}
 }
 
-/* Eight sums of products. In mlkem_poly_dot they stay below 2k 2^12 8q < 2^30.
+/* Eight sums of products. In a dot product they stay below 2k 2^12 8q < 2^30.
  */
 typedef struct {
 	int32x4_t low;
 	int32x4_t high;
 } sums;
 
-static inline void accumulate(sums *sum, int16x8_t a, int16x8_t b)
+INLINED void accumulate(sums *sum, int16x8_t a, int16x8_t b, bool is_first)
 {
-	sum->low = vmlal_s16(sum->low, vget_low_s16(a), vget_low_s16(b));
-	sum->high = vmlal_high_s16(sum->high, a, b);
+	const int16x4_t a_low = vget_low_s16(a);
+	const int16x4_t b_low = vget_low_s16(b);
+
+	if (is_first)
+		*sum = (sums){vmull_s16(a_low, b_low), vmull_high_s16(a, b)};
+	else
+		*sum = (sums){vmlal_s16(sum->low, a_low, b_low),
+			      vmlal_high_s16(sum->high, a, b)};
 }
 
-/* Montgomery's reduction, then a product that cancels its factor. */
-static inline int16x8_t narrow(sums *sum)
+static inline int16x8_t low_halves(int32x4_t low, int32x4_t high)
 {
-	int16x8_t bottom = vuzp1q_s16(vreinterpretq_s16_s32(sum->low),
-				      vreinterpretq_s16_s32(sum->high));
+	return vuzp1q_s16(vreinterpretq_s16_s32(low),
+			  vreinterpretq_s16_s32(high));
+}
 
-	accumulate(sum, vmulq_n_s16(bottom, MINUS_Q_INVERSE),
-		   vdupq_n_s16(MLKEM_Q));
-	return multiply(vuzp2q_s16(vreinterpretq_s16_s32(sum->low),
-				   vreinterpretq_s16_s32(sum->high)),
-			&two_to_16);
+/* Barrett's reduction. The quotient is within 2/3, so the rest fits 16 bits. */
+static inline int16x8_t narrow(sums sum)
+{
+	const int16x8_t quotient =
+		low_halves(vqrdmulhq_n_s32(sum.low, Q_RECIPROCAL_31),
+			   vqrdmulhq_n_s32(sum.high, Q_RECIPROCAL_31));
+
+	return vmlsq_n_s16(low_halves(sum.low, sum.high), quotient, MLKEM_Q);
+}
+
+/* As vld2q_s16, for which GCC moves registers about. */
+static inline int16x8x2_t unzipped(const vector16 v[2])
+{
+	return (int16x8x2_t){{vuzp1q_s16(v[0], v[1]), vuzp2q_s16(v[0], v[1])}};
 }
 
 void mlkem_poly_dot(poly *h, const polyvec *a, const polyvec *b)
 {
 	for (size_t i = 0; i < 16; i++) {
-		sums even = {vdupq_n_s32(0), vdupq_n_s32(0)};
-		sums odd = even;
+		/* The coefficients of 1, X and X^2, which is gamma. */
+		sums even;
+		sums odd;
+		sums square;
 
 		UNROLLED
 		for (size_t k = 0; k < MLKEM_K; k++) {
-			int16x8x2_t x = vld2q_s16(&a->p[k].c[16 * i]);
-			int16x8x2_t y = vld2q_s16(&b->p[k].c[16 * i]);
+			const int16x8x2_t x = unzipped(&a->p[k].v[2 * i]);
+			const int16x8x2_t y = unzipped(&b->p[k].v[2 * i]);
 
-			accumulate(&even, x.val[0], y.val[0]);
-			accumulate(&odd, x.val[0], y.val[1]);
-			accumulate(&odd, x.val[1], y.val[0]);
-			accumulate(&even, x.val[1],
-				   multiply(y.val[1], &gammas[i]));
+			accumulate(&square, x.val[1], y.val[1], k == 0);
+			accumulate(&odd, x.val[0], y.val[1], k == 0);
+			accumulate(&even, x.val[0], y.val[0], k == 0);
+			accumulate(&odd, x.val[1], y.val[0], false);
 		}
-
-		int16x8x2_t product = {{narrow(&even), narrow(&odd)}};
-
-		vst2q_s16(&h->c[16 * i], product);
+		accumulate(&even, narrow(square), gammas[i].z.v, false);
+		vst2q_s16(&h->c[16 * i],
+			  ((int16x8x2_t){{narrow(even), narrow(odd)}}));
 	}
 }
 

@@ -4,7 +4,8 @@
  * MLKEM_SET           512, 768 (the default) or 1024.
  * MLKEM_SET_IN_NAMES  Names have the set, as in mlkem_768_keygen, so that one
  *                     program can hold several. See unit.inc.
- * MLKEM_PORTABLE      Plain C even where NEON is available.
+ * MLKEM_PORTABLE      Plain C even where NEON is available, for Keccak too.
+ * MLKEM_ASSEMBLY      As KECCAK_ASSEMBLY of ../keccak/state.h.
  */
 #ifndef MLKEM_PARAMS_H
 #define MLKEM_PARAMS_H
@@ -52,6 +53,13 @@
 
 #if defined(TARGET_HAS_NEON) && !defined(MLKEM_PORTABLE)
 #define MLKEM_NEON
+#endif
+
+#if defined(MLKEM_PORTABLE) && !defined(KECCAK_PORTABLE)
+#define KECCAK_PORTABLE
+#endif
+#if defined(MLKEM_ASSEMBLY) && !defined(KECCAK_ASSEMBLY)
+#define KECCAK_ASSEMBLY
 #endif
 
 #endif

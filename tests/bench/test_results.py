@@ -57,6 +57,13 @@ def test_a_missed_target_is_shown(figures):
     assert "2.082 (1, **missed**)" in tables.verdicts(figures)
 
 
+@pytest.mark.parametrize(("count", "met"), [(70, True), (71, False)])
+def test_sha3_is_judged_against_neon(count, met):
+    rows = {"neon": 100, "sha3": count}
+    figures = {"mlkem768": {k: dict.fromkeys(results.OPERATIONS, n) for k, n in rows.items()}}
+    assert [target.met for target in results.targets(figures)] == [met]
+
+
 def test_the_release_board_gives_means_under_its_own_key(figures, tmp_path):
     counts = results.Counts(figures, results.parse(OUTPUT, means=True)[0])
     counts.write(tmp_path / "bench.json")

@@ -105,7 +105,7 @@ def test_only_what_a_service_uses_is_emitted(example):
     glue = {file.name: code_lines(file.read_text()) for file in ta.glob("*.[ch]")}
     print(glue, sum(glue.values()))
     assert not {"split_files.c", "split_heap.c", "split_formats.c"} & set(glue)
-    assert sum(glue.values()) <= 470
+    assert sum(glue.values()) <= 485
 
 
 @pytest.mark.parametrize(

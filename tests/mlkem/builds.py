@@ -6,7 +6,7 @@ from tests.support import libraries
 from tests.support.requests import Program
 from tests.support.services import ROOT
 
-BACKENDS = [*libraries.BACKENDS, "armv7"]
+BACKENDS = [*libraries.BACKENDS, "armv7", "sha3"]
 SOURCE = ROOT / "src/mlkem"
 
 

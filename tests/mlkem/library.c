@@ -56,6 +56,13 @@ static bool answer_keccak(void)
 		reply(0, 2);
 		give(lanes[0], sizeof(lanes[0]));
 		give(lanes[1], sizeof(lanes[1]));
+	} else if (asks("permute_ways")) {
+		uint64_t ways[25 * KECCAK_WAYS];
+
+		memcpy(ways, field[1].bytes, sizeof(ways));
+		KECCAK_PERMUTE_WAYS(ways);
+		reply(0, 1);
+		give(ways, sizeof(ways));
 	} else if (asks("differ")) {
 		out[0] = mlkem_bytes_differ(field[1].bytes, BYTES(2));
 		reply(0, 1);

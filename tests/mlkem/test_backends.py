@@ -147,6 +147,16 @@ def test_the_permutation_equals_its_twin(program):
         assert fast == twin
 
 
+def test_states_that_are_permuted_together_stay_apart(program):
+    draw = random.Random(6)
+    pairs = [(draw.randbytes(200), draw.randbytes(200)) for _ in range(3)]
+    for pair in pairs:
+        *alone, (_, together) = program.ask(
+            [*(("permute", state) for state in pair), ("permute_ways", b"".join(pair))]
+        )
+        assert together == b"".join(twin for _, _, twin in alone)[: len(together)]
+
+
 @pytest.mark.parametrize("name", HASHES)
 def test_hashes_of_every_length(program, name):
     draw, requests, expected = random.Random(5), [], []

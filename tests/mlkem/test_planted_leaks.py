@@ -12,8 +12,13 @@ from tests.support.services import ROOT, partitioner
     ("file", "before", "planted", "rule"),
     [
         ("mlkem.c", "\tSPLIT_DECLASSIFY(&t,", "t.p[0].c[0] = s.p[0].c[0];", "secret-leak"),
-        ("pke.c", "\tpoly_decode(&term, m, 1);", "if (m[0] & 1) term.c[0] = 0;", "secret-branch"),
-        ("pke.c", "\tpoly_compress(&c->v, 1);", "c->v.c[0] /= MLKEM_Q;", "secret-division"),
+        (
+            "pke.c",
+            "\tmlkem_poly_decode(&term, m, 1);",
+            "if (*m & 1) *term.c = 0;",
+            "secret-branch",
+        ),
+        ("pke.c", "\tmlkem_poly_compress(&c->v, 1);", "c->v.c[0] /= MLKEM_Q;", "secret-division"),
     ],
 )
 def test_generation_stops(tmp_path, file, before, planted, rule):

@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from tests.mlkem import builds, vectors
-from tests.support.services import ROOT
+from tests.support import libraries
+from tests.support.services import ROOT, plant
 
 
 @pytest.fixture(params=vectors.MODELS)
@@ -55,3 +56,20 @@ def test_a_comparison_that_stops_short_is_caught(tmp_path):
     file.write_text(file.read_text().replace("i < size; i++)", "i < size - 1; i++)", 1))
     program = builds.library(tmp_path, "portable", 512, file.parent)
     assert vectors.wrong_answers(program, list(vectors.from_model(512, 1)))
+
+
+@pytest.mark.parametrize(
+    ("before", "fault"), [(r"n \+ way", "n"), (r" \|\| counts\[ways - 1\] < MLKEM_N", "")]
+)
+def test_a_fault_in_the_second_stream_is_caught(tmp_path, before, fault):
+    for folder in ("src", "tests/mlkem", "tests/support"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    plant(tmp_path / "src/mlkem/pke.c", before, fault)
+    program = builds.library(tmp_path, "sha3", 1024, tmp_path / "src/mlkem")
+    assert vectors.wrong_answers(program, list(vectors.from_model(1024, 60)))
+
+
+def test_androids_permutation_which_leaves_x18_alone(tmp_path):
+    files = [*sorted(builds.SOURCE.glob("*.c")), ROOT / "tests/mlkem/library.c"]
+    program = libraries.one_unit(tmp_path / "x", "neon", files, "-D__ANDROID__", "-DMLKEM_SET=512")
+    assert vectors.wrong_answers(program, list(vectors.from_model(512, 1))) == []

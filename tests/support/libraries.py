@@ -16,12 +16,15 @@ _COMPILERS = {
                  "-fno-sanitize-recover=all"],
     "neon": ["aarch64-linux-gnu-gcc", "-mstrict-align", "-static", "-DKECCAK_ASSEMBLY",
              ROOT / "src/keccak/keccak_a64.S"],
+    "sha3": ["aarch64-linux-gnu-gcc", "-mstrict-align", "-static", "-DKECCAK_SHA3",
+             ROOT / "src/keccak/keccak_sha3.S"],
     "armv7": ["arm-linux-gnueabihf-gcc", "-mfpu=neon", "-mno-unaligned-access", "-static",
               "-DKECCAK_ASSEMBLY", ROOT / "src/keccak/keccak_thumb.S"],
 }  # fmt: skip
 _RUNNERS = {
     "portable": [],
     "neon": ["qemu-aarch64", "-cpu", "cortex-a53"],
+    "sha3": ["qemu-aarch64", "-cpu", "max,sve=off"],
     "armv7": ["qemu-arm", "-cpu", "cortex-a15"],
 }
 

@@ -70,6 +70,9 @@ static const struct {
 	[SPLIT_ERROR_BOUNDS] =
 		{"MLKEM768_ERROR_BOUNDS",
 		 "a guard ended the call before an access out of bounds"},
+	[SPLIT_ERROR_CPU] = {"MLKEM768_ERROR_CPU",
+			     "the processor lacks instructions that this build "
+			     "of the service needs"},
 };
 
 static size_t split_error_index(mlkem768_error error)

@@ -172,6 +172,8 @@ enum split_error split_run(struct split_session *session,
 		return SPLIT_ERROR_ARGUMENT;
 	if (entry->command)
 		run_in_ta(session, entry, args, count);
+	else if (split_cpu_is_lacking(entry->service))
+		fail_all(entry, args, count, SPLIT_ERROR_CPU);
 	else
 		run_in_host(entry, args, count);
 

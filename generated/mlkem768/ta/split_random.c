@@ -4,20 +4,19 @@
 #include "split_calls.h"
 #include "split_runtime.h"
 
-static char pool[512] SPLIT_ALIGNED;
-static size_t used = sizeof(pool);
+#define POOL 4096
+
+static char pool[POOL] SPLIT_ALIGNED;
+static size_t at; /* 0 if the pool is empty */
 
 void split_random(void *bytes, size_t size)
 {
-	if (size > sizeof(pool)) {
-		TEE_GenerateRandom(bytes, size);
-		return;
+	for (size_t done = 0, part = 0; done < size; done += part) {
+		if (!at)
+			TEE_GenerateRandom(pool, POOL);
+		part = size - done < POOL - at ? size - done : POOL - at;
+		split_copy((char *)bytes + done, pool + at, part);
+		split_wipe(pool + at, part);
+		at = (at + part + 31) / 32 * 32 % POOL;
 	}
-	if (size > sizeof(pool) - used) {
-		TEE_GenerateRandom(pool, sizeof(pool));
-		used = 0;
-	}
-	split_copy(bytes, pool + used, size);
-	split_wipe(pool + used, size);
-	used += (size + 31) / 32 * 32;
 }

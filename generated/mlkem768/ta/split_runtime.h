@@ -42,7 +42,5 @@ void split_close_all(const void *owner);
 /* Whether a handle is of the kind with this tag. Any is of 0. */
 bool split_has_tag(uint64_t handle, uint64_t tag);
 extern uint64_t split_generation;
-/* Runs the kind's destructor. Generated, if any kind has one. */
-void split_destroy(size_t kind, char *object);
 
 #endif

@@ -6,7 +6,7 @@
 
 /* An estimate. The Makefile puts the compiler's own figure in its place. */
 #ifndef SPLIT_STACK
-#define SPLIT_STACK 44032
+#define SPLIT_STACK 43008
 #endif
 
 #define SPLIT_SESSION_SHARE 200

@@ -1808,6 +1808,7 @@ TEE_Result TA_InvokeCommandEntryPoint(void *context, uint32_t command,
 	struct session *session = context;
 	TEE_Result res = TEE_ERROR_BAD_PARAMETERS;
 
+	split_fix_timing();
 	split_client = session->share;
 	if (types == TEE_PARAM_TYPES(TEE_PARAM_TYPE_MEMREF_INOUT, 0, 0, 0) &&
 	    params[0].memref.buffer)
@@ -1836,6 +1837,7 @@ TEE_Result TA_OpenSessionEntryPoint(uint32_t types,
 	TEE_Identity client = {0};
 	struct session *session = NULL;
 
+	split_fix_timing();
 	if (types && !resets)
 		return TEE_ERROR_BAD_PARAMETERS;
 	if (TEE_GetPropertyAsIdentity(TEE_PROPSET_CURRENT_CLIENT,

@@ -155,6 +155,10 @@ static char *find(size_t kind)
 
 struct split_client *split_client;
 
+void split_fix_timing(void)
+{
+}
+
 /* Storage may fail whenever the host likes. */
 static inline TEE_Result any_result(void)
 {

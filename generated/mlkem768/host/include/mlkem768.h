@@ -61,7 +61,9 @@ typedef enum mlkem768_error {
 	/** A later version of the TA has run here, so this one is refused. */
 	MLKEM768_ERROR_DOWNGRADE = 19,
 	/** A guard ended the call before an access out of bounds. */
-	MLKEM768_ERROR_BOUNDS = 20
+	MLKEM768_ERROR_BOUNDS = 20,
+	/** The processor lacks instructions that this build of the service needs. */
+	MLKEM768_ERROR_CPU = 21
 } mlkem768_error;
 
 /** Describes an error. */

@@ -35,6 +35,7 @@ enum split_error {
 	SPLIT_ERROR_NO_RPMB,
 	SPLIT_ERROR_DOWNGRADE,
 	SPLIT_ERROR_BOUNDS,
+	SPLIT_ERROR_CPU,
 };
 
 /* What stands where the TA is to write a result code, until it does. */
@@ -85,6 +86,7 @@ enum split_error split_close_handle(struct split_session *session,
 enum split_error split_reset_lost_state(const struct split_service *service);
 /* Takes the session's lock, unless another process opened the session. */
 enum split_error split_lock(struct split_session *session);
+bool split_cpu_is_lacking(const struct split_service *service);
 enum split_error split_error_of(uint32_t result);
 /* These need the session's lock. */
 enum split_error split_invoke(struct split_session *session, uint32_t command,

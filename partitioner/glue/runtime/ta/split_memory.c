@@ -5,7 +5,7 @@
 #define BARRIER() __asm__ volatile("" : : : "memory")
 
 typedef struct __attribute__((may_alias, aligned(16))) {
-	uint64_t words[4];
+	uint64_t __attribute__((vector_size(16))) halves[2];
 } chunk;
 
 void split_copy(volatile char *to, const volatile char *from, size_t size)
@@ -27,10 +27,13 @@ void split_wipe(char *bytes, size_t size)
 {
 	chunk *chunks_to = (void *)bytes;
 	size_t chunks = (uintptr_t)bytes % 16 ? 0 : size / 32;
+	/* A zero that the compiler can see is stored in twice the steps. */
+	static volatile chunk zeros;
+	const __typeof__(chunks_to->halves[0]) zero = zeros.halves[0];
 
 #pragma GCC unroll 8
 	for (size_t i = 0; i < chunks; i++) {
-		chunks_to[i] = (chunk){{0}};
+		chunks_to[i] = (chunk){{zero, zero}};
 		BARRIER();
 	}
 	for (size_t i = chunks * 32; i < size; i++)
@@ -63,13 +66,7 @@ __attribute__((noinline)) void split_wipe_stack(void)
 	 */
 	__asm__ volatile(".irp n,0,1,2,3,4,5,6,7,16,17,18,19,20,21,22,23,24,25,"
 			 "26,27,28,29,30,31\nmovi v\\n\\().16b, 0\n.endr");
-#elif defined(__arm__) && defined(__ARM_NEON)
-	/* Here the callees have restored q4 to q7. */
-	__asm__ volatile(".irp n,0,1,2,3,8,9,10,11,12,13,14,15\n"
-			 "vmov.i64 q\\n, #0\n.endr");
-#elif defined(__arm__) && defined(__ARM_FP)
-	__asm__ volatile(".irp n,0,1,2,3,4,5,6,7\nvmov d\\n, %0, %0\n.endr"
-			 :
-			 : "r"(0));
+#elif defined(__arm__) && defined(SPLIT_FOR_32_BITS)
+#include "split_wipe_arm.h"
 #endif
 }

@@ -1,5 +1,6 @@
 /* Sessions, and the one shared block that each reuses. */
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "split_client.h"
@@ -58,6 +59,17 @@ enum split_error split_error_of(uint32_t result)
 	}
 }
 
+/* A 32-bit program is not told, but it runs none of the service's code. */
+bool split_cpu_is_lacking(const struct split_service *service)
+{
+#if defined(__aarch64__) && !defined(SPLIT_SIMULATOR)
+	return service->hwcaps && (service->hwcaps & ~getauxval(AT_HWCAP));
+#else
+	(void)service;
+	return false;
+#endif
+}
+
 /* One call of libteec. Its result stays a failure if the call is cut off. */
 struct request {
 	struct split_session *session;
@@ -108,12 +120,18 @@ static enum split_error open_ta(struct split_session *session,
 	};
 	TEEC_Result result = TEEC_SUCCESS;
 
+	if (split_cpu_is_lacking(session->service))
+		return SPLIT_ERROR_CPU;
 	split_shield(send_open, &request, true);
 	result = request.result;
 	split_last.tee_result = result;
 	if (result == TEEC_ERROR_ITEM_NOT_FOUND ||
 	    result == TEEC_ERROR_SECURITY)
 		return SPLIT_ERROR_NO_TA;
+	/* Such a TA starts by trying those instructions. */
+	if (result == TEEC_ERROR_TARGET_DEAD && session->service->hwcaps &&
+	    sizeof(void *) == 4)
+		return SPLIT_ERROR_CPU;
 	/* OP-TEE remembers the highest version of each TA that it has loaded.
 	 */
 	if (result == TEEC_ERROR_ACCESS_CONFLICT &&

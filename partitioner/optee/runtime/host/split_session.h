@@ -11,7 +11,8 @@
 struct split_service {
 	TEEC_UUID uuid;
 	size_t block_size, local_size, alignment;
-	bool closing_stores; /* a destructor may save persistent globals */
+	bool closing_stores;  /* a destructor may save persistent globals */
+	unsigned long hwcaps; /* the bits of AArch64's AT_HWCAP that it needs */
 };
 
 /* Between calls, its shared block and its local memory are all zeros. */

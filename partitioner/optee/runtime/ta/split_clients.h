@@ -11,3 +11,6 @@ struct split_client {
 /* Counts a new session and makes it `split_client`'s, if that is fair. */
 bool split_admit(const TEE_Identity *identity);
 void split_dismiss(void);
+
+/* Sets PSTATE.DIT for this call, if the processor is known to have it. */
+void split_fix_timing(void);

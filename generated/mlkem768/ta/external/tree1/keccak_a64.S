@@ -7,7 +7,8 @@
  * rotate their second operand, so each closes the gap between its operands and
  * leaves its result at the first one's lag. The assembler does the sums.
  *
- * x18 is left alone, as some platforms reserve it.
+ * Theta needs one register more than the state and its parities. It borrows
+ * x18, except on Android, whose signal handlers need that at any time.
  */
 #if defined(__AARCH64EL__)
 
@@ -30,21 +31,25 @@
 
 /* Theta's addend for each column takes over a register that is no longer read. */
 	t0 .req c4
+#ifdef __ANDROID__
 	t1 .req a0
+#else
+	t1 .req x18
+#endif
 	t2 .req c1
 	t3 .req c2
 	t4 .req c3
 
-/* Each has the lag of the parity on its left. See `parity` below. */
-	.set .Ltlag0, 0
+/* Each has the lag of the parity on its left. See `theta` below. */
+	.set .Ltlag0, 2
 	.set .Ltlag1, 0
-	.set .Ltlag2, 36
-	.set .Ltlag3, 3
-	.set .Ltlag4, 41
+	.set .Ltlag2, 44
+	.set .Ltlag3, 10
+	.set .Ltlag4, 45
 
 	.set .Lstate, 96
 	.set .Liota_next, 104
-	.set .Lspilled, 112
+	.set .Lborrowed, 112
 	.set .Lframe, 128
 
 /* Step pi is one cycle through 24 lanes: to, from, from's column, rho. */
@@ -86,28 +91,54 @@
 	\op \out, \a, \b, ror #(((\a_lag) - (\b_lag)) & 63)
 .endm
 
-.macro add_lag to, from, column, rho, register
-	ror a\to, a\to, #.Llag\to
-.endm
-
 .macro remove_lag to, from, column, rho, register
 	ror a\to, a\to, #(-.Llag\to & 63)
 .endm
 
-/*
- * Adds one more lane to each parity. A parity starts from the lane that came
- * from column 0, whose addend has no lag, so lags repeat from round to round.
- */
-.macro parity l0, l1, l2, l3, l4, s0=c0, s1=c1, s2=c2, s3=c3, s4=c4
-	mix eor, c0, \s0, .Llag0,  a\l0, .Llag\l0
-	mix eor, c2, \s2, .Llag7,  a\l2, .Llag\l2
-	mix eor, c4, \s4, .Llag14, a\l4, .Llag\l4
-	mix eor, c1, \s1, .Llag16, a\l1, .Llag\l1
-	mix eor, c3, \s3, .Llag23, a\l3, .Llag\l3
+/* Adds one more lane to each parity. `on` is 0 if nothing lags yet, else 1. */
+.macro parity on, l0, l1, l2, l3, l4, s0=c0, s1=c1, s2=c2, s3=c3, s4=c4
+	mix eor, c0, \s0, 0,           a\l0, \on*.Llag\l0
+	mix eor, c2, \s2, \on*.Ltlag3, a\l2, \on*.Llag\l2
+	mix eor, c4, \s4, \on*.Ltlag0, a\l4, \on*.Llag\l4
+	mix eor, c1, \s1, \on*.Ltlag2, a\l1, \on*.Llag\l1
+	mix eor, c3, \s3, \on*.Ltlag4, a\l3, \on*.Llag\l3
 .endm
 
 .macro theta_rho_pi to, from, column, rho, register
-	mix eor, \register, t\column, .Ltlag\column, a\from, .Llag\from
+	mix eor, \register, t\column, .Ltlag\column, a\from, .Lon*.Llag\from
+.endm
+
+/*
+ * Lane 0 never lags, so neither do the first parity and column 1's addend. Each
+ * other parity starts from the lane that came from column 1, so lags repeat
+ * from round to round.
+ */
+.macro theta on
+	parity \on,  5,  6,  2,  3,  4, a0, a1, a17, a8, a24
+	parity \on, 10, 11,  7, 13,  9
+	parity \on, 15, 16, 12, 18, 14
+	parity \on, 20, 21, 22, 23, 19
+.if !\on
+	ror c2, c2, #.Ltlag3
+	ror c4, c4, #.Ltlag0
+	ror c1, c1, #.Ltlag2
+	ror c3, c3, #.Ltlag4
+.endif
+#ifdef __ANDROID__
+	str a0, [sp, #.Lborrowed]
+#endif
+	mix eor, t1, c0, 0,       c2, .Ltlag3+1
+	mix eor, t3, c2, .Ltlag3, c4, .Ltlag0+1
+	mix eor, t0, c4, .Ltlag0, c1, .Ltlag2+1
+	mix eor, t2, c1, .Ltlag2, c3, .Ltlag4+1
+	mix eor, t4, c3, .Ltlag4, c0, 1
+
+	.set .Lon, \on
+	each_move theta_rho_pi, c0
+#ifdef __ANDROID__
+	ldr a0, [sp, #.Lborrowed]
+#endif
+	mix eor, a0, a0, 0, t0, .Ltlag0
 .endm
 
 /* One row. Its first lane is read from `in`; `spare` is a free register. */
@@ -122,6 +153,23 @@
 	mix eor, a\l2, a\l2, .Llag\l2, c2, .Llag\l4
 	mix eor, a\l3, a\l3, .Llag\l3, c3, .Llag\l0
 	mix eor, a\l4, a\l4, .Llag\l4, c4, .Llag\l1
+.endm
+
+/* The rest of a round. It is round `step` of the four in the loop. */
+.macro chi_iota step
+	chi 10, 11, 12, 13, 14, c0, a10
+	chi  0,  1,  2,  3,  4, a0, c0
+	chi  5,  6,  7,  8,  9, a5, c0
+	chi 15, 16, 17, 18, 19, a15, c0
+	chi 20, 21, 22, 23, 24, a20, c0
+	ldr c0, [sp, #.Liota_next]
+.if \step < 3
+	ldr c1, [c0, #8 * \step + 8]
+.else
+	ldr c1, [c0, #32]!
+	str c0, [sp, #.Liota_next]
+.endif
+	eor a0, a0, c1
 .endm
 
 .macro transfer_state pair, single
@@ -160,54 +208,41 @@ keccak_permute_a64:
 	sub sp, sp, #.Lframe
 	transfer_saved stp
 	mov c0, x0
-	adrp c1, .Liota
-	add c1, c1, :lo12:.Liota
+	adrp c1, .Liota - 8
+	add c1, c1, :lo12:.Liota - 8
 	stp c0, c1, [sp, #.Lstate]
+#ifndef __ANDROID__
+	str x18, [sp, #.Lborrowed]
+#endif
 	transfer_state ldp, ldr
-	each_move add_lag, a10
+	theta 0
+	b .Lfirst
 
-.Lround:
-	parity  5,  1,  2,  3,  4, a0, a16, a7, a23, a14
-	parity 10,  6, 12,  8,  9
-	str a0, [sp, #.Lspilled]
-	parity 15, 11, 17, 13, 19
-	parity 20, 21, 22, 18, 24
-
-	mix eor, t1, c0, .Llag0,  c2, .Llag7+1
-	mix eor, t3, c2, .Llag7,  c4, .Llag14+1
-	ror c4, c4, #(-.Llag14 & 63)
-	mix eor, t0, c4, 0,       c1, .Llag16+1
-	mix eor, t2, c1, .Llag16, c3, .Llag23+1
-	mix eor, t4, c3, .Llag23, c0, .Llag0+1
-
-	each_move theta_rho_pi, c0
-	ldr a0, [sp, #.Lspilled]
-	eor a0, a0, t0
-
-	chi 10, 11, 12, 13, 14, c0, a10
-	chi  0,  1,  2,  3,  4, a0, c0
-	chi  5,  6,  7,  8,  9, a5, c0
-	chi 15, 16, 17, 18, 19, a15, c0
-	chi 20, 21, 22, 23, 24, a20, c0
-
-	ldr c0, [sp, #.Liota_next]
-	ldr c1, [c0], #8
-	str c0, [sp, #.Liota_next]
-	eor a0, a0, c1
-	tbz c0, #8, .Lround
+.Lrounds:
+	theta 1
+.Lfirst:
+	chi_iota 0
+.irp step, 1, 2, 3
+	theta 1
+	chi_iota \step
+.endr
+	tbz c0, #8, .Lrounds
 
 	each_move remove_lag, a10
 	ldr c0, [sp, #.Lstate]
 	transfer_state stp, str
+#ifndef __ANDROID__
+	ldr x18, [sp, #.Lborrowed]
+#endif
 	transfer_saved ldp
 	add sp, sp, #.Lframe
 	ret
 	.size keccak_permute_a64, . - keccak_permute_a64
 
-/* The table ends where bit 8 of the address turns on, which ends the loop. */
+/* Bit 8 of the address turns on at the last constant, which ends the loop. */
 	.section .rodata
 	.balign 512
-	.skip 256 - 24 * 8
+	.skip 256 - 23 * 8
 .Liota:
 	.quad 0x0000000000000001, 0x0000000000008082, 0x800000000000808a
 	.quad 0x8000000080008000, 0x000000000000808b, 0x0000000080000001

@@ -121,7 +121,7 @@ void mlkem_encaps_cached(mlkem_secret *secret, uint8_t *c,
 			 const mlkem_peer *peer,
 			 struct split_cache_peer *split_peer_cache)
 {
-	uint8_t m[32];
+	VECTOR_ALIGNED uint8_t m[32];
 
 	mlkem_random(m, sizeof(m));
 	mlkem_encaps_internal_cached(secret, c, peer->ek, m, split_peer_cache);

@@ -3,8 +3,6 @@
 #define MLKEM_H
 
 #include "split.h"
-#include <stddef.h>
-#include <stdint.h>
 
 #include "params.h"
 

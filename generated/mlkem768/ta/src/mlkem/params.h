@@ -4,7 +4,8 @@
  * MLKEM_SET           512, 768 (the default) or 1024.
  * MLKEM_SET_IN_NAMES  Names have the set, as in mlkem_768_keygen, so that one
  *                     program can hold several. See unit.inc.
- * MLKEM_PORTABLE      Plain C even where NEON is available.
+ * MLKEM_PORTABLE      Plain C even where NEON is available, for Keccak too.
+ * MLKEM_ASSEMBLY      As KECCAK_ASSEMBLY of ../keccak/state.h.
  */
 #ifndef MLKEM_PARAMS_H
 #define MLKEM_PARAMS_H
