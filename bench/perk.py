@@ -29,7 +29,7 @@ HOT_SPOTS = {
 VARIANTS = {
     "portable": "use portable;",
     "portable_O3": 'use portable; flags ta "-O3"; flags host "-O3";',
-    "scalar_assembly": """use portable; define KECCAK_ASSEMBLY;
+    "scalar_assembly": """use portable; define KECCAK_ASSEMBLY; define KECCAK_USE_X18;
         external keccak_permute_a64 {
             twin keccak_permute;
             body ta, host "ROOT/src/keccak/keccak_a64.S";

@@ -20,7 +20,8 @@ _ON_RELEASE = ("ree", "full_tee", "split")
 _HERE = ROOT / "bench"
 _SOURCE = ROOT / "src/mlkem"
 # The neon back end's options for the host, as in spec/parts/mlkem.split.
-_UNSPLIT_FLAGS = ["-O2", "-mtune=cortex-a53", "-DMLKEM_ASSEMBLY", f"-I{ROOT / 'annotations'}"]
+_ASSEMBLY = ["-DMLKEM_ASSEMBLY", "-DKECCAK_USE_X18"]
+_UNSPLIT_FLAGS = ["-O2", "-mtune=cortex-a53", *_ASSEMBLY, f"-I{ROOT / 'annotations'}"]
 
 
 @dataclass(frozen=True)

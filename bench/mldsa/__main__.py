@@ -32,7 +32,8 @@ PEER = {
 }
 S2N_BIGNUM = 269_773
 _UNSPLIT = ["src/keccak/*.c", "src/keccak/keccak_a64.S", "src/mldsa/*.c", "src/x25519/*.c"]
-_FLAGS = ["-O2", "-mtune=cortex-a53", "-DKECCAK_ASSEMBLY", f"-I{ROOT / 'annotations'}"]
+_ASSEMBLY = ["-DKECCAK_ASSEMBLY", "-DKECCAK_USE_X18"]
+_FLAGS = ["-O2", "-mtune=cortex-a53", *_ASSEMBLY, f"-I{ROOT / 'annotations'}"]
 
 
 def messages(level: int) -> list[str]:
@@ -87,10 +88,10 @@ def summary(counted: dict[int, tuple[Rows, int]], shared_secret: int) -> str:
         rows.append(row(f"{name} `split` keygen", own["split"]["keygen"], None))
         rows.append(row(f"{name} `split` sign", own["split"]["sign"], peer["cached"]))
         for each, n in own.get("sha3", {}).items():
-            rows.append(row(f"{name} `sha3` {each}, and `neon`", n, own["neon"][each]))
+            rows.append(row(f"{name} `sha3` {each}, against `neon`", n, own["neon"][each]))
         rows.append(row(f"{name} bytes of the TA's stack", stack, None))
     rows.append(row("X25519 shared secret", shared_secret, S2N_BIGNUM))
-    return tables.table(["Instructions", "Ours", "Peer", "Ratio"], rows)
+    return tables.table(["Instructions", "Ours", "Against", "Ratio"], rows)
 
 
 def main() -> int:

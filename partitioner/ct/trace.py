@@ -52,7 +52,7 @@ def check(
         Sources(service, generated / "ta"),
         Listing(image),
     )
-    if not any(map(sources.is_own, set(listing.frames.values()))):
+    if not any(each[-1].line and sources.is_own(each) for each in set(listing.frames.values())):
         result.failures.append(f"{image.path.name} has no line table: compile the TA with -g")
         return result
     machine = Machine(image)

@@ -47,6 +47,12 @@ _FAULTS = {
 }
 
 
+def _processor(program: Program) -> list[str]:
+    """Intrinsics can be read only for a processor that has their instructions."""
+    flags = (flag for source in program.sources for flag in source.flags)
+    return list(dict.fromkeys(flag for flag in flags if flag.startswith(("-march=", "-mcpu="))))
+
+
 def _twins(service: Service, folder: Path) -> tuple[Half, list[Source]]:
     """The C that stands for assembly, renamed so that it clashes with nothing in the TA."""
     program = service.program
@@ -58,7 +64,7 @@ def _twins(service: Service, folder: Path) -> tuple[Half, list[Source]]:
     write_tree(folder, half.files)
     names = {f.name for f in program.functions if f.defined and f.id in reached}
     names |= {g.name for g in program.globals if g.id in reached and g.linkage != "static"}
-    flags = tuple(f"-D{name}={_TWIN}{name}" for name in sorted(names))
+    flags = (*_processor(program), *(f"-D{name}={_TWIN}{name}" for name in sorted(names)))
     return half, [Source(str(folder / unit), flags) for unit in half.units]
 
 
@@ -266,7 +272,7 @@ def _check(service: Service, files: Mapping[str, str], folder: Path) -> Evidence
         },
     )
 
-    flags = tuple(f"-I{ta / name}" for name in model.ta.include_dirs)
+    flags = (*_processor(service.program), *(f"-I{ta / name}" for name in model.ta.include_dirs))
     flags += tuple(f"-Dsplit_{name}={name}" for name in HEAP_FUNCTIONS)
     flags += (f"-D{guards.FAILURE}=abort",)  # all that counts is that it does not return
     sources = [Source(str(ta / unit), flags) for unit in [*model.ta.service, "recheck.c"]]

@@ -14,12 +14,14 @@ _REQUIREMENTS = (*DEPLOYED, "neon", *FEATURES)
 def choose(
     service: str, statements: Sequence[Statement], target: Target, override: str | None
 ) -> str | None:
-    """The one that is named, or else the first that fits. None if there are none."""
+    """The one that is named, or else the first that fits, if possible with no optional feature."""
     unmet: dict[str, list[str]] = {}
     for backend in (each for each in statements if isinstance(each, Backend)):
         unmet.setdefault(backend.name.text, []).extend(_unmet(backend, target))
     names = list(unmet)
-    chosen = next((name for name in names if not unmet[name]), names[0] if names else None)
+    fitting = [name for name in names if not unmet[name]]
+    plain = [name for name in fitting if not features(statements, name)]
+    chosen = next(iter(plain or fitting or names), None)
     for word in (clause.tokens[0] for clause in _clauses(statements, "use")):
         if word.text not in names:
             raise InputError(
@@ -32,7 +34,6 @@ def choose(
             raise UsageError(f"`{service}` has no back end `{override}`: {hint}")
         chosen = override
     if chosen and unmet[chosen]:
-        fitting = [name for name in names if not unmet[name]]
         raise UsageError(
             f"the back end `{chosen}` requires {listed(unmet[chosen])}, and the TA is for "
             f"{target.name}{'' if target.neon else ' without NEON'}",

@@ -16,7 +16,7 @@ from partitioner.prove.results import Goal
 MLDSA_PRECISION = (
     "-eva-auto-loop-unroll", "260", "-eva-slevel-function",
     "kernel_ntt:2000,kernel_inverse_ntt:2000,mldsa_decode:1200,encode:1200,absorb:30,"
-    "keccak_squeeze:10,keccak_squeeze_each:40,mldsa_sample_mask:40,fill:10",
+    "keccak_squeeze:10,keccak_squeeze_each:40,kernel_mask:40,kernel_uniform:40,fill:10",
 )  # fmt: skip
 HYBRID_PRECISION = (
     "-eva-auto-loop-unroll", "64", "-eva-slevel-function",

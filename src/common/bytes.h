@@ -7,6 +7,8 @@
 #if __STDC_HOSTED__
 #include <string.h>
 #else
+#include <stddef.h>
+
 /* Compilers need this one even of a freestanding target. */
 void *memcpy(void *restrict to, const void *restrict from, size_t size);
 #endif

@@ -7,10 +7,15 @@
  * rotate their second operand, so each closes the gap between its operands and
  * leaves its result at the first one's lag. The assembler does the sums.
  *
- * Theta needs one register more than the state and its parities. It borrows
- * x18, except on Android, whose signal handlers need that at any time.
+ * Theta needs one register more than the state and its parities. It spills a
+ * lane, or with KECCAK_USE_X18 borrows x18, as compilers do on Linux. With a
+ * shadow call stack, as on Android, a signal handler needs that at any time.
  */
 #if defined(__AARCH64EL__)
+
+#if !defined(KECCAK_USE_X18) || defined(__ANDROID__)
+#define SPILLS
+#endif
 
 /* Lane (x, y) is a<x + 5y>. Column parities, and later temporaries, are c<x>. */
 .irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17
@@ -31,7 +36,7 @@
 
 /* Theta's addend for each column takes over a register that is no longer read. */
 	t0 .req c4
-#ifdef __ANDROID__
+#ifdef SPILLS
 	t1 .req a0
 #else
 	t1 .req x18
@@ -124,7 +129,7 @@
 	ror c1, c1, #.Ltlag2
 	ror c3, c3, #.Ltlag4
 .endif
-#ifdef __ANDROID__
+#ifdef SPILLS
 	str a0, [sp, #.Lborrowed]
 #endif
 	mix eor, t1, c0, 0,       c2, .Ltlag3+1
@@ -135,7 +140,7 @@
 
 	.set .Lon, \on
 	each_move theta_rho_pi, c0
-#ifdef __ANDROID__
+#ifdef SPILLS
 	ldr a0, [sp, #.Lborrowed]
 #endif
 	mix eor, a0, a0, 0, t0, .Ltlag0
@@ -211,7 +216,7 @@ keccak_permute_a64:
 	adrp c1, .Liota - 8
 	add c1, c1, :lo12:.Liota - 8
 	stp c0, c1, [sp, #.Lstate]
-#ifndef __ANDROID__
+#ifndef SPILLS
 	str x18, [sp, #.Lborrowed]
 #endif
 	transfer_state ldp, ldr
@@ -231,7 +236,7 @@ keccak_permute_a64:
 	each_move remove_lag, a10
 	ldr c0, [sp, #.Lstate]
 	transfer_state stp, str
-#ifndef __ANDROID__
+#ifndef SPILLS
 	ldr x18, [sp, #.Lborrowed]
 #endif
 	transfer_saved ldp

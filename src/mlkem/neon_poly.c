@@ -251,6 +251,7 @@ INLINED void decode_eights(poly *f, const uint8_t *packed, unsigned d,
 	for (size_t group = 0; group < MLKEM_N / 8; group += 8) {
 		uint8x16_t bytes[8];
 
+		/* A load of one register would be split: see neon.h. */
 		UNROLLED
 		for (size_t i = 0; i < 8; i++)
 			bytes[i] = vld1q_u8_x2(&packed[(group + i) * d]).val[0];

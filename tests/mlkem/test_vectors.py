@@ -69,7 +69,9 @@ def test_a_fault_in_the_second_stream_is_caught(tmp_path, before, fault):
     assert vectors.wrong_answers(program, list(vectors.from_model(1024, 60)))
 
 
-def test_androids_permutation_which_leaves_x18_alone(tmp_path):
+def test_the_permutation_that_borrows_x18(tmp_path):
     files = [*sorted(builds.SOURCE.glob("*.c")), ROOT / "tests/mlkem/library.c"]
-    program = libraries.one_unit(tmp_path / "x", "neon", files, "-D__ANDROID__", "-DMLKEM_SET=512")
+    program = libraries.one_unit(
+        tmp_path / "x", "neon", files, "-DKECCAK_USE_X18", "-DMLKEM_SET=512"
+    )
     assert vectors.wrong_answers(program, list(vectors.from_model(512, 1))) == []

@@ -21,7 +21,9 @@ own := hpke_open hpke_recipient_export hpke_schedule hpke_seal hpke_sender_expor
 	service_peer_public_key service_pin service_resists_rollback service_unpin
 taken := $(filter $(own),$(shell $(CROSS_COMPILE_$(sm))nm -gP --defined-only $(TA_DEV_KIT_DIR)/lib/*.a 2>/dev/null))
 $(foreach file,$(service) $(externals),$(eval cppflags-$(file)-y += $(foreach name,$(taken),-D$(name)=split_own_$(name))))
-cflags-y += -O2 -fwrapv -fno-strict-aliasing -fno-delete-null-pointer-checks -O2 -mtune=cortex-a53 -fno-builtin -fstack-usage -ffunction-sections
+# The trace check reads the line table, which the signed TA does not keep.
+cflags-y += -g -O2 -fwrapv -fno-strict-aliasing -fno-delete-null-pointer-checks -O2 -mtune=cortex-a53 -fno-builtin -fstack-usage -ffunction-sections
+aflags-y += -g
 # The dev kit does not tell assembly that it needs landing pads, or their note.
 aflags-$(CFG_TA_BTI) += -mbranch-protection=bti
 # The dev kit's style warnings are not for the service's own code.

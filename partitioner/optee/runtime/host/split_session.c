@@ -59,7 +59,7 @@ enum split_error split_error_of(uint32_t result)
 	}
 }
 
-/* A 32-bit program is not told, but it runs none of the service's code. */
+/* A 32-bit program is not told, but none of its code has such instructions. */
 bool split_cpu_is_lacking(const struct split_service *service)
 {
 #if defined(__aarch64__) && !defined(SPLIT_SIMULATOR)
