@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from partitioner.analyzer import frontend, global_platform, libc, native, stored
+from partitioner.analyzer import frontend, global_platform, libc, links, native, stored
 from partitioner.analyzer.budgets import BUDGETS, budget
 from partitioner.base import cache, process
 from partitioner.base.diagnostics import Diagnostic
@@ -35,8 +35,6 @@ from partitioner.model.ranges import ByteRange
 from partitioner.model.wire import Spot
 
 SECONDS_WORTH_KEEPING = 1.0
-
-_LENGTH = re.compile(r"n|\w*(len|length|size|sz|count)", re.IGNORECASE)
 
 
 def analyse(
@@ -210,28 +208,11 @@ def _has_lone_number(ctype: CType) -> bool:
     return not ctype.fields or any(_has_lone_number(each.type) for each in ctype.fields)
 
 
-def _spans(ctype: CType, offset: int = 0) -> Iterator[request.Span]:
-    """The structs that have one pointer and one length."""
-    if ctype.category == "array" and ctype.element and shapes.pointer_bytes(ctype.element):
-        for index in range(ctype.count or 0):
-            yield from _spans(ctype.element, offset + index * ctype.element.size)
-    fields = ctype.fields if ctype.category == "struct" else []
-    pointers = [each for each in fields if each.type.category == "pointer"]
-    lengths = [
-        each
-        for each in fields
-        if each.type.category == "integer" and not each.bits and _LENGTH.fullmatch(each.name)
-    ]
-    if len(pointers) == len(lengths) == 1:
-        start = offset + lengths[0].offset
-        yield request.Span(offset + pointers[0].offset, (start, start + lengths[0].type.size))
-    for each in fields:
-        yield from _spans(each.type, offset + each.offset)
-
-
-def _layout(ctype: CType) -> request.PointerLayout:
+def _layout(ctype: CType, program: Program) -> request.PointerLayout:
     pointers, stride = shapes.pointer_bytes(ctype), max(ctype.size, 1)
-    return request.PointerLayout(pointers, stride, list(_spans(ctype)), ctype.category == "void")
+    return request.PointerLayout(
+        pointers, stride, links.of(ctype, program), ctype.category == "void"
+    )
 
 
 def _contract(external: External, program: Program) -> request.Contract:
@@ -253,7 +234,7 @@ def _contract(external: External, program: Program) -> request.Contract:
             count=None if each.count is None else place(each.count),
             label=each.label,
             kind=each.kind or "",
-            layout=_layout(declared.element or declared),
+            layout=_layout(declared.element or declared, program),
         )
 
     return request.Contract(
@@ -262,7 +243,7 @@ def _contract(external: External, program: Program) -> request.Contract:
         reads=[access(each) for each in external.reads],
         writes=[access(each) for each in external.writes],
         result=external.result,
-        result_layout=_layout(function.result if function else shapes.BYTE),
+        result_layout=_layout(function.result if function else shapes.BYTE, program),
         by_value=[
             access(Access(parameter=i, size=each.size))
             for i, each in types.items()

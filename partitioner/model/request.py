@@ -75,17 +75,21 @@ class StoredField(Struct, kw_only=True):
     range: tuple[int, int] | None  # that a load checks; without one, the engine may ask for one
 
 
-class Span(Struct):
-    """A pointer, and the member beside it that says how much it leads to."""
+class Link(Struct, kw_only=True):
+    """A member that points to data, which an external may follow."""
 
-    pointer: int
-    length: ByteRange
+    pointer: int  # its offset
+    length: ByteRange | None  # the member that says how much it leads to
+    scale: int  # the bytes in one of that length's units
+    in_union: bool
+    stride: int  # of what it leads to
+    links: list["Link"]  # in that
 
 
 class PointerLayout(Struct):
     pointers: Ranges  # in one element
     stride: int
-    spans: list[Span]
+    links: list[Link]
     untyped: bool  # it is behind `void *`
 
 

@@ -139,13 +139,15 @@ static bool fromJSON(const JsonValue &Json, StoredField &To, JsonPath Path) {
   return Valid;
 }
 
-static bool fromJSON(const JsonValue &Json, SpanLayout &To, JsonPath Path) {
-  return Fields(Json, Path).read("pointer", To.Pointer, "length", To.Length);
+static bool fromJSON(const JsonValue &Json, Link &To, JsonPath Path) {
+  return Fields(Json, Path)
+      .read("pointer", To.Pointer, "length", To.Length, "scale", To.Scale, "in_union", To.InUnion,
+            "stride", To.Stride, "links", To.Links);
 }
 
 static bool fromJSON(const JsonValue &Json, PointerLayout &To, JsonPath Path) {
   return Fields(Json, Path)
-      .read("pointers", To.Pointers, "stride", To.Stride, "spans", To.Spans, "untyped", To.Untyped);
+      .read("pointers", To.Pointers, "stride", To.Stride, "links", To.Links, "untyped", To.Untyped);
 }
 
 static bool fromJSON(const JsonValue &Json, AccessSpec &To, JsonPath Path) {

@@ -100,19 +100,22 @@ struct StoredField {
   std::optional<Interval> Range; // against which it is checked when it is loaded
 };
 
-/// A pointer, and the member beside it that says how much it leads to.
-struct SpanLayout {
+/// A member that points to data, which an external may follow.
+struct Link {
   uint64_t Pointer = 0;
-  ByteRange Length;
+  std::optional<ByteRange> Length; // the member that says how much it leads to
+  uint64_t Scale = 1;
+  bool InUnion = false;
+  int64_t Stride = 1; // of what it leads to
+  std::vector<Link> Links;
 };
 
 /// Where an array of some type has pointers.
 struct PointerLayout {
   std::vector<ByteRange> Pointers; // in one element
   int64_t Stride = 1;
-  std::vector<SpanLayout> Spans;
-  bool Untyped = false;  // it is behind `void *`
-  bool Flexible = false; // it ends in a flexible array, so no other element follows
+  std::vector<Link> Links;
+  bool Untyped = false; // it is behind `void *`
 
   bool covers(int64_t Offset) const {
     return std::ranges::any_of(Pointers, [&](ByteRange Range) {

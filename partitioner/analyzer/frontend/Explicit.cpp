@@ -20,18 +20,25 @@ CompoundStmt *inBraces(ASTContext &Context, Stmt *Statement) {
 }
 
 /// Clang describes no variable whose declaration is only jumped over, unless it has a label.
-Stmt *labelled(Stmt *Statement, FunctionDecl *Function) {
+LabelStmt *labelled(Stmt *Statement, FunctionDecl *Function) {
   ASTContext &Context = Function->getASTContext();
   const SourceLocation Where = Statement->getBeginLoc();
-  auto *Label = LabelDecl::Create(Context, Function, Where, &Context.Idents.get("declaration"));
+  auto *Label = LabelDecl::Create(Context, Function, Where, &Context.Idents.get("reached"));
   Label->setStmt(new (Context) LabelStmt(Where, Label, Statement));
   return Label->getStmt();
 }
 
+/// Whether an object, or what a pointer points to, is named by way of a global alone.
 bool isPartOfGlobal(const Expr *Place) {
-  Place = Place->IgnoreParenImpCasts();
+  Place = Place->IgnoreParens();
+  if (const auto *Cast = dyn_cast<CastExpr>(Place))
+    return Cast->getCastKind() != CK_LValueToRValue && isPartOfGlobal(Cast->getSubExpr());
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Place))
+    return isPartOfGlobal(Unary->getSubExpr());
+  if (const auto *Sum = dyn_cast<BinaryOperator>(Place))
+    return Sum->isAdditiveOp() && (isPartOfGlobal(Sum->getLHS()) || isPartOfGlobal(Sum->getRHS()));
   if (const auto *Member = dyn_cast<MemberExpr>(Place))
-    return !Member->isArrow() && isPartOfGlobal(Member->getBase());
+    return isPartOfGlobal(Member->getBase());
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Place))
     return isPartOfGlobal(Element->getBase());
   const auto *Name = dyn_cast<DeclRefExpr>(Place);
@@ -54,15 +61,39 @@ MemberExpr *firstMemberIn(Stmt *Statement) {
   return IsFirst && isPartOfGlobal(Member) ? Member : nullptr;
 }
 
-/// `*({ &Place; })`, whose address is no constant, so that the step to its first member stays.
-Expr *unfolded(ASTContext &Context, Expr *Place) {
-  const QualType Pointer = Context.getPointerType(Place->getType());
-  const SourceLocation Where = Place->getExprLoc();
-  Expr *Address = UnaryOperator::Create(Context, Place, UO_AddrOf, Pointer, VK_PRValue, OK_Ordinary,
-                                        Where, false, {});
-  Expr *Value = new (Context) StmtExpr(inBraces(Context, Address), Pointer, Where, Where, 0);
-  return UnaryOperator::Create(Context, Value, UO_Deref, Place->getType(), VK_LValue, OK_Ordinary,
-                               Where, false, {});
+/// `({ Pointer; })`, which is no constant, so that the step to a first member stays. In a list of
+/// initialisers Clang would see through that, but not through a jump.
+Expr *unfolded(Expr *Pointer, FunctionDecl *Function, bool InList) {
+  ASTContext &Context = Function->getASTContext();
+  const SourceLocation Where = Pointer->getExprLoc();
+  SmallVector<Stmt *> Body{Pointer};
+  if (LabelStmt *Next = InList ? labelled(new (Context) NullStmt(Where), Function) : nullptr)
+    Body.insert(Body.begin(), {new (Context) GotoStmt(Next->getDecl(), Where, Where), Next});
+  return new (Context) StmtExpr(CompoundStmt::Create(Context, Body, {}, Where, Where),
+                                Pointer->getType(), Where, Where, 0);
+}
+
+Expr *unfoldedBase(const MemberExpr *Member, FunctionDecl *Function, bool InList) {
+  Expr *Base = Member->getBase();
+  if (Member->isArrow())
+    return unfolded(Base, Function, InList);
+  ASTContext &Context = Function->getASTContext();
+  const auto Unary = [&](Expr *Operand, UnaryOperatorKind Kind, QualType Type,
+                         ExprValueKind Value) {
+    return UnaryOperator::Create(Context, Operand, Kind, Type, Value, OK_Ordinary,
+                                 Base->getExprLoc(), false, {});
+  };
+  Expr *Address = Unary(Base, UO_AddrOf, Context.getPointerType(Base->getType()), VK_PRValue);
+  return Unary(unfolded(Address, Function, InList), UO_Deref, Base->getType(), VK_LValue);
+}
+
+const Expr *conditionOf(const Stmt *Statement) {
+  if (const auto *Loop = dyn_cast_or_null<WhileStmt>(Statement))
+    return Loop->getCond();
+  if (const auto *Loop = dyn_cast_or_null<DoStmt>(Statement))
+    return Loop->getCond();
+  const auto *Choice = dyn_cast_or_null<SwitchStmt>(Statement);
+  return Choice ? Choice->getCond() : nullptr;
 }
 
 /// Whether what is within it may have to be a constant.
@@ -76,17 +107,17 @@ bool needsConstants(const Stmt *Statement) {
 
 } // namespace
 
-void ExplicitForms::rewrite(FunctionDecl *Function) { visit(Function->getBody(), Function); }
+void ExplicitForms::rewrite(FunctionDecl *Function) { visit(Function->getBody(), Function, false); }
 
-void ExplicitForms::visit(Stmt *Parent, FunctionDecl *Function) {
+void ExplicitForms::visit(Stmt *Parent, FunctionDecl *Function, bool InList) {
   ASTContext &Context = Function->getASTContext();
   if (needsConstants(Parent))
     return;
   for (Stmt *Child : Parent->children())
     if (Child)
-      visit(Child, Function);
+      visit(Child, Function, InList || isa<InitListExpr>(Parent));
   if (MemberExpr *Member = firstMemberIn(Parent))
-    replace(*Member->child_begin(), unfolded(Context, Member->getBase()));
+    replace(*Member->child_begin(), unfoldedBase(Member, Function, InList));
 
   const Stmt *Body = isa<WhileStmt>(Parent) ? cast<WhileStmt>(Parent)->getBody()
                      : isa<DoStmt>(Parent)  ? cast<DoStmt>(Parent)->getBody()
@@ -95,8 +126,9 @@ void ExplicitForms::visit(Stmt *Parent, FunctionDecl *Function) {
   const bool IsEntered = isa<CompoundStmt>(Parent) && hasWithin<SwitchCase, LabelStmt>(Parent);
   bool IsReached = Parent == Function->getBody();
   for (Stmt *&Child : Parent->children()) {
-    // The body of a loop is a scope even without braces.
-    if (Body && Child == Body && !isa<CompoundStmt>(Body) && hasWithin<CompoundLiteralExpr>(Body))
+    // A loop and its body are scopes even without braces.
+    const bool IsBare = Body && Child == Body && !isa<CompoundStmt>(Body);
+    if (hasWithin<CompoundLiteralExpr>(IsBare ? Body : conditionOf(Child)))
       replace(Child, inBraces(Context, Child));
     const bool Declares = isa_and_nonnull<DeclStmt>(Child);
     if (IsEntered && Declares && !IsReached)

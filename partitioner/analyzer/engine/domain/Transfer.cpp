@@ -166,7 +166,7 @@ Linear comparePlaces(Domain &Dom, const Operation &Op, const Linear &A, const Li
 /// Whether the host can move a pointer further than `Slack` from its object. How it then compares
 /// depends on where that object is.
 bool strays(Domain &Dom, const Value &Ptr, Int Slack) {
-  if (!Ptr.Num || !(Ptr.Label & (Chosen | Forged)))
+  if (!Ptr.Rgn || !Ptr.Num || !(Ptr.Label & (Chosen | Forged)))
     return false;
   const Linear Further = Dom.offsetOf(Ptr) + int64_t(Ptr.Bits);
   return std::ranges::any_of(Dom.Regions[Ptr.Rgn].Targets, [&](const Target &Tgt) {
@@ -189,14 +189,22 @@ bool mayKeepMarks(const Operation &Op, const Value &A, const Value &B) {
          (uint32_t(A.Payloads[0]) | uint32_t(B.Payloads[0])) >= IdentityTable::PairBit;
 }
 
-/// Whether an external's pointer is null, or is the same as another, tells nothing of its address.
+/// No object lies this near to zero.
+bool isSentinel(const Value &V, unsigned Width) {
+  return V.known() && magnitude(signExtend(V.Bits, Width)) <= LargestAlignment;
+}
+
+/// Whether an external's pointer is a sentinel, or is the same as another, tells nothing of its
+/// address.
 bool comparesWholePointers(const Domain &Dom, const Operation &Op, const Value &A, const Value &B) {
   const auto IsWhole = [&](const Value &V) {
-    return V.known() ? !V.Bits
-                     : std::ranges::all_of(std::span(V.Labels).first(bytesIn(Dom.PointerWidth)),
-                                           [](LabelSet Label) { return Label & Opaque; });
+    return std::ranges::all_of(std::span(V.Labels).first(bytesIn(Dom.PointerWidth)),
+                               [](LabelSet Label) { return Label & Opaque; });
   };
-  return (Op.Code == Opcode::Equal || Op.Code == Opcode::NotEqual) && IsWhole(A) && IsWhole(B);
+  if (IsWhole(A) && IsWhole(B))
+    return Op.Code == Opcode::Equal || Op.Code == Opcode::NotEqual;
+  return isComparison(Op.Code) &&
+         ((IsWhole(A) && isSentinel(B, Op.Width)) || (IsWhole(B) && isSentinel(A, Op.Width)));
 }
 
 bool sameSingleObject(const Domain &Dom, const Region &Left, const Region &Right) {
@@ -259,9 +267,9 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
   if (isComparison(Op.Code)) {
     const bool Comparable = Other.Rgn || (Other.known() && Other.Bits == 0);
     const bool Equality = Op.Code == Opcode::Equal || Op.Code == Opcode::NotEqual;
-    if (const Int Slack = Related ? power(Dom.PointerWidth * 3 / 4) : Int(LargestAlignment);
-        !Equality && Other.Rgn && Dom.Symbolic && (strays(Dom, A, Slack) || strays(Dom, B, Slack)))
-      T.Label |= Address | PerCall;
+    const Int Slack = Related || !Other.Rgn ? power(Dom.PointerWidth * 3 / 4) : LargestAlignment;
+    if (!(Equality && Related) && Dom.Symbolic && (strays(Dom, A, Slack) || strays(Dom, B, Slack)))
+      return withNumber(Dom, Linear::lost(), 1, {LabelSet(T.Label | Address | PerCall), T.Trace});
     if (Related && (Dom.Symbolic || !(Equality && Dom.Summaries.contains(Left.Targets[0].Obj))))
       return withNumber(
           Dom, comparePlaces(Dom, Op, placeOf(Dom, A, InStep), placeOf(Dom, B, InStep)), 1, T);
@@ -280,10 +288,8 @@ Value onAddresses(Domain &Dom, const Operation &Op, const Value &A, const Value 
     // Where an object lies may differ from call to call.
     T.Label |= Related || (Equality && Comparable) ? 0 : PerCall;
     // A constant such as -1 is a sentinel. A number that varies could search for the address.
-    const bool IsSentinel =
-        Other.known() && !Addr.Num &&
-        (Equality || magnitude(signExtend(Other.Bits, Op.Width)) <= LargestAlignment);
-    T.Label |= Comparable || IsSentinel ? 0 : Address;
+    const bool IsFixed = Equality && Other.known() && !Addr.Num;
+    T.Label |= Comparable || IsFixed || isSentinel(Other, Op.Width) ? 0 : Address;
     return withNumber(Dom, Linear::lost(), 1, T);
   }
   const auto UpTo = [&](uint64_t Most, Taint Why) {

@@ -32,7 +32,13 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
   for (const Value &Argument : Call.Arguments)
     Absorb({without(Argument.Label, Opaque), Argument.Trace});
   Absorb(addressesByValue(Contract, Call));
-  Absorb(spansByValue(Contract, Call));
+  Absorb(checkLinksByValue(Contract, Call));
+  for (size_t I = 0; I < Call.count(); I++) {
+    const auto Names = [&](const AccessSpec &Acc) { return Acc.Parameter == I; };
+    if (Call.Shape->IsPointer[I + Call.hidden()] && std::ranges::none_of(Contract.Reads, Names) &&
+        std::ranges::none_of(Contract.Writes, Names))
+      checkOrigin(Call[I], Call.Site);
+  }
   // A struct that is passed by value, or a further argument, may bring a pointer that no contract
   // can name.
   std::set<RegionId> Visited;

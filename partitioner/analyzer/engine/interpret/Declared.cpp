@@ -54,19 +54,19 @@ bool MemoryAccessor::typePointee(const Value &Ptr, const PointerLayout &Layout) 
   for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets) {
     Object &Obj = Mem[Tgt.Obj];
     const int64_t Base = Tgt.Offset + int64_t(Ptr.Bits), End = std::min(Tgt.High, Obj.size());
+    const bool Moves = Ptr.Num || Tgt.Step;
+    // At an unknown index it may be any element from here on.
+    const int64_t Last = Moves ? End - (End - Base) % Layout.Stride : Base + Layout.Stride;
     const auto IsKnown = [&](ByteRange Range) {
-      return Obj.Var->holdsPointerAt(Base + Range.Begin, false);
+      return Obj.Var->holdsPointerAt(Base + Range.Begin) &&
+             Obj.Var->holdsPointerAt(Last - Layout.Stride + Range.Begin);
     };
     if (Obj.Constant || Base < Tgt.Low || Base + Layout.Stride > End ||
         std::ranges::all_of(Layout.Pointers, IsKnown))
       continue;
-    const int64_t Sure = Ptr.Num || Tgt.Step ? End : Base + Layout.Stride;
-    const int64_t Last = Layout.Flexible ? Sure : End - (End - Base) % Layout.Stride;
-    Obj.Var->Typed.emplace_back(Base, Sure, &Layout);
-    if (Sure < Last)
-      Obj.Var->Typed.emplace_back(Sure, Last, &Layout, true);
+    Obj.Var->Typed.emplace_back(Base, Last, &Layout);
     Path.Actions.Effects |= Effect::NotMemoisable;
-    for (int64_t I = Base; I < std::max(Sure, Last); I++)
+    for (int64_t I = Base; I < Last; I++)
       if ((Obj.Cells[I].State & Cell::Foreign) && Layout.covers(I - Base)) {
         Mem.write(Obj, I, Mem.read(Obj, I).inPointer());
         Changed = true;

@@ -115,10 +115,8 @@ bool Interpreter::execute(const CodeBlock &Block) {
       Accessor.classifyPointee(A, Path.Frame->Fn.Secrets[Op.Constant], int64_t(B.Bits));
       break;
     case Opcode::TypePointee:
-      if (Accessor.typePointee(A, *Path.Frame->Fn.Pointees[Op.Constant])) {
+      if (Accessor.typePointee(A, *Path.Frame->Fn.Pointees[Op.Constant]))
         W.Memos.forget();
-        W.Retyped = true;
-      }
       break;
     case Opcode::Call:
       if (!call(Op))

@@ -71,11 +71,17 @@ private:
   Taint addressesByValue(const ContractSpec &Contract, const Invocation &Call);
   std::optional<Taint> readTyped(const Value &Ptr, const Extent &Length,
                                  const PointerLayout &Layout, SiteId Site);
-  Taint checkSpan(Value Ptr, const Value &Length, unsigned Width, SiteId Site);
-  Taint spansAt(const Value &Ptr, const Reaches &Places, const PointerLayout &Layout, SiteId Site);
-  Taint spansByValue(const ContractSpec &Contract, const Invocation &Call);
   Taint follow(const Cell &C, std::set<RegionId> &Visited, SiteId Site);
   Taint behind(const Value &Ptr, std::set<RegionId> &Visited, SiteId Site);
+
+  // Links.cpp
+  /// Loads a member of one struct, by its offset and its size.
+  using Member = std::function<Value(int64_t, int64_t)>;
+  void checkOrigin(const Value &Ptr, SiteId Site);
+  Taint checkLink(const Link &Each, const Member &Load, SiteId Site);
+  Taint checkLinks(const Value &Ptr, const Reaches &Places, const Extent &Length, int64_t Stride,
+                   const std::vector<Link> &Links, SiteId Site);
+  Taint checkLinksByValue(const ContractSpec &Contract, const Invocation &Call);
 
   // Contracts.cpp
   bool transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invocation &Call);

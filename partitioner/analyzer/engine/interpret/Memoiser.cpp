@@ -92,7 +92,7 @@ std::optional<Signature> Memoiser::signatureOf(const Function &Fn, const Invocat
     // What an external writes there depends on the object's type.
     append(Sig.Key, Obj.Var->Typed.size());
     for (const TypedRange &Range : Obj.Var->Typed)
-      append(Sig.Key, std::array{Range.Begin - Offset, Range.End - Offset, int64_t(Range.Guessed),
+      append(Sig.Key, std::array{Range.Begin - Offset, Range.End - Offset,
                                  int64_t(reinterpret_cast<uintptr_t>(Range.Layout))});
     Sig.Bounds.push_back({Tgt.Low - Offset, Tgt.High - Offset, -Offset, Obj.size() - Offset});
     Sig.Places.emplace_back(Tgt.Obj, Offset);

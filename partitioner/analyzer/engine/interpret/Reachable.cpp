@@ -42,67 +42,6 @@ Taint Library::addressesByValue(const ContractSpec &Contract, const Invocation &
   return Found;
 }
 
-/// Proves that a pointer has as many bytes as the length beside it, and gives that length's
-/// influence. A null pointer stands for no buffer.
-Taint Library::checkSpan(Value Ptr, const Value &Length, unsigned Width, SiteId Site) {
-  const Solver::Aside Back(Dom.Numbers);
-  Region Places = Dom.Regions.resolve(Ptr.pointer());
-  if (!Ptr.Rgn || (Places.Which && !Dom.Numbers.assume(Dom.Numbers[Places.Which], {1, Infinite})))
-    return {};
-  Places.Nullable &= Places.NullMoved;
-  Dom.setRegion(Ptr, std::move(Places));
-  const Extent Bytes = Accessor.extentOf(Length, Width, 1, Site);
-  Accessor.locate(Ptr, 0, Bytes, Site);
-  return Bytes.Influence;
-}
-
-Taint Library::spansAt(const Value &Ptr, const Reaches &Places, const PointerLayout &Layout,
-                       SiteId Site) {
-  Taint All;
-  const auto Load = [&](int64_t At, int64_t Size) {
-    std::array<Cell, 8> Cells;
-    return Accessor.load(Ptr, At, Size, Cells.data(), Site, false, Dom.Symbolic)
-               ? Value::from(Cells.data(), Size)
-               : Value();
-  };
-  int64_t Bytes = 0;
-  for (const Reach &Each : Places.All)
-    Bytes = std::max(Bytes, Each.End - Each.Last);
-  for (int64_t At = 0; !Layout.Spans.empty() && At + Layout.Stride <= Bytes; At += Layout.Stride)
-    for (const SpanLayout &Span : Layout.Spans) {
-      const unsigned Size = Span.Length.End - Span.Length.Begin;
-      const Value Start = Load(At + int64_t(Span.Pointer), bytesIn(Dom.PointerWidth));
-      if (Start.Rgn && Size <= 8)
-        All.add(checkSpan(Start, Load(At + Span.Length.Begin, Size), 8 * Size, Site));
-    }
-  return All;
-}
-
-Taint Library::spansByValue(const ContractSpec &Contract, const Invocation &Call) {
-  Taint All;
-  for (const AccessSpec &Acc : Contract.ByValue) {
-    if (Acc.Layout.Spans.empty())
-      continue;
-    const Value &First = Call[Acc.Parameter];
-    if (Call.Shape->IsPointer[Acc.Parameter + Call.hidden()]) {
-      if (const auto Copy = Accessor.locate(First, 0, Extent::of(Acc.Layout.Stride), Call.Site))
-        All.add(spansAt(First, *Copy, Acc.Layout, Call.Site));
-      continue;
-    }
-    std::vector<Cell> Cells;
-    const SlotList &Slots = Call.Shape->Arguments[Acc.Parameter + Call.hidden()];
-    for (size_t I = 0; I < Slots.size(); I++)
-      for (unsigned Byte = 0; Byte < bytesIn(Slots[I].Width); Byte++)
-        Cells.push_back((&First)[I].cell(Byte));
-    Cells.resize(Acc.Layout.Stride);
-    for (const SpanLayout &Span : Acc.Layout.Spans)
-      if (const unsigned Size = Span.Length.End - Span.Length.Begin; Size <= 8)
-        All.add(checkSpan(Value::from(&Cells[Span.Pointer], bytesIn(Dom.PointerWidth)),
-                          Value::from(&Cells[Span.Length.Begin], Size), 8 * Size, Call.Site));
-  }
-  return All;
-}
-
 /// The labels of a range, and of all that its pointers lead to.
 std::optional<Taint> Library::readTyped(const Value &Ptr, const Extent &Length,
                                         const PointerLayout &Layout, SiteId Site) {
@@ -113,7 +52,7 @@ std::optional<Taint> Library::readTyped(const Value &Ptr, const Extent &Length,
   const Cell Any = Accessor.summarise(Ptr, *Spans, Length, Site);
   Taint All{without(Any.Label, AnyAddress), Any.Trace};
   All.add(addressesAsData(*Spans, Layout));
-  All.add(spansAt(Ptr, *Spans, Layout, Site));
+  All.add(checkLinks(Ptr, *Spans, Length, Layout.Stride, Layout.Links, Site));
   std::set<RegionId> Visited;
   for (const Reach &Span : Spans->All)
     for (int64_t I = Span.First; I < Span.End; I++)

@@ -127,7 +127,7 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
       else if ((Each.Label & Followed) && IdentityTable::isUnion(Source))
         Each.Held = Payload::ofIdentity(Dom.Identities.apart(Source));
       if (Layout) {
-        const bool IsPointer = Obj.Var->holdsPointerAt(I, Layout->Untyped) ||
+        const bool IsPointer = Obj.Var->holdsPointerAt(I) ||
                                (Place.keepsStride(Layout->Stride) ? Layout->covers(I - Place.First)
                                                                   : !Layout->Pointers.empty());
         Each.State |= Layout->Untyped ? Cell::Foreign : 0;

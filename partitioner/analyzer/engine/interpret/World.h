@@ -22,8 +22,6 @@ struct World {
   MemoryAccessor Accessor{Req.Mode, Mem, Dom, Traces, Prog.Sites, Checker, Budget, Path};
   Memoiser Memos{Req.Memoise, Mem, Dom, Traces, Findings, Checker, Budget, Path};
   HeapModel Heap{Mem, Dom, Memos};
-  /// Bytes that an external wrote have turned out to be a pointer, and may have been copied before.
-  bool Retyped = false;
   StateTable States{Dom, Checker};
   Library Lib{Req, Prog, Mem, Dom, Traces, Accessor, Heap, States, Checker, Path};
 };

@@ -237,8 +237,10 @@ void Lowering::classifyParts(const llvm::GetElementPtrInst &GEP, Register Addr) 
   llvm::Type *Part = GEP.getResultElementType();
   if (!Mode.FollowsSource || isa<llvm::AllocaInst>(GEP.getPointerOperand()))
     return;
-  if (GEP.getNumIndices() == 1 && GEP.getName().starts_with("arrayidx"))
+  if (GEP.getNumIndices() == 1 && GEP.getName().starts_with("arrayidx")) {
     classify(Addr, IR.secretsOf(Part), Opcode::ClassifyPointee, IR.layout().getTypeAllocSize(Part));
+    typePointee(Addr, IR.pointersIn(IR.declared(Part)));
+  }
   if (Part->isPointerTy() && GEP.getSourceElementType()->isStructTy() && addressEscapes(GEP))
     typePointee(scalar(GEP.getPointerOperand()),
                 IR.pointersIn(IR.declared(GEP.getSourceElementType())));

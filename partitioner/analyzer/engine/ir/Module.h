@@ -6,6 +6,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 
@@ -84,6 +85,7 @@ std::string pathOf(const llvm::DIFile *File);
 const llvm::DIType *underlying(const llvm::DIType *Type);
 const llvm::DIVariable *variableAt(const llvm::Value &Address);
 bool isPadding(const llvm::DIType *Type, uint64_t Offset);
+void placeCleanups(llvm::DbgDeclareInst &Declare);
 void lowerFunction(Program::Ir &IR, llvm::Function &Source, Function &Fn);
 
 } // namespace engine

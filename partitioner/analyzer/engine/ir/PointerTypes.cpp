@@ -79,7 +79,6 @@ const PointerLayout *Program::Ir::pointersIn(const llvm::DIType *Type) {
       Layout.Pointers.push_back({0, uint32_t(Layout.Stride)});
     eachMember(Type, [&](const llvm::DIType *Member, int64_t Begin, int64_t Size) {
       const PointerLayout *Inner = pointersIn(Member);
-      Layout.Flexible = !Size;
       for (int64_t At = Begin; Inner && At < std::min(Begin + Size, Memory::LargestObject);
            At += Inner->Stride)
         for (const ByteRange Range : Inner->Pointers)

@@ -156,6 +156,8 @@ void Program::Ir::prepare() {
       auto *Declare = dyn_cast<llvm::DbgDeclareInst>(&Inst);
       if (!Declare || !llvm::isa_and_nonnull<llvm::AllocaInst>(Declare->getAddress()))
         continue;
+      if (Req.Mode.ChecksBounds && !Declare->getDebugLoc().getInlinedAt())
+        placeCleanups(*Declare);
       const llvm::DILocalVariable *Var = Declare->getVariable();
       const bool OfIntrinsic =
           Var->getName().starts_with("__") &&

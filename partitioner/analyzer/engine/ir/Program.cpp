@@ -227,6 +227,14 @@ SlotList Program::Ir::shape(llvm::Type *Type) const {
   return Slots;
 }
 
+/// A pointer such as `(void *)-1` is a number, and no address.
+static const llvm::ConstantInt *sentinelIn(const llvm::ConstantExpr *Expression) {
+  const auto *Number = Expression && Expression->getOpcode() == llvm::Instruction::IntToPtr
+                           ? dyn_cast<llvm::ConstantInt>(Expression->getOperand(0))
+                           : nullptr;
+  return Number && Number->getValue().isSignedIntN(13) ? Number : nullptr;
+}
+
 void Program::Ir::evaluate(const llvm::Constant *Constant,
                            std::vector<std::optional<Value>> &Into) {
   llvm::Type *Type = Constant->getType();
@@ -250,6 +258,8 @@ void Program::Ir::evaluate(const llvm::Constant *Constant,
     Split(Integer->getValue());
   } else if (const auto *Real = dyn_cast<llvm::ConstantFP>(Constant)) {
     Split(Real->getValueAPF().bitcastToAPInt());
+  } else if (const llvm::ConstantInt *Small = sentinelIn(Expression)) {
+    Split(Small->getValue().zextOrTrunc(layout().getPointerSizeInBits()));
   } else {
     if (Expression && Expression->getOpcode() == llvm::Instruction::PtrToInt)
       Constant = Expression->getOperand(0);

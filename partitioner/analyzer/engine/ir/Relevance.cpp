@@ -71,9 +71,9 @@ PlaceClass classOf(const llvm::Value *Ptr, llvm::Type *Type) {
   return {Fixed && staysPut(Ptr) ? Type : nullptr, WholePlace};
 }
 
-/// Whether it reads a length that is beside a pointer.
+/// Whether it may read a length that is beside a pointer.
 bool takesSpans(const ContractSpec &Contract) {
-  const auto Has = [](const AccessSpec &Acc) { return !Acc.Layout.Spans.empty(); };
+  const auto Has = [](const AccessSpec &Acc) { return !Acc.Layout.Links.empty(); };
   return llvm::any_of(Contract.Reads, Has) || llvm::any_of(Contract.ByValue, Has);
 }
 

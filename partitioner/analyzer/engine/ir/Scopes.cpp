@@ -43,6 +43,18 @@ bool repeats(const llvm::Instruction &Jump, const llvm::BasicBlock *Declared) {
 
 } // namespace
 
+/// Clang places the call of a cleanup function just outside the scope of its variable. Until SROA
+/// has run, nothing else there can name that variable.
+void placeCleanups(llvm::DbgDeclareInst &Declare) {
+  llvm::DILocalScope *Scope = Declare.getVariable()->getScope();
+  for (llvm::User *User : Declare.getAddress()->users())
+    if (auto *Call = llvm::dyn_cast<llvm::CallInst>(User);
+        Call && scopeOf(*Call) && !Call->getDebugLoc().getInlinedAt() &&
+        !within(scopeOf(*Call), Scope->getNonLexicalBlockFileScope()))
+      Call->setDebugLoc(llvm::DILocation::get(Call->getContext(), Call->getDebugLoc().getLine(),
+                                              Call->getDebugLoc().getCol(), Scope));
+}
+
 void Lowering::endOperands(const llvm::Instruction &Inst) {
   Replaced.clear();
   const auto *Store = llvm::dyn_cast<llvm::StoreInst>(&Inst);

@@ -12,7 +12,6 @@ namespace engine {
 struct TypedRange {
   int64_t Begin = 0, End = 0;
   const PointerLayout *Layout = nullptr;
-  bool Guessed = false; // a pointer to an object before it may be to an array
 
   bool covers(int64_t Offset) const {
     return Begin <= Offset && Offset < End && Layout->covers(Offset - Begin);
@@ -35,9 +34,8 @@ struct Variable {
   /// By its declaration, and by those of the pointers that have been made to point into it.
   mutable std::vector<TypedRange> Typed = {};
 
-  bool holdsPointerAt(int64_t Offset, bool ByGuess = true) const {
-    return std::ranges::any_of(
-        Typed, [&](auto &Range) { return (ByGuess || !Range.Guessed) && Range.covers(Offset); });
+  bool holdsPointerAt(int64_t Offset) const {
+    return std::ranges::any_of(Typed, [&](auto &Range) { return Range.covers(Offset); });
   }
 };
 

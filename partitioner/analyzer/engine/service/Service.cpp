@@ -75,9 +75,7 @@ void setPrecision(World &W, Precision Level, bool Guarding) {
 bool attempt(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFacts &Facts,
              bool ByLength) {
   try {
-    do
-      analyseEntry(W, Interp, Entry, Facts, ByLength);
-    while (std::exchange(W.Retyped, false));
+    analyseEntry(W, Interp, Entry, Facts, ByLength);
     return true;
   } catch (const GiveUp &Failure) {
     Facts.Reached = false;
