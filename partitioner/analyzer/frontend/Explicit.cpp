@@ -20,7 +20,7 @@ CompoundStmt *inBraces(ASTContext &Context, Stmt *Statement) {
 }
 
 /// Clang describes no variable whose declaration is only jumped over, unless it has a label.
-LabelStmt *labelled(Stmt *Statement, FunctionDecl *Function) {
+Stmt *labelled(Stmt *Statement, FunctionDecl *Function) {
   ASTContext &Context = Function->getASTContext();
   const SourceLocation Where = Statement->getBeginLoc();
   auto *Label = LabelDecl::Create(Context, Function, Where, &Context.Idents.get("reached"));
@@ -61,30 +61,30 @@ MemberExpr *firstMemberIn(Stmt *Statement) {
   return IsFirst && isPartOfGlobal(Member) ? Member : nullptr;
 }
 
-/// `({ Pointer; })`, which is no constant, so that the step to a first member stays. In a list of
-/// initialisers Clang would see through that, but not through a jump.
-Expr *unfolded(Expr *Pointer, FunctionDecl *Function, bool InList) {
-  ASTContext &Context = Function->getASTContext();
+/// `({ __asm__(""); Pointer; })`, which is no constant, so that the step to a first member stays.
+Expr *unfolded(ASTContext &Context, Expr *Pointer) {
   const SourceLocation Where = Pointer->getExprLoc();
-  SmallVector<Stmt *> Body{Pointer};
-  if (LabelStmt *Next = InList ? labelled(new (Context) NullStmt(Where), Function) : nullptr)
-    Body.insert(Body.begin(), {new (Context) GotoStmt(Next->getDecl(), Where, Where), Next});
-  return new (Context) StmtExpr(CompoundStmt::Create(Context, Body, {}, Where, Where),
+  StringLiteral *Empty =
+      StringLiteral::Create(Context, "", StringLiteralKind::Ordinary, false,
+                            Context.getStringLiteralArrayType(Context.CharTy, 0), Where);
+  Stmt *Barrier =
+      new (Context) GCCAsmStmt(Context, Where, /*issimple=*/true, /*isvolatile=*/true, 0, 0,
+                               nullptr, nullptr, nullptr, Empty, 0, nullptr, 0, Where);
+  return new (Context) StmtExpr(CompoundStmt::Create(Context, {Barrier, Pointer}, {}, Where, Where),
                                 Pointer->getType(), Where, Where, 0);
 }
 
-Expr *unfoldedBase(const MemberExpr *Member, FunctionDecl *Function, bool InList) {
+Expr *unfoldedBase(ASTContext &Context, const MemberExpr *Member) {
   Expr *Base = Member->getBase();
   if (Member->isArrow())
-    return unfolded(Base, Function, InList);
-  ASTContext &Context = Function->getASTContext();
+    return unfolded(Context, Base);
   const auto Unary = [&](Expr *Operand, UnaryOperatorKind Kind, QualType Type,
                          ExprValueKind Value) {
     return UnaryOperator::Create(Context, Operand, Kind, Type, Value, OK_Ordinary,
                                  Base->getExprLoc(), false, {});
   };
   Expr *Address = Unary(Base, UO_AddrOf, Context.getPointerType(Base->getType()), VK_PRValue);
-  return Unary(unfolded(Address, Function, InList), UO_Deref, Base->getType(), VK_LValue);
+  return Unary(unfolded(Context, Address), UO_Deref, Base->getType(), VK_LValue);
 }
 
 const Expr *conditionOf(const Stmt *Statement) {
@@ -107,17 +107,17 @@ bool needsConstants(const Stmt *Statement) {
 
 } // namespace
 
-void ExplicitForms::rewrite(FunctionDecl *Function) { visit(Function->getBody(), Function, false); }
+void ExplicitForms::rewrite(FunctionDecl *Function) { visit(Function->getBody(), Function); }
 
-void ExplicitForms::visit(Stmt *Parent, FunctionDecl *Function, bool InList) {
+void ExplicitForms::visit(Stmt *Parent, FunctionDecl *Function) {
   ASTContext &Context = Function->getASTContext();
   if (needsConstants(Parent))
     return;
   for (Stmt *Child : Parent->children())
     if (Child)
-      visit(Child, Function, InList || isa<InitListExpr>(Parent));
+      visit(Child, Function);
   if (MemberExpr *Member = firstMemberIn(Parent))
-    replace(*Member->child_begin(), unfoldedBase(Member, Function, InList));
+    replace(*Member->child_begin(), unfoldedBase(Context, Member));
 
   const Stmt *Body = isa<WhileStmt>(Parent) ? cast<WhileStmt>(Parent)->getBody()
                      : isa<DoStmt>(Parent)  ? cast<DoStmt>(Parent)->getBody()

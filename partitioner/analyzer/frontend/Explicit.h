@@ -14,7 +14,7 @@ public:
   void exchange();
 
 private:
-  void visit(clang::Stmt *Parent, clang::FunctionDecl *Function, bool InList);
+  void visit(clang::Stmt *Parent, clang::FunctionDecl *Function);
   void replace(clang::Stmt *&Place, clang::Stmt *Other);
 
   std::vector<std::pair<clang::Stmt **, clang::Stmt *>> Shelved;
