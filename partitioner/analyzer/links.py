@@ -3,42 +3,53 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from partitioner.model import shapes
 from partitioner.model.program import CType, Field, Program
 from partitioner.model.request import Link
 
 MOST_DEPTH = 3
 
-_LENGTH = re.compile(r"(n|num)?_?(\w*?)_*(len|length|size|sz|count|cnt)?")
-_COUNTS = ("count", "cnt", None)
+_LENGTH = re.compile(r"(?P<of>\w*?)(?P<word>len|length|size|sz|count|cnt)")
+_NUMBER = re.compile(r"(?P<word>n|num)(_(?P<of>\w+))?")
+_COUNTS = ("count", "cnt", "n", "num")
 
 
-def of(ctype: CType, program: Program, depth: int = 0) -> list[Link]:
-    return list(_links(ctype, program, depth, 0, in_union=False)) if depth < MOST_DEPTH else []
+def of(ctype: CType, program: Program, outer: tuple[str, ...] = ()) -> list[Link]:
+    """`outer` has the types that led here."""
+    if len(outer) == MOST_DEPTH:
+        return []
+    return list(_links(ctype, program, (*outer, ctype.canonical), in_union=False))
 
 
 def _links(
-    ctype: CType, program: Program, depth: int, offset: int, *, in_union: bool
+    ctype: CType, program: Program, outer: tuple[str, ...], *, in_union: bool
 ) -> Iterator[Link]:
-    if ctype.category == "array" and ctype.element and shapes.pointer_bytes(ctype.element):
-        for at in range(offset, offset + ctype.size, ctype.element.size):
-            yield from _links(ctype.element, program, depth, at, in_union=in_union)
+    if ctype.category == "array" and ctype.element:
+        for link in _links(ctype.element, program, outer, in_union=in_union):
+            yield from (_moved(link, at) for at in range(0, ctype.size, ctype.element.size))
     in_union |= ctype.category == "union"
     for field in ctype.fields:
-        yield from _links(field.type, program, depth, offset + field.offset, in_union=in_union)
+        inner = _links(field.type, program, outer, in_union=in_union)
+        yield from (_moved(link, field.offset) for link in inner)
         if not _is_to_data(field):
             continue
         element = _defined(field.type.element or shapes.BYTE, program)
         length, counts = _length_of(field, ctype, is_to_records=bool(element.fields))
-        start = offset + length.offset if length else 0
         yield Link(
-            pointer=offset + field.offset,
-            length=(start, start + length.type.size) if length else None,
+            pointer=field.offset,
+            length=(length.offset, length.offset + length.type.size) if length else None,
             scale=max(element.size, 1) if counts else 1,
             in_union=in_union,
             stride=max(element.size, 1),
-            links=of(element, program, depth + 1),
+            links=of(element, program, outer),
         )
+
+
+def _moved(link: Link, by: int) -> Link:
+    length = (link.length[0] + by, link.length[1] + by) if link.length else None
+    return replace(link, pointer=link.pointer + by, length=length)
 
 
 def _is_to_data(field: Field) -> bool:
@@ -58,12 +69,13 @@ def _length_of(pointer: Field, record: CType, *, is_to_records: bool) -> tuple[F
     buffers = [each for each in record.fields if _is_to_data(each) or each.type.category == "array"]
     found = []
     for field in record.fields if record.category == "struct" else []:
-        words = _LENGTH.fullmatch(field.name.lower())
-        if not words or not (words[1] or words[3]) or field.bits:
+        name = field.name.lower()
+        words = _LENGTH.fullmatch(name) or _NUMBER.fullmatch(name)
+        if not words or field.bits:
             continue
-        stem = words[2].replace("_", "")
+        stem, word = (words["of"] or "").replace("_", ""), words["word"]
         is_its = own.startswith(stem) if stem else len(buffers) == 1
         if is_its and field.type.category == "integer" and field.type.size <= 8:
-            counts = words[3] in _COUNTS or (is_to_records and words[3] in ("len", "length"))
+            counts = word in _COUNTS or (is_to_records and word in ("len", "length"))
             found.append((field, counts))
     return found[0] if len(found) == 1 else (None, False)

@@ -1,0 +1,31 @@
+"""Which member is taken for the length of a pointer that an external follows."""
+
+import pytest
+
+from partitioner.analyzer import frontend, links
+from partitioner.model.program import Source
+
+
+@pytest.mark.parametrize(
+    ("members", "expected"),
+    [
+        ("char *p; long n;", [(0, 8, 1)]),
+        ("long size; int *words;", [(8, 0, 1)]),
+        ("int *words; long count;", [(0, 8, 4)]),
+        ("int *words; long num_words;", [(0, 8, 4)]),
+        ("char *nonce; long nonce_len;", [(0, 8, 1)]),
+        ("void *iov_base; long iov_len;", [(0, 8, 1)]),
+        ("char *key, *iv; long iv_len, keyLen;", [(0, 24, 1), (8, 16, 1)]),
+        ("struct { char *p; long len; } parts[2];", [(0, 8, 1), (16, 24, 1)]),
+        ("char *in, *out; long size;", [(0, None, 1), (8, None, 1)]),
+        ("char *name; long digest_size;", [(0, None, 1)]),
+        ("char *name; char block[8]; long len;", [(0, None, 1)]),
+        ("void (*run)(void); long size;", []),
+    ],
+)
+def test_lengths_are_paired_by_name(tmp_path, members, expected):
+    (tmp_path / "a.c").write_text(f"struct it {{ {members} }};")
+    program = frontend.read([Source(str(tmp_path / "a.c"))])
+    (record,) = (each.type for each in program.types if each.name == "struct it")
+    found = links.of(record, program)
+    assert [(e.pointer, e.length and e.length[0], e.scale) for e in found] == expected
