@@ -125,6 +125,7 @@ def _request(
         random=interface.random,
         persistent=interface.persistent,
         contracts={external.name: _contract(external, program) for external in interface.externals},
+        declared_links=links.declared(program) if interface.externals else [],
         secrets=interface.secrets,
         waivers=waivers(interface.timing_ok),
         bounds_waivers=[each for waiver in interface.bounds_ok for each in waiver.stretches],

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from partitioner.model import shapes
 from partitioner.model.program import CType, Field, Program
-from partitioner.model.request import Link
+from partitioner.model.request import DeclaredLink, Link
 
 MOST_DEPTH = 3
 
@@ -23,6 +23,14 @@ def of(ctype: CType, program: Program, outer: tuple[str, ...] = ()) -> list[Link
     return list(_links(ctype, program, (*outer, ctype.canonical), in_union=False))
 
 
+def declared(program: Program) -> list[DeclaredLink]:
+    return [
+        DeclaredLink(field.name, field.location, _link(field, record))
+        for record in program.records
+        for field in filter(_is_to_data, record.fields)
+    ]
+
+
 def _links(
     ctype: CType, program: Program, outer: tuple[str, ...], *, in_union: bool
 ) -> Iterator[Link]:
@@ -36,15 +44,21 @@ def _links(
         if not _is_to_data(field):
             continue
         element = _defined(field.type.element or shapes.BYTE, program)
-        length, counts = _length_of(field, ctype, is_to_records=bool(element.fields))
-        yield Link(
-            pointer=field.offset,
-            length=(length.offset, length.offset + length.type.size) if length else None,
-            scale=max(element.size, 1) if counts else 1,
-            in_union=in_union,
-            stride=max(element.size, 1),
-            links=of(element, program, outer),
-        )
+        yield replace(_link(field, ctype), in_union=in_union, links=of(element, program, outer))
+
+
+def _link(pointer: Field, record: CType) -> Link:
+    element = pointer.type.element or shapes.BYTE
+    is_to_records = element.category in ("struct", "union")
+    length, counts = _length_of(pointer, record, is_to_records=is_to_records)
+    return Link(
+        pointer=pointer.offset,
+        length=(length.offset, length.offset + length.type.size) if length else None,
+        scale=max(element.size, 1) if counts else 1,
+        in_union=False,
+        stride=max(element.size, 1),
+        links=[],
+    )
 
 
 def _moved(link: Link, by: int) -> Link:

@@ -345,6 +345,21 @@ class Program(Struct, kw_only=True, dict=True):
     def global_by_id(self) -> dict[str, Global]:
         return {variable.id: variable for variable in self.globals}
 
+    @cached_property
+    def records(self) -> list[CType]:
+        """Each struct and union that a declaration is made of or points to, once in a unit."""
+        pending = [variable.type for variable in self.globals] + [each.type for each in self.types]
+        for function in self.functions:
+            pending += [function.result, *(variable.type for variable in function.variables)]
+        found: dict[int, CType] = {}
+        while pending:
+            ctype = pending.pop()
+            pending += [ctype.element] if ctype.element else []
+            if ctype.fields and id(ctype.fields) not in found:
+                found[id(ctype.fields)] = ctype
+                pending += (field.type for field in ctype.fields)
+        return list(found.values())
+
     @property
     def written_names(self) -> dict[str, str]:
         """For each function that a macro renames, the name in its source."""

@@ -86,6 +86,14 @@ class Link(Struct, kw_only=True):
     links: list["Link"]  # in that
 
 
+class DeclaredLink(Struct):
+    """A member's link, for an object whose type an external's prototype does not give."""
+
+    name: str
+    location: Location
+    link: Link  # in its own record, and with no links of its own
+
+
 class PointerLayout(Struct):
     pointers: Ranges  # in one element
     stride: int
@@ -142,6 +150,7 @@ class Request(Struct, kw_only=True):
     random: dict[str, Entropy]
     persistent: list[str]
     contracts: dict[str, Contract]
+    declared_links: list[DeclaredLink]
     secrets: list[SecretObject]
     waivers: list[Waiver]
     bounds_waivers: list[Stretch]

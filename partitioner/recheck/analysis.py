@@ -69,9 +69,9 @@ def _twins(service: Service, folder: Path) -> tuple[Half, list[Source]]:
 
 
 def _objects(program: Program) -> Iterator[Variable | Field]:
-    variables = [*program.globals, *(v for f in program.functions for v in f.variables)]
-    yield from variables
-    yield from shapes.all_fields([*(v.type for v in variables), *(t.type for t in program.types)])
+    yield from program.globals
+    yield from (variable for function in program.functions for variable in function.variables)
+    yield from (field for record in program.records for field in record.fields)
 
 
 def _secrets(service: Service, emitted: Program, halves: Mapping[Path, Half]) -> list[SecretObject]:

@@ -55,9 +55,7 @@ def read(spec: Spec, names: Names) -> Marks:
 def _read_objects(program: Program, marks: Marks) -> None:
     objects: list[Variable | Field] = [*program.globals]
     objects += [variable for function in program.functions for variable in function.variables]
-    roots = [holder.type for holder in objects] + [named.type for named in program.types]
-    roots += [function.result for function in program.functions]
-    objects += shapes.all_fields(roots)
+    objects += [field for record in program.records for field in record.fields]
     marks.secrets |= {
         SecretObject(holder.name, holder.location)
         for holder in objects

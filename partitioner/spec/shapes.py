@@ -104,15 +104,3 @@ def _members(c_type: CType, base: int) -> Iterator[tuple[str, tuple[Field, int]]
             yield field.name, (field, base)
         else:
             yield from _members(field.type, base + field.offset)
-
-
-def all_fields(roots: Iterable[CType]) -> Iterator[Field]:
-    """Of these types and of all that they are made of or point to. Each record is visited once."""
-    pending, seen = list(roots), set()
-    while pending:
-        c_type = pending.pop()
-        pending += [c_type.element] if c_type.element else []
-        if c_type.fields and id(c_type.fields) not in seen:
-            seen.add(id(c_type.fields))
-            pending += (field.type for field in c_type.fields)
-            yield from c_type.fields

@@ -145,6 +145,10 @@ static bool fromJSON(const JsonValue &Json, Link &To, JsonPath Path) {
             "stride", To.Stride, "links", To.Links);
 }
 
+static bool fromJSON(const JsonValue &Json, DeclaredLink &To, JsonPath Path) {
+  return fromJSON(Json, To.Member, Path) && Fields(Json, Path).read("link", To.InRecord);
+}
+
 static bool fromJSON(const JsonValue &Json, PointerLayout &To, JsonPath Path) {
   return Fields(Json, Path)
       .read("pointers", To.Pointers, "stride", To.Stride, "links", To.Links, "untyped", To.Untyped);
@@ -180,9 +184,9 @@ static bool fromJSON(const JsonValue &Json, Request &To, JsonPath Path) {
             To.Passive, "memoise", To.Memoise, "steps", To.StepLimit, "seconds", To.SecondLimit,
             "mebibytes", To.MebibyteLimit, "entries", To.Entries, "kinds", To.Kinds,
             "stored_fields", To.StoredFields, "random", To.Random, "persistent", To.Persistent,
-            "contracts", To.Contracts, "secrets", To.Secrets, "waivers", To.Waivers,
-            "bounds_waivers", To.BoundsWaivers, "declassifications", To.Declassifications,
-            "statements", To.Statements, "interruptible", To.Interruptible);
+            "contracts", To.Contracts, "declared_links", To.DeclaredLinks, "secrets", To.Secrets,
+            "waivers", To.Waivers, "bounds_waivers", To.BoundsWaivers, "declassifications",
+            To.Declassifications, "statements", To.Statements, "interruptible", To.Interruptible);
 }
 
 Request readRequest(const std::string &Path) {

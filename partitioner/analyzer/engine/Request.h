@@ -108,6 +108,18 @@ struct Link {
   bool InUnion = false;
   int64_t Stride = 1; // of what it leads to
   std::vector<Link> Links;
+
+  /// From the first of the two members to the end of the last.
+  ByteRange bytes(uint32_t PointerSize) const {
+    const ByteRange Own{uint32_t(Pointer), uint32_t(Pointer) + PointerSize};
+    const ByteRange Other = Length.value_or(Own);
+    return {std::min(Own.Begin, Other.Begin), std::max(Own.End, Other.End)};
+  }
+};
+
+struct DeclaredLink {
+  DeclarationSpec Member;
+  Link InRecord;
 };
 
 /// Where an array of some type has pointers.
@@ -173,6 +185,7 @@ struct Request {
   std::map<std::string, EntropySpec> Random;
   std::vector<std::string> Persistent;
   std::map<std::string, ContractSpec> Contracts;
+  std::vector<DeclaredLink> DeclaredLinks;
   std::vector<DeclarationSpec> Secrets, Waivers;
   std::vector<SourceSpan> BoundsWaivers;
   std::vector<DeclassificationSpec> Declassifications;

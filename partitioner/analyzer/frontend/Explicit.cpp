@@ -46,16 +46,27 @@ bool isPartOfGlobal(const Expr *Place) {
   return Variable && Variable->hasGlobalStorage();
 }
 
+/// The object whose address this takes, if any.
+Expr *addressed(Stmt *Statement) {
+  auto *Decay = dyn_cast_or_null<ImplicitCastExpr>(Statement);
+  if (Decay && Decay->getCastKind() == CK_ArrayToPointerDecay)
+    return Decay->getSubExpr()->IgnoreParens();
+  auto *Address = dyn_cast_or_null<UnaryOperator>(Statement);
+  const bool IsAddress = Address && Address->getOpcode() == UO_AddrOf;
+  return IsAddress ? Address->getSubExpr()->IgnoreParens() : nullptr;
+}
+
+/// Clang describes no type that only a literal has, unless a cast names it.
+Expr *castToItself(ASTContext &Context, Expr *Pointer) {
+  const SourceLocation Where = Pointer->getExprLoc();
+  return CStyleCastExpr::Create(Context, Pointer->getType(), VK_PRValue, CK_NoOp, Pointer, nullptr,
+                                {}, Context.getTrivialTypeSourceInfo(Pointer->getType()), Where,
+                                Where);
+}
+
 /// The first member of a struct in a global, if this takes its address.
 MemberExpr *firstMemberIn(Stmt *Statement) {
-  auto *Decay = dyn_cast<ImplicitCastExpr>(Statement);
-  auto *Address = dyn_cast<UnaryOperator>(Statement);
-  Expr *Place = nullptr;
-  if (Decay && Decay->getCastKind() == CK_ArrayToPointerDecay)
-    Place = Decay->getSubExpr();
-  if (Address && Address->getOpcode() == UO_AddrOf)
-    Place = Address->getSubExpr();
-  auto *Member = Place ? dyn_cast<MemberExpr>(Place->IgnoreParens()) : nullptr;
+  auto *Member = dyn_cast_or_null<MemberExpr>(addressed(Statement));
   const auto *Field = Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
   const bool IsFirst = Field && !Field->getFieldIndex() && !Field->getParent()->isUnion();
   return IsFirst && isPartOfGlobal(Member) ? Member : nullptr;
@@ -126,6 +137,8 @@ void ExplicitForms::visit(Stmt *Parent, FunctionDecl *Function) {
   const bool IsEntered = isa<CompoundStmt>(Parent) && hasWithin<SwitchCase, LabelStmt>(Parent);
   bool IsReached = Parent == Function->getBody();
   for (Stmt *&Child : Parent->children()) {
+    if (isa<Expr>(Parent) && isa_and_nonnull<CompoundLiteralExpr>(addressed(Child)))
+      replace(Child, castToItself(Context, cast<Expr>(Child)));
     // A loop and its body are scopes even without braces.
     const bool IsBare = Body && Child == Body && !isa<CompoundStmt>(Body);
     if (hasWithin<CompoundLiteralExpr>(IsBare ? Body : conditionOf(Child)))

@@ -14,6 +14,26 @@ bool Library::drawRandom(const Function &Fn, const EntropySpec &Source, Invocati
                        Call.Site);
 }
 
+/// An opaque parameter, a struct that is passed by value or a further argument may bring a pointer
+/// that the contract does not name.
+Taint Library::readUnnamed(const ContractSpec &Contract, const Invocation &Call) {
+  Taint All;
+  std::set<RegionId> Visited;
+  for (size_t I = 0; I < Call.count(); I++) {
+    const auto Names = [&](const AccessSpec &Acc) { return Acc.Parameter == I; };
+    if (std::ranges::any_of(Contract.Reads, Names) || std::ranges::any_of(Contract.Writes, Names))
+      continue;
+    if (Call.Shape->IsPointer[I + Call.hidden()]) {
+      checkOrigin(Call[I], Call.Site);
+      if (std::ranges::none_of(Contract.ByValue, Names))
+        All.add(checkLinksBehind(Call[I], Call.Site));
+    }
+    for (size_t Part = 0; Part < Call.Shape->Arguments[I + Call.hidden()].size(); Part++)
+      All.add(behind((&Call[I])[Part], Visited, Call.Site));
+  }
+  return All;
+}
+
 bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, Invocation &Call) {
   const std::string Name = "`" + Fn.Name + "`";
   auto SizeOf = [&](const AccessSpec &Acc) {
@@ -33,22 +53,7 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
     Absorb({without(Argument.Label, Opaque), Argument.Trace});
   Absorb(addressesByValue(Contract, Call));
   Absorb(checkLinksByValue(Contract, Call));
-  for (size_t I = 0; I < Call.count(); I++) {
-    const auto Names = [&](const AccessSpec &Acc) { return Acc.Parameter == I; };
-    if (Call.Shape->IsPointer[I + Call.hidden()] && std::ranges::none_of(Contract.Reads, Names) &&
-        std::ranges::none_of(Contract.Writes, Names))
-      checkOrigin(Call[I], Call.Site);
-  }
-  // A struct that is passed by value, or a further argument, may bring a pointer that no contract
-  // can name.
-  std::set<RegionId> Visited;
-  for (size_t I = Call.hidden(); I < Call.Arguments.size(); I++) {
-    const auto Names = [&](const AccessSpec &Acc) {
-      return &Call[Acc.Parameter] == &Call.Arguments[I];
-    };
-    if (std::ranges::none_of(Contract.Reads, Names) && std::ranges::none_of(Contract.Writes, Names))
-      Absorb(behind(Call.Arguments[I], Visited, Call.Site));
-  }
+  Absorb(readUnnamed(Contract, Call));
   for (const AccessSpec &Acc : Contract.Reads) {
     if (!Acc.Kind.empty()) {
       if (!transferKind(Acc, true, Flow, Call))

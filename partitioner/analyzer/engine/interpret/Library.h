@@ -77,13 +77,20 @@ private:
   // Links.cpp
   /// Loads a member of one struct, by its offset and its size.
   using Member = std::function<Value(int64_t, int64_t)>;
+  bool leadsToLinks(const Value &Ptr) const;
+  Value startOf(const Object &Obj);
+  Member membersAt(const Value &Base, int64_t At, SiteId Site);
   void checkOrigin(const Value &Ptr, SiteId Site);
   Taint checkLink(const Link &Each, const Member &Load, SiteId Site);
   Taint checkLinks(const Value &Ptr, const Reaches &Places, const Extent &Length, int64_t Stride,
                    const std::vector<Link> &Links, SiteId Site);
+  Taint checkDeclaredLinks(const Value &Ptr, const Reach &Place, bool IsOwn, const Extent &Length,
+                           SiteId Site);
+  Taint checkLinksBehind(const Value &Ptr, SiteId Site);
   Taint checkLinksByValue(const ContractSpec &Contract, const Invocation &Call);
 
   // Contracts.cpp
+  Taint readUnnamed(const ContractSpec &Contract, const Invocation &Call);
   bool transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invocation &Call);
   bool declassifyBytes(Invocation &Call);
   bool declassifyAt(const Value &Ptr, const Extent &Length, SiteId Site, Disclosure How);
@@ -114,6 +121,8 @@ private:
   StateTable &States;
   Rules &Checker;
   PathState &Path;
+  /// The ranges whose links are being followed, so that a ring of them ends.
+  std::set<std::tuple<ObjectId, int64_t, int64_t>> Following;
 };
 
 } // namespace engine

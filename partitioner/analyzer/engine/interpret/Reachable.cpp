@@ -64,6 +64,8 @@ std::optional<Taint> Library::readTyped(const Value &Ptr, const Extent &Length,
 Taint Library::follow(const Cell &C, std::set<RegionId> &Visited, SiteId Site) {
   if (!C.region())
     return {};
+  // The checks of its length depend on the object's type, which a memo does not record.
+  Path.Actions.Effects |= Effect::NotMemoisable;
   Taint All = C.Label & SecretView ? Taint{Secret, C.Trace} : Taint{};
   Value Ptr = Dom.pointerTo(C.pointer(), C.taint());
   Ptr.Num = C.hasNumber() ? C.number() : 0;

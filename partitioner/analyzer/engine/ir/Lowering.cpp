@@ -197,8 +197,14 @@ void Lowering::allocate(llvm::AllocaInst &Alloca) {
     Secrets = IR.secretsOf(Declare->getVariable(),
                            Alloca.isStaticAlloca() ? Var.Size : Memory::LargestObject);
   }
-  if (Alloca.getName().starts_with(".compoundliteral"))
+  if (Alloca.getName().starts_with(".compoundliteral")) {
     Secrets = IR.secretsOf(Alloca.getAllocatedType());
+    llvm::Type *Element = Alloca.getAllocatedType();
+    while (Element->isArrayTy())
+      Element = Element->getArrayElementType();
+    if (const PointerLayout *Layout = IR.pointersIn(IR.declared(Element)))
+      Var.Typed = {{0, Memory::LargestObject, Layout}};
+  }
   if (Mode.FollowsSource && Alloca.isArrayAllocation() && Var.Name.empty())
     refuse("`alloca`");
   const size_t Index = LocalIndices[&Alloca] = Fn.Locals.size();

@@ -1,5 +1,5 @@
-// Where the types of the source hold pointers. An external that writes behind a `void *` may put
-// addresses there, and its prototype does not say so.
+// Where the types of the source hold pointers. Behind a `void *` an external may follow them or
+// write them, and its prototype does not say so.
 #include "ir/Module.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
@@ -26,7 +26,7 @@ template <typename Visit> void eachMember(const llvm::DIType *Type, Visit OnMemb
   if (const auto *Composite = dyn_cast<llvm::DICompositeType>(Type))
     for (const llvm::DINode *Node : Composite->getElements())
       if (const auto *Field = dyn_cast<llvm::DIDerivedType>(Node))
-        OnMember(Field->getBaseType(), int64_t(Field->getOffsetInBits() / 8),
+        OnMember(*Field, int64_t(Field->getOffsetInBits() / 8),
                  int64_t(Field->getSizeInBits() / 8));
 }
 
@@ -39,9 +39,9 @@ const llvm::DIType *pointeeAt(const llvm::DIType *Type, int64_t Offset) {
     return llvm::cast<llvm::DIDerivedType>(Type)->getBaseType();
   Offset %= int64_t(Type->getSizeInBits() / 8);
   const llvm::DIType *Found = nullptr;
-  eachMember(Type, [&](const llvm::DIType *Member, int64_t Begin, int64_t Size) {
+  eachMember(Type, [&](const llvm::DIDerivedType &Member, int64_t Begin, int64_t Size) {
     if (!Found && Offset < Begin + Size)
-      Found = pointeeAt(Member, Offset - Begin);
+      Found = pointeeAt(Member.getBaseType(), Offset - Begin);
   });
   return Found;
 }
@@ -65,6 +65,26 @@ const llvm::DIType *declaredPointee(const llvm::Value *Address, const llvm::Data
                    Offset.getSExtValue());
 }
 
+const Link *linkOf(const llvm::DIDerivedType &Member, const std::vector<DeclaredLink> &All) {
+  const auto Found = std::ranges::find_if(All, [&](const DeclaredLink &Each) {
+    return Each.Member.At.Line == Member.getLine() && Each.Member.Name == Member.getName() &&
+           8 * Each.InRecord.Pointer == Member.getOffsetInBits() &&
+           Each.Member.At.File == pathOf(Member.getFile());
+  });
+  return Found == All.end() ? nullptr : &Found->InRecord;
+}
+
+ByteRange moved(ByteRange Range, int64_t By) {
+  return {uint32_t(Range.Begin + By), uint32_t(Range.End + By)};
+}
+
+Link moved(Link Each, int64_t By) {
+  Each.Pointer += By;
+  if (Each.Length)
+    Each.Length = moved(*Each.Length, By);
+  return Each;
+}
+
 } // namespace
 
 const PointerLayout *Program::Ir::pointersIn(const llvm::DIType *Type) {
@@ -77,13 +97,22 @@ const PointerLayout *Program::Ir::pointersIn(const llvm::DIType *Type) {
     Layout.Stride = int64_t(Type->getSizeInBits() / 8);
     if (Type->getTag() == llvm::dwarf::DW_TAG_pointer_type)
       Layout.Pointers.push_back({0, uint32_t(Layout.Stride)});
-    eachMember(Type, [&](const llvm::DIType *Member, int64_t Begin, int64_t Size) {
-      const PointerLayout *Inner = pointersIn(Member);
-      for (int64_t At = Begin; Inner && At < std::min(Begin + Size, Memory::LargestObject);
-           At += Inner->Stride)
+    eachMember(Type, [&](const llvm::DIDerivedType &Member, int64_t Begin, int64_t Size) {
+      const PointerLayout *Inner = pointersIn(Member.getBaseType());
+      if (!Inner)
+        return;
+      if (const Link *Own = linkOf(Member, Req.DeclaredLinks))
+        Layout.Links.push_back(*Own);
+      for (int64_t At = Begin; At < std::min(Begin + Size, Memory::LargestObject);
+           At += Inner->Stride) {
         for (const ByteRange Range : Inner->Pointers)
-          Layout.Pointers.push_back({uint32_t(At + Range.Begin), uint32_t(At + Range.End)});
+          Layout.Pointers.push_back(moved(Range, At));
+        for (const Link &Each : Inner->Links)
+          Layout.Links.push_back(moved(Each, At));
+      }
     });
+    for (Link &Each : Layout.Links)
+      Each.InUnion |= Type->getTag() == llvm::dwarf::DW_TAG_union_type;
   }
   return Layout.Pointers.empty() ? nullptr : &Layout;
 }
