@@ -126,6 +126,7 @@ def _request(
         persistent=interface.persistent,
         contracts={external.name: _contract(external, program) for external in interface.externals},
         declared_links=links.declared(program) if interface.externals else [],
+        owners=links.owned(interface.owners, program),
         secrets=interface.secrets,
         waivers=waivers(interface.timing_ok),
         bounds_waivers=[each for waiver in interface.bounds_ok for each in waiver.stretches],

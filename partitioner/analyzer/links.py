@@ -1,11 +1,13 @@
 """The pointers in the structs that an external gets, and the members that give their lengths."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from partitioner.model import shapes
+from partitioner.model.interface import Owner
 from partitioner.model.program import CType, Field, Program
 from partitioner.model.request import DeclaredLink, Link
 
@@ -31,6 +33,20 @@ def declared(program: Program) -> list[DeclaredLink]:
     ]
 
 
+def owned(owners: list[Owner], program: Program) -> list[DeclaredLink]:
+    found: dict[object, DeclaredLink] = {}
+    for owner, record in itertools.product(owners, program.records if owners else []):
+        fields = {field.name: field for field in record.fields}
+        if record.canonical == owner.record and {owner.pointer, owner.count} <= fields.keys():
+            pointer = fields[owner.pointer]
+            link = _measured(pointer, fields[owner.count], counts=True)
+            link.stride = record.size
+            found[pointer.name, pointer.location] = DeclaredLink(
+                pointer.name, pointer.location, link
+            )
+    return list(found.values())
+
+
 def _links(
     ctype: CType, program: Program, outer: tuple[str, ...], *, in_union: bool
 ) -> Iterator[Link]:
@@ -51,6 +67,11 @@ def _link(pointer: Field, record: CType) -> Link:
     element = pointer.type.element or shapes.BYTE
     is_to_records = element.category in ("struct", "union")
     length, counts = _length_of(pointer, record, is_to_records=is_to_records)
+    return _measured(pointer, length, counts=counts)
+
+
+def _measured(pointer: Field, length: Field | None, *, counts: bool) -> Link:
+    element = pointer.type.element or shapes.BYTE
     return Link(
         pointer=pointer.offset,
         length=(length.offset, length.offset + length.type.size) if length else None,

@@ -175,6 +175,14 @@ class SecretObject(Struct, frozen=True):
     location: Location
 
 
+class Owner(Struct, frozen=True):
+    """A struct whose pointer may be the only one to an array on the heap. It is not assumed."""
+
+    record: str  # CType.canonical
+    pointer: str
+    count: str  # the member that has the array's elements
+
+
 class BoundsWaiver(Struct, kw_only=True):
     """One statement or one access that need not be proved."""
 
@@ -229,6 +237,7 @@ class Interface(Struct, kw_only=True):
     declassifications: list[Declassification] = []
     timing_ok: dict[str, str] = {}  # Function.id to "why"
     bounds_ok: list[BoundsWaiver] = []
+    owners: list[Owner] = []
     pins: dict[str, Side] = {}
     callers: dict[str, Caller] = {}
     persistent: list[str] = []  # ids of globals that are kept in secure storage

@@ -151,6 +151,7 @@ class Request(Struct, kw_only=True):
     persistent: list[str]
     contracts: dict[str, Contract]
     declared_links: list[DeclaredLink]
+    owners: list[DeclaredLink]  # each with the stride of its own struct
     secrets: list[SecretObject]
     waivers: list[Waiver]
     bounds_waivers: list[Stretch]

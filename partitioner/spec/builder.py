@@ -139,8 +139,8 @@ class Builder(Transformer[LarkToken, list[syntax.Statement]]):
         return self._modified("timing_ok", children)
 
     def bounds_ok(self, children: Children) -> Clause:
-        why, access, function = children
-        return self._modified("bounds_ok", [why, access, (function,)])
+        why, accesses, function = children
+        return self._modified("bounds_ok", [why, *accesses, (function,)])
 
     def was_public(self, children: Children) -> Clause:
         return self._modified("was_public", children)

@@ -96,11 +96,11 @@ def _apply(clause: Clause, name: Name, names: Names, marks: Marks) -> None:
             why = clause.modifiers[0]
             marks.timing_ok[names.function(name).id] = marks.reason(why.text, why.location)
         case "bounds_ok":
-            why, access = clause.modifiers
-            reason = marks.reason(why.text, why.location)
-            marks.bounds_ok[access.location] = waivers.of_access(
-                names.function(name), access, reason
-            )
+            why, *accesses = clause.modifiers
+            for access in accesses:
+                marks.bounds_ok[access.location] = waivers.of_access(
+                    names.defined_function(name), access, marks.reason(why.text, why.location)
+                )
         case "secret":
             marks.secrets.update(_objects(name, names))
         case _:

@@ -15,10 +15,13 @@ from partitioner.spec.syntax import Token
 
 def of_access(function: Function, access: Token, why: str) -> BoundsWaiver:
     """It is found by its tokens, so that it survives edits elsewhere."""
-    wanted = lexer.words(lexer.to_latin(access.text))
-    if {";", "{", "}"}.intersection(wanted[:-1]):
+    words = lexer.words(lexer.to_latin(access.text))
+    # What ends an earlier statement only tells apart two that are spelt alike.
+    start = max((i + 1 for i, word in enumerate(words[:-1]) if word in (";", "{", "}")), default=0)
+    before, wanted = words[:start], words[start:]
+    if before and len(list(_occurrences(function, [], wanted))) < 2:
         raise InputError(access.location, "a waiver covers one statement at most")
-    places = list(_occurrences(function, wanted))
+    places = list(_occurrences(function, before, wanted))
     # One access if it is exactly that, and otherwise all those in a longer text.
     found = {at: own for at in places if (own := [h for h in function.hazards if h.range == at])}
     found = found or {
@@ -44,7 +47,7 @@ def of_access(function: Function, access: Token, why: str) -> BoundsWaiver:
         raise InputError(
             access.location,
             f"`{spoken(function)}` has `{access.text}` {len(found)} times, on lines {listed}",
-            "a waiver covers one place: give more of its statement",
+            "a waiver covers one place: give more of its statement, or of what comes before",
         )
     ((place, hazards),) = found.items()
     sites = sorted({site for hazard in hazards for site in hazard.sites})
@@ -65,15 +68,17 @@ def of_access(function: Function, access: Token, why: str) -> BoundsWaiver:
     )
 
 
-def _occurrences(function: Function, wanted: list[str]) -> Iterator[source.Range]:
+def _occurrences(
+    function: Function, before: list[str], wanted: list[str]
+) -> Iterator[source.Range]:
     if not (function.range and wanted):
         return
     file, base = function.range.file, function.range.start
     text = source.content(file)[base : function.range.end].decode("latin-1")
     tokens = lexer.scan(text).tokens
     words = [text[start:end] for start, end in tokens]
-    for first in range(len(words)):
-        if words[first : first + len(wanted)] == wanted:
+    for first in range(len(before), len(words)):
+        if words[first - len(before) : first + len(wanted)] == before + wanted:
             last = tokens[first + len(wanted) - 1]
             yield source.Range(file, base + tokens[first][0], base + last[1])
 

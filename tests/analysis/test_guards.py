@@ -118,6 +118,16 @@ def test_a_spec_must_name_exactly_one_place(tmp_path, access, message):
         load(tmp_path, f'bounds_ok("a test") "{access}" in f;')
 
 
+def test_what_comes_before_tells_two_statements_apart(tmp_path):
+    code = LIBRARY.replace("out[0] = table[i];", "out[0] = table[i];\nout[0] = table[i];")
+    every = len(load(tmp_path, "", code).findings)
+    waiver = 'bounds_ok("a test") "table[i]; out[0] = table[i]" in f;'
+    left = load(tmp_path, waiver, code).findings
+    first = code[: code.index("out[0] = table[i];")].count("\n") + 1
+    assert len(left) == every - 1
+    assert first in [each.line for each in left]
+
+
 def test_a_waiver_that_nothing_needs_is_reported(tmp_path):
     code = LIBRARY.replace("static const", 'SPLIT_BOUNDS_OK("idle") out[3] = 0; static const')
     service = load(tmp_path, 'bounds_ok("idle") "table[i % 4]" in f;', code)

@@ -184,9 +184,10 @@ static bool fromJSON(const JsonValue &Json, Request &To, JsonPath Path) {
             To.Passive, "memoise", To.Memoise, "steps", To.StepLimit, "seconds", To.SecondLimit,
             "mebibytes", To.MebibyteLimit, "entries", To.Entries, "kinds", To.Kinds,
             "stored_fields", To.StoredFields, "random", To.Random, "persistent", To.Persistent,
-            "contracts", To.Contracts, "declared_links", To.DeclaredLinks, "secrets", To.Secrets,
-            "waivers", To.Waivers, "bounds_waivers", To.BoundsWaivers, "declassifications",
-            To.Declassifications, "statements", To.Statements, "interruptible", To.Interruptible);
+            "contracts", To.Contracts, "declared_links", To.DeclaredLinks, "owners", To.Owners,
+            "secrets", To.Secrets, "waivers", To.Waivers, "bounds_waivers", To.BoundsWaivers,
+            "declassifications", To.Declassifications, "statements", To.Statements, "interruptible",
+            To.Interruptible);
 }
 
 Request readRequest(const std::string &Path) {

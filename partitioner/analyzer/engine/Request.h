@@ -185,7 +185,7 @@ struct Request {
   std::map<std::string, EntropySpec> Random;
   std::vector<std::string> Persistent;
   std::map<std::string, ContractSpec> Contracts;
-  std::vector<DeclaredLink> DeclaredLinks;
+  std::vector<DeclaredLink> DeclaredLinks, Owners;
   std::vector<DeclarationSpec> Secrets, Waivers;
   std::vector<SourceSpan> BoundsWaivers;
   std::vector<DeclassificationSpec> Declassifications;

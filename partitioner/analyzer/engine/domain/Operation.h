@@ -57,6 +57,7 @@ enum class Opcode : uint8_t {
   Classify,        // A holds `Secrets[Constant]`
   ClassifyPointee, // the same, where no declaration has said so
   TypePointee,     // A points to objects like `Pointees[Constant]`
+  Adopt,           // A points to a struct like the request's `Owners[Constant]`, which has changed
   Call,            // Calls[Constant]
   Statement,       // statement `Constant` begins
   CheckShift,      // A is less than `Constant`

@@ -111,6 +111,8 @@ Pointer RegionTable::narrow(Pointer Ptr, int64_t Size) {
 Region RegionTable::unite(const Region &A, const Region &B, bool Apart) {
   Region All{A.Targets, A.Nullable || B.Nullable, 0, A.NullMoved || B.NullMoved};
   All.Targets.insert(All.Targets.end(), B.Targets.begin(), B.Targets.end());
+  if (!A.Nullable || !B.Nullable || A.NullIfEmpty == B.NullIfEmpty)
+    All.NullIfEmpty = A.Nullable ? A.NullIfEmpty : B.Nullable ? B.NullIfEmpty : 0;
   if (Apart)
     return All;
   All.forgetWhich();

@@ -17,6 +17,8 @@ using RegionId = uint32_t; // zero for a value that is no pointer
 
 /// Objects of no bytes, to which pointers go when theirs has ended. Each stands for many.
 constexpr ObjectId FreedObject = 1, ExpiredObject = 2;
+/// Likewise for an array that is folded into its owner. Only interpret/Owners.h can reach that.
+constexpr ObjectId FoldedObject = 3;
 /// It is set in the ids of locals and of the objects of an entry's parameters.
 constexpr ObjectId StackObject = 1U << 31;
 
@@ -35,7 +37,7 @@ struct Target {
   /// In an object that stands for several allocations: pointers with the same one share theirs.
   uint32_t Instance = 0;
 
-  bool ended() const { return Obj == FreedObject || Obj == ExpiredObject; }
+  bool ended() const { return FreedObject <= Obj && Obj <= FoldedObject; }
   /// The lowest offset at which it may point, if it has a step.
   int64_t first() const { return Low + (((Offset - Low) % Step) + Step) % Step; }
   auto operator<=>(const Target &) const = default;
@@ -50,6 +52,8 @@ struct Region {
   bool NullMoved = false;
   /// The waived place that chose this element of an array, if any.
   uint32_t VouchedAt = 0;
+  /// If set, it is null only where this proxy's array has no elements.
+  ObjectId NullIfEmpty = 0;
 
   void forgetWhich() {
     Which = 0;

@@ -171,6 +171,7 @@ void Domain::settle(Value &Ptr) {
   };
   Region Rgn = Regions.resolve(Ptr.pointer());
   Rgn.Nullable = Rgn.Nullable && !Closed(0);
+  Rgn.NullIfEmpty = Rgn.Nullable ? Rgn.NullIfEmpty : 0;
   std::erase_if(Rgn.Targets, [&](const Target &Tgt) { return Closed(Tgt.Tag); });
   if (Rgn.Targets.empty() ||
       (Rgn.Nullable == Old.Nullable && Rgn.Targets.size() == Old.Targets.size()))

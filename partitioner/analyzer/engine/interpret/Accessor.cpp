@@ -65,6 +65,9 @@ TraceId MemoryAccessor::unwritten(const Variable &Var, int64_t Offset) {
 
 Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
   Cell C = Mem.read(Obj, Offset);
+  // A copy of an owner's pointer would make a second owner, so it cannot be followed.
+  if (Obj.HoldsOwners && Owners.covers(Obj, Offset))
+    C = Cell::unknown({LabelSet(C.Label | Address | PerCall), C.Trace});
   if (C.history() == Cell::Written && !isGuard(C.number())) {
     C.State &= Cell::Written | Cell::Known | Cell::Hints | Cell::Foreign;
     Path.Actions.Seen.add(C.taint());
@@ -94,6 +97,14 @@ Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
 }
 
 void MemoryAccessor::storeByte(Object &Obj, int64_t Offset, Cell C, SiteId Site) {
+  const BytePlace Owner = Obj.Owner;
+  if (Owner.Obj) {
+    if (Mem[Owner.Obj].Cells[Owner.Offset].stickiness())
+      makeSecret(C, Mem[Owner.Obj].SecretOrigin);
+    return Owners.setContent(Owner, C);
+  }
+  if (Obj.HoldsOwners)
+    Owners.overwrite(Obj, Offset);
   const uint8_t Sticky = Obj.Cells[Offset].stickiness();
   C.State |= Sticky;
   if ((Sticky & Cell::Sticky) || (Sticky && C.region()))
@@ -263,15 +274,19 @@ void MemoryAccessor::loadAny(const Value &Ptr, const Reaches &Places, std::span<
 bool MemoryAccessor::load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *Into, SiteId Site,
                           bool LoadsPointer, bool Named) {
   const std::span<Cell> Cells(Into, Size);
+  const auto LoadAt = [&](Object &Obj, int64_t At) {
+    if (!Obj.HoldsOwners || !LoadsPointer || !loadView(Obj, At, Cells, Site))
+      loadAt(Obj, At, Cells, Site, Named);
+  };
   if (Object *Obj = direct(Ptr, int64_t(Ptr.Bits) + Offset, Size))
-    loadAt(*Obj, int64_t(Ptr.Bits) + Offset, Cells, Site, Named);
+    LoadAt(*Obj, int64_t(Ptr.Bits) + Offset);
   else if (const std::optional<Reaches> Places = locate(Ptr, Offset, Extent::of(Size), Site);
            !Places)
     return false;
   else if (Places->smeared())
     std::ranges::fill(Cells, summarise(Ptr, *Places, Extent::of(Size), Site));
   else if (Places->exact() && !Places->All[0].Obj->Summary)
-    loadAt(*Places->All[0].Obj, Places->All[0].First, Cells, Site, Named);
+    LoadAt(*Places->All[0].Obj, Places->All[0].First);
   else if (Places->All.empty())
     std::ranges::fill(Cells, Cell::unknown({PerCall}));
   else if (Size)

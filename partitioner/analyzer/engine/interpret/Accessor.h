@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interpret/Budget.h"
+#include "interpret/Owners.h"
 #include "rules/Rules.h"
 
 namespace engine {
@@ -9,10 +10,11 @@ namespace engine {
 /// A result of false, or of nothing, means that the path ends at this access.
 class MemoryAccessor {
 public:
-  MemoryAccessor(const Semantics &Mode, Memory &Mem, Domain &Dom, TraceTable &Traces,
-                 std::deque<SiteInfo> &Sites, Rules &Checker, WorkBudget &Budget, PathState &Path)
-      : Mode(Mode), Mem(Mem), Dom(Dom), Traces(Traces), Sites(Sites), Checker(Checker),
-        Budget(Budget), Path(Path) {}
+  MemoryAccessor(const Semantics &Mode, Memory &Mem, Domain &Dom, OwnerTable &Owners,
+                 TraceTable &Traces, std::deque<SiteInfo> &Sites, Rules &Checker,
+                 WorkBudget &Budget, PathState &Path)
+      : Mode(Mode), Mem(Mem), Dom(Dom), Owners(Owners), Traces(Traces), Sites(Sites),
+        Checker(Checker), Budget(Budget), Path(Path) {}
 
   // Places.cpp
   /// Proves an access or reports it, and gives its places. Every use of a pointer to reach memory
@@ -82,6 +84,15 @@ public:
   /// A pointer that is about to get an unknown index.
   Value confine(Value Ptr);
 
+  // Views.cpp: arrays that are folded into their owners
+  /// Folds what a struct points to, if it can. Gives the allocation that has so ceased to be one.
+  std::optional<ObjectId> adopt(const Value &Record, size_t Kind,
+                                const std::function<bool(ObjectId)> &IsFresh, SiteId Site);
+  /// If a target is a view, fills its proxy and gives it its length. False if it has ended.
+  bool measureView(Target &Tgt, SiteId Site);
+  /// Ends the views of the arrays that a replayed call has replaced.
+  void endViews(const std::vector<Value> &Arguments, Time Since);
+
   // Lifetimes.cpp
   void notePointer(Object &Holder, RegionId Rgn);
   /// Points whatever points into an object that has ended at `To`. False if nothing did.
@@ -112,6 +123,9 @@ private:
   std::optional<Reach> reachOf(Target Tgt, Linear &Offset, const Extent &Length, NumberId Which,
                                SiteId Site);
   template <typename Visit> void eachPlace(const Reaches &Places, int64_t Size, Visit OnPlace);
+  RegionId unlessEmpty(RegionId Id);
+  bool loadView(Object &Holder, int64_t At, std::span<Cell> Into, SiteId Site);
+  Linear lengthAt(Object &Holder, int64_t At, const OwnerTable::Folded &Array, SiteId Site);
   bool hasSlack(const Reaches &Places, int64_t Size);
   void loadAt(Object &Obj, int64_t At, std::span<Cell> Into, SiteId Site, bool Named);
   void loadAny(const Value &Ptr, const Reaches &Places, std::span<Cell> Into, SiteId Site,
@@ -134,6 +148,7 @@ private:
   const Semantics &Mode;
   Memory &Mem;
   Domain &Dom;
+  OwnerTable &Owners;
   TraceTable &Traces;
   std::deque<SiteInfo> &Sites;
   Rules &Checker;

@@ -174,6 +174,11 @@ bool Interpreter::invokeInHost(Function &Fn, Invocation &Call) {
   if (Path.Actions.Effects & (Effect::Ta | Effect::Stateful))
     Checker.refuse(Call.Site, Name + " runs in the host but calls what must run in the TA",
                    "remove one of the two pins, or move that call out of " + Name);
+  const auto IsOwner = [&](BytePlace Place) { return Mem[Place.Obj].HoldsOwners; };
+  if (std::ranges::any_of(Touched.Writes, IsOwner) ||
+      std::ranges::any_of(Touched.Reads, IsOwner, &ByteRead::Place))
+    Checker.refuse(Call.Site, Name + " runs in the host but gets a struct that owns an array",
+                   "copy the array into a buffer first");
   Path.Actions.add(Outer);
   Path.Actions.Effects |= Effect::Host;
   if (!Returned || W.Req.Passive || !Path.Frame)
@@ -218,6 +223,9 @@ bool Interpreter::invokeInHost(Function &Fn, Invocation &Call) {
 
 bool Interpreter::dispatch(Function &Fn, Invocation &Call) {
   const Request &Req = W.Req;
+  const auto IsOwner = [&](const Value &Each) { return W.Owners.mayPointIntoOwner(Each); };
+  if (!Fn.Defined && W.Owners.used() && std::ranges::any_of(Call.Arguments, IsOwner))
+    Path.Actions.Effects |= Effect::Layout;
   if (const auto Source = Req.Random.find(Fn.Name); Source != Req.Random.end())
     return W.Lib.drawRandom(Fn, Source->second, Call);
   if (const auto Contract = Req.Contracts.find(Fn.Name); Contract != Req.Contracts.end()) {
@@ -255,15 +263,42 @@ bool Interpreter::record(Function &Fn, Invocation &Call, int Facts) {
 bool Interpreter::runOrReplay(Function &Fn, Invocation &Call) {
   const auto Earlier = std::exchange(Path.Actions.Effects, 0);
   bool Ran = false;
+  const Time Start = W.Owners.used() ? Mem.tick() : 0;
   const bool Returned = W.Memos.runOrReplay(Fn, Call, [&](Function &Callee, Invocation &Each) {
     Ran = true;
-    return run(Callee, Each);
+    return W.Owners.used() ? runOrRetry(Callee, Each) : run(Callee, Each);
   });
   // A replay passes over the declassifications within the call.
   if (Returned && !Ran && (Path.Actions.Effects & Effect::Declassify))
     W.Lib.allowEarlyEnd(Call.Site);
+  if (Returned && !Ran && Start && (Path.Actions.Effects & Effect::Heap))
+    Accessor.endViews(Call.Arguments, Start);
   Path.Actions.Effects |= Earlier;
   return Returned;
+}
+
+/// A service with owners is too slow to try again as a whole, so a loop gets its second try here.
+bool Interpreter::runOrRetry(Function &Fn, Invocation &Call) {
+  W.Prog.lower(Fn);
+  const auto InLoop = [](const CodeBlock &Block) { return Block.Loop != NoBlock; };
+  if (Fn.Suspect || std::ranges::none_of(Fn.Blocks, InLoop))
+    return run(Fn, Call);
+  const PathFacts Facts = Dom.Numbers.Now;
+  const uint64_t Refusals = W.Findings.Refusals;
+  const size_t Found = W.Findings.All.size();
+  const Memory::Epoch Epoch = Mem.beginEpoch();
+  const bool Returned = run(Fn, Call);
+  const Delta Diff = Mem.changes(Epoch);
+  Mem.endEpoch(Epoch);
+  if (!W.Findings.worthRetrying(Found)) {
+    Mem.reapply(Diff);
+    return Returned;
+  }
+  W.Findings.retract(Found);
+  W.Findings.Refusals = Refusals;
+  Dom.Numbers.Now = Facts;
+  Fn.Suspect = true;
+  return run(Fn, Call);
 }
 
 /// Where the call's statements are to be recorded, if it runs once and has any worth recording.
@@ -380,6 +415,8 @@ bool Interpreter::runBody(Function &Fn, Invocation &Call, int Facts) {
   Path.Frame = Own.Caller;
   Registers = CallerRegisters;
   Mem.popTo(Own.FirstObject);
+  if (Returned && W.Owners.used())
+    W.Heap.collect(Own.Context, Call.Result);
   if (Returned && Own.Caller && !Dom.Thorough &&
       Dom.Numbers.Now->size() >= FactsAtStart + FactsWorthCollecting)
     Dom.Numbers.collect(FirstSymbol, numbersInUse(Call.Result));

@@ -27,6 +27,14 @@ void MemoryAccessor::classifyPointee(const Value &Ptr, const std::vector<SecretR
   for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets) {
     Object &Obj = Mem[Tgt.Obj];
     const bool Moves = Ptr.Num || Tgt.Step;
+    // Where one cell stands for all, a secret field makes that one secret.
+    if (Obj.Unsized && Obj.size() == 1) {
+      const auto [Id, At] = Obj.Owner.Obj ? Obj.Owner : BytePlace{Obj.Id, 0};
+      if (!Obj.Owner.Obj || Owners.refresh(Obj))
+        classify(Mem[Id], At, At + 1, false,
+                 Traces.origin(Ranges.at(0).Site, "`" + Ranges[0].Name + "` is SPLIT_SECRET"));
+      continue;
+    }
     if (Obj.Constant || Obj.Var->Kind == Variable::Storage::Temporary || (Moves && !Stride))
       continue;
     const int64_t Own = Tgt.Offset + int64_t(Ptr.Bits), End = std::min(Tgt.High, Obj.size());

@@ -9,9 +9,12 @@ namespace engine {
 bool Interpreter::execute(const CodeBlock &Block) {
   Budget.Work += std::exchange(Dom.Numbers.Spent, 0);
   Budget.spend(Block.Ops.size() + 1);
+  const bool HasOwners = !W.Req.Owners.empty();
   for (const Operation &Op : Block.Ops) {
     Value &Out = Registers[Op.Out];
     const Value &A = Registers[Op.A], &B = Registers[Op.B];
+    if (HasOwners && A.Rgn && leavesOwner(Op, A, B))
+      Path.Actions.Effects |= Effect::Layout;
     switch (Op.Code) {
     case Opcode::UDiv:
     case Opcode::SDiv:
@@ -118,6 +121,9 @@ bool Interpreter::execute(const CodeBlock &Block) {
       if (Accessor.typePointee(A, *Path.Frame->Fn.Pointees[Op.Constant]))
         W.Memos.forget();
       break;
+    case Opcode::Adopt:
+      W.Lib.adopt(A, size_t(Op.Constant), Op.Site);
+      break;
     case Opcode::Call:
       if (!call(Op))
         return false;
@@ -134,6 +140,23 @@ bool Interpreter::execute(const CodeBlock &Block) {
     }
   }
   return true;
+}
+
+/// Whether an operation on a pointer to an owner could tell what lies beside that.
+bool Interpreter::leavesOwner(const Operation &Op, const Value &Ptr, const Value &Other) const {
+  using enum Opcode;
+  if (!W.Owners.mayPointIntoOwner(Ptr))
+    return false;
+  if (Op.Code <= SignedLessOrEqual)
+    return Op.Code != Equal && Op.Code != NotEqual;
+  if (Op.Code == Index)
+    return !Other.known() || Other.Bits;
+  const bool Accesses = Op.Code >= Load && Op.Code <= Store;
+  if (!Accesses && Op.Code != Offset && Op.Code != Member)
+    return false;
+  const Link *Record = W.Owners.recordAt(Ptr);
+  return Op.Constant < 0 ||
+         (Record && Op.Constant + (Accesses ? bytesIn(Op.Width) : 1) > Record->Stride);
 }
 
 void Interpreter::checkDivisor(const Value &Divisor, const Operation &Op) {

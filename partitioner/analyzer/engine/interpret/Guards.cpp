@@ -19,6 +19,9 @@ bool isHosts(LabelSet Label) { return Label & (Chosen | Forged); }
 } // namespace
 
 void MemoryAccessor::weigh(std::initializer_list<Linear> NotNegative, NumberId Which, SiteId Site) {
+  // No guard could free the folded arrays, so the access stays a finding.
+  if (Owners.used())
+    return;
   bool *Imprecise = Checker.imprecisionAt(Site);
   for (const Linear &Bound : NotNegative) {
     if (!Imprecise || !*Imprecise || Dom.Numbers.proves(Bound, Effort::Usual))
@@ -59,7 +62,7 @@ bool Library::guard(Invocation &Call, const Linear &Number, const Linear &NotNeg
   const bool MayFail = !Dom.Numbers.proves(NotNegative, Effort::Usual);
   if ((Deciding & (AnySecret | Address)) || (MayFail && (Path.Control.Label & AnySecret)))
     Checker.unguardable("would depend on a secret", Call.Site);
-  else if (MayFail && Heap.mayHaveCountless())
+  else if (MayFail && (Heap.mayHaveCountless() || Owners.used()))
     Checker.unguardable("could not free all that this call has allocated", Call.Site);
   if (!MayFail)
     return true;

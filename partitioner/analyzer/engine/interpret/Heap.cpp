@@ -27,7 +27,8 @@ Object &HeapModel::add(const char *Name, SiteId Site) {
   return Mem.addGlobal(&Variables.emplace_back(Variable::Storage::Heap, Name, Site));
 }
 
-ObjectId HeapModel::allocate(ContextId Context, SiteId Site, const Extent &Size, bool Zeroed) {
+ObjectId HeapModel::allocate(ContextId Context, SiteId Site, const Extent &Size, bool Zeroed,
+                             bool Flat) {
   std::vector<ObjectId> &All = Instances[{Context, Site}];
   auto Free = std::ranges::find_if(All, [&](ObjectId Each) { return !mayBeLive(Each); });
   const size_t Apart = Dom.Thorough && !LoopsWidening ? MostInstancesApart : InstancesApart;
@@ -43,7 +44,8 @@ ObjectId HeapModel::allocate(ContextId Context, SiteId Site, const Extent &Size,
     Dom.Summaries.insert(Obj.Id);
     Memos.forget();
   }
-  Memory::resize(Obj, Size.Most, Size.exact());
+  Obj.Unsized |= Flat;
+  Memory::resize(Obj, Flat ? 1 : Size.Most, Size.exact());
   Allocation &Own = Fresh[Obj.Id];
   Own.Bytes = Obj.Summary ? Own.Bytes + Obj.size() : Obj.size();
   Own.Count = Obj.Summary ? Own.Count + 1 : 1;
@@ -60,6 +62,24 @@ void HeapModel::release(ObjectId Id, SiteId Site) {
   // Every pointer to it now dangles, so even an object that may still be live can be used again.
   else
     Mem.write(Mem[Fresh[Id].Live], 0, Cell::of(0));
+}
+
+void HeapModel::collect(ContextId Context, const std::vector<Value> &Result) {
+  const auto IsReached = [&](ObjectId Id) {
+    const auto Points = [&](RegionId Rgn) {
+      return Rgn && std::ranges::count(Dom.Regions[Rgn].Targets, Id, &Target::Obj);
+    };
+    bool Reached = std::ranges::any_of(Result, Points, &Value::Rgn);
+    Mem.eachObject(Mem.depth(), [&](const Object &Obj) {
+      Reached |= Obj.HoldsPointers && std::ranges::any_of(Obj.Cells, Points, &Cell::region);
+    });
+    return Reached;
+  };
+  for (auto Each = Instances.lower_bound({Context, 0});
+       Each != Instances.end() && Each->first.first == Context; ++Each)
+    for (const ObjectId Id : Each->second)
+      if (mayBeLive(Id) && !IsReached(Id))
+        release(Id, 0);
 }
 
 ObjectId HeapModel::keptAs(ObjectId Id) {

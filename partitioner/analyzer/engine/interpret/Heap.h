@@ -15,9 +15,14 @@ public:
   HeapModel(Memory &Mem, Domain &Dom, Memoiser &Memos) : Mem(Mem), Dom(Dom), Memos(Memos) {}
 
   void beginEntry();
-  ObjectId allocate(ContextId Context, SiteId Site, const Extent &Size, bool Zeroed);
+  /// If it is `Flat`, one cell stands for all its bytes.
+  ObjectId allocate(ContextId Context, SiteId Site, const Extent &Size, bool Zeroed, bool Flat);
   /// The caller makes every pointer to it dangle.
   void release(ObjectId Id, SiteId Site);
+
+  /// Releases what a call that has returned allocated itself, if nothing points to it. That is so
+  /// of one that failed.
+  void collect(ContextId Context, const std::vector<Value> &Result);
 
   /// While one of these lives, a loop is being widened. It would never settle on new objects.
   using Widening = std::unique_ptr<unsigned, Decrement>;

@@ -32,6 +32,7 @@ private:
   bool storeValue(const Value &Ptr, int64_t Offset, Value &V, unsigned Width, bool Tracked,
                   SiteId Site);
   Value choose(const Operation &Op, const Value &Test, const Value &Yes, const Value &No);
+  bool leavesOwner(const Operation &Op, const Value &Ptr, const Value &Other) const;
   void checkDivisor(const Value &Divisor, const Operation &Op);
   void checkShift(const Value &Amount, unsigned Width, unsigned Bits, SiteId Site);
   Value countBits(const Operation &Op, const Value &Of);
@@ -68,6 +69,7 @@ private:
   bool dispatch(Function &Fn, Invocation &Call);
   bool record(Function &Fn, Invocation &Call, int Facts);
   bool runOrReplay(Function &Fn, Invocation &Call);
+  bool runOrRetry(Function &Fn, Invocation &Call);
   bool run(Function &Fn, Invocation &Call, int Facts = -1);
   bool runBody(Function &Fn, Invocation &Call, int Facts);
   std::vector<std::pair<Slot, Value>> layOutFurther(Function &Fn, const Invocation &Call);

@@ -93,7 +93,7 @@ std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Le
   bool AllKnown = Places->exact() && !Length.Influence.Label, Ends = true, Stays = true;
   for (const Reach &Each : Places->All) {
     const int64_t End = Each.Smeared ? Each.End : std::min(Each.End, Each.Last + Length.Most);
-    const int64_t Modelled = Each.Smeared ? Memory::UnsizedModel : End;
+    const int64_t Modelled = Each.Smeared ? Memory::modelled(*Each.Obj) : End;
     const std::optional<Interval> Zero = ToZero ? Accessor.zeroAhead(*Places) : std::nullopt;
     int64_t I = Each.First;
     for (; I < End && !(Zero && I >= Zero->High); I++) {
@@ -277,8 +277,9 @@ bool Library::reallocate(Invocation &Call) {
   if (!allocate(Call, Size, false) || Call.Result.empty())
     return false;
   Object &New = Mem[Dom.Regions[Call.Result[0].Rgn].Targets[0].Obj];
-  for (const Target &Tgt : Dom.Regions[Old.Rgn].Targets) {
+  for (Target Tgt : Dom.Regions[Old.Rgn].Targets) {
     Object &From = Mem[Tgt.Obj];
+    Accessor.measureView(Tgt, Call.Site);
     // The last cell of a model of unknown size stands for all later ones.
     const auto At = [](const Object &Obj, int64_t I) { return std::min(I, Obj.size() - 1); };
     const int64_t Size = From.Unsized || New.Unsized ? std::max(From.Unsized ? New.size() : 0,
@@ -288,7 +289,8 @@ bool Library::reallocate(Invocation &Call) {
       Cell C = Mem.read(From, At(From, I));
       C.Part = C.region() ? C.Part : 0;
       const bool Sure = Dom.Regions[Old.Rgn].exact() && !Dom.Regions[Old.Rgn].Nullable &&
-                        I < Tgt.Least && !New.Summary && (I < Memory::UnsizedModel || !New.Unsized);
+                        I < Tgt.Least && !New.Summary &&
+                        (I < Memory::modelled(New) || !New.Unsized);
       Accessor.storeByte(
           New, At(New, I),
           Sure ? C : Dom.join(C, New.Cells[At(New, I)], {influence(Old.Label), Old.Trace}),
@@ -318,7 +320,8 @@ bool Library::reallocate(Invocation &Call) {
 
 bool Library::allocate(Invocation &Call, const Extent &Size, bool Zeroed) {
   Path.Actions.Effects |= Effect::Heap;
-  const ObjectId Id = Heap.allocate(Path.context(), Call.Site, Size, Zeroed);
+  const ObjectId Id =
+      Heap.allocate(Path.context(), Call.Site, Size, Zeroed, Path.Frame->Fn.SetsOwner);
   Taint T = Size.Influence;
   T.Label |= PerCall;
   Path.Actions.Seen.add(T);
@@ -340,8 +343,11 @@ void Library::free(const Value &Ptr, SiteId Site) {
     Checker.checkAddress(Ptr, Site);
   if (!Ptr.Rgn && !(Ptr.known() && !Ptr.Bits))
     Checker.dangling("this may free what is no pointer", Site);
-  for (const Target &Tgt : Rgn.Targets) {
-    const bool Allocated = Heap.isFresh(Tgt.Obj) || Heap.isKept(Tgt.Obj);
+  for (Target Tgt : Rgn.Targets) {
+    const BytePlace Owner = Mem[Tgt.Obj].Owner;
+    if (!Accessor.measureView(Tgt, Site))
+      continue;
+    const bool Allocated = Heap.isFresh(Tgt.Obj) || Heap.isKept(Tgt.Obj) || Owner.Obj;
     if (Tgt.Obj == Memory::Freed)
       Checker.dangling("this memory may have been freed already", Site);
     else if (!Allocated || Tgt.Step ||
@@ -350,9 +356,20 @@ void Library::free(const Value &Ptr, SiteId Site) {
       Checker.dangling("this may free what is not the start of an allocation", Site);
     if (!Allocated || (!Dom.Symbolic && (!Rgn.exact() || Mem[Tgt.Obj].Summary)))
       continue;
-    Heap.release(Tgt.Obj, Site);
+    if (Owner.Obj)
+      Owners.release(Owner);
+    else
+      Heap.release(Tgt.Obj, Site);
     if (Dom.Symbolic)
       Accessor.invalidate(Tgt.Obj, Memory::Freed, Mem.depth());
+  }
+}
+
+void Library::adopt(const Value &Record, size_t Kind, SiteId Site) {
+  const auto IsFresh = [&](ObjectId Id) { return Heap.isFresh(Id); };
+  if (const std::optional<ObjectId> Block = Accessor.adopt(Record, Kind, IsFresh, Site)) {
+    Heap.release(*Block, Site);
+    Accessor.invalidate(*Block, Memory::Freed, Mem.depth());
   }
 }
 

@@ -13,10 +13,10 @@ namespace engine {
 class Library {
 public:
   Library(const Request &Req, Program &Prog, Memory &Mem, Domain &Dom, TraceTable &Traces,
-          MemoryAccessor &Accessor, HeapModel &Heap, StateTable &States, Rules &Checker,
-          PathState &Path)
-      : Req(Req), Prog(Prog), Mem(Mem), Dom(Dom), Traces(Traces), Accessor(Accessor), Heap(Heap),
-        States(States), Checker(Checker), Path(Path) {}
+          OwnerTable &Owners, MemoryAccessor &Accessor, HeapModel &Heap, StateTable &States,
+          Rules &Checker, PathState &Path)
+      : Req(Req), Prog(Prog), Mem(Mem), Dom(Dom), Traces(Traces), Owners(Owners),
+        Accessor(Accessor), Heap(Heap), States(States), Checker(Checker), Path(Path) {}
 
   /// Runs the model of that name, and refuses the call if there is none.
   bool callBuiltin(const Function &Fn, Invocation &Call);
@@ -24,6 +24,8 @@ public:
   bool applyContract(const Function &Fn, const ContractSpec &Contract, Invocation &Call);
   /// Applies the spec's declassifications to a call that has returned.
   bool declassifyAfter(const Function &Callee, Invocation &Call);
+  /// Folds a struct's array into it, if a store has just made it the array's owner.
+  void adopt(const Value &Record, size_t Kind, SiteId Site);
   /// Later calls, and storage, may find the globals as they are at this point.
   void allowEarlyEnd(SiteId Site);
 
@@ -116,6 +118,7 @@ private:
   Memory &Mem;
   Domain &Dom;
   TraceTable &Traces;
+  OwnerTable &Owners;
   MemoryAccessor &Accessor;
   HeapModel &Heap;
   StateTable &States;

@@ -21,10 +21,6 @@ constexpr size_t MemosPerSignature = 48;
 constexpr size_t MemosBeforeForgetting = 3;
 /// Each takes a Memo::Byte, so this is about 300 MB.
 constexpr size_t MostBytesRemembered = 6'000'000;
-/// After this much work, a function is tried with ranges in place of expressions.
-constexpr uint64_t WorkBeforeRanges = 100'000;
-/// Its caller then learns no relations from it, so a light one is not worth that.
-constexpr uint64_t StepsWorthRanges = 8'000, StepsWorthRangesAlways = 200'000;
 
 template <typename T> void append(std::string &Key, const T &Part) {
   Key.append(reinterpret_cast<const char *>(&Part), sizeof Part);
@@ -78,12 +74,15 @@ std::optional<Signature> Memoiser::signatureOf(const Function &Fn, const Invocat
       return std::nullopt;
     const Target &Tgt = Rgn.Targets[0];
     const auto Offset = int64_t(Argument.Bits);
-    auto Anchor = std::ranges::find(Sig.Anchors, Tgt.Obj, &std::pair<ObjectId, int64_t>::first);
+    const int64_t Window = windowOf(Fn, Call, Argument);
+    auto Anchor = std::ranges::find_if(Sig.Anchors, [&](const Signature::Anchor &Each) {
+      return Each.holds({Tgt.Obj, uint32_t(Offset)});
+    });
     if (Anchor == Sig.Anchors.end())
-      Anchor = Sig.Anchors.insert(Anchor, {Tgt.Obj, Offset});
+      Anchor = Sig.Anchors.insert(Anchor, {Tgt.Obj, Offset, Window});
     append(Sig.Key, RegionId(~0U - (Anchor - Sig.Anchors.begin())));
-    append(Sig.Key, Offset - Anchor->second);
-    append(Sig.Key, uint64_t(0));
+    append(Sig.Key, Offset - Anchor->Offset);
+    append(Sig.Key, Window);
     const Object &Obj = Mem[Tgt.Obj];
     // In optimised IR, the scalar members around an array bound an unknown index into it.
     append(Sig.Key, Obj.Var->Scalars.size());
@@ -94,19 +93,20 @@ std::optional<Signature> Memoiser::signatureOf(const Function &Fn, const Invocat
     for (const TypedRange &Range : Obj.Var->Typed)
       append(Sig.Key, std::array{Range.Begin - Offset, Range.End - Offset,
                                  int64_t(reinterpret_cast<uintptr_t>(Range.Layout))});
-    Sig.Bounds.push_back({Tgt.Low - Offset, Tgt.High - Offset, -Offset, Obj.size() - Offset});
+    Sig.Bounds.push_back(
+        Window ? ArgumentBounds{0, Window, 0, Window}
+               : ArgumentBounds{Tgt.Low - Offset, Tgt.High - Offset, -Offset, Obj.size() - Offset});
     Sig.Places.emplace_back(Tgt.Obj, Offset);
-    append(Sig.Key, Obj.Unsized);
+    append(Sig.Key, std::array{Obj.Unsized, Obj.HoldsOwners});
     append(Sig.Key, Obj.Var->Kind == Variable::Storage::Temporary);
   }
   return Sig;
 }
 
 std::pair<Object *, int64_t> Memoiser::locate(const Memo::Byte &Byte, const Signature &Sig) {
-  const auto [Id, Base] =
-      Byte.Anchor < 0 ? std::pair{Byte.Obj, int64_t(0)} : Sig.Anchors[Byte.Anchor];
-  Object &Obj = Mem[Id];
-  const int64_t Offset = Base + Byte.Offset;
+  const auto Base = Byte.Anchor < 0 ? Signature::Anchor{Byte.Obj, 0} : Sig.Anchors[Byte.Anchor];
+  Object &Obj = Mem[Base.Obj];
+  const int64_t Offset = Base.Offset + Byte.Offset;
   return {Offset >= 0 && Offset < Obj.size() ? &Obj : nullptr, Offset};
 }
 
@@ -159,8 +159,9 @@ Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
 /// and nothing is left of them.
 bool Memoiser::forgetAllocations(const Invocation &Call, Footprint &Touched, Activity &Done) {
   const auto Points = [&](RegionId Rgn) {
-    return std::ranges::any_of(Dom.Regions[Rgn].Targets,
-                               [&](const Target &Tgt) { return Tgt.ended() || inHeap(Tgt.Obj); });
+    return std::ranges::any_of(Dom.Regions[Rgn].Targets, [&](const Target &Tgt) {
+      return Tgt.Obj != FoldedObject && (Tgt.ended() || inHeap(Tgt.Obj));
+    });
   };
   std::erase_if(Touched.Reads, [&](const ByteRead &Read) { return inHeap(Read.Place.Obj); });
   if (std::ranges::any_of(Call.Arguments, Points, &Value::Rgn) ||
@@ -191,15 +192,22 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   const NumberId FirstNumber = Dom.Numbers.nextNumber();
   const uint64_t WorkAtStart = Budget.Work, Attempts = Findings.Attempts;
   const uint64_t Decided = Dom.Numbers.Decided;
+  const bool IsCoarse = isCoarse(Fn, Call);
   const bool HadFacts = !Dom.Numbers.Now->empty();
   Returned = Run(Fn, Call);
   Footprint Touched = Mem.closeScope(Scope);
   Memo M{{}, {}, Call.Result, Path.Actions, Budget.Steps - StepsAtStart, 0, Sig.Bounds, {}};
   Path.Actions.add(Outer);
   Budget.Work += (Touched.Reads.size() + Touched.Writes.size()) / 2;
+  if (std::ranges::any_of(Sig.Anchors, &Signature::Anchor::Window) &&
+      (M.Actions.Effects & Effect::Layout)) {
+    Fn.UsesOwnersAlone = false;
+    return std::nullopt;
+  }
   if (!Returned ||
-      (M.Actions.Effects & ~(Effect::Random | Effect::Declassify | Effect::Abort | Effect::Heap)) ||
-      Refusals != Findings.Refusals || M.Steps < StepsWorthRemembering)
+      (M.Actions.Effects &
+       ~(Effect::Random | Effect::Declassify | Effect::Abort | Effect::Heap | Effect::Layout)) ||
+      Refusals != Findings.Refusals || (M.Steps < StepsWorthRemembering && !IsCoarse))
     return std::nullopt;
   if ((M.Actions.Effects & Effect::Heap) && !forgetAllocations(Call, Touched, M.Actions))
     return std::nullopt;
@@ -211,8 +219,9 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   auto Relative = [&](BytePlace Place, const Cell &C, bool Loaded) {
     Memo::Byte Byte{-1, Place.Obj, Place.Offset, C, Loaded};
     for (size_t I = 0; I < Sig.Anchors.size(); I++)
-      if (Sig.Anchors[I].first == Place.Obj)
-        Byte = {int(I), 0, Place.Offset - Sig.Anchors[I].second, C, Loaded};
+      if (Sig.Anchors[I].holds(Place))
+        Byte = {int(I), 0, Place.Offset - Sig.Anchors[I].Offset, C, Loaded};
+    Byte.InOwner = IsCoarse && Mem[Place.Obj].HoldsOwners && !C.region();
     Portable &= !(Byte.Obj & Memory::StackBit) && !onStack(C.region()) && !isGuard(C.number()) &&
                 !(C.region() && symbolic(C.number(), C.region()));
     return Byte;
@@ -235,10 +244,14 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   for (const BytePlace &Place : Touched.Writes)
     if (const Cell &C = Mem[Place.Obj].Cells[Place.Offset]; C.Stamp >= Scope.Start) {
       M.Outputs.push_back(Relative(Place, C, false));
+      if (M.Outputs.back().InOwner)
+        M.Outputs.back().Content.Held = {};
       renumber(M.Outputs.back().Content, FromFirst);
     }
   for (Value &V : M.Result) {
     Portable &= !onStack(V.Rgn) && !(V.Rgn && symbolic(V.Num, V.Rgn));
+    if (IsCoarse && !(V.Label & Copied))
+      V.Payloads = {};
     renumber(V, FromFirst);
   }
   M.Identities = Identity(Renumbered.size());
@@ -259,13 +272,10 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   if (SymbolicInput || std::ranges::any_of(Left, isExpression, &Cell::number) ||
       std::ranges::any_of(M.Result, isExpression, &Value::Num)) {
     Fn.SymbolicWork += Budget.Work - WorkAtStart;
-    if (SymbolicInput || !isHot(Fn))
+    if (SymbolicInput || !(IsCoarse || isHot(Fn)))
       return std::nullopt;
     toRanges(Left);
-    for (size_t I = 0; I < M.Result.size(); I++)
-      if (Value &V = M.Result[I]; isExpression(V.Num))
-        V.Num = Dom.Ranges.intern(Dom.rangeOf(V, 8 * bytesIn(Fn.Result[I].Width)),
-                                  bytesIn(Fn.Result[I].Width));
+    toRanges(Fn, M.Result);
   }
   for (const auto &[Id, Offset] : Sig.Places) {
     Interval &Hull = M.Touched.emplace_back(Interval{1, 0});
@@ -333,11 +343,14 @@ void Memoiser::replay(const Memo &M, const Signature &Sig, Invocation &Call) {
   };
   for (const Value &Argument : Call.Arguments)
     Note(Argument.taint());
+  Identity Arrays = 0;
   for (const Memo::Byte &Input : M.Inputs) {
     const auto [Obj, Offset] = locate(Input, Sig);
     const Cell &C = Mem.read(*Obj, Offset, Input.Loaded);
     Obj->Var->PartlyWritten |= Input.Loaded && (C.State & Cell::Unwritten);
     Note(C.taint());
+    if (Input.InOwner)
+      Arrays = Dom.Identities.either(Arrays, C.Held.identity());
   }
   for (TraceId *Source : {&SecretSource, &ForgedSource})
     if (*Source)
@@ -355,7 +368,11 @@ void Memoiser::replay(const Memo &M, const Signature &Sig, Invocation &Call) {
     Cell C = Output.Content;
     Retrace(C.Label, C.Trace);
     renumber(C, Afresh);
+    // A plain copy in an owner may be of any that the call read, or a new secret.
+    if (Output.InOwner && (C.Label & Copied))
+      C.Held = Payload::ofIdentity(Dom.Identities.either(Arrays, Dom.Identities.fresh()));
     Obj->HoldsPointers |= C.region() != 0;
+    Obj->HoldsOwners |= Owners.isMarker(C.region());
     Mem.write(*Obj, Offset, C);
   }
   Call.Result = M.Result;
@@ -370,94 +387,26 @@ void Memoiser::replay(const Memo &M, const Signature &Sig, Invocation &Call) {
   Budget.Work += (M.Inputs.size() + M.Outputs.size()) / 2;
 }
 
-bool Memoiser::isHot(const Function &Fn) const {
-  return Enabled && !Dom.Thorough && !Fn.NeedsSymbols && Fn.SymbolicWork > WorkBeforeRanges &&
-         Fn.Cost.value_or(0) >= (Dom.Exacting ? StepsWorthRangesAlways : StepsWorthRanges);
-}
-
-/// Replaces the expressions of integers by their ranges.
-void Memoiser::toRanges(std::span<Cell *const> Cells) {
-  for (size_t At = 0, Size = 0; At < Cells.size(); At += Size) {
-    const Cell First = *Cells[At];
-    std::array<Cell, 8> Run{First};
-    for (Size = 1; At + Size < Cells.size() && First.position() + Size < 8 &&
-                   Cells[At + Size]->Part == First.Part + Size && First.Part;
-         Size++)
-      Run[Size] = *Cells[At + Size];
-    if (!isExpression(First.number()) || First.region())
-      continue;
-    const Value V = valueOf({Run.data(), Size});
-    const NumberId Id = V.Num ? Dom.Ranges.intern(Dom.rangeOf(V, 8 * Size), Size) : 0;
-    for (unsigned I = 0; I < Size; I++)
-      Cells[At + I]->setNumber(Id, I);
-  }
-}
-
-/// Tries a call that knows only the ranges of its integers, so that it can be remembered. Nothing
-/// if that is not precise enough, and then the try has left no mark.
-std::optional<bool> Memoiser::byRanges(Function &Fn, Invocation &Call, const Runner &Run) {
-  const std::optional<Signature> Sig = signatureOf(Fn, Call);
-  if (!Sig || !Call.Shape)
-    return std::nullopt;
-  Invocation Trial = Call;
-  auto Argument = Trial.Arguments.begin();
-  for (const SlotList &Slots : Call.Shape->Arguments)
-    for (const Slot &S : Slots)
-      if (Value &V = *Argument++; isExpression(V.Num))
-        V.Num = Dom.Ranges.intern(Dom.rangeOf(V, 8 * bytesIn(S.Width)), bytesIn(S.Width));
-  // Forgetting what a cell holds does not change it, so these are no writes.
-  std::vector<std::pair<BytePlace, Cell>> Saved;
-  std::vector<Cell *> Named;
-  for (size_t I = 0; I < Sig->Places.size(); I++) {
-    const auto [Id, Base] = Sig->Places[I];
-    const ArgumentBounds &Bounds = Sig->Bounds[I];
-    Named.clear();
-    for (int64_t At = Base + std::max<int64_t>(Bounds.MemberBegin, Bounds.ObjectBegin);
-         At < Base + std::min(Bounds.MemberEnd, Bounds.ObjectEnd); At++)
-      if (Cell &C = Mem[Id].Cells[At]; isExpression(C.number())) {
-        Saved.push_back({{Id, uint32_t(At)}, C});
-        Named.push_back(&C);
-      }
-    toRanges(Named);
-  }
-
-  // Ranges need no facts, and without those every proof is quicker.
-  const PathFacts Facts = std::exchange(Dom.Numbers.Now, std::make_shared<std::vector<Fact>>());
-  const uint64_t Attempts = Findings.Attempts, Refusals = Findings.Refusals;
-  const size_t Found = Findings.All.size(), Waived = Findings.Unproved.size();
-  const Memory::Epoch Epoch = Mem.beginEpoch();
-  Findings.Tries++;
-  const bool Returned = remembering(Fn, Trial, Run);
-  Findings.Tries--;
-  const Delta Diff = Mem.changes(Epoch);
-  Mem.endEpoch(Epoch);
-  for (auto Each = Saved.rbegin(); Each != Saved.rend(); ++Each)
-    Mem[Each->first.Obj].Cells[Each->first.Offset].Part = Each->second.Part;
-  if (Findings.Attempts != Attempts || Findings.Unproved.size() != Waived) {
-    Findings.retract(Found, RuleId::SecretLeak);
-    Findings.Attempts = Attempts;
-    Findings.Refusals = Refusals;
-    Dom.Numbers.Now = Facts;
-    Fn.NeedsSymbols = true;
-    return std::nullopt;
-  }
-  Dom.Numbers.restore(Facts);
-  Mem.reapply(Diff);
-  Call.Result = Trial.Result;
-  return Returned;
-}
-
 bool Memoiser::runOrReplay(Function &Fn, Invocation &Call, const Runner &Run) {
-  const std::optional<bool> Returned = isHot(Fn) ? byRanges(Fn, Call, Run) : std::nullopt;
-  return Returned ? *Returned : remembering(Fn, Call, Run);
+  const uint64_t Work = Budget.Work, Steps = Budget.Steps;
+  std::optional<bool> Returned;
+  if (isCoarse(Fn, Call))
+    Returned = byOwners(Fn, Call, Run);
+  else if (isHot(Fn))
+    Returned = byRanges(Fn, Call, Run);
+  const bool Done = Returned ? *Returned : remembering(Fn, Call, Run);
+  if (Budget.Steps - Steps >= StepsWorthRemembering)
+    Fn.MostWork = std::max(Fn.MostWork, Budget.Work - Work);
+  return Done;
 }
 
 bool Memoiser::remembering(Function &Fn, Invocation &Call, const Runner &Run) {
   const bool Cheap = Fn.Cost && *Fn.Cost < StepsWorthRemembering;
   const bool Hopeless = Fn.Misses > MissesBeforeJudging + MissesPerHit * Fn.Hits &&
                         Fn.Cost.value_or(0) < StepsAlwaysRemembered && !isHot(Fn);
-  const std::optional<Signature> Sig =
-      Cheap || Hopeless || !Enabled ? std::nullopt : signatureOf(Fn, Call);
+  const std::optional<Signature> Sig = ((Cheap || Hopeless) && !isCoarse(Fn, Call)) || !Enabled
+                                           ? std::nullopt
+                                           : signatureOf(Fn, Call);
   if (!Sig)
     return Run(Fn, Call);
 

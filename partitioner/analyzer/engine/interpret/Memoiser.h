@@ -3,6 +3,7 @@
 
 #include "interpret/Budget.h"
 #include "interpret/Invocation.h"
+#include "interpret/Owners.h"
 #include "rules/Rules.h"
 
 namespace engine {
@@ -43,6 +44,7 @@ struct Memo {
     int64_t Offset = 0;
     Cell Content;
     bool Loaded = false;
+    bool InOwner = false; // so its identity is not followed
     int16_t Sampled = -1; // what a forgotten byte was in the run that it was compared with
   };
 
@@ -59,7 +61,18 @@ struct Memo {
 /// The arguments of a call, with pointers into the stack made relative.
 struct Signature {
   std::string Key;
-  std::vector<std::pair<ObjectId, int64_t>> Anchors;
+  struct Anchor {
+    ObjectId Obj;
+    int64_t Offset;
+    /// If set, it is an owner of this size, and stands for any other wherever that lies.
+    int64_t Window = 0;
+
+    bool holds(BytePlace Place) const {
+      return Place.Obj == Obj &&
+             (!Window || (Offset <= Place.Offset && Place.Offset < Offset + Window));
+    }
+  };
+  std::vector<Anchor> Anchors;
   std::vector<ArgumentBounds> Bounds;
   bool Symbolic = false;                            // an argument has an expression
   std::vector<std::pair<ObjectId, int64_t>> Places; // one for each of those
@@ -70,10 +83,10 @@ public:
   /// Runs a function's body. False if no path returns.
   using Runner = std::function<bool(Function &, Invocation &)>;
 
-  Memoiser(bool Enabled, Memory &Mem, Domain &Dom, TraceTable &Traces, FindingList &Findings,
-           Rules &Checker, WorkBudget &Budget, PathState &Path)
-      : Enabled(Enabled), Mem(Mem), Dom(Dom), Traces(Traces), Findings(Findings), Checker(Checker),
-        Budget(Budget), Path(Path) {}
+  Memoiser(bool Enabled, Memory &Mem, Domain &Dom, const OwnerTable &Owners, TraceTable &Traces,
+           FindingList &Findings, Rules &Checker, WorkBudget &Budget, PathState &Path)
+      : Enabled(Enabled), Mem(Mem), Dom(Dom), Owners(Owners), Traces(Traces), Findings(Findings),
+        Checker(Checker), Budget(Budget), Path(Path) {}
 
   /// Has the effect of `Run`, which it calls unless a memo applies.
   bool runOrReplay(Function &Fn, Invocation &Call, const Runner &Run);
@@ -90,10 +103,18 @@ private:
   };
   enum class Match : uint8_t { No, ButForKnownBytes, Yes };
 
-  bool remembering(Function &Fn, Invocation &Call, const Runner &Run);
-  std::optional<bool> byRanges(Function &Fn, Invocation &Call, const Runner &Run);
+  // Coarsen.cpp
   bool isHot(const Function &Fn) const;
+  std::optional<bool> byRanges(Function &Fn, Invocation &Call, const Runner &Run);
   void toRanges(std::span<Cell *const> Cells);
+  void toRanges(const Function &Fn, std::span<Value> Result);
+  int64_t windowOf(const Function &Fn, const Invocation &Call, const Value &Argument) const;
+  bool isCoarse(const Function &Fn, const Invocation &Call) const;
+  std::optional<bool> byOwners(Function &Fn, Invocation &Call, const Runner &Run);
+  std::vector<std::pair<BytePlace, Cell>> coarsen(const Signature &Sig);
+
+  // Memoiser.cpp
+  bool remembering(Function &Fn, Invocation &Call, const Runner &Run);
   std::optional<Signature> signatureOf(const Function &Fn, const Invocation &Call);
   Match match(const Memo &M, const Signature &Sig);
   std::optional<Memo> record(Function &Fn, Invocation &Call, const Signature &Sig,
@@ -103,7 +124,7 @@ private:
   void replay(const Memo &M, const Signature &Sig, Invocation &Call);
   std::pair<Object *, int64_t> locate(const Memo::Byte &Byte, const Signature &Sig);
   bool symbolic(NumberId Num, RegionId Rgn) const {
-    return isSymbolic(Num) || (Rgn && Dom.Regions[Rgn].symbolic());
+    return isSymbolic(Num) || (Rgn && (Dom.Regions[Rgn].symbolic() || Owners.isView(Rgn)));
   }
   bool inHeap(ObjectId Id) const {
     return Mem[Id].Var && Mem[Id].Var->Kind == Variable::Storage::Heap;
@@ -114,6 +135,7 @@ private:
   bool Enabled;
   Memory &Mem;
   Domain &Dom;
+  const OwnerTable &Owners;
   TraceTable &Traces;
   FindingList &Findings;
   Rules &Checker;

@@ -13,6 +13,8 @@ int64_t clamped(Int X) {
 }
 
 const char *howEnded(const Target &Tgt) {
+  if (Tgt.Obj == FoldedObject)
+    return "an external gets a struct that owns an array";
   return Tgt.Obj == Memory::Freed ? "this memory may have been freed"
                                   : "this points to a local whose scope may have ended";
 }
@@ -69,9 +71,12 @@ Interval MemoryAccessor::prove(Target &Tgt, const Object &Obj, Linear &Offset, c
 
   const Interval Ends = Numbers.bounds(End);
   const bool IsMember = !InMember && (Tgt.Low > 0 || High < Obj.size());
-  Checker.outOfBounds(
-      {Obj, {Starts.Low - Tgt.Low, Ends.High - 1 - Tgt.Low}, High - Tgt.Low, InMember, IsMember},
-      Numbers.originsOf(End), Site);
+  Checker.outOfBounds({Obj,
+                       {Starts.Low - Tgt.Low, Ends.High - 1 - Tgt.Low},
+                       High - Tgt.Low,
+                       InMember || High == Target::Unbounded,
+                       IsMember},
+                      Numbers.originsOf(End), Site);
   weigh({Offset - Tgt.Low, Linear(High) - End, (Own ? Numbers[Own] : Linear(Sure)) - End}, Which,
         Site);
   // A waiver does not hide the labels of the members that the access is seen to run into.
@@ -104,13 +109,20 @@ std::optional<Reach> MemoryAccessor::reachOf(Target Tgt, Linear &Offset, const E
                       : Obj.Unsized ? Tgt.Least
                                     : std::min(Tgt.Least, Obj.size());
   if (Obj.Unsized && !Starts.empty() &&
-      std::min<Int>(Starts.High + Length.Most, Tgt.High) > Memory::UnsizedModel) {
-    const auto Modelled = [](Int X) {
-      return int64_t(std::clamp<Int>(X, 0, Memory::UnsizedModel));
+      std::min<Int>(Starts.High + Length.Most, Tgt.High) > Memory::modelled(Obj)) {
+    const auto Modelled = [&](Int X) {
+      return int64_t(std::clamp<Int>(X, 0, Memory::modelled(Obj)));
     };
-    return Reach{
-        &Obj, Modelled(Starts.Low), Modelled(Starts.High), 1, Obj.size(), Tgt.Tag, true, true,
-        Room};
+    return Reach{&Obj,
+                 Modelled(Starts.Low),
+                 Modelled(Starts.High),
+                 1,
+                 Obj.size(),
+                 Tgt.Tag,
+                 true,
+                 true,
+                 Room,
+                 Own != 0};
   }
   const bool Inside =
       !Starts.single() || (Tgt.Low <= Starts.Low && Starts.Low + Length.Least <= Tgt.High);
@@ -155,7 +167,7 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
     return std::nullopt;
   }
 
-  const Region &Rgn = Dom.Regions[Ptr.Rgn];
+  const Region &Rgn = Dom.Regions[unlessEmpty(Ptr.Rgn)];
   const auto Possible = [&](uint32_t Tag) {
     const Solver::Aside Again(Dom.Numbers);
     return Dom.supposeTag(Rgn, Tag) && (Checker.hasFailed(Site) || !Dom.Numbers.impossible());
@@ -170,7 +182,7 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
       continue;
     }
     const Solver::Aside Again(Dom.Numbers);
-    if (!Dom.supposeTag(Rgn, Tgt.Tag))
+    if (!Dom.supposeTag(Rgn, Tgt.Tag) || !measureView(Tgt, Site))
       continue;
     if (const Object &Obj = Mem[Tgt.Obj]; Obj.Fn || Obj.External) {
       Checker.refuseAsData(Obj, Site);
@@ -195,7 +207,8 @@ void MemoryAccessor::checkHandedOver(const Value &Ptr, SiteId Site) {
   for (Target Tgt : Rgn.Targets) {
     const Solver::Aside Back(Dom.Numbers);
     const Object &Obj = Mem[Tgt.Obj];
-    if (!Dom.Symbolic || Obj.Fn || Obj.External || !Dom.supposeTag(Rgn, Tgt.Tag))
+    if (!Dom.Symbolic || Obj.Fn || Obj.External || !Dom.supposeTag(Rgn, Tgt.Tag) ||
+        !measureView(Tgt, Site))
       continue;
     Linear Offset = Tgt.Step ? Linear::lost() : Dom.offsetOf(Ptr) + Tgt.Offset + int64_t(Ptr.Bits);
     if (!Tgt.ended())

@@ -90,9 +90,11 @@ Taint Library::behind(const Value &Ptr, std::set<RegionId> &Visited, SiteId Site
     const int64_t End = std::min(Tgt.High, Obj.size());
     // The spare bytes of a buffer that is partly filled are zeroed.
     bool Slack = false;
-    for (int64_t I = Tgt.Low; I < End; I++)
+    const int64_t Begin =
+        Obj.Unsized && !Obj.External ? std::min(Tgt.Low, Memory::modelled(Obj)) : Tgt.Low;
+    for (int64_t I = Begin; I < End; I++)
       Slack |= Mem.read(Obj, I).history() != Cell::Unwritten;
-    for (int64_t I = Tgt.Low; I < End; I++) {
+    for (int64_t I = Begin; I < End; I++) {
       const Cell C = Accessor.loadByte(Obj, I, Slack);
       All.add(without(C.Label, Opaque), C.Trace);
       All.add(follow(C, Visited, Site));

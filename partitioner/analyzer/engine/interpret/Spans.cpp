@@ -121,6 +121,10 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
     Each.Part = Each.region() ? Each.Part : 0;
     const bool Distinct = needsIdentity(Each.Label, Each.Held);
     const Identity Source = Each.Held.identity();
+    const bool Replaces = Places.All.size() == 1 && Obj.Unsized && Obj.size() == 1 &&
+                          !Obj.Summary && Dom.Symbolic &&
+                          Dom.Regions[Ptr.Rgn].Targets.size() == 1 && Place.Sized &&
+                          Dom.Numbers.proves(Length.Count - Place.Room, Effort::Usual);
     for (int64_t I = Place.First; I < Place.End; I++) {
       if (Distinct)
         Each.Held = Payload::ofIdentity(Dom.Identities.fresh());
@@ -133,7 +137,10 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
         Each.State |= Layout->Untyped ? Cell::Foreign : 0;
         Each.Label = without(Each.Label, Opaque) | (IsPointer ? Opaque : 0);
       }
-      storeWithin(Obj, I, Each, Length, Exact ? I - Place.First : -1, Choice, Site);
+      if (Replaces)
+        storeByte(Obj, I, Dom.join(Each, Each, Choice), Site);
+      else
+        storeWithin(Obj, I, Each, Length, Exact ? I - Place.First : -1, Choice, Site);
     }
   }
   return true;

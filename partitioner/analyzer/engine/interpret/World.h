@@ -19,11 +19,12 @@ struct World {
   PathState Path;
   Rules Checker{Findings, Traces, Prog.Sites, Dom, Path};
   WorkBudget Budget{Req, Mem, Dom, Path};
-  MemoryAccessor Accessor{Req.Mode, Mem, Dom, Traces, Prog.Sites, Checker, Budget, Path};
-  Memoiser Memos{Req.Memoise, Mem, Dom, Traces, Findings, Checker, Budget, Path};
+  OwnerTable Owners{Req, Mem, Dom};
+  MemoryAccessor Accessor{Req.Mode, Mem, Dom, Owners, Traces, Prog.Sites, Checker, Budget, Path};
+  Memoiser Memos{Req.Memoise, Mem, Dom, Owners, Traces, Findings, Checker, Budget, Path};
   HeapModel Heap{Mem, Dom, Memos};
   StateTable States{Dom, Checker};
-  Library Lib{Req, Prog, Mem, Dom, Traces, Accessor, Heap, States, Checker, Path};
+  Library Lib{Req, Prog, Mem, Dom, Traces, Owners, Accessor, Heap, States, Checker, Path};
 };
 
 } // namespace engine

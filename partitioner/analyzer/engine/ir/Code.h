@@ -121,6 +121,9 @@ struct Function {
   std::vector<std::string> Messages;
   std::vector<std::vector<SecretRange>> Secrets;
   std::vector<const PointerLayout *> Pointees;
+  bool UsesOwnersAlone = true; // it has kept within the owners that its arguments point to
+  uint64_t MostWork = 0;       // of one call, with its proofs
+  bool SetsOwner = false;      // so what it allocates is likely to be folded
   bool HasStatements = false;
   bool Wrapper = false; // calls a function with a body outside any loop
   std::set<int> RepeatingStatements;

@@ -115,6 +115,7 @@ SlotList Lowering::instruction(Instruction &Inst) {
   if (auto *Write = dyn_cast<llvm::StoreInst>(&Inst)) {
     store(scalar(Write->getPointerOperand()), operand(Write->getValueOperand()));
     classifyPointee(*Write);
+    noteOwner(*Write);
     return {};
   }
   if (auto *Each = dyn_cast<llvm::BinaryOperator>(&Inst))

@@ -252,6 +252,17 @@ void Lowering::classifyParts(const llvm::GetElementPtrInst &GEP, Register Addr) 
                 IR.pointersIn(IR.declared(GEP.getSourceElementType())));
 }
 
+void Lowering::noteOwner(const llvm::StoreInst &Store) {
+  const auto *Member = llvm::dyn_cast<llvm::GetElementPtrInst>(Store.getPointerOperand());
+  llvm::APInt Offset(PointerWidth, 0);
+  if (!Mode.ChecksBounds || !Member || !Member->accumulateConstantOffset(IR.layout(), Offset))
+    return;
+  if (const auto Kind = IR.ownerOf(Member->getSourceElementType(), Offset.getZExtValue())) {
+    Fn.SetsOwner |= Store.getValueOperand()->getType()->isPointerTy();
+    emit(Opcode::Adopt, 0, scalar(Member->getPointerOperand()), 0, int64_t(*Kind));
+  }
+}
+
 void Lowering::typePointee(Register Addr, const PointerLayout *Layout) {
   if (!Layout)
     return;

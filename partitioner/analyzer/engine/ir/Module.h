@@ -69,6 +69,9 @@ struct Program::Ir {
   /// The same of what the variable or member that a pointer is stored in is declared to point to.
   const PointerLayout *pointersBehind(const llvm::StoreInst &Store);
 
+  /// The index of the request's owner that a member of a struct belongs to.
+  std::optional<size_t> ownerOf(llvm::Type *Record, uint64_t Offset);
+
   void linkLibrary();
   void prepare();
   void decodeAssembly(llvm::Function &Fn);

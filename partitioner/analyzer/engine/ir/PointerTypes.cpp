@@ -65,13 +65,14 @@ const llvm::DIType *declaredPointee(const llvm::Value *Address, const llvm::Data
                    Offset.getSExtValue());
 }
 
-const Link *linkOf(const llvm::DIDerivedType &Member, const std::vector<DeclaredLink> &All) {
+const DeclaredLink *linkOf(const llvm::DIDerivedType &Member,
+                           const std::vector<DeclaredLink> &All) {
   const auto Found = std::ranges::find_if(All, [&](const DeclaredLink &Each) {
     return Each.Member.At.Line == Member.getLine() && Each.Member.Name == Member.getName() &&
            8 * Each.InRecord.Pointer == Member.getOffsetInBits() &&
            Each.Member.At.File == pathOf(Member.getFile());
   });
-  return Found == All.end() ? nullptr : &Found->InRecord;
+  return Found == All.end() ? nullptr : &*Found;
 }
 
 ByteRange moved(ByteRange Range, int64_t By) {
@@ -101,8 +102,8 @@ const PointerLayout *Program::Ir::pointersIn(const llvm::DIType *Type) {
       const PointerLayout *Inner = pointersIn(Member.getBaseType());
       if (!Inner)
         return;
-      if (const Link *Own = linkOf(Member, Req.DeclaredLinks))
-        Layout.Links.push_back(*Own);
+      if (const DeclaredLink *Own = linkOf(Member, Req.DeclaredLinks))
+        Layout.Links.push_back(Own->InRecord);
       for (int64_t At = Begin; At < std::min(Begin + Size, Memory::LargestObject);
            At += Inner->Stride) {
         for (const ByteRange Range : Inner->Pointers)
@@ -115,6 +116,18 @@ const PointerLayout *Program::Ir::pointersIn(const llvm::DIType *Type) {
       Each.InUnion |= Type->getTag() == llvm::dwarf::DW_TAG_union_type;
   }
   return Layout.Pointers.empty() ? nullptr : &Layout;
+}
+
+std::optional<size_t> Program::Ir::ownerOf(llvm::Type *Record, uint64_t Offset) {
+  std::optional<size_t> Found;
+  if (const llvm::DIType *Type = Req.Owners.empty() ? nullptr : underlying(declared(Record)))
+    eachMember(Type, [&](const llvm::DIDerivedType &Member, int64_t, int64_t) {
+      const DeclaredLink *Own = linkOf(Member, Req.Owners);
+      if (Own && Own->InRecord.Length &&
+          (Offset == Own->InRecord.Pointer || Offset == Own->InRecord.Length->Begin))
+        Found = size_t(Own - Req.Owners.data());
+    });
+  return Found;
 }
 
 const PointerLayout *Program::Ir::pointersBehind(const llvm::StoreInst &Store) {

@@ -30,6 +30,7 @@ struct Reach {
   /// `End`, since the last cells stand for all that lies beyond.
   bool Smeared = false;
   Linear Room = Linear::lost(); // the size of the object in this call
+  bool Sized = false;           // it is no larger than that
 
   /// Whether all places where it may start are the same within an element of this size.
   bool keepsStride(int64_t Stride) const { return First == Last || Step % Stride == 0; }

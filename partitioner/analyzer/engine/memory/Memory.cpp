@@ -37,7 +37,7 @@ Memory::Memory() {
   Stack.reserve(MostObjects);
   Globals.emplace_back(); // no object has id zero
   static const Variable Ended;
-  for (ObjectId Id = Freed; Id <= Expired; Id++)
+  for (ObjectId Id = Freed; Id <= FoldedObject; Id++)
     addGlobal(&Ended).Constant = true;
 }
 
@@ -63,6 +63,7 @@ Object &Memory::push(const Variable &Var, int Frame, size_t FrameBase) {
   Obj.Length = 0;
   Obj.Version++;
   Obj.Unsized = Obj.HoldsNumbers = Obj.HoldsPointers = Obj.HeldInFrame = Obj.HeldByCaller = false;
+  Obj.HoldsOwners = false;
   Obj.SecretOrigin = 0;
   Obj.Scalars = nullptr;
   Obj.Cells.clear();
@@ -101,10 +102,13 @@ void Memory::compactReads(size_t From) {
   sortByPlace(Begin, Exposed.end());
   auto Kept = Begin;
   for (auto Read = Begin; Read != Exposed.end(); ++Read) {
-    // One place can be read as two paths left it, when a statement begins inside a branch.
+    // One place can be read as two paths left it, when a statement begins inside a branch. It can
+    // also be read both as it is and as a call has coarsened it.
     if (Kept != Begin && Kept[-1].Place == Read->Place &&
         Kept[-1].Content.Stamp == Read->Content.Stamp &&
-        Kept[-1].Content.Part == Read->Content.Part)
+        Kept[-1].Content.Part == Read->Content.Part &&
+        Kept[-1].Content.Label == Read->Content.Label &&
+        Kept[-1].Content.known() == Read->Content.known())
       Kept[-1].Loaded |= Read->Loaded;
     else
       *Kept++ = *Read;

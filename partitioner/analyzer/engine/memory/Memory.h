@@ -10,6 +10,12 @@ namespace engine {
 
 struct Function;
 
+struct BytePlace {
+  ObjectId Obj = 0;
+  uint32_t Offset = 0;
+  auto operator<=>(const BytePlace &) const = default;
+};
+
 struct Object {
   ObjectId Id = 0;
   const Variable *Var = nullptr;
@@ -25,7 +31,8 @@ struct Object {
   NumberId Length = 0;   // its size in this call, if that varies; it has cells for the largest
   size_t FrameBase = 0;  // the depth of the stack at the first local of its call
   bool HoldsPointers = false, HeldInFrame = false, HeldByCaller = false; // at some time
-  bool HoldsNumbers = false;
+  bool HoldsNumbers = false, HoldsOwners = false;
+  BytePlace Owner;      // of a proxy for a folded array
   uint64_t Version = 0; // rises with each change
   TraceId SecretOrigin = 0;
   /// Optimised IR has lost the bounds of members, so these are given: the bytes in no array,
@@ -33,12 +40,6 @@ struct Object {
   const std::vector<ByteRange> *Scalars = nullptr;
 
   int64_t size() const { return int64_t(Cells.size()); }
-};
-
-struct BytePlace {
-  ObjectId Obj = 0;
-  uint32_t Offset = 0;
-  auto operator<=>(const BytePlace &) const = default;
 };
 
 struct ByteChange {
@@ -103,6 +104,8 @@ public:
   static void grow(Object &Obj, int64_t Size);
   /// Makes room for an array or an allocation of `Most` bytes, or of up to that many.
   static void resize(Object &Obj, int64_t Most, bool Exact);
+  /// The bytes of an object of unknown size that have cells of their own.
+  static int64_t modelled(const Object &Obj) { return std::min(Obj.size() - 1, UnsizedModel); }
   /// The globals and allocations that can change, and the stack up to `Depth`.
   template <typename Visit> void eachObject(size_t Depth, Visit OnObject) {
     for (Object &Obj : std::span(Globals).subspan(FirstVariable))

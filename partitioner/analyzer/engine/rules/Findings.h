@@ -98,6 +98,16 @@ public:
     All.erase(Kept, All.end());
   }
 
+  /// Whether there is a finding about bounds since `Mark` that few calls have been run again for.
+  bool worthRetrying(size_t Mark) {
+    constexpr unsigned MostRetries = 2;
+    bool Worth = false;
+    for (const Finding &F : std::span(All).subspan(Mark))
+      if (F.Rule == RuleId::OutOfBounds || F.Rule == RuleId::DanglingPointer)
+        Worth |= Retries[lineOf(F.Rule, F.Site)]++ < MostRetries;
+    return Worth;
+  }
+
   std::vector<Finding> All;
   Notes Declassified, Waived, Unproved;
   bool OverBudget = false;
@@ -113,6 +123,7 @@ private:
   const std::deque<SiteInfo> &Sites;
   bool TimingOnly;
   std::set<Line> Lines, Settled;
+  std::map<Line, unsigned> Retries;
 };
 
 } // namespace engine

@@ -11,6 +11,8 @@ constexpr unsigned Random = 1, Declassify = 2, Stateful = 4, Heap = 8, Abort = 1
                    Ta = 64;
 /// It relied on more than the bytes that it read.
 constexpr unsigned NotMemoisable = 128;
+/// It relied on where an owner of an array lies within a larger object.
+constexpr unsigned Layout = 256;
 } // namespace Effect
 
 /// What a stretch of execution did, apart from its reads and writes.

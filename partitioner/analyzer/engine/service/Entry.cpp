@@ -288,6 +288,8 @@ private:
         return std::span(Obj.Cells).subspan(Each.Place.Offset, Each.Size);
       });
     Obj.HoldsPointers = std::ranges::any_of(Obj.Cells, &Cell::region);
+    Obj.HoldsOwners = std::ranges::any_of(
+        Obj.Cells, [&](const Cell &C) { return W.Owners.isMarker(C.region()); });
   }
 
   // Passes each parameter as the calling convention has it: in registers, or by address.
@@ -362,6 +364,9 @@ private:
         continue;
       Value Ptr = W.Dom.pointerTo(C.pointer());
       W.Dom.settle(Ptr);
+      // A proxy stands for a place on this call's stack.
+      W.Accessor.redirect(
+          Ptr, [&](ObjectId Id) { return Mem[Id].Owner.Obj != 0; }, Memory::Expired);
       Region Rgn = W.Dom.Regions.resolve(Ptr.pointer());
       for (Target &Tgt : Rgn.Targets) {
         const ObjectId Block = Tgt.Obj;

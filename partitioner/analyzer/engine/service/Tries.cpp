@@ -75,7 +75,8 @@ public:
     });
     for (const Precision Each : {Precision::Exacting, Precision::Thorough, Precision::ByLength}) {
       if (!findings(Best) || Best.Analysis->Findings.OverBudget || !Req.Mode.ChecksBounds ||
-          FirstWork > MostStepsToRetry || (Each == Precision::ByLength && !HasLengths))
+          FirstWork > (Req.Owners.empty() ? MostStepsToRetry : SmallService) ||
+          (Each == Precision::ByLength && !HasLengths))
         break;
       if (!lacksBounds() && (Each == Precision::Exacting || FirstWork > MostStepsToRetryLabels))
         continue;

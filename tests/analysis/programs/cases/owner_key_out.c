@@ -1,0 +1,12 @@
+// expect: secret-leak
+// A key passes through the limbs.
+#include "../common.h"
+#include "../number.h"
+
+SPLIT_ENTRY void f(OUT, KEY, CHOSEN)
+{
+	NUMBER(x, in[0]);
+	memcpy(x.limbs, k->secret, 16);
+	if (!grow(&x, in[1]))
+		memcpy(out, x.limbs, 16);
+}
