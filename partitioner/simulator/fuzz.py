@@ -37,7 +37,8 @@ def build_fuzzer(simulated: Simulated, examples: Sequence[Example] = ()) -> Path
 def seed_corpus(service: wire.Wire, folder: Path, examples: Sequence[Example] = ()) -> Path:
     """Start a corpus with a plain call of each command: its integers are all 0, or all 1.
 
-    Each example is an input too.
+    Each example is an input too. So is storing, loading and deleting what one has made, since
+    chance seldom gives three calls the same name.
     """
     folder.mkdir(parents=True, exist_ok=True)
     count = sum(len(operation.commands) for operation in service.operations)
@@ -46,7 +47,30 @@ def seed_corpus(service: wire.Wire, folder: Path, examples: Sequence[Example] = 
             (folder / f"seed-{index}-{choice}").write_bytes(bytes([index, 0, 0, *[choice] * 8]))
     for index in range(min(len(tables.playable(service, examples)), 256 - _FIRST_EXAMPLE)):
         (folder / f"example-{index}").write_bytes(bytes([_FIRST_EXAMPLE + index]))
+        for kind, calls in _storage_calls(service).items():
+            played = bytes([_FIRST_EXAMPLE + index, 0, 0])  # all of it, unchanged
+            (folder / f"example-{index}-{kind}").write_bytes(played + calls)
     return folder
+
+
+def _storage_calls(service: wire.Wire) -> dict[str, bytes]:
+    """For each stored kind, the choices that use the latest handle and the name `k`."""
+    choices = {"HANDLE": b"\0", "INTEGER": b"\1", "BYTES": b"\4k"}
+    commands = [(op, command) for op in service.operations for command in op.commands]
+    calls: dict[str, bytes] = {}
+    for role in ("store", "load", "delete"):
+        for index, (op, command) in enumerate(commands[:256]):
+            if op.role == role and op.kind:
+                fields = (choices[_form(op, each)] for each in command.inputs if each.size)
+                calls[op.kind] = calls.get(op.kind, b"") + bytes([index, 0]) + b"".join(fields)
+    return calls
+
+
+def _form(operation: wire.Operation, transfer: wire.Transfer) -> str:
+    value = operation.value(transfer.value)
+    form = _FORMS[value.form]
+    # An integer behind a pointer is as likely to be a length as one passed by value.
+    return "INTEGER" if form == "BYTES" and value.element == transfer.size <= wire.WORD else form
 
 
 def model(service: wire.Wire, examples: Sequence[Example] = ()) -> str:
@@ -100,10 +124,7 @@ def _command(service: wire.Wire, operation: wire.Operation, command: wire.Comman
         rows = []
         for transfer in filter(lambda transfer: transfer.size, transfers):
             value = operation.value(transfer.value)
-            form = _FORMS[value.form]
-            # An integer behind a pointer is as likely to be a length as one passed by value.
-            if form == "BYTES" and value.element == transfer.size <= wire.WORD:
-                form = "INTEGER"
+            form = _form(operation, transfer)
             kind = service.kind(value.kind).number + 1 if value.kind else 0
             rows.append(
                 f"{{{form}, {transfer.offset}, {transfer.size}, {kind}, {value.on_failure:d}}}, "
