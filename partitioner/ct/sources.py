@@ -71,7 +71,9 @@ class Sources:
         return Location(str(self._folder / emitted), frame.line)
 
     def _find_emitted(self, file: str) -> PurePosixPath | None:
-        return next((tail for tail in _tails(file) if tail in self._files), None)
+        """The C library's inline functions are their callers' doing, as its others are."""
+        found = next((tail for tail in _tails(file) if tail in self._files), None)
+        return None if found and found.match("libc/*.h") else found
 
     def _find_body(self, emitted: PurePosixPath) -> str | None:
         """An external's body is copied line for line, with the last parts of its path."""

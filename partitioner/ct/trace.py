@@ -61,7 +61,8 @@ def check(
     by_contract = contracts.needing_the_tee(service.interface.externals, listing, instance.tee)
     replaced = contracts.install(by_contract, machine, instance.tee, tracer.marks.declassify)
     once = [e.name for e in service.interface.entries if e.trace_once and not all_inputs]
-    worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 1, once)
+    partly = [e.name for e in service.interface.entries if e.trace_partly]
+    worlds = Worlds(instance, tracer, secret, len(OTHER_SECRETS) if thorough else 1, once, partly)
     verdicts, outcome, shown = Verdicts(worlds.rehearse), Outcome(), set()
     try:
         worlds.create()
@@ -79,6 +80,11 @@ def check(
         coverage.unrun_lines(service, sources, listing, covered) if verdicts.by_status else set()
     )
     reach.describe(service, outcome, shown, verdicts, unrun, replaced, result)
+    result.gaps += [
+        f"`{name}` has `trace_partly`, and a call broke: its branches were compared for {percent}% "
+        "of its path, and its addresses and outputs not at all"
+        for name, percent in worlds.derailed.items()
+    ]
     result.notes += [
         f"`{op.name}` runs in the host: not traced" for op in model.entries if not op.commands
     ]

@@ -56,6 +56,7 @@ struct tracer {
 	uint32_t block, block_end, previous_end;
 	uint32_t own_end; /* of the last block of own code */
 	uint32_t helper_blocks;
+	uint32_t steered; /* whether a waived branch has been overruled */
 };
 
 static void absorb(struct tracer *t, uint64_t place, enum channel channel,
@@ -107,6 +108,7 @@ static bool follow(uc_engine *uc, struct tracer *t, uint32_t place)
 		if (t->flags[expected] & THUMB)
 			pc |= 1;
 		uc_reg_write(uc, t->pc_register, &pc);
+		t->steered = true;
 	} else {
 		stop(uc, t, DIVERGED);
 	}
@@ -228,6 +230,7 @@ void tracer_begin(struct tracer *t, enum mode mode)
 	t->position = 0;
 	t->block = t->block_end = t->previous_end = t->helper_blocks = 0;
 	t->own_end = 1;
+	t->steered = false;
 }
 
 /* The first index from `start` at which the two runs' hashes differ, or -1. */

@@ -41,7 +41,7 @@ class _State(ctypes.Structure):
         ("pc_register", c_int32), ("has_thumb", c_int32),
         ("mode", c_int32), ("outcome", c_int32),
         ("block", c_uint32), ("block_end", c_uint32), ("previous_end", c_uint32),
-        ("own_end", c_uint32), ("helper_blocks", c_uint32),
+        ("own_end", c_uint32), ("helper_blocks", c_uint32), ("steered", c_uint32),
     )  # fmt: skip
 
 
@@ -50,6 +50,17 @@ class _Division(ctypes.Structure):
         ("tracer", c_void_p), ("count", c_uint32),
         ("registers", c_int32 * 4), ("sizes", c_uint32 * 4),
     )  # fmt: skip
+
+
+class Derailed(Stuck):
+    """Waived code was steered along a path that does not fit its data, and the run then broke."""
+
+    def __init__(self, cause: Stuck, percent: int) -> None:
+        super().__init__(
+            f"{cause}, after waived code was made to take the path of other secrets; if that "
+            'cannot work, give the entry `trace_partly("why")`'
+        )
+        self.percent = percent  # of the recorded path that it had followed
 
 
 class Leak(NamedTuple):
@@ -116,8 +127,10 @@ class Tracer:
         try:
             with self.marks.replaying():
                 run()
-        except Stuck:
+        except Stuck as error:
             if state.outcome != _DIVERGED:
+                if state.steered:
+                    raise Derailed(error, 100 * state.position // state.path_length) from None
                 raise
         finally:
             state.mode = _IDLE

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from partitioner.ct import crossings
 from partitioner.ct.labels import SecretBytes
-from partitioner.ct.tracer import Leak, Tracer
+from partitioner.ct.tracer import Derailed, Leak, Tracer
 from partitioner.emulator.blocks import Block
 from partitioner.emulator.inputs import takes
 from partitioner.emulator.instance import Instance, World
@@ -29,15 +29,20 @@ class Worlds:
         secret: SecretBytes,
         others: int,
         once: Collection[str] = (),
+        partly: Collection[str] = (),
     ) -> None:
-        """The entries in `once` are not probed after their first success."""
+        """The entries in `once` are not probed after their first success.
+
+        Those in `partly` may break when their waived code is steered.
+        """
         self._instance, self._tracer, self._secret = instance, tracer, secret
         self.leaks: dict[Leak, str] = {}  # each with the first entry that showed it
         # By entry and value, whether a declassification may have been missed by then.
         self.crossings: dict[tuple[str, str], bool] = {}
         self.calls = 0
         self.left_out: Counter[str] = Counter()  # probes, by entry
-        self._once = once
+        self.derailed: dict[str, int] = {}  # by entry, the least percentage of a path followed
+        self._once, self._partly = once, partly
         self._crossed: list[str] = []
         self._finished: set[str] = set()
         instance.machine.keep(secret.regions)
@@ -135,16 +140,21 @@ class Worlds:
         for index, world in enumerate(self._others):
             instance.enter(world)
             self._crossed = []
-            leaks = self._tracer.compare(other)
-            # A run that took another path has been reported for that.
-            for name in (
-                self._crossed if all(each.rule != "secret-branch" for each in leaks) else []
-            ):
+            try:
+                leaks = self._tracer.compare(other)
+                is_whole = all(each.rule != "secret-branch" for each in leaks)
+            except Derailed as error:
+                if entry not in self._partly:
+                    raise
+                self.derailed[entry] = min(error.percent, self.derailed.get(entry, 100))
+                leaks, is_whole = [], False
+            # A run that was cut short is reported for that.
+            for name in self._crossed if is_whole else []:
                 self.crossings.setdefault((entry, name), self._tracer.marks.in_doubt)
             for leak in leaks:
                 self.leaks.setdefault(leak, entry)
-            if any(leak.rule == "secret-branch" for leak in leaks):
-                # That run was cut short, so this world goes on from the reference's state.
+            if not is_whole:
+                # This world then goes on from the reference's state.
                 secrets = instance.tee.state.secrets
                 instance.enter(self._reference)
                 instance.tee.state.secrets = secrets

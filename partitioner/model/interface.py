@@ -52,6 +52,7 @@ class Entry(Struct, kw_only=True):
     callers: list[str] = []  # names in Interface.callers; empty for anyone
     pins: dict[str, Side] = {}  # by Function.id, for this entry alone
     trace_once: str | None = None  # the "why": the trace check tries one accepted input
+    trace_partly: str | None = None  # the "why": a run that is steered may break
 
 
 class Change(Struct, frozen=True):

@@ -80,6 +80,8 @@ class Facts:
         for entry in interface.entries:
             if entry.trace_once:
                 yield f"`trace_once`: `{entry.name}` is run on only one accepted input"
+            if entry.trace_partly:
+                yield f"`trace_partly`: the trace of `{entry.name}` need not reach its end"
         if interface.accepts_rollback:
             yield "`accept rollback`: the host can restore an old copy of the storage"
 

@@ -29,7 +29,7 @@ def one_line(result: Evidence) -> str:
         return f"{name}: {diagnostics.tally(result.findings) if result.findings else 'it gave up'}"
     found = {"trace": "no leak", "compare": "no difference"}.get(result.check, "no findings")
     calls = f" in {counted(result.calls, 'call')}" if result.calls else ""
-    gaps = f", but {counted(len(result.gaps), 'call')} could not be made" if result.gaps else ""
+    gaps = f", but with {counted(len(result.gaps), 'gap')}" if result.gaps else ""
     run = f"; ran {result.coverage} secret-handling instructions" if result.coverage else ""
     return f"{name}: {found}{calls}{gaps}{run}"
 

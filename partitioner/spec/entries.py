@@ -154,6 +154,8 @@ def _apply(
             entry.callers = callers.resolve(option)
         case "trace_once", (Text(text=why),):
             entry.trace_once = why
+        case "trace_partly", (Text(text=why),):
+            entry.trace_partly = why
         case "pin", _:
             side = one_of(option.modifiers[0], SIDES)
             entry.pins |= {names.function(name).id: side for name in option.names}
