@@ -70,7 +70,16 @@ public:
     return Id == Unset || (isUnion(Id) && Unions[Id ^ UnionBit].second == Mask);
   }
   Identity unmasked(Identity Id) const {
-    return Id == Unset ? 0 : isMasked(Id) ? Unions[Id ^ UnionBit].first : Id;
+    return Id == Unset ? 0 : isMasked(Id) || isSparse(Id, 0) ? Unions[Id ^ UnionBit].first : Id;
+  }
+  /// The identity of a byte of an array in which some may be this one, and others public.
+  Identity sparse(Identity Id) { return isUnion(Id) && isSparse(Id, 0) ? Id : unite(Id, Id); }
+  bool isSparse(Identity Id, unsigned Depth = 3) const {
+    if (!isUnion(Id))
+      return false;
+    const auto [One, Other] = Unions[Id ^ UnionBit];
+    return (One == Other && One > Mask) ||
+           (Depth && (isSparse(One, Depth - 1) || isSparse(Other, Depth - 1)));
   }
   /// The identity of one of several bytes that each may be this one, but need not be equal.
   Identity apart(Identity Id) { return unite(Id, 0); }

@@ -141,8 +141,8 @@ bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &
       for (const unsigned Side : {0, 1})
         if (Mixed->Ids[Side] == Ids.unmasked(Other.Id))
           Keep({Mixed->Labels[!Side], Mixed->Ids[!Side]});
-    if ((Other.Label & Secret) &&
-        (Ids.isMasked(One.Id) || (Code == Opcode::Or && !BothSecret && Ids.isMasked(Other.Id))))
+    if ((Other.Label & Secret) && (Ids.isMasked(One.Id) || Ids.isSparse(One.Id) ||
+                                   (Code == Opcode::Or && !BothSecret && Ids.isMasked(Other.Id))))
       Keep(Other);
   }
   const bool Mixes = BothSecret && Code != Opcode::Or && X.Id != Y.Id;

@@ -58,6 +58,7 @@ enum class Opcode : uint8_t {
   ClassifyPointee, // the same, where no declaration has said so
   TypePointee,     // A points to objects like `Pointees[Constant]`
   Adopt,           // A points to a struct like the request's `Owners[Constant]`, which has changed
+  AdoptEmpty,      // the same for A + B, which may have been zeroed
   Call,            // Calls[Constant]
   Statement,       // statement `Constant` begins
   CheckShift,      // A is less than `Constant`

@@ -67,7 +67,9 @@ Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
   Cell C = Mem.read(Obj, Offset);
   // A copy of an owner's pointer would make a second owner, so it cannot be followed.
   if (Obj.HoldsOwners && Owners.covers(Obj, Offset))
-    C = Cell::unknown({LabelSet(C.Label | Address | PerCall), C.Trace});
+    C = Owners.isEmpty(Obj, Offset)
+            ? Cell::of(0)
+            : Cell::unknown({LabelSet(C.Label | Address | PerCall), C.Trace});
   if (C.history() == Cell::Written && !isGuard(C.number())) {
     C.State &= Cell::Written | Cell::Known | Cell::Hints | Cell::Foreign;
     Path.Actions.Seen.add(C.taint());

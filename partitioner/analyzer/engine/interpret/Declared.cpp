@@ -28,7 +28,7 @@ void MemoryAccessor::classifyPointee(const Value &Ptr, const std::vector<SecretR
     Object &Obj = Mem[Tgt.Obj];
     const bool Moves = Ptr.Num || Tgt.Step;
     // Where one cell stands for all, a secret field makes that one secret.
-    if (Obj.Unsized && Obj.size() == 1) {
+    if (Obj.flat()) {
       const auto [Id, At] = Obj.Owner.Obj ? Obj.Owner : BytePlace{Obj.Id, 0};
       if (!Obj.Owner.Obj || Owners.refresh(Obj))
         classify(Mem[Id], At, At + 1, false,

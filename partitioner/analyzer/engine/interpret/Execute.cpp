@@ -124,6 +124,12 @@ bool Interpreter::execute(const CodeBlock &Block) {
     case Opcode::Adopt:
       W.Lib.adopt(A, size_t(Op.Constant), Op.Site);
       break;
+    case Opcode::AdoptEmpty: {
+      Value Record = A;
+      Record.Bits += B.Bits;
+      Accessor.adopt(Record, size_t(Op.Constant), [](ObjectId) { return false; }, Op.Site);
+      break;
+    }
     case Opcode::Call:
       if (!call(Op))
         return false;

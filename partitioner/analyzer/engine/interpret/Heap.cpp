@@ -91,6 +91,7 @@ ObjectId HeapModel::keptAs(ObjectId Id) {
     Uses[Twin] = {};
   }
   Mem[Twin].Unsized |= Mem[Id].Unsized;
+  Mem[Twin].Var->takeTypes(*Mem[Id].Var, {0, Mem[Id].size() - 1}, 0);
   return Twin;
 }
 

@@ -274,12 +274,15 @@ bool Library::reallocate(Invocation &Call) {
   const Extent Size = extentOf(Call, 1);
   Value Old = Call[0];
   Dom.settle(Old);
+  if (Owners.isView(Old.Rgn))
+    return Checker.refuse(Call.Site, "`realloc` gets an array that a struct owns",
+                          "allocate a new array, copy the old one and free it; or drop `owner`");
   if (!allocate(Call, Size, false) || Call.Result.empty())
     return false;
   Object &New = Mem[Dom.Regions[Call.Result[0].Rgn].Targets[0].Obj];
-  for (Target Tgt : Dom.Regions[Old.Rgn].Targets) {
+  for (const Target &Tgt : Dom.Regions[Old.Rgn].Targets) {
     Object &From = Mem[Tgt.Obj];
-    Accessor.measureView(Tgt, Call.Site);
+    New.Var->takeTypes(*From.Var, {0, From.size() - 1}, 0);
     // The last cell of a model of unknown size stands for all later ones.
     const auto At = [](const Object &Obj, int64_t I) { return std::min(I, Obj.size() - 1); };
     const int64_t Size = From.Unsized || New.Unsized ? std::max(From.Unsized ? New.size() : 0,

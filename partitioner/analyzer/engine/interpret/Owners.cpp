@@ -60,6 +60,15 @@ bool OwnerTable::covers(Object &Holder, int64_t Offset) {
   return isMarker(C.region()) || (Marker != Offset && (C.Label & Address));
 }
 
+bool OwnerTable::isEmpty(Object &Holder, int64_t Offset) {
+  const int64_t At = Offset - Offset % width();
+  const std::optional<Folded> Array = at(Holder, At);
+  for (int64_t I = 0; Array && I < Array->lengthSize(); I++)
+    if (const Cell &C = Mem.read(Holder, Array->lengthFrom(At) + I); !C.known() || C.Byte)
+      return false;
+  return Array && Array->Measured;
+}
+
 const Link *OwnerTable::recordAt(const Object &Holder, int64_t Offset) const {
   for (size_t Kind = 0; Kind < Req.Owners.size() && Offset >= 0; Kind++)
     if (const int64_t At = Offset + int64_t(members(Kind).Pointer);

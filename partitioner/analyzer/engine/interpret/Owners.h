@@ -55,6 +55,8 @@ public:
   std::optional<Folded> refresh(Object &Proxy);
   /// Whether this byte of an object is, on some path, a part of such a pointer.
   bool covers(Object &Holder, int64_t Offset);
+  /// Whether that pointer is null on every path.
+  bool isEmpty(Object &Holder, int64_t Offset);
   /// The owner that begins at this place, if any. This and the next only look, and log no read.
   const Link *recordAt(const Object &Holder, int64_t Offset) const;
   bool isContent(const Object &Holder, int64_t Offset) const {

@@ -163,7 +163,8 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
     if (!Dom.Numbers.impossible())
       Checker.refuse(Site,
                      "this pointer comes from an integer, from the host or from unwritten memory",
-                     "derive pointers from objects alone, by adding offsets to them");
+                     std::string("derive pointers from objects alone, by adding offsets to them") +
+                         (Owners.used() ? "; and copy no struct that `owner` names" : ""));
     return std::nullopt;
   }
 

@@ -88,6 +88,11 @@ Cell MemoryAccessor::summarise(const Value &Ptr, const Reaches &Places, const Ex
   }
   if (!Any.history())
     return Cell::of(0);
+  // One secret byte labels all of a flat array, so no byte of it is sure to hide another secret.
+  const auto IsFlat = [](const Reach &Each) { return Each.Obj->flat(); };
+  if ((Any.Label & Secret) && !Any.region() && std::ranges::any_of(Places.All, IsFlat))
+    Any.Held = Payload::ofIdentity(
+        Dom.Identities.sparse(Any.Held.empty() ? Dom.Identities.fresh() : Any.Held.identity()));
   Sites[Site].Seen |= Any.Label;
   Sites[Site].Ran = true;
   return Dom.join(Any, Any, Choice);
@@ -121,8 +126,7 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
     Each.Part = Each.region() ? Each.Part : 0;
     const bool Distinct = needsIdentity(Each.Label, Each.Held);
     const Identity Source = Each.Held.identity();
-    const bool Replaces = Places.All.size() == 1 && Obj.Unsized && Obj.size() == 1 &&
-                          !Obj.Summary && Dom.Symbolic &&
+    const bool Replaces = Places.All.size() == 1 && Obj.flat() && !Obj.Summary && Dom.Symbolic &&
                           Dom.Regions[Ptr.Rgn].Targets.size() == 1 && Place.Sized &&
                           Dom.Numbers.proves(Length.Count - Place.Room, Effort::Usual);
     for (int64_t I = Place.First; I < Place.End; I++) {
@@ -190,6 +194,9 @@ bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Leng
   }
 
   Budget.spend(Size);
+  if (Sources->exact() && Targets->exact() &&
+      Out.Obj->Var->takeTypes(*In.Obj->Var, {In.First, In.First + Size - 1}, Out.First - In.First))
+    Path.Actions.Effects |= Effect::NotMemoisable;
   std::vector<Cell> Cells(Size);
   if (Length.exact() && !load(From, 0, Size, Cells.data(), Site))
     return false;

@@ -80,6 +80,9 @@ std::optional<ObjectId> MemoryAccessor::adopt(const Value &Record, size_t Kind,
   Object *Holder = direct(Record, int64_t(Record.Bits) + Used.Begin, Used.End - Used.Begin);
   if (!Holder || !(Holder->Id & Memory::StackBit) || At % Width)
     return std::nullopt;
+  // Not to fold is always sound, so a mere look may decide that.
+  if (const Cell &First = Holder->Cells[At]; !First.known() && !First.region())
+    return std::nullopt;
   const int64_t LengthAt = Shape.lengthFrom(At);
   const auto IsPlain = [&](int64_t Begin, int64_t Size) {
     for (int64_t I = Begin; I < Begin + Size; I++)

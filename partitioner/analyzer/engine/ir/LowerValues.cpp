@@ -118,6 +118,12 @@ SlotList Lowering::instruction(Instruction &Inst) {
     noteOwner(*Write);
     return {};
   }
+  if (auto *Fill = dyn_cast<llvm::MemIntrinsic>(&Inst)) {
+    const SlotList Result = call(*Fill);
+    const llvm::Value *Base = Fill->getRawDest()->stripInBoundsOffsets();
+    noteEmptyOwners(*Base, IR.ownersAt(*Base));
+    return Result;
+  }
   if (auto *Each = dyn_cast<llvm::BinaryOperator>(&Inst))
     return binary(*Each);
   if (auto *Each = dyn_cast<llvm::ICmpInst>(&Inst))

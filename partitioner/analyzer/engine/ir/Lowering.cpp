@@ -247,12 +247,21 @@ void Lowering::classifyParts(const llvm::GetElementPtrInst &GEP, Register Addr) 
     classify(Addr, IR.secretsOf(Part), Opcode::ClassifyPointee, IR.layout().getTypeAllocSize(Part));
     typePointee(Addr, IR.pointersIn(IR.declared(Part)));
   }
-  if (Part->isPointerTy() && GEP.getSourceElementType()->isStructTy() && addressEscapes(GEP))
+  const auto IsStore = [](const llvm::User *User) { return isa<llvm::StoreInst>(User); };
+  if (Part->isPointerTy() && GEP.getSourceElementType()->isStructTy() &&
+      (addressEscapes(GEP) || llvm::any_of(GEP.users(), IsStore)))
     typePointee(scalar(GEP.getPointerOperand()),
                 IR.pointersIn(IR.declared(GEP.getSourceElementType())));
 }
 
+/// An owner may be zeroed as a whole: by the glue, by an initialiser or by `memset`.
+void Lowering::noteEmptyOwners(const llvm::Value &Base, const Program::Ir::OwnerList &Owners) {
+  for (const auto &[Offset, Kind] : Mode.ChecksBounds ? Owners : Program::Ir::OwnerList{})
+    emit(Opcode::AdoptEmpty, 0, scalar(&Base), number(uint64_t(Offset)), int64_t(Kind));
+}
+
 void Lowering::noteOwner(const llvm::StoreInst &Store) {
+  noteEmptyOwners(*Store.getValueOperand(), IR.ownersBehind(Store));
   const auto *Member = llvm::dyn_cast<llvm::GetElementPtrInst>(Store.getPointerOperand());
   llvm::APInt Offset(PointerWidth, 0);
   if (!Mode.ChecksBounds || !Member || !Member->accumulateConstantOffset(IR.layout(), Offset))

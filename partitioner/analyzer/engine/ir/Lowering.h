@@ -36,6 +36,7 @@ private:
   void classify(Register Addr, std::vector<SecretRange> Ranges, Opcode Code = Opcode::Classify,
                 uint64_t Stride = 0);
   void classifyPointee(const llvm::StoreInst &Store);
+  void noteEmptyOwners(const llvm::Value &Base, const Program::Ir::OwnerList &Owners);
   void noteOwner(const llvm::StoreInst &Store);
   void classifyParts(const llvm::GetElementPtrInst &GEP, Register Addr);
   void typePointee(Register Addr, const PointerLayout *Layout);

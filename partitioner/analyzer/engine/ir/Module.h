@@ -71,6 +71,13 @@ struct Program::Ir {
 
   /// The index of the request's owner that a member of a struct belongs to.
   std::optional<size_t> ownerOf(llvm::Type *Record, uint64_t Offset);
+  /// The owners within an object, each with its offset and its index in the request.
+  using OwnerList = std::vector<std::pair<int64_t, size_t>>;
+  void addOwners(const llvm::DIType *Type, int64_t Begin, int64_t Size, OwnerList &Into);
+  /// Those of a variable, or of what one is declared to point to.
+  OwnerList ownersAt(const llvm::Value &Pointer);
+  /// Those that a parameter points to, at the store that gives it its value.
+  OwnerList ownersBehind(const llvm::StoreInst &Store);
 
   void linkLibrary();
   void prepare();

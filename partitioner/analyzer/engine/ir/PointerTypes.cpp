@@ -130,6 +130,41 @@ std::optional<size_t> Program::Ir::ownerOf(llvm::Type *Record, uint64_t Offset) 
   return Found;
 }
 
+void Program::Ir::addOwners(const llvm::DIType *Type, int64_t Begin, int64_t Size,
+                            OwnerList &Into) {
+  constexpr size_t MostOwners = 64;
+  Type = elementOf(Type);
+  const int64_t Stride = Type ? int64_t(Type->getSizeInBits() / 8) : 0;
+  const size_t Before = Into.size();
+  for (int64_t At = 0; Type && (!At || (At < Size && Into.size() > Before)); At += Stride) {
+    if (Into.size() >= MostOwners)
+      return;
+    eachMember(Type, [&](const llvm::DIDerivedType &Member, int64_t Offset, int64_t Bytes) {
+      if (const DeclaredLink *Own = linkOf(Member, Req.Owners))
+        Into.emplace_back(Begin + At, size_t(Own - Req.Owners.data()));
+      addOwners(Member.getBaseType(), Begin + At + Offset, Bytes, Into);
+    });
+  }
+}
+
+Program::Ir::OwnerList Program::Ir::ownersAt(const llvm::Value &Pointer) {
+  OwnerList All;
+  if (Req.Owners.empty())
+    return All;
+  if (const llvm::DIVariable *Var = variableAt(Pointer))
+    addOwners(Var->getType(), 0, int64_t(Var->getSizeInBits().value_or(0) / 8), All);
+  else if (const auto *Load = dyn_cast<llvm::LoadInst>(&Pointer))
+    addOwners(declaredPointee(Load->getPointerOperand(), layout()), 0, 0, All);
+  return All;
+}
+
+Program::Ir::OwnerList Program::Ir::ownersBehind(const llvm::StoreInst &Store) {
+  OwnerList All;
+  if (!Req.Owners.empty() && llvm::isa<llvm::Argument>(Store.getValueOperand()))
+    addOwners(declaredPointee(Store.getPointerOperand(), layout()), 0, 0, All);
+  return All;
+}
+
 const PointerLayout *Program::Ir::pointersBehind(const llvm::StoreInst &Store) {
   return pointersIn(declaredPointee(Store.getPointerOperand(), layout()));
 }

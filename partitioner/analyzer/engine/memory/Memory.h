@@ -40,6 +40,8 @@ struct Object {
   const std::vector<ByteRange> *Scalars = nullptr;
 
   int64_t size() const { return int64_t(Cells.size()); }
+  /// One cell stands for all its bytes.
+  bool flat() const { return Unsized && size() == 1; }
 };
 
 struct ByteChange {

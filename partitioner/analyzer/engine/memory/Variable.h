@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Request.h"
+#include "domain/Linear.h"
 #include "domain/Operation.h"
 
 #include <functional>
@@ -15,6 +16,10 @@ struct TypedRange {
 
   bool covers(int64_t Offset) const {
     return Begin <= Offset && Offset < End && Layout->covers(Offset - Begin);
+  }
+  bool includes(const TypedRange &Other) const {
+    return Layout == Other.Layout && Begin <= Other.Begin && Other.End <= End &&
+           (Other.Begin - Begin) % Layout->Stride == 0;
   }
 };
 
@@ -34,6 +39,23 @@ struct Variable {
   /// By its declaration, and by those of the pointers that have been made to point into it.
   mutable std::vector<TypedRange> Typed = {};
 
+  /// Gives a copy of some bytes of another the types with links that they had. True if any had one.
+  bool takeTypes(const Variable &From, Interval Bytes, int64_t Shift) const {
+    bool Any = false;
+    for (const TypedRange &Range : std::vector(From.Typed)) {
+      const int64_t Stride = Range.Layout->Stride;
+      const auto First = int64_t(std::max<Int>(Bytes.Low - Range.Begin, 0) / Stride * Stride);
+      const TypedRange Moved{Range.Begin + First + Shift,
+                             int64_t(std::min<Int>(Range.End, Bytes.High + 1)) + Shift,
+                             Range.Layout};
+      if (Range.Layout->Links.empty() || Moved.End <= std::max<Int>(Moved.Begin, Bytes.Low + Shift))
+        continue;
+      Any = true;
+      if (std::ranges::none_of(Typed, [&](const TypedRange &Own) { return Own.includes(Moved); }))
+        Typed.push_back(Moved);
+    }
+    return Any;
+  }
   bool holdsPointerAt(int64_t Offset) const {
     return std::ranges::any_of(Typed, [&](auto &Range) { return Range.covers(Offset); });
   }

@@ -1,4 +1,4 @@
-// expect: secret-leak
+// expect: unsupported
 // A key moves with the limbs.
 #include "../common.h"
 #include "../number.h"
