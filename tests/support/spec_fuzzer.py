@@ -16,7 +16,7 @@ entry keypair(release("why") pk[16], new(packed) sk) as keygen { batch 4; pin ho
 entry sign(export("why") always len(siglen, 16) sig,
            chosen("why") secret(0 .. 4) len(len * 2, 64) in,
            handle(packed) consumed sk) -> value release("why")
-           { callers anyone; trace_once("why"); }
+           { callers anyone; trace_once("why"); trace_partly("why"); }
 entry derive(release("why") secret); withdraw derive; offer keygen, sign, context_new;
 declassify("why") digest(out[0 .. 16]) in keypair; export("why") digest(return) in keypair;
 persistent counter; storage ree; accept rollback("why");
