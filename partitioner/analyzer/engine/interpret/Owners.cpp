@@ -8,9 +8,10 @@ void OwnerTable::mark(Object &Holder, int64_t At, size_t Kind, bool Measured, Ta
   Cell C = Cell::unknown(Pointer);
   C.Held = Payload::ofPointer(Dom.Regions.intern(
       {{Target{.Obj = FoldedObject, .Low = int64_t(Kind), .High = Measured, .Step = 1}}}));
-  for (C.Byte = 1; C.Byte < width(); C.Byte++) {
-    C.State = Cell::Written | Holder.Cells[At + C.Byte].stickiness();
-    Mem.write(Holder, At + C.Byte, C);
+  for (int64_t I = 1; I < width(); I++) {
+    C.Byte = uint8_t(I);
+    C.State = Cell::Written | Holder.Cells[At + I].stickiness();
+    Mem.write(Holder, At + I, C);
   }
 }
 
