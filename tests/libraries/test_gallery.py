@@ -16,7 +16,7 @@ from tests.support.services import ROOT, partitioner
 SPECS = sorted((ROOT / "examples/libraries").glob("*.split"))
 PROGRAMS = Path(__file__).with_name("programs")
 MOST_LINES = 40
-# Its numbers are not constant-time, and it takes ten minutes, so CI leaves it out.
+# Its numbers are not constant-time, and it takes minutes, so CI leaves it out.
 BIG_NUMBERS = ROOT / "examples/libraries/mbedtls_ecdsa.split"
 # It branches on whether a scalar is too large.
 TIMING_WAIVERS = {"mbedtls_p256": ["scalar_from_bytes"]}
