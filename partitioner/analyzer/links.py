@@ -27,7 +27,7 @@ def of(ctype: CType, program: Program, outer: tuple[str, ...] = ()) -> list[Link
 
 def declared(program: Program) -> list[DeclaredLink]:
     return [
-        DeclaredLink(field.name, field.location, _link(field, record))
+        DeclaredLink(field.name, field.location, _link(field, record, program))
         for record in program.records
         for field in filter(_is_to_data, record.fields)
     ]
@@ -39,7 +39,8 @@ def owned(owners: list[Owner], program: Program) -> list[DeclaredLink]:
         fields = {field.name: field for field in record.fields}
         if record.canonical == owner.record and {owner.pointer, owner.count} <= fields.keys():
             pointer = fields[owner.pointer]
-            link = _measured(pointer, fields[owner.count], counts=True)
+            element = _pointee(pointer, program)
+            link = _measured(pointer, element, fields[owner.count], counts=True)
             link.stride = record.size
             found[pointer.name, pointer.location] = DeclaredLink(
                 pointer.name, pointer.location, link
@@ -60,18 +61,24 @@ def _links(
         if not _is_to_data(field):
             continue
         element = _defined(field.type.element or shapes.BYTE, program)
-        yield replace(_link(field, ctype), in_union=in_union, links=of(element, program, outer))
+        own = _link(field, ctype, program)
+        yield replace(own, in_union=in_union, links=of(element, program, outer))
 
 
-def _link(pointer: Field, record: CType) -> Link:
+def _pointee(pointer: Field, program: Program) -> CType:
+    """Another unit may define what this one leaves opaque."""
     element = pointer.type.element or shapes.BYTE
+    return _defined(element, program) if element.category == "incomplete" else element
+
+
+def _link(pointer: Field, record: CType, program: Program) -> Link:
+    element = _pointee(pointer, program)
     is_to_records = element.category in ("struct", "union")
     length, counts = _length_of(pointer, record, is_to_records=is_to_records)
-    return _measured(pointer, length, counts=counts)
+    return _measured(pointer, element, length, counts=counts)
 
 
-def _measured(pointer: Field, length: Field | None, *, counts: bool) -> Link:
-    element = pointer.type.element or shapes.BYTE
+def _measured(pointer: Field, element: CType, length: Field | None, *, counts: bool) -> Link:
     return Link(
         pointer=pointer.offset,
         length=(length.offset, length.offset + length.type.size) if length else None,

@@ -29,3 +29,12 @@ def test_lengths_are_paired_by_name(tmp_path, members, expected):
     (record,) = (each.type for each in program.types if each.name == "struct it")
     found = links.of(record, program)
     assert [(e.pointer, e.length and e.length[0], e.scale) for e in found] == expected
+
+
+def test_a_length_counts_records_that_another_unit_defines(tmp_path):
+    (tmp_path / "a.c").write_text("struct it { struct part *parts; long len; };")
+    (tmp_path / "b.c").write_text("struct part { char bytes[24]; };")
+    program = frontend.read([Source(str(tmp_path / name)) for name in ("a.c", "b.c")])
+    (record,) = (each.type for each in program.types if each.name == "struct it")
+    assert [each.scale for each in links.of(record, program)] == [24]
+    assert [each.link.scale for each in links.declared(program)] == [24]
