@@ -73,7 +73,8 @@ class Sources:
     def _find_emitted(self, file: str) -> PurePosixPath | None:
         """The C library's inline functions are their callers' doing, as its others are."""
         found = next((tail for tail in _tails(file) if tail in self._files), None)
-        return None if found and found.match("libc/*.h") else found
+        is_libc = found and found.parts[0] == "libc" and found.suffix == ".h"
+        return None if is_libc else found
 
     def _find_body(self, emitted: PurePosixPath) -> str | None:
         """An external's body is copied line for line, with the last parts of its path."""
