@@ -360,6 +360,12 @@ class Program(Struct, kw_only=True, dict=True):
                 pending += (field.type for field in ctype.fields)
         return list(found.values())
 
+    def objects(self) -> Iterator[Variable | Field]:
+        """Each global, parameter, local and field."""
+        yield from self.globals
+        yield from (variable for function in self.functions for variable in function.variables)
+        yield from (field for record in self.records for field in record.fields)
+
     @property
     def written_names(self) -> dict[str, str]:
         """For each function that a macro renames, the name in its source."""

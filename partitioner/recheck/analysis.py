@@ -68,12 +68,6 @@ def _twins(service: Service, folder: Path) -> tuple[Half, list[Source]]:
     return half, [Source(str(folder / unit), flags) for unit in half.units]
 
 
-def _objects(program: Program) -> Iterator[Variable | Field]:
-    yield from program.globals
-    yield from (variable for function in program.functions for variable in function.variables)
-    yield from (field for record in program.records for field in record.fields)
-
-
 def _secrets(service: Service, emitted: Program, halves: Mapping[Path, Half]) -> list[SecretObject]:
     """The same objects in the emitted source, whose halves are given by their folders."""
     program = service.program
@@ -88,7 +82,7 @@ def _secrets(service: Service, emitted: Program, halves: Mapping[Path, Half]) ->
     }
     wanted = {
         (each.name, each.type.category, each.location.file, line)
-        for each in _objects(program)
+        for each in program.objects()
         if SecretObject(each.name, each.location) in declared
         for line in statements.get(each.location, [each.location.line])
     }
@@ -108,7 +102,7 @@ def _secrets(service: Service, emitted: Program, halves: Mapping[Path, Half]) ->
         return any((each.name, each.type.category, half.origins[name], n) in wanted for n in lines)
 
     found = {
-        SecretObject(each.name, each.location) for each in filter(is_secret, _objects(emitted))
+        SecretObject(each.name, each.location) for each in filter(is_secret, emitted.objects())
     }
     return sorted(found, key=lambda secret: (secret.location, secret.name))
 

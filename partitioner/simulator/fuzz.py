@@ -45,9 +45,10 @@ def seed_corpus(service: wire.Wire, folder: Path, examples: Sequence[Example] = 
     for index in range(min(count, 256)):
         for choice in (0, 1):
             (folder / f"seed-{index}-{choice}").write_bytes(bytes([index, 0, 0, *[choice] * 8]))
+    storing = _storage_calls(service)
     for index in range(min(len(tables.playable(service, examples)), 256 - _FIRST_EXAMPLE)):
         (folder / f"example-{index}").write_bytes(bytes([_FIRST_EXAMPLE + index]))
-        for kind, calls in _storage_calls(service).items():
+        for kind, calls in storing.items():
             played = bytes([_FIRST_EXAMPLE + index, 0, 0])  # all of it, unchanged
             (folder / f"example-{index}-{kind}").write_bytes(played + calls)
     return folder

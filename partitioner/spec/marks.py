@@ -53,12 +53,9 @@ def read(spec: Spec, names: Names) -> Marks:
 
 
 def _read_objects(program: Program, marks: Marks) -> None:
-    objects: list[Variable | Field] = [*program.globals]
-    objects += [variable for function in program.functions for variable in function.variables]
-    objects += [field for record in program.records for field in record.fields]
     marks.secrets |= {
         SecretObject(holder.name, holder.location)
-        for holder in objects
+        for holder in program.objects()
         if shapes.find(holder.annotations, "secret")
     }
 
@@ -97,10 +94,9 @@ def _apply(clause: Clause, name: Name, names: Names, marks: Marks) -> None:
             marks.timing_ok[names.function(name).id] = marks.reason(why.text, why.location)
         case "bounds_ok":
             why, *accesses = clause.modifiers
+            reason, function = marks.reason(why.text, why.location), names.function(name)
             for access in accesses:
-                marks.bounds_ok[access.location] = waivers.of_access(
-                    names.defined_function(name), access, marks.reason(why.text, why.location)
-                )
+                marks.bounds_ok[access.location] = waivers.of_access(function, access, reason)
         case "secret":
             marks.secrets.update(_objects(name, names))
         case _:
