@@ -52,11 +52,15 @@ SPLIT_ENTRY void odd_multiples(SPLIT_OUT int *sum, SPLIT_IN const uint8_t scalar
 """
 
 
-def refused(folder, text):
+def findings_in(folder, text):
     source = folder / "small.c"
     source.write_text(f"#include <split.h>\n#include <stdint.h>\n{text}")
     declared = pipeline.declare(source)
-    findings = engine.analyse(declared.program, declared.interface).findings
+    return engine.analyse(declared.program, declared.interface).findings
+
+
+def refused(folder, text):
+    findings = findings_in(folder, text)
     assert {finding.rule for finding in findings} <= {"out-of-bounds"}
     return {finding.entry for finding in findings}
 
@@ -101,3 +105,10 @@ def test_a_short_loop_leaves_its_sum_bounded(tmp_path):
     assert refused(tmp_path, entry.format("fits", 8) + entry.format("too_short", 7)) == {
         "too_short"
     }
+
+
+def test_a_leak_in_another_entry_brings_no_false_overrun(tmp_path):
+    leak = """SPLIT_ENTRY void leak(SPLIT_OUT int *out, SPLIT_SECRET SPLIT_CHOSEN("any") int key)
+        { *out = key; }"""
+    findings = findings_in(tmp_path, WINDOWS.replace("POINTS", "8") + leak)
+    assert [(each.rule, each.entry) for each in findings] == [("secret-leak", "leak")]

@@ -113,7 +113,7 @@ std::vector<EntryFacts> findFixedPoint(World &W, const Approach &How) {
       } else if (outdated(Facts[I])) {
         const bool InFocus = How.Focus.empty() || How.Focus.contains(Entries[I].Name);
         const Precision Level = InFocus ? How.Level : Precision::Usual;
-        setPrecision(W, Level, How.Guarding);
+        setPrecision(W, Level, How.Guarding && !How.Unguarded.contains(Entries[I].Name));
         if (!attempt(W, Interp, Entries[I], Facts[I], Level == Precision::ByLength))
           return Facts;
         Progressed = true;

@@ -17,6 +17,8 @@ enum class Precision : uint8_t {
 struct Approach {
   Precision Level = Precision::Usual;
   bool Guarding = false;
+  /// The entries that get no guards even so.
+  std::set<std::string> Unguarded = {};
   /// The entries that get the level, or none for all. The others are analysed as usual.
   std::set<std::string> Focus = {};
 };

@@ -132,10 +132,16 @@ private:
 
   /// Widens the approach to what these findings need. False if it had all that.
   bool attendTo(const Verdict &Each, Precision Level) {
-    const auto Before = std::tuple{How.Guarding, IsFocused, How.Focus.size()};
-    // A cell with a guard has no number, so guards would only hinder a proof of bounds.
+    const auto Before = std::tuple{How.Guarding, How.Unguarded, IsFocused, How.Focus.size()};
     How.Guarding |= Level >= Precision::Thorough && lacksLabels(Each);
     for (const Finding &F : Each.Analysis->Findings.All) {
+      // A cell with a guard has no number, so guards would only hinder a proof of bounds.
+      if (How.Guarding && F.Rule < RuleId::OutOfBounds) {
+        NeedGuards.insert(F.Entry);
+        How.Unguarded.erase(F.Entry);
+      } else if (How.Guarding && !NeedGuards.contains(F.Entry)) {
+        How.Unguarded.insert(F.Entry);
+      }
       const auto Entry = std::ranges::find(Req.Entries, F.Entry, &EntrySpec::Name);
       // Other entries matter only through the state that they leave.
       IsFocused &=
@@ -143,7 +149,7 @@ private:
       if (IsFocused)
         How.Focus.insert(F.Entry);
     }
-    return Before != std::tuple{How.Guarding, IsFocused, How.Focus.size()};
+    return Before != std::tuple{How.Guarding, How.Unguarded, IsFocused, How.Focus.size()};
   }
 
   /// Z3 is too slow for every loop of a large service, so there it gets those on a finding's path.
@@ -203,7 +209,7 @@ private:
   const Request &Req;
   std::vector<StoredField> Given, Offered;
   Verdict Best;
-  std::set<std::string> Suspects;
+  std::set<std::string> Suspects, NeedGuards;
   uint64_t FirstWork = 0, Work = 0;
   Approach How;
   bool IsFocused = false;
