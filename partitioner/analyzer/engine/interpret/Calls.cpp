@@ -286,10 +286,8 @@ bool Interpreter::runOrRetry(Function &Fn, Invocation &Call) {
   const PathFacts Facts = Dom.Numbers.Now;
   const uint64_t Refusals = W.Findings.Refusals;
   const size_t Found = W.Findings.All.size();
-  const Memory::Epoch Epoch = Mem.beginEpoch();
-  const bool Returned = run(Fn, Call);
-  const Delta Diff = Mem.changes(Epoch);
-  Mem.endEpoch(Epoch);
+  bool Returned = false;
+  const Delta Diff = Mem.tentatively([&] { Returned = run(Fn, Call); });
   if (!W.Findings.worthRetrying(Found)) {
     Mem.reapply(Diff);
     return Returned;

@@ -83,12 +83,10 @@ std::optional<bool> Memoiser::byRanges(Function &Fn, Invocation &Call, const Run
   const PathFacts Facts = std::exchange(Dom.Numbers.Now, std::make_shared<std::vector<Fact>>());
   const uint64_t Attempts = Findings.Attempts, Refusals = Findings.Refusals;
   const size_t Found = Findings.All.size(), Waived = Findings.Unproved.size();
-  const Memory::Epoch Epoch = Mem.beginEpoch();
+  bool Returned = false;
   Findings.Tries++;
-  const bool Returned = remembering(Fn, Trial, Run);
+  const Delta Diff = Mem.tentatively([&] { Returned = remembering(Fn, Trial, Run); });
   Findings.Tries--;
-  const Delta Diff = Mem.changes(Epoch);
-  Mem.endEpoch(Epoch);
   for (auto Each = Saved.rbegin(); Each != Saved.rend(); ++Each)
     Mem[Each->first.Obj].Cells[Each->first.Offset].Part = Each->second.Part;
   if (Findings.Attempts != Attempts || Findings.Unproved.size() != Waived) {
@@ -197,15 +195,13 @@ std::optional<bool> Memoiser::byOwners(Function &Fn, Invocation &Call, const Run
   }
   const uint64_t Refusals = Findings.Refusals;
   const size_t Found = Findings.All.size();
-  const Memory::Epoch Epoch = Mem.beginEpoch();
-  const bool Returned = remembering(Fn, Trial, Run);
-  Delta Diff = Mem.changes(Epoch);
+  bool Returned = false;
+  Delta Diff = Mem.tentatively([&] { Returned = remembering(Fn, Trial, Run); });
   std::vector<Cell *> Left;
   for (ByteChange &Change : Diff)
     Left.push_back(&Change.After);
   toRanges(Left);
   toRanges(Fn, Trial.Result);
-  Mem.endEpoch(Epoch);
   for (const auto &[Place, Before] : Saved) {
     Cell &C = Mem[Place.Obj].Cells[Place.Offset];
     const Time ExposedIn = C.ExposedIn;

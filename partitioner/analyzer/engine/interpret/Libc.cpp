@@ -311,10 +311,7 @@ bool Library::reallocate(Invocation &Call) {
     Sides[Side] = Dom.Numbers.Now;
   }
   Meeting Paths{Sides, Dom.Numbers.Now};
-  const Memory::Epoch Epoch = Mem.beginEpoch();
-  free(Old, Call.Site);
-  const Delta Freed = Mem.changes(Epoch);
-  Mem.endEpoch(Epoch);
+  const Delta Freed = Mem.tentatively([&] { free(Old, Call.Site); });
   Mem.reapply(Mem.merge({}, Freed, [&](BytePlace, Scalar A, Scalar B, std::span<Cell> Out) {
     Dom.join(A, B, Out, Paths, [](const Cell &, const Cell &) { return Taint{PerCall}; });
   }));

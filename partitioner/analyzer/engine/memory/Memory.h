@@ -149,6 +149,14 @@ public:
   void reapply(const Delta &Diff);
   /// Leaves memory as it was when the epoch began.
   void endEpoch(const Epoch &Epoch);
+  /// The changes that `Run` makes. They are undone, for the caller to reapply or drop.
+  Delta tentatively(std::invocable auto Run) {
+    const Epoch Own = beginEpoch();
+    Run();
+    Delta Diff = changes(Own);
+    endEpoch(Own);
+    return Diff;
+  }
   /// Calls `Join` for every scalar that either path changed.
   using Joiner = std::function<void(BytePlace, Scalar, Scalar, std::span<Cell>)>;
   Delta merge(const Delta &A, const Delta &B, const Joiner &Join);
