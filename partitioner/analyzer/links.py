@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from partitioner.base.errors import UsageError
 from partitioner.model import shapes
 from partitioner.model.interface import Owner
 from partitioner.model.program import CType, Field, Program
 from partitioner.model.request import DeclaredLink, Link
 
 MOST_DEPTH = 3
+MOST_LINKS = 100_000
 
 _LENGTH = re.compile(r"(?P<of>\w*?)(?P<word>len|length|size|sz|count|cnt)")
 _NUMBER = re.compile(r"(?P<word>n|num)(_(?P<of>\w+))?")
@@ -22,7 +24,17 @@ def of(ctype: CType, program: Program, outer: tuple[str, ...] = ()) -> list[Link
     """`outer` has the types that led here."""
     if len(outer) == MOST_DEPTH:
         return []
-    return list(_links(ctype, program, (*outer, ctype.canonical), in_union=False))
+    found, count = [], 0
+    for link in _links(ctype, program, (*outer, ctype.canonical), in_union=False):
+        found.append(link)
+        count += _count(link)
+        if count > MOST_LINKS:
+            raise UsageError(
+                f"an external gets a `{(*outer, ctype.canonical)[0]}`, which leads to more than "
+                f"{MOST_LINKS:,} pointers",
+                "pass it only the part that it uses",
+            )
+    return found
 
 
 def declared(program: Program) -> list[DeclaredLink]:
@@ -63,6 +75,10 @@ def _links(
         element = _defined(field.type.element or shapes.BYTE, program)
         own = _link(field, ctype, program)
         yield replace(own, in_union=in_union, links=of(element, program, outer))
+
+
+def _count(link: Link) -> int:
+    return 1 + sum(map(_count, link.links))
 
 
 def _pointee(pointer: Field, program: Program) -> CType:

@@ -3,6 +3,7 @@
 import pytest
 
 from partitioner.analyzer import frontend, links
+from partitioner.base.errors import UsageError
 from partitioner.model.program import Source
 
 
@@ -38,3 +39,11 @@ def test_a_length_counts_records_that_another_unit_defines(tmp_path):
     (record,) = (each.type for each in program.types if each.name == "struct it")
     assert [each.scale for each in links.of(record, program)] == [24]
     assert [each.link.scale for each in links.declared(program)] == [24]
+
+
+def test_pointers_that_multiply_past_the_limit_are_refused(tmp_path):
+    (tmp_path / "a.c").write_text("struct it { struct { struct it *next; } slots[1000]; };")
+    program = frontend.read([Source(str(tmp_path / "a.c"))])
+    (record,) = (each.type for each in program.types if each.name == "struct it")
+    with pytest.raises(UsageError, match="`struct it`, which leads to more than 100,000 pointers"):
+        links.of(record, program)
