@@ -90,7 +90,7 @@ class Facts:
             if caller.login in ("user", "group"):
                 who = f"any {caller.login}" if caller.id is None else f"{caller.login} {caller.id}"
                 return f"a client that logs in as {who}, for which the host's kernel vouches"
-            return "the host's kernel" if caller.login == "kernel" else "a client with no login"
+            return "the host's kernel" if caller.login == "kernel" else "any client at all"
 
         return [{"name": each.name, "meaning": meaning(each)} for each in self.wire.callers]
 
