@@ -49,6 +49,23 @@ def test_a_waiver_covers_only_its_own_function():
     assert leaks == {("same_text", 25), ("same_line", 29)}
 
 
+def test_a_header_in_the_user_s_own_libc_folder_is_traced_to_its_line(tmp_path):
+    (tmp_path / "libc").mkdir()
+    (tmp_path / "libc/look.h").write_text(
+        "static volatile char table[256];\n"
+        "static inline void look(const unsigned char *at) { (void)table[*at]; }\n"
+    )
+    (tmp_path / "own.c").write_text(
+        '#include <split.h>\n#include "libc/look.h"\n'
+        "typedef struct { unsigned char byte; } key;\n"
+        "SPLIT_RANDOM void entropy(void *out, unsigned long size);\n"
+        "SPLIT_ENTRY void generate(SPLIT_NEW key *k) { entropy(k, 1); }\n"
+        "SPLIT_ENTRY void use(SPLIT_HANDLE const key *k) { look(&k->byte); }\n"
+    )
+    _, results = check(tmp_path / "own.c", "--only", "trace")
+    assert found(results["trace"]) == {("look.h", 2, "secret-index")}
+
+
 def test_the_static_check_keeps_a_local_s_members_apart():
     _, results = check("members.c", "--only", "static")
     assert found(results["static"]) == planted("members.c")
