@@ -1,5 +1,7 @@
 """Each shipped service behaves as its unsplit source does."""
 
+import json
+
 import pytest
 
 from partitioner import pipeline
@@ -7,10 +9,11 @@ from partitioner.placement.confined import confined
 from tests.placement.expectations import placed_whole
 from tests.support import differential
 from tests.support.differential import adapters
-from tests.support.services import ROOT
+from tests.support.services import ROOT, partitioner
 
 QUICK = "mlkem512-passive"  # it has both cuts and a cache
-SPECS = sorted(ROOT.glob("spec/*.split"))
+GUIDED = ROOT / "spec/identity.split"  # most of its entries accept no guessed input
+SPECS = sorted(set(ROOT.glob("spec/*.split")) - {GUIDED})
 
 
 @pytest.mark.stress
@@ -29,7 +32,8 @@ def test_service_behaves_as_its_source(spec, tmp_path, stress):
     plain = [each.name for each in entries if each.function not in needs_tee]
     calls = (200 if stress else 20) * len(entries)
     successes = differential.compare(interface, (unsplit, split), calls=calls, entries=plain)
-    assert all(successes[name] for name in plain)
+    print(successes)
+    assert [name for name in plain if not successes[name]] == []
 
     # What calls the TEE has no unsplit build, so it is compared with --whole.
     if len(plain) < len(entries):
@@ -38,3 +42,13 @@ def test_service_behaves_as_its_source(spec, tmp_path, stress):
         names = [each.name for each in entries]
         successes = differential.compare(interface, (whole, split), calls=calls, entries=names)
         assert sum(bool(successes[name]) for name in names) > len(plain)
+
+
+@pytest.mark.stress
+def test_a_service_with_examples_passes_the_checks_before_signing(tmp_path, stress):
+    if not stress:
+        pytest.skip("`make stress` runs it")
+    done = partitioner("build", GUIDED, "-o", tmp_path / "generated", "--build-dir", tmp_path)
+    assert done.returncode == 0, done.stderr
+    # An entry that never succeeded would make it "incomplete".
+    assert json.loads((tmp_path / "report.json").read_text())["verdict"]["result"] == "passed"

@@ -84,6 +84,7 @@ class _Run:
         self.successes = Counter()
         self.handles = {kind.name: [] for kind in interface.kinds}  # a word for each player
         self.outputs = {}  # by size: valid keys and ciphertexts come from earlier calls
+        self.histories = {}  # by handle: the latest bytes of each parameter's name in its calls
 
     def has_handles_for(self, entry: Entry) -> bool:
         wanted = Counter(each.kind for each in entry.parameters if each.flow == "handle")
@@ -96,7 +97,8 @@ class _Run:
             if each.flow == "handle":
                 free = [h for h in self.handles[each.kind] if h not in handles.values()]
                 handles[each.name] = self.rng.choice(free)
-        shared = [self._argument(each, scalars) for each in entry.parameters]
+        history = self._history()
+        shared = [self._argument(each, scalars, history) for each in entry.parameters]
         shared += [bytes(entry.result.size)] if has_value(entry) else []
         command, seed = self.interface.entries.index(entry), self.rng.getrandbits(32)
         replies = []
@@ -109,7 +111,22 @@ class _Run:
         visible = [self._visible(entry, *reply) for reply in replies]
         if visible[0] != visible[1]:
             raise Difference(f"{entry.name} after {self.successes.total()} calls: {visible}")
+        if replies[0][0] == 0:
+            self._remember(entry, replies[0][1])
         self._account(entry, handles, replies)
+
+    def _history(self) -> dict[str, bytes]:
+        """Now and then, inputs that belong together, as a signature does with its key."""
+        if self.histories and self.rng.random() < 0.25:
+            return self.rng.choice(list(self.histories.values())[-_MOST_HANDLES:])
+        return {}
+
+    def _remember(self, entry: Entry, reply: list[bytes]) -> None:
+        buffers = dict(zip((each.name for each in entry.parameters), reply, strict=False))
+        for each in entry.parameters:
+            if each.flow in ("new", "handle"):
+                handle = buffers[each.name]
+                self.histories[handle] = self.histories.pop(handle, {}) | buffers
 
     def _account(self, entry: Entry, handles: dict, replies: list) -> None:
         succeeded = replies[0][0] == 0
@@ -153,7 +170,9 @@ class _Run:
             if all(0 <= _evaluate(str(each.expression), values) <= each.maximum for each in limits):
                 return values
 
-    def _argument(self, parameter: Parameter, scalars: dict[str, int]) -> bytes:
+    def _argument(
+        self, parameter: Parameter, scalars: dict[str, int], history: dict[str, bytes]
+    ) -> bytes:
         size, rng = parameter.size, self.rng
         if parameter.flow in ("new", "handle"):
             return _WORD
@@ -164,6 +183,8 @@ class _Run:
         if parameter.by_value and parameter.type.category != "struct":
             most = 1 if parameter.type.category == "bool" else rng.choice([2, 2, 100])
             return rng.randint(0, most).to_bytes(size, "little")
+        if len(history.get(parameter.name, b"")) == size:
+            return history[parameter.name]
         if size in self.outputs and rng.random() < 0.5:
             return rng.choice(self.outputs[size][-4:])
         # Small bytes take the branches that uniform ones would miss.
