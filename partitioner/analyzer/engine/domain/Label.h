@@ -33,6 +33,8 @@ constexpr LabelSet Opaque = 1U << 10;
 
 /// Marks.cpp follows these through computations.
 constexpr LabelSet Followed = Raw | Derived;
+/// Both at once: it is raw on some paths and may be public on others, so it is no sure mask.
+constexpr bool mayBeBlank(LabelSet Label) { return (Label & Followed) == Followed; }
 constexpr LabelSet Copied = Plain | Followed;
 constexpr LabelSet AnyAddress = Address | Opaque;
 constexpr LabelSet AnySecret = Secret | Shadow;

@@ -144,6 +144,9 @@ bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &
     if ((Other.Label & Secret) && (Ids.isMasked(One.Id) || Ids.isSparse(One.Id) ||
                                    (Code == Opcode::Or && !BothSecret && Ids.isMasked(Other.Id))))
       Keep(Other);
+    // Two that may both be blank are more likely parts of one key than a key and its mask.
+    if (Code != Opcode::Or && mayBeBlank(One.Label) && (Other.Label & Followed) == Raw)
+      Keep(Other);
   }
   const bool Mixes = BothSecret && Code != Opcode::Or && X.Id != Y.Id;
   const Mixing Of = Code == Opcode::Xor   ? Mixing::Xor

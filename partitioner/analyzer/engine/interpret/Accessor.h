@@ -140,6 +140,9 @@ private:
   static Cell smeared(Cell C);
   bool shielded(const Object &Obj, int64_t Offset);
   void makeSecret(Cell &C, TraceId Origin, bool MayBeKey = true);
+  bool copyElements(const Value &To, const Reaches &Targets, const Value &From,
+                    const Reaches &Sources, const Extent &Length, int64_t Size, SiteId Site);
+  Value endingAfter(Value Ptr, int64_t Size);
   Value selectAmongElements(const Operation &Op, const Value &Ptr);
   Cell stored(Cell C, const Value &Ptr, const Object &Into, SiteId Site, TraceTable::Kind K);
   TraceId unwritten(const Variable &Var, int64_t Offset);

@@ -12,7 +12,7 @@ constexpr size_t MostVariables = 24, MostRelated = 7, MostBounds = 96;
 constexpr unsigned PassesThatLearn = 5;
 /// After so many, a bound that fails is dropped.
 constexpr unsigned PassesThatLoosen = 12;
-constexpr unsigned SolutionsBeforeHints = 2, StopsWorthAsking = 3;
+constexpr unsigned SolutionsBeforeHints = 2, StopsWorthAsking = 3, StretchesOfTurns = 8;
 constexpr Int FarthestPointer = power(65);
 
 Linear replaced(const Linear &E, const std::map<SymbolId, Linear> &By) {
@@ -20,6 +20,11 @@ Linear replaced(const Linear &E, const std::map<SymbolId, Linear> &By) {
     const auto Found = By.find(Each);
     return Found == By.end() ? Linear::of(Each) : Found->second;
   });
+}
+
+bool sharesSymbol(const Linear &A, const Linear &B) {
+  return std::ranges::any_of(
+      A.terms(), [&](Term T) { return std::ranges::count(B.terms(), T.Symbol, &Term::Symbol); });
 }
 
 } // namespace
@@ -132,6 +137,7 @@ void LoopInvariant::combine(BytePlace Place, Scalar Older, Scalar Now, std::span
                 .emplace(Place, Induction{.Size = unsigned(Out.size()),
                                           .Pointer = Pointer,
                                           .Entry = *Entry,
+                                          .Base = *Entry,
                                           .Value = {},
                                           .Change = {}})
                 .first;
@@ -223,11 +229,16 @@ void LoopInvariant::giveSymbol(Induction &Var, const Linear &Before, const Linea
   Var.Own = Own.Terms[0].Symbol;
   Initial[Var.Own] = Start;
   if (Var.Pointer) {
-    const Linear Moved = After - (Passes ? Var.Entry : Before);
+    // One that follows links has a range in its array, and none of distances from where it began.
+    const bool Jumps = !Passes && After.Count && !sharesSymbol(After, Before);
+    Var.Base = Jumps ? Linear(Var.Entry.Constant) : Var.Base;
+    const Linear Moved = After - (Passes || Jumps ? Var.Base : Before);
+    const Linear Begun = Var.Entry - Var.Base;
     const auto Constant = int64_t(magnitude(Moved.Constant) > LargestFactor ? 1 : Moved.Constant);
-    Var.Step =
-        std::max<int64_t>(std::gcd(std::gcd(Moved.divisor(), Constant), int64_t(Var.Step)), 1);
-    Var.Value = Var.Entry.plus(Own, Var.Step);
+    const int64_t Common = std::gcd(std::gcd(Moved.divisor(), Begun.divisor()), Constant);
+    Var.Step = std::max<int64_t>(std::gcd(Common, int64_t(Var.Step)), 1);
+    Initial[Var.Own] = Begun.termsOver(int64_t(Var.Step));
+    Var.Value = Var.Base.plus(Own, Var.Step);
     Var.Abandoned = Var.Value.Lost;
   } else {
     Var.Step = 1;
@@ -271,7 +282,7 @@ void LoopInvariant::step(Induction &Var, const Linear &After) {
       giveSymbol(Var, Linear(Var.Value), After);
   } else if (!Var.Pointer) {
     Next[Var.Own] = Numbers.interpret(After, 8 * Var.Size, Var.Signed);
-  } else if (const Linear Moved = After - Var.Entry; Moved.Lost) {
+  } else if (const Linear Moved = After - Var.Base; Moved.Lost) {
     Var.Abandoned = true;
   } else if (Moved.divisor() % Var.Step || Moved.Constant % Var.Step) {
     giveSymbol(Var, Linear(Var.Value), After);
@@ -372,6 +383,11 @@ void LoopInvariant::loosen(Bound &Each) {
   const bool Stretches =
       Tries && Each.Stretched < 2 && Seen.High < power(32) &&
       (Each.Form.Count == 1 && !dependsOnItself(After, Each.Form.Terms[0].Symbol, 4, Dom.Thorough));
+  // One that a test turns back, as in `if (at >= 8) at -= 8`, finds its extremes pass by pass.
+  const auto Turns = [&] {
+    const Interval Move = Numbers.bounds(After - Each.Form);
+    return Each.Form.Count == 1 && Move.Low < 0 && Move.High > 0 && Seen.High < power(16);
+  };
   const auto Wider = [&](const Linear &E, Int Far, const std::set<Int> &Stops, int Sign) {
     if (Stretches)
       return Far;
@@ -387,8 +403,10 @@ void LoopInvariant::loosen(Bound &Each) {
                          Asked++ < StopsWorthAsking ? Effort::Careful : Effort::Usual))
         return Sign * Stop;
     // A guarded step may pass the last test by its own length.
-    return Tries && !Stops.empty() && Each.Stretched < 1 ? (Each.Stretched++, Far)
-                                                         : Sign * Infinite;
+    const bool Oversteps = Tries && !Stops.empty() &&
+                           (!Each.Stretched || (Each.Stretched < StretchesOfTurns && Turns()));
+    Each.Stretched += Oversteps;
+    return Oversteps ? Far : Sign * Infinite;
   };
   if (Seen.High > Wanted.High)
     Each.Range.High = Wider(After, Seen.High, Each.Above, 1);

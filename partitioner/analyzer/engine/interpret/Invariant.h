@@ -36,7 +36,7 @@ private:
   struct Induction {
     unsigned Size = 0;
     bool Pointer = false, Signed = false, Abandoned = false;
-    Linear Entry, Value;
+    Linear Entry, Base, Value; // a pointer's symbol counts steps from its base
     Int Step = 0; // for each iteration if it has no symbol, and otherwise for each unit of that
     SymbolId Own = 0;
     Interval Change; // of its symbol in one iteration, as first seen

@@ -128,6 +128,8 @@ std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Le
     Found.Bytes = Known;
   else if (ToZero && Dom.Symbolic && Length.Count.Lost)
     Found.Size = Accessor.lengthOfString(*Places, Found.Length);
+  if (Ends && Places->All.size() == 1 && !Places->smeared() && !Places->Offset.constant())
+    Found.Spare = Linear(Places->All[0].First + Found.Length.High) - Places->Offset - Found.Size;
   return Found;
 }
 
@@ -172,6 +174,8 @@ bool Library::measureString(Invocation &Call) {
   }
   Call.answer(Checker.checkBranch(Text->Labels, Call.Site,
                                   "search of a secret that stops at the first zero"));
+  if (!Text->Spare.Lost && Text->Spare.Count && !Dom.Numbers.assume(Text->Spare, {0, Infinite}))
+    return false;
   if (Dom.Symbolic && !Call.Result.empty())
     Dom.setNumber(Call.Result[0],
                   !Text->Size.Lost ? Text->Size

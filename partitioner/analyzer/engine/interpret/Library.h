@@ -62,6 +62,7 @@ private:
     std::optional<std::string> Bytes = {}; // if all are known
     Interval Length = {0, 0};
     Linear Size = Linear::lost(); // of a string that nothing but its zero bounds
+    Linear Spare = 0;             // not negative: how much longer it could be where it starts
     LabelSet Marks = 0;           // of plain copies
   };
   std::optional<Scanned> scan(const Value &Ptr, const Extent &Length, bool ToZero, SiteId Site);

@@ -7,11 +7,27 @@ namespace engine {
 
 namespace {
 
-/// Beyond this many elements, the members of an array of structs are no longer told apart. An
-/// access is then held to the array, and has the labels of all that it may reach.
+/// Beyond this many elements, only the end of a member is kept. An access before its start is then
+/// held to the array, and has the labels of all that it may reach.
 constexpr int64_t MostElements = 1024;
 
 } // namespace
+
+/// The same pointer, for which its object ends this many bytes further on, if it has that many.
+Value MemoryAccessor::endingAfter(Value Ptr, int64_t Size) {
+  Solver &Numbers = Dom.Numbers;
+  Region Rgn = Dom.Regions.resolve(Ptr.pointer());
+  for (Target &Tgt : Rgn.Targets) {
+    const Object &Obj = Mem[Tgt.Obj];
+    const NumberId Own = Tgt.Length ? Tgt.Length : Obj.Length;
+    const Linear End = Dom.offsetOf(Ptr) + Tgt.Offset + Size;
+    if (isExpression(Ptr.Num) && !Tgt.Step && !Obj.Unsized && !Obj.Cells.empty() &&
+        Numbers.proves((Own ? Numbers[Own] : Linear(Tgt.Least)) - End, Effort::Usual))
+      Tgt.Length = Numbers.keep(End);
+  }
+  Dom.setRegion(Ptr, std::move(Rgn));
+  return Ptr;
+}
 
 /// A member of an element whose index is not known. Each element that it may be becomes a target.
 Value MemoryAccessor::selectAmongElements(const Operation &Op, const Value &Ptr) {
@@ -42,8 +58,10 @@ Value MemoryAccessor::selectAmongElements(const Operation &Op, const Value &Ptr)
     const Linear Offset = Further + Tgt.Offset;
     const Interval Room{Tgt.Low, std::min(Tgt.High, Obj.size()) - Size};
     const Interval Starts = Numbers.bounds(Offset, Room).meet(Room);
-    if (Starts.empty() || (Starts.High - Starts.Low) / Step + Rgn.Targets.size() > MostElements)
+    if (Starts.empty())
       return Ptr;
+    if ((Starts.High - Starts.Low) / Step + Rgn.Targets.size() > MostElements)
+      return endingAfter(Ptr, Size);
     Demand(Offset - Room.Low);
     Demand(Linear(Room.High) - Offset);
     const NumberId Length = Tgt.Length ? Tgt.Length : Obj.Length;

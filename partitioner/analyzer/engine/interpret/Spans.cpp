@@ -1,6 +1,8 @@
 // Reading, filling and copying ranges of memory whose start or length may be unknown.
 #include "interpret/Accessor.h"
 
+#include <numeric>
+
 namespace engine {
 
 namespace {
@@ -15,6 +17,30 @@ bool orderly(const Reaches &Places, const Extent &Length) {
          std::ranges::all_of(Places.All, [&](const Reach &Each) {
            return !Each.Indexed || Each.Step >= Length.Most || Length.Most <= LargestOrderedCopy;
          });
+}
+
+/// The largest elements of which a copy moves whole ones, wherever it starts and ends.
+int64_t strideOf(const Reaches &Sources, const Reaches &Targets, const Extent &Length) {
+  if (Length.Count.Lost || magnitude(Length.Count.Constant) > Target::Unbounded)
+    return 1;
+  int64_t Stride = std::gcd(Length.Count.divisor(), int64_t(Length.Count.Constant));
+  for (const Reaches *Side : {&Sources, &Targets})
+    for (const Reach &Each : Side->All)
+      Stride = std::gcd(Stride, Each.Smeared ? 1 : Each.Indexed ? Each.Step : 0);
+  const auto Fits = [&](const Reach &Each) { return Each.End - Each.First >= Stride; };
+  return std::ranges::all_of(Sources.All, Fits) && std::ranges::all_of(Targets.All, Fits) ? Stride
+                                                                                          : 1;
+}
+
+/// The places of all elements of this size that an access may cover.
+Reaches elementsOf(Reaches Places, int64_t Size) {
+  Places.Offset = Linear::lost();
+  for (Reach &Each : Places.All) {
+    Each.Last = Each.End - Size;
+    Each.Step = Size;
+    Each.Indexed = true;
+  }
+  return Places;
 }
 
 /// A range counts only for a whole scalar, so a copy drops those of which it takes a part.
@@ -172,6 +198,27 @@ std::optional<Interval> MemoryAccessor::zeroAhead(const Reaches &Places) {
   return Found->second.Places;
 }
 
+/// Any element of the source may land on any of the target, but its members stay apart.
+bool MemoryAccessor::copyElements(const Value &To, const Reaches &Targets, const Value &From,
+                                  const Reaches &Sources, const Extent &Length, int64_t Size,
+                                  SiteId Site) {
+  std::vector<Cell> Cells(Size);
+  loadAny(From, elementsOf(Sources, Size), Cells, Site, false);
+  dropSplitRanges(Cells);
+  for (Cell &C : Cells) {
+    C = viewed(C, From);
+    Sites[Site].Seen |= C.Label;
+  }
+  Sites[Site].Ran = true;
+  // The length decides with the address which elements change.
+  Taint Choice = To.taint();
+  Choice.add(Length.Influence);
+  Value Place = To;
+  Place.Label = Choice.Label;
+  Place.Trace = Choice.Trace;
+  return storeAt(Place, elementsOf(Targets, Size), Cells, Site, TraceTable::Kind::Store);
+}
+
 bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Length, SiteId Site) {
   const std::optional<Reaches> Sources = locate(From, 0, Length, Site),
                                Targets = locate(To, 0, Length, Site);
@@ -188,6 +235,8 @@ bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Leng
   const bool WholePointers = holdsWholePointers(Length.Count);
   if (Length.exact() ? !orderly(*Sources, Length) || !orderly(*Targets, Length)
                      : !Sources->exact() || !Targets->exact()) {
+    if (const int64_t Stride = strideOf(*Sources, *Targets, Length); Dom.Symbolic && Stride > 1)
+      return copyElements(To, *Targets, From, *Sources, Length, Stride, Site);
     const std::optional<Cell> Any = summarise(From, Length, Site);
     const bool Aligned = WholePointers && IsAligned(From) && IsAligned(To);
     return Any && fill(To, Length, Aligned ? *Any : Any->torn(), Site);

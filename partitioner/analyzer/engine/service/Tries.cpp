@@ -58,6 +58,11 @@ std::optional<Interval> rangeIn(World &W, const StoredField &Field) {
   return Tells ? std::optional(Range) : std::nullopt;
 }
 
+bool leavesState(const EntrySpec &Entry, const EntryFacts &Facts) {
+  return Facts.WritesShared || !Facts.WrittenHandles.empty() ||
+         std::ranges::count(Entry.Parameters, Direction::New, &ParameterSpec::Flow);
+}
+
 class Tries {
 public:
   explicit Tries(const Request &Req) : Req(Req) {
@@ -135,17 +140,18 @@ private:
     const auto Before = std::tuple{How.Guarding, How.Unguarded, IsFocused, How.Focus.size()};
     How.Guarding |= Level >= Precision::Thorough && lacksLabels(Each);
     for (const Finding &F : Each.Analysis->Findings.All) {
-      // A cell with a guard has no number, so guards would only hinder a proof of bounds.
-      if (How.Guarding && F.Rule < RuleId::OutOfBounds) {
-        NeedGuards.insert(F.Entry);
-        How.Unguarded.erase(F.Entry);
-      } else if (How.Guarding && !NeedGuards.contains(F.Entry)) {
-        How.Unguarded.insert(F.Entry);
-      }
       const auto Entry = std::ranges::find(Req.Entries, F.Entry, &EntrySpec::Name);
+      const EntryFacts *Facts =
+          Entry == Req.Entries.end() ? nullptr : &Each.Facts[Entry - Req.Entries.begin()];
+      // A cell with a guard has no number, so guards would only hinder a proof of bounds.
+      if (F.Rule < RuleId::OutOfBounds || !Facts || leavesState(*Entry, *Facts))
+        NeedGuards.insert(F.Entry);
+      if (NeedGuards.contains(F.Entry))
+        How.Unguarded.erase(F.Entry);
+      else if (How.Guarding)
+        How.Unguarded.insert(F.Entry);
       // Other entries matter only through the state that they leave.
-      IsFocused &=
-          Entry != Req.Entries.end() && Each.Facts[Entry - Req.Entries.begin()].Consulted.empty();
+      IsFocused &= Facts && Facts->Consulted.empty();
       if (IsFocused)
         How.Focus.insert(F.Entry);
     }

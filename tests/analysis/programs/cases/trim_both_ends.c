@@ -1,0 +1,19 @@
+// expect: clean
+// The length of a string counts from where the pointer has moved to.
+#include <split.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <ctype.h>
+SPLIT_ENTRY size_t trimmed(SPLIT_IN const char in[32])
+{
+	char b[33], *s = b;
+	memcpy(b, in, 32);
+	b[32] = 0;
+	while (isspace((uint8_t)*s))
+		s++;
+	size_t n = strlen(s);
+	while (n && isspace((uint8_t)s[n - 1]))
+		n--;
+	return n;
+}
