@@ -269,6 +269,8 @@ class Function(Struct, kw_only=True):
     effects: list[Effect] = []  # on all but its own variables
     aliases: list[tuple[int, Route]] = []  # a variable, and an object to which it is made to point
     unordered: list[Unordered] = []
+    # Where GCC gives it another meaning than Clang: what differs, and the repair.
+    divergences: list[tuple[Location, str, str]] = []
     compares_addresses: bool = False  # other than with NULL; or it subtracts or converts them
     # Records, by CType.canonical, that it sees through a pointer of another type, or assigns whole.
     reinterpreted: list[str] = []

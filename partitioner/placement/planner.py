@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from partitioner.analyzer import order
+from partitioner.analyzer import divergence
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.base.names import identifier
 from partitioner.base.source import Location
@@ -70,7 +70,7 @@ class _Planner:
         self._check_kinds()
         allotted = self._allot(decisions)
         secrets = secret_globals(self.program, self.interface)
-        unordered = order.check(self.program, self.interface)
+        divergent = divergence.in_source(self.program, self.interface)
         return Plan(
             entries=[self._entry_plan(decision, allotted) for decision in decisions],
             caches={kind: cache.record.storage for kind, cache in allotted.items()},
@@ -81,7 +81,7 @@ class _Planner:
             kept_from_host=[]
             if self.analysis.findings
             else [each.id for each in secrets if each.initialised],
-            findings=self.findings + [each for each in unordered if each.level == "error"],
+            findings=self.findings + [each for each in divergent if each.level == "error"],
             buildable=self.buildable,
         )
 

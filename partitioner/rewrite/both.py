@@ -1,5 +1,6 @@
 """Emits both halves: the copies that a plan asks for, and all that each side needs."""
 
+from partitioner.analyzer import divergence
 from partitioner.base.diagnostics import Diagnostic
 from partitioner.model import guards, storage
 from partitioner.model.halves import Emitted, Half, Halves
@@ -49,14 +50,16 @@ def halves(program: Program, interface: Interface, plan: Plan) -> Halves:
         own = program.function_by_id[entry.function].name
         names = [cloner.clone(part.copy).name if part.copy else own for part in planned.parts]
         entries[entry.name] = Emitted(slice.emitted_unit(index, entry.function), names)
+    ta, host = emit("ta"), emit("host")
+    divergent = {each.location: each for half in (ta, host) for each in divergence.in_half(half)}
     return Halves(
         plan=plan,
-        ta=emit("ta"),
-        host=emit("host"),
+        ta=ta,
+        host=host,
         entries=entries,
         functions=sides.place_functions(program, interface, plan, users),
         clones=cloner.originals,
-        findings=plan.findings + _secrets_in(in_host, program, plan),
+        findings=[*plan.findings, *_secrets_in(in_host, program, plan), *divergent.values()],
     )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from partitioner import pipeline
-from partitioner.analyzer import engine, order
+from partitioner.analyzer import divergence, engine
 
 CASES = sorted((Path(__file__).parent / "programs/cases").glob("*.c"))
 
@@ -16,5 +16,6 @@ def test_the_verdict_is_the_expected_one(path):
     spec = path.with_suffix(".split")
     declared = pipeline.declare(spec if spec.exists() else path)
     findings = engine.analyse(declared.program, declared.interface).findings
-    findings += [each for each in order.check(declared.program, declared.interface) if each.rule]
+    divergent = divergence.in_source(declared.program, declared.interface)
+    findings += [each for each in divergent if each.rule]
     assert expected in ({each.rule for each in findings} or {"clean"}), findings

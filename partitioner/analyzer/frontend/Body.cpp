@@ -1,5 +1,6 @@
 #include "Body.h"
 
+#include "Divergence.h"
 #include "Effects.h"
 #include "Forms.h"
 #include "Hazards.h"
@@ -151,15 +152,24 @@ public:
       if (IsName && (!Files.inclusion(Word.File) || Macros.isFrozen(Word)))
         return "it uses its own name through `##`, a system header or a -D flag";
     }
-    for (const Decl *Declared : Inside.Declarations)
+    for (const Decl *Declared : Inside.Declarations) {
       if (Declared->hasAttr<CleanupAttr>())
         return "a local has a `cleanup` function";
+      if (Declared->hasAttr<MaxFieldAlignmentAttr>())
+        return "it defines a type under `#pragma pack`";
+      if (isa<LabelDecl>(Declared))
+        return "it declares a `__label__`";
+    }
+    if (Inside.AsksAlignment)
+      return "it asks for the alignment of a variable";
+    if (Files.text(Body).starts_with("<%") || Files.text(Body).ends_with("%>"))
+      return "its braces are digraphs";
     for (const CallExpr *Call : Inside.Calls)
       if (const FunctionDecl *Callee = Call->getDirectCallee();
           Callee && Callee->hasAttr<ReturnsTwiceAttr>())
         return "it calls a function that returns twice";
     if (Macros.hasDirective(Body))
-      return "it holds a #define, an #undef or an #include";
+      return "it holds a #define, an #undef, an #include or a #pragma that lasts";
     return nullptr;
   }
 
@@ -500,6 +510,7 @@ void describeBody(json::Object &Result, const FunctionDecl *Function, const Cont
   Result["compares_addresses"] = Inside.ComparesAddresses;
   describeEffects(Result, Function->getBody(), Files,
                   [&](const NamedDecl *Variable) { return Reader.indexOf(Variable); });
+  Result["divergences"] = divergences(Function, Files);
   describeHazards(Result, Function, Files, Macros);
   const auto *Block = cast<CompoundStmt>(Function->getBody());
   if (Block->getLBracLoc().isFileID() && Block->getRBracLoc().isFileID())

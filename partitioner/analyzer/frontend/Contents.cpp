@@ -62,9 +62,12 @@ public:
     return true;
   }
   bool VisitUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr *Size) {
-    if (!Size->isArgumentType())
-      if (const auto *Brackets = dyn_cast<ParenExpr>(Size->getArgumentExpr()))
-        setting(Brackets->getSubExpr()).IsWhole = true;
+    if (Size->isArgumentType())
+      return true;
+    if (const auto *Brackets = dyn_cast<ParenExpr>(Size->getArgumentExpr()))
+      setting(Brackets->getSubExpr()).IsWhole = true;
+    Found.AsksAlignment |=
+        Size->getKind() != UETT_SizeOf && isa<DeclRefExpr>(Size->getArgumentExpr()->IgnoreParens());
     return true;
   }
   bool VisitBinaryOperator(BinaryOperator *Binary) {

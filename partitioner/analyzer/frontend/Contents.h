@@ -41,6 +41,7 @@ struct Contents {
   /// that are assigned whole.
   std::set<std::string> Reinterpreted, Assigned;
   bool ComparesAddresses = false;
+  bool AsksAlignment = false; ///< Of a local.
 };
 
 /// The name of a function or global in its unit's IR. Empty for anything else, and for what

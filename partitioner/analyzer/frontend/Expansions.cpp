@@ -3,6 +3,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/MacroArgs.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -13,6 +14,14 @@ std::string stringLiteral(StringRef Bytes) {
   std::string Text;
   llvm::raw_string_ostream(Text).write_escaped(Bytes);
   return '"' + Text + '"';
+}
+
+/// Whether the user names a version or a mode that may be another where a half is built.
+bool isVersion(const Token &Name, const MacroInfo &Macro, const Sources &Files) {
+  const StringRef Word = Name.getIdentifierInfo()->getName();
+  return (Word.starts_with("__STDC_") || Word.starts_with("__GNUC_")) && Macro.isObjectLike() &&
+         Macro.getNumTokens() == 1 && Macro.tokens().front().is(tok::numeric_constant) &&
+         Files.isUsers(Files.Manager.getSpellingLoc(Name.getLocation()));
 }
 
 } // namespace
@@ -58,6 +67,15 @@ void Expansions::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
     Language.MacroPrefixMap[llvm::sys::path::parent_path(realPath(*Entry)).str() + "/"] = "";
 }
 
+void Expansions::PragmaDirective(SourceLocation Place, PragmaIntroducerKind) {
+  static const llvm::Regex Lasting(
+      R"(^(#|%:|_Pragma)[^a-z]*(pragma[^a-z]+)?(pack|push_macro|pop_macro))");
+  const SourceManager &Manager = Files.Manager;
+  const auto [File, Offset] = Manager.getDecomposedSpellingLoc(Place);
+  if (Lasting.match(Manager.getBufferData(File).substr(Offset).split('\n').first))
+    Directives.insert(Manager.getExpansionLoc(Place));
+}
+
 void Expansions::MacroDefined(const Token &Name, const MacroDirective *) {
   Directives.insert(Name.getLocation());
 }
@@ -86,6 +104,9 @@ void Expansions::MacroExpands(const Token &Name, const MacroDefinition &Macro, S
     Outermost = Bytes;
   if (Arguments && Name.getIdentifierInfo()->getName() != "assert")
     noteQuoted(Name, *Info, *Arguments);
+  if (isVersion(Name, *Info, Files))
+    Positionals.push_back({Name.getLocation(), startOf(Outermost),
+                           Reader.getSpelling(Info->tokens().front()), true, false});
   if (!Info->isBuiltinMacro() || isFromAssert(Name.getLocation(), Files))
     return;
   if (const std::optional<std::string> Value = valueOf(Name))

@@ -35,6 +35,7 @@ public:
                         clang::SourceLocation) override;
   void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &Macro,
                     clang::SourceRange Range, const clang::MacroArgs *Arguments) override;
+  void PragmaDirective(clang::SourceLocation Place, clang::PragmaIntroducerKind) override;
   void MacroDefined(const clang::Token &Name, const clang::MacroDirective *) override;
   void MacroUndefined(const clang::Token &Name, const clang::MacroDefinition &,
                       const clang::MacroDirective *) override;

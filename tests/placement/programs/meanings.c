@@ -78,7 +78,9 @@ SPLIT_ENTRY void sized_by_a_moved_local(WIDE, KEY k, INPUT)
 {
 	uint8_t tag[16];
 	uint8_t subkey[sizeof tag];
-	enum { SIZE = sizeof tag };
+	enum {
+		SIZE = sizeof tag
+	};
 	typedef __typeof__(tag) like_tag;
 	static const uint8_t size = sizeof(tag);
 	like_tag copy;
@@ -123,36 +125,96 @@ SPLIT_ENTRY void quoted_local(WIDE, KEY k, INPUT)
 	wide[1] ^= sizeof(DOMAIN) + sizeof(__PRETTY_FUNCTION__);
 }
 
-static void in_domain(uint8_t out[16], const key *k, const uint8_t in[16], unsigned domain)
+static void in_domain(uint8_t out[16], const key *k, const uint8_t in[16],
+		      unsigned domain)
 {
 	uint8_t table[32];
 
 	for (size_t i = 0; i < 32; i++)
-		table[i] = (uint8_t)(k->secret[i % 16] + domain + (domain >> 8));
+		table[i] =
+			(uint8_t)(k->secret[i % 16] + domain + (domain >> 8));
 	stir(table, 32);
 	combine(out, table, in);
 }
 
-static void as_bool(uint8_t out[16], const key *k, const uint8_t in[16], bool domain)
+static void as_bool(uint8_t out[16], const key *k, const uint8_t in[16],
+		    bool domain)
 {
 	in_domain(out, k, in, domain);
 }
 
-static void as_byte(uint8_t out[16], const key *k, const uint8_t in[16], uint8_t domain)
+static void as_byte(uint8_t out[16], const key *k, const uint8_t in[16],
+		    uint8_t domain)
 {
 	in_domain(out, k, in, domain);
 }
 
-static void narrowed(uint8_t out[16], const key *k, const uint8_t in[16], unsigned domain)
+static void narrowed(uint8_t out[16], const key *k, const uint8_t in[16],
+		     unsigned domain)
 {
 	as_byte(out, k, in, domain);
 }
 
 // hoisted: stir
-SPLIT_ENTRY void domain_as_it_is(TAGGING) { in_domain(out, k, in, 258); }
+SPLIT_ENTRY void domain_as_it_is(TAGGING)
+{
+	in_domain(out, k, in, 258);
+}
 
 // hoisted: stir
-SPLIT_ENTRY void domain_as_bool(TAGGING) { as_bool(out, k, in, 258); }
+SPLIT_ENTRY void domain_as_bool(TAGGING)
+{
+	as_bool(out, k, in, 258);
+}
 
 // hoisted: stir
-SPLIT_ENTRY void domain_narrowed(TAGGING) { narrowed(out, k, in, 258); }
+SPLIT_ENTRY void domain_narrowed(TAGGING)
+{
+	narrowed(out, k, in, 258);
+}
+
+// parts: ta
+SPLIT_ENTRY void packed_for_a_while(WIDE, KEY k, INPUT)
+{
+	uint8_t tag[16];
+#pragma pack(push, 1)
+	struct frame {
+		uint8_t type;
+		uint32_t length;
+	};
+#pragma pack(pop)
+	sign(tag, k, in);
+	SPLIT_DECLASSIFY(tag, 16, "a tag");
+	struct plain {
+		uint8_t type;
+		uint32_t length;
+	};
+	expand(wide, tag);
+	wide[0] = sizeof(struct plain) + 16 * sizeof(struct frame);
+}
+
+// hoisted:
+SPLIT_ENTRY void own_alignment(TAGGING)
+{
+	uint8_t table[32] __attribute__((aligned(16)));
+
+	expand(table, k->secret);
+	combine(out, table, in);
+	out[0] ^= __alignof__(table);
+}
+
+// parts: ta
+SPLIT_ENTRY void local_label(WIDE, KEY k, INPUT)
+{
+	__label__ done;
+	uint8_t tag[16];
+
+	sign(tag, k, in);
+	SPLIT_DECLASSIFY(tag, 16, "a tag");
+	expand(wide, tag);
+	if (wide[0] & 1)
+		goto done;
+	wide[1]++;
+done:
+	wide[2]++;
+}
