@@ -28,7 +28,7 @@ _IGNORED = re.compile(
     r"|overloadable|address_space)(?:__)?' attribute directive ignored)",
     re.MULTILINE,
 )
-_CHECK = ("-fsyntax-only", "-Werror=implicit-function-declaration")
+_INSTRUCTIONS = re.compile(r'\b_*asm_*\b[\w\s]*\((?!\s*""\s*:)')
 
 
 def obstacles(service: Service) -> list[Diagnostic]:
@@ -79,6 +79,10 @@ def _read(folder: Path, build: wire.Build, half: Half, command: list[str]) -> li
     # Some obstacles show only as warnings.
     flags = ["-Wno-error" if flag == "-w" else flag for flag in build.flags]
     flags += ["-fdiagnostics-color=never", *(f"-I{each}" for each in build.include_dirs)]
+    flags.append("-Werror=implicit-function-declaration")
+    # Only the assembler can judge inline assembly, and reaching it takes much longer.
+    assembles = any(_INSTRUCTIONS.search(text) for text in half.files.values())
+    flags += ["-c", "-o", os.devnull] if assembles else ["-fsyntax-only"]
 
     def obstacle(place: re.Match[str] | None, cause: str, fix: str) -> Diagnostic:
         return Diagnostic.at(
@@ -90,16 +94,22 @@ def _read(folder: Path, build: wire.Build, half: Half, command: list[str]) -> li
 
     def first_error(unit: str) -> Diagnostic | None:
         english = {**os.environ, "LC_ALL": "C"}
-        asked = [*command, *flags, *_CHECK, unit]
+        asked = [*command, *flags, unit]
         done = process.attempt(asked, f"read {unit}", cwd=folder, env=english)
         said = _ERROR.search(done.stderr) if done.returncode else _IGNORED.search(done.stderr)
         if said or done.returncode:
             fix = "use only what GCC and OP-TEE's C library have, or choose with `#if`"
-            return obstacle(said, said[3] if said else done.stderr.strip(), fix)
+            return obstacle(said, said[3] if said else _last_words(done.stderr), fix)
         return None
 
     with ThreadPoolExecutor(process.jobs()) as pool:
         return [each for each in pool.map(first_error, build.service) if each]
+
+
+def _last_words(errors: str) -> str:
+    """The assembler names only a temporary file."""
+    said = re.search(r"\.s:\d+: Error: (.*)", errors)
+    return f"the assembler says: {said[1]}" if said else errors.strip()
 
 
 def _origin(half: Half, emitted: str, line: int) -> Location | None:

@@ -94,7 +94,7 @@ class HostEntry:
         for value in op.values:
             if value.form != "slice":
                 own = "result" if value.name == blocks.RESULT else value.name
-                name = text.unused(own, taken | (set(declared) - {value.name}))
+                name = text.unused(own, {*taken, *types.taken, *(set(declared) - {value.name})})
                 taken.add(name)
                 argument = _argument(declared[value.name], value, name, service.prefix, types)
                 self.arguments.append(argument)

@@ -97,12 +97,16 @@ def start(stock: Stock, inputs: Inputs, service: wire.Layout) -> folder.Folder:
     own_names |= {variable.name for variable in half.inputs.program.globals}
     clashes = {name: f"{OWN_PREFIX}{name}" for name in exports if name in own_names & half.words}
     noted = half.heap_functions if bounds.most_allocations(half, service) else []
-    host = folder.start(stock, half, service, clashes | {name: f"split_{name}" for name in noted})
+    reallocates = not noted and any(callee.name == "realloc" for callee, _ in half.undefined())
+    wrapped = ["realloc"] if reallocates else noted
+    host = folder.start(stock, half, service, clashes | {name: f"split_{name}" for name in wrapped})
 
     context = _context(inputs, service)
     host.add_template(f"include/{service.name}.h", "host/api.h", context)
     host.add_template("split_api.c", "host/api.c", context)
     host.add_runtime("host", "split_client.h", "split_run.c")
+    if reallocates:
+        host.add_runtime("host", "split_realloc.c")
     if any(operation.kind for operation in service.operations):
         host.add_runtime("host", "split_names.c")
     host.generated["exports.txt"] = "".join(f"{name}\n" for name in exports)

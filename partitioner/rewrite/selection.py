@@ -15,6 +15,9 @@ from partitioner.rewrite.outline import Piece
 _BASIC_HEADERS = {"stddef.h", "stdint.h", "stdbool.h", "limits.h", "string.h"}
 # These change the meaning of later text, even from a file that holds nothing else.
 _LASTING_PRAGMAS = {"pack", "push_macro", "pop_macro", "target", "attribute", "weak"}
+_TAKE_ARGUMENTS = {
+    "SPLIT_LEN", "SPLIT_CHOSEN", "SPLIT_RELEASE", "SPLIT_TIMING_OK", "SPLIT_BOUNDS_OK",
+}  # fmt: skip
 _DECLARED_IN = {
     DECLASSIFY: "split.h",
     guards.AT_MOST: guards.HEADER,
@@ -227,6 +230,9 @@ class Selection:
         self._follow_conditionals(unit, piece.file, piece.start, piece.start + 1)
         if piece.kind == "define":
             self._keep_undefs(piece.directives[0].subject)
+            # Such an alias gets its arguments where it is used, so pruning leaves it.
+            if piece.directives[0].words[-1] in _TAKE_ARGUMENTS:
+                self._need_header(piece, "split.h")
         if piece.kind in ("conditional", "pragma"):
             for line in piece.directives:
                 for _, target in unit.needs(piece.file, (line.start, line.end)):
@@ -283,8 +289,11 @@ class Selection:
             for word in lexer.words(part):
                 self._spell(unit, word)
                 if header := _DECLARED_IN.get(word):
-                    needed = self.needs_header[within.file]
-                    needed[header] = min(needed.get(header, within.start), within.start)
+                    self._need_header(within, header)
+
+    def _need_header(self, within: Piece, header: str) -> None:
+        needed = self.needs_header[within.file]
+        needed[header] = min(needed.get(header, within.start), within.start)
 
     def _spell(self, unit: UnitIndex, word: str) -> None:
         """Keeps the types and macros that a word of new text may mean."""

@@ -73,6 +73,30 @@ def test_annotate_refuses_what_would_not_build(before, value, cause, tmp_path, c
     assert cause in finding["message"]
 
 
+def test_annotate_refuses_what_the_assembler_would(tmp_path, capsys):
+    rotate = '__asm__("ror %w0, %w0, %1" : "+r"(x) : "r"(x));'
+    text = f"SPLIT_ENTRY SPLIT_TA uint32_t f(uint32_t x) {{ {rotate} return x; }}\n"
+    [finding] = annotate(tmp_path, capsys, text)[1]["findings"]
+    assert "the assembler says: operand mismatch" in finding["message"]
+    assert annotate(tmp_path, capsys, text.replace("%1", "%w1"))[0] == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#define LEN SPLIT_LEN\n"
+        "SPLIT_ENTRY uint8_t f(SPLIT_IN LEN(n, 16) const uint8_t *in, size_t n)"
+        "{ return n ? *in : 0; }",
+        "SPLIT_ENTRY SPLIT_TA uint32_t f(uint32_t service_error, uint32_t service_session)"
+        "{ return service_error + service_session; }",
+    ],
+    ids=["an alias of an annotation", "parameters with the names of the library's types"],
+)
+def test_what_annotate_accepts_builds(text, tmp_path, capsys):
+    assert annotate(tmp_path, capsys, text + "\n")[0] == 0
+    assert compiled(pipeline.load(tmp_path / "service.c"), tmp_path).static_library.is_file()
+
+
 FRAME = """SPLIT_ENTRY SPLIT_TA uint8_t f(uint8_t n)
 {{
     const size_t size = {size};

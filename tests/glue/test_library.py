@@ -8,6 +8,7 @@ import pytest
 from partitioner.base.process import call
 from partitioner.board import provision
 from partitioner.board.provision import CROSS_PREFIX
+from tests.support.services import partitioner
 
 PROGRAM = "#include <tiny.h>\nint main(void) { tiny_close_session(0); }\n"
 
@@ -99,3 +100,19 @@ def test_cmake(example, tmp_path):
         [f"{CROSS_PREFIX}nm", "-jD", "--defined-only", tmp_path / "out/tiny/libtiny.so"], "list"
     )
     assert listed.stdout == (example("tiny").generated / "host/exports.txt").read_text()
+
+
+def test_realloc_to_nothing_keeps_the_block_in_the_host_as_it_does_in_the_ta(tmp_path):
+    (tmp_path / "heap.c").write_text(
+        "#include <split.h>\n#include <stdlib.h>\n"
+        "SPLIT_ENTRY SPLIT_HOST int resize(unsigned char size)\n"
+        "{ void *old = malloc(8), *new = old ? realloc(old, size) : 0;\n"
+        "  free(new ? new : old); return !new; }\n"
+    )
+    (tmp_path / "main.c").write_text(
+        "#include <heap.h>\nint main(void)\n"
+        "{ heap_session *s; return heap_open_session(&s) || heap_resize(s, 0) ||"
+        " (heap_close_session(s), 0); }\n"
+    )
+    done = partitioner("run", "heap.c", "main.c", "--simulator", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
