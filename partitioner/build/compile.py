@@ -24,6 +24,7 @@ from partitioner.model.target import Target
 
 # The variables of the user's environment that the makefiles read.
 _FLAG_PREFIXES = ("CFG_", "CFLAGS", "CPPFLAGS", "LDFLAGS", "COMPILER", "SPLIT_STACK")
+_KITS = ("ta_arm64", "ta_arm32")
 _PRODUCTS = ("*.elf", "*.map", "*.h", "*.a", "*.so*", "*.pc")
 
 
@@ -91,20 +92,41 @@ def identify(generated: Path) -> Identity:
     return identity
 
 
-def compile_service(generated: Path, output: Path, toolchain: Toolchain) -> Compiled:
+def flags_from_environment() -> dict[str, str]:
+    """Those that reach the compiler of either half."""
+    names = sorted(name for name in os.environ if name.startswith(("CFLAGS", "CPPFLAGS")))
+    return {name: os.environ[name] for name in names if os.environ[name].strip()}
+
+
+def compile_service(
+    generated: Path, output: Path, toolchain: Toolchain, *, padded: bool = False
+) -> Compiled:
     """Build the unsigned TA and the host library, under `output`."""
     generated, halves = generated.absolute(), output.absolute() / ".halves"
     identity = identify(generated)
     toolchain.check(*identity.targets)
-    ta_folder = compile_ta(generated / "ta", identity.uuid, halves, toolchain)
+    ta_folder = compile_ta(generated / "ta", identity.uuid, halves, toolchain, padded=padded)
     host_folder = compile_host(generated / "host", halves, toolchain)
     return Compiled(identity, generated, toolchain, ta_folder, host_folder)
 
 
-def compile_ta(source: Path, uuid: str, output: Path, toolchain: Toolchain) -> Path:
-    """Build any TA's folder, and return the folder that holds its ELF files."""
+def compile_ta(
+    source: Path, uuid: str, output: Path, toolchain: Toolchain, *, padded: bool = False
+) -> Path:
+    """Build any TA's folder, and return the folder that holds its ELF files.
+
+    If `padded`, each declassification has a `nop`, so that no jump can blur its place.
+    """
     arguments = ["TA_DEV_KIT_DIR={work}/kit", f"{{work}}/out/{uuid}.stripped.elf"]
-    return _make("TA", source, output, toolchain.ta_prefix, toolchain.dev_kit, arguments)
+    arguments += [f"CPPFLAGS_{kit}=-DSPLIT_MARK_WITH_NOP" for kit in _KITS if padded]
+    return _make(
+        "padded TA" if padded else "TA",
+        source,
+        output,
+        toolchain.ta_prefix,
+        toolchain.dev_kit,
+        arguments,
+    )
 
 
 def compile_host(source: Path, output: Path, toolchain: Toolchain) -> Path:

@@ -56,8 +56,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from partitioner import report
     from partitioner.build import device, sign, toolchain
-    from partitioner.build.compile import compile_service, identify
+    from partitioner.build.compile import compile_service, flags_from_environment, identify
     from partitioner.commands import _generated
+    from partitioner.ct import gate
+    from partitioner.spec import dialect
 
     offline = bool(args.digest or args.stitch)
     named = args.key or (offline and os.environ.get("TA_PUBLIC_KEY")) or os.getenv("TA_SIGN_KEY")
@@ -78,7 +80,11 @@ def run(args: argparse.Namespace) -> int:
         device.check_uuid(service.interface)
         if not args.allow_test_key:
             device.check_key(key)
+    for name, flags in flags_from_environment().items():
+        dialect.check_outside(name, flags.split(), service.program.sources)
     compiled = compile_service(subject.generated, folder, tools)
+    if "trace" not in args.skip and gate.needs_padding(service, compiled.generated, compiled.elf):
+        compiled = compile_service(subject.generated, folder, tools, padded=True)
     evidence = _gate.run(args, service, compiled)
     binary = _describe(args, subject, compiled, key)
     # What --allow-unsound lets through is built to be measured, leaks and all.
@@ -115,6 +121,7 @@ def run(args: argparse.Namespace) -> int:
 def _describe(
     args: argparse.Namespace, subject: "Subject", compiled: "Compiled", key: "Key"
 ) -> "Binary":
+    from partitioner.build.compile import flags_from_environment
     from partitioner.build.publish import measure
     from partitioner.commands._generated import describe_edits
 
@@ -122,6 +129,10 @@ def _describe(
     binary.versions |= compiled.toolchain.versions()
     binary.key_sha256 = key.fingerprint
     binary.weakened = [*_gate.describe_skips(args), *describe_edits(subject)]
+    binary.weakened += [
+        f"`{name}={flags}` reached the compiler, and the analysis did not see it"
+        for name, flags in flags_from_environment().items()
+    ]
     if key.is_test_key:
         binary.weakened.append("the signing key is OP-TEE's public test key")
     return binary

@@ -82,8 +82,14 @@ def _is_as_generated(compiled: "Compiled") -> bool:
     from partitioner.build.compile import compile_ta
 
     source, uuid = compiled.generated / "ta", compiled.identity.uuid
-    ours = compile_ta(source, uuid, compiled.ta_folder, compiled.toolchain) / compiled.elf.name
-    return signed.loads_alike(ours.read_bytes(), compiled.elf.read_bytes())
+    folders = (
+        compile_ta(source, uuid, compiled.ta_folder, compiled.toolchain, padded=padded)
+        for padded in (False, True)
+    )
+    theirs = compiled.elf.read_bytes()
+    return any(
+        signed.loads_alike((each / compiled.elf.name).read_bytes(), theirs) for each in folders
+    )
 
 
 def _as_compiled(scratch: Path, path: Path, ta: "Signed", unstripped: bytes) -> "Compiled":

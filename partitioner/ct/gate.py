@@ -10,6 +10,10 @@ from partitioner.model.evidence import Evidence
 from partitioner.model.service import Service
 
 SHIPPED = "built TA"
+MARK_IN_DOUBT = (
+    "a declassification shares its address with a jump target and was left out; if a "
+    "finding is about declassified bytes, build with CPPFLAGS=-DSPLIT_MARK_WITH_NOP"
+)
 # A verdict is only as good as the code that gave it.
 _CHECKER = [files.PACKAGE / name for name in ("ct", "emulator", "model")]
 
@@ -28,3 +32,8 @@ def check_built(service: Service, generated: Path, elf: Path, all_inputs: bool =
         return trace.check(service, generated, ta, SHIPPED, thorough=True, all_inputs=all_inputs)
 
     return cache.remembered(kept, Evidence, check, lambda result: not result.rejects)
+
+
+def needs_padding(service: Service, generated: Path, elf: Path) -> bool:
+    """Whether what the check finds may be only a declassification whose place is in doubt."""
+    return MARK_IN_DOUBT in check_built(service, generated, elf).notes

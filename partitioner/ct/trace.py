@@ -4,6 +4,7 @@ from pathlib import Path
 
 from partitioner.base.diagnostics import Diagnostic, Step
 from partitioner.ct import coverage, crossings, reach
+from partitioner.ct.gate import MARK_IN_DOUBT
 from partitioner.ct.labels import SecretBytes
 from partitioner.ct.sources import Sources
 from partitioner.ct.tracer import Leak, Tracer
@@ -95,10 +96,7 @@ def check(
     result.notes += [f"`{name}` calls the TEE: its contract ran in its place" for name in replaced]
     result.notes += [f"the secret `{name}` has no symbol: not varied" for name in secret.missed]
     if (result.findings or worlds.crossings) and tracer.marks.in_doubt:
-        result.notes.append(
-            "a declassification shares its address with a jump target and was left out; if a "
-            "finding is about declassified bytes, build with CPPFLAGS=-DSPLIT_MARK_WITH_NOP"
-        )
+        result.notes.append(MARK_IN_DOUBT)
     return result
 
 

@@ -69,6 +69,20 @@ def for_half(
     return flags
 
 
+def check_outside(name: str, flags: Sequence[str], sources: Sequence[Source]) -> None:
+    """Refuses flags from the environment that would change the meaning that was analysed."""
+    _refuse_layouts(f"${name}", flags)
+    is_signed = any(_has_signed_char(source.flags) for source in sources)
+    opposed = [*(_UNSIGNED_CHAR if is_signed else _SIGNED_CHAR)]
+    for needed in target.DEFINED_BEHAVIOUR:
+        opposed += [_PERMISSIONS[needed], *_UNDOING.get(needed, [])]
+    if flag := next((flag for flag in flags if flag in opposed), None):
+        raise UsageError(
+            f"${name} has {flag}, which gives the C another meaning than the analysis saw",
+            "drop the flag; the sign of `char` is chosen by `flags source` in the spec",
+        )
+
+
 def _is_on(flags: Sequence[str], on: Sequence[str], off: Sequence[str]) -> bool:
     return next((flag in on for flag in reversed(flags) if flag in on or flag in off), False)
 

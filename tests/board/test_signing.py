@@ -102,6 +102,58 @@ def test_a_generated_folder_needs_the_source_that_gave_it(tagged, project, tool,
     )
 
 
+def test_the_environment_s_flags_are_reported_or_refused(tagged, project, tool):
+    build = ["build", "generated/tag", "--build-dir", "flagged"]
+    for flag in ("-fsigned-char", "-fshort-enums", "-fno-wrapv"):
+        done = tool(*build, env={"CFLAGS": f"-pipe {flag}"})
+        assert (done.returncode, f"$CFLAGS has {flag}" in done.stderr) == (2, True), done.stderr
+    assert tool(*build, env={"CFLAGS": "-pipe"}).returncode == 0
+    assert "`CFLAGS=-pipe` reached" in report(project / "flagged")["binary"]["weakened"][0]
+
+
+AFTER_A_BRANCH = """
+static void hex(char *text, const uint8_t *tag)
+{
+    for (int i = 0; i < 8; i++) {
+        text[2 * i] = "0123456789abcdef"[tag[i] >> 4];
+        text[2 * i + 1] = "0123456789abcdef"[tag[i] & 15];
+    }
+}
+
+static void mac(uint8_t *tag, const key *k, const uint8_t *in)
+{
+    for (int i = 0; i < 8; i++) {
+        uint8_t a = in[i];
+        for (int j = 0; j < 16; j++)
+            a = (a ^ k->bytes[j]) * 5 + (a >> 3);
+        tag[i] = a;
+    }
+}
+
+SPLIT_ENTRY void name(SPLIT_OUT char text[16], SPLIT_HANDLE const key *k,
+                      SPLIT_CHOSEN("any") const uint8_t in[8])
+{
+    uint8_t tag[8];
+    mac(tag, k, in);
+    if (in[0] & 1)
+        tag[0] ^= k->bytes[1] * k->bytes[2];
+    SPLIT_DECLASSIFY(tag, 8, "a tag");
+    if (in[1] != 7)
+        hex(text, tag);
+    static int calls;
+    calls++;
+}
+"""
+
+
+def test_a_declassification_that_a_jump_blurs_is_built_with_its_nop(project, tool):
+    (project / "named.c").write_text(TAG + AFTER_A_BRANCH)
+    done = tool("build", "named.c", "-DSIZE=8")
+    assert done.returncode == 0, done.stderr
+    assert report(project / "build/named")["verdict"]["result"] == "passed"
+    assert list(project.glob("build/named/.halves/padded*"))
+
+
 def test_builds_at_once_do_not_mix(tagged, project, tool):
     def build(size: int) -> str:
         done = tool("build", "tag.c", f"-DSIZE={size}", "-o", "both", "--build-dir", f"b{size}")
