@@ -78,9 +78,7 @@ SPLIT_ENTRY void sized_by_a_moved_local(WIDE, KEY k, INPUT)
 {
 	uint8_t tag[16];
 	uint8_t subkey[sizeof tag];
-	enum {
-		SIZE = sizeof tag
-	};
+	enum { SIZE = sizeof tag };
 	typedef __typeof__(tag) like_tag;
 	static const uint8_t size = sizeof(tag);
 	like_tag copy;
@@ -125,53 +123,39 @@ SPLIT_ENTRY void quoted_local(WIDE, KEY k, INPUT)
 	wide[1] ^= sizeof(DOMAIN) + sizeof(__PRETTY_FUNCTION__);
 }
 
-static void in_domain(uint8_t out[16], const key *k, const uint8_t in[16],
-		      unsigned domain)
+static void in_domain(uint8_t out[16], const key *k, const uint8_t in[16], unsigned domain)
 {
 	uint8_t table[32];
 
 	for (size_t i = 0; i < 32; i++)
-		table[i] =
-			(uint8_t)(k->secret[i % 16] + domain + (domain >> 8));
+		table[i] = (uint8_t)(k->secret[i % 16] + domain + (domain >> 8));
 	stir(table, 32);
 	combine(out, table, in);
 }
 
-static void as_bool(uint8_t out[16], const key *k, const uint8_t in[16],
-		    bool domain)
+static void as_bool(uint8_t out[16], const key *k, const uint8_t in[16], bool domain)
 {
 	in_domain(out, k, in, domain);
 }
 
-static void as_byte(uint8_t out[16], const key *k, const uint8_t in[16],
-		    uint8_t domain)
+static void as_byte(uint8_t out[16], const key *k, const uint8_t in[16], uint8_t domain)
 {
 	in_domain(out, k, in, domain);
 }
 
-static void narrowed(uint8_t out[16], const key *k, const uint8_t in[16],
-		     unsigned domain)
+static void narrowed(uint8_t out[16], const key *k, const uint8_t in[16], unsigned domain)
 {
 	as_byte(out, k, in, domain);
 }
 
 // hoisted: stir
-SPLIT_ENTRY void domain_as_it_is(TAGGING)
-{
-	in_domain(out, k, in, 258);
-}
+SPLIT_ENTRY void domain_as_it_is(TAGGING) { in_domain(out, k, in, 258); }
 
 // hoisted: stir
-SPLIT_ENTRY void domain_as_bool(TAGGING)
-{
-	as_bool(out, k, in, 258);
-}
+SPLIT_ENTRY void domain_as_bool(TAGGING) { as_bool(out, k, in, 258); }
 
 // hoisted: stir
-SPLIT_ENTRY void domain_narrowed(TAGGING)
-{
-	narrowed(out, k, in, 258);
-}
+SPLIT_ENTRY void domain_narrowed(TAGGING) { narrowed(out, k, in, 258); }
 
 // parts: ta
 SPLIT_ENTRY void packed_for_a_while(WIDE, KEY k, INPUT)
