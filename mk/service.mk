@@ -50,7 +50,7 @@ install: $(ta_if_needed) $(if $(client_dir),client) ## install SERVICE under DES
 # Races need every core, so they run first and alone. The others differ widely in length, so a
 # worker takes one at a time. Status 5 says that PYTEST_FLAGS chose none of a group.
 LONG_FORMS = $(PYTHON) -m pytest --stress -raP --durations=20 $(PYTEST_FLAGS)
-stress: setup packages-test packages-ct ## run the long forms: power cuts, 100,000 operations, fuzzing
+stress: setup packages-test packages-ct packages-proofs ## run the long forms: power cuts, 100,000 operations, fuzzing
 	@$(PARTITIONER) doctor --prepare board --quiet
 	$(LONG_FORMS) -m "stress and two_cpus"; alone=$$?; \
 	$(LONG_FORMS) -m "stress and not two_cpus" -n $(JOBS) --dist load --maxschedchunk 1; \
