@@ -1,7 +1,7 @@
 """Finds C to which GCC, which builds the halves, gives another meaning than the analysis saw."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from partitioner.analyzer import order
 from partitioner.base import lexer
@@ -11,8 +11,9 @@ from partitioner.model.halves import Half
 from partitioner.model.interface import Interface
 from partitioner.model.program import Program
 
-_PACK = re.compile(r'(?:pragma\s|_Pragma\s*\(\s*")\s*pack\s*\(([^)]*)\)')
-_STORAGE_ORDER = re.compile(r'pragma\s+scalar_storage_order|scalar_storage_order(?:__)?\s*\(\s*"')
+_PACK = re.compile(r'\b(\w+)[\s("]+pack\s*\(([^)]*)\)')
+_DEFINE = re.compile(r"#\s*define\s+(\w+)((?:.*\\\r?\n)*.*)")
+_STORAGE_ORDER = re.compile(r"(?<![a-z])scalar_storage_order(?!\s+default)")
 _UNDOING = re.compile(
     r'\b_*optimize_*[\s(]*(?:"[^"]*"[\s,]*)*"(?:[^"]*,)?(?:-f)?'
     r"(no-wrapv|trapv|strict-overflow|strict-aliasing|delete-null-pointer-checks)"
@@ -37,17 +38,29 @@ def in_source(program: Program, interface: Interface) -> list[Diagnostic]:
 def in_half(half: Half) -> Iterator[Diagnostic]:
     """Clang passes over these, or reads them its own way, so only the text shows them."""
     texts = {name: lexer.without_comments(text) for name, text in half.files.items()}
-    macros = {name for text in texts.values() for name in re.findall(r"#\s*define\s+(\w+)", text)}
+    macros = dict(pair for text in texts.values() for pair in _DEFINE.findall(text))
+    constants = {name for name, rest in macros.items() if not rest.startswith("(")}
+    pragmas = _makers_of_pragmas(macros)
     for name, text in texts.items():
-        for at, message, fix in _in_text(text, macros):
+        for at, message, fix in _in_text(text, pragmas, constants):
             lines = half.source_lines(name, text.count("\n", 0, at) + 1)
             place = Location(half.origins[name], lines[0]) if lines else None
             yield Diagnostic.at(place, message, fix, rule="unsupported")
 
 
-def _in_text(text: str, macros: Collection[str]) -> Iterator[tuple[int, str, str]]:
+def _makers_of_pragmas(macros: Mapping[str, str]) -> set[str]:
+    found = {"pragma", "_Pragma"}
+    words = {name: set(re.findall(r"\w+", rest)) for name, rest in macros.items()}
+    while more := {name for name in words.keys() - found if words[name] & found}:
+        found |= more
+    return found
+
+
+def _in_text(
+    text: str, pragmas: Collection[str], constants: Collection[str]
+) -> Iterator[tuple[int, str, str]]:
     for match in _PACK.finditer(text):
-        if any(word in macros for word in lexer.words(match[1])):
+        if match[1] in pragmas and any(word in constants for word in lexer.words(match[2])):
             message = "GCC does not expand a macro in `#pragma pack`, and Clang does"
             yield match.start(), message, "write the number there"
     for match in _STORAGE_ORDER.finditer(text):

@@ -22,12 +22,12 @@ def messages(folder, body, before=""):
 DIFFERENT = [
     "c.n + 1", "c.n * 3u", "c.n << 30", "~c.n", "-c.n", "(c.n >> 8) << 20", "(c.n & 0xff) - 256",
     "c.n == -1", "c.n | i", "c.n + c.small", "(i ? c.n : 0) + 1", "c.n++ + 1",
-    "c.s * 0x7fffffff * 512",
+    "c.s * 0x7fffffff * 512", "({ i++; c.n; }) + 1", "c.n = (c.n + 1) >> 1",
 ]  # fmt: skip
 ALIKE = [
     "c.n", "c.n >> 8", "c.n & 0xff", "c.n + x", "(uint64_t)c.n + 1", "c.n + 1ull", "c.n > 7",
     "c.n += 5", "c.n = c.n + 1", "c.small + 1", "c.full + 1", "c.s < i", "c.n ^ (uint8_t)i",
-    "c.n + c.full",
+    "c.n + c.full", "c.n = c.n + i + 1", "(c.n + 1) & 0xffff", "(uint32_t)~c.n",
 ]  # fmt: skip
 
 
@@ -62,6 +62,9 @@ ORDER = '__attribute__((scalar_storage_order("big-endian")))'
         (f"#define ONE 1\n#pragma pack(push, ONE)\n{PAIR}\n#pragma pack(pop)", SIZE, "macro"),
         (f'#define ONE 1\n_Pragma("pack(ONE)")\n{PAIR}\n_Pragma("pack()")', SIZE, "macro"),
         (f"#pragma pack(push, label, 1)\n{PAIR}\n#pragma pack(pop, label)", SIZE, None),
+        (f"#define push(x)\n#pragma pack(push, 1)\n{PAIR}", f"push(x) {SIZE}", None),
+        (f"#define ONE 1\n#define DO(x) _Pragma(#x)\nDO(pack(ONE))\n{PAIR}", SIZE, "macro"),
+        (f'_Pragma("scalar_storage_order big-endian")\n{PAIR}', SIZE, "scalar_storage_order"),
         (f"struct {ORDER} pair {{ int a; }};", SIZE, "scalar_storage_order"),
         (f"#pragma scalar_storage_order big-endian\n{PAIR}", SIZE, "scalar_storage_order"),
         (f"struct {ORDER} unused {{ int a; }};\n{PAIR}", SIZE, None),

@@ -22,14 +22,18 @@ public:
   bool VisitBinaryOperator(BinaryOperator *Binary) {
     const Expr *Left = Binary->getLHS(), *Right = Binary->getRHS();
     if (const FieldDecl *Field = Left->getSourceBitField();
-        Field && Binary->getOpcode() == BO_Assign &&
-        Field->getBitWidthValue(Context) <= narrowWidth(Right))
-      Truncated.insert(Right->IgnoreParenImpCasts());
+        Field && Binary->isAssignmentOp() &&
+        llvm::is_contained({BO_Assign, BO_AddAssign, BO_SubAssign}, Binary->getOpcode()))
+      truncate(Right, Field->getBitWidthValue(Context));
+    if (Binary->getOpcode() == BO_And && narrowWidth(Left))
+      if (const std::optional<llvm::APSInt> Mask = Right->getIntegerConstantExpr(Context);
+          Mask && !Mask->isNegative())
+        truncate(Left, Mask->getActiveBits());
     const bool Overflows =
         Binary->isAdditiveOp() || Binary->getOpcode() == BO_Mul || Binary->getOpcode() == BO_Shl;
     const bool Converts =
         Binary->isMultiplicativeOp() || Binary->isBitwiseOp() || Binary->isComparisonOp();
-    if ((Overflows && narrowWidth(Binary) && !Truncated.contains(Binary)) ||
+    if ((Overflows && showsWidth(Binary)) ||
         (Converts && commonWidth(Left, Right) && Left->getType()->isUnsignedIntegerType() &&
          (mayBeNegative(Left) || mayBeNegative(Right))))
       add(Binary, Narrower, Cast);
@@ -38,8 +42,14 @@ public:
 
   bool VisitUnaryOperator(UnaryOperator *Unary) {
     const bool Overflows = Unary->getOpcode() == UO_Not || Unary->getOpcode() == UO_Minus;
-    if (Overflows && narrowWidth(Unary) && !Truncated.contains(Unary))
+    if (Overflows && showsWidth(Unary))
       add(Unary, Narrower, Cast);
+    return true;
+  }
+
+  bool VisitCastExpr(CastExpr *Conversion) {
+    if (Conversion->getCastKind() == CK_IntegralCast && narrowWidth(Conversion->getSubExpr()))
+      truncate(Conversion->getSubExpr(), Context.getIntWidth(Conversion->getType()));
     return true;
   }
 
@@ -61,6 +71,26 @@ private:
 
   void add(const Expr *Where, const char *Message, const char *Fix) {
     Found.push_back(json::Array{Files.location(Where->getExprLoc()), Message, Fix});
+  }
+
+  /// Notes that only so many low bits of a value are used, and so of the operands that give them.
+  void truncate(const Expr *Value, unsigned Bits) {
+    Value = Value->IgnoreParenImpCasts();
+    if (!narrowWidth(Value) || !UsedBits.try_emplace(Value, Bits).second)
+      return;
+    if (const auto *Unary = dyn_cast<UnaryOperator>(Value))
+      truncate(Unary->getSubExpr(), Bits);
+    const auto *Binary = dyn_cast<BinaryOperator>(Value);
+    if (Binary &&
+        (Binary->isAdditiveOp() || Binary->isBitwiseOp() || Binary->getOpcode() == BO_Mul)) {
+      truncate(Binary->getLHS(), Bits);
+      truncate(Binary->getRHS(), Bits);
+    }
+  }
+
+  bool showsWidth(const Expr *Value) {
+    const unsigned Width = narrowWidth(Value);
+    return Width && (!UsedBits.contains(Value) || UsedBits[Value] > Width);
   }
 
   /// The width of a value to which GCC gives the type of a wide bit-field, or else zero.
@@ -86,6 +116,8 @@ private:
     }
     if (const auto *Unary = dyn_cast<UnaryOperator>(Value))
       return narrowWidth(Unary->getSubExpr());
+    if (const auto *Block = dyn_cast<StmtExpr>(Value))
+      return narrowWidth(cast<ValueStmt>(Block->getSubStmt()->getStmtExprResult())->getExprStmt());
     if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(Value))
       return commonWidth(Choice->getTrueExpr(), Choice->getFalseExpr());
     const auto *Binary = dyn_cast<BinaryOperator>(Value);
@@ -129,8 +161,7 @@ private:
 
   const ASTContext &Context;
   const Sources &Files;
-  llvm::DenseSet<const Expr *> Truncated; ///< Stored in no more bits than GCC computes.
-  llvm::DenseMap<const Expr *, unsigned> Widths;
+  llvm::DenseMap<const Expr *, unsigned> Widths, UsedBits;
   llvm::DenseSet<const RecordDecl *> Seen;
 };
 

@@ -36,7 +36,13 @@ struct Target {
   uint32_t Tag = 0;
   /// In an object that stands for several allocations: pointers with the same one share theirs.
   uint32_t Instance = 0;
+  /// `Length` is only where a member ends, so without it the object's own bounds hold.
+  bool InMember = false;
 
+  void leaveMember() {
+    Length = InMember ? 0 : Length;
+    InMember = false;
+  }
   bool ended() const { return FreedObject <= Obj && Obj <= FoldedObject; }
   /// The lowest offset at which it may point, if it has a step.
   int64_t first() const { return Low + (((Offset - Low) % Step) + Step) % Step; }

@@ -212,6 +212,9 @@ Linear Domain::rebase(Region &Rgn, const Value &Ptr) {
 /// With `Paths`, the result remembers which side has which place; otherwise it only covers both.
 std::optional<Value> Domain::joinPointers(const Value &A, const Value &B, Meeting *Paths) {
   std::array<Region, 2> Sides{Regions.resolve(A.pointer()), Regions.resolve(B.pointer())};
+  if (Sides[0] != Sides[1])
+    for (Region &Side : Sides)
+      std::ranges::for_each(Side.Targets, &Target::leaveMember);
   bool Moves = A.Num || B.Num;
   for (const Target &One : Sides[0].Targets)
     for (const Target &Other : Sides[1].Targets)

@@ -21,9 +21,12 @@ Value MemoryAccessor::endingAfter(Value Ptr, int64_t Size) {
     const Object &Obj = Mem[Tgt.Obj];
     const NumberId Own = Tgt.Length ? Tgt.Length : Obj.Length;
     const Linear End = Dom.offsetOf(Ptr) + Tgt.Offset + Size;
-    if (isExpression(Ptr.Num) && !Tgt.Step && !Obj.Unsized && !Obj.Cells.empty() &&
-        Numbers.proves((Own ? Numbers[Own] : Linear(Tgt.Least)) - End, Effort::Usual))
-      Tgt.Length = Numbers.keep(End);
+    if (!isExpression(Ptr.Num) || Tgt.Step || Obj.Unsized || Obj.Cells.empty() ||
+        (Tgt.Length && !Tgt.InMember) ||
+        !Numbers.proves((Own ? Numbers[Own] : Linear(Tgt.Least)) - End, Effort::Usual))
+      continue;
+    Tgt.Length = Numbers.keep(End);
+    Tgt.InMember = true;
   }
   Dom.setRegion(Ptr, std::move(Rgn));
   return Ptr;
@@ -99,6 +102,11 @@ Value MemoryAccessor::enclose(Value Ptr, const StructLayout &Outer) {
            Begin + Size <= Mem[Tgt.Obj].size() &&
            Outer.Members.contains({Tgt.Low - Begin, Tgt.High - Begin});
   };
+  if (std::ranges::any_of(Dom.Regions[Ptr.Rgn].Targets, &Target::InMember)) {
+    Region Rgn = Dom.Regions.resolve(Ptr.pointer());
+    std::ranges::for_each(Rgn.Targets, &Target::leaveMember);
+    Dom.setRegion(Ptr, std::move(Rgn));
+  }
   if (Ptr.Num || std::ranges::none_of(Dom.Regions[Ptr.Rgn].Targets, [&](const Target &Tgt) {
         return Around(Tgt, Tgt.Offset + int64_t(Ptr.Bits));
       }))

@@ -190,9 +190,11 @@ std::optional<Reaches> MemoryAccessor::locate(const Value &Ptr, int64_t Displace
       return std::nullopt;
     }
     Tgt.Offset += int64_t(Ptr.Bits) + Displacement;
-    Found.Offset = Tgt.Step ? Linear::lost() : Further + Tgt.Offset;
-    if (const std::optional<Reach> Each = reachOf(Tgt, Found.Offset, Length, Rgn.Which, Site))
+    Linear Offset = Tgt.Step ? Linear::lost() : Further + Tgt.Offset;
+    if (const std::optional<Reach> Each = reachOf(Tgt, Offset, Length, Rgn.Which, Site)) {
       Found.All.push_back(*Each);
+      Found.Offset = Offset;
+    }
   }
   Path.Actions.Imprecise += !Found.exact();
   // The path goes on past a waived access that has no place, so that what follows is checked too.
