@@ -6,14 +6,10 @@ import msgspec
 
 from partitioner.base import cache, files
 from partitioner.base.digest import digest
-from partitioner.model.evidence import Evidence
+from partitioner.model.evidence import MARK_IN_DOUBT, Evidence
 from partitioner.model.service import Service
 
 SHIPPED = "built TA"
-MARK_IN_DOUBT = (
-    "a declassification shares its address with a jump target and was left out; if a "
-    "finding is about declassified bytes, build with CPPFLAGS=-DSPLIT_MARK_WITH_NOP"
-)
 # A verdict is only as good as the code that gave it.
 _CHECKER = [files.PACKAGE / name for name in ("ct", "emulator", "model")]
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from partitioner.base.diagnostics import Diagnostic, Step
 from partitioner.ct import coverage, crossings, reach
-from partitioner.ct.gate import MARK_IN_DOUBT
 from partitioner.ct.labels import SecretBytes
 from partitioner.ct.sources import Sources
 from partitioner.ct.tracer import Leak, Tracer
@@ -18,7 +17,7 @@ from partitioner.emulator.machine import Machine, Stuck
 from partitioner.emulator.scenario import Outcome, Scenario
 from partitioner.model import wire
 from partitioner.model.analysis import Rule
-from partitioner.model.evidence import Evidence
+from partitioner.model.evidence import MARK_IN_DOUBT, Evidence
 from partitioner.model.interface import Interface
 from partitioner.model.service import Service
 

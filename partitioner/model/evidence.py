@@ -11,6 +11,11 @@ Verdict = Literal["clean", "leak", "differs", "incomplete"]
 
 # The checks that `build` makes of the generated code before it signs, in their order.
 GATE = ("recheck", "trace", "compare")
+# A note of the trace check, on which `build` compiles again.
+MARK_IN_DOUBT = (
+    "a declassification shares its address with a jump target and was left out; if a "
+    "finding is about declassified bytes, build with CPPFLAGS=-DSPLIT_MARK_WITH_NOP"
+)
 
 
 class Coverage(Struct, kw_only=True):

@@ -118,8 +118,14 @@ bool commutative(Trial &T, const Cell &A, const Cell &B, const Cell &) {
   return join(T, A, B).equivalent(join(T, B, A));
 }
 
+/// But for `mayBeBlank`, which a public byte leaves only if it meets a raw one before any other
+/// secret. That mark only refuses more, and what a cell covers does not depend on it.
 bool associative(Trial &T, const Cell &A, const Cell &B, const Cell &C) {
-  return join(T, join(T, A, B), C).equivalent(join(T, A, join(T, B, C)));
+  const auto Blank = [](Cell Each) {
+    Each.Label |= Each.Label & Raw ? Followed : 0;
+    return Each;
+  };
+  return Blank(join(T, join(T, A, B), C)).equivalent(Blank(join(T, A, join(T, B, C))));
 }
 
 bool idempotent(Trial &T, const Cell &A, const Cell &, const Cell &) {
