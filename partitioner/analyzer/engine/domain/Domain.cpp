@@ -29,7 +29,8 @@ Cell Domain::join(const Cell &A, const Cell &B, Taint Choice) {
       Joined.Held =
           Payload::ofIdentity(Identities.either(Left.Held.identity(), Right.Held.identity()));
       Joined.Byte = Left.known() || Right.known() ? 0 : Left.Byte & Right.Byte;
-      if ((T.Label & Raw) && !(Left.Label & Right.Label & Secret))
+      const auto IsPublic = [](const Cell &C) { return !(C.Label & (Secret | Raw)); };
+      if ((T.Label & Raw) && (IsPublic(Left) || IsPublic(Right)))
         T.Label |= Followed;
     } else if (nullOrPointer(Left) && nullOrPointer(Right) &&
                (positionOf(Left) == positionOf(Right) ||
