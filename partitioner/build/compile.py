@@ -24,7 +24,6 @@ from partitioner.model.target import Target
 
 # The variables of the user's environment that the makefiles read.
 _FLAG_PREFIXES = ("CFG_", "CFLAGS", "CPPFLAGS", "LDFLAGS", "COMPILER", "SPLIT_STACK")
-_KITS = ("ta_arm64", "ta_arm32")
 _PRODUCTS = ("*.elf", "*.map", "*.h", "*.a", "*.so*", "*.pc")
 
 
@@ -118,15 +117,8 @@ def compile_ta(
     If `padded`, each declassification has a `nop`, so that no jump can blur its place.
     """
     arguments = ["TA_DEV_KIT_DIR={work}/kit", f"{{work}}/out/{uuid}.stripped.elf"]
-    arguments += [f"CPPFLAGS_{kit}=-DSPLIT_MARK_WITH_NOP" for kit in _KITS if padded]
-    return _make(
-        "padded TA" if padded else "TA",
-        source,
-        output,
-        toolchain.ta_prefix,
-        toolchain.dev_kit,
-        arguments,
-    )
+    what, define = ("padded TA", "-DSPLIT_MARK_WITH_NOP") if padded else ("TA", "")
+    return _make(what, source, output, toolchain.ta_prefix, toolchain.dev_kit, arguments, define)
 
 
 def compile_host(source: Path, output: Path, toolchain: Toolchain) -> Path:
@@ -136,7 +128,13 @@ def compile_host(source: Path, output: Path, toolchain: Toolchain) -> Path:
 
 
 def _make(
-    what: str, source: Path, output: Path, prefix: str, kit: Path | None, arguments: list[str]
+    what: str,
+    source: Path,
+    output: Path,
+    prefix: str,
+    kit: Path | None,
+    arguments: list[str],
+    define: str = "",
 ) -> Path:
     compiler = Path(require(f"{prefix}gcc"))
     flags = sorted(item for item in os.environ.items() if item[0].startswith(_FLAG_PREFIXES))
@@ -159,7 +157,7 @@ def _make(
             neutral = f"-ffile-prefix-map={work}=. -ffile-prefix-map={work}/source=."
             environment = {k: v for k, v in os.environ.items() if k not in ("CC", "AR", "O")}
             for name in ("CFLAGS_ta_arm64", "CFLAGS_ta_arm32", "CPPFLAGS"):
-                environment[name] = f"{environment.get(name, '')} {neutral}"
+                environment[name] = f"{environment.get(name, '')} {neutral} {define}"
             python = Path(sys.executable).relative_to(sys.prefix)
             done = call(
                 [
