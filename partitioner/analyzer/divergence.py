@@ -22,14 +22,11 @@ _UNDOING = re.compile(
 
 def in_source(program: Program, interface: Interface) -> list[Diagnostic]:
     """Of the functions that the host can make run."""
-    roots = [*(entry.function for entry in interface.entries), *interface.hooks]
-    reached = program.reached_from(roots)
     found = {
         (place.file, place.line): Diagnostic.at(
             place, message, fix, rule="unsupported", function=function.name
         )
-        for function in program.functions
-        if function.id in reached
+        for function in order.reachable(program, interface)
         for place, message, fix in function.divergences
     }
     return [*order.check(program, interface), *found.values()]

@@ -22,15 +22,19 @@ class _Touch(NamedTuple):
     in_call: bool
 
 
+def reachable(program: Program, interface: Interface) -> list[Function]:
+    """The functions that the host can make run."""
+    roots = [*(entry.function for entry in interface.entries), *interface.hooks]
+    reached = program.reached_from(roots)
+    return [function for function in program.functions if function.id in reached]
+
+
 def check(program: Program, interface: Interface) -> list[Diagnostic]:
     """Errors where Clang and GCC are known to differ, and warnings where they happen to agree."""
-    roots = [entry.function for entry in interface.entries]
-    roots += interface.hooks
-    reached, effects = program.reached_from(roots), _Effects(program)
+    effects = _Effects(program)
     found = (
         _judge(function, each, effects)
-        for function in program.functions
-        if function.id in reached
+        for function in reachable(program, interface)
         for each in function.unordered
     )
     return list({(each.location, each.level): each for each in found if each}.values())

@@ -138,6 +138,14 @@ class Index:
         self.program = program
         self.outlines = _read_outlines(program)
         self.split_h = {file for unit in program.units for file in unit.split_h}
+        # The macros that pruning removes, and whether each takes arguments.
+        self.annotations = {
+            line.subject: outline.text[line.tokens[1][1]] == "("
+            for outline in (self.outlines[file] for file in self.split_h)
+            for line in outline.scan.directives
+            if line.name == "define" and line.subject.startswith("SPLIT_")
+            if line.subject != DECLASSIFY and line not in outline.conditionals.guard
+        }
         self.positionals = positionals.edits(program, self.outlines)
         self.units = [UnitIndex(unit, self.outlines, self.split_h) for unit in program.units]
         symbols: list[Function | Global] = [*program.functions, *program.globals]

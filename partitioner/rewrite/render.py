@@ -9,7 +9,7 @@ from partitioner.base.errors import UsageError
 from partitioner.base.source import Range
 from partitioner.rewrite import pruning
 from partitioner.rewrite.edits import Excerpt, Replace, insert, parts
-from partitioner.rewrite.index import DECLASSIFY, UnitIndex
+from partitioner.rewrite.index import UnitIndex
 from partitioner.rewrite.outline import Outline, Piece
 from partitioner.rewrite.positionals import Unfixable, needed
 from partitioner.rewrite.selection import Selection, applicable
@@ -26,13 +26,6 @@ class Renderer:
         self._index = selection.index
         self._kept = selection.kept
         self._masks: dict[str, bytearray] = {}
-        self._macros = {
-            line.subject: outline.text[line.tokens[1][1]] == "("
-            for outline in (self._index.outlines[file] for file in self._index.split_h)
-            for line in outline.scan.directives
-            if line.name == "define" and line.subject.startswith("SPLIT_")
-            if line.subject != DECLASSIFY and line not in outline.conditionals.guard
-        }
 
     def file(self, file: str, prologue: str = "") -> Rendered:
         outline = self._index.outlines[file]
@@ -75,7 +68,7 @@ class Renderer:
     def _code_mask(self, file: str) -> bytearray:
         if file not in self._masks:
             outline = self._index.outlines[file]
-            self._masks[file] = pruning.code_mask(outline, self._kept, self._macros)
+            self._masks[file] = pruning.code_mask(outline, self._kept, self._index.annotations)
         return self._masks[file]
 
     def _realignments(self, outline: Outline) -> Iterator[Replace]:

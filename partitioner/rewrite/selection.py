@@ -15,9 +15,6 @@ from partitioner.rewrite.outline import Piece
 _BASIC_HEADERS = {"stddef.h", "stdint.h", "stdbool.h", "limits.h", "string.h"}
 # These change the meaning of later text, even from a file that holds nothing else.
 _LASTING_PRAGMAS = {"pack", "push_macro", "pop_macro", "target", "attribute", "weak"}
-_TAKE_ARGUMENTS = {
-    "SPLIT_LEN", "SPLIT_CHOSEN", "SPLIT_RELEASE", "SPLIT_TIMING_OK", "SPLIT_BOUNDS_OK",
-}  # fmt: skip
 _DECLARED_IN = {
     DECLASSIFY: "split.h",
     guards.AT_MOST: guards.HEADER,
@@ -231,7 +228,7 @@ class Selection:
         if piece.kind == "define":
             self._keep_undefs(piece.directives[0].subject)
             # Such an alias gets its arguments where it is used, so pruning leaves it.
-            if piece.directives[0].words[-1] in _TAKE_ARGUMENTS:
+            if self.index.annotations.get(piece.directives[0].words[-1]):
                 self._need_header(piece, "split.h")
         if piece.kind in ("conditional", "pragma"):
             for line in piece.directives:
