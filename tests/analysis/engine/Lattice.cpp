@@ -26,7 +26,7 @@ Pointer randomPointer(Trial &T) {
 
 Cell randomCell(Trial &T) {
   const uint64_t Flags = T.Random(); // a quarter of them are kept
-  Cell C = Cell::unknown({without(Flags & Flags >> 16, Address)});
+  Cell C = Cell::unknown({without(Flags & Flags >> 32, Address)});
   switch (T.below(8)) {
   case 0:
     C = {.State = T.oneIn(2) ? Cell::Unwritten : uint8_t(0)};
@@ -72,7 +72,7 @@ bool covers(const Domain &Dom, const Cell &Big, Cell Small) {
     return true;
   if (Small.history() == Cell::Unwritten)
     Small = Cell::of(0);
-  if (without(Small.Label, Big.Label))
+  if (without(Small.Label ^ Hiding, Big.Label ^ Hiding))
     return false;
   if (Big.known())
     return Small.known() && Small.Byte == Big.Byte;
@@ -118,14 +118,8 @@ bool commutative(Trial &T, const Cell &A, const Cell &B, const Cell &) {
   return join(T, A, B).equivalent(join(T, B, A));
 }
 
-/// But for `mayBeBlank`, which a public byte leaves only if it meets a raw one before any other
-/// secret. That mark only refuses more, and what a cell covers does not depend on it.
 bool associative(Trial &T, const Cell &A, const Cell &B, const Cell &C) {
-  const auto Blank = [](Cell Each) {
-    Each.Label |= Each.Label & Raw ? Followed : 0;
-    return Each;
-  };
-  return Blank(join(T, join(T, A, B), C)).equivalent(Blank(join(T, A, join(T, B, C))));
+  return join(T, join(T, A, B), C).equivalent(join(T, A, join(T, B, C)));
 }
 
 bool idempotent(Trial &T, const Cell &A, const Cell &, const Cell &) {

@@ -29,9 +29,6 @@ Cell Domain::join(const Cell &A, const Cell &B, Taint Choice) {
       Joined.Held =
           Payload::ofIdentity(Identities.either(Left.Held.identity(), Right.Held.identity()));
       Joined.Byte = Left.known() || Right.known() ? 0 : Left.Byte & Right.Byte;
-      const auto IsPublic = [](const Cell &C) { return !(C.Label & (Secret | Raw)); };
-      if ((T.Label & Raw) && (IsPublic(Left) || IsPublic(Right)))
-        T.Label |= Followed;
     } else if (nullOrPointer(Left) && nullOrPointer(Right) &&
                (positionOf(Left) == positionOf(Right) ||
                 std::max(positionOf(Left), positionOf(Right)) == Cell::AnyPosition)) {
@@ -50,7 +47,7 @@ Cell Domain::join(const Cell &A, const Cell &B, Taint Choice) {
       Joined.dropGuard();
     if (!Equal)
       T.add(Choice);
-    Joined.Label = T.Label;
+    Joined.Label = without(T.Label, Hiding) | (Left.Label & Right.Label & Hiding);
     Joined.Trace = T.Trace;
     Joined.State |= A.history() | B.history();
   }

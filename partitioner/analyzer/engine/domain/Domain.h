@@ -1,10 +1,10 @@
 // The lattice of cells and values.
 //
 // A cell stands for a set of concrete bytes, each with where it came from. One cell covers another
-// if it stands for all that the other does: it has all its flags, is known only if the other has
-// that byte, and has no tighter bound. It also points wherever the other does and may be each
-// secret that the other may be, unless it is labelled Address, which is neither followed nor let
-// out.
+// if it stands for all that the other does: it has all its flags, hides no more, is known only if
+// the other has that byte, and has no tighter bound. It also points wherever the other does and may
+// be each secret that the other may be, unless it is labelled Address, which is neither followed
+// nor let out.
 //
 // The interpreter relies on these laws, where equal means `Cell::equivalent`:
 //
@@ -17,6 +17,7 @@
 // tests/analysis/engine/ checks each of them.
 #pragma once
 
+#include "domain/Groups.h"
 #include "domain/Solver.h"
 #include "domain/Tables.h"
 #include "domain/Value.h"
@@ -87,6 +88,8 @@ public:
   Cell choose(const Linear &Condition, const Cell &Yes, const Cell &No, Taint Choice);
   /// A cell without the sides of its guard that the facts of the path rule out.
   Cell resolve(const Cell &C);
+  /// The first join in its guard of which the path allows both sides, or zero.
+  JoinId openJoin(const Cell &C);
 
   /// Symbols mean nothing from one call of an entry to the next.
   void forgetSymbols() {
@@ -99,6 +102,7 @@ public:
 
   RegionTable Regions;
   IdentityTable Identities;
+  GroupTable Groups{Identities};
   Solver Numbers;
   Tabulator Tables;
   RangeTable Ranges;

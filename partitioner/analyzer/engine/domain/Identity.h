@@ -50,6 +50,15 @@ public:
     const auto [One, Other] = isUnion(Id) ? Unions[Id ^ UnionBit] : std::pair{Id, Id};
     return {Id, One, Other};
   }
+  /// Whether two may be one byte. Past a limit on the search, they may.
+  bool mayBeSame(Identity A, Identity B) const {
+    constexpr size_t MostVisited = 2048;
+    if (A < First || B < First || A == B || !isUnion(A | B))
+      return A == B && A >= First;
+    std::array<std::unordered_set<Identity>, 2> Sets;
+    return !collect(A, Sets[0], MostVisited) || !collect(B, Sets[1], MostVisited) ||
+           std::ranges::any_of(Sets[0], [&](Identity Id) { return Sets[1].contains(Id); });
+  }
   /// Whether a single byte is among the first few that a union may be.
   bool isAmong(Identity Single, Identity Union) const {
     constexpr size_t MostVisited = 64;
@@ -93,14 +102,16 @@ public:
     return !isUnion(Id) && (Id & PairBit) ? &Pairs[Id ^ PairBit] : nullptr;
   }
 
-  /// Adds `Id` and all that it may be to `Into`.
-  void collect(Identity Id, std::unordered_set<Identity> &Into) const {
-    for (std::vector<Identity> Work{Id}; !Work.empty();) {
+  /// Adds `Id` and all that it may be to `Into`. False if it stopped because that had grown too
+  /// large.
+  bool collect(Identity Id, std::unordered_set<Identity> &Into, size_t Most = SIZE_MAX) const {
+    for (std::vector<Identity> Work{Id}; !Work.empty() && Into.size() < Most;) {
       Identity At = Work.back();
       Work.pop_back();
       if (At > Mask && Into.insert(At).second && isUnion(At))
         Work.insert(Work.end(), {Unions[At ^ UnionBit].first, Unions[At ^ UnionBit].second});
     }
+    return Into.size() < Most;
   }
 
   /// Whether `Id` may be one of `Set`. `Cleared` remembers the unions that are not.

@@ -1,11 +1,12 @@
-// What the analysis knows about where a byte came from. Joining two labels is bitwise or.
+// What the analysis knows about where a byte came from. A flag says what may hold on some path, so
+// a join has those of either side. Only `Hiding` says what must hold, and needs both.
 #pragma once
 
 #include <cstdint>
 
 namespace engine {
 
-using LabelSet = uint16_t;
+using LabelSet = uint32_t;
 
 constexpr LabelSet Secret = 1U << 0;
 /// Secret, but no finding about timing: it comes from a branch that is already reported, or the
@@ -30,12 +31,24 @@ constexpr LabelSet Raw = 1U << 8;
 constexpr LabelSet Derived = 1U << 9;
 /// Moved unchanged from a pointer that an external gave, of which no more is known.
 constexpr LabelSet Opaque = 1U << 10;
+/// It is raw, and more than the zero with which a SPLIT_SECRET object starts.
+constexpr LabelSet Filled = 1U << 16;
+/// It is raw only because what it was mixed with may be unset.
+constexpr LabelSet Unmasked = 1U << 17;
+/// Each of these says that it is secret whenever one group of Groups.h is set. With all of them it
+/// is secret on every path.
+constexpr LabelSet Hiding = ~0U << 18;
+
+constexpr bool surelySecret(LabelSet Label) { return (Label & Hiding) == Hiding; }
+/// Whether it is raw on some paths, and may be public on others.
+constexpr bool mayBeUnset(LabelSet Label) { return (Label & Filled) && !surelySecret(Label); }
 
 /// Marks.cpp follows these through computations.
 constexpr LabelSet Followed = Raw | Derived;
-/// Both at once: it is raw on some paths and may be public on others, so it is no sure mask.
-constexpr bool mayBeBlank(LabelSet Label) { return (Label & Followed) == Followed; }
-constexpr LabelSet Copied = Plain | Followed;
+constexpr LabelSet Copied = Plain | Followed | Filled | Unmasked;
+constexpr LabelSet FreshSecret = Secret | Raw | Filled | Hiding;
+/// What nothing has written may be a key, or may be zero.
+constexpr LabelSet Leftover = Secret | Plain | Raw | Filled | PerCall;
 constexpr LabelSet AnyAddress = Address | Opaque;
 constexpr LabelSet AnySecret = Secret | Shadow;
 constexpr unsigned HandleCount = 5;
@@ -46,7 +59,7 @@ constexpr LabelSet handleLabel(unsigned Index) {
   return Index < HandleCount ? LabelSet(0x800U << Index) : PerCall;
 }
 
-constexpr LabelSet without(LabelSet Label, unsigned Bits) { return LabelSet(Label & ~Bits); }
+constexpr LabelSet without(LabelSet Label, unsigned Bits) { return Label & ~Bits; }
 
 /// The label of something computed from a byte, as opposed to a copy of it.
 constexpr LabelSet computed(LabelSet Label) {
@@ -54,7 +67,7 @@ constexpr LabelSet computed(LabelSet Label) {
 }
 
 /// The label that a condition or an address passes on to what it selects.
-constexpr LabelSet influence(LabelSet Label) { return computed(Label); }
+constexpr LabelSet influence(LabelSet Label) { return without(computed(Label), Hiding); }
 
 constexpr bool forgedSecret(LabelSet Label) { return (Label & Secret) && (Label & Forged); }
 

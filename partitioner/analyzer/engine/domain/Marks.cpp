@@ -2,7 +2,8 @@
 //
 // A raw byte keeps its marks through any computation with itself or with public data, and through
 // any rearrangement of bits. It loses them when it is mixed with another secret byte, unless a
-// public mask can take that byte away, and gets them back when the mixing is undone.
+// public mask can take that byte away or it may be unset. It gets them back when the mixing is
+// undone.
 #include "domain/Transfer.h"
 
 #include <bit>
@@ -12,14 +13,16 @@ namespace engine {
 
 namespace {
 
-struct Source {
-  LabelSet Label;
-  Identity Id;
-};
+/// Whether two are one byte, or one is among those that the other was picked from.
+bool related(const IdentityTable &Ids, Identity A, Identity B) {
+  const Identity Own = Ids.unmasked(A), Other = Ids.unmasked(B);
+  return Own && Other && (Own == Other || Ids.isAmong(Own, Other) || Ids.isAmong(Other, Own));
+}
 
+/// The secret bytes from which one byte is computed.
 class Sources {
 public:
-  explicit Sources(IdentityTable &Ids) : Ids(Ids) {}
+  explicit Sources(Domain &Dom) : Ids(Dom.Identities), Groups(Dom.Groups) {}
 
   void add(const Value &V, int First, int Last) {
     for (int I = std::max(First, 0); I <= std::min(Last, 7); I++)
@@ -27,27 +30,40 @@ public:
         add({V.Labels[I], V.payload(I).identity()});
   }
   void add(Source Each) {
-    const Identity Own = Ids.unmasked(Each.Id), Other = Ids.unmasked(Last);
-    Several |= Count++ && (!Own || !Other ||
-                           (Own != Other && !Ids.isAmong(Own, Other) && !Ids.isAmong(Other, Own)));
-    Last = Each.Id;
+    Several |= !All.empty() && !related(Ids, Each.Id, All.back().Id);
+    All.push_back(Each);
     if (Each.Label & Followed)
       Marks = {LabelSet(Marks.Label | (Each.Label & Copied)), Ids.either(Marks.Id, Each.Id)};
   }
 
+  /// The marks that are left when they are mixed, and what the mixture hides.
+  Source mixed() {
+    if (!Several)
+      return Marks;
+    return Groups.mix(All,
+                      [&](const Source &A, const Source &B) { return !related(Ids, A.Id, B.Id); });
+  }
+
   Source Marks{};
-  bool Several = false;
 
 private:
   IdentityTable &Ids;
-  unsigned Count = 0;
-  Identity Last = 0;
+  GroupTable &Groups;
+  std::vector<Source> All;
+  bool Several = false;
 };
 
 void mark(Value &V, unsigned I, Source Marks) {
   V.Labels[I] |= Marks.Label & Copied;
   V.Label |= V.Labels[I];
   V.Payloads[I] = Payload::ofIdentity(Marks.Id).packed();
+}
+
+void markMixture(Value &V, unsigned I, Source Mixed) {
+  V.Labels[I] |= Mixed.Label & Hiding;
+  V.Label |= V.Labels[I];
+  if (Mixed.Label & Copied)
+    mark(V, I, Mixed);
 }
 
 /// The bits that may be set.
@@ -67,7 +83,7 @@ constexpr unsigned MostMasks = 4;
 /// The bytes that were mixed into one, all by XOR or all by adding and subtracting.
 class Terms {
 public:
-  Terms(IdentityTable &Ids, bool ByXor) : Ids(Ids), ByXor(ByXor) {}
+  Terms(Domain &Dom, bool ByXor) : Ids(Dom.Identities), Groups(Dom.Groups), ByXor(ByXor) {}
 
   void add(Source Each, bool Negated, unsigned Depth = MostMasks) {
     const IdentityTable::Pair *Parts = Ids.pairOf(Each.Id);
@@ -86,9 +102,14 @@ public:
     All[Count++] = {Each, Negated};
   }
 
-  /// What is left, if any two cancelled out.
+  /// What is left, if any two cancel out.
   Source rest() {
-    if (!Cancelled || !Count || Count > MostMasks + 1)
+    if (!Count || Count > MostMasks + 1)
+      return {};
+    for (const Term &T : std::span(All).first(Count))
+      if ((T.Byte.Label & Followed) && mayStandAlone(T))
+        return T.Byte;
+    if (!Cancelled)
       return {};
     std::partition(All.begin(), All.begin() + Count, [](const Term &T) { return !T.Negated; });
     Source Sum = All[0].Byte;
@@ -105,7 +126,31 @@ private:
     bool Negated;
   };
 
+  /// Whether the others may cancel in pairs, or be unset. Those that were picked from the same
+  /// bytes as this one count as different, since only their indices could tell.
+  bool mayStandAlone(const Term &Own) {
+    std::vector<Term> Masks;
+    bool Paired = Cancelled;
+    for (const Term &Each : std::span(All).first(Count)) {
+      const auto Twin = std::ranges::find_if(Masks, [&](const Term &T) {
+        return (ByXor || T.Negated != Each.Negated) && Ids.mayBeSame(T.Byte.Id, Each.Byte.Id);
+      });
+      if (&Each == &Own)
+        continue;
+      if (Twin == Masks.end()) {
+        Masks.push_back(Each);
+      } else if (!Ids.mayBeSame(Own.Byte.Id, Each.Byte.Id)) {
+        Masks.erase(Twin);
+        Paired = true;
+      }
+    }
+    return Paired && std::ranges::none_of(Masks, [&](const Term &T) {
+             return !(Own.Byte.Label & Filled) || Groups.hides(T.Byte, Own.Byte);
+           });
+  }
+
   IdentityTable &Ids;
+  GroupTable &Groups;
   bool ByXor, Cancelled = false;
   std::array<Term, 2U << MostMasks> All;
   unsigned Count = 0;
@@ -120,8 +165,9 @@ bool hidesMarks(const IdentityTable &Ids, Identity Mixed, unsigned Depth = MostM
 }
 
 /// The steps of `a ^ (mask & (a ^ b))` and of `(a & mask) | (b & ~mask)`.
-bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &B, unsigned I,
+bool followSelect(Domain &Dom, Opcode Code, const Value &A, const Value &B, unsigned I,
                   Value &Out) {
+  IdentityTable &Ids = Dom.Identities;
   const Source X{A.Labels[I], A.payload(I).identity()}, Y{B.Labels[I], B.payload(I).identity()};
   const bool BothSecret = X.Label & Y.Label & Secret;
   if (Code == Opcode::And) {
@@ -144,16 +190,13 @@ bool followSelect(IdentityTable &Ids, Opcode Code, const Value &A, const Value &
     if ((Other.Label & Secret) && (Ids.isMasked(One.Id) || Ids.isSparse(One.Id) ||
                                    (Code == Opcode::Or && !BothSecret && Ids.isMasked(Other.Id))))
       Keep(Other);
-    // Two that may both be blank are more likely parts of one key than a key and its mask.
-    if (Code != Opcode::Or && mayBeBlank(One.Label) && (Other.Label & Followed) == Raw)
-      Keep(Other);
   }
   const bool Mixes = BothSecret && Code != Opcode::Or && X.Id != Y.Id;
   const Mixing Of = Code == Opcode::Xor   ? Mixing::Xor
                     : Code == Opcode::Add ? Mixing::Sum
                                           : Mixing::Difference;
   if (Mixes && !Kept.Label && !Kept.Id && (Ids.pairOf(X.Id) || Ids.pairOf(Y.Id))) {
-    Terms Mixed(Ids, Of == Mixing::Xor);
+    Terms Mixed(Dom, Of == Mixing::Xor);
     Mixed.add(X, false);
     Mixed.add(Y, Of == Mixing::Difference);
     Keep(Mixed.rest());
@@ -194,9 +237,9 @@ bool encrypts(const Value &Text, const Value &Stream, int I) {
   return !Text.known(I) && !(Text.Labels[I] & Secret) && !uint8_t(Stream.Clear >> (8 * I));
 }
 
-void followMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Value &B,
-                 Value &Out) {
+void followMarks(Domain &Dom, const Operation &Op, const Value &A, const Value &B, Value &Out) {
   using enum Opcode;
+  const IdentityTable &Ids = Dom.Identities;
   const bool AnyFollowed = (A.Label | B.Label) & Followed;
   const bool Bytewise = Op.Code <= Sub || (Op.Code >= And && Op.Code <= Xor);
   if (!AnyFollowed && !Bytewise)
@@ -213,9 +256,9 @@ void followMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const 
   for (int I = 0; I < int(bytesIn(Compares ? 1 : Op.Width)); I++) {
     if (!(Out.Labels[I] & Secret) || (Out.Labels[I] & Copied) || !Out.payload(I).empty())
       continue;
-    if ((Bytewise && followSelect(Ids, Op.Code, A, B, I, Out)) || !AnyFollowed)
+    if ((Bytewise && followSelect(Dom, Op.Code, A, B, I, Out)) || !AnyFollowed)
       continue;
-    Sources From(Ids);
+    Sources From(Dom);
     const bool Alone = Disjoint || (Op.Code >= And && Op.Code <= Xor);
     const int Top = int(bytesIn(Op.Code == SignExtend ? unsigned(Op.Constant) : Op.Width)) - 1;
     if (Fixed || Op.Code == SignExtend) {
@@ -227,8 +270,8 @@ void followMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const 
     const bool Encrypts = !(From.Marks.Label & Raw) && !Disjoint &&
                           (Op.Code == Xor || Op.Code == Add || Op.Code == Sub) &&
                           (encrypts(A, B, I) || encrypts(B, A, I));
-    if (From.Marks.Label && !Encrypts && (!From.Several || Shifts || Disjoint))
-      mark(Out, I, From.Marks);
+    if (!Encrypts)
+      markMixture(Out, I, Shifts || Disjoint ? From.Marks : From.mixed());
   }
   if (!(Out.Label & Followed))
     return;
@@ -244,21 +287,21 @@ void followMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const 
 
 } // namespace
 
-void keepMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Value &B,
-               Value &Out) {
-  followMarks(Ids, Op, A, B, Out);
+void keepMarks(Domain &Dom, const Operation &Op, const Value &A, const Value &B, Value &Out) {
+  followMarks(Dom, Op, A, B, Out);
   if (scales(Op.Code))
-    maskWhereHostScales(Ids, A, B, Out);
+    maskWhereHostScales(Dom.Identities, A, B, Out);
 }
 
-void keepMarks(IdentityTable &Ids, const std::vector<const Value *> &Operands, bool Rearranges,
+void keepMarks(Domain &Dom, const std::vector<const Value *> &Operands, bool Rearranges,
                Value &Out) {
-  Sources From(Ids);
+  Sources From(Dom);
   for (const Value *Each : Operands)
     From.add(*Each, 0, 7);
-  for (unsigned I = 0; I < 8 && From.Marks.Label && (Rearranges || !From.Several); I++)
+  const Source Left = Rearranges ? From.Marks : From.mixed();
+  for (unsigned I = 0; I < 8; I++)
     if (Out.Labels[I] & Secret)
-      mark(Out, I, From.Marks);
+      markMixture(Out, I, Left);
 }
 
 } // namespace engine

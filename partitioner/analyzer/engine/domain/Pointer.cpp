@@ -86,6 +86,7 @@ Pointer RegionTable::addRange(Pointer Ptr, int64_t Step, int64_t Least, int64_t 
 Pointer RegionTable::narrow(Pointer Ptr, int64_t Size) {
   Region Rgn = resolve(Ptr);
   Region Members{{}, Rgn.Nullable, Rgn.Which, Rgn.NullMoved};
+  Members.Element = Rgn.Element;
   const int64_t Each = MostTargets / std::max<int64_t>(int64_t(Rgn.Targets.size()), 1);
   for (const Target &Tgt : Rgn.Targets) {
     auto Add = [&](int64_t At) {
@@ -113,6 +114,8 @@ Region RegionTable::unite(const Region &A, const Region &B, bool Apart) {
   All.Targets.insert(All.Targets.end(), B.Targets.begin(), B.Targets.end());
   if (!A.Nullable || !B.Nullable || A.NullIfEmpty == B.NullIfEmpty)
     All.NullIfEmpty = A.Nullable ? A.NullIfEmpty : B.Nullable ? B.NullIfEmpty : 0;
+  if (A.Targets.empty() || B.Targets.empty() || A.Element == B.Element)
+    All.Element = std::max(A.Element, B.Element);
   if (Apart)
     return All;
   All.forgetWhich();

@@ -60,6 +60,8 @@ struct Region {
   uint32_t VouchedAt = 0;
   /// If set, it is null only where this proxy's array has no elements.
   ObjectId NullIfEmpty = 0;
+  /// The form of the index that chose among its targets. It tells only whether two are the same.
+  uint32_t Element = 0;
 
   void forgetWhich() {
     Which = 0;

@@ -354,6 +354,7 @@ void Domain::forgetSymbols(Scalar Old, Scalar New, std::span<Cell> Out, bool May
       continue;
     Region Rgn = Regions.resolve(Ptr);
     Rgn.forgetWhich();
+    Rgn.Element = 0;
     for (Target &Tgt : Rgn.Targets)
       Tgt.Length = Tgt.Instance = 0;
     C.Held = Payload::ofPointer(Regions.intern(std::move(Rgn)));
@@ -380,6 +381,7 @@ void Domain::weaken(std::span<Cell> Into, Scalar Other, Taint Choice) {
 bool Domain::worthGuarding(const Cell &A, const Cell &B) const {
   return A.history() && B.history() && !A.region() && !B.region() &&
          (((A.Label ^ B.Label) & (Secret | Copied | Forged)) ||
+          surelySecret(A.Label) != surelySecret(B.Label) ||
           (A.Part != B.Part && (isGuard(A.number()) || isGuard(B.number()))));
 }
 
@@ -427,6 +429,21 @@ Cell Domain::resolve(const Cell &C) {
   Resolved.State = (Resolved.State & Cell::Known) | (C.State & ~Cell::Known);
   Resolved.Stamp = C.Stamp;
   return Resolved;
+}
+
+JoinId Domain::openJoin(const Cell &C) {
+  const auto Allows = [&](JoinId Id, unsigned Side) {
+    const Solver::Aside Back(Numbers);
+    return Numbers.assumeSide(Id, Side);
+  };
+  for (const Cell *At = &C; isGuard(At->number());) {
+    const Guard &G = Guards[At->number() ^ GuardBit];
+    const bool Second = Allows(G.Id, 1);
+    if (Second && Allows(G.Id, 0))
+      return G.Id;
+    At = &G.Sides[Second];
+  }
+  return 0;
 }
 
 } // namespace engine

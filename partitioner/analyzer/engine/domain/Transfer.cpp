@@ -342,7 +342,7 @@ Value calculate(Domain &Dom, const Operation &Op, const Value &A, const Value &B
   Result.Bits &= maskOf(Op.Width);
   Result.Trace = Both.Trace;
   if (mayKeepMarks(Op, A, B))
-    keepMarks(Dom.Identities, Op, A, B, Result);
+    keepMarks(Dom, Op, A, B, Result);
   if (!Op.Tracked || Result.known())
     return Result;
   // Where the operands have no numbers, a relation to them is of no use.

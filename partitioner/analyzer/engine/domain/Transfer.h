@@ -23,8 +23,8 @@ Linear calculateNumber(Solver &S, const Operation &Op, const Linear &A, const Li
 Linear countNumber(Solver &S, const Operation &Op, const Linear &A);
 
 /// Gives back to the bytes of a result the marks of a plain copy that they should keep.
-void keepMarks(IdentityTable &Ids, const Operation &Op, const Value &A, const Value &B, Value &Out);
-void keepMarks(IdentityTable &Ids, const std::vector<const Value *> &Operands, bool Rearranges,
+void keepMarks(Domain &Dom, const Operation &Op, const Value &A, const Value &B, Value &Out);
+void keepMarks(Domain &Dom, const std::vector<const Value *> &Operands, bool Rearranges,
                Value &Out);
 
 constexpr bool scales(Opcode Code) { return Code == Opcode::Mul || isShift(Code); }

@@ -39,8 +39,11 @@ void MemoryAccessor::makeSecret(Cell &C, TraceId Origin, bool MayBeKey) {
   }
   if (!(C.Label & (Secret | Forged)))
     C.Trace = Origin;
-  if (!(C.Label & Secret))
+  if (!(C.Label & Secret)) {
     C.Held = Payload::ofIdentity(Dom.Identities.fresh());
+    // A constant of the code hides nothing, wherever it is put.
+    C.Label |= !C.known() ? Filled | Hiding : C.Byte ? Filled : 0;
+  }
   C.Label |= Secret | Plain |
              (!(C.Label & Secret)            ? Raw
               : (C.Label & Raw) || !MayBeKey ? 0
@@ -86,9 +89,8 @@ Cell MemoryAccessor::loadByte(Object &Obj, int64_t Offset, bool Slack) {
   const bool StaysUnset = (C.State & Cell::Unwritten) &&
                           Obj.Var->Kind == Variable::Storage::Temporary && Mode.UnwrittenIsSecret;
   if (C.history() == Cell::Unwritten || StaysUnset) {
-    C = Cell::unknown(Mode.UnwrittenIsSecret
-                          ? Taint{Secret | Copied | PerCall, unwritten(*Obj.Var, Offset)}
-                          : Taint{});
+    C = Cell::unknown(Mode.UnwrittenIsSecret ? Taint{Leftover, unwritten(*Obj.Var, Offset)}
+                                             : Taint{});
     C.Held = Payload::ofIdentity(Mode.UnwrittenIsSecret ? IdentityTable::Unset : 0);
   } else if (C.State & Cell::Unwritten) {
     Obj.Var->PartlyWritten = true;
@@ -109,6 +111,8 @@ void MemoryAccessor::storeByte(Object &Obj, int64_t Offset, Cell C, SiteId Site)
     Owners.overwrite(Obj, Offset);
   const uint8_t Sticky = Obj.Cells[Offset].stickiness();
   C.State |= Sticky;
+  // It may be new data that was joined with the zero which was there.
+  C.Label |= (Sticky & Cell::Sticky) && (C.Label & Raw) ? Filled : 0;
   if ((Sticky & Cell::Sticky) || (Sticky && C.region()))
     makeSecret(C, Obj.SecretOrigin, Obj.size() > LargestAccumulator);
   if (Sticky && forgedSecret(C.Label))
@@ -249,6 +253,8 @@ void MemoryAccessor::loadAny(const Value &Ptr, const Reaches &Places, std::span<
   if (Sites[Site].Waived && (Ptr.Label & Followed))
     for (Cell &C : Into)
       C.Label |= C.known() ? 0 : Ptr.Label & Copied;
+  if (std::ranges::any_of(Into, [](const Cell &C) { return C.Label & Followed; }))
+    identify(Ptr, Places, Into);
   if (!Named || Into[0].region() || valueOf(Into).known())
     return;
   // Two loads at one offset give one value, so a test of the first tells about the second.
@@ -279,6 +285,8 @@ bool MemoryAccessor::load(const Value &Ptr, int64_t Offset, int64_t Size, Cell *
   const auto LoadAt = [&](Object &Obj, int64_t At) {
     if (!Obj.HoldsOwners || !LoadsPointer || !loadView(Obj, At, Cells, Site))
       loadAt(Obj, At, Cells, Site, Named);
+    if (std::ranges::any_of(Cells, mayBeUnset, &Cell::Label))
+      group(Ptr, Obj, At, At + Size);
   };
   if (Object *Obj = direct(Ptr, int64_t(Ptr.Bits) + Offset, Size))
     LoadAt(*Obj, int64_t(Ptr.Bits) + Offset);

@@ -104,6 +104,7 @@ public:
   /// What `load` remembers of unknown offsets is for one call of an entry.
   void beginEntry() {
     Loaded.clear();
+    Picked.clear();
     Zeros.clear();
   }
 
@@ -130,6 +131,13 @@ private:
   void loadAt(Object &Obj, int64_t At, std::span<Cell> Into, SiteId Site, bool Named);
   void loadAny(const Value &Ptr, const Reaches &Places, std::span<Cell> Into, SiteId Site,
                bool Named);
+  // Rows.cpp
+  Interval rowAt(const Value &Ptr, const Object &Obj, int64_t Offset) const;
+  void group(const Value &Ptr, Object &Obj, int64_t Begin, int64_t End);
+  std::optional<GroupTable::Group> pickedGroup(const Value &Ptr, const Reaches &Places,
+                                               int64_t Index);
+  void identify(const Value &Ptr, const Reaches &Places, std::span<Cell> Into);
+
   bool storeAt(const Value &Ptr, const Reaches &Places, Scalar From, SiteId Site,
                TraceTable::Kind K);
   void storeWithin(Object &Obj, int64_t Offset, Cell C, const Extent &Length, int64_t Index,
@@ -164,6 +172,8 @@ private:
   /// By object, its version, the offset, and what was known of the bytes: a symbol's range rests on
   /// that.
   std::map<std::tuple<ObjectId, uint64_t, FormId, Int, std::vector<uint64_t>>, NumberId> Loaded;
+  /// The identities of bytes that were loaded from places that vary.
+  std::map<std::array<Int, 9>, Identity> Picked;
   struct StoredZero {
     uint64_t Version;
     Linear Offset;

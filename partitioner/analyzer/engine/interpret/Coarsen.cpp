@@ -167,7 +167,7 @@ std::vector<std::pair<BytePlace, Cell>> Memoiser::coarsen(const Signature &Sig) 
         Saved.push_back({{Start.Obj, Start.Offset + I}, C});
         Taint Own = C.taint();
         Own.add(Shared);
-        C.Label = Own.Label;
+        C.Label = without(Own.Label, Hiding);
         C.Trace = Own.Trace;
         if (C.region())
           continue;

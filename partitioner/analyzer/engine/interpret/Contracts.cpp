@@ -6,7 +6,7 @@ namespace engine {
 bool Library::drawRandom(const Function &Fn, const EntropySpec &Source, Invocation &Call) {
   Path.Actions.Effects |= Effect::Random;
   const Taint SecretSource{
-      Secret | Raw | PerCall,
+      FreshSecret | PerCall,
       Traces.origin(Call.Site, "`" + Fn.Name + "` is SPLIT_RANDOM, so its bytes are secret")};
   Path.Actions.Seen.add(SecretSource);
   Call.answer({PerCall});
@@ -86,9 +86,9 @@ bool Library::applyContract(const Function &Fn, const ContractSpec &Contract, In
     if (Contract.Fallible)
       T.Label |= PerCall;
     if (Label == ContractLabel::Public)
-      T.Label = without(T.Label, AnySecret | Address);
+      T.Label = without(T.Label, AnySecret | Hiding | Address);
     else if (Label != ContractLabel::Flow)
-      T.add(PerCall | (Label == ContractLabel::Secret ? Secret : Forged),
+      T.add(PerCall | (Label == ContractLabel::Secret ? Secret | Hiding : Forged),
             Traces.origin(Prog.siteAt(Contract.At),
                           "the contract of " + Name + " says that this is " +
                               (Label == ContractLabel::Secret ? "secret" : "forged")));
@@ -126,6 +126,7 @@ bool Library::transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invoca
       return false;
     for (Cell &C : Cells)
       C = Dom.join(C, C, {without(Path.Control.Label, Forged), Path.Control.Trace});
+    States.keepPhases(State, Cells);
     States.keep(State, Cells, "a stored `" + Acc.Kind + "`", Call.Site);
     return true;
   }
@@ -164,6 +165,7 @@ void Library::allowEarlyEnd(SiteId Site) {
     States.keep(State, Cells, "`" + Var.Name + "`", Site);
   }
   States.keepRelations(Mem, false);
+  States.keepPhases(Mem);
 }
 
 bool Library::declassifyBytes(Invocation &Call) {

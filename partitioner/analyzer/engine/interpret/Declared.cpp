@@ -7,8 +7,16 @@ namespace engine {
 void MemoryAccessor::classify(Object &Obj, int64_t Begin, int64_t End, bool IsPointer,
                               TraceId Origin) {
   Obj.SecretOrigin = Obj.SecretOrigin ? Obj.SecretOrigin : Origin;
-  for (int64_t I = Begin; I < std::min(End, Obj.size()); I++) {
+  End = std::min(End, Obj.size());
+  const auto HasBits = [&](int64_t I) {
+    return I < End && Obj.Cells[I].known() && Obj.Cells[I].Byte;
+  };
+  bool AfterBits = false;
+  for (int64_t I = Begin; I < End; I++) {
     Cell C = Mem.read(Obj, I, false);
+    // A secret that is compiled in may have zero bytes, but a run of them is yet to be set.
+    if (std::exchange(AfterBits, HasBits(I)) || HasBits(I) || HasBits(I + 1))
+      C.Label |= C.known() && !IsPointer ? Filled | Hiding : 0;
     C.State |= IsPointer ? Cell::StickyView : Cell::Sticky;
     if ((C.State & Cell::Written) && (!IsPointer || C.region()))
       makeSecret(C, Origin);

@@ -200,7 +200,7 @@ Value Interpreter::countBits(const Operation &Op, const Value &Of) {
     return Value::of(Counts[Op.Constant]);
   }
   Value Count = Value::unknown(8, Checker.checkForged(operandTaint(Of), Op.Site));
-  keepMarks(Dom.Identities, {&Of}, false, Count);
+  keepMarks(Dom, {&Of}, false, Count);
   if (Op.Tracked && Dom.Symbolic)
     Dom.setNumber(Count, countNumber(Dom.Numbers, Op, Dom.numberOf(Of, Op.Width)), Op.Width);
   return Count;
@@ -302,7 +302,7 @@ Value Interpreter::mix(const Operation &Op) {
     Checker.checkBranch(SecretSource, Op.Site,
                         "floating point in software, which branches on a secret");
   Value Mixed = Value::unknown(Op.Width, Checker.checkForged(All, Op.Site, SecretSource));
-  keepMarks(Dom.Identities, Operands, Op.Code == Opcode::MixBits, Mixed);
+  keepMarks(Dom, Operands, Op.Code == Opcode::MixBits, Mixed);
   if (Op.Tracked)
     Dom.setNumber(Mixed, Linear::lost(), Op.Width);
   return Mixed;
@@ -317,7 +317,7 @@ Value Interpreter::pick(const Operation &Op) {
   for (const Register Element : Table)
     Any = Dom.join(Any, Registers[Element], Op.Width, {influence(Index.Label), Index.Trace});
   if (std::ranges::none_of(Table, [&](Register Each) { return Registers[Each].Label & Secret; }))
-    keepMarks(Dom.Identities, {&Index}, false, Any);
+    keepMarks(Dom, {&Index}, false, Any);
   Checker.checkForged(Any, Op.Site, Index.taint());
   return Any;
 }
@@ -326,8 +326,8 @@ Value Interpreter::undefined(const Operation &Op) {
   if (!W.Req.Mode.UnwrittenIsSecret)
     return Value::unknown(Op.Width, {});
   return Value::unknown(
-      Op.Width, {Secret | Copied | PerCall,
-                 Traces.origin(Op.Site, "this value is never set, so it counts as secret")});
+      Op.Width,
+      {Leftover, Traces.origin(Op.Site, "this value is never set, so it counts as secret")});
 }
 
 void Interpreter::redeclare(const Operation &Op) {

@@ -98,7 +98,7 @@ std::optional<Library::Scanned> Library::scan(const Value &Ptr, const Extent &Le
     int64_t I = Each.First;
     for (; I < End && !(Zero && I >= Zero->High); I++) {
       const Cell C = Accessor.viewed(Accessor.loadWithin(*Each.Obj, I, Length, I - Each.Last), Ptr);
-      Found.Labels.add(computed(C.torn().Label), C.Trace);
+      Found.Labels.add(influence(C.torn().Label), C.Trace);
       Found.Marks |= C.Label & Copied;
       AllKnown &= C.known() && !Zero;
       if (ToZero && I >= Each.Last && I < Modelled && C.known() && C.Byte == 0)

@@ -81,6 +81,8 @@ Value MemoryAccessor::selectAmongElements(const Operation &Op, const Value &Ptr)
   if (Rgn.Targets.empty())
     return Ptr;
   Path.Actions.Imprecise++;
+  if (!Mem[Rgn.Targets[0].Obj].Constant && Further.Count)
+    Rgn.Element = Dom.Groups.element(Rgn.Element, Numbers.formOf(Further), Further.Constant);
   Dom.strayUnless(Rgn, Inside);
   return Dom.pointerTo(std::move(Rgn), 0, Ptr.taint());
 }

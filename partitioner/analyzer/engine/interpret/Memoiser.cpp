@@ -191,7 +191,7 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   const size_t FirstDeclassified = Checker.Declassified.size();
   const NumberId FirstNumber = Dom.Numbers.nextNumber();
   const uint64_t WorkAtStart = Budget.Work, Attempts = Findings.Attempts;
-  const uint64_t Decided = Dom.Numbers.Decided;
+  const uint64_t Decided = Dom.Numbers.Decided, Asked = Dom.Groups.Asked;
   const bool IsCoarse = isCoarse(Fn, Call);
   const bool HadFacts = !Dom.Numbers.Now->empty();
   Returned = Run(Fn, Call);
@@ -215,7 +215,8 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   if (Findings.Tries && Attempts != Findings.Attempts)
     return std::nullopt;
 
-  bool Portable = true;
+  // A memo does not record the groups of its inputs.
+  bool Portable = Asked == Dom.Groups.Asked;
   auto Relative = [&](BytePlace Place, const Cell &C, bool Loaded) {
     Memo::Byte Byte{-1, Place.Obj, Place.Offset, C, Loaded};
     for (size_t I = 0; I < Sig.Anchors.size(); I++)

@@ -55,8 +55,13 @@ std::optional<Taint> Library::readTyped(const Value &Ptr, const Extent &Length,
   All.add(checkLinks(Ptr, *Spans, Length, Layout.Stride, Layout.Links, Site));
   std::set<RegionId> Visited;
   for (const Reach &Span : Spans->All)
-    for (int64_t I = Span.First; I < Span.End; I++)
-      All.add(follow(Mem.read(*Span.Obj, I), Visited, Site));
+    for (int64_t I = Span.First; I < Span.End; I++) {
+      const Cell &C = Mem.read(*Span.Obj, I);
+      All.add(follow(C, Visited, Site));
+      // One byte that is secret on every path makes the result so.
+      if (Spans->exact() && (I - Span.First < Length.Least || Length.Count.Lost))
+        All.Label |= Dom.resolve(C).Label & Hiding;
+    }
   return All;
 }
 

@@ -249,6 +249,8 @@ bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Leng
   std::vector<Cell> Cells(Size);
   if (Length.exact() && !load(From, 0, Size, Cells.data(), Site))
     return false;
+  if (!Length.exact())
+    group(From, *In.Obj, In.First, In.First + Size);
   for (int64_t I = 0; I < Size && !Length.exact(); I++) {
     Cells[I] = viewed(loadWithin(*In.Obj, In.First + I, Length, I), From);
     if (!WholePointers && I + bytesIn(Dom.PointerWidth) > Length.Least + Cells[I].Byte)

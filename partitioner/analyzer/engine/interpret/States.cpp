@@ -9,13 +9,17 @@ constexpr unsigned RoundsThatStretch = 4, RoundsThatGrow = 16;
 /// A capacity that doubles takes more rounds to reach its limit.
 constexpr unsigned RoundsThatDouble = 12;
 
+} // namespace
+
 RelationSet::Locator inMemory(Memory &Mem) {
   return [&Mem](const Quantity &Each) {
     return std::span(Mem[Each.Place.Obj].Cells).subspan(Each.Place.Offset, Each.Size);
   };
 }
 
-} // namespace
+RelationSet::Locator inCells(std::span<Cell> Cells) {
+  return [Cells](const Quantity &Each) { return Cells.subspan(Each.Place.Offset, Each.Size); };
+}
 
 /// A range grows to the nearest constant with which this call has compared such a value.
 Progression StateTable::widened(const Progression &Old, const Value &New, unsigned Width,
@@ -74,11 +78,9 @@ void StateTable::keep(KeptState &State, const std::vector<Cell> &Cells, const st
     C.dropGuard();
     Checker.checkKept(C, Name, Site);
     C.dropMarks();
-    C.Label = without(C.Label, Plain | PerCall | AnyHandle);
+    C.Label = without(C.Label, Plain | PerCall | AnyHandle | (surelySecret(C.Label) ? 0 : Hiding));
   }
-  Changed |= State.Relations.keep(Dom, [&](const Quantity &Each) {
-    return std::span(New).subspan(Each.Place.Offset, Each.Size);
-  });
+  Changed |= State.Relations.keep(Dom, inCells(New));
   for (size_t At = 0, Size = 0; At < New.size(); At += Size) {
     Size = scalarSize(Scalar(New).subspan(At), Scalar(State.Cells).subspan(At));
     const Scalar Given = Scalar(New).subspan(At, Size);
@@ -156,6 +158,15 @@ void StateTable::keepRelations(Memory &Mem, bool WithAllocations) {
   Changed |= BetweenGlobals.keep(Dom, inMemory(Mem));
   for (const Quantity &Each : BetweenGlobals.quantities())
     Globals[Each.Place.Obj].Version += Changed;
+}
+
+void StateTable::keepPhases(KeptState &Kind, std::vector<Cell> Cells) {
+  Kind.Version += Kind.Phases.keep(Dom, inCells(Cells));
+}
+
+void StateTable::keepPhases(Memory &Mem) {
+  for (KeptState &Each : AllGlobals)
+    Each.Version += Each.Phases.keep(Dom, inMemory(Mem));
 }
 
 void StateTable::recallRelations(Memory &Mem) {

@@ -1,7 +1,7 @@
 // What outlives a call of an entry.
 #pragma once
 
-#include "interpret/Relations.h"
+#include "interpret/Phases.h"
 #include "rules/Rules.h"
 
 namespace engine {
@@ -14,7 +14,11 @@ struct KeptState {
   std::map<size_t, unsigned> Growth = {}; // how often the range of each scalar has grown
   unsigned Version = 0;                   // rises whenever it grows
   RelationSet Relations = {};             // of a kind
+  PhaseSet Phases = {};
 };
+
+RelationSet::Locator inMemory(Memory &Mem);
+RelationSet::Locator inCells(std::span<Cell> Cells);
 
 class StateTable {
 public:
@@ -31,6 +35,8 @@ public:
   /// Widens the relations between globals by what is in memory.
   void keepRelations(Memory &Mem, bool WithAllocations);
   void recallRelations(Memory &Mem);
+  void keepPhases(KeptState &Kind, std::vector<Cell> Cells);
+  void keepPhases(Memory &Mem);
 
   std::map<std::string, KeptState> Kinds;
   /// What entries that consume a handle leave for its destructor.
@@ -38,6 +44,9 @@ public:
   /// With the allocations that outlive a call.
   std::map<ObjectId, KeptState> Globals;
   RelationSet BetweenGlobals;
+  /// These have phases and no cells. Persistent globals have their own, since they outlive the
+  /// others and go back by themselves when a save fails.
+  std::array<KeptState, 2> AllGlobals;
   /// The stored fields that are checked when they are loaded. One without a range is taken to hold
   /// only what this version stores, in order to find out what that is.
   std::vector<StoredField> Checked;

@@ -110,6 +110,7 @@ struct Function {
   LocalVariable *Further = nullptr;
   unsigned FurtherStart = 0;
   std::vector<IrParameter> Parameters;
+  std::vector<RowFinder> RowsBehind; // by the parameters of the source
   SlotList Result;
   std::deque<LocalVariable> Locals;
   std::vector<CodeBlock> Blocks;

@@ -96,6 +96,57 @@ bool isPadding(const llvm::DIType *Type, uint64_t Offset) {
   });
 }
 
+std::optional<Interval> rowIn(const llvm::DIType *Type, int64_t Offset) {
+  Type = underlying(Type);
+  const auto Size = int64_t(Type ? Type->getSizeInBits() / 8 : 0);
+  if (Offset >= Size)
+    return std::nullopt;
+  const auto Within = [&](const llvm::DIType *Part, int64_t Begin) {
+    const std::optional<Interval> Row = rowIn(Part, Offset - Begin);
+    return Row ? std::optional(Interval{Row->Low + Begin, Row->High + Begin}) : Row;
+  };
+  const auto IsAggregate = [](const llvm::DIType *Each) {
+    return llvm::isa<llvm::DICompositeType>(Each) && !Each->isVector() &&
+           Each->getTag() != llvm::dwarf::DW_TAG_enumeration_type;
+  };
+  if (!IsAggregate(Type))
+    return Interval{0, Size - 1};
+  const auto *Composite = llvm::cast<llvm::DICompositeType>(Type);
+  const llvm::DINodeArray Parts = Composite->getElements();
+  if (Type->getTag() == llvm::dwarf::DW_TAG_array_type) {
+    const llvm::DIType *Element = underlying(Composite->getBaseType());
+    const auto Stride = int64_t(Element->getSizeInBits() / 8);
+    if (IsAggregate(Element))
+      return Within(Element, Offset - Offset % Stride);
+    const auto *Count = llvm::dyn_cast_if_present<llvm::ConstantInt *>(
+        llvm::cast<llvm::DISubrange>(Parts[Parts.size() - 1])->getCount());
+    const int64_t Row = Count ? Count->getSExtValue() * Stride : Size;
+    return Interval{Offset - Offset % Row, Offset - Offset % Row + Row - 1};
+  }
+  for (const llvm::DINode *Node : Parts)
+    if (const auto *Field = llvm::dyn_cast<llvm::DIDerivedType>(Node)) {
+      const auto Begin = int64_t(Field->getOffsetInBits() / 8);
+      if (Begin <= Offset && Offset < Begin + int64_t(Field->getSizeInBits() / 8))
+        return Within(Field->getBaseType(), Begin);
+    }
+  return std::nullopt;
+}
+
+std::vector<RowFinder> rowsBehind(const llvm::Function &Source) {
+  std::vector<RowFinder> All;
+  const llvm::DISubprogram *Debug = Source.getSubprogram();
+  const auto Types = Debug ? Debug->getType()->getTypeArray() : llvm::DITypeRefArray();
+  for (unsigned I = 1; I < Types.size(); I++) {
+    const auto *Pointer = dyn_cast_or_null<llvm::DIDerivedType>(underlying(Types[I]));
+    const llvm::DIType *Pointee = Pointer ? underlying(Pointer->getBaseType()) : nullptr;
+    // A pointer to a scalar is to an array of them.
+    All.push_back(dyn_cast_or_null<llvm::DICompositeType>(Pointee)
+                      ? RowFinder(std::bind_front(rowIn, Pointee))
+                      : nullptr);
+  }
+  return All;
+}
+
 std::string pathOf(const llvm::DIFile *File) {
   if (!File)
     return "";

@@ -56,6 +56,7 @@ void Lowering::run() {
     Statements = &Found->second;
   Fn.HasStatements = Statements;
   Fn.ReturnsInMemory = Source.hasStructRetAttr();
+  Fn.RowsBehind = rowsBehind(Source);
   Fn.Result = IR.shape(Source.getReturnType());
   for (llvm::Argument &Argument : Source.args()) {
     Throughout[&Argument] = eachLane(Argument.getType(), [&](size_t, unsigned) { return fresh(); });
@@ -191,6 +192,7 @@ void Lowering::allocate(llvm::AllocaInst &Alloca) {
     Var.Kind = Variable::Storage::Local;
     Var.Name = Declare->getVariable()->getName();
     Var.IsPadding = std::bind_front(isPadding, Declare->getVariable()->getType());
+    Var.RowAt = std::bind_front(rowIn, Declare->getVariable()->getType());
     if (const PointerLayout *Layout = IR.pointersIn(Declare->getVariable()->getType()))
       Var.Typed = {{0, Memory::LargestObject, Layout}};
     Var.Site = IR.site(Declare->getDebugLoc().get());

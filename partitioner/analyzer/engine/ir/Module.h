@@ -95,6 +95,9 @@ std::string pathOf(const llvm::DIFile *File);
 const llvm::DIType *underlying(const llvm::DIType *Type);
 const llvm::DIVariable *variableAt(const llvm::Value &Address);
 bool isPadding(const llvm::DIType *Type, uint64_t Offset);
+std::optional<Interval> rowIn(const llvm::DIType *Type, int64_t Offset);
+/// For each parameter of the source, the rows of what it points to.
+std::vector<RowFinder> rowsBehind(const llvm::Function &Source);
 void placeCleanups(llvm::DbgDeclareInst &Declare);
 void lowerFunction(Program::Ir &IR, llvm::Function &Source, Function &Fn);
 

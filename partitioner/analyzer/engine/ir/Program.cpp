@@ -154,6 +154,7 @@ void Program::Ir::addGlobals() {
     Source.getDebugInfo(Debug);
     for (const auto *Expression : Debug) {
       Global.Site = site(Expression->getVariable());
+      Global.RowAt = std::bind_front(rowIn, Expression->getVariable()->getType());
       if (const PointerLayout *Layout = pointersIn(Expression->getVariable()->getType()))
         Global.Typed = {{0, int64_t(Size), Layout}};
       Prog.GlobalSecrets.push_back({Obj.Id, secretsOf(Expression->getVariable(), Size)});

@@ -6,6 +6,7 @@
 #include "domain/Operation.h"
 
 #include <functional>
+#include <optional>
 
 namespace engine {
 
@@ -23,6 +24,9 @@ struct TypedRange {
   }
 };
 
+/// Gives the innermost array, or else the scalar, that a byte of an object is in, if a type tells.
+using RowFinder = std::function<std::optional<Interval>(int64_t)>;
+
 struct Variable {
   enum class Storage : uint8_t { Local, Parameter, Global, Heap, Temporary };
 
@@ -36,6 +40,7 @@ struct Variable {
   mutable bool Scattered = false;      // it was written at an unknown index
   /// Tells by its offset whether a byte of a local is padding, for the words of a finding.
   std::function<bool(uint64_t)> IsPadding = {};
+  mutable RowFinder RowAt = {};
   /// By its declaration, and by those of the pointers that have been made to point into it.
   mutable std::vector<TypedRange> Typed = {};
 

@@ -87,6 +87,15 @@ public:
     All.push_back(std::move(F));
   }
 
+  /// A later round, which knows more of the kept state, may add a cause to what was found here.
+  void qualify(SiteId Site, const std::string &Message, const std::string &Fix) {
+    for (Finding &F : All)
+      if (!Muted && F.Site == Site && Message != F.Message && Message.starts_with(F.Message)) {
+        F.Message = Message;
+        F.Fix = Fix;
+      }
+  }
+
   /// Takes back the findings since `Mark` of the rules from `FirstRule` on, because that code is
   /// about to be run again.
   void retract(size_t Mark, RuleId FirstRule = RuleId::OutOfBounds) {
@@ -111,6 +120,7 @@ public:
   std::vector<Finding> All;
   Notes Declassified, Waived, Unproved;
   bool OverBudget = false;
+  bool DoubtsMasks = false; // one is about a mask that may be unset
   std::string Entry;
   bool Muted = false;                  // during a trial run, whose inputs are not the real ones
   uint64_t Attempts = 0, Refusals = 0; // repeats included

@@ -23,7 +23,7 @@ void Rules::blame(RuleId Rule, TraceId Trace, SiteId Site, const std::string &Me
       !Traces.isOrigin(Culprit) && Traces.site(Culprit) && Traces.entry(Trace) == Running;
   const SiteId At = Located ? Traces.site(Culprit) : Site;
   if (!Findings.wanted(Rule, At))
-    return;
+    return Findings.qualify(At, Message, Fix);
   std::vector<TraceStep> Flow = Traces.path(Trace, Traces.context(Culprit));
   Flow.push_back({Site, LastNote});
   Findings.add({Rule, At, Message, Fix, std::move(Flow)});

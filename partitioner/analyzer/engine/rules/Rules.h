@@ -13,6 +13,7 @@ struct DeclassifiedByte {
   Identity Id;
   TraceId Trace;
   SiteId Site;
+  bool Unmasked;
 };
 
 enum class Disclosure : uint8_t {
@@ -102,6 +103,7 @@ private:
   /// Reports at the step to blame for where a value is now, or at `Site` if there is none.
   void blame(RuleId Rule, TraceId Trace, SiteId Site, const std::string &Message,
              const std::string &Fix, const std::string &LastNote);
+  void reportUnmasked(TraceId Trace, SiteId Site);
   Taint checkTiming(RuleId Rule, Taint T, SiteId Site, const char *Message, const char *Fix);
   void unproved(RuleId Rule, const std::string &Message, const std::string &Fix,
                 const std::vector<SiteId> &Origins, SiteId Site, bool Waivable = true);

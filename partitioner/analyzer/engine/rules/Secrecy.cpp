@@ -9,6 +9,11 @@ constexpr const char *PlainCopyFix =
     "if these bytes are public wherever they are kept, declassify them where they are computed; "
     "to hand out a secret, export it in the spec";
 
+constexpr const char *UnsetMask = " if its mask is not set";
+constexpr const char *UnsetMaskFix =
+    "on some path or in some order of calls, what it is mixed with is zero or public; return early "
+    "unless that is set, or keep it in a handle that is made with it";
+
 } // namespace
 
 void Rules::declassify(Cell &C, SiteId Site, Disclosure How) {
@@ -25,17 +30,26 @@ void Rules::declassify(Cell &C, SiteId Site, Disclosure How) {
   }
   HasMarks |= IsMark;
   if (How == Disclosure::Declassify && (C.Label & Secret)) {
-    if (C.Label & Plain)
+    if ((C.Label & Plain) && (C.Label & Unmasked))
+      reportUnmasked(C.Trace, Site);
+    else if (C.Label & Plain)
       blame(RuleId::SecretLeak, C.Trace, Site, "plain copy of a secret is declassified",
             "declassify only what is computed from the secret; to hand out the secret "
             "itself, export it in the spec",
             "is declassified");
     else
-      Declassified.push_back({C.Held.identity(), C.Trace, Site});
+      Declassified.push_back({C.Held.identity(), C.Trace, Site, (C.Label & Unmasked) != 0});
   }
-  C.Label = without(C.Label, AnySecret | Copied | Forged) | (IsMark ? Shadow : 0);
+  C.Label = without(C.Label, AnySecret | Copied | Hiding | Forged) | (IsMark ? Shadow : 0);
   C.dropGuard();
   C.dropMarks();
+}
+
+void Rules::reportUnmasked(TraceId Trace, SiteId Site) {
+  Findings.DoubtsMasks = true;
+  blame(RuleId::SecretLeak, Trace, Site,
+        std::string("plain copy of a secret is declassified") + UnsetMask, UnsetMaskFix,
+        "is declassified");
 }
 
 void Rules::checkStop(SiteId Site) {
@@ -83,9 +97,10 @@ void Rules::checkOutput(const EntrySpec &Entry, const ParameterSpec &Parameter,
   const std::string Name = Parameter.Name.empty() ? "the result of `" + Entry.Name + "`"
                                                   : "the output `" + Parameter.Name + "`";
   std::set<std::pair<TraceId, std::string>> Reported;
-  auto Once = [&](RuleId Rule, const Cell &C, const std::string &Message, const char *Fix) {
+  auto Once = [&](RuleId Rule, const Cell &C, const std::string &Message, const char *Fix,
+                  const char *When = "") {
     if (Reported.emplace(C.Trace, Message).second)
-      blame(Rule, C.Trace, Site, Message + Name, Fix, "reaches the host in " + Name);
+      blame(Rule, C.Trace, Site, Message + Name + When, Fix, "reaches the host in " + Name);
   };
   for (const Cell &C : Cells) {
     const bool IsSecret = C.Label & hidden();
@@ -113,16 +128,23 @@ void Rules::checkOutput(const EntrySpec &Entry, const ParameterSpec &Parameter,
            "keep the secret in a handle; or, if this value is public by design, mark it "
            "SPLIT_RELEASE(\"why\")");
     else
-      Once(RuleId::SecretLeak, C, "plain copy of a secret is released in ", PlainCopyFix);
+      Once(RuleId::SecretLeak, C, "plain copy of a secret is released in ",
+           C.Label & Unmasked ? UnsetMaskFix : PlainCopyFix, C.Label & Unmasked ? UnsetMask : "");
+    Findings.DoubtsMasks |= Parameter.Released && (C.Label & Unmasked);
   }
 }
 
 void Rules::checkDeclassified() {
-  for (const DeclassifiedByte &Byte : Declassified)
-    if (staysSecret(Byte.Id))
+  for (const DeclassifiedByte &Byte : Declassified) {
+    if (!staysSecret(Byte.Id))
+      continue;
+    if (Byte.Unmasked)
+      reportUnmasked(Byte.Trace, Byte.Site);
+    else
       blame(RuleId::SecretLeak, Byte.Trace, Byte.Site,
             "plain copy of a secret that stays in the TA is declassified",
             "if the bytes are public, declassify them before they are copied", "is declassified");
+  }
 }
 
 } // namespace engine

@@ -1,5 +1,6 @@
 #include "service/Entry.h"
 #include "domain/Transfer.h"
+#include "service/Variants.h"
 
 namespace engine {
 
@@ -9,26 +10,21 @@ bool isOutput(const ParameterSpec &Parameter) {
   return Parameter.Flow == Direction::Out || Parameter.Flow == Direction::InOut;
 }
 
-/// With more combinations of lengths than this, they are not tried one by one.
-constexpr Int MostCases = 4200;
 constexpr Interval AnyLength{0, INT32_MAX};
-
-/// Which of the ways to call an entry one run stands for.
-struct Variant {
-  /// For each parameter, the earlier one that is the same handle, if any.
-  std::map<size_t, size_t> Same = {};
-  std::map<std::string, Int> Lengths = {};
-  /// It gives the facts for placement, and other runs give the verdict.
-  bool FactsOnly = false;
-  /// It is a destructor, and an entry has just consumed its handle.
-  bool AfterUse = false;
-};
 
 /// Such an entry saves at each declassification, and ends there if it cannot.
 bool mayEndEarly(const World &W, const EntryFacts &Facts) {
   return W.Req.Interruptible && std::ranges::any_of(W.Req.Persistent, [&](const auto &Name) {
            return Facts.WrittenGlobals.contains(Name);
          });
+}
+
+/// The verdict rests on more than the labels that placement sees, so the entry must not be cut.
+void keepInTa(const EntrySpec &Entry, EntryFacts &Facts) {
+  for (size_t I = 0; I < Facts.Frames.size() && Facts.NeedsTa && !Entry.Local; I++)
+    for (auto &[Index, Statement] : Facts.Frames[I].Statements)
+      if (!(Statement.Actions.Effects & Effect::Host))
+        Statement.Actions.Effects |= Effect::Ta;
 }
 
 class EntryCall {
@@ -44,6 +40,7 @@ public:
   void run() {
     Mem.unwind();
     W.Dom.Identities.forgetSecrets();
+    W.Dom.Groups.forget();
     W.Dom.forgetSymbols();
     W.Accessor.beginEntry();
     W.Findings.Muted = Case.FactsOnly;
@@ -56,6 +53,8 @@ public:
     recallGlobals();
     for (const ParameterSpec &Parameter : Entry.Parameters)
       Objects.push_back(&make(Parameter));
+    for (size_t I = 0; I < std::min(Objects.size(), Fn->RowsBehind.size()); I++)
+      Objects[I]->Var->RowAt = Fn->RowsBehind[I];
     alias();
     if (!bindLengths())
       return;
@@ -71,7 +70,8 @@ public:
     pruneFrames(Facts.Frames);
     Facts.Reached = Returned;
     note(Touched);
-    if (!Returned && Refusals == W.Findings.Refusals && Case.Same.empty() && Case.Lengths.empty())
+    if (!Returned && Refusals == W.Findings.Refusals && Case.Same.empty() && Case.Lengths.empty() &&
+        !Case.Phases)
       throw GiveUp{"no path through it returns: each stops or loops for ever"};
     if (!Returned)
       return;
@@ -91,7 +91,7 @@ public:
       if (Entry.Parameters[I].Flow == Direction::Handle && Written.contains(Objects[I]->Id))
         Facts.WrittenHandles.insert(Entry.Parameters[I].Name);
     if (Case.FactsOnly)
-      return keepInTa();
+      return keepInTa(Entry, Facts);
 
     // What is only made or copied out on success is judged on the runs that succeed.
     const PathFacts Always = Numbers.Now, OnSuccess = success(Call, *Fn);
@@ -128,7 +128,18 @@ private:
       for (size_t I = 0; I < Kept.Cells.size(); I++)
         Obj.Cells[I] = W.States.recall(Kept.Cells[I], Kept.Changes ? PerCall : 0);
     }
+    for (size_t I = 0; I < W.States.AllGlobals.size(); I++)
+      enterPhase(W.States.AllGlobals[I], Variant::globalsKey(I), inMemory(Mem));
     W.States.recallRelations(Mem);
+  }
+
+  void enterPhase(const KeptState &State, size_t Key, const PhaseSet::Locator &Find) {
+    if (!State.Phases.size())
+      return;
+    if (!Case.Phases)
+      State.Phases.setAll(Find, W.Traces.origin(Site, "an earlier call may have left a secret"));
+    else if (const auto Phase = Case.Phases->find(Key); Phase != Case.Phases->end())
+      State.Phases.enter(W.Dom, Phase->second, Find);
   }
 
   /// The host may pass one handle for two parameters of its kind.
@@ -195,14 +206,6 @@ private:
     const Linear Zero = calculateNumber(Numbers, {Opcode::Equal, uint8_t(Width)},
                                         W.Dom.numberOf(Call.Result[0], Width), 0);
     return Numbers.assume(Zero, {1, 1}) ? Numbers.Now : Always;
-  }
-
-  /// The verdict rests on more than the labels that placement sees, so the entry must not be cut.
-  void keepInTa() {
-    for (size_t I = 0; I < Facts.Frames.size() && Facts.NeedsTa && !Entry.Local; I++)
-      for (auto &[Index, Statement] : Facts.Frames[I].Statements)
-        if (!(Statement.Actions.Effects & Effect::Host))
-          Statement.Actions.Effects |= Effect::Ta;
   }
 
   Object &make(const ParameterSpec &Parameter) {
@@ -283,10 +286,10 @@ private:
       for (uint32_t I = Range.Begin; I < std::min(Range.End, Size); I++)
         Obj.Cells[I] = W.States.recall(Cells[I], Stage);
     retarget(Obj.Cells, itself(), Obj.Id);
+    if (!Restores && !Case.AfterUse)
+      enterPhase(State, size_t(&Parameter - Entry.Parameters.data()), inCells(Obj.Cells));
     if (!Restores)
-      State.Relations.recall(W.Dom, Mem, [&](const Quantity &Each) {
-        return std::span(Obj.Cells).subspan(Each.Place.Offset, Each.Size);
-      });
+      State.Relations.recall(W.Dom, Mem, inCells(Obj.Cells));
     Obj.HoldsPointers = std::ranges::any_of(Obj.Cells, &Cell::region);
     Obj.HoldsOwners = std::ranges::any_of(
         Obj.Cells, [&](const Cell &C) { return W.Owners.isMarker(C.region()); });
@@ -406,15 +409,20 @@ private:
       for (size_t I = 0; I < std::min(Cells.size(), State.Cells.size()); I++)
         if (!Taint::urgency(Cells[I].Label) && !(Cells[I].Label & AnyAddress) && !Cells[I].region())
           Cells[I] = State.Cells[I];
+    W.States.keepPhases(State, Cells);
     W.States.keep(State, Cells, Name, siteOf(Parameter));
     if (!K.Loadable)
       return;
-    std::vector<Cell> Loaded(Cells.size(), Cell::of(0));
-    const std::vector<Cell> Stored = W.States.loaded(State.Cells, K.Name, false);
-    for (const ByteRange &Range : K.Stored)
-      for (size_t I = Range.Begin; I < std::min<size_t>(Range.End, Cells.size()); I++)
-        Loaded[I] = Stored[I];
-    W.States.keep(State, Loaded, Name, siteOf(Parameter));
+    const auto StoredPart = [&](const std::vector<Cell> &Whole) {
+      std::vector<Cell> Part(Cells.size(), Cell::of(0));
+      for (const ByteRange &Range : K.Stored)
+        for (size_t I = Range.Begin; I < std::min<size_t>(Range.End, Cells.size()); I++)
+          Part[I] = Whole[I];
+      return Part;
+    };
+    W.States.keepPhases(State, StoredPart(Cells));
+    W.States.keep(State, StoredPart(W.States.loaded(State.Cells, K.Name, false)), Name,
+                  siteOf(Parameter));
   }
 
   void keepGlobal(ObjectId Id, const Object &From) {
@@ -439,6 +447,9 @@ private:
     if (std::ranges::any_of(W.States.BetweenGlobals.quantities(),
                             [&](const Quantity &Each) { return Written.contains(Each.Place.Obj); }))
       W.States.keepRelations(Mem, true);
+    for (KeptState &All : W.States.AllGlobals)
+      if (std::ranges::any_of(Written, [&](ObjectId Id) { return All.Phases.watches(Id); }))
+        All.Version += All.Phases.keep(W.Dom, inMemory(Mem));
   }
 
   void noteLabels(const ParameterSpec &Parameter, const Object &Obj) {
@@ -465,7 +476,7 @@ private:
       Cells.push_back(W.Accessor.loadWithin(Obj, I, Length, I));
       if (without(Obj.Cells[I].Label, Cells.back().Label) & (Secret | Copied) &&
           !std::exchange(Pinned, true))
-        keepInTa();
+        keepInTa(Entry, Facts);
     }
     W.Checker.checkOutput(Entry, Parameter, Cells, siteOf(Parameter));
   }
@@ -485,34 +496,6 @@ private:
       Owners; // of allocations, with the time of the store
   bool Possible = true, Pinned = false;
 };
-
-/// Each way to pass one handle twice. The glue refuses that for a handle that the entry changes.
-std::vector<Variant> aliasings(const EntrySpec &Entry, const EntryFacts &Facts) {
-  const auto MayRepeat = [&](const ParameterSpec &Each) {
-    return Each.Flow == Direction::Handle && !Each.Consumed &&
-           !Facts.WrittenHandles.contains(Each.Name);
-  };
-  std::vector<Variant> All(1);
-  for (size_t Later = 0; Later < Entry.Parameters.size(); Later++)
-    for (size_t Count = All.size(), I = 0; I < Count; I++)
-      for (size_t Earlier = 0; Earlier < Later; Earlier++)
-        if (const ParameterSpec &A = Entry.Parameters[Earlier], &B = Entry.Parameters[Later];
-            MayRepeat(A) && MayRepeat(B) && A.Kind == B.Kind && !All[I].Same.contains(Earlier))
-          All.emplace_back(Variant(All[I])).Same[Later] = Earlier;
-  return All;
-}
-
-std::vector<Variant> withEachLength(std::vector<Variant> Cases,
-                                    const std::map<std::string, Interval> &Lengths) {
-  for (const auto &[Name, Range] : Lengths) {
-    if (Range.empty() || (Range.High - Range.Low + 1) * Cases.size() > MostCases)
-      continue;
-    for (const Variant &Each : std::exchange(Cases, {}))
-      for (Int Length = Range.Low; Length <= Range.High; Length++)
-        Cases.emplace_back(Each).Lengths[Name] = Length;
-  }
-  return Cases;
-}
 
 } // namespace
 
@@ -534,14 +517,18 @@ void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFa
   std::vector<Variant> Cases = aliasings(Entry, Facts);
   if (Whole.FactsOnly)
     Cases = withEachLength(std::move(Cases), First.Lengths);
-  else
-    Cases.erase(Cases.begin());
   if (Entry.IsDestructor) {
     const KeptState &Left = W.States.Consumed[Entry.Parameters.at(0).Kind];
     W.States.consult(Left);
     if (Left.Exists)
       Cases.push_back({.AfterUse = true});
   }
+  const std::vector<Variant> Phased = withEachPhase(Cases, W.States, Entry);
+  if (!Whole.FactsOnly)
+    Cases.erase(Cases.begin());
+  if (!Phased.empty())
+    keepInTa(Entry, Facts);
+  Cases.insert(Cases.end(), Phased.begin(), Phased.end());
   for (const Variant &Case : Cases) {
     EntryFacts Further;
     EntryCall(W, Interp, Entry, Further, Case).run();

@@ -158,7 +158,7 @@ private:
   Array spans(const std::vector<LabelSet> &Labels) const {
     Array List;
     for (size_t Start = 0, End = 1; Start < Labels.size(); End++)
-      if (End == Labels.size() || computed(Labels[End]) != computed(Labels[Start])) {
+      if (End == Labels.size() || influence(Labels[End]) != influence(Labels[Start])) {
         List.push_back(JsonObject{{"start", Start}, {"end", End}, {"label", label(Labels[Start])}});
         Start = End;
       }

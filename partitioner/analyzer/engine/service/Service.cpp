@@ -27,6 +27,7 @@ const ParameterSpec *missingHandle(World &W, const EntrySpec &Entry) {
 void initialiseGlobals(World &W) {
   for (const GlobalSecrets &Secrets : W.Prog.GlobalSecrets)
     W.Accessor.classify(W.Mem[Secrets.Obj], 0, Secrets.Ranges);
+  W.States.keepPhases(W.Mem);
   for (ObjectId Id = 1; Id < W.Mem.globalCount(); Id++) {
     Object &Obj = W.Mem[Id];
     if (Obj.Constant || Obj.External)
@@ -46,12 +47,13 @@ void assumeKind(World &W, const std::string &Name) {
   const KindSpec &K = *std::ranges::find(W.Req.Kinds, Name, &KindSpec::Name);
   Cell C = Cell::unknown({Chosen});
   if (!K.IsPublic && K.SecretRanges.empty())
-    C = Cell::unknown({Secret | Raw, W.Traces.origin(W.Prog.siteAt(K.At),
-                                                     "no entry makes a `" + Name +
-                                                         "`, so all of it counts as secret")});
+    C = Cell::unknown({FreshSecret, W.Traces.origin(W.Prog.siteAt(K.At),
+                                                    "no entry makes a `" + Name +
+                                                        "`, so all of it counts as secret")});
   KeptState &State = W.States.Kinds[Name];
   State.Cells.assign(K.Size, C);
   State.Relations = {};
+  State.Phases = {};
   State.Exists = true;
   State.Version++;
 }

@@ -1,4 +1,5 @@
 #include "service/Tries.h"
+#include "service/Watched.h"
 
 namespace engine {
 
@@ -6,35 +7,13 @@ namespace {
 
 /// A further try may take this many steps, and three times those of the first.
 constexpr uint64_t StepsToTryAgain = 10'000'000, MostStepsToRetry = 150'000'000;
+constexpr uint64_t TimesForPhases = 20;
 /// A false finding about labels is rare, and a true one should not wait a minute for its report.
 constexpr uint64_t MostStepsToRetryLabels = 20'000'000;
 /// The search for the fewest checks on stored fields stops at either. More checks are as sound.
 constexpr uint64_t StepsToDropChecks = 40'000'000;
 constexpr unsigned TriesToDropChecks = 40;
 constexpr uint64_t TinyService = 20'000, SmallService = 2'000'000; // steps
-constexpr size_t MostQuantities = 8;
-
-/// Adds the pointers to allocations, and the public integers that may come to bound something.
-void addQuantities(World &W, const KeptState &State, ObjectId Id, std::vector<Quantity> &All) {
-  const Scalar Cells = State.Cells;
-  for (size_t At = 0, Size = 0; At < Cells.size(); At += Size) {
-    Size = scalarSize(Cells.subspan(At), Cells.subspan(At));
-    const Value V = valueOf(Cells.subspan(At, Size));
-    const auto IsKept = [&](const Target &Tgt) { return W.Heap.isKept(Tgt.Obj); };
-    if (V.Rgn
-            ? std::ranges::any_of(W.Dom.Regions[V.Rgn].Targets, IsKept)
-            : (Cells[At].State & Cell::Tracked) && !V.known() && !(V.Label & (AnySecret | Address)))
-      All.push_back({{Id, uint32_t(At)}, unsigned(Size), V.Rgn != 0});
-  }
-}
-
-RelationSet relating(std::vector<Quantity> All) {
-  std::ranges::sort(All, {}, [](const Quantity &Each) {
-    return std::tuple{!Each.IsPointer, -int(Each.Size), Each.Place};
-  });
-  All.resize(std::min(All.size(), MostQuantities));
-  return RelationSet(All.size() > 1 ? std::move(All) : std::vector<Quantity>());
-}
 
 /// The values that the service itself puts in a stored field, if they may come to bound something.
 std::optional<Interval> rangeIn(World &W, const StoredField &Field) {
@@ -83,9 +62,12 @@ public:
           FirstWork > (Req.Owners.empty() ? MostStepsToRetry : SmallService) ||
           (Each == Precision::ByLength && !HasLengths))
         break;
-      if (!lacksBounds() && (Each == Precision::Exacting || FirstWork > MostStepsToRetryLabels))
+      if (!lacksBounds() &&
+          (Each == Precision::Exacting || (FirstWork > MostStepsToRetryLabels && !lacksMasks())))
         continue;
       consider(run(Each, Best.Analysis->States.Checked), findings(Best) - 1);
+      if (Each >= Precision::Thorough && lacksMasks() && !std::exchange(HasPhases, true))
+        HasPhases = consider(run(Each, Best.Analysis->States.Checked), findings(Best) - 1);
       if (lacksBounds() && !Offered.empty())
         checkStoredFields(Each);
     }
@@ -101,6 +83,7 @@ private:
     return std::ranges::any_of(Best.Analysis->Findings.All,
                                [](const Finding &F) { return F.Rule >= RuleId::OutOfBounds; });
   }
+  bool lacksMasks() const { return Best.Analysis->Findings.DoubtsMasks; }
   static bool lacksLabels(const Verdict &Each) {
     return std::ranges::any_of(Each.Analysis->Findings.All,
                                [](const Finding &F) { return F.Rule < RuleId::OutOfBounds; });
@@ -118,12 +101,14 @@ private:
     W.States.Checked = std::move(Checked);
     if (Level != Precision::Usual) {
       W.Prog.TracksAll = Level == Precision::Thorough && FirstWork < TinyService && lacksBounds();
-      W.Budget.lowerLimit(StepsToTryAgain + 3 * FirstWork);
+      W.Budget.lowerLimit(StepsToTryAgain + (HasPhases ? TimesForPhases : 3) * FirstWork);
       attendTo(Best, Level);
       if (!IsFocused)
         How.Focus.clear();
       if (How.Focus.empty())
         chooseRelations(*Best.Analysis, W);
+      if (HasPhases)
+        choosePhases(*Best.Analysis, W);
       chooseSuspects(*Best.Analysis, W);
     }
     How.Level = Level;
@@ -169,22 +154,6 @@ private:
       Fn.Suspect = FirstWork < SmallService || Suspects.contains(W.Prog.Sites[Fn.Site].Fn);
   }
 
-  static void chooseRelations(World &Earlier, World &W) {
-    for (const auto &[Name, State] : Earlier.States.Kinds) {
-      std::vector<Quantity> Fields;
-      addQuantities(Earlier, State, 0, Fields);
-      W.States.Consumed[Name].Relations = W.States.Kinds[Name].Relations =
-          relating(std::move(Fields));
-    }
-    std::vector<Quantity> Globals;
-    for (const auto &[Id, State] : Earlier.States.Globals)
-      // A persistent global goes back by itself when a save fails.
-      if (const Variable &Var = *Earlier.Mem[Id].Var;
-          Var.Kind == Variable::Storage::Global && !std::ranges::count(W.Req.Persistent, Var.Name))
-        addQuantities(Earlier, State, Id, Globals);
-    W.States.BetweenGlobals = relating(std::move(Globals));
-  }
-
   /// Finds the ranges that the service's own stores have, and then which of them it relies on. A
   /// needless check could refuse what an earlier version stored.
   void checkStoredFields(Precision Level) {
@@ -218,7 +187,7 @@ private:
   std::set<std::string> Suspects, NeedGuards;
   uint64_t FirstWork = 0, Work = 0;
   Approach How;
-  bool IsFocused = false;
+  bool IsFocused = false, HasPhases = false;
 };
 
 } // namespace

@@ -1,0 +1,111 @@
+#include "domain/Groups.h"
+
+#include <bit>
+
+namespace engine {
+
+namespace {
+
+/// A byte is followed through this many masks that may be unset. It must end somewhere, or it would
+/// come out of every hash whose input has a length that varies.
+constexpr unsigned MostUnsetMasks = 8;
+/// A group without a flag is hidden by nothing that is computed from it, which can only refuse
+/// more. The last flags wait for keys, since buffers come and go.
+constexpr size_t MostFlags = std::popcount(Hiding) - 1, FlagsForBuffers = 6;
+constexpr unsigned DeepestUnion = 2048;
+
+} // namespace
+
+GroupTable::Group GroupTable::named(const std::array<Int, 7> &Key, bool Lasting) {
+  Group &Own = Names[Key];
+  return Own = Own ? Own : fresh(Lasting);
+}
+
+/// A byte that is one of several is in their group, if they are all in the same.
+const GroupTable::Member *GroupTable::find(Identity Id, unsigned Depth) {
+  if (const auto Found = Members.find(Id); Found != Members.end())
+    return &Found->second;
+  if (!IdentityTable::isUnion(Id) || Depth > DeepestUnion)
+    return nullptr;
+  const auto [Whole, One, Other] = Ids.parts(Id);
+  const Member *First = find(One, Depth + 1);
+  const Member *Second = First && Other >= IdentityTable::First ? find(Other, Depth + 1) : First;
+  if (!Second || First->Own != Second->Own)
+    return nullptr;
+  return &(Members[Id] = {First->Own, std::min(First->Masks, Second->Masks)});
+}
+
+GroupTable::Member GroupTable::memberOf(const Source &Byte) {
+  Asked++;
+  const Member *Found = find(Byte.Id);
+  Member Own = Found ? *Found : Member();
+  if (surelySecret(Byte.Label)) {
+    Own.Own.clear();
+  } else if (Own.Own.empty()) {
+    Own.Own = {fresh(false)};
+    if (Byte.Id >= IdentityTable::First)
+      Members[Byte.Id] = Own;
+  }
+  return Own;
+}
+
+LabelSet GroupTable::flagOf(Group Each) {
+  const auto Index = size_t(std::ranges::find(Flagged, Each) - Flagged.begin());
+  if (Index == Flagged.size() && Index >= (Each % 2 ? MostFlags : FlagsForBuffers))
+    return 0;
+  if (Index == Flagged.size())
+    Flagged.push_back(Each);
+  return 1U << (std::countr_zero(Hiding) + Index);
+}
+
+bool GroupTable::covers(const Source &Mask, Group Each) {
+  return (Mask.Label & flagOf(Each)) ||
+         (mayBeUnset(Mask.Label) && std::ranges::binary_search(memberOf(Mask).Own, Each));
+}
+
+bool GroupTable::hides(const Source &Mask, const Source &Byte) {
+  if (surelySecret(Mask.Label) || surelySecret(Byte.Label))
+    return surelySecret(Mask.Label);
+  return std::ranges::all_of(memberOf(Byte).Own, [&](Group Each) { return covers(Mask, Each); });
+}
+
+Source GroupTable::mix(std::span<const Source> All,
+                       const std::function<bool(const Source &, const Source &)> &Differ) {
+  Source Mixed{};
+  Member Left;
+  for (const Source &Byte : All) {
+    const auto IsMask = [&](const Source &Each) { return &Each != &Byte && Differ(Each, Byte); };
+    if (!(Byte.Label & Filled) || std::ranges::any_of(All, [&](const Source &Each) {
+          return surelySecret(Each.Label) && IsMask(Each);
+        }))
+      continue;
+    Member Own = memberOf(Byte);
+    for (const Group Each : Own.Own)
+      Mixed.Label |= flagOf(Each);
+    const size_t Hidden = std::erase_if(Own.Own, [&](Group Each) {
+      return std::ranges::any_of(
+          All, [&](const Source &Mask) { return covers(Mask, Each) && IsMask(Mask); });
+    });
+    if ((Hidden && Own.Own.empty()) || Own.Masks >= MostUnsetMasks)
+      continue;
+    Mixed = {Mixed.Label | (Byte.Label & Copied) | Unmasked, Ids.either(Mixed.Id, Byte.Id)};
+    Left.Own.insert(Left.Own.end(), Own.Own.begin(), Own.Own.end());
+    Left.Masks = std::max(Left.Masks, Own.Masks + 1);
+  }
+  if (!(Mixed.Label & Unmasked))
+    return Mixed;
+  std::ranges::sort(Left.Own);
+  Left.Own.erase(std::unique(Left.Own.begin(), Left.Own.end()), Left.Own.end());
+  Mixed.Id = Ids.apart(Mixed.Id);
+  Members[Mixed.Id] = std::move(Left);
+  return Mixed;
+}
+
+void GroupTable::forget() {
+  Count = 0;
+  Members.clear();
+  Names.clear();
+  Flagged.clear();
+}
+
+} // namespace engine

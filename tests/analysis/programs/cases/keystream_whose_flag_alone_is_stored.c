@@ -1,0 +1,18 @@
+// expect: secret-leak
+// After a restart the flag is on, and the key is gone.
+#include "../stream.h"
+
+static uint8_t kek[32];
+static int ready;
+SPLIT_ENTRY int wrap(WRAPPED, KEY)
+{
+	if (!ready)
+		return -1;
+	encrypt(out, k->secret, kek, 1);
+	return 0;
+}
+SPLIT_ENTRY void unlock(void)
+{
+	entropy(kek, 32);
+	ready = 1;
+}
