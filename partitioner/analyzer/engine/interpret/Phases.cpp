@@ -26,6 +26,18 @@ void narrow(Domain &Dom, std::span<Cell> Cells, const Progression &Range) {
       Cells[I].setNumber(Dom.Ranges.intern(Range, Size), I);
 }
 
+/// It may still be public, if the entry that sets it has yet to be run.
+void set(Cell &C, TraceId Origin) {
+  if (C.region())
+    return;
+  if (!(C.Label & Secret)) {
+    C.State &= uint8_t(~Cell::Known);
+    C.Byte = 0;
+    C.Trace = Origin;
+  }
+  C.Label |= Secret | Hiding;
+}
+
 } // namespace
 
 bool PhaseSet::watches(ObjectId Id) const {
@@ -119,15 +131,14 @@ bool PhaseSet::add(Phase New) {
   return true;
 }
 
-void PhaseSet::enter(Domain &Dom, size_t Index, const Locator &Find) const {
+void PhaseSet::enter(Domain &Dom, size_t Index, const Locator &Find, TraceId Origin) const {
   const Phase &Own = Phases[Index];
   auto Byte = Own.Bytes.begin();
   for (const Quantity &Run : Secrets)
     for (Cell &C : Find(Run)) {
-      if (C.Label & Secret)
-        C.Label =
-            without(C.Label, *Byte & MayBeFilled ? 0 : Filled) | (*Byte & MayBeUnset ? 0 : Hiding);
-      ++Byte;
+      if (!(*Byte & MayBeUnset))
+        set(C, Origin);
+      C.Label = without(C.Label, *Byte++ & MayBeFilled ? 0 : Filled);
     }
   for (size_t I = 0; I < Flags.size(); I++)
     if (const Values &Range = Own.Values[I])
@@ -137,15 +148,7 @@ void PhaseSet::enter(Domain &Dom, size_t Index, const Locator &Find) const {
 void PhaseSet::setAll(const Locator &Find, TraceId Origin) const {
   for (const Quantity &Run : Secrets)
     for (Cell &C : Find(Run))
-      if (C.Label & Secret) {
-        C.Label |= Hiding;
-      } else if (!C.region()) {
-        // The entry that sets it has yet to be run.
-        C.Label |= Secret | Hiding;
-        C.State &= uint8_t(~Cell::Known);
-        C.Byte = 0;
-        C.Trace = Origin;
-      }
+      set(C, Origin);
 }
 
 } // namespace engine

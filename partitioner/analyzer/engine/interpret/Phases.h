@@ -25,7 +25,7 @@ public:
   /// Takes a state that a call leaves. False if a phase already covers it.
   bool keep(Domain &Dom, const Locator &Find);
   /// Narrows a recalled state to one phase.
-  void enter(Domain &Dom, size_t Index, const Locator &Find) const;
+  void enter(Domain &Dom, size_t Index, const Locator &Find, TraceId Origin) const;
   /// Takes every secret as set, and leaves the flags as they are. With the phases, that also covers
   /// the flags that another version may have stored.
   void setAll(const Locator &Find, TraceId Origin) const;

@@ -136,10 +136,11 @@ private:
   void enterPhase(const KeptState &State, size_t Key, const PhaseSet::Locator &Find) {
     if (!State.Phases.size())
       return;
+    const TraceId Origin = W.Traces.origin(Site, "an earlier call may have left a secret");
     if (!Case.Phases)
-      State.Phases.setAll(Find, W.Traces.origin(Site, "an earlier call may have left a secret"));
+      State.Phases.setAll(Find, Origin);
     else if (const auto Phase = Case.Phases->find(Key); Phase != Case.Phases->end())
-      State.Phases.enter(W.Dom, Phase->second, Find);
+      State.Phases.enter(W.Dom, Phase->second, Find, Origin);
   }
 
   /// The host may pass one handle for two parameters of its kind.
