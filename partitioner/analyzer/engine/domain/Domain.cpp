@@ -49,12 +49,24 @@ Cell Domain::join(const Cell &A, const Cell &B, Taint Choice) {
       T.add(Choice);
     Joined.Label = without(T.Label, Hiding) | (Left.Label & Right.Label & Hiding);
     Joined.Trace = T.Trace;
+    // A side without an identity may be unset while the other's group is set.
+    const Cell &Bare = Left.Held.identity() < Right.Held.identity() ? Left : Right;
+    if (mayBeUnset(Joined.Label) && Bare.Held.identity() < IdentityTable::First &&
+        !surelySecret(Bare.Label))
+      regroup(Joined, {}, GroupTable::Unset, GroupTable::Set);
     Joined.State |= A.history() | B.history();
   }
   Joined.State |=
       (A.State | B.State) & (Cell::Sticky | Cell::StickyView | Cell::Hints | Cell::Foreign);
   Joined.Stamp = std::max(A.Stamp, B.Stamp);
   return Joined;
+}
+
+void Domain::regroup(Cell &Joined, std::vector<Int> Cause, GroupTable::Group One,
+                     GroupTable::Group Other) {
+  if (!Joined.region())
+    Joined.Held =
+        Payload::ofIdentity(Groups.regrouped(Joined.source(), std::move(Cause), One, Other));
 }
 
 Value Domain::join(const Value &A, const Value &B, unsigned Width, Taint Choice) {

@@ -86,6 +86,9 @@ public:
   void weaken(std::span<Cell> Into, Scalar Other, Taint Choice);
   /// The join, with a guard. The condition comes from `Solver::notNegative`.
   Cell choose(const Linear &Condition, const Cell &Yes, const Cell &No, Taint Choice);
+  /// Puts a joined cell into the group that its cause and the standings of its sides give it.
+  void regroup(Cell &Joined, std::vector<Int> Cause, GroupTable::Group One,
+               GroupTable::Group Other);
   /// A cell without the sides of its guard that the facts of the path rule out.
   Cell resolve(const Cell &C);
   /// The first join in its guard of which the path allows both sides, or zero.

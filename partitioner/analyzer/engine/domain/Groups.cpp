@@ -16,9 +16,10 @@ constexpr unsigned DeepestUnion = 2048;
 
 } // namespace
 
-GroupTable::Group GroupTable::named(const std::array<Int, 7> &Key, bool Lasting) {
-  Group &Own = Names[Key];
-  return Own = Own ? Own : fresh(Lasting);
+GroupTable::Group GroupTable::named(std::vector<Int> Key, Group Own) {
+  Key.push_back(Own);
+  Group &Found = Names[std::move(Key)];
+  return Found = Found ? Found : fresh(Own);
 }
 
 /// A byte that is one of several is in their group, if they are all in the same.
@@ -35,6 +36,27 @@ const GroupTable::Member *GroupTable::find(Identity Id, unsigned Depth) {
   return &(Members[Id] = {First->Own, std::min(First->Masks, Second->Masks)});
 }
 
+GroupTable::Group GroupTable::standing(const Source &Byte) {
+  if (!mayBeUnset(Byte.Label))
+    return surelySecret(Byte.Label) ? Set : Unset;
+  const Member *Found = Byte.Label & Unmasked ? nullptr : find(Byte.Id);
+  return Found && Found->Own.size() == 1 && !(Found->Own[0] & Loose) ? Found->Own[0] : Loose;
+}
+
+Identity GroupTable::regrouped(const Source &Joined, std::vector<Int> Cause, Group One,
+                               Group Other) {
+  if (!(Joined.Label & Raw) || (Joined.Label & Unmasked) || surelySecret(Joined.Label) ||
+      Joined.Id < IdentityTable::First || Ids.unmasked(Joined.Id) != Joined.Id ||
+      (One == Other && One > Loose))
+    return Joined.Id;
+  if (Cause.empty() || One == Loose || Other == Loose)
+    return standing(Joined) > Loose ? Ids.either(Joined.Id, Ids.fresh()) : Joined.Id;
+  Cause.insert(Cause.end(), {One, Other});
+  const Identity Id = Ids.apart(Joined.Id);
+  assign(Id, named(std::move(Cause), std::max(One, Other) > Loose ? (One | Other) & Lasting : 0));
+  return Id;
+}
+
 GroupTable::Member GroupTable::memberOf(const Source &Byte) {
   Asked++;
   const Member *Found = find(Byte.Id);
@@ -42,7 +64,7 @@ GroupTable::Member GroupTable::memberOf(const Source &Byte) {
   if (surelySecret(Byte.Label)) {
     Own.Own.clear();
   } else if (Own.Own.empty()) {
-    Own.Own = {fresh(false)};
+    Own.Own = {fresh(0)};
     if (Byte.Id >= IdentityTable::First)
       Members[Byte.Id] = Own;
   }
@@ -51,7 +73,7 @@ GroupTable::Member GroupTable::memberOf(const Source &Byte) {
 
 LabelSet GroupTable::flagOf(Group Each) {
   const auto Index = size_t(std::ranges::find(Flagged, Each) - Flagged.begin());
-  if (Index == Flagged.size() && Index >= (Each % 2 ? MostFlags : FlagsForBuffers))
+  if (Index == Flagged.size() && Index >= (Each & Lasting ? MostFlags : FlagsForBuffers))
     return 0;
   if (Index == Flagged.size())
     Flagged.push_back(Each);
@@ -59,8 +81,7 @@ LabelSet GroupTable::flagOf(Group Each) {
 }
 
 bool GroupTable::covers(const Source &Mask, Group Each) {
-  return (Mask.Label & flagOf(Each)) ||
-         (mayBeUnset(Mask.Label) && std::ranges::binary_search(memberOf(Mask).Own, Each));
+  return (Mask.Label & flagOf(Each)) || (!(Each & Loose) && standing(Mask) == Each);
 }
 
 bool GroupTable::hides(const Source &Mask, const Source &Byte) {
@@ -81,7 +102,7 @@ Source GroupTable::mix(std::span<const Source> All,
       continue;
     Member Own = memberOf(Byte);
     for (const Group Each : Own.Own)
-      Mixed.Label |= flagOf(Each);
+      Mixed.Label |= !(Each & Loose) || Own.Masks >= MostUnsetMasks ? flagOf(Each) : 0;
     const size_t Hidden = std::erase_if(Own.Own, [&](Group Each) {
       return std::ranges::any_of(
           All, [&](const Source &Mask) { return covers(Mask, Each) && IsMask(Mask); });

@@ -2,7 +2,11 @@
 //
 // A secret that may be unset hides a raw byte only if it is secret whenever that byte is: if it is
 // of the same group, or was computed from that group. So a key that may be unset can be mixed with
-// itself, but cannot mask another. interpret/Rows.cpp says which bytes form a group.
+// itself, but cannot mask another.
+//
+// Bytes form a group where one join or one store makes them doubtful, and stay in it for as long as
+// every state that is kept sets all or none of them. The bytes of a row of which that is not known,
+// such as a key of varying length, form a loose group. Only a hash of such a group hides its bytes.
 #pragma once
 
 #include "domain/Identity.h"
@@ -15,28 +19,31 @@
 
 namespace engine {
 
-/// A secret byte that goes into a computation.
-struct Source {
-  LabelSet Label;
-  Identity Id;
-};
-
 class GroupTable {
 public:
   using Group = uint32_t;
 
   explicit GroupTable(IdentityTable &Ids) : Ids(Ids) {}
 
-  /// One that is `Lasting` was set by an earlier call, as a key is.
-  Group fresh(bool Lasting) { return 2 * ++Count + Lasting; }
+  /// The traits of a group. One that is `Lasting` was set by an earlier call, as a key is.
+  static constexpr Group Lasting = 1, Loose = 2, Traits = Lasting | Loose;
+  /// What `standing` gives for a byte that is in no group. `Loose` says that nothing is known.
+  static constexpr Group Unset = 0, Set = 1;
+
+  Group fresh(Group Own) { return (Traits + 1) * ++Count + Own; }
   /// The same group for the same key.
-  Group named(const std::array<Int, 7> &Key, bool Lasting);
+  Group named(std::vector<Int> Key, Group Own);
   /// The same number for the same index into the same element.
   uint32_t element(uint32_t Outer, uint32_t Form, Int Constant) {
     return Elements.try_emplace({Outer, Form, Constant}, Elements.size() + 1).first->second;
   }
   bool has(Identity Id) { return find(Id) != nullptr; }
   void assign(Identity Id, Group Own) { Members[Id] = {{Own}}; }
+  /// Two bytes with the same answer are set together, unless it is `Loose`.
+  Group standing(const Source &Byte);
+  /// The identity of a joined byte, which is set together with those that one `Cause` has joined
+  /// from the same standings. Without a cause it is in no group.
+  Identity regrouped(const Source &Joined, std::vector<Int> Cause, Group One, Group Other);
 
   /// Whether `Mask` is secret on every path on which the raw byte is set.
   bool hides(const Source &Mask, const Source &Byte);
@@ -66,7 +73,7 @@ private:
   IdentityTable &Ids;
   uint32_t Count = 0;
   std::unordered_map<Identity, Member> Members;
-  std::map<std::array<Int, 7>, Group> Names;
+  std::map<std::vector<Int>, Group> Names;
   std::map<std::array<Int, 3>, uint32_t> Elements;
   std::vector<Group> Flagged;
 };

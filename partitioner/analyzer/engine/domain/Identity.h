@@ -15,6 +15,12 @@ namespace engine {
 /// Zero for none. It survives moves, and what Marks.cpp counts as moves.
 using Identity = uint32_t;
 
+/// A secret byte that goes into a computation.
+struct Source {
+  LabelSet Label;
+  Identity Id;
+};
+
 class IdentityTable {
 public:
   /// That of a byte which nothing has written. It may well be zero, so it hides no other.

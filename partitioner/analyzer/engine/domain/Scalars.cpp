@@ -330,6 +330,11 @@ void Domain::join(Scalar A, Scalar B, std::span<Cell> Out, Meeting &Paths,
   for (size_t I = 0; I < Out.size(); I++) {
     const Taint Why = Choice(A[I], B[I]);
     Out[I] = join(A[I], B[I], Why);
+    if (mayBeUnset(Out[I].Label)) {
+      Paths.Cause = Paths.Cause ? Paths.Cause : Groups.fresh(0);
+      regroup(Out[I], {Paths.Cause}, Groups.standing(A[I].source()),
+              Groups.standing(B[I].source()));
+    }
     if (Guarding && worthGuarding(A[I], B[I]))
       guard(Out[I], Numbers.idOf(Paths), {A[I], B[I]}, Why);
   }
@@ -425,6 +430,8 @@ Cell Domain::resolve(const Cell &C) {
   if (isGuard(C.number()) && !Resolved.known()) {
     Resolved.Label |= C.Label & (Chosen | PerCall | AnyHandle);
     Resolved.Part = Taint::urgency(Resolved.Label) ? C.Part : 0;
+    if (mayBeUnset(Resolved.Label) && Groups.standing(Resolved.source()) == GroupTable::Loose)
+      Resolved.Held = C.Held;
   }
   Resolved.State = (Resolved.State & Cell::Known) | (C.State & ~Cell::Known);
   Resolved.Stamp = C.Stamp;

@@ -36,7 +36,8 @@ using PathFacts = std::shared_ptr<std::vector<Fact>>;
 struct Meeting {
   std::array<PathFacts, 2> Sides;
   PathFacts Shared;
-  JoinId Id = 0; // made when it is first needed
+  JoinId Id = 0;      // made when it is first needed
+  uint32_t Cause = 0; // likewise, of the groups that it makes
 };
 
 /// `Utmost` asks Z3 if the search fails. `Careful` does so only where the solver `Suspects` a

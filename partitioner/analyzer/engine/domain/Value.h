@@ -61,6 +61,7 @@ struct Cell {
   uint8_t stickiness() const { return State & (Sticky | StickyView); }
   uint8_t history() const { return State & (Written | Unwritten); }
   Taint taint() const { return {Label, Trace}; }
+  Source source() const { return {Label, Held.identity()}; }
   NumberId number() const { return Part >> 3U; }
   unsigned position() const { return Part & 7U; }
   bool hasNumber() const { return Part && !isGuard(number()); }

@@ -369,6 +369,11 @@ bool MemoryAccessor::storeAt(const Value &Ptr, const Reaches &Places, Scalar Fro
       }
       if (!Again)
         Dom.weaken(Each, Old, Choice);
+      if (!Again && std::ranges::any_of(Each, [](const Cell &C) { return C.Label & Raw; })) {
+        const std::vector<Int> Cause = causeOf(Ptr, Places, Place, At, Size);
+        for (int64_t I = 0; I < Size; I++)
+          regroup(Each[I], New[I], Old[I], Cause);
+      }
       for (int64_t I = 0; I < Size; I++) {
         Each[I].State &= uint8_t(~Cell::Tracked);
         if (!Place.Indexed || !shielded(Obj, At + I))

@@ -136,12 +136,15 @@ private:
   void group(const Value &Ptr, Object &Obj, int64_t Begin, int64_t End);
   std::optional<GroupTable::Group> pickedGroup(const Value &Ptr, const Reaches &Places,
                                                int64_t Index);
+  std::vector<Int> causeOf(const Value &Ptr, const Reaches &Places, const Reach &Place, int64_t At,
+                           int64_t Size);
+  void regroup(Cell &Joined, const Cell &New, const Cell &Old, std::vector<Int> Cause);
   void identify(const Value &Ptr, const Reaches &Places, std::span<Cell> Into);
 
   bool storeAt(const Value &Ptr, const Reaches &Places, Scalar From, SiteId Site,
                TraceTable::Kind K);
   void storeWithin(Object &Obj, int64_t Offset, Cell C, const Extent &Length, int64_t Index,
-                   Taint Choice, SiteId Site);
+                   Taint Choice, SiteId Site, const std::vector<Int> &Cause = {});
   bool fill(const Value &Ptr, const Reaches &Places, const Extent &Length, const Cell &C,
             SiteId Site, const PointerLayout *Layout = nullptr);
   bool holdsWholePointers(const Linear &Bytes) const;

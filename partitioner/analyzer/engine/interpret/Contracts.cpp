@@ -132,8 +132,8 @@ bool Library::transferKind(const AccessSpec &Acc, bool Reads, Taint Flow, Invoca
   }
   States.consult(State);
   std::vector<Cell> Found = States.loaded(State.Cells, Acc.Kind, false);
+  States.recall(State, Found, PerCall);
   for (Cell &C : Found) {
-    C = States.recall(C, PerCall);
     if (Value Own = Dom.pointerTo(C.pointer());
         C.region() &&
         Accessor.redirect(Own, [&](ObjectId Id) { return Id == States.Itself; }, Memory::Expired))

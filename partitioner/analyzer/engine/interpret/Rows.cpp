@@ -1,7 +1,7 @@
 // Which raw byte a load gives, and which others are set together with it.
 //
-// The bytes of one row that may be unset are one group of domain/Groups.h. A row is an innermost
-// array, so each key of a table is one, and so is the key that an index picks from it.
+// domain/Groups.h says what a group is. A row is an innermost array, so each key of a table is one,
+// and so is the key that an index picks from it.
 #include "interpret/Accessor.h"
 
 namespace engine {
@@ -11,8 +11,11 @@ namespace {
 /// Whatever the type says, a step beyond the widest integer is from one row to another.
 constexpr int64_t WidestElement = 8;
 
-bool isLasting(const Object &Obj) {
-  return Obj.Var->Kind != Variable::Storage::Local && Obj.Var->Kind != Variable::Storage::Temporary;
+GroupTable::Group traitsOf(const Object &Obj) {
+  const Variable::Storage Kind = Obj.Var->Kind;
+  return Kind == Variable::Storage::Local || Kind == Variable::Storage::Temporary
+             ? 0
+             : GroupTable::Lasting;
 }
 
 /// Whether two loads through such a pointer are known to be at the same one of its targets.
@@ -32,7 +35,7 @@ Interval MemoryAccessor::rowAt(const Value &Ptr, const Object &Obj, int64_t Offs
   return Row;
 }
 
-/// Puts the bytes of these rows that are in no group yet into one for each row.
+/// Puts the bytes of these rows that are in no group yet into a loose one for each row.
 void MemoryAccessor::group(const Value &Ptr, Object &Obj, int64_t Begin, int64_t End) {
   const auto Lacks = [&](const Cell &C) {
     return mayBeUnset(C.Label) && C.Held.identity() >= IdentityTable::First &&
@@ -42,7 +45,7 @@ void MemoryAccessor::group(const Value &Ptr, Object &Obj, int64_t Begin, int64_t
     if (!Lacks(Obj.Cells[At]))
       continue;
     const Interval Row = rowAt(Ptr, Obj, At);
-    const GroupTable::Group Own = Dom.Groups.fresh(isLasting(Obj));
+    const GroupTable::Group Own = Dom.Groups.fresh(traitsOf(Obj) | GroupTable::Loose);
     Budget.spend(uint64_t(Row.High - Row.Low) / 8);
     for (auto I = int64_t(Row.Low); I <= Row.High; I++)
       if (Lacks(Obj.Cells[I]))
@@ -68,10 +71,45 @@ std::optional<GroupTable::Group> MemoryAccessor::pickedGroup(const Value &Ptr,
   if (Places.All.size() == 1 && Which.constant())
     return std::nullopt;
   if (Which.Lost || !tellsItsPlace(Rgn, Places))
-    return Dom.Groups.fresh(false);
-  return Dom.Groups.named({Obj.Id, Obj.Birth, Size ? Row.Low % Size : Row.Low, Rgn.Which,
-                           Rgn.Element, Dom.Numbers.formOf(Which), Which.Constant},
-                          isLasting(Obj));
+    return Dom.Groups.fresh(0);
+  std::vector<Int> Name{Obj.Id,        Obj.Birth,   Size ? Row.Low % Size : Row.Low,
+                        Rgn.Which,     Rgn.Element, Dom.Numbers.formOf(Which),
+                        Which.Constant};
+  // Two such bytes are set together if they are in every row that the index may pick.
+  const size_t Length = Name.size();
+  for (const Reach &Each : Places.All)
+    for (Int At = Each.First + Index, Last = -1; At <= Each.Last + Index; At += Each.Step) {
+      const GroupTable::Group Own = Dom.Groups.standing(Each.Obj->Cells[size_t(At)].source());
+      const Int Picked = Size ? (At + Size - Row.Low % Size) / Size : 0;
+      if (std::exchange(Last, Picked) != Picked)
+        Name.push_back(Own);
+      if (Own == GroupTable::Loose || Own != Name.back()) {
+        Name.resize(Length);
+        return Dom.Groups.named(std::move(Name), traitsOf(Obj) | GroupTable::Loose);
+      }
+    }
+  return Dom.Groups.named(std::move(Name), traitsOf(Obj));
+}
+
+/// Names the runs on which a store of `Size` bytes goes to one of its places. If those lie close
+/// together, it has no name: each byte is then set on runs of its own.
+std::vector<Int> MemoryAccessor::causeOf(const Value &Ptr, const Reaches &Places,
+                                         const Reach &Place, int64_t At, int64_t Size) {
+  const Linear &Offset = Places.Offset;
+  if (Place.Indexed && Place.Step <= WidestElement)
+    return {};
+  if (Offset.Lost || !tellsItsPlace(Dom.Regions[Ptr.Rgn], Places))
+    return Size > WidestElement ? std::vector<Int>{Dom.Groups.fresh(0)} : std::vector<Int>();
+  return {Ptr.Rgn, Place.Obj->Id, Dom.Numbers.formOf(Offset), At - Offset.Constant};
+}
+
+/// Groups a byte that a store may or may not have replaced.
+void MemoryAccessor::regroup(Cell &Joined, const Cell &New, const Cell &Old,
+                             std::vector<Int> Cause) {
+  GroupTable::Group Given = Dom.Groups.standing(New.source());
+  if ((Old.State & Cell::Sticky) && !(New.Label & Secret))
+    Given = !New.known() ? GroupTable::Set : New.Byte ? GroupTable::Loose : GroupTable::Unset;
+  Dom.regroup(Joined, std::move(Cause), Given, Dom.Groups.standing(Old.source()));
 }
 
 /// For a load from places that vary. The same index gives the same byte.

@@ -67,9 +67,11 @@ Cell MemoryAccessor::loadWithin(Object &Obj, int64_t Offset, const Extent &Lengt
                                                                  : Cell::of(0);
 }
 
-/// `Index` is the byte's own in the access, or negative if that is not known.
+/// `Index` is the byte's own in the access, or negative if that is not known. `Cause` is that of
+/// `causeOf`, if the access sets all of its bytes or none.
 void MemoryAccessor::storeWithin(Object &Obj, int64_t Offset, Cell C, const Extent &Length,
-                                 int64_t Index, Taint Choice, SiteId Site) {
+                                 int64_t Index, Taint Choice, SiteId Site,
+                                 const std::vector<Int> &Cause) {
   if (Index >= 0 && Index < Length.Least)
     return storeByte(Obj, Offset, C, Site);
   if (shielded(Obj, Offset))
@@ -78,11 +80,13 @@ void MemoryAccessor::storeWithin(Object &Obj, int64_t Offset, Cell C, const Exte
   if (Old.region() && !holdsWholePointers(Length.Count))
     Old = Old.torn();
   dropSplitRanges({&C, 1});
-  storeByte(Obj, Offset,
-            Dom.Guarding && Index >= 0 && !Length.Count.Lost
-                ? Dom.choose(Dom.Numbers.notNegative(Length.Count - (Index + 1)), C, Old, Choice)
-                : Dom.join(C, Old, Choice),
-            Site);
+  Cell Joined =
+      Dom.Guarding && Index >= 0 && !Length.Count.Lost
+          ? Dom.choose(Dom.Numbers.notNegative(Length.Count - (Index + 1)), C, Old, Choice)
+          : Dom.join(C, Old, Choice);
+  if (Joined.Label & Raw)
+    regroup(Joined, C, Old, Cause);
+  storeByte(Obj, Offset, Joined, Site);
 }
 
 std::optional<Cell> MemoryAccessor::summarise(const Value &Ptr, const Extent &Length, SiteId Site) {
@@ -155,7 +159,16 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
     const bool Replaces = Places.All.size() == 1 && Obj.flat() && !Obj.Summary && Dom.Symbolic &&
                           Dom.Regions[Ptr.Rgn].Targets.size() == 1 && Place.Sized &&
                           Dom.Numbers.proves(Length.Count - Place.Room, Effort::Usual);
+    const bool Whole = !Exact && Length.exact() && !Place.Smeared && !Obj.flat() &&
+                       (!Place.Indexed || Place.Step >= Length.Most);
+    std::vector<Int> Cause;
     for (int64_t I = Place.First; I < Place.End; I++) {
+      const int64_t Index =
+          Whole && Place.Indexed ? (I - Place.First) % Place.Step : I - Place.First;
+      if (Whole && Index >= Length.Most)
+        continue;
+      if (Whole && !Index)
+        Cause = causeOf(Ptr, Places, Place, I, Length.Most);
       if (Distinct)
         Each.Held = Payload::ofIdentity(Dom.Identities.fresh());
       else if ((Each.Label & Followed) && IdentityTable::isUnion(Source))
@@ -170,7 +183,7 @@ bool MemoryAccessor::fill(const Value &Ptr, const Reaches &Places, const Extent 
       if (Replaces)
         storeByte(Obj, I, Dom.join(Each, Each, Choice), Site);
       else
-        storeWithin(Obj, I, Each, Length, Exact ? I - Place.First : -1, Choice, Site);
+        storeWithin(Obj, I, Each, Length, Exact ? Index : -1, Choice, Site, Cause);
     }
   }
   return true;

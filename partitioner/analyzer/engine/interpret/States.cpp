@@ -67,14 +67,41 @@ Progression StateTable::widened(const Progression &Old, const Value &New, unsign
           Falls ? 1 : Seen.Step};
 }
 
+/// Bytes stay in one cohort only if this call, too, leaves them set together.
+bool StateTable::splitCohorts(KeptState &State, const std::vector<Cell> &Cells) {
+  const auto IsSecret = [](const Cell &C) { return C.Label & Secret; };
+  if (State.Cohorts.empty() && std::ranges::none_of(State.Cells, IsSecret) &&
+      std::ranges::none_of(Cells, IsSecret))
+    return false;
+  for (size_t I = State.Cohorts.size(); I < State.Cells.size(); I++)
+    State.Cohorts.push_back(1 + surelySecret(State.Cells[I].Label));
+  std::map<std::pair<uint32_t, GroupTable::Group>, uint32_t> Parts;
+  bool Changed = false;
+  for (size_t I = 0; I < State.Cohorts.size(); I++) {
+    const Cell C = I < Cells.size() ? Cells[I] : Cell();
+    // A raw byte without an identity comes from this state itself.
+    const GroupTable::Group Now = mayBeUnset(C.Label) && !C.Held.identity()
+                                      ? GroupTable::Traits
+                                      : Dom.Groups.standing(C.source());
+    uint32_t &Own = State.Cohorts[I];
+    const uint32_t Part = !Own || Now == GroupTable::Loose
+                              ? 0
+                              : Parts.try_emplace({Own, Now}, Parts.size() + 1).first->second;
+    Changed |= std::exchange(Own, Part) != Part;
+  }
+  return Changed;
+}
+
 void StateTable::keep(KeptState &State, const std::vector<Cell> &Cells, const std::string &Name,
                       SiteId Site) {
   bool Changed = !State.Exists || Cells.size() > State.Cells.size();
   State.Exists = true;
   State.Cells.resize(std::max(Cells.size(), State.Cells.size()));
   std::vector<Cell> New = Cells;
-  for (Cell &C : New) {
+  for (Cell &C : New)
     C = Dom.resolve(C);
+  Changed |= splitCohorts(State, New);
+  for (Cell &C : New) {
     C.dropGuard();
     Checker.checkKept(C, Name, Site);
     C.dropMarks();
@@ -118,13 +145,21 @@ void StateTable::keep(KeptState &State, const std::vector<Cell> &Cells, const st
   State.Version += Changed;
 }
 
-Cell StateTable::recall(const Cell &C, LabelSet Stage) {
-  Cell Recalled = C;
-  if (!C.known())
-    Recalled.Label |= Stage | (C.Label & Secret ? Plain : 0);
-  if ((C.Label & Followed) && !C.region())
-    Recalled.Held = Payload::ofIdentity(Dom.Identities.fresh());
-  return Recalled;
+void StateTable::recall(const KeptState &State, std::span<Cell> Cells, LabelSet Stage) {
+  std::map<uint32_t, GroupTable::Group> Groups;
+  for (size_t I = 0; I < Cells.size(); I++) {
+    Cell &C = Cells[I];
+    if (!C.known())
+      C.Label |= Stage | (C.Label & Secret ? Plain : 0);
+    if (!(C.Label & Followed) || C.region())
+      continue;
+    C.Held = Payload::ofIdentity(Dom.Identities.fresh());
+    if (mayBeUnset(C.Label) && I < State.Cohorts.size() && State.Cohorts[I]) {
+      GroupTable::Group &Own = Groups[State.Cohorts[I]];
+      Own = Own ? Own : Dom.Groups.fresh(GroupTable::Lasting);
+      Dom.Groups.assign(C.Held.identity(), Own);
+    }
+  }
 }
 
 std::vector<Cell> StateTable::loaded(std::vector<Cell> Cells, const std::string &Owner,

@@ -15,6 +15,8 @@ struct KeptState {
   unsigned Version = 0;                   // rises whenever it grows
   RelationSet Relations = {};             // of a kind
   PhaseSet Phases = {};
+  /// Bytes with the same number are set together in every state. Zero says nothing.
+  std::vector<uint32_t> Cohorts = {};
 };
 
 RelationSet::Locator inMemory(Memory &Mem);
@@ -28,8 +30,8 @@ public:
   void keep(KeptState &State, const std::vector<Cell> &Cells, const std::string &Name, SiteId Site);
   /// Notes that the running entry depends on a state, and so must run again if that grows.
   void consult(const KeptState &State) { Consulted.emplace(&State, State.Version); }
-  /// A byte of a state as a later call finds it.
-  Cell recall(const Cell &C, LabelSet Stage);
+  /// Makes a copy of a state's bytes what a later call finds.
+  void recall(const KeptState &State, std::span<Cell> Cells, LabelSet Stage);
   /// A kind or a global as it comes from storage, where another version may have put any value.
   std::vector<Cell> loaded(std::vector<Cell> Cells, const std::string &Owner, bool IsGlobal);
   /// Widens the relations between globals by what is in memory.
@@ -57,6 +59,7 @@ public:
   bool EndsEarly = false;
 
 private:
+  bool splitCohorts(KeptState &State, const std::vector<Cell> &Cells);
   Progression widened(const Progression &Old, const Value &New, unsigned Width, unsigned Growth);
 
   Domain &Dom;

@@ -123,10 +123,9 @@ private:
   void recallGlobals() {
     for (auto &[Id, Kept] : W.States.Globals) {
       Object &Obj = Mem[Id];
-      Obj.Cells.resize(Kept.Cells.size());
+      Obj.Cells = Kept.Cells;
       Obj.HoldsPointers = std::ranges::any_of(Kept.Cells, &Cell::region);
-      for (size_t I = 0; I < Kept.Cells.size(); I++)
-        Obj.Cells[I] = W.States.recall(Kept.Cells[I], Kept.Changes ? PerCall : 0);
+      W.States.recall(Kept, Obj.Cells, Kept.Changes ? PerCall : 0);
     }
     for (size_t I = 0; I < W.States.AllGlobals.size(); I++)
       enterPhase(W.States.AllGlobals[I], Variant::globalsKey(I), inMemory(Mem));
@@ -281,11 +280,11 @@ private:
     Facts.Handles.push_back(Parameter.Name);
     const auto Size = uint32_t(std::min(State.Cells.size(), Obj.Cells.size()));
     const bool Restores = Parameter.Flow == Direction::Restore;
-    const std::vector<Cell> Cells =
-        Restores ? W.States.loaded(State.Cells, K.Name, false) : State.Cells;
+    std::vector<Cell> Cells = Restores ? W.States.loaded(State.Cells, K.Name, false) : State.Cells;
+    W.States.recall(State, Cells, Stage);
     for (const ByteRange &Range : Restores ? K.Stored : std::vector{ByteRange{0, Size}})
       for (uint32_t I = Range.Begin; I < std::min(Range.End, Size); I++)
-        Obj.Cells[I] = W.States.recall(Cells[I], Stage);
+        Obj.Cells[I] = Cells[I];
     retarget(Obj.Cells, itself(), Obj.Id);
     if (!Restores && !Case.AfterUse)
       enterPhase(State, size_t(&Parameter - Entry.Parameters.data()), inCells(Obj.Cells));

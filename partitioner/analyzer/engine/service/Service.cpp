@@ -54,6 +54,7 @@ void assumeKind(World &W, const std::string &Name) {
   State.Cells.assign(K.Size, C);
   State.Relations = {};
   State.Phases = {};
+  State.Cohorts.clear();
   State.Exists = true;
   State.Version++;
 }
