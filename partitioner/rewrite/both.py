@@ -12,6 +12,7 @@ from partitioner.rewrite.clone import HEADER, Cloner
 from partitioner.rewrite.edits import Edit, Replace
 from partitioner.rewrite.index import Index
 from partitioner.rewrite.statements import Standing
+from partitioner.spec import dialect
 
 _SIDES: tuple[Side, Side] = ("ta", "host")
 
@@ -39,6 +40,7 @@ def halves(program: Program, interface: Interface, plan: Plan) -> Halves:
     def emit(side: Side) -> Half:
         ids = list(dict.fromkeys(each for needed in roots[side].values() for each in needed))
         half = slice.emit(index, ids, edits[side], external=interface.random)
+        dialect.check_macros(side, interface.flags.get(side, []), half.files.values())
         if plan.records and any(each in cloner.originals for each in ids):
             half.files[HEADER] = _header(plan.records)
         return half

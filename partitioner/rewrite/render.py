@@ -48,6 +48,12 @@ class Renderer:
         """What the command line said, for the top of the file at `path`."""
         needed = {define.text for define in self._selection.units[unit]}
         lines = [f"#define {text}" for text in sorted(needed)]
+        # The analysis relies on each `assert` that it saw, whatever the build defines.
+        kept = (
+            each for piece in unit.includes.keys() & self._kept for each in unit.includes[piece]
+        )
+        if any(each.name == "assert.h" for each in kept):
+            lines.insert(0, "#undef NDEBUG")
         if any(unit in self._only_for(piece) for piece in self._selection.additions):
             lines.append(f"#define {self._flag(unit)}")
         forced = [each.file for each in unit.unit.inclusions[1:] if each.parent is None]

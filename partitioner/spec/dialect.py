@@ -1,8 +1,10 @@
 """Flags that change what C means. A half must be compiled with those that the analysis saw."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from partitioner.base import lexer
 from partitioner.base.errors import UsageError
 from partitioner.base.wording import shown
 from partitioner.model import target
@@ -81,6 +83,20 @@ def check_outside(name: str, flags: Sequence[str], sources: Sequence[Source]) ->
             f"${name} has {flag}, which gives the C another meaning than the analysis saw",
             "drop the flag; the sign of `char` is chosen by `flags source` in the spec",
         )
+
+
+def check_macros(side: str, own: Sequence[str], files: Iterable[str]) -> None:
+    """Refuses a `-D` for one half that would change the text of its `files`."""
+    names = re.findall(r"(?:^| )-D ?(\w+)", " ".join(own))
+    text = "\n".join(files) if names else ""
+    words = set(lexer.words(text))
+    for name in names:
+        if name in words and not re.search(rf"#\s*(define|undef)\s+{name}\b", text):
+            raise UsageError(
+                f"`flags {side}` defines `{name}`, which the code uses, but the analysis saw no "
+                "such macro",
+                f"write `define {name}` in the spec instead",
+            )
 
 
 def _is_on(flags: Sequence[str], on: Sequence[str], off: Sequence[str]) -> bool:

@@ -68,3 +68,28 @@ def test_a_database_brings_its_dialect_and_its_system_headers(tmp_path):
     both = [*DEFINED_BEHAVIOUR, "-fms-extensions"]
     assert declared.interface.flags == {"ta": [*both, "-O3"], "host": both}
     assert run(tmp_path, emit(declared.program, ["f"])) == 42
+
+
+ASSERTING = "#include <assert.h>\nint f(void) { int runs = 0; assert(++runs); return runs; }"
+
+
+@pytest.mark.parametrize(("statement", "runs"), [("", 1), ("define NDEBUG;", 0)])
+def test_an_assert_runs_if_the_analysis_saw_it_whatever_the_build_defines(
+    tmp_path, statement, runs
+):
+    write(
+        tmp_path, {"a.c": ASSERTING, "a.split": f'service a; sources "a.c"; {statement} entry f;'}
+    )
+    half = emit(pipeline.declare(tmp_path / "a.split").program, ["f"])
+    half.files["a.c"] = "#define NDEBUG\n" + half.files["a.c"]
+    assert run(tmp_path, half) == runs
+
+
+def test_a_macro_of_one_half_must_not_change_its_code(tmp_path):
+    spec = 'service a; sources "a.c"; flags ta "-DNDEBUG -DUNUSED {}"; entry f; pin f to ta;'
+    write(
+        tmp_path, {"a.c": ASSERTING, "a.split": spec.format(""), "b.split": spec.format("-Druns")}
+    )
+    assert not pipeline.load(tmp_path / "a.split").findings
+    with pytest.raises(UsageError, match="`flags ta` defines `runs`"):
+        pipeline.load(tmp_path / "b.split")

@@ -1,5 +1,7 @@
 #include "Explicit.h"
 
+#include "Padding.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/Stmt.h"
@@ -129,6 +131,9 @@ void ExplicitForms::visit(Stmt *Parent, FunctionDecl *Function) {
       visit(Child, Function);
   if (MemberExpr *Member = firstMemberIn(Parent))
     replace(*Member->child_begin(), unfoldedBase(Context, Member));
+  if (auto *Store = dyn_cast<BinaryOperator>(Parent); Store && Store->getOpcode() == BO_Assign)
+    if (Expr *Marked = withPadding(Context, Store->getLHS()))
+      replace(*Store->child_begin(), Marked);
 
   const Stmt *Body = isa<WhileStmt>(Parent) ? cast<WhileStmt>(Parent)->getBody()
                      : isa<DoStmt>(Parent)  ? cast<DoStmt>(Parent)->getBody()

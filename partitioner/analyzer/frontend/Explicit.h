@@ -1,4 +1,5 @@
-// Rewrites bodies so that their IR tells the scopes and the members that Clang would leave out.
+// Rewrites bodies so that their IR tells the scopes, members and padding that Clang would leave
+// out.
 #pragma once
 
 #include "clang/AST/Decl.h"

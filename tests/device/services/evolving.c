@@ -7,7 +7,13 @@
 SPLIT_RANDOM void entropy(uint8_t *out, size_t size);
 
 /* The same value, but mixed with another secret, so that it is no plain copy. */
-#define MIXED(x) ((x) + ((x) == 1) - ((x) == 1))
+static inline int64_t blinded(int64_t x)
+{
+	uint8_t by[2];
+
+	entropy(by, 2);
+	return x + by[0] * by[1] - by[1] * by[0];
+}
 
 #define ENTRIES(kind, set, get)                                                \
 	SPLIT_ENTRY void make_##kind(SPLIT_NEW kind *o) { set; }               \
@@ -33,7 +39,7 @@ typedef struct { uint16_t a; } vouched;
 ENTRIES(vouched, o->a = 1, o->a)
 ENTRIES(renamed, (o->old = 4, o->keep = 2), o->old * 10 + o->keep)
 ENTRIES(gone, o->b = 1, o->a)
-ENTRIES(migrated, (o->seconds = 5, o->key = 3), o->seconds + MIXED(o->key))
+ENTRIES(migrated, (o->seconds = 5, o->key = 3), o->seconds + blinded(o->key))
 ENTRIES(before, o->a = 6, o->a)
 static int8_t level;
 static uint8_t tally, junk[5000];
@@ -62,7 +68,7 @@ void from_padded(vouched *o, const struct padded *old) { o->a = old->low + old->
 
 ENTRIES(renamed, o->keep = 0, o->fresh * 10 + o->keep)
 ENTRIES(gone, o->a = 1, o->a)
-ENTRIES(migrated, o->key = 0, o->millis + MIXED(o->key) + 10000 * (o->salt[0] + 256 * (o->salt[1] + 256L * o->salt[2])))
+ENTRIES(migrated, o->key = 0, o->millis + blinded(o->key) + 10000 * (o->salt[0] + 256 * (o->salt[1] + 256L * o->salt[2])))
 ENTRIES(after, o->a = 0, o->a)
 
 struct first { uint32_t seconds; };
@@ -91,12 +97,12 @@ ENTRIES(widened, (o->a = 200, o->b = -2, o->at[1].x = 9, o->at[0].y = 1, o->p = 
 /* Only half of the first byte of `b` lies in a secret byte. */
 typedef struct { SPLIT_SECRET uint16_t a : 4; uint16_t b : 12; } straddled;
 ENTRIES(straddled, ((uint8_t *)o)[1] = 9, ((const uint8_t *)o)[1])
-ENTRIES(bared, ((uint8_t *)o)[1] = 9, MIXED(((const uint8_t *)o)[1]) + 1)
+ENTRIES(bared, ((uint8_t *)o)[1] = 9, blinded(((const uint8_t *)o)[1]) + 1)
 ENTRIES(narrowed, o->a = 1, o->a)
-ENTRIES(exposed, o->a = 1, MIXED(o->a) + 1)
+ENTRIES(exposed, o->a = 1, blinded(o->a) + 1)
 ENTRIES(mixed, (o->a[3] = 8, entropy(o->a, 1 + (VERSION > 1))), o->a[3])
 ENTRIES(shifted, entropy(o->a + (VERSION > 1), 1), o->a[3])
 ENTRIES(unset, o->a = 1, o->a)
-ENTRIES(grown, o->a[0] = 1, MIXED(o->a[0]) + 1)
+ENTRIES(grown, o->a[0] = 1, blinded(o->a[0]) + 1)
 ENTRIES(reordered, o->a = ON, o->a == ON)
 ENTRIES(extended, o->a = GREEN, o->a == GREEN)

@@ -9,9 +9,10 @@ namespace {
 /// A byte is followed through this many masks that may be unset. It must end somewhere, or it would
 /// come out of every hash whose input has a length that varies.
 constexpr unsigned MostUnsetMasks = 8;
-/// A group without a flag is hidden by nothing that is computed from it, which can only refuse
-/// more. The last flags wait for keys, since buffers come and go.
-constexpr size_t MostFlags = std::popcount(Hiding) - 1, FlagsForBuffers = 6;
+/// The last flags wait for keys, since buffers come and go. One is never given, so that no mixture
+/// has them all, and the groups that come too late share another.
+constexpr size_t MostFlags = std::popcount(Hiding) - 2, FlagsForBuffers = 6;
+constexpr LabelSet SpareFlag = 1U << std::countr_zero(Hiding);
 constexpr unsigned DeepestUnion = 2048;
 
 } // namespace
@@ -22,11 +23,22 @@ GroupTable::Group GroupTable::named(std::vector<Int> Key, Group Own) {
   return Found = Found ? Found : fresh(Own);
 }
 
+GroupTable::Group GroupTable::within(Group Row) {
+  const Group Own = fresh(Row & Traits);
+  Rows[Own] = Row;
+  return Own;
+}
+
+GroupTable::Group GroupTable::rowOf(Identity Id) {
+  const Member *Found = find(Id);
+  return Found && Found->Own.size() == 1 && (Found->Own[0] & Loose) ? Rows[Found->Own[0]] : 0;
+}
+
 /// A byte that is one of several is in their group, if they are all in the same.
 const GroupTable::Member *GroupTable::find(Identity Id, unsigned Depth) {
   if (const auto Found = Members.find(Id); Found != Members.end())
     return &Found->second;
-  if (!IdentityTable::isUnion(Id) || Depth > DeepestUnion)
+  if (!IdentityTable::isUnion(Id) || Ids.isMasked(Id) || Depth > DeepestUnion)
     return nullptr;
   const auto [Whole, One, Other] = Ids.parts(Id);
   const Member *First = find(One, Depth + 1);
@@ -72,16 +84,21 @@ GroupTable::Member GroupTable::memberOf(const Source &Byte) {
 }
 
 LabelSet GroupTable::flagOf(Group Each) {
+  Each = Each & Loose ? Rows[Each] : Each;
   const auto Index = size_t(std::ranges::find(Flagged, Each) - Flagged.begin());
   if (Index == Flagged.size() && Index >= (Each & Lasting ? MostFlags : FlagsForBuffers))
-    return 0;
+    return SpareFlag;
   if (Index == Flagged.size())
     Flagged.push_back(Each);
-  return 1U << (std::countr_zero(Hiding) + Index);
+  return SpareFlag << (Index + 1);
 }
 
+bool GroupTable::isShared(Group Each) { return (Each & Loose) || flagOf(Each) == SpareFlag; }
+
+/// A flag that several groups share tells of one only after that has been hashed.
 bool GroupTable::covers(const Source &Mask, Group Each) {
-  return (Mask.Label & flagOf(Each)) || (!(Each & Loose) && standing(Mask) == Each);
+  return ((!isShared(Each) || Hashed.contains(Each)) && (Mask.Label & flagOf(Each))) ||
+         (!(Each & Loose) && standing(Mask) == Each);
 }
 
 bool GroupTable::hides(const Source &Mask, const Source &Byte) {
@@ -101,8 +118,12 @@ Source GroupTable::mix(std::span<const Source> All,
         }))
       continue;
     Member Own = memberOf(Byte);
-    for (const Group Each : Own.Own)
-      Mixed.Label |= !(Each & Loose) || Own.Masks >= MostUnsetMasks ? flagOf(Each) : 0;
+    for (const Group Each : Own.Own) {
+      const bool IsHashed = Own.Masks >= MostUnsetMasks;
+      if (IsHashed)
+        Hashed.insert(Each);
+      Mixed.Label |= IsHashed || !isShared(Each) ? flagOf(Each) : 0;
+    }
     const size_t Hidden = std::erase_if(Own.Own, [&](Group Each) {
       return std::ranges::any_of(
           All, [&](const Source &Mask) { return covers(Mask, Each) && IsMask(Mask); });
@@ -127,6 +148,8 @@ void GroupTable::forget() {
   Members.clear();
   Names.clear();
   Flagged.clear();
+  Rows.clear();
+  Hashed.clear();
 }
 
 } // namespace engine

@@ -5,8 +5,8 @@
 // itself, but cannot mask another.
 //
 // Bytes form a group where one join or one store makes them doubtful, and stay in it for as long as
-// every state that is kept sets all or none of them. The bytes of a row of which that is not known,
-// such as a key of varying length, form a loose group. Only a hash of such a group hides its bytes.
+// every state that is kept sets all or none of them. A byte of which that is not known, as in a key
+// of varying length, is a loose group by itself. A hash of its row hides it, if it has been hashed.
 #pragma once
 
 #include "domain/Identity.h"
@@ -33,6 +33,10 @@ public:
   Group fresh(Group Own) { return (Traits + 1) * ++Count + Own; }
   /// The same group for the same key.
   Group named(std::vector<Int> Key, Group Own);
+  /// A loose group for one byte of a row.
+  Group within(Group Row);
+  /// The row of a byte that is loose, or else zero.
+  Group rowOf(Identity Id);
   /// The same number for the same index into the same element.
   uint32_t element(uint32_t Outer, uint32_t Form, Int Constant) {
     return Elements.try_emplace({Outer, Form, Constant}, Elements.size() + 1).first->second;
@@ -69,6 +73,7 @@ private:
   Member memberOf(const Source &Byte);
   bool covers(const Source &Mask, Group Each);
   LabelSet flagOf(Group Each);
+  bool isShared(Group Each);
 
   IdentityTable &Ids;
   uint32_t Count = 0;
@@ -76,6 +81,8 @@ private:
   std::map<std::vector<Int>, Group> Names;
   std::map<std::array<Int, 3>, uint32_t> Elements;
   std::vector<Group> Flagged;
+  std::unordered_map<Group, Group> Rows;
+  std::unordered_set<Group> Hashed;
 };
 
 } // namespace engine

@@ -35,9 +35,11 @@ constexpr LabelSet Opaque = 1U << 10;
 constexpr LabelSet Filled = 1U << 16;
 /// It is raw only because what it was mixed with may be unset.
 constexpr LabelSet Unmasked = 1U << 17;
+/// A verdict on one followed byte, whose identity it has. It is no copy of that byte, and no mask.
+constexpr LabelSet Tested = 1U << 18;
 /// Each of these says that it is secret whenever one group of Groups.h is set. With all of them it
 /// is secret on every path.
-constexpr LabelSet Hiding = ~0U << 18;
+constexpr LabelSet Hiding = ~0U << 19;
 
 constexpr bool surelySecret(LabelSet Label) { return (Label & Hiding) == Hiding; }
 /// Whether it is raw on some paths, and may be public on others.
@@ -63,7 +65,7 @@ constexpr LabelSet without(LabelSet Label, unsigned Bits) { return Label & ~Bits
 
 /// The label of something computed from a byte, as opposed to a copy of it.
 constexpr LabelSet computed(LabelSet Label) {
-  return without(Label, Copied | SecretView | Opaque) | (Label & Opaque ? Address : 0);
+  return without(Label, Copied | Tested | SecretView | Opaque) | (Label & Opaque ? Address : 0);
 }
 
 /// The label that a condition or an address passes on to what it selects.

@@ -32,8 +32,9 @@ public:
   void add(Source Each) {
     Several |= !All.empty() && !related(Ids, Each.Id, All.back().Id);
     All.push_back(Each);
-    if (Each.Label & Followed)
-      Marks = {LabelSet(Marks.Label | (Each.Label & Copied)), Ids.either(Marks.Id, Each.Id)};
+    if (Each.Label & (Followed | Tested))
+      Marks = {LabelSet(Marks.Label | (Each.Label & (Copied | Tested))),
+               Ids.either(Marks.Id, Each.Id)};
   }
 
   /// The marks that are left when they are mixed, and what the mixture hides.
@@ -43,6 +44,9 @@ public:
     return Groups.mix(All,
                       [&](const Source &A, const Source &B) { return !related(Ids, A.Id, B.Id); });
   }
+
+  /// The marks of a verdict on them.
+  Source tested() const { return Several || !Marks.Label ? Source() : Source{Tested, Marks.Id}; }
 
   Source Marks{};
 
@@ -54,7 +58,7 @@ private:
 };
 
 void mark(Value &V, unsigned I, Source Marks) {
-  V.Labels[I] |= Marks.Label & Copied;
+  V.Labels[I] |= Marks.Label & (Copied | Tested);
   V.Label |= V.Labels[I];
   V.Payloads[I] = Payload::ofIdentity(Marks.Id).packed();
 }
@@ -62,8 +66,16 @@ void mark(Value &V, unsigned I, Source Marks) {
 void markMixture(Value &V, unsigned I, Source Mixed) {
   V.Labels[I] |= Mixed.Label & Hiding;
   V.Label |= V.Labels[I];
-  if (Mixed.Label & Copied)
+  if (Mixed.Label & (Copied | Tested))
     mark(V, I, Mixed);
+}
+
+/// For a byte that public data may have made zero.
+void doubt(Value &V, unsigned I) {
+  V.Labels[I] = without(V.Labels[I], Hiding);
+  V.Label = without(V.Label, Hiding);
+  for (const LabelSet Each : V.Labels)
+    V.Label |= Each & Hiding;
 }
 
 /// The bits that may be set.
@@ -175,6 +187,7 @@ bool followSelect(Domain &Dom, Opcode Code, const Value &A, const Value &B, unsi
     if (BothSecret || A.known(I) || B.known(I) || !(Own.Label & Secret))
       return false;
     mark(Out, I, {Own.Label, Ids.masked(Own.Id)});
+    doubt(Out, I);
     return true;
   }
   Source Kept{};
@@ -222,14 +235,25 @@ bool testsOneBit(const IdentityTable &Ids, Opcode Code, const Value &Own, const 
                            Ids.isMasked(Own.payload(0).identity()));
 }
 
+/// Whether a byte of a sum with a constant is only the carry out of the other operand, as the
+/// upper ones of `difference - 1` are. That is the verdict of a comparison.
+bool isCarry(const IdentityTable &Ids, Opcode Code, const Value &A, const Value &B, unsigned I) {
+  const Value &Own = A.known() ? B : A, &Other = A.known() ? A : B;
+  return (Code == Opcode::Add || Code == Opcode::Sub) && Other.known() &&
+         !(possible(Own) >> (8 * I)) && !testsOneBit(Ids, Opcode::Less, Own, Other);
+}
+
 /// The host can take a byte away by a factor of zero, or by a long shift.
 void maskWhereHostScales(IdentityTable &Ids, const Value &A, const Value &B, Value &Out) {
   const Value &Own = A.Label & Secret ? A : B, &Scale = A.Label & Secret ? B : A;
   if ((Scale.Label & Secret) || !(Scale.Label & (Chosen | Forged)))
     return;
   for (unsigned I = 0; I < 8; I++)
-    if (Out.Labels[I] & Secret)
+    if (Out.Labels[I] & Secret) {
       mark(Out, I, {0, Ids.masked((Out.Labels[I] & Followed ? Out : Own).payload(I).identity())});
+      if (Out.Labels[I] & Followed)
+        doubt(Out, I);
+    }
 }
 
 /// Whether one byte is public data, and the other has all the bits of a keystream.
@@ -240,7 +264,7 @@ bool encrypts(const Value &Text, const Value &Stream, int I) {
 void followMarks(Domain &Dom, const Operation &Op, const Value &A, const Value &B, Value &Out) {
   using enum Opcode;
   const IdentityTable &Ids = Dom.Identities;
-  const bool AnyFollowed = (A.Label | B.Label) & Followed;
+  const bool AnyFollowed = (A.Label | B.Label) & (Followed | Tested);
   const bool Bytewise = Op.Code <= Sub || (Op.Code >= And && Op.Code <= Xor);
   if (!AnyFollowed && !Bytewise)
     return;
@@ -250,8 +274,8 @@ void followMarks(Domain &Dom, const Operation &Op, const Value &A, const Value &
   const bool Fixed = Shifts && B.known() && B.Bits < Op.Width;
   const int By = !Fixed ? 0 : Op.Code == Shl ? -int(B.Bits) : int(B.Bits);
   const bool Compares = Op.Code >= Equal && Op.Code <= SignedLessOrEqual;
-  if (Compares && !testsOneBit(Ids, Op.Code, A, B) && !testsOneBit(Ids, Op.Code, B, A))
-    return;
+  const bool IsVerdict =
+      Compares && !testsOneBit(Ids, Op.Code, A, B) && !testsOneBit(Ids, Op.Code, B, A);
 
   for (int I = 0; I < int(bytesIn(Compares ? 1 : Op.Width)); I++) {
     if (!(Out.Labels[I] & Secret) || (Out.Labels[I] & Copied) || !Out.payload(I).empty())
@@ -270,7 +294,9 @@ void followMarks(Domain &Dom, const Operation &Op, const Value &A, const Value &
     const bool Encrypts = !(From.Marks.Label & Raw) && !Disjoint &&
                           (Op.Code == Xor || Op.Code == Add || Op.Code == Sub) &&
                           (encrypts(A, B, I) || encrypts(B, A, I));
-    if (!Encrypts)
+    if (IsVerdict || ((From.Marks.Label & Unmasked) && isCarry(Ids, Op.Code, A, B, I)))
+      markMixture(Out, I, From.tested());
+    else if (!Encrypts)
       markMixture(Out, I, Shifts || Disjoint ? From.Marks : From.mixed());
   }
   if (!(Out.Label & Followed))

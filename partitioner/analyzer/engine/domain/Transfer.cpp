@@ -179,8 +179,8 @@ bool strays(Domain &Dom, const Value &Ptr, Int Slack) {
 /// Whether a byte may be part of a select by a mask, or may be raw.
 bool mayKeepMarks(const Operation &Op, const Value &A, const Value &B) {
   const LabelSet Labels = A.Label | B.Label;
-  if (!(Labels & Secret) || (Labels & Followed))
-    return Labels & Followed;
+  if (!(Labels & Secret) || (Labels & (Followed | Tested)))
+    return Labels & (Followed | Tested);
   if (scales(Op.Code))
     return !((A.Label & Secret ? B : A).Label & Secret) && !A.known() && !B.known();
   if (Op.Code == Opcode::And)

@@ -68,12 +68,21 @@ public:
   /// the type of their object, become `Opaque` too.
   bool fill(const Value &Ptr, const Extent &Length, const Cell &C, SiteId Site,
             const PointerLayout *Layout = nullptr);
-  bool copy(const Value &To, const Value &From, const Extent &Length, SiteId Site);
+  /// Unless it `Moves`, an overlap may put any byte of the source anywhere in the target.
+  bool copy(const Value &To, const Value &From, const Extent &Length, SiteId Site,
+            bool Moves = true);
+  /// A copy after which the bytes that are ones in `Padding` may still be the secret that they
+  /// were.
+  bool assign(const Value &To, const Value &From, const std::string &Padding, SiteId Site);
 
   /// The same symbol for as long as the string stays as it is.
   Linear lengthOfString(const Reaches &Places, Interval Range);
   /// Where a zero lies that was the last store to the object, if the access begins no later.
   std::optional<Interval> zeroAhead(const Reaches &Places);
+
+  // Overlaps.cpp
+  /// Refuses a copy of a string that may run into its own source.
+  bool checkApart(const Value &To, const Value &From, const Extent &Length, SiteId Site);
 
   // Members.cpp: the bounds that a pointer carries
   Value selectMember(const Operation &Op, Value Ptr);
@@ -136,10 +145,16 @@ private:
   void group(const Value &Ptr, Object &Obj, int64_t Begin, int64_t End);
   std::optional<GroupTable::Group> pickedGroup(const Value &Ptr, const Reaches &Places,
                                                int64_t Index);
+  std::optional<GroupTable::Group> groupInRow(const Value &Ptr, const Reach &Place, int64_t Index,
+                                              const Cell &Loaded);
   std::vector<Int> causeOf(const Value &Ptr, const Reaches &Places, const Reach &Place, int64_t At,
                            int64_t Size);
   void regroup(Cell &Joined, const Cell &New, const Cell &Old, std::vector<Int> Cause);
   void identify(const Value &Ptr, const Reaches &Places, std::span<Cell> Into);
+
+  enum class Overlap : uint8_t { None, Possible, Certain };
+  Overlap overlapOf(const Reaches &Sources, const Reaches &Targets, const Extent &Length);
+  bool refuseOverlap(SiteId Site);
 
   bool storeAt(const Value &Ptr, const Reaches &Places, Scalar From, SiteId Site,
                TraceTable::Kind K);

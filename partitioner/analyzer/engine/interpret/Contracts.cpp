@@ -10,8 +10,21 @@ bool Library::drawRandom(const Function &Fn, const EntropySpec &Source, Invocati
       Traces.origin(Call.Site, "`" + Fn.Name + "` is SPLIT_RANDOM, so its bytes are secret")};
   Path.Actions.Seen.add(SecretSource);
   Call.answer({PerCall});
-  return Accessor.fill(Call[Source.Bytes], extentOf(Call, Source.Size), Cell::unknown(SecretSource),
-                       Call.Site);
+  const Value &Ptr = Call[Source.Bytes];
+  const Identity First = Dom.Identities.next();
+  if (!Accessor.fill(Ptr, extentOf(Call, Source.Size), Cell::unknown(SecretSource), Call.Site))
+    return false;
+  const DrawTable::Place Here{Path.context(), Call.Site};
+  if (!Checker.Draws.note(Here, First, Dom.Identities.next()))
+    return true;
+  for (const Target &Tgt : Dom.Regions[Ptr.Rgn].Targets)
+    for (int64_t I = 0; I < Mem[Tgt.Obj].size(); I++)
+      if (Cell C = Mem[Tgt.Obj].Cells[I];
+          Checker.Draws.isPublished(Dom.Identities, C.source(), First)) {
+        C.Label = without(C.Label, Hiding);
+        Mem.write(Mem[Tgt.Obj], I, C);
+      }
+  return true;
 }
 
 /// An opaque parameter, a struct that is passed by value or a further argument may bring a pointer

@@ -76,6 +76,10 @@ private:
   std::vector<NumberId> numbersInUse(const std::vector<Value> &Result);
   int frameFor(Function &Fn, const Invocation &Call);
 
+  // Promises.cpp
+  std::vector<Value> repeatedArguments(const Function &Fn, const Invocation &Call);
+  bool holdToPromises(Function &Fn, Invocation &Call);
+
   World &W;
   Memory &Mem;
   Domain &Dom;

@@ -7,7 +7,7 @@ namespace engine {
 Library::Model Library::modelOf(const std::string &Name) {
   static const std::unordered_map<std::string, Model> Models{
       {"memcpy", &Library::copyBytes},
-      {"memmove", &Library::copyBytes},
+      {"memmove", &Library::moveBytes},
       {"memset", &Library::setBytes},
       {"bzero", &Library::zeroBytes},
       {"explicit_bzero", &Library::zeroBytes},
@@ -61,6 +61,13 @@ bool Library::callBuiltin(const Function &Fn, Invocation &Call) {
 }
 
 bool Library::copyBytes(Invocation &Call) {
+  std::ranges::fill(Call.Result, Call[0]);
+  if (!Call.Shape->Padding.empty())
+    return Accessor.assign(Call[0], Call[1], Call.Shape->Padding, Call.Site);
+  return Accessor.copy(Call[0], Call[1], extentOf(Call, 2), Call.Site, false);
+}
+
+bool Library::moveBytes(Invocation &Call) {
   std::ranges::fill(Call.Result, Call[0]);
   return Accessor.copy(Call[0], Call[1], extentOf(Call, 2), Call.Site);
 }
@@ -191,9 +198,14 @@ bool Library::copyString(Invocation &Call) {
   const std::optional<Scanned> Text = scan(Call[1], {}, true, Call.Site);
   if (!Text)
     return false;
+  const Extent Whole =
+      Text->Bytes ? Extent::of(Text->Bytes->size() + 1)
+                  : Extent{.Most = int64_t(Text->Length.High) + 1, .Count = Text->Size + 1};
+  if (!Accessor.checkApart(Call[0], Call[1], Whole, Call.Site))
+    return false;
   std::ranges::fill(Call.Result, Call[0]);
   if (Text->Bytes)
-    return Accessor.copy(Call[0], Call[1], Extent::of(Text->Bytes->size() + 1), Call.Site);
+    return Accessor.copy(Call[0], Call[1], Whole, Call.Site);
   const Taint T =
       Checker.checkBranch(Text->Labels, Call.Site, "copy of a secret that stops at the first zero");
   const Cell Any = Cell::unknown({LabelSet(T.Label | Text->Marks), T.Trace});
@@ -211,7 +223,7 @@ bool Library::copyString(Invocation &Call) {
 bool Library::copyPadded(Invocation &Call) {
   const Extent Room = extentOf(Call, 2);
   const std::optional<Scanned> Text = scan(Call[1], Room, true, Call.Site);
-  if (!Text)
+  if (!Text || !Accessor.checkApart(Call[0], Call[1], Room, Call.Site))
     return false;
   std::ranges::fill(Call.Result, Call[0]);
   if (Text->Bytes)

@@ -39,6 +39,7 @@ private:
   // Libc.cpp
   static Model modelOf(const std::string &Name);
   bool copyBytes(Invocation &Call);
+  bool moveBytes(Invocation &Call);
   bool setBytes(Invocation &Call);
   bool zeroBytes(Invocation &Call);
   bool compareBytes(Invocation &Call);

@@ -192,6 +192,7 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   const NumberId FirstNumber = Dom.Numbers.nextNumber();
   const uint64_t WorkAtStart = Budget.Work, Attempts = Findings.Attempts;
   const uint64_t Decided = Dom.Numbers.Decided, Asked = Dom.Groups.Asked;
+  const size_t Published = Checker.Draws.published();
   const bool IsCoarse = isCoarse(Fn, Call);
   const bool HadFacts = !Dom.Numbers.Now->empty();
   Returned = Run(Fn, Call);
@@ -215,8 +216,9 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   if (Findings.Tries && Attempts != Findings.Attempts)
     return std::nullopt;
 
-  // A memo does not record the groups of its inputs.
-  bool Portable = Asked == Dom.Groups.Asked;
+  // A memo records neither the groups of its inputs nor the draws of its outputs.
+  bool Portable = Asked == Dom.Groups.Asked && Published == Checker.Draws.published();
+  const LabelSet Drawn = M.Actions.Effects & Effect::Random ? Raw : 0;
   auto Relative = [&](BytePlace Place, const Cell &C, bool Loaded) {
     Memo::Byte Byte{-1, Place.Obj, Place.Offset, C, Loaded};
     for (size_t I = 0; I < Sig.Anchors.size(); I++)
@@ -248,9 +250,10 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
       if (M.Outputs.back().InOwner)
         M.Outputs.back().Content.Held = {};
       renumber(M.Outputs.back().Content, FromFirst);
+      Portable &= !(C.Label & Drawn);
     }
   for (Value &V : M.Result) {
-    Portable &= !onStack(V.Rgn) && !(V.Rgn && symbolic(V.Num, V.Rgn));
+    Portable &= !(V.Label & Drawn) && !onStack(V.Rgn) && !(V.Rgn && symbolic(V.Num, V.Rgn));
     if (IsCoarse && !(V.Label & Copied))
       V.Payloads = {};
     renumber(V, FromFirst);

@@ -35,7 +35,7 @@ Interval MemoryAccessor::rowAt(const Value &Ptr, const Object &Obj, int64_t Offs
   return Row;
 }
 
-/// Puts the bytes of these rows that are in no group yet into a loose one for each row.
+/// Puts the bytes of these rows that are in no group yet into loose ones.
 void MemoryAccessor::group(const Value &Ptr, Object &Obj, int64_t Begin, int64_t End) {
   const auto Lacks = [&](const Cell &C) {
     return mayBeUnset(C.Label) && C.Held.identity() >= IdentityTable::First &&
@@ -49,7 +49,7 @@ void MemoryAccessor::group(const Value &Ptr, Object &Obj, int64_t Begin, int64_t
     Budget.spend(uint64_t(Row.High - Row.Low) / 8);
     for (auto I = int64_t(Row.Low); I <= Row.High; I++)
       if (Lacks(Obj.Cells[I]))
-        Dom.Groups.assign(Obj.Cells[I].Held.identity(), Own);
+        Dom.Groups.assign(Obj.Cells[I].Held.identity(), Dom.Groups.within(Own));
   }
 }
 
@@ -85,10 +85,25 @@ std::optional<GroupTable::Group> MemoryAccessor::pickedGroup(const Value &Ptr,
         Name.push_back(Own);
       if (Own == GroupTable::Loose || Own != Name.back()) {
         Name.resize(Length);
-        return Dom.Groups.named(std::move(Name), traitsOf(Obj) | GroupTable::Loose);
+        for (const Reach &Any : Places.All)
+          Name.push_back(Any.Obj->Version);
+        return Dom.Groups.within(
+            Dom.Groups.named(std::move(Name), traitsOf(Obj) | GroupTable::Loose));
       }
     }
   return Dom.Groups.named(std::move(Name), traitsOf(Obj));
+}
+
+/// For a load from places in one row. Nothing if the bytes there have one group, or no row.
+std::optional<GroupTable::Group> MemoryAccessor::groupInRow(const Value &Ptr, const Reach &Place,
+                                                            int64_t Index, const Cell &Loaded) {
+  group(Ptr, *Place.Obj, Place.First + Index, Place.Last + Index + 1);
+  if (Dom.Groups.has(Loaded.Held.identity()))
+    return std::nullopt;
+  for (int64_t At = Place.First + Index; At <= Place.Last + Index; At += Place.Step)
+    if (const GroupTable::Group Row = Dom.Groups.rowOf(Place.Obj->Cells[At].Held.identity()))
+      return Dom.Groups.within(Row);
+  return std::nullopt;
 }
 
 /// Names the runs on which a store of `Size` bytes goes to one of its places. If those lie close
@@ -131,10 +146,11 @@ void MemoryAccessor::identify(const Value &Ptr, const Reaches &Places, std::span
                                      Dom.Numbers.formOf(Offset), Offset.Constant + I, C.Label}]
                            : Single;
     if (!Id && mayBeUnset(C.Label)) {
-      if (const std::optional<GroupTable::Group> Group = pickedGroup(Ptr, Places, I))
+      std::optional<GroupTable::Group> Group = pickedGroup(Ptr, Places, I);
+      if (!Group)
+        Group = groupInRow(Ptr, Place, I, C);
+      if (Group)
         Dom.Groups.assign(Id = Dom.Identities.apart(Own), *Group);
-      else
-        group(Ptr, Obj, Place.First + I, Place.Last + I + 1);
     }
     Id = Id ? Id : Own;
     C.Held = Payload::ofIdentity(Id);

@@ -232,7 +232,30 @@ bool MemoryAccessor::copyElements(const Value &To, const Reaches &Targets, const
   return storeAt(Place, elementsOf(Targets, Size), Cells, Site, TraceTable::Kind::Store);
 }
 
-bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Length, SiteId Site) {
+bool MemoryAccessor::assign(const Value &To, const Value &From, const std::string &Padding,
+                            SiteId Site) {
+  const Extent Length = Extent::of(Padding.size());
+  const std::optional<Reaches> Places = locate(To, 0, Length, Site);
+  if (!Places)
+    return false;
+  // A store to a place that varies keeps what was there anyway.
+  std::map<int64_t, Cell> Left;
+  for (int64_t I = 0; I < Length.Most && Places->exact() && !Places->smeared(); I++)
+    if (const Reach &Place = Places->All[0]; Padding[I] == '1' && Place.First + I < Place.End)
+      if (const Cell &Old = Mem.read(*Place.Obj, Place.First + I, false);
+          (Old.Label & (AnySecret | AnyAddress)) || Old.region())
+        Left[Place.First + I] = Old.torn();
+  if (!copy(To, From, Length, Site))
+    return false;
+  for (const auto &[At, Old] : Left) {
+    Object &Obj = *Places->All[0].Obj;
+    storeByte(Obj, At, Dom.join(Obj.Cells[At], Old), Site);
+  }
+  return true;
+}
+
+bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Length, SiteId Site,
+                          bool Moves) {
   const std::optional<Reaches> Sources = locate(From, 0, Length, Site),
                                Targets = locate(To, 0, Length, Site);
   if (!Sources || !Targets)
@@ -246,8 +269,12 @@ bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Leng
     return holdsWholePointers(Dom.offsetOf(Ptr) + int64_t(Ptr.Bits));
   };
   const bool WholePointers = holdsWholePointers(Length.Count);
-  if (Length.exact() ? !orderly(*Sources, Length) || !orderly(*Targets, Length)
-                     : !Sources->exact() || !Targets->exact()) {
+  const Overlap Shared = Moves ? Overlap::None : overlapOf(*Sources, *Targets, Length);
+  if (Shared == Overlap::Certain)
+    return refuseOverlap(Site);
+  if (Shared == Overlap::Possible ||
+      (Length.exact() ? !orderly(*Sources, Length) || !orderly(*Targets, Length)
+                      : !Sources->exact() || !Targets->exact())) {
     if (const int64_t Stride = strideOf(*Sources, *Targets, Length); Dom.Symbolic && Stride > 1)
       return copyElements(To, *Targets, From, *Sources, Length, Stride, Site);
     const std::optional<Cell> Any = summarise(From, Length, Site);

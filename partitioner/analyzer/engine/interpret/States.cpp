@@ -105,7 +105,8 @@ void StateTable::keep(KeptState &State, const std::vector<Cell> &Cells, const st
     C.dropGuard();
     Checker.checkKept(C, Name, Site);
     C.dropMarks();
-    C.Label = without(C.Label, Plain | PerCall | AnyHandle | (surelySecret(C.Label) ? 0 : Hiding));
+    C.Label = without(C.Label,
+                      Plain | Tested | PerCall | AnyHandle | (surelySecret(C.Label) ? 0 : Hiding));
   }
   Changed |= State.Relations.keep(Dom, inCells(New));
   for (size_t At = 0, Size = 0; At < New.size(); At += Size) {
@@ -138,6 +139,7 @@ void StateTable::keep(KeptState &State, const std::vector<Cell> &Cells, const st
       State.Growth[At]++;
     for (size_t I = 0; I < Size; I++) {
       Out[I].Stamp = Out[I].ExposedIn = 0;
+      Out[I].dropMarks();
       Changed |= !Out[I].equivalent(Kept[I]);
       Kept[I] = Out[I];
     }

@@ -163,10 +163,14 @@ SlotList Lowering::instruction(Instruction &Inst) {
 
 /// Floating point that the processor lacks is done by the compiler's library, which branches.
 Opcode Lowering::mixerFor(const Instruction &Inst) const {
-  bool Real = Inst.getType()->isFPOrFPVectorTy(), Wide = wide(Inst.getType());
+  const auto IsLacking = [&](llvm::Type *Type) {
+    const bool IsLong = Type->isIntOrIntVectorTy() && Type->getScalarSizeInBits() > PointerWidth;
+    return wide(Type) || IsLong || (PointerWidth == 32 && Type->getScalarType()->is16bitFPTy());
+  };
+  bool Real = Inst.getType()->isFPOrFPVectorTy(), Wide = IsLacking(Inst.getType());
   for (const llvm::Value *Operand : Inst.operands()) {
     Real |= Operand->getType()->isFPOrFPVectorTy();
-    Wide |= wide(Operand->getType());
+    Wide |= IsLacking(Operand->getType());
   }
   const bool Soft = Source.getFnAttribute("use-soft-float").getValueAsBool() ||
                     Source.getFnAttribute("target-features").getValueAsString().contains("-fp64");

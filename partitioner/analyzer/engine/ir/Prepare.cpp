@@ -2,6 +2,7 @@
 #include "ir/Module.h"
 
 #include "llvm-c/Transforms/PassBuilder.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -97,6 +98,49 @@ void flagReturns(llvm::Function &Fn, llvm::FunctionCallee Test) {
     }
 }
 
+/// Moves the front end's marks onto the copies, which SROA must then leave whole.
+void notePadding(llvm::Module &Module, llvm::FunctionCallee Keep) {
+  llvm::Function *Marker = Module.getFunction(Padded);
+  while (Marker && !Marker->use_empty()) {
+    auto *Call = llvm::cast<llvm::CallBase>(Marker->user_back());
+    llvm::StringRef Bytes;
+    llvm::getConstantStringInfo(Call->getArgOperand(1), Bytes);
+    for (llvm::User *User : Call->users())
+      if (auto *Copy = dyn_cast<llvm::MemCpyInst>(User); Copy && Copy->getRawDest() == Call) {
+        llvm::LLVMContext &Context = Module.getContext();
+        Copy->setMetadata(Padded, llvm::MDNode::get(Context, llvm::MDString::get(Context, Bytes)));
+        llvm::CallInst::Create(Keep, {Copy->getRawSource()}, "", Copy->getIterator());
+      }
+    Call->replaceAllUsesWith(Call->getArgOperand(0));
+    Call->eraseFromParent();
+  }
+}
+
+/// Whether two are the same computation, on memory that nothing in between can change.
+bool isRepeated(const llvm::Value *One, const llvm::Value *Other, unsigned Depth = 8) {
+  const auto *First = dyn_cast<llvm::Instruction>(One),
+             *Second = dyn_cast<llvm::Instruction>(Other);
+  if (One == Other || !First || !Second || !Depth || !First->isSameOperationAs(Second) ||
+      First->getParent() != Second->getParent() || First->isVolatile() ||
+      !isa<llvm::LoadInst, llvm::CastInst, llvm::GetElementPtrInst, llvm::BinaryOperator>(First))
+    return One == Other;
+  if (Second->comesBefore(First))
+    std::swap(First, Second);
+  return std::none_of(First->getIterator(), Second->getIterator(),
+                      [](const llvm::Instruction &Each) { return Each.mayWriteToMemory(); }) &&
+         std::equal(First->value_op_begin(), First->value_op_end(), Second->value_op_begin(),
+                    [&](auto *Left, auto *Right) { return isRepeated(Left, Right, Depth - 1); });
+}
+
+/// `x ^= x` wipes a secret, so its result must not count as one.
+void foldWipes(llvm::Function &Fn) {
+  for (llvm::Instruction &Inst : llvm::instructions(Fn))
+    if ((Inst.getOpcode() == llvm::Instruction::Xor ||
+         Inst.getOpcode() == llvm::Instruction::Sub) &&
+        isRepeated(Inst.getOperand(0), Inst.getOperand(1)))
+      Inst.replaceAllUsesWith(llvm::Constant::getNullValue(Inst.getType()));
+}
+
 bool holdsVectors(llvm::Type *Type) {
   return Type->isVectorTy() ||
          (Type->isAggregateType() && llvm::any_of(Type->subtypes(), holdsVectors));
@@ -134,10 +178,13 @@ void Program::Ir::prepare() {
                                                 llvm::PointerType::getUnqual(Context));
   const auto Returned = Module->getOrInsertFunction(HasReturned, llvm::Type::getVoidTy(Context),
                                                     llvm::Type::getInt1Ty(Context));
+  notePadding(*Module, Keep);
   for (llvm::Function &Fn : *Module) {
     Fn.removeFnAttr(llvm::Attribute::OptimizeNone);
-    if (Req.Mode.ChecksBounds)
+    if (Req.Mode.ChecksBounds) {
       flagReturns(Fn, Returned);
+      foldWipes(Fn);
+    }
     decodeAssembly(Fn);
     expandVariadic(Fn);
     copyLargeStructs(Fn);

@@ -6,6 +6,7 @@ namespace engine {
 void Rules::beginEntry(const Function &Fn) {
   Running = &Fn;
   Declassified.clear();
+  Draws.beginEntry();
   Kept.clear();
   NotKept.clear();
 }

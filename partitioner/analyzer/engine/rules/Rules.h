@@ -4,6 +4,7 @@
 #pragma once
 
 #include "memory/Access.h"
+#include "rules/Draws.h"
 #include "rules/Findings.h"
 #include "rules/Path.h"
 
@@ -89,6 +90,7 @@ public:
 
   /// The computed secrets that this call of the entry has declassified.
   std::vector<DeclassifiedByte> Declassified;
+  DrawTable Draws;
   /// The names of the integers that the host passes by value.
   std::map<SiteId, std::string> Inputs;
 

@@ -12,7 +12,7 @@ constexpr const char *PlainCopyFix =
 constexpr const char *UnsetMask = " if its mask is not set";
 constexpr const char *UnsetMaskFix =
     "on some path or in some order of calls, what it is mixed with is zero or public; return early "
-    "unless that is set, or keep it in a handle that is made with it";
+    "unless a flag beside it says that it is set, or keep it in a handle that is made with it";
 
 } // namespace
 
@@ -29,6 +29,8 @@ void Rules::declassify(Cell &C, SiteId Site, Disclosure How) {
            "untrusted host data influences a declassification", EndorseFix);
   }
   HasMarks |= IsMark;
+  if (!IsMark)
+    Draws.publish(Dom.Identities, C.source());
   if (How == Disclosure::Declassify && (C.Label & Secret)) {
     if ((C.Label & Plain) && (C.Label & Unmasked))
       reportUnmasked(C.Trace, Site);
@@ -40,7 +42,7 @@ void Rules::declassify(Cell &C, SiteId Site, Disclosure How) {
     else
       Declassified.push_back({C.Held.identity(), C.Trace, Site, (C.Label & Unmasked) != 0});
   }
-  C.Label = without(C.Label, AnySecret | Copied | Hiding | Forged) | (IsMark ? Shadow : 0);
+  C.Label = without(C.Label, AnySecret | Copied | Tested | Hiding | Forged) | (IsMark ? Shadow : 0);
   C.dropGuard();
   C.dropMarks();
 }
@@ -104,6 +106,7 @@ void Rules::checkOutput(const EntrySpec &Entry, const ParameterSpec &Parameter,
   };
   for (const Cell &C : Cells) {
     const bool IsSecret = C.Label & hidden();
+    Draws.publish(Dom.Identities, C.source());
     if (C.region() || (C.Label & AnyAddress))
       Once(RuleId::SecretLeak, C, "an address in the TA reaches ",
            "hand out an offset or a handle");

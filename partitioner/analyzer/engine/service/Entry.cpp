@@ -97,20 +97,20 @@ public:
     const PathFacts Always = Numbers.Now, OnSuccess = success(Call, *Fn);
     const auto Suppose = [&](const ParameterSpec &Parameter) {
       const bool Anyway = Parameter.OnFailure || Parameter.Flow == Direction::Handle;
-      Numbers.Now = Anyway ? Always : OnSuccess;
+      Numbers.Now = Anyway || !OnSuccess ? Always : OnSuccess;
+      return Anyway || OnSuccess;
     };
     // An allocation is kept with its first owner, so those that outlive a failure come first.
     keepGlobals();
     for (const bool Later : {false, true})
       for (size_t I = 0; I < Objects.size(); I++)
-        if (Suppose(Entry.Parameters[I]); Later == (Numbers.Now != Always))
+        if (Suppose(Entry.Parameters[I]) && Later == (Numbers.Now != Always))
           keepHandle(Entry.Parameters[I], *Objects[I]);
     for (const SiteId Freed : W.Heap.freedWhileShared())
       W.Checker.dangling("another handle or a global may still point to what this frees", Freed);
-    for (size_t I = 0; I < Objects.size(); I++) {
-      Suppose(Entry.Parameters[I]);
-      conclude(Entry.Parameters[I], *Objects[I]);
-    }
+    for (size_t I = 0; I < Objects.size(); I++)
+      if (Suppose(Entry.Parameters[I]) || !Case.Phases)
+        conclude(Entry.Parameters[I], *Objects[I]);
     Numbers.Now = Always;
     if (Entry.Result)
       conclude(*Entry.Result, *Result);
@@ -124,6 +124,7 @@ private:
     for (auto &[Id, Kept] : W.States.Globals) {
       Object &Obj = Mem[Id];
       Obj.Cells = Kept.Cells;
+      Recalled[&Kept] = Kept.Version;
       Obj.HoldsPointers = std::ranges::any_of(Kept.Cells, &Cell::region);
       W.States.recall(Kept, Obj.Cells, Kept.Changes ? PerCall : 0);
     }
@@ -194,8 +195,9 @@ private:
     return Possible;
   }
 
-  /// The facts of the runs that succeed. A function that is pinned to the host may be handed
-  /// outputs before the entry has failed, so with one of those no run is left out.
+  /// The facts of the runs that succeed, or null if none does. A function that is pinned to the
+  /// host may be handed outputs before the entry has failed, so with one of those no run is left
+  /// out.
   PathFacts success(const Invocation &Call, const Function &Fn) {
     const Solver::Aside Back(Numbers);
     PathFacts Always = Numbers.Now;
@@ -205,7 +207,7 @@ private:
     const unsigned Width = Fn.Result[0].Width;
     const Linear Zero = calculateNumber(Numbers, {Opcode::Equal, uint8_t(Width)},
                                         W.Dom.numberOf(Call.Result[0], Width), 0);
-    return Numbers.assume(Zero, {1, 1}) ? Numbers.Now : Always;
+    return Numbers.assume(Zero, {1, 1}) ? Numbers.Now : nullptr;
   }
 
   Object &make(const ParameterSpec &Parameter) {
@@ -332,7 +334,8 @@ private:
       const auto State = W.States.Globals.find(Id);
       if (State == W.States.Globals.end())
         return;
-      W.States.consult(State->second);
+      // The call may have changed the state since, where it can end early.
+      W.States.Consulted.emplace(&State->second, Recalled[&State->second]);
       const Variable &Var = *Mem[Id].Var;
       const bool Changes = State->second.Changes || &Names == &Facts.WrittenGlobals;
       Stateful |= Changes;
@@ -491,6 +494,7 @@ private:
   SiteId Site;
   std::vector<Object *> Objects;
   std::set<ObjectId> Written;
+  std::map<const KeptState *, unsigned> Recalled; // the versions
   std::map<std::string, Linear> Integers;
   std::map<ObjectId, std::pair<ObjectId, Time>>
       Owners; // of allocations, with the time of the store
@@ -507,6 +511,7 @@ void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFa
   Facts = {};
   Facts.Ran = Facts.NeedsTa = true;
   W.States.Consulted.clear();
+  const size_t Published = W.Checker.Draws.published();
   W.Findings.Entry = Entry.Name;
   const Variant Whole{.FactsOnly = ByLength && std::ranges::any_of(Entry.Parameters, [](auto &P) {
                                      return P.Length.has_value();
@@ -538,8 +543,10 @@ void analyseEntry(World &W, Interpreter &Interp, const EntrySpec &Entry, EntryFa
   }
   W.Findings.Muted = false;
   Facts.Consulted = W.States.Consulted;
-  // What an entry writes is known only once it has run.
-  Facts.Ran = W.States.EndsEarly || !mayEndEarly(W, Facts);
+  // What an entry writes, and which of its random bytes it hands out, is known only once it has
+  // run.
+  Facts.Ran =
+      (W.States.EndsEarly || !mayEndEarly(W, Facts)) && Published == W.Checker.Draws.published();
 }
 
 } // namespace engine

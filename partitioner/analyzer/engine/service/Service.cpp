@@ -32,8 +32,10 @@ void initialiseGlobals(World &W) {
     Object &Obj = W.Mem[Id];
     if (Obj.Constant || Obj.External)
       continue;
-    for (Cell &C : Obj.Cells)
+    for (Cell &C : Obj.Cells) {
       C.Stamp = 0;
+      C.dropMarks();
+    }
     const bool Persistent = std::ranges::count(W.Req.Persistent, Obj.Var->Name) > 0;
     KeptState &State = W.States.Globals[Id] = {Obj.Cells, true, Persistent};
     if (Persistent)
