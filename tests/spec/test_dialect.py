@@ -86,7 +86,7 @@ def test_an_assert_runs_if_the_analysis_saw_it_whatever_the_build_defines(
 
 
 def test_a_macro_of_one_half_must_not_change_its_code(tmp_path):
-    spec = 'service a; sources "a.c"; flags ta "-DNDEBUG -DUNUSED {}"; entry f; pin f to ta;'
+    spec = 'service a; sources "a.c"; flags ta "-DNDEBUG -DUNUSED {}"; entry f; pin ta f;'
     write(
         tmp_path, {"a.c": ASSERTING, "a.split": spec.format(""), "b.split": spec.format("-Druns")}
     )

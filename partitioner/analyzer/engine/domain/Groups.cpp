@@ -13,7 +13,12 @@ constexpr unsigned MostUnsetMasks = 8;
 /// has them all, and the groups that come too late share another.
 constexpr size_t MostFlags = std::popcount(Hiding) - 2, FlagsForBuffers = 6;
 constexpr LabelSet SpareFlag = 1U << std::countr_zero(Hiding);
-constexpr unsigned DeepestUnion = 2048;
+constexpr unsigned DeepestUnion = 2048, DeepestMerge = 64;
+
+void tidy(std::vector<GroupTable::Group> &All) {
+  std::ranges::sort(All);
+  All.erase(std::unique(All.begin(), All.end()), All.end());
+}
 
 } // namespace
 
@@ -69,9 +74,28 @@ Identity GroupTable::regrouped(const Source &Joined, std::vector<Int> Cause, Gro
   return Id;
 }
 
+/// A mixture that is made of others, or is one of them, is raw only if one of those is.
+const GroupTable::Member *GroupTable::merged(Identity Id, unsigned Depth) {
+  if (const Member *Found = find(Id); Found || !IdentityTable::isUnion(Id) || Depth > DeepestMerge)
+    return Found;
+  Member Both{{}, MostUnsetMasks};
+  const auto [Whole, One, Other] = Ids.parts(Id);
+  for (const Identity Part : {One, Other}) {
+    if (Part < IdentityTable::First)
+      continue;
+    const Member *Each = merged(Part, Depth + 1);
+    if (!Each)
+      return nullptr;
+    Both.Own.insert(Both.Own.end(), Each->Own.begin(), Each->Own.end());
+    Both.Masks = std::clamp(Each->Masks, 1U, Both.Masks);
+  }
+  tidy(Both.Own);
+  return &(Members[Id] = std::move(Both));
+}
+
 GroupTable::Member GroupTable::memberOf(const Source &Byte) {
   Asked++;
-  const Member *Found = find(Byte.Id);
+  const Member *Found = Byte.Label & Unmasked ? merged(Byte.Id) : find(Byte.Id);
   Member Own = Found ? *Found : Member();
   if (surelySecret(Byte.Label)) {
     Own.Own.clear();
@@ -122,7 +146,8 @@ Source GroupTable::mix(std::span<const Source> All,
       const bool IsHashed = Own.Masks >= MostUnsetMasks;
       if (IsHashed)
         Hashed.insert(Each);
-      Mixed.Label |= IsHashed || !isShared(Each) ? flagOf(Each) : 0;
+      // A mixture has its flags already, unless a join has taken them off.
+      Mixed.Label |= (isShared(Each) ? IsHashed : !Own.Masks) ? flagOf(Each) : 0;
     }
     const size_t Hidden = std::erase_if(Own.Own, [&](Group Each) {
       return std::ranges::any_of(
@@ -136,8 +161,7 @@ Source GroupTable::mix(std::span<const Source> All,
   }
   if (!(Mixed.Label & Unmasked))
     return Mixed;
-  std::ranges::sort(Left.Own);
-  Left.Own.erase(std::unique(Left.Own.begin(), Left.Own.end()), Left.Own.end());
+  tidy(Left.Own);
   Mixed.Id = Ids.apart(Mixed.Id);
   Members[Mixed.Id] = std::move(Left);
   return Mixed;

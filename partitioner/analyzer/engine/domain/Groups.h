@@ -70,6 +70,7 @@ private:
   };
 
   const Member *find(Identity Id, unsigned Depth = 0);
+  const Member *merged(Identity Id, unsigned Depth = 0);
   Member memberOf(const Source &Byte);
   bool covers(const Source &Mask, Group Each);
   LabelSet flagOf(Group Each);

@@ -18,6 +18,9 @@ GroupTable::Group traitsOf(const Object &Obj) {
              : GroupTable::Lasting;
 }
 
+/// A mixture has the groups of what it was made of.
+bool needsGroup(const Cell &C) { return mayBeUnset(C.Label) && !(C.Label & Unmasked); }
+
 /// Whether two loads through such a pointer are known to be at the same one of its targets.
 bool tellsItsPlace(const Region &Rgn, const Reaches &Places) {
   return Places.All.size() == 1 || Rgn.Which || Rgn.Element;
@@ -38,7 +41,7 @@ Interval MemoryAccessor::rowAt(const Value &Ptr, const Object &Obj, int64_t Offs
 /// Puts the bytes of these rows that are in no group yet into loose ones.
 void MemoryAccessor::group(const Value &Ptr, Object &Obj, int64_t Begin, int64_t End) {
   const auto Lacks = [&](const Cell &C) {
-    return mayBeUnset(C.Label) && C.Held.identity() >= IdentityTable::First &&
+    return needsGroup(C) && C.Held.identity() >= IdentityTable::First &&
            !Dom.Groups.has(C.Held.identity());
   };
   for (int64_t At = Begin; At < End; At++) {
@@ -145,7 +148,7 @@ void MemoryAccessor::identify(const Value &Ptr, const Reaches &Places, std::span
     Identity &Id = Repeats ? Picked[{Obj.Id, Obj.Birth, Version, Ptr.Rgn, Place.First, Place.Last,
                                      Dom.Numbers.formOf(Offset), Offset.Constant + I, C.Label}]
                            : Single;
-    if (!Id && mayBeUnset(C.Label)) {
+    if (!Id && needsGroup(C)) {
       std::optional<GroupTable::Group> Group = pickedGroup(Ptr, Places, I);
       if (!Group)
         Group = groupInRow(Ptr, Place, I, C);
