@@ -94,7 +94,7 @@ const GroupTable::Member *GroupTable::merged(Identity Id, unsigned Depth) {
 }
 
 GroupTable::Member GroupTable::memberOf(const Source &Byte) {
-  Asked++;
+  Asked += !surelySecret(Byte.Label);
   const Member *Found = Byte.Label & Unmasked ? merged(Byte.Id) : find(Byte.Id);
   Member Own = Found ? *Found : Member();
   if (surelySecret(Byte.Label)) {
@@ -162,7 +162,7 @@ Source GroupTable::mix(std::span<const Source> All,
   if (!(Mixed.Label & Unmasked))
     return Mixed;
   tidy(Left.Own);
-  Mixed.Id = Ids.apart(Mixed.Id);
+  Mixed.Id = Ids.mixture(Mixed.Id);
   Members[Mixed.Id] = std::move(Left);
   return Mixed;
 }

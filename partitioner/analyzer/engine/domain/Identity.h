@@ -62,7 +62,7 @@ public:
     if (A < First || B < First || A == B || !isUnion(A | B))
       return A == B && A >= First;
     std::array<std::unordered_set<Identity>, 2> Sets;
-    return !collect(A, Sets[0], MostVisited) || !collect(B, Sets[1], MostVisited) ||
+    return !collect(A, Sets[0], MostVisited, false) || !collect(B, Sets[1], MostVisited, false) ||
            std::ranges::any_of(Sets[0], [&](Identity Id) { return Sets[1].contains(Id); });
   }
   /// Whether a single byte is among the first few that a union may be.
@@ -99,6 +99,9 @@ public:
   /// The identity of one of several bytes that each may be this one, but need not be equal.
   Identity apart(Identity Id) { return unite(Id, 0); }
 
+  /// The identity of a new byte in which this one may still show.
+  Identity mixture(Identity Id) { return unite(0, Id); }
+
   Identity pair(const Pair &Parts) {
     Pairs.push_back(Parts);
     return nextPair() - 1;
@@ -110,11 +113,13 @@ public:
 
   /// Adds `Id` and all that it may be to `Into`. False if it stopped because that had grown too
   /// large.
-  bool collect(Identity Id, std::unordered_set<Identity> &Into, size_t Most = SIZE_MAX) const {
+  bool collect(Identity Id, std::unordered_set<Identity> &Into, size_t Most = SIZE_MAX,
+               bool InMixtures = true) const {
     for (std::vector<Identity> Work{Id}; !Work.empty() && Into.size() < Most;) {
       Identity At = Work.back();
       Work.pop_back();
-      if (At > Mask && Into.insert(At).second && isUnion(At))
+      if (At > Mask && Into.insert(At).second && isUnion(At) &&
+          (InMixtures || Unions[At ^ UnionBit].first))
         Work.insert(Work.end(), {Unions[At ^ UnionBit].first, Unions[At ^ UnionBit].second});
     }
     return Into.size() < Most;

@@ -21,7 +21,9 @@ bool Library::drawRandom(const Function &Fn, const EntropySpec &Source, Invocati
     for (int64_t I = 0; I < Mem[Tgt.Obj].size(); I++)
       if (Cell C = Mem[Tgt.Obj].Cells[I];
           Checker.Draws.isPublished(Dom.Identities, C.source(), First)) {
-        C.Label = without(C.Label, Hiding);
+        // A byte that is only perhaps this one may also be a key.
+        const bool IsOwn = !IdentityTable::isUnion(C.Held.identity());
+        C.Label = without(C.Label, Hiding | (IsOwn ? Filled : 0));
         Mem.write(Mem[Tgt.Obj], I, C);
       }
   return true;

@@ -241,6 +241,7 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
     if (const NumberId Id = Read.Content.number();
         isExpression(Id) && Id >= FirstNumber && !M.Inputs.empty() && !Read.Content.region())
       continue;
+    Portable &= !(Read.Content.Label & Unmasked);
     SymbolicInput |= isExpression(Read.Content.number());
     M.Inputs.push_back(Relative(Read.Place, Read.Content, Read.Loaded));
   }
