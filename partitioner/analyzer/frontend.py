@@ -92,7 +92,11 @@ def with_secrets(program: Program, secrets: Iterable[SecretObject]) -> Program:
     if constants <= set(program.unfolded):
         return program
     unfolded = sorted(constants.union(program.unfolded))
-    return _read(program.sources, program.target, program.compiler, unfolded)
+    try:
+        return _read(program.sources, program.target, program.compiler, unfolded)
+    except InputError as error:
+        error.diagnostic.fix = "a secret is no constant expression: copy it at run time"
+        raise
 
 
 def _innermost(type: CType) -> CType:

@@ -219,6 +219,13 @@ def test_a_strong_definition_wins_over_a_weak_one(tmp_path):
     assert "ret i32 2" in body_of(program.bitcode, "f")
 
 
+def test_a_secret_in_a_constant_expression_is_named_as_the_cause(tmp_path):
+    source = "#include <split.h>\nSPLIT_SECRET const int pin = 7;\nconst int copy = pin;"
+    with pytest.raises(UsageError) as caught:
+        read(tmp_path, source)
+    assert "a secret is no constant" in caught.value.diagnostic.fix
+
+
 def test_reads_of_secret_constants_are_not_folded(tmp_path):
     program = read(
         tmp_path,
