@@ -23,6 +23,7 @@
 int memcmp(const void *left, const void *right, size_t size);
 void *memcpy(void *to, const void *from, size_t size);
 void *memset(void *to, int value, size_t size);
+char *strcpy(char *to, const char *from);
 size_t strlen(const char *text);
 /* Unlike memcpy, it is safe for whichever of several strings it is given. */
 char *strncpy(char *to, const char *from, size_t size);

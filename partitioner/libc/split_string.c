@@ -82,7 +82,7 @@ int LIBC(strcasecmp)(const char *left, const char *right)
 
 char *LIBC(strcat)(char *to, const char *from)
 {
-	copy_terminated(to + strlen(to), from, strlen(from));
+	strcpy(to + strlen(to), from);
 	return to;
 }
 

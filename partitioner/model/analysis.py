@@ -157,6 +157,7 @@ class Analysis(Struct, kw_only=True):
     activations: int = 1  # no function is on the stack more often
     array_bytes: int = 0  # the most that variable-length arrays take of the stack at once
     imprecise: list[Location] = []  # those among the findings that may be guarded instead
+    unaliased: list[str] = []  # ids of the functions whose `restrict` holds in every call
     guards: list[Guard] = []  # that were in the source as it was analysed
     stored_ranges: list[StoredRange]
     lines: list[LineLabel]

@@ -69,6 +69,7 @@ class Unit(Struct, kw_only=True):
     needs: list[tuple[int, int, int, int]]  # the text at one position needs that at another
     mentions: list[tuple[int, int, str]]  # the text at a position names a function or global
     positionals: list[Positional]
+    promises: list[Positional] = []  # `pure`, `const` and `restrict`, with what may replace each
     quotations: list[Positional]  # each `#x` that a macro of the user's has evaluated
     split_h: list[str]  # the path of split.h, or of the user's copy, if the unit reads it
     symbols: dict[str, str] = {}  # the ids of its statics, by their names in the unit

@@ -74,6 +74,7 @@ class Plan(Struct, kw_only=True):
     records: list[Record]  # of those caches, and of the entries' states
     zeroed: list[Note]  # locals that may be read partly written, if only in their padding
     guards: list[Guard] = []
+    unaliased: list[str] = []  # ids of the functions that keep their `restrict`
     kept_from_host: list[str]  # ids of the globals whose definitions hold a secret
     findings: list[Diagnostic]  # pins that cannot be honoured safely, and open orders of evaluation
     buildable: bool  # false if a pin is not honoured

@@ -77,6 +77,7 @@ class _Planner:
             records=self.records,
             zeroed=self.syntax.zeroed,
             guards=self.analysis.guards,
+            unaliased=self.analysis.unaliased,
             # One cause gives one finding, and the analysis may have found this one.
             kept_from_host=[]
             if self.analysis.findings

@@ -21,7 +21,7 @@ _Roots = dict[str, list[str]]
 
 
 def halves(program: Program, interface: Interface, plan: Plan) -> Halves:
-    index = Index(program)
+    index = Index(program, plan.unaliased)
     standing = Standing(index, plan.zeroed, declassify.edits(program, interface.declassifications))
     cloner = Cloner(index, standing)
     roots = _roots(interface, plan, cloner)

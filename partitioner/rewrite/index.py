@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from partitioner.base.files import annotations_dir
 from partitioner.base.lexer import Span
 from partitioner.model.layout import COMMAND_LINE, Include, Item, Unit
 from partitioner.model.program import Function, Global, Program
-from partitioner.rewrite import paths, positionals
+from partitioner.rewrite import paths, positionals, promises
 from partitioner.rewrite.outline import Outline, Piece
 
 DECLASSIFY = "SPLIT_DECLASSIFY"
@@ -134,7 +134,7 @@ class UnitIndex:
 
 
 class Index:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, unaliased: Collection[str] = ()) -> None:
         self.program = program
         self.outlines = _read_outlines(program)
         self.split_h = {file for unit in program.units for file in unit.split_h}
@@ -147,6 +147,8 @@ class Index:
             if line.subject != DECLASSIFY and line not in outline.conditionals.guard
         }
         self.positionals = positionals.edits(program, self.outlines)
+        for edit in promises.edits(program, self.outlines, unaliased):
+            self.positionals[edit.range.file].append(edit)
         self.units = [UnitIndex(unit, self.outlines, self.split_h) for unit in program.units]
         symbols: list[Function | Global] = [*program.functions, *program.globals]
         self.symbols = {symbol.id: symbol for symbol in symbols}

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from partitioner.base import lexer
 from partitioner.base.errors import UsageError
 from partitioner.base.source import Range
-from partitioner.rewrite import pruning
+from partitioner.rewrite import promises, pruning
 from partitioner.rewrite.edits import Excerpt, Replace, insert, parts
 from partitioner.rewrite.index import UnitIndex
 from partitioner.rewrite.outline import Outline, Piece
@@ -47,7 +47,7 @@ class Renderer:
     def prologue(self, unit: UnitIndex, path: str) -> str:
         """What the command line said, for the top of the file at `path`."""
         needed = {define.text for define in self._selection.units[unit]}
-        lines = [f"#define {text}" for text in sorted(needed)]
+        lines = [f"#define {promises.in_define(text)}" for text in sorted(needed)]
         # The analysis relies on each `assert` that it saw, whatever the build defines.
         kept = (
             each for piece in unit.includes.keys() & self._kept for each in unit.includes[piece]

@@ -56,6 +56,7 @@ public:
     }
     json::Object Unit = Text.finish();
     Unit["positionals"] = Macros.positionals();
+    Unit["promises"] = Macros.promises();
     Unit["quotations"] = Macros.quotations();
     return json::Object{{"functions", std::move(Functions)},
                         {"globals", std::move(Globals)},
@@ -182,7 +183,8 @@ private:
   json::Array attributes(const FunctionDecl *Function) const {
     json::Array List;
     for (const Attr *Attribute : Function->attrs()) {
-      if (Attribute->isImplicit() || !Attribute->isGNUAttribute() || isa<AnnotateAttr>(Attribute))
+      if (Attribute->isImplicit() || !Attribute->isGNUAttribute() ||
+          isa<AnnotateAttr, PureAttr, ConstAttr>(Attribute))
         continue;
       std::string Printed;
       llvm::raw_string_ostream Stream(Printed);

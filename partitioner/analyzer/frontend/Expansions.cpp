@@ -43,7 +43,28 @@ Expansions::Expansions(const Sources &Files, Preprocessor &Reader, LangOptions &
     if (!Positionals.empty() && Next.isLiteral() && Place.isMacroID() &&
         Manager.isWrittenInScratchSpace(Manager.getSpellingLoc(Place)))
       MakeLiterals.insert(Manager.getExpansionLoc(Place));
+    notePromise(Next);
   });
+}
+
+/// Clang drops some of these, which GCC obeys, so they are found among the tokens.
+void Expansions::notePromise(const Token &Next) {
+  if (Next.is(tok::kw___attribute))
+    InAttribute = 0;
+  else if (InAttribute && Next.is(tok::l_paren))
+    ++*InAttribute;
+  else if (InAttribute && Next.is(tok::r_paren) && !--*InAttribute)
+    InAttribute.reset();
+  const bool IsName = std::exchange(AfterScope, Next.is(tok::coloncolon)) || InAttribute == 2U;
+  const bool IsPure =
+      IsName && !Next.isAnnotation() && Next.getIdentifierInfo() &&
+      llvm::is_contained({"pure", "const"}, Next.getIdentifierInfo()->getName().trim('_'));
+  const SourceManager &Manager = Files.Manager;
+  const SourceLocation Place = Next.getLocation();
+  if (IsPure || (Next.is(tok::kw_restrict) &&
+                 !Manager.isWrittenInCommandLineFile(Manager.getSpellingLoc(Place))))
+    Promises.push_back(
+        {Place, Manager.getExpansionLoc(Place), IsPure ? "unused" : "", false, false});
 }
 
 SourceLocation Expansions::startOf(const Extent &Bytes) const {

@@ -27,6 +27,8 @@ public:
   void addPositional(const clang::Expr *Value, const clang::ASTContext &Context);
   /// The model's Unit.positionals.
   json::Array positionals() const { return describe(Positionals); }
+  /// The model's Unit.promises.
+  json::Array promises() const { return describe(Promises); }
   /// The model's Unit.quotations.
   json::Array quotations() const { return describe(Quotations); }
 
@@ -54,6 +56,7 @@ private:
   };
 
   clang::SourceLocation startOf(const Extent &Bytes) const;
+  void notePromise(const clang::Token &Next);
   void noteQuoted(const clang::Token &Name, const clang::MacroInfo &Macro,
                   const clang::MacroArgs &Arguments);
   bool addQuotation(const clang::Token &Name, clang::SourceRange Operator,
@@ -66,7 +69,9 @@ private:
   clang::Preprocessor &Reader;
   clang::LangOptions &Language;
   Extent Outermost; ///< The invocation that is being expanded.
-  std::vector<Positional> Positionals, Quotations;
+  std::vector<Positional> Positionals, Promises, Quotations;
+  std::optional<unsigned> InAttribute; ///< The depth of its brackets.
+  bool AfterScope = false;             ///< As in `[[gnu::`.
   std::set<clang::SourceLocation> Directives, Quoted, Frozen;
   std::set<clang::SourceLocation> MakeLiterals; ///< Invocations that compute a number or a string.
 };

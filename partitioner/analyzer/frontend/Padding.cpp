@@ -8,22 +8,26 @@ using namespace clang;
 namespace frontend {
 namespace {
 
-void addValueBits(const ASTContext &Context, QualType Type, uint64_t At, llvm::BitVector &Bits) {
-  if (Type->isIncompleteType())
-    return;
+/// Of a union it is that within any member, since a constant may have been set through that one.
+void addPadding(const ASTContext &Context, QualType Type, uint64_t At, llvm::BitVector &Bits) {
   const QualType Element = Context.getBaseElementType(Type);
   const RecordDecl *Record = Element->getAsRecordDecl();
-  const uint64_t End = At + Context.getTypeSize(Type);
-  if (!Record)
-    Bits.set(At, End);
-  for (; Record && At < End; At += Context.getTypeSize(Element))
+  if (!Record || Type->isIncompleteType())
+    return;
+  const uint64_t Size = Context.getTypeSize(Element), End = At + Context.getTypeSize(Type);
+  for (; At < End; At += Size) {
+    llvm::BitVector Spare(Size, true);
     for (const FieldDecl *Field : Record->fields()) {
-      const uint64_t Start = At + Context.getFieldOffset(Field);
-      if (!Field->isBitField())
-        addValueBits(Context, Field->getType(), Start, Bits);
-      else if (!Field->isUnnamedBitField())
-        Bits.set(Start, Start + Field->getBitWidthValue(Context));
+      const uint64_t Start = Context.getFieldOffset(Field);
+      if (Field->isUnnamedBitField() || Field->getType()->isIncompleteType())
+        continue;
+      Spare.reset(Start, Start + (Field->isBitField() ? Field->getBitWidthValue(Context)
+                                                      : Context.getTypeSize(Field->getType())));
+      addPadding(Context, Field->getType(), At + Start, Bits);
     }
+    for (const unsigned Bit : Spare.set_bits())
+      Bits.set(At + Bit);
+  }
 }
 
 Expr *callOfMarker(ASTContext &Context, Expr *Address, const std::string &Bytes) {
@@ -56,11 +60,11 @@ Expr *withPadding(ASTContext &Context, Expr *Target) {
   if (!Type->isRecordType() || Context.getTypeSize(Type) > MostBits)
     return nullptr;
   llvm::BitVector Bits(Context.getTypeSize(Type));
-  addValueBits(Context, Type, 0, Bits);
-  if (Bits.all())
+  addPadding(Context, Type, 0, Bits);
+  if (Bits.none())
     return nullptr;
   std::string Bytes(Bits.size() / 8, '0');
-  for (const unsigned Bit : Bits.flip().set_bits())
+  for (const unsigned Bit : Bits.set_bits())
     Bytes[Bit / 8] = '1';
   const auto Unary = [&](Expr *Operand, UnaryOperatorKind Kind, QualType Own, ExprValueKind Value) {
     return UnaryOperator::Create(Context, Operand, Kind, Own, Value, OK_Ordinary,

@@ -168,6 +168,7 @@ Source GroupTable::mix(std::span<const Source> All,
 }
 
 void GroupTable::forget() {
+  Era++;
   Count = 0;
   Members.clear();
   Names.clear();

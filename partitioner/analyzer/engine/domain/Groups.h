@@ -60,6 +60,8 @@ public:
 
   /// How often a result has depended on groups.
   uint64_t Asked = 0;
+  /// It rises whenever they are forgotten.
+  uint64_t Era = 1;
 
 private:
   struct Member {

@@ -71,9 +71,6 @@ public:
   /// Unless it `Moves`, an overlap may put any byte of the source anywhere in the target.
   bool copy(const Value &To, const Value &From, const Extent &Length, SiteId Site,
             bool Moves = true);
-  /// A copy after which the bytes that are ones in `Padding` may still be the secret that they
-  /// were.
-  bool assign(const Value &To, const Value &From, const std::string &Padding, SiteId Site);
 
   /// The same symbol for as long as the string stays as it is.
   Linear lengthOfString(const Reaches &Places, Interval Range);

@@ -128,7 +128,7 @@ bool Interpreter::invoke(Function &Fn, Invocation &Call) {
   else if (Path.Frame && !InHost && std::ranges::any_of(W.Req.Declassifications, SavesHere))
     Returned = invokeAfterSaving(Fn, Call);
   else
-    Returned = holdToPromises(Fn, Call);
+    Returned = watchRestricted(Fn, Call);
   return Returned && (!Path.Frame || W.Lib.declassifyAfter(Fn, Call));
 }
 
@@ -137,7 +137,7 @@ bool Interpreter::invokeAfterSaving(Function &Fn, Invocation &Call) {
   Path.Actions.Effects |= Effect::Declassify;
   W.Lib.allowEarlyEnd(Call.Site);
   const Memory::Scope Scope = Mem.openScope();
-  const bool Returned = holdToPromises(Fn, Call);
+  const bool Returned = watchRestricted(Fn, Call);
   const Footprint Touched = Mem.closeScope(Scope);
   for (const BytePlace &Place : Touched.Writes) {
     if (!Fn.Defined || !W.States.Globals.contains(Place.Obj))
@@ -160,7 +160,7 @@ bool Interpreter::invokeInHost(Function &Fn, Invocation &Call) {
     Path.Actions.Seen.add(Argument.taint());
   InHost = true;
   const PathFacts Before = Dom.Numbers.Now;
-  const bool Returned = holdToPromises(Fn, Call);
+  const bool Returned = watchRestricted(Fn, Call);
   InHost = false;
   const Footprint Touched = Mem.closeScope(Scope);
   const std::string Name = "`" + Fn.Name + "`";

@@ -76,9 +76,8 @@ private:
   std::vector<NumberId> numbersInUse(const std::vector<Value> &Result);
   int frameFor(Function &Fn, const Invocation &Call);
 
-  // Promises.cpp
-  std::vector<Value> repeatedArguments(const Function &Fn, const Invocation &Call);
-  bool holdToPromises(Function &Fn, Invocation &Call);
+  // Restrict.cpp
+  bool watchRestricted(Function &Fn, Invocation &Call);
 
   World &W;
   Memory &Mem;

@@ -33,6 +33,8 @@ Library::Model Library::modelOf(const std::string &Name) {
       {"trap", &Library::stop},
       {"__assert_fail", &Library::stop},
       {"__split_declassify", &Library::declassifyBytes},
+      {"__split_save_padding", &Library::savePadding},
+      {"__split_restore_padding", &Library::restorePadding},
       {"__split_observe", &Library::observe},
       {"__split_refuse_format", &Library::refuseFormat},
       {"__split_at_most", &Library::guardAtMost},
@@ -62,8 +64,6 @@ bool Library::callBuiltin(const Function &Fn, Invocation &Call) {
 
 bool Library::copyBytes(Invocation &Call) {
   std::ranges::fill(Call.Result, Call[0]);
-  if (!Call.Shape->Padding.empty())
-    return Accessor.assign(Call[0], Call[1], Call.Shape->Padding, Call.Site);
   return Accessor.copy(Call[0], Call[1], extentOf(Call, 2), Call.Site, false);
 }
 

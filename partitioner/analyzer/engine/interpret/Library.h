@@ -110,6 +110,10 @@ private:
   bool observe(Invocation &Call);
   bool refuseFormat(Invocation &Call);
 
+  // Padding.cpp
+  bool savePadding(Invocation &Call);
+  bool restorePadding(Invocation &Call);
+
   // Guards.cpp
   bool guardAtMost(Invocation &Call);
   bool guardNotZero(Invocation &Call);
@@ -128,6 +132,8 @@ private:
   PathState &Path;
   /// The ranges whose links are being followed, so that a ring of them ends.
   std::set<std::tuple<ObjectId, int64_t, int64_t>> Following;
+  /// The secrets in the padding of the record that is being assigned.
+  std::vector<std::pair<BytePlace, Cell>> InPadding;
 };
 
 } // namespace engine

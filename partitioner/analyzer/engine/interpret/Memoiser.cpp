@@ -121,6 +121,8 @@ Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
     return Match::No;
   if ((M.Actions.Effects & Effect::Abort) && (Path.Control.Label & (Secret | Address)))
     return Match::No;
+  if (M.GroupsOf && M.GroupsOf != Dom.Groups.Era)
+    return Match::No;
   Match Answer = Match::Yes;
   // Raw bytes must be the same or different as they were, since mixing depends on that.
   std::unordered_map<Identity, Identity> Counterparts;
@@ -135,6 +137,9 @@ Memoiser::Match Memoiser::match(const Memo &M, const Signature &Sig) {
     if ((C.Label & Followed) &&
         Counterparts.try_emplace(C.Held.identity(), Input.Content.Held.identity()).first->second !=
             Input.Content.Held.identity())
+      return Match::No;
+    if (M.GroupsOf && (mayBeUnset(C.Label) || (C.Label & Unmasked)) &&
+        C.Held.identity() != Input.Content.Held.identity())
       return Match::No;
     if (C.equivalent(Input.Content))
       continue;
@@ -216,8 +221,8 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
   if (Findings.Tries && Attempts != Findings.Attempts)
     return std::nullopt;
 
-  // A memo records neither the groups of its inputs nor the draws of its outputs.
-  bool Portable = Asked == Dom.Groups.Asked && Published == Checker.Draws.published();
+  // A memo does not record which draws its outputs are from.
+  bool Portable = Published == Checker.Draws.published();
   const LabelSet Drawn = M.Actions.Effects & Effect::Random ? Raw : 0;
   auto Relative = [&](BytePlace Place, const Cell &C, bool Loaded) {
     Memo::Byte Byte{-1, Place.Obj, Place.Offset, C, Loaded};
@@ -241,7 +246,7 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
     if (const NumberId Id = Read.Content.number();
         isExpression(Id) && Id >= FirstNumber && !M.Inputs.empty() && !Read.Content.region())
       continue;
-    Portable &= !(Read.Content.Label & Unmasked);
+    Dom.Groups.Asked += (Read.Content.Label & Unmasked) != 0;
     SymbolicInput |= isExpression(Read.Content.number());
     M.Inputs.push_back(Relative(Read.Place, Read.Content, Read.Loaded));
   }
@@ -260,6 +265,7 @@ std::optional<Memo> Memoiser::record(Function &Fn, Invocation &Call, const Signa
     renumber(V, FromFirst);
   }
   M.Identities = Identity(Renumbered.size());
+  M.GroupsOf = Asked == Dom.Groups.Asked ? 0 : Dom.Groups.Era;
 
   // What it declassified must be its own and end with it. Then no copy can stay secret.
   std::unordered_set<Identity> Shown;
@@ -340,6 +346,7 @@ std::optional<Memo> Memoiser::generalise(Function &Fn, const Invocation &Call, c
 }
 
 void Memoiser::replay(const Memo &M, const Signature &Sig, Invocation &Call) {
+  Dom.Groups.Asked += M.GroupsOf != 0;
   TraceId SecretSource = 0, ForgedSource = 0;
   auto Note = [&](Taint T) {
     TraceId &Source = T.Label & Forged ? ForgedSource : SecretSource;

@@ -33,6 +33,7 @@ struct ArgumentBounds {
 ///   stack. So it applies at any depth.
 /// - Each identity in its outputs and its result is one that it made. What it declassified is its
 ///   own too, and is in no output.
+/// - If groups decided anything, it applies only to the very same bytes of those, in the same call.
 /// - Nothing that it read or left has a symbol, so it does not depend on the facts of the path.
 /// - If what it reached depends on its arguments' bounds, they must match. Otherwise they must
 /// cover it.
@@ -56,6 +57,7 @@ struct Memo {
   std::vector<ArgumentBounds> Bounds;
   std::vector<Interval> Touched; // of the object of each such argument, from where it points
   bool AnyKnownBytes = false;    // it ran with known inputs forgotten, so it covers all of them
+  uint64_t GroupsOf = 0;         // the era of the groups on which it depends, if any
 };
 
 /// The arguments of a call, with pointers into the stack made relative.

@@ -232,28 +232,6 @@ bool MemoryAccessor::copyElements(const Value &To, const Reaches &Targets, const
   return storeAt(Place, elementsOf(Targets, Size), Cells, Site, TraceTable::Kind::Store);
 }
 
-bool MemoryAccessor::assign(const Value &To, const Value &From, const std::string &Padding,
-                            SiteId Site) {
-  const Extent Length = Extent::of(Padding.size());
-  const std::optional<Reaches> Places = locate(To, 0, Length, Site);
-  if (!Places)
-    return false;
-  // A store to a place that varies keeps what was there anyway.
-  std::map<int64_t, Cell> Left;
-  for (int64_t I = 0; I < Length.Most && Places->exact() && !Places->smeared(); I++)
-    if (const Reach &Place = Places->All[0]; Padding[I] == '1' && Place.First + I < Place.End)
-      if (const Cell &Old = Mem.read(*Place.Obj, Place.First + I, false);
-          (Old.Label & (AnySecret | AnyAddress)) || Old.region())
-        Left[Place.First + I] = Old.torn();
-  if (!copy(To, From, Length, Site))
-    return false;
-  for (const auto &[At, Old] : Left) {
-    Object &Obj = *Places->All[0].Obj;
-    storeByte(Obj, At, Dom.join(Obj.Cells[At], Old), Site);
-  }
-  return true;
-}
-
 bool MemoryAccessor::copy(const Value &To, const Value &From, const Extent &Length, SiteId Site,
                           bool Moves) {
   const std::optional<Reaches> Sources = locate(From, 0, Length, Site),

@@ -44,7 +44,6 @@ struct CallShape {
   /// first further one that is no integer and no pointer.
   size_t Named = 0, Words = 0;
   uint64_t ResultInMemory = 0; // its size, if a first argument that the source lacks points to it
-  std::string Padding = {};    // of an assignment: a one for each byte that it may leave as it was
 };
 
 struct CodeBlock {
@@ -106,8 +105,8 @@ struct Function {
   SiteId Site = 0;
   bool Defined = false, Lowered = false, ReturnsInMemory = false;
   bool InLibrary = false; // it is one of partitioner/libc
-  bool IsPure = false, IsConst = false;
-  std::vector<size_t> Restricted; // the numbers of its `restrict` parameters
+  /// The numbers of its `restrict` parameters, until a call may have broken that promise.
+  std::vector<size_t> Restricted;
   Function *CopyOf = nullptr, *Deeper = nullptr;
   /// The local that holds the variable arguments, and where the first of them lies in it.
   LocalVariable *Further = nullptr;

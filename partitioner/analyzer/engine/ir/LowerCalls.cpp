@@ -60,8 +60,6 @@ SlotList Lowering::plainCall(llvm::CallBase &Call, Register Callee) {
   }
   if (Call.hasStructRetAttr())
     Lowered.ResultInMemory = IR.layout().getTypeAllocSize(Call.getParamStructRetType(0));
-  if (const llvm::MDNode *Bytes = Call.getMetadata(Padded))
-    Lowered.Padding = llvm::cast<llvm::MDString>(Bytes->getOperand(0))->getString();
   Fn.Calls.push_back(Lowered);
   emit(Opcode::Call, 0, 0, 0, int64_t(Fn.Calls.size() - 1));
   return Lowered.Result;

@@ -20,8 +20,7 @@ constexpr const char *HasReturned = "__split_returned";
 /// a register held before.
 constexpr const char *FurtherArguments = "__split_further", *AnyBit = "__split_any_bit",
                      *UnsetWord = "__split_unset";
-/// The call with which the front end marks the target of an assignment, and then the metadata of
-/// that copy. It has a one for each byte with padding.
+/// The call with which the front end marks the target of an assignment that has padding.
 constexpr const char *Padded = "__split_padded";
 /// The metadata that says why a statement of assembly is still there.
 constexpr const char *NotDecoded = "split.not_decoded";

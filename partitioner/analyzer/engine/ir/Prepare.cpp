@@ -2,7 +2,6 @@
 #include "ir/Module.h"
 
 #include "llvm-c/Transforms/PassBuilder.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -98,20 +97,23 @@ void flagReturns(llvm::Function &Fn, llvm::FunctionCallee Test) {
     }
 }
 
-/// Moves the front end's marks onto the copies, which SROA must then leave whole.
-void notePadding(llvm::Module &Module, llvm::FunctionCallee Keep) {
+/// Puts calls round each marked copy that save the secrets in the target's padding, and put them
+/// back. The copy itself may yet be split up.
+void keepPadding(llvm::Module &Module) {
   llvm::Function *Marker = Module.getFunction(Padded);
   while (Marker && !Marker->use_empty()) {
     auto *Call = llvm::cast<llvm::CallBase>(Marker->user_back());
-    llvm::StringRef Bytes;
-    llvm::getConstantStringInfo(Call->getArgOperand(1), Bytes);
+    llvm::Value *Target = Call->getArgOperand(0);
     for (llvm::User *User : Call->users())
       if (auto *Copy = dyn_cast<llvm::MemCpyInst>(User); Copy && Copy->getRawDest() == Call) {
-        llvm::LLVMContext &Context = Module.getContext();
-        Copy->setMetadata(Padded, llvm::MDNode::get(Context, llvm::MDString::get(Context, Bytes)));
-        llvm::CallInst::Create(Keep, {Copy->getRawSource()}, "", Copy->getIterator());
+        llvm::IRBuilder<> Build(Copy);
+        llvm::Type *Void = Build.getVoidTy(), *Ptr = Build.getPtrTy();
+        Build.CreateCall(Module.getOrInsertFunction("__split_save_padding", Void, Ptr, Ptr),
+                         {Target, Call->getArgOperand(1)});
+        Build.CreateCall(Module.getOrInsertFunction("__split_restore_padding", Void))
+            ->moveAfter(Copy);
       }
-    Call->replaceAllUsesWith(Call->getArgOperand(0));
+    Call->replaceAllUsesWith(Target);
     Call->eraseFromParent();
   }
 }
@@ -121,13 +123,15 @@ bool isRepeated(const llvm::Value *One, const llvm::Value *Other, unsigned Depth
   const auto *First = dyn_cast<llvm::Instruction>(One),
              *Second = dyn_cast<llvm::Instruction>(Other);
   if (One == Other || !First || !Second || !Depth || !First->isSameOperationAs(Second) ||
-      First->getParent() != Second->getParent() || First->isVolatile() ||
+      First->getParent() != Second->getParent() ||
       !isa<llvm::LoadInst, llvm::CastInst, llvm::GetElementPtrInst, llvm::BinaryOperator>(First))
     return One == Other;
   if (Second->comesBefore(First))
     std::swap(First, Second);
   return std::none_of(First->getIterator(), Second->getIterator(),
-                      [](const llvm::Instruction &Each) { return Each.mayWriteToMemory(); }) &&
+                      [](const llvm::Instruction &Each) {
+                        return !isa<llvm::LoadInst>(Each) && Each.mayWriteToMemory();
+                      }) &&
          std::equal(First->value_op_begin(), First->value_op_end(), Second->value_op_begin(),
                     [&](auto *Left, auto *Right) { return isRepeated(Left, Right, Depth - 1); });
 }
@@ -178,7 +182,7 @@ void Program::Ir::prepare() {
                                                 llvm::PointerType::getUnqual(Context));
   const auto Returned = Module->getOrInsertFunction(HasReturned, llvm::Type::getVoidTy(Context),
                                                     llvm::Type::getInt1Ty(Context));
-  notePadding(*Module, Keep);
+  keepPadding(*Module);
   for (llvm::Function &Fn : *Module) {
     Fn.removeFnAttr(llvm::Attribute::OptimizeNone);
     if (Req.Mode.ChecksBounds) {

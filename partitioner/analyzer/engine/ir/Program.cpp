@@ -118,15 +118,10 @@ void Program::Ir::addGlobals() {
     Fn.Name = Source.getName();
     Fn.Defined = !Source.isDeclaration();
     Fn.InLibrary = Source.hasFnAttribute(OfLibrary);
-    // In optimised code these are the compiler's own findings.
-    if (Req.Mode.ChecksBounds && !Fn.InLibrary && (Fn.Defined || Req.Contracts.contains(Fn.Name))) {
-      const llvm::ModRefInfo Use = Source.getMemoryEffects().getModRef(llvm::IRMemLocation::Other);
-      Fn.IsPure = !llvm::isModSet(Use);
-      Fn.IsConst = llvm::isNoModRef(Use);
-      for (const llvm::Argument &Each : Source.args())
-        if (Each.hasNoAliasAttr() && !Each.hasStructRetAttr())
-          Fn.Restricted.push_back(Each.getArgNo());
-    }
+    // In optimised code it may be the compiler's own finding.
+    for (const llvm::Argument &Each : Source.args())
+      if (Req.Mode.ChecksBounds && Fn.Defined && Each.hasNoAliasAttr() && !Each.hasStructRetAttr())
+        Fn.Restricted.push_back(Each.getArgNo());
     if (const llvm::DISubprogram *Debug = Source.getSubprogram())
       Fn.Site = site(pathOf(Debug->getFile()), Debug->getLine(), 0, Debug);
     Object &Obj = Mem.addGlobal(nullptr);

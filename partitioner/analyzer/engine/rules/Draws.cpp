@@ -3,7 +3,8 @@
 namespace engine {
 
 bool DrawTable::note(Place Where, Identity First, Identity End) {
-  Draws.try_emplace(End, First, Where);
+  Draws.try_emplace(End, First, Drawn{Where, Counts[Where]});
+  Counts[Where] += End - First;
   const auto Next = Published.lower_bound({Where, 0});
   return Next != Published.end() && Next->first == Where;
 }
@@ -16,8 +17,10 @@ std::vector<DrawTable::Drawn> DrawTable::origins(const IdentityTable &Ids, const
   std::vector<Drawn> All;
   for (const Identity Id : Sources)
     if (const auto Draw = Draws.upper_bound(Id);
-        Id >= Since && Draw != Draws.end() && Draw->second.first <= Id)
-      All.emplace_back(Draw->second.second, Id - Draw->second.first);
+        Id >= Since && Draw != Draws.end() && Draw->second.first <= Id) {
+      const auto &[First, Start] = Draw->second;
+      All.emplace_back(Start.first, Start.second + Id - First);
+    }
   return All;
 }
 

@@ -15,7 +15,10 @@ class DrawTable {
 public:
   using Place = std::pair<ContextId, SiteId>;
 
-  void beginEntry() { Draws.clear(); }
+  void beginEntry() {
+    Draws.clear();
+    Counts.clear();
+  }
   /// Notes the identities that a draw has made. True if any byte from there is published.
   bool note(Place Where, Identity First, Identity End);
   /// For a byte that the host sees.
@@ -25,12 +28,13 @@ public:
   size_t published() const { return Published.size(); }
 
 private:
-  /// A place, and the index of a byte among those that are drawn there at once.
+  /// A place, and the index of a byte among all that one call of an entry draws there.
   using Drawn = std::pair<Place, Identity>;
 
   std::vector<Drawn> origins(const IdentityTable &Ids, const Source &Byte, Identity Since) const;
 
-  std::map<Identity, std::pair<Identity, Place>> Draws; // the first, by the one after the last
+  std::map<Identity, std::pair<Identity, Drawn>> Draws; // the first, by the one after the last
+  std::map<Place, Identity> Counts;
   std::set<Drawn> Published;
 };
 

@@ -70,9 +70,12 @@ public:
     unsigned Activations = 1;
     int64_t ArrayBytes = 0;
     std::map<const Function *, bool> IsOpen;
+    std::vector<std::string> Unaliased;
     for (const Function &Fn : W.Prog.Functions) {
       Activations = std::max(Activations, mostActivations(Fn, IsOpen));
       ArrayBytes = std::max(ArrayBytes, Fn.ArrayBytes);
+      if (Fn.Lowered && !Fn.Restricted.empty())
+        Unaliased.push_back(Fn.Name);
       for (const LocalVariable &Local : Fn.Locals)
         if (Local.Var.PartlyWritten && Local.Var.Kind == Variable::Storage::Local)
           Zeroed.emplace(Local.Var.Site, Local.Var.Name);
@@ -89,6 +92,7 @@ public:
         {"kinds", std::move(Kinds)},
         {"globals", std::move(Globals)},
         {"zeroed", notes(Zeroed)},
+        {"unaliased", listOf(Unaliased, [](const std::string &Name) { return text(Name); })},
         {"declassified", notes(W.Findings.Declassified)},
         {"waived", notes(W.Findings.Waived)},
         {"stored_ranges", listOf(W.States.Checked,
