@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -102,6 +103,14 @@ public:
   /// The identity of a new byte in which this one may still show.
   Identity mixture(Identity Id) { return unite(0, Id); }
 
+  /// The identity of a new byte that tells something of this one, and is no copy of it.
+  Identity verdictOn(Identity Id) { return Subjects.emplace(fresh(), Id).first->first; }
+  /// The byte on which this is a verdict, or else itself.
+  Identity subjectOf(Identity Id) const {
+    const auto Found = Subjects.find(unmasked(Id));
+    return Found == Subjects.end() ? Id : Found->second;
+  }
+
   Identity pair(const Pair &Parts) {
     Pairs.push_back(Parts);
     return nextPair() - 1;
@@ -159,6 +168,7 @@ public:
     Counter = First;
     Unions.clear();
     Pairs.clear();
+    Subjects.clear();
   }
 
 private:
@@ -170,6 +180,7 @@ private:
   }
 
   std::deque<Pair> Pairs;
+  std::unordered_map<Identity, Identity> Subjects;
   Identity Counter = First;
 
   std::deque<std::pair<Identity, Identity>> Unions; // millions, so never copied in order to grow

@@ -35,7 +35,8 @@ constexpr LabelSet Opaque = 1U << 10;
 constexpr LabelSet Filled = 1U << 16;
 /// It is raw only because what it was mixed with may be unset.
 constexpr LabelSet Unmasked = 1U << 17;
-/// A verdict on one followed byte, whose identity it has. It is no copy of that byte, and no mask.
+/// A verdict on one followed byte, which its identity names. It is no copy of that byte, and no
+/// mask.
 constexpr LabelSet Tested = 1U << 18;
 /// Each of these says that it is secret whenever one group of Groups.h is set. With all of them it
 /// is secret on every path.

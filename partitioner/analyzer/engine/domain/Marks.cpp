@@ -30,6 +30,8 @@ public:
         add({V.Labels[I], V.payload(I).identity()});
   }
   void add(Source Each) {
+    if (Each.Label & Tested)
+      Each.Id = Ids.subjectOf(Each.Id);
     Several |= !All.empty() && !related(Ids, Each.Id, All.back().Id);
     All.push_back(Each);
     if (Each.Label & (Followed | Tested))
@@ -40,13 +42,17 @@ public:
   /// The marks that are left when they are mixed, and what the mixture hides.
   Source mixed() {
     if (!Several)
-      return Marks;
+      return moved();
     return Groups.mix(All,
                       [&](const Source &A, const Source &B) { return !related(Ids, A.Id, B.Id); });
   }
 
   /// The marks of a verdict on them.
-  Source tested() const { return Several || !Marks.Label ? Source() : Source{Tested, Marks.Id}; }
+  Source tested() {
+    return Several || !Marks.Label ? Source() : Source{Tested, Ids.verdictOn(Marks.Id)};
+  }
+  /// The marks that are left when their bits are only rearranged.
+  Source moved() { return Marks.Label == Tested ? tested() : Marks; }
 
   Source Marks{};
 
@@ -297,7 +303,7 @@ void followMarks(Domain &Dom, const Operation &Op, const Value &A, const Value &
     if (IsVerdict || ((From.Marks.Label & Unmasked) && isCarry(Ids, Op.Code, A, B, I)))
       markMixture(Out, I, From.tested());
     else if (!Encrypts)
-      markMixture(Out, I, Shifts || Disjoint ? From.Marks : From.mixed());
+      markMixture(Out, I, Shifts || Disjoint ? From.moved() : From.mixed());
   }
   if (!(Out.Label & Followed))
     return;
@@ -324,7 +330,7 @@ void keepMarks(Domain &Dom, const std::vector<const Value *> &Operands, bool Rea
   Sources From(Dom);
   for (const Value *Each : Operands)
     From.add(*Each, 0, 7);
-  const Source Left = Rearranges ? From.Marks : From.mixed();
+  const Source Left = Rearranges ? From.moved() : From.mixed();
   for (unsigned I = 0; I < 8; I++)
     if (Out.Labels[I] & Secret)
       markMixture(Out, I, Left);
