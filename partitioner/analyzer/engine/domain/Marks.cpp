@@ -43,6 +43,8 @@ public:
   Source mixed() {
     if (!Several)
       return moved();
+    if (std::ranges::all_of(All, surelySecret, &Source::Label))
+      return {};
     return Groups.mix(All,
                       [&](const Source &A, const Source &B) { return !related(Ids, A.Id, B.Id); });
   }
