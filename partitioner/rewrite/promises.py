@@ -15,6 +15,10 @@ from partitioner.rewrite.edits import Replace
 from partitioner.rewrite.outline import Outline
 from partitioner.rewrite.positionals import Unfixable
 
+_LITERAL_OR_RESTRICT = re.compile(
+    r"""(?P<literal>"(\\.|[^"\\])*"|'(\\.|[^'\\])*')|(?<=\W)(restrict|__restrict(__)?)\b"""
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class _Stuck(Unfixable):
@@ -48,4 +52,4 @@ def edits(
 
 def in_define(text: str) -> str:
     """The name and the value of a `-D` flag, without `restrict` in the value."""
-    return re.sub(r"(?<=\W)(restrict|__restrict(__)?)\b", "", text)
+    return _LITERAL_OR_RESTRICT.sub(lambda found: found["literal"] or "", text)

@@ -5,7 +5,7 @@ import pytest
 from partitioner import pipeline
 from partitioner.base import lexer
 from partitioner.base.errors import UsageError
-from tests.support.sources import run, write
+from tests.support.sources import emit, read, run, write
 
 APART = "__attribute__((noinline)) static"
 WIPE = "int wipe(int *p) { return *p = 0; }"
@@ -61,6 +61,11 @@ def test_restrict_stays_where_every_call_keeps_it(tmp_path):
     assert half.files["a.c"].count("restrict") == 1
     assert "clear(int *restrict to" in half.files["a.c"]
     assert run(tmp_path, half) == 1
+
+
+def test_the_word_stays_in_a_string_from_a_flag(tmp_path):
+    program = read(tmp_path, "int f(void) { return sizeof TEXT; }", flags=['-DTEXT="a restrict b"'])
+    assert run(tmp_path, emit(program, ["f"])) == len("a restrict b") + 1
 
 
 def test_a_promise_that_cannot_be_taken_out_is_refused(tmp_path):
