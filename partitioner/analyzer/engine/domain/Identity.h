@@ -104,11 +104,11 @@ public:
   Identity mixture(Identity Id) { return unite(0, Id); }
 
   /// The identity of a new byte that tells something of this one, and is no copy of it.
-  Identity verdictOn(Identity Id) { return Subjects.emplace(fresh(), Id).first->first; }
-  /// The byte on which this is a verdict, or else itself.
-  Identity subjectOf(Identity Id) const {
+  Identity verdictOn(Source Byte) { return Subjects.emplace(fresh(), Byte).first->first; }
+  /// The byte on which this is a verdict, with its marks, or else itself without any.
+  Source subjectOf(Identity Id) const {
     const auto Found = Subjects.find(unmasked(Id));
-    return Found == Subjects.end() ? Id : Found->second;
+    return Found == Subjects.end() ? Source{0, Id} : Found->second;
   }
 
   Identity pair(const Pair &Parts) {
@@ -180,7 +180,7 @@ private:
   }
 
   std::deque<Pair> Pairs;
-  std::unordered_map<Identity, Identity> Subjects;
+  std::unordered_map<Identity, Source> Subjects;
   Identity Counter = First;
 
   std::deque<std::pair<Identity, Identity>> Unions; // millions, so never copied in order to grow

@@ -30,8 +30,11 @@ public:
         add({V.Labels[I], V.payload(I).identity()});
   }
   void add(Source Each) {
-    if (Each.Label & Tested)
-      Each.Id = Ids.subjectOf(Each.Id);
+    if (Each.Label & Tested) {
+      const Source Subject = Ids.subjectOf(Each.Id);
+      Each.Id = Subject.Id;
+      Behind |= Subject.Label;
+    }
     Several |= !All.empty() && !related(Ids, Each.Id, All.back().Id);
     All.push_back(Each);
     if (Each.Label & (Followed | Tested))
@@ -51,10 +54,15 @@ public:
 
   /// The marks of a verdict on them.
   Source tested() {
-    return Several || !Marks.Label ? Source() : Source{Tested, Ids.verdictOn(Marks.Id)};
+    return Several || !Marks.Label ? Source() : Source{Tested, Ids.verdictOn(subject())};
   }
   /// The marks that are left when their bits are only rearranged.
   Source moved() { return Marks.Label == Tested ? tested() : Marks; }
+
+  /// The marks of the one byte that they are, or are verdicts on.
+  Source subject() const {
+    return Several ? Source() : Source{(Marks.Label | Behind) & Copied, Marks.Id};
+  }
 
   Source Marks{};
 
@@ -63,6 +71,7 @@ private:
   GroupTable &Groups;
   std::vector<Source> All;
   bool Several = false;
+  LabelSet Behind = 0;
 };
 
 void mark(Value &V, unsigned I, Source Marks) {
@@ -251,6 +260,13 @@ bool isCarry(const IdentityTable &Ids, Opcode Code, const Value &A, const Value 
          !(possible(Own) >> (8 * I)) && !testsOneBit(Ids, Opcode::Less, Own, Other);
 }
 
+/// Whether it gathers what several verdicts have selected, as a scan of a table does.
+bool gathers(Opcode Code, const Value &A, const Value &B, unsigned I) {
+  return (Code == Opcode::Or || Code == Opcode::Xor || Code == Opcode::Add) &&
+         (A.Labels[I] & B.Labels[I] & Tested) &&
+         std::popcount(uint8_t((possible(A) | possible(B)) >> (8 * I))) > 1;
+}
+
 /// The host can take a byte away by a factor of zero, or by a long shift.
 void maskWhereHostScales(IdentityTable &Ids, const Value &A, const Value &B, Value &Out) {
   const Value &Own = A.Label & Secret ? A : B, &Scale = A.Label & Secret ? B : A;
@@ -304,13 +320,17 @@ void followMarks(Domain &Dom, const Operation &Op, const Value &A, const Value &
                           (encrypts(A, B, I) || encrypts(B, A, I));
     if (IsVerdict || ((From.Marks.Label & Unmasked) && isCarry(Ids, Op.Code, A, B, I)))
       markMixture(Out, I, From.tested());
+    else if (gathers(Op.Code, A, B, I) && From.subject().Label)
+      markMixture(Out, I, From.subject());
     else if (!Encrypts)
       markMixture(Out, I, Shifts || Disjoint ? From.moved() : From.mixed());
   }
-  if (!(Out.Label & Followed))
+  if (!(Out.Label & (Followed | Tested)))
     return;
   uint64_t Set = ~0ULL;
-  if (Op.Code == And)
+  if (IsVerdict)
+    Set = 1;
+  else if (Op.Code == And)
     Set = X & Y;
   else if (Op.Code == Or || Op.Code == Xor || Disjoint || Op.Code == Resize)
     Set = X | Y;
